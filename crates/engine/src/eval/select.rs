@@ -1,0 +1,185 @@
+//! Goes through characters: for selectors, and for `sum` and `count`.
+
+use skirmish_formula::{Node, number};
+use skirmish_rules::program::{
+    CharacterId, Formula, Group, Id, Pick, Selector, Side, State, TeamId, Variable,
+};
+use smallvec::SmallVec;
+
+use super::Eval;
+use crate::character::Read;
+
+type Picked = SmallVec<[CharacterId; 8]>;
+
+impl<'a, C: Read> Eval<'a, C> {
+    fn own_team(&self) -> TeamId {
+        self.sight.roster.seats().get(self.parties.owner.index()).map_or(TeamId::default(), |seat| seat.team)
+    }
+
+    /// Calls `visit` with `target` bound to each character of a side in turn, for as long as it returns true.
+    #[inline]
+    fn each(
+        &mut self,
+        side: Side,
+        team: TeamId,
+        state: State,
+        mut visit: impl FnMut(&mut Self, CharacterId) -> bool,
+    ) {
+        let (roster, parties) = (self.sight.roster, self.parties);
+        let list = match side {
+            Side::Owner => &[parties.owner],
+            Side::Target => &[parties.target],
+            Side::Source => &[parties.source],
+            _ => roster.including(side, team),
+        };
+        let mut seen = 0;
+        for &id in list {
+            seen += 1;
+            if roster[id].is(state) && (side != Side::Enemies || roster[id].team != team) {
+                self.retarget(id);
+                if !visit(self, id) || self.journal.fault.is_some() {
+                    break;
+                }
+            }
+        }
+        self.exert(seen);
+        self.retarget(parties.target);
+    }
+
+    pub(super) fn sum(&mut self, group: Group, each: &Node<Variable>) -> f64 {
+        let (side, team, state) = match group {
+            Group::Side(side, state) => (side, self.own_team(), state),
+            Group::Team(team) => (Side::Allies, team, State::Living),
+        };
+        if let (Some(value), State::Living) = (each.constant(), state) {
+            return value * f64::from(self.sight.roster.standing(side, team));
+        }
+        let mut total = 0.0;
+        self.each(side, team, state, |eval, _| {
+            total += each.value(eval);
+            true
+        });
+        total
+    }
+
+    /// Calls `visit` for each character that a selector may pick, for as long as it returns true.
+    #[inline]
+    fn each_candidate(
+        &mut self,
+        selector: &'a Selector,
+        mut visit: impl FnMut(&mut Self, CharacterId) -> bool,
+    ) {
+        self.each(selector.side, self.own_team(), selector.state, |eval, id| {
+            !eval.passes(selector) || visit(eval, id)
+        });
+    }
+
+    #[inline]
+    fn passes(&mut self, selector: &'a Selector) -> bool {
+        selector.filters.iter().all(|filter| self.holds(filter))
+    }
+
+    /// Every character that a selector may pick.
+    pub(crate) fn candidates(&mut self, selector: &'a Selector) -> Picked {
+        let mut found = Picked::new();
+        self.each_candidate(selector, |_, id| {
+            found.push(id);
+            true
+        });
+        found
+    }
+
+    /// The first character that a selector may pick.
+    #[inline]
+    pub(crate) fn first_candidate(&mut self, selector: &'a Selector) -> Option<CharacterId> {
+        if selector.filters.is_empty() && selector.side == Side::Enemies && selector.state == State::Living {
+            return self.sight.roster.first_enemy(self.own_team());
+        }
+        let mut found = None;
+        self.each_candidate(selector, |_, id| {
+            found = Some(id);
+            false
+        });
+        found
+    }
+
+    /// The character that a selector picks, if it is to pick just one.
+    pub(crate) fn pick_one(&mut self, selector: &'a Selector) -> Option<CharacterId> {
+        let (roster, owner) = (self.sight.roster, self.parties.owner);
+        let whole_side = matches!(selector.side, Side::Enemies | Side::Allies | Side::Everyone);
+        match &selector.pick {
+            Pick::OwnerFirst => {
+                let mut qualifies = false;
+                self.each(Side::Owner, self.own_team(), selector.state, |eval, _| {
+                    std::mem::replace(&mut qualifies, eval.passes(selector))
+                });
+                if qualifies { Some(owner) } else { self.first_candidate(selector) }
+            }
+            Pick::All | Pick::First => self.first_candidate(selector),
+            Pick::Random if whole_side && selector.filters.is_empty() && selector.state == State::Living => {
+                let team = self.own_team();
+                let count = roster.standing(selector.side, team);
+                (count > 0)
+                    .then(|| roster.nth_standing(selector.side, team, self.dice.below(count.into()) as u32))
+            }
+            Pick::Random => {
+                let candidates = self.candidates(selector);
+                (!candidates.is_empty())
+                    .then(|| candidates[self.dice.below(candidates.len() as u64) as usize])
+            }
+            Pick::Lowest(by) | Pick::Highest(by) => {
+                let mut best: Option<(f64, CharacterId)> = None;
+                self.each_candidate(selector, |eval, id| {
+                    let rank = eval.rank(&selector.pick, by);
+                    if best.is_none_or(|(lowest, _)| number::less(rank, lowest)) {
+                        best = Some((rank, id));
+                    }
+                    true
+                });
+                best.map(|(_, id)| id)
+            }
+        }
+    }
+
+    /// The lower, the sooner it is picked.
+    fn rank(&mut self, pick: &Pick, by: &'a Formula) -> f64 {
+        if matches!(pick, Pick::Highest(_)) { -self.value(by) } else { self.value(by) }
+    }
+
+    /// The characters that a selector picks, in the order in which they are affected.
+    pub(crate) fn pick(&mut self, selector: &'a Selector) -> Picked {
+        if !selector.is_area() && selector.count.is_none() {
+            return self.pick_one(selector).into_iter().collect();
+        }
+        let count = selector.count.as_ref().map_or(usize::MAX, |count| self.count(count) as usize);
+        let mut picked = match &selector.pick {
+            Pick::Lowest(by) | Pick::Highest(by) => {
+                let mut ranked: SmallVec<[(f64, CharacterId); 8]> = SmallVec::new();
+                self.each_candidate(selector, |eval, id| {
+                    ranked.push((number::round(eval.rank(&selector.pick, by) * 1e8), id));
+                    true
+                });
+                ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+                ranked.into_iter().map(|(_, id)| id).collect()
+            }
+            _ => self.candidates(selector),
+        };
+        match selector.pick {
+            Pick::Random => {
+                for next in 0..count.min(picked.len()) {
+                    let chosen = next + self.dice.below((picked.len() - next) as u64) as usize;
+                    picked.swap(next, chosen);
+                }
+            }
+            // The owner comes last, or a blast that defeated it would be cancelled for the others.
+            Pick::All if selector.side == Side::Everyone => {
+                if let Some(place) = picked.iter().position(|id| *id == self.parties.owner) {
+                    picked[place..].rotate_left(1);
+                }
+            }
+            _ => {}
+        }
+        picked.truncate(count);
+        picked
+    }
+}

@@ -1,0 +1,117 @@
+//! Works out a stat from its base, its growth and its modifiers.
+
+use skirmish_formula::{Binary, Node};
+use skirmish_rules::program::{CharacterId, GrantId, Id, Modifier, Operation, StatId};
+
+use super::{Eval, Mode, Sight};
+use crate::character::Read;
+use crate::state::Parties;
+
+const MAX_DEPTH: u8 = 32;
+
+/// A modifier that is in effect, with what its formula needs.
+pub(super) struct Active<'a> {
+    pub(super) modifier: &'a Modifier,
+    pub(super) from: GrantId,
+    pub(super) stacks: f64,
+    source: CharacterId,
+    locals: &'a [f64],
+}
+
+impl<'a, C: Read> Sight<'a, C> {
+    /// Calls `visit` with each modifier of a character's stat: its items', then its statuses'.
+    #[inline]
+    pub(super) fn modifiers(self, who: CharacterId, stat: StatId, mut visit: impl FnMut(Active<'a>)) {
+        let (rules, entity) = (&self.program.rules, self.roster[who].entity);
+        let mut offer = |from: GrantId, stacks, source, locals| {
+            for modifier in rules.feature(from).modifiers.iter().filter(|modifier| modifier.stat == stat) {
+                visit(Active { modifier, from, stacks, source, locals });
+            }
+        };
+        for carried in self.characters.items(entity).iter().filter(|carried| carried.in_effect(rules)) {
+            offer(carried.item, 1.0, who, &rules.grants[carried.item].locals);
+        }
+        for borne in self.characters.statuses(entity) {
+            offer(borne.status.into(), borne.stacks().into(), borne.source, &borne.locals);
+        }
+    }
+}
+
+impl<'a, C: Read> Eval<'a, C> {
+    #[inline]
+    pub(crate) fn stat(&mut self, who: CharacterId, stat: StatId) -> f64 {
+        match self
+            .sight
+            .characters
+            .stats(self.sight.roster[who].entity)
+            .map(|stats| stats.values[stat.index()])
+        {
+            Some(value) if value.is_nan() => self.live_stat(who, stat),
+            value => value.unwrap_or(0.0),
+        }
+    }
+
+    /// A stat that is not stored, because what it reads keeps changing.
+    #[cold]
+    pub(super) fn live_stat(&mut self, who: CharacterId, stat: StatId) -> f64 {
+        if self.mode.storing {
+            self.mode.unstorable = true;
+        } else if self.mode.depth == MAX_DEPTH {
+            let message = "stats that read changing values are nested past the limit of 32";
+            self.refuse(message.into(), "shorten the chain of stats that read one another");
+        } else if self.exert(1) {
+            let mode = Mode { depth: self.mode.depth + 1, muted: true, ..self.mode };
+            return Eval { mode, ..self.nested(Parties::only(who), &[]) }.work_out(stat);
+        }
+        1.0
+    }
+
+    /// The value to store for one of the owner's stats: NaN if it must be worked out on each reading.
+    pub(crate) fn storable_stat(mut self, stat: StatId) -> f64 {
+        (self.mode.storing, self.mode.muted) = (true, true);
+        let value = self.work_out(stat);
+        if self.mode.unstorable { f64::NAN } else { value }
+    }
+
+    /// One of the owner's stats before its modifiers, and how much of that is growth.
+    pub(super) fn base(&mut self, stat: StatId) -> (f64, f64) {
+        let seat = &self.sight.roster[self.parties.owner];
+        let Some(formula) = &self.sight.program.script.profiles[seat.profile].stats[stat] else {
+            return (0.0, 0.0);
+        };
+        let grown = self
+            .sight
+            .characters
+            .stats(seat.entity)
+            .and_then(|stats| stats.grown.get(stat.index()))
+            .map_or(0.0, |grown| grown.get());
+        self.mode.unstorable |= self.mode.storing && formula.volatile;
+        (self.value(formula) + grown, grown)
+    }
+
+    /// What one stack of a modifier amounts to.
+    pub(super) fn modifier_amount(&mut self, active: &Active<'a>) -> f64 {
+        self.mode.unstorable |= self.mode.storing && active.modifier.amount.volatile;
+        let mut inner = self.nested(Parties::affected(self.parties.owner, active.source), active.locals);
+        let amount = inner.value(&active.modifier.amount);
+        self.mode.unstorable = inner.mode.unstorable;
+        amount
+    }
+
+    fn work_out(&mut self, stat: StatId) -> f64 {
+        let (mut sum, mut percent, mut factor) = (self.base(stat).0, 100.0, 1.0);
+        self.sight.modifiers(self.parties.owner, stat, |active| {
+            let amount = self.modifier_amount(&active);
+            match active.modifier.operation {
+                Operation::Add => sum += amount * active.stacks,
+                Operation::Percent => percent += amount * active.stacks,
+                Operation::Multiply if active.stacks == 1.0 => factor *= amount,
+                Operation::Multiply => {
+                    factor *= Node::Binary(Binary::Pow, Box::new([amount, active.stacks].map(Node::Constant)))
+                        .value(self)
+                }
+            }
+        });
+        self.store(sum * (percent / 100.0) * factor).get()
+    }
+}

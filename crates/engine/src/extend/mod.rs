@@ -1,0 +1,216 @@
+//! A program's own components, effects and systems.
+//!
+//! One registration of a component drives loading it from RON, resetting it between battles, saving
+//! it, and telling states apart for exact odds. Whatever could hold state outside that (a `Local`, a
+//! resource, a captured variable, an unregistered component) is refused, at compile time if possible.
+
+mod context;
+mod params;
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::IsFunctionSystem;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use skirmish_rules::{Payload, Program, Registry};
+
+pub use context::Context;
+pub use params::{BattleParam, CustomEffects, Defeats, Hit, Hits, TurnEnds, TurnStarts};
+pub(crate) use params::{forget_last_pass, queue_requests};
+
+use crate::schedule::{Maker, maker};
+use crate::{Phase, SaveError};
+
+/// A mistake in how a program has set the engine up.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// A name or a type is registered twice.
+    #[error("`{0}` is registered twice; give each type one name, and each name one type")]
+    Duplicate(String),
+    /// A system uses a component or effect that is not registered.
+    #[error(
+        "the system `{system}` uses `{type_name}`, which is not registered; add it with `Engine::component` or `Engine::effect`"
+    )]
+    #[non_exhaustive]
+    Unregistered {
+        /// The system's name.
+        system: &'static str,
+        /// The type's name.
+        type_name: &'static str,
+    },
+    /// A system is in a phase before that in which what it looks at happens.
+    #[error(
+        "the system `{system}` would never see anything in `Phase::{phase:?}`; add it to `Phase::{earliest:?}` or a later one"
+    )]
+    #[non_exhaustive]
+    TooEarly {
+        /// The system's name.
+        system: &'static str,
+        /// The phase that it was added to.
+        phase: Phase,
+        /// The first that would work.
+        earliest: Phase,
+    },
+    /// A scenario uses a component that only the engine which loaded it has.
+    #[error("the component `{0}` is not registered here; run a scenario with the engine that loaded it")]
+    OtherEngine(String),
+    /// The schedule could not be built.
+    #[error("the schedule cannot be built: {0}")]
+    Schedule(String),
+}
+
+/// What the engine can do with one registered component.
+#[derive(Clone)]
+pub(crate) struct ComponentKind {
+    pub(crate) name: String,
+    pub(crate) insert: fn(&mut EntityWorldMut<'_>, &Payload),
+    /// Its RON, if the entity has one.
+    pub(crate) save: fn(EntityRef<'_>) -> Option<Result<String, String>>,
+    pub(crate) load: fn(&mut EntityWorldMut<'_>, &str) -> Result<(), String>,
+}
+
+impl ComponentKind {
+    pub(crate) fn unsaveable(&self, cause: String) -> SaveError {
+        SaveError::Component { name: self.name.clone(), cause }
+    }
+}
+
+#[derive(Clone)]
+struct OwnSystem {
+    name: &'static str,
+    phase: Phase,
+    needs: params::Needs,
+    make: Maker,
+}
+
+#[derive(Clone, Default)]
+struct Registered {
+    registry: Registry,
+    components: Vec<ComponentKind>,
+    types: Vec<TypeId>,
+    systems: Vec<OwnSystem>,
+    duplicate: Option<String>,
+}
+
+/// Everything that a program has added to the engine. Cloning it is cheap.
+#[derive(Resource, Clone, Default)]
+pub struct Extensions(Arc<Registered>);
+
+impl Extensions {
+    fn register<T: 'static>(
+        &mut self,
+        name: &str,
+        add: impl FnOnce(&mut Registry) -> bool,
+    ) -> &mut Registered {
+        let registered = Arc::make_mut(&mut self.0);
+        if !add(&mut registered.registry) || registered.types.contains(&TypeId::of::<T>()) {
+            registered.duplicate = Some(name.into());
+        }
+        registered.types.push(TypeId::of::<T>());
+        registered
+    }
+
+    /// Lets classes and characters have `T` under this name.
+    pub fn add_component<T: Component + Clone + PartialEq + Serialize + DeserializeOwned>(
+        &mut self,
+        name: &str,
+    ) {
+        self.register::<T>(name, |registry| registry.component::<T>(name)).components.push(ComponentKind {
+            name: name.into(),
+            insert: |entity, payload| {
+                _ = payload.downcast_ref::<T>().map(|value| entity.insert(value.clone()))
+            },
+            save: |entity| entity.get::<T>().map(round_trip),
+            load: |entity, text| {
+                ron::from_str::<T>(text)
+                    .map(|value| _ = entity.insert(value))
+                    .map_err(|error| error.to_string())
+            },
+        });
+    }
+
+    /// Lets `Custom` effects name `T`.
+    pub fn add_effect<T: DeserializeOwned + Send + Sync + 'static>(&mut self, name: &str) {
+        self.register::<T>(name, |registry| registry.effect::<T>(name));
+    }
+
+    /// Adds a system to the end of a phase.
+    pub fn add_system<M: 'static, F: SystemParamFunction<M, In = (), Out = (), Param: BattleParam> + Copy>(
+        &mut self,
+        phase: Phase,
+        system: F,
+    ) {
+        const {
+            assert!(
+                size_of::<F>() == 0,
+                "a battle system cannot capture variables; keep its state in a registered component"
+            )
+        };
+        let mut needs = params::Needs::default();
+        F::Param::needs(&mut needs);
+        Arc::make_mut(&mut self.0).systems.push(OwnSystem {
+            name: std::any::type_name::<F>(),
+            phase,
+            needs,
+            make: maker::<(IsFunctionSystem, M)>(system),
+        });
+    }
+
+    /// The names that RON may use.
+    pub fn registry(&self) -> &Registry {
+        &self.0.registry
+    }
+
+    /// Whether any system has been added.
+    pub fn has_systems(&self) -> bool {
+        !self.0.systems.is_empty()
+    }
+
+    /// Looks for mistakes in the registrations.
+    pub fn check(&self) -> Result<(), SetupError> {
+        if let Some(name) = &self.0.duplicate {
+            return Err(SetupError::Duplicate(name.clone()));
+        }
+        for &OwnSystem { name: system, phase, ref needs, .. } in &self.0.systems {
+            if let Some(&(_, type_name)) = needs.types.iter().find(|(id, _)| !self.0.types.contains(id)) {
+                return Err(SetupError::Unregistered { system, type_name });
+            }
+            if let Some(earliest) = needs.earliest.filter(|earliest| phase < *earliest) {
+                return Err(SetupError::TooEarly { system, phase, earliest });
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that every component of a program is registered here, as it was where it was loaded.
+    pub fn check_for(&self, program: &Program) -> Result<(), SetupError> {
+        let mut used = program.script.profiles.iter().flat_map(|profile| &profile.components);
+        used.find(|(name, _)| self.component_named(name).is_none())
+            .map_or(Ok(()), |(name, _)| Err(SetupError::OtherEngine(name.to_string())))
+    }
+
+    pub(crate) fn components(&self) -> &[ComponentKind] {
+        &self.0.components
+    }
+
+    pub(crate) fn component_named(&self, name: &str) -> Option<&ComponentKind> {
+        self.0.components.iter().find(|kind| kind.name == name)
+    }
+
+    pub(crate) fn systems_in(&self, phase: Phase) -> impl Iterator<Item = Maker> {
+        self.0.systems.iter().filter(move |system| system.phase == phase).map(|system| system.make.clone())
+    }
+}
+
+/// A value's RON, provided that reading it gives the value back.
+fn round_trip<T: PartialEq + Serialize + DeserializeOwned>(value: &T) -> Result<String, String> {
+    let text = ron::to_string(value).map_err(|error| error.to_string())?;
+    match ron::from_str::<T>(&text) {
+        Ok(copy) if copy == *value => Ok(text),
+        Ok(_) => Err(format!("`{text}` reads back as another value")),
+        Err(error) => Err(error.to_string()),
+    }
+}

@@ -1,0 +1,308 @@
+//! The system parameters that yield what has happened in this pass.
+//!
+//! Systems run once a pass, not once a turn, and a `World` holds many battles. So each of these calls
+//! back just for the occurrences of this pass that concern its component, with that battle's [`Context`].
+
+use std::any::{TypeId, type_name};
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use bevy_ecs::component::Mutable;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::{QueryFilter, ReadOnlyQueryData};
+use bevy_ecs::system::SystemParam;
+use skirmish_rules::program::{CharacterId, Deed, Op};
+
+use super::Context;
+use crate::character::CharacterView;
+use crate::scene::BattleData;
+use crate::state::{Agenda, Blow, Flow, Journal, Next, Pass};
+use crate::{Defeat, Phase, Prompt};
+
+/// What a system's parameters require of its registration.
+#[derive(Clone, Default)]
+pub struct Needs {
+    pub(super) types: Vec<(TypeId, &'static str)>,
+    pub(super) earliest: Option<Phase>,
+}
+
+impl Needs {
+    fn add<T: 'static>(&mut self, earliest: Phase) {
+        self.types.push((TypeId::of::<T>(), type_name::<T>()));
+        self.earliest = self.earliest.max(Some(earliest));
+    }
+}
+
+/// A system parameter that cannot make a battle depend on anything but its own state and dice.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a parameter of a battle system",
+    note = "state in a `Local`, a resource or `Commands` would leak between battles; keep it in a registered component",
+    note = "use `Hits`, `TurnStarts`, `TurnEnds`, `Defeats`, `CustomEffects`, a read-only `Query` or `MessageReader<Defeat>`"
+)]
+pub trait BattleParam {
+    /// `Needs` cannot be named outside this crate, which seals the trait.
+    #[doc(hidden)]
+    fn needs(needs: &mut Needs);
+}
+
+impl<D: ReadOnlyQueryData, F: QueryFilter> BattleParam for Query<'_, '_, D, F> {
+    fn needs(_: &mut Needs) {}
+}
+
+impl BattleParam for MessageReader<'_, '_, Defeat> {
+    fn needs(_: &mut Needs) {}
+}
+
+macro_rules! tuples {
+    ($(($($param:ident),*))*) => {$(
+        impl<$($param: BattleParam),*> BattleParam for ($($param,)*) {
+            fn needs(_needs: &mut Needs) {
+                $($param::needs(_needs);)*
+            }
+        }
+    )*};
+}
+
+tuples!(()(A)(A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(A, B, C, D, E, F));
+
+#[derive(SystemParam)]
+struct Access<'w, 's> {
+    battles: Query<'w, 's, BattleData>,
+    characters: CharacterView<'w, 's>,
+}
+
+impl Access<'_, '_> {
+    /// Calls `visit` for each battle in which `happened` finds something.
+    fn each<H>(
+        &mut self,
+        happened: impl Fn(&Pass) -> Option<H>,
+        mut visit: impl FnMut(H, &mut Context<'_, '_, '_>),
+    ) {
+        for (_, rulebook, _, flow, roster, agenda, dice, journal) in &mut self.battles {
+            if let Some(occurrence) = happened(&agenda.pass).filter(|_| journal.fault.is_none()) {
+                let parts = (
+                    &*flow.into_inner(),
+                    &*roster.into_inner(),
+                    agenda.into_inner(),
+                    dice.into_inner(),
+                    journal.into_inner(),
+                );
+                visit(occurrence, &mut Context::new(rulebook.scenario.program(), parts, &self.characters));
+            }
+        }
+    }
+}
+
+macro_rules! bearer_params {
+    ($($(#[$doc:meta])* $name:ident from $phase:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(SystemParam)]
+        pub struct $name<'w, 's, T: Component<Mutability = Mutable>> {
+            access: Access<'w, 's>,
+            bearers: Query<'w, 's, &'static mut T>,
+        }
+
+        impl<T: Component<Mutability = Mutable>> BattleParam for $name<'_, '_, T> {
+            fn needs(needs: &mut Needs) {
+                needs.add::<T>(Phase::$phase);
+            }
+        }
+    )*};
+}
+
+bearer_params! {
+    /// The hits of this pass that a character with `T` deals or takes.
+    ///
+    /// In [`Phase::Outgoing`] a hit has yet to be mitigated; in [`Phase::Mitigate`] it has been; from
+    /// [`Phase::Apply`] on it has landed.
+    Hits from Resolve;
+    /// The turns that characters with `T` begin in this pass. In [`Phase::BeginTurn`], what is queued happens before they choose.
+    TurnStarts from BeginTurn;
+    /// The turns that characters with `T` end in this pass.
+    TurnEnds from EndTurn;
+    /// The defeats of this pass, in battles that have a character with `T`.
+    Defeats from Defeat;
+}
+
+/// A hit, as a system sees it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Who gets the credit for it.
+    pub attacker: CharacterId,
+    /// Who takes it.
+    pub victim: CharacterId,
+    /// Its amount, which can be changed until it lands.
+    pub amount: f64,
+    /// Its kind of damage.
+    pub kind: Option<Arc<str>>,
+    /// The health really lost, once it has landed.
+    pub dealt: Option<f64>,
+    /// Whether a system queued it. One that answers hits with hits should not answer these.
+    pub queued: bool,
+}
+
+/// Calls `visit` if `who` has the component.
+fn as_bearer<T: Component<Mutability = Mutable>>(
+    bearers: &mut Query<'_, '_, &mut T>,
+    who: CharacterId,
+    context: &mut Context<'_, '_, '_>,
+    visit: impl FnOnce(&mut T, &mut Context<'_, '_, '_>),
+) {
+    if let Ok(mut state) = bearers.get_mut(context.entity(who)) {
+        context.me = who;
+        visit(&mut state, context);
+    }
+}
+
+impl<T: Component<Mutability = Mutable>> Hits<'_, '_, T> {
+    /// Calls `visit` for each hit that a character with `T` deals to another.
+    pub fn dealt(&mut self, visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>)) {
+        self.each(|blow| Some(blow.attacker).filter(|attacker| *attacker != blow.victim), visit);
+    }
+
+    /// Calls `visit` for each hit that a character with `T` takes.
+    pub fn taken(&mut self, visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>)) {
+        self.each(|blow| Some(blow.victim), visit);
+    }
+
+    fn each(
+        &mut self,
+        bearer: fn(&Blow) -> Option<CharacterId>,
+        mut visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>),
+    ) {
+        self.access.each(
+            |pass| pass.blow.and_then(|blow| Some((bearer(&blow)?, blow))),
+            |(who, blow), context| {
+                as_bearer(&mut self.bearers, who, context, |state, context| {
+                    context.cause = blow.cause;
+                    let mut hit = context.hit(&blow);
+                    visit(state, &mut hit, context);
+                    context.change_hit(blow, hit.amount, type_name::<T>());
+                });
+            },
+        );
+    }
+}
+
+impl<T: Component<Mutability = Mutable>> TurnStarts<'_, '_, T> {
+    /// Calls `visit` for each.
+    pub fn each(&mut self, mut visit: impl FnMut(&mut T, &mut Context<'_, '_, '_>)) {
+        self.access.each(
+            |pass| pass.turn_started,
+            |who, context| as_bearer(&mut self.bearers, who, context, &mut visit),
+        );
+    }
+}
+
+impl<T: Component<Mutability = Mutable>> TurnEnds<'_, '_, T> {
+    /// Calls `visit` for each.
+    pub fn each(&mut self, mut visit: impl FnMut(&mut T, &mut Context<'_, '_, '_>)) {
+        self.access.each(
+            |pass| pass.turn_ended,
+            |who, context| as_bearer(&mut self.bearers, who, context, &mut visit),
+        );
+    }
+}
+
+impl<T: Component<Mutability = Mutable>> Defeats<'_, '_, T> {
+    /// For each defeat, calls `visit` for every character with `T` who stands or has just fallen, in
+    /// the order listed, with the one who fell and whoever gets the credit.
+    pub fn each(
+        &mut self,
+        mut visit: impl FnMut(&mut T, CharacterId, Option<CharacterId>, &mut Context<'_, '_, '_>),
+    ) {
+        self.access.each(
+            |pass| pass.fall,
+            |fall, context| {
+                context.cause = fall.cause;
+                for who in context.everyone_ever() {
+                    if context.is_alive(who) || who == fall.who {
+                        as_bearer(&mut self.bearers, who, context, |state, context| {
+                            visit(state, fall.who, Some(fall.by).filter(|by| *by != fall.who), context)
+                        });
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// Stands for no component.
+#[derive(Component)]
+pub struct Nothing;
+
+/// The `Custom` effects of this pass that name `E`. With a `T`, it also reaches that component of their targets.
+#[derive(SystemParam)]
+pub struct CustomEffects<'w, 's, E: Send + Sync + 'static, T: Component<Mutability = Mutable> = Nothing> {
+    access: Access<'w, 's>,
+    bearers: Query<'w, 's, &'static mut T>,
+    effect: PhantomData<E>,
+}
+
+impl<E: Send + Sync, T: Component<Mutability = Mutable>> BattleParam for CustomEffects<'_, '_, E, T> {
+    fn needs(needs: &mut Needs) {
+        needs.add::<E>(Phase::Resolve);
+        if TypeId::of::<T>() != TypeId::of::<Nothing>() {
+            needs.add::<T>(Phase::Resolve);
+        }
+    }
+}
+
+impl<E: Send + Sync, T: Component<Mutability = Mutable>> CustomEffects<'_, '_, E, T> {
+    /// Calls `visit` with each effect's `with` and its target. [`Context::me`] is its owner.
+    pub fn each(&mut self, mut visit: impl FnMut(&E, CharacterId, &mut Context<'_, '_, '_>)) {
+        self.each_with_component(|effect, target, _, context| visit(effect, target, context));
+    }
+
+    /// The same, and with the target's `T` if it has one.
+    pub fn each_with_component(
+        &mut self,
+        mut visit: impl FnMut(&E, CharacterId, Option<&mut T>, &mut Context<'_, '_, '_>),
+    ) {
+        self.access.each(
+            |pass| pass.custom,
+            |(address, parties, cause), context| {
+                let Op::Do { deed: Deed::Custom(payload), .. } = &context.program.code[address as usize]
+                else {
+                    return;
+                };
+                if let Some(effect) = payload.downcast_ref() {
+                    (context.me, context.cause) = (parties.owner, cause);
+                    visit(
+                        effect,
+                        parties.target,
+                        self.bearers.get_mut(context.entity(parties.target)).ok().as_deref_mut(),
+                        context,
+                    );
+                }
+            },
+        );
+    }
+}
+
+/// The engine knows by other means what belongs to this pass, so this runs only for a program's own systems.
+pub(crate) fn forget_last_pass(mut agendas: Query<'_, '_, &mut Agenda>) {
+    for mut agenda in &mut agendas {
+        agenda.pass = Pass { requests: std::mem::take(&mut agenda.pass.requests), ..Pass::default() };
+    }
+}
+
+/// Puts what a phase's systems have asked for on the agenda, so that it happens in the order asked.
+pub(crate) fn queue_requests(
+    mut battles: Query<'_, '_, (&mut Next, &Flow, &mut Agenda, &Journal, &mut Prompt)>,
+) {
+    for (mut next, flow, agenda, journal, mut prompt) in &mut battles {
+        let agenda = agenda.into_inner();
+        if agenda.pass.requests.is_empty() && journal.fault.is_none() {
+            continue;
+        }
+        agenda.tasks.extend(agenda.pass.requests.drain(..).rev());
+        // A player is asked again once the effects have happened.
+        prompt.clear();
+        // A hit in flight lands first.
+        if journal.fault.is_some() || !matches!(*next, Next::Hit | Next::Defeat | Next::React) {
+            *next = Next::of(flow, agenda, journal);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Who acts when: the five turn orders.
+
+use skirmish_formula::{Fixed, number};
+use skirmish_rules::program::{ActionFormula, CharacterId, Formula, Id, TurnOrder};
+use smallvec::SmallVec;
+
+use crate::scene::Scene;
+use crate::state::{Action, Parties, Place, Stage};
+
+/// On a timeline a round lasts until its slowest member has come up, which a tiny delay could put off for ever.
+const MAX_TURNS_A_ROUND: u32 = 10_000_000;
+
+/// Characters with the scores that order them, the lowest first.
+type Ranking = SmallVec<[(Fixed, CharacterId); 16]>;
+
+impl Scene<'_, '_, '_> {
+    /// Lines the characters up for a round.
+    #[inline]
+    pub(crate) fn line_up(&mut self) {
+        let seats = self.roster.seats().len() as u32;
+        self.flow.stage = Stage::NextTurn;
+        match &self.program.rules.turn_order {
+            TurnOrder::Listed if self.flow.lined == seats => {}
+            TurnOrder::Initiative(by) if self.flow.lined == 0 => {
+                self.sort_line(|scene, who| scene.score(who, by, &[]));
+                // Whoever is revived acts after the others.
+                self.append(|scene, who| !scene.roster.stands(who));
+            }
+            TurnOrder::Listed | TurnOrder::Initiative(_) => self.append(|_, _| true),
+            TurnOrder::EachRound(by) => self.sort_line(|scene, who| scene.score(who, by, &[])),
+            TurnOrder::Declared(_) => {
+                self.flow.plans.clear();
+                self.flow.plans.resize(seats as usize, None);
+                self.flow.stage = Stage::Declaring;
+            }
+            TurnOrder::Timeline(delay) => self.start_timeline_round(delay),
+        }
+        self.flow.left = self.flow.line.0.len() as u32;
+    }
+
+    /// Lines the characters up by what they have declared.
+    pub(crate) fn line_up_declared(&mut self) {
+        if let TurnOrder::Declared(by) = &self.program.rules.turn_order {
+            self.sort_line(|scene, who| {
+                let action = scene.flow.plans.get(who.index()).copied().flatten().unwrap_or_default().action;
+                scene.score(who, &by.formula, &scene.action_locals(by, action))
+            });
+        }
+        (self.flow.left, self.flow.stage) = (self.flow.line.0.len() as u32, Stage::NextTurn);
+    }
+
+    /// Gives a place at the back to each seat that has none yet and is `wanted`.
+    fn append(&mut self, wanted: impl Fn(&Self, CharacterId) -> bool) {
+        for who in self.roster.seats().ids().skip(self.flow.lined as usize) {
+            if self.roster[who].is(skirmish_rules::program::State::Any) && wanted(self, who) {
+                self.flow.line.join(Place { who, ..Place::default() });
+            }
+        }
+        self.flow.lined = self.roster.seats().len() as u32;
+    }
+
+    /// The highest value goes first.
+    fn score(&mut self, who: CharacterId, by: &Formula, locals: &[f64]) -> Fixed {
+        Fixed::ZERO - self.eval(Parties::only(who), locals).fixed(by)
+    }
+
+    fn action_locals(&self, formula: &ActionFormula, action: Action) -> SmallVec<[f64; 8]> {
+        let mut locals = SmallVec::from_slice(&formula.defaults);
+        if let Some(grant) = action.grant().map(|grant| &self.program.rules.grants[grant]) {
+            formula.params[grant.feature].iter().for_each(|&(from, to)| locals[to] = grant.locals[from]);
+        }
+        locals
+    }
+
+    /// Those who stand and are `wanted`, by score, with ties broken by chance.
+    fn rank(
+        &mut self,
+        wanted: impl Fn(CharacterId) -> bool,
+        mut score: impl FnMut(&mut Self, CharacterId) -> Fixed,
+    ) -> Ranking {
+        let mut ranking = Ranking::new();
+        for who in self.roster.seats().ids().filter(|who| wanted(*who)) {
+            if self.roster.stands(who) {
+                let line = self.journal.working.len();
+                ranking.push((score(self, who), who));
+                if let Some(working) = self.journal.working.get_mut(line) {
+                    working.insert_str(0, &format!("{}: ", self.roster[who].name(self.program, who)));
+                }
+            }
+        }
+        ranking.sort_unstable();
+        ranking.chunk_by_mut(|a, b| a.0 == b.0).for_each(|tied| self.dice.shuffle(tied));
+        ranking
+    }
+
+    fn sort_line(&mut self, score: impl FnMut(&mut Self, CharacterId) -> Fixed) {
+        let ranking = self.rank(|_| true, score);
+        self.flow.line.0.clear();
+        ranking.into_iter().for_each(|(_, who)| self.flow.line.join(Place { who, ..Place::default() }));
+    }
+
+    /// Times start from 0 again each round, so that equal situations are equal states.
+    fn start_timeline_round(&mut self, delay: &ActionFormula) {
+        let (now, roster) = (std::mem::take(&mut self.flow.now), &*self.roster);
+        let mut in_line: SmallVec<[bool; 64]> = smallvec::smallvec![false; roster.seats().len()];
+        self.flow.line.0.retain_mut(|place| {
+            (place.at, place.came_up, in_line[place.who.index()]) = (place.at - now, false, true);
+            roster.stands(place.who)
+        });
+        for (at, who) in
+            self.rank(|who| !in_line[who.index()], |scene, who| scene.delay(who, delay, Action::Attack))
+        {
+            self.flow.line.join_by(Place { who, at, came_up: false }, |place| place.at);
+        }
+        self.agenda.turns_this_round = 0;
+    }
+
+    fn delay(&mut self, who: CharacterId, delay: &ActionFormula, action: Action) -> Fixed {
+        let locals = self.action_locals(delay, action);
+        let time = self.eval(Parties::only(who), &locals).fixed(&delay.formula);
+        if time <= Fixed::ZERO {
+            self.fail(
+                delay.formula.span,
+                format!("a delay of {} lets no time pass", number::plain(time.get())),
+                "keep it above 0, as with `max(delay, 1)`",
+            );
+        }
+        time
+    }
+
+    /// Takes the next place of the round, whether or not its holder still stands.
+    #[inline]
+    pub(crate) fn next_in_line(&mut self) -> Option<CharacterId> {
+        let TurnOrder::Timeline(delay) = &self.program.rules.turn_order else {
+            self.flow.left -= 1;
+            return self.flow.line.rotate().map(|place| place.who);
+        };
+        self.agenda.turns_this_round += 1;
+        if self.agenda.turns_this_round > MAX_TURNS_A_ROUND {
+            self.fail(
+                delay.formula.span,
+                "one round went past the limit of 10,000,000 turns",
+                "bring the shortest and the longest delay closer together",
+            );
+        }
+        let place = self.flow.line.leave();
+        self.flow.left = place.map_or(0, |place| self.flow.left - u32::from(!place.came_up));
+        self.flow.now = place.map_or(self.flow.now, |place| place.at);
+        place.map(|place| place.who)
+    }
+
+    /// On a timeline, gives the one whose turn has ended its next place.
+    #[inline]
+    pub(crate) fn rejoin_line(&mut self, who: CharacterId) {
+        if let TurnOrder::Timeline(delay) = &self.program.rules.turn_order
+            && self.roster.stands(who)
+        {
+            let at = self.flow.now + self.delay(who, delay, self.flow.intent.action);
+            self.flow.line.join_by(Place { who, at, came_up: true }, |place| place.at);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The one door through which all chance comes.
+//!
+//! Sampling draws from the battle's own stream. For exact odds a [`Tape`] takes its place, and
+//! answers each question in turn with every answer that it can have.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rustc_hash::FxHashMap;
+use skirmish_formula::Roll;
+
+#[derive(Component, Debug)]
+pub(crate) struct Dice {
+    stream: Xoshiro256PlusPlus,
+    pub(crate) tape: Option<Box<Tape>>,
+}
+
+/// The finaliser of SplitMix64: a bijection that spreads each bit over all others.
+fn mix(value: u64) -> u64 {
+    let z = value.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    z ^ (z >> 31)
+}
+
+impl Dice {
+    /// The stream of one battle. No two pairs of seed and battle share one.
+    pub(crate) fn new(seed: u64, battle: u64) -> Self {
+        let a = mix(battle ^ mix(seed));
+        let b = mix(seed ^ mix(a));
+        Self::from_state([a, b, mix(b), mix(mix(b))])
+    }
+
+    pub(crate) fn from_state(state: [u64; 4]) -> Self {
+        let mut bytes = [0; 32];
+        for (chunk, word) in bytes.as_chunks_mut().0.iter_mut().zip(state) {
+            *chunk = word.to_le_bytes();
+        }
+        Self { stream: Xoshiro256PlusPlus::from_seed(bytes), tape: None }
+    }
+
+    pub(crate) fn state(&self) -> [u64; 4] {
+        let bytes = self.stream.state();
+        std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index]))
+    }
+
+    /// One of `0..count`, each with equal chance.
+    #[inline]
+    pub(crate) fn below(&mut self, count: u64) -> u64 {
+        match &mut self.tape {
+            _ if count == 1 => 0,
+            Some(tape) => tape.choose(count, |_| 1.0 / count as f64),
+            None => draw(&mut self.stream, count),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn chance(&mut self, probability: f64) -> bool {
+        match &mut self.tape {
+            Some(tape) => {
+                tape.choose(2, |answer| if answer == 0 { probability } else { 1.0 - probability }) == 0
+            }
+            None => ((self.stream.next_u64() >> 11) as i64 as f64) < probability * (1_u64 << 53) as f64,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn roll(&mut self, roll: Roll) -> u64 {
+        match &mut self.tape {
+            Some(tape) => tape.roll(roll),
+            None => roll.throw(|sides| draw(&mut self.stream, sides)),
+        }
+    }
+
+    /// Puts `items` in an order chosen by chance.
+    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u64 + 1) as usize);
+        }
+    }
+
+    /// Whether the pass should stop at the next chance to. The ways through a pass multiply, while
+    /// those that reach the same state at its end are merged.
+    #[inline]
+    pub(crate) fn wants_break(&self) -> bool {
+        self.tape.as_ref().is_some_and(|tape| tape.position >= 2)
+    }
+}
+
+/// Lemire's method, which is exactly uniform. It is written out because its output must never change.
+#[inline]
+fn draw(stream: &mut Xoshiro256PlusPlus, count: u64) -> u64 {
+    loop {
+        let wide = u128::from(stream.next_u64()) * u128::from(count);
+        if wide as u64 >= count || wide as u64 >= count.wrapping_neg() % count {
+            return (wide >> 64) as u64;
+        }
+    }
+}
+
+/// The answers to one pass's questions of chance. [`advance`](Self::advance) turns it like an odometer,
+/// so that replaying the pass each time goes down every path once.
+#[derive(Debug, Default)]
+pub struct Tape {
+    /// Each answer, and how many it was one of.
+    answers: Vec<(u64, u64)>,
+    position: usize,
+    probability: f64,
+    too_wide: bool,
+    distributions: FxHashMap<Roll, Option<Arc<[f64]>>>,
+}
+
+impl Tape {
+    /// Starts again from the first path.
+    pub fn reset(&mut self) {
+        self.answers.clear();
+        self.rewind();
+    }
+
+    fn rewind(&mut self) {
+        (self.position, self.probability, self.too_wide) = (0, 1.0, false);
+    }
+
+    /// Moves on to the next path. False if there is none.
+    pub fn advance(&mut self) -> bool {
+        self.rewind();
+        while let Some((answer, of)) = self.answers.pop() {
+            if answer + 1 < of {
+                self.answers.push((answer + 1, of));
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The probability of the path just taken.
+    pub fn probability(&self) -> f64 {
+        self.probability
+    }
+
+    /// How many paths there would be, if all branched as the one just taken did.
+    pub fn width(&self) -> f64 {
+        if self.too_wide { f64::INFINITY } else { self.answers.iter().map(|(_, of)| *of as f64).product() }
+    }
+
+    fn choose(&mut self, of: u64, probability: impl Fn(u64) -> f64) -> u64 {
+        if self.position == self.answers.len() {
+            self.answers.push((0, of));
+        }
+        // Only a user's system that is not deterministic can ask something else on a replay.
+        let answer = self.answers[self.position].0.min(of - 1);
+        self.position += 1;
+        self.probability *= probability(answer);
+        answer
+    }
+
+    fn roll(&mut self, roll: Roll) -> u64 {
+        match self.distributions.entry(roll).or_insert_with(|| roll.distribution().map(Into::into)).clone() {
+            Some(totals) if totals.len() > 1 => {
+                roll.lowest() + self.choose(totals.len() as u64, |total| totals[total as usize])
+            }
+            totals => {
+                self.too_wide |= totals.is_none();
+                roll.lowest()
+            }
+        }
+    }
+}

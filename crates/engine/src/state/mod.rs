@@ -1,0 +1,88 @@
+//! A battle is an entity with these components.
+
+mod agenda;
+mod counts;
+mod dice;
+mod flow;
+mod journal;
+mod roster;
+mod turn_queue;
+
+use bevy_ecs::prelude::*;
+use skirmish_rules::Scenario;
+
+pub(crate) use agenda::{Agenda, Blow, Fall, Frame, Occasion, Origin, Parties, Pass, Request, Task, Use};
+pub(crate) use dice::Dice;
+pub use dice::Tape;
+pub use flow::Ending;
+pub(crate) use flow::{Action, Flow, Intent, Place, Stage};
+pub(crate) use journal::{EventId, Journal};
+pub(crate) use roster::{Presence, Roster, Seat, Summoned};
+pub use turn_queue::TurnQueue;
+
+/// The scenario that a battle runs.
+#[derive(Component, Clone)]
+pub(crate) struct Rulebook {
+    pub(crate) scenario: Scenario,
+    /// The scenario as the battle began, which characters hold to look names up. Were they to hold the
+    /// other, adding an action to an open battle would have to copy it.
+    pub(crate) names: Scenario,
+}
+
+/// Which system a battle is waiting for. It follows from the other components, and is kept apart
+/// from them so that a system can find its battles by reading one byte of each.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Next {
+    BeginTurn,
+    Choose,
+    Cast,
+    Resolve,
+    Hit,
+    Defeat,
+    React,
+    Experience,
+    Summon,
+    EndTurn,
+    /// It waits to be resumed.
+    Rest,
+    /// It waits for a player's choice.
+    Prompt,
+    /// It is over, or has failed.
+    Done,
+}
+
+impl Next {
+    /// What a battle needs next, at a point where no hit is in flight.
+    #[inline(always)]
+    pub(crate) fn of(flow: &Flow, agenda: &mut Agenda, journal: &Journal) -> Self {
+        if journal.fault.is_some() {
+            return Self::Done;
+        }
+        agenda.drop_finished();
+        match agenda.tasks.last() {
+            Some(
+                Task::Gain { .. }
+                | Task::CheckLevel { .. }
+                | Task::LevelUp { .. }
+                | Task::Enter { .. }
+                | Task::Refresh { .. },
+            ) => Self::Experience,
+            Some(Task::Summon { .. } | Task::Dismiss {}) => Self::Summon,
+            Some(_) => Self::Resolve,
+            None if flow.resting => Self::Rest,
+            None => match flow.stage {
+                Stage::Setup | Stage::Script | Stage::FightStarted | Stage::RoundStarted => Self::BeginTurn,
+                Stage::NextTurn | Stage::RoundEnded | Stage::FightEnded => Self::BeginTurn,
+                Stage::Declaring | Stage::Choosing => Self::Choose,
+                Stage::Chosen => Self::Cast,
+                Stage::Acted | Stage::Closing | Stage::Closed | Stage::StepDone => Self::EndTurn,
+                Stage::Over => Self::Done,
+            },
+        }
+    }
+
+    /// Whether another pass would move it on.
+    pub(crate) fn is_active(self) -> bool {
+        !matches!(self, Self::Rest | Self::Prompt | Self::Done)
+    }
+}

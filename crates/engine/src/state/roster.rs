@@ -1,0 +1,267 @@
+//! Who is in a battle, on which team, and whether they stand.
+//!
+//! Rules refer to characters by their index here, never by `Entity`, whose order is not stable.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+use skirmish_rules::program::{CharacterId, ClassId, Id, ProfileId, Program, Side, State, Table, TeamId};
+
+use super::Ending;
+use super::counts::Counts;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Presence {
+    /// Its `Spawn` is yet to come.
+    Waiting,
+    Standing,
+    Defeated,
+    /// The host has despawned it.
+    Gone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Summoned {
+    /// The number in its name.
+    pub(crate) number: u32,
+    /// The scenario's character that it, or its summoner, was summoned by.
+    pub(crate) by: CharacterId,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seat {
+    pub(crate) entity: Entity,
+    pub(crate) profile: ProfileId,
+    pub(crate) class: ClassId,
+    pub(crate) team: TeamId,
+    /// Its row in a breakdown.
+    pub(crate) row: u32,
+    pub(crate) summoned: Option<Summoned>,
+    /// Whether a player chooses its actions.
+    pub(crate) controlled: bool,
+    presence: Presence,
+    /// Its index among its team's members.
+    rank: u32,
+}
+
+impl Seat {
+    pub(crate) fn new(
+        program: &Program,
+        profile: ProfileId,
+        team: TeamId,
+        row: u32,
+        summoned: Option<Summoned>,
+    ) -> Self {
+        let class = program.script.profiles[profile].class;
+        Self {
+            entity: Entity::PLACEHOLDER,
+            profile,
+            class,
+            team,
+            row,
+            summoned,
+            controlled: false,
+            presence: Presence::Waiting,
+            rank: 0,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn presence(&self) -> Presence {
+        self.presence
+    }
+
+    #[inline]
+    pub(crate) fn is(&self, state: State) -> bool {
+        match self.presence {
+            Presence::Standing => state != State::Defeated,
+            Presence::Defeated => state != State::Living,
+            Presence::Waiting | Presence::Gone => false,
+        }
+    }
+
+    pub(crate) fn name(&self, program: &Program, id: CharacterId) -> Arc<str> {
+        match (self.summoned, &program.script.profiles[self.profile].summon) {
+            (Some(Summoned { number, .. }), Some(summon)) => format!("{} {number}", summon.name).into(),
+            _ => program.script.cast[id].name.clone(),
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+struct Team {
+    members: Vec<CharacterId>,
+    standing: Counts,
+}
+
+#[derive(Component, Debug, Default)]
+pub(crate) struct Roster {
+    seats: Table<CharacterId, Seat>,
+    /// The first character who stands, and the first who stands on another team than that one.
+    /// Between them they are everybody's first enemy.
+    first: Option<CharacterId>,
+    first_of_others: Option<CharacterId>,
+    teams_standing: u32,
+    everyone: Vec<CharacterId>,
+    teams: Table<TeamId, Team>,
+    standing_by_team: Counts,
+    /// How many have been summoned under each name.
+    pub(crate) summons: Vec<u32>,
+}
+
+impl std::ops::Index<CharacterId> for Roster {
+    type Output = Seat;
+    #[inline]
+    fn index(&self, id: CharacterId) -> &Seat {
+        &self.seats[id]
+    }
+}
+
+impl Roster {
+    pub(crate) fn seats(&self) -> &Table<CharacterId, Seat> {
+        &self.seats
+    }
+
+    pub(crate) fn holds(&self, id: CharacterId, entity: Entity) -> bool {
+        self.seats.get(id.index()).is_some_and(|seat| seat.entity == entity)
+    }
+
+    pub(crate) fn find(&self, program: &Program, name: &str) -> Option<CharacterId> {
+        let summons = self.seats.ids().skip(program.script.cast.len());
+        let found = program
+            .character(name)
+            .or_else(|| summons.into_iter().find(|id| *self[*id].name(program, *id) == *name));
+        found.filter(|id| id.index() < self.seats.len())
+    }
+
+    #[inline]
+    pub(crate) fn stands(&self, id: CharacterId) -> bool {
+        self.seats[id].presence == Presence::Standing
+    }
+
+    pub(crate) fn set_controlled(&mut self, id: CharacterId, controlled: bool) {
+        self.seats[id].controlled = controlled;
+    }
+
+    /// Adds a seat for a character who is still waiting.
+    pub(crate) fn add(&mut self, mut seat: Seat) -> CharacterId {
+        while self.teams.len() <= seat.team.index() {
+            self.teams.push(Team::default());
+            self.standing_by_team.grow();
+        }
+        let team = &mut self.teams[seat.team];
+        seat.rank = team.members.len() as u32;
+        let id = self.seats.push(seat);
+        team.members.push(id);
+        team.standing.grow();
+        self.everyone.push(id);
+        id
+    }
+
+    /// Removes the last seat if there are more than `keep`, and returns its entity.
+    pub(crate) fn remove_beyond(&mut self, keep: usize) -> Option<Entity> {
+        let id = *self.everyone.last().filter(|id| id.index() >= keep)?;
+        self.set_presence(id, Presence::Gone);
+        let Seat { entity, team, .. } = self.seats[id];
+        self.teams[team].members.pop();
+        self.teams[team].standing.shrink();
+        self.everyone.pop();
+        self.seats.truncate(id.index());
+        Some(entity)
+    }
+
+    #[inline]
+    pub(crate) fn set_presence(&mut self, id: CharacterId, presence: Presence) {
+        let stood = std::mem::replace(&mut self.seats[id].presence, presence) == Presence::Standing;
+        match (stood, presence == Presence::Standing) {
+            (false, true) => self.rise(id),
+            (true, false) => self.fall(id),
+            _ => {}
+        }
+    }
+
+    fn count(&mut self, id: CharacterId, change: i32) {
+        let Seat { team, rank, .. } = self.seats[id];
+        let standing = &mut self.teams[team].standing;
+        self.teams_standing -= u32::from(standing.total() > 0);
+        standing.add(rank as usize, change);
+        self.teams_standing += u32::from(standing.total() > 0);
+        self.standing_by_team.add(team.index(), change);
+    }
+
+    fn rise(&mut self, id: CharacterId) {
+        self.count(id, 1);
+        let Some(first) = self.first else { return self.first = Some(id) };
+        if self.seats[first].team != self.seats[id].team {
+            let later = first.max(id);
+            self.first_of_others = Some(
+                self.first_of_others.map_or(later, |other| if id < first { first } else { other.min(id) }),
+            );
+        }
+        self.first = Some(first.min(id));
+    }
+
+    /// Both searches only ever move forward, so a whole battle's worth takes one sweep.
+    fn fall(&mut self, id: CharacterId) {
+        self.count(id, -1);
+        let standing_after = |start: CharacterId| {
+            self.everyone[start.index() + 1..].iter().copied().filter(|other| self.stands(*other))
+        };
+        let first = if self.first == Some(id) { standing_after(id).next() } else { self.first };
+        let stale = self.first_of_others.filter(|other| *other == id || Some(*other) == first);
+        if let (Some(stale), Some(first)) = (stale, first) {
+            let others =
+                || standing_after(stale).find(|other| self.seats[*other].team != self.seats[first].team);
+            self.first_of_others = if self.teams_standing > 1 { others() } else { None };
+        }
+        self.first = first;
+    }
+
+    /// A win or a draw, if at most one team stands.
+    #[inline]
+    pub(crate) fn decided(&self) -> Option<Ending> {
+        (self.teams_standing <= 1)
+            .then(|| self.first.map_or(Ending::Draw, |first| Ending::Win(self.seats[first].team)))
+    }
+
+    #[inline]
+    pub(crate) fn first_enemy(&self, team: TeamId) -> Option<CharacterId> {
+        self.first.filter(|first| self.seats[*first].team != team).or(self.first_of_others)
+    }
+
+    /// A list, in order, that holds at least everyone on `side` as seen from `team`.
+    #[inline]
+    pub(crate) fn including(&self, side: Side, team: TeamId) -> &[CharacterId] {
+        match side {
+            Side::Allies => &self.teams[team].members,
+            Side::Enemies if self.teams.len() == 2 => &self.teams[TeamId::new(1 - team.index())].members,
+            _ => &self.everyone,
+        }
+    }
+
+    /// How many stand on `side`, as seen from `team`.
+    #[inline]
+    pub(crate) fn standing(&self, side: Side, team: TeamId) -> u32 {
+        let allies = self.teams.get(team.index()).map_or(0, |team| team.standing.total());
+        match side {
+            Side::Allies => allies,
+            Side::Enemies => self.standing_by_team.total() - allies,
+            _ => self.standing_by_team.total(),
+        }
+    }
+
+    /// The one numbered `rank` among those who stand on `side`, going team by team.
+    #[inline]
+    pub(crate) fn nth_standing(&self, side: Side, team: TeamId, rank: u32) -> CharacterId {
+        let (team, rank) = match side {
+            Side::Allies => (team.index(), rank),
+            Side::Enemies if rank >= self.standing_by_team.before(team.index()) => {
+                self.standing_by_team.find(rank + self.standing(Side::Allies, team))
+            }
+            _ => self.standing_by_team.find(rank),
+        };
+        let team = &self.teams[TeamId::new(team)];
+        team.members[team.standing.find(rank).0]
+    }
+}

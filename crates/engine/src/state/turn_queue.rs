@@ -1,0 +1,44 @@
+//! The line in which characters wait for their turns.
+
+use std::collections::VecDeque;
+
+/// A line of people, or of anything that stands for them. The front is next.
+#[derive(Clone, Debug)]
+pub struct TurnQueue<T>(pub(crate) VecDeque<T>);
+
+impl<T> Default for TurnQueue<T> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+impl<T: Copy> TurnQueue<T> {
+    /// Adds one at the back.
+    pub fn join(&mut self, one: T) {
+        self.0.push_back(one);
+    }
+
+    /// Adds one behind all whose `key` is no later. The line must be in the order of `key`.
+    pub fn join_by<K: Ord>(&mut self, one: T, key: impl Fn(&T) -> K) {
+        let place = self.0.partition_point(|other| key(other) <= key(&one));
+        self.0.insert(place, one);
+    }
+
+    /// The one at the front.
+    pub fn front(&self) -> Option<T> {
+        self.0.front().copied()
+    }
+
+    /// Takes the one at the front out of the line.
+    pub fn leave(&mut self) -> Option<T> {
+        self.0.pop_front()
+    }
+
+    /// Sends the one at the front to the back, and returns it.
+    #[inline]
+    pub fn rotate(&mut self) -> Option<T> {
+        let front = self.0.pop_front()?;
+        self.0.push_back(front);
+        Some(front)
+    }
+}

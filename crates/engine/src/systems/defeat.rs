@@ -1,0 +1,92 @@
+//! A character whose health has reached 0 is defeated.
+
+use bevy_ecs::prelude::*;
+use skirmish_formula::Fixed;
+use skirmish_rules::program::{CharacterId, Line, Recipient, Side};
+use smallvec::SmallVec;
+
+use crate::EventKind;
+use crate::rules::Entry;
+use crate::scene::{Battles, Scene};
+use crate::state::{Fall, Next, Parties, Presence, Task};
+
+/// Sent when a character is defeated. Any system can read it, in this schedule or the host's.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Defeat {
+    /// The battle's entity.
+    pub battle: Entity,
+    /// The defeated character's.
+    pub character: Entity,
+    /// That of whoever gets the credit, unless nobody does.
+    pub by: Option<Entity>,
+}
+
+pub(crate) fn defeat_the_fallen(mut battles: Battles<'_, '_>, mut defeats: MessageWriter<'_, Defeat>) {
+    battles.each(Next::Defeat, |scene| {
+        let Some(Fall { who, by, cause }) = scene.agenda.pass.fall else { return scene.next() };
+        let credited = Some(by).filter(|by| *by != who);
+        scene.roster.set_presence(who, Presence::Defeated);
+        scene.cancel_actions(who);
+        defeats.write(Defeat {
+            battle: scene.entity,
+            character: scene.entity(who),
+            by: credited.map(|by| scene.entity(by)),
+        });
+        let cause = scene.log(cause, |scene| {
+            Entry::new(
+                Line::Defeat,
+                Parties::affected(who, by),
+                EventKind::Defeat { who: scene.name(who), source: credited.map(|by| scene.name(by)) },
+            )
+        });
+        let fall = Fall { who, by, cause };
+        scene.agenda.pass.fall = Some(fall);
+        scene.reward(fall);
+        if scene.program.uses.moments.is_empty() { scene.next() } else { Next::React }
+    });
+}
+
+impl Scene<'_, '_, '_> {
+    /// Cancels the rest of what a character was doing, even if it is revived at once.
+    fn cancel_actions(&mut self, who: CharacterId) {
+        let lenient = self.lenient();
+        for task in self.agenda.tasks.iter_mut().filter(|_| !lenient) {
+            match task {
+                Task::Run { frame }
+                    if frame.parties.owner == who && !frame.pending && !frame.owner_was_down =>
+                {
+                    frame.finished = true
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Hands out the experience for a defeat. A summon earns it for its summoner.
+    fn reward(&mut self, Fall { who, by, cause }: Fall) {
+        let (rules, team) = (&self.program.rules.experience, self.roster[by].team);
+        let Some(reward) = rules.reward.as_ref().filter(|_| team != self.roster[who].team) else { return };
+        let xp = self.eval(Parties::affected(who, by), &[]).fixed(reward);
+        let earners: SmallVec<[CharacterId; 8]> = match rules.goes_to {
+            Recipient::Killer => {
+                [self.roster[by].summoned.map_or(by, |summoned| summoned.by)].into_iter().collect()
+            }
+            Recipient::Team => {
+                let members = self.roster.including(Side::Allies, team).iter().copied();
+                members
+                    .filter(|member| self.roster.stands(*member) && self.roster[*member].summoned.is_none())
+                    .collect()
+            }
+        };
+        let xp = xp.scaled(Fixed::from_millionths(1), Fixed::from_millionths(earners.len().max(1) as i64));
+        if xp > Fixed::ZERO {
+            self.agenda.tasks.extend(earners.into_iter().rev().map(|who| Task::Gain {
+                who,
+                xp,
+                quiet: false,
+                cause,
+            }));
+        }
+    }
+}

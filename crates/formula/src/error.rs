@@ -1,0 +1,112 @@
+//! What can be wrong with a formula: in its text, or with the values it meets.
+
+use std::ops::Range;
+
+/// A range of bytes in a formula's text.
+pub type Span = Range<usize>;
+
+/// A mistake in a formula's text.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    /// Where it is.
+    pub span: Span,
+    /// The cause.
+    pub message: String,
+    /// The remedy.
+    pub help: String,
+}
+
+impl Error {
+    /// A mistake at `span`, with its cause and remedy.
+    pub fn new(span: &Span, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { span: span.clone(), message: message.into(), help: help.into() }
+    }
+
+    /// The same mistake, in a text that holds this one `offset` bytes from its start.
+    pub(crate) fn shifted(mut self, offset: usize) -> Self {
+        self.span = self.span.start + offset..self.span.end + offset;
+        self
+    }
+}
+
+/// A calculation that has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[expect(missing_docs, reason = "each variant's message says what it is")]
+pub enum EvalError {
+    #[error("division by zero")]
+    DivisionByZero,
+    #[error("`chance({0})` is not a probability")]
+    Chance(f64),
+    #[error("`random({0}, {1})` is not a range of whole numbers")]
+    Range(f64, f64),
+    #[error("cannot roll {0} dice")]
+    DiceCount(f64),
+    #[error("a die cannot have {0} sides")]
+    DiceSides(f64),
+    #[error("`sqrt({0})` has no value")]
+    Root(f64),
+    #[error("`pow({0}, {1})` has no value")]
+    Power(f64, f64),
+    #[error("`clamp` has its low end, {0}, above its high end, {1}")]
+    Clamp(f64, f64),
+    #[error("a number grew past the limit of 1e100")]
+    Overflow,
+    #[error("{0} is past the limit of 1e12 for a stored number")]
+    TooLargeToStore(f64),
+}
+
+impl EvalError {
+    /// The remedy.
+    pub fn help(&self) -> &'static str {
+        match self {
+            Self::DivisionByZero => "guard the divisor, as in `x / max(y, 1)` or `if(y == 0, 0, x / y)`",
+            Self::Chance(_) => {
+                "give a number from 0 to 1: 30% is `chance(0.3)`; `clamp(p, 0, 1)` keeps one in range"
+            }
+            Self::Range(..) => "give two whole numbers up to 1e12, the low one first",
+            Self::DiceCount(_) => {
+                "the count is a whole number from 0 to the limit of 10,000; `floor` makes one whole"
+            }
+            Self::DiceSides(_) => {
+                "the sides are a whole number from 1 to the limit of 1e9; `floor` makes one whole"
+            }
+            Self::Root(_) => "take the root of `max(x, 0)`",
+            Self::Power(..) => "a negative base needs a whole exponent, and 0 a positive one",
+            Self::Clamp(..) => "write `clamp(value, low, high)`",
+            Self::Overflow | Self::TooLargeToStore(_) => "use smaller numbers, or cap the result with `min`",
+        }
+    }
+}
+
+/// The known name that `name` is most likely a slip for.
+pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST: usize = 200;
+    if name.len() > LONGEST {
+        return None;
+    }
+    let wanted = name.to_lowercase();
+    let tolerance = wanted.chars().count().div_ceil(4).min(3);
+    known
+        .into_iter()
+        .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= 4 * tolerance)
+        .map(|candidate| (strsim::osa_distance(&wanted, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= tolerance && *distance < wanted.chars().count())
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// The remedy for an unknown name: the nearest known one, or else a list of them.
+pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 24;
+    let known: Vec<&str> = known.into_iter().collect();
+    if let Some(nearest) = closest(name, known.iter().copied()) {
+        return format!("did you mean `{nearest}`?");
+    }
+    if known.is_empty() {
+        return "there are none to choose from; define it first".into();
+    }
+    let shown: Vec<String> = known.iter().take(SHOWN).map(|name| format!("`{name}`")).collect();
+    let rest = if known.len() > SHOWN { format!(" and {} more", known.len() - SHOWN) } else { String::new() };
+    format!("expected one of {}{rest}", shown.join(", "))
+}

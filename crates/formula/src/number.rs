@@ -1,0 +1,254 @@
+//! Numbers that behave as on paper.
+//!
+//! What is stored is a [`Fixed`], a whole number of millionths, so sums are exact. Formulas work in
+//! `f64`, whose basic operations are the same on every platform, and every step that turns a tiny
+//! float error into a whole unit (rounding, comparing) forgives that error first.
+
+use std::fmt;
+use std::ops::{Add, AddAssign, Sub, SubAssign};
+
+use crate::EvalError;
+
+const SCALE: i64 = 1_000_000;
+
+/// A stored number: whole millionths, within ±1e12.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fixed(i64);
+
+impl Fixed {
+    /// Nothing.
+    pub const ZERO: Self = Self(0);
+    /// The largest stored number, 1e12.
+    pub const MAX: Self = Self(1_000_000_000_000 * SCALE);
+
+    /// The nearest millionth, halves away from zero.
+    #[inline]
+    pub fn new(value: f64) -> Result<Self, EvalError> {
+        if value.abs() <= 1e12 {
+            // The whole part is scaled as an integer, since a float that large has no millionths.
+            let whole = value as i64;
+            let fraction = (value - whole as f64) * SCALE as f64;
+            Ok(Self(whole * SCALE + (fraction + 0.500_000_1_f64.copysign(fraction)) as i64))
+        } else {
+            Err(EvalError::TooLargeToStore(value))
+        }
+    }
+
+    /// The number with this many millionths.
+    pub const fn from_millionths(millionths: i64) -> Self {
+        Self(millionths)
+    }
+
+    /// How many millionths it is.
+    pub const fn millionths(self) -> i64 {
+        self.0
+    }
+
+    /// The nearest float.
+    #[inline]
+    pub fn get(self) -> f64 {
+        if self.0.unsigned_abs() < 1 << 53 {
+            self.0 as f64 / SCALE as f64
+        } else {
+            (self.0 / SCALE) as f64 + (self.0 % SCALE) as f64 / SCALE as f64
+        }
+    }
+
+    /// `self × numerator / denominator`, to the nearest millionth. The denominator must be positive.
+    pub fn scaled(self, numerator: Self, denominator: Self) -> Self {
+        let product = i128::from(self.0) * i128::from(numerator.0);
+        let divisor = i128::from(denominator.0);
+        Self(((product + product.signum() * (divisor / 2)) / divisor) as i64)
+    }
+}
+
+impl Add for Fixed {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl Sub for Fixed {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl AddAssign for Fixed {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Fixed {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+impl fmt::Display for Fixed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = self.0.unsigned_abs();
+        let text = format!("{}.{:06}", size / SCALE as u64, size % SCALE as u64);
+        let sign = if self.0 < 0 { "-" } else { "" };
+        write!(f, "{sign}{}", text.trim_end_matches('0').trim_end_matches('.'))
+    }
+}
+
+/// Stored as decimal text, which holds every millionth where a float would not.
+impl serde::Serialize for Fixed {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Fixed {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+        format!("{whole}{fraction:0<6}")
+            .parse::<i64>()
+            .ok()
+            .filter(|millionths| {
+                fraction.len() <= 6 && millionths.unsigned_abs() <= Self::MAX.0.unsigned_abs()
+            })
+            .map(Self)
+            .ok_or_else(|| serde::de::Error::custom("expected a number up to 1e12 with at most six decimals"))
+    }
+}
+
+/// How far a result near `value` may be off and still count as exact: a thousandth of the smallest
+/// stored step, plus a few units of the float's own last place.
+#[inline]
+pub fn tolerance(value: f64) -> f64 {
+    1e-9 + value.abs() * 1e-15
+}
+
+/// Whether `a` is below `b` by more than float error.
+#[inline]
+pub fn less(a: f64, b: f64) -> bool {
+    b - a > tolerance(b)
+}
+
+/// Whether two numbers differ by no more than float error.
+#[inline]
+pub fn equal(a: f64, b: f64) -> bool {
+    (a - b).abs() <= tolerance(b)
+}
+
+/// Rounds down, forgiving float error.
+#[inline]
+pub fn floor(value: f64) -> f64 {
+    // From here on the tolerance would reach a whole unit.
+    if value.abs() >= 1e14 {
+        return libm::floor(value);
+    }
+    let nudged = value + tolerance(value);
+    let truncated = nudged as i64 as f64;
+    if truncated > nudged { truncated - 1.0 } else { truncated }
+}
+
+/// Rounds up, forgiving float error.
+#[inline]
+pub fn ceil(value: f64) -> f64 {
+    0.0 - floor(-value)
+}
+
+/// Rounds to the nearest whole number, halves away from zero.
+#[inline]
+pub fn round(value: f64) -> f64 {
+    floor(value.abs() + 0.5).copysign(value) + 0.0
+}
+
+/// The whole number that `value` is, give or take float error.
+#[inline]
+pub fn whole(value: f64) -> Option<i64> {
+    let nearest = (value + 0.5_f64.copysign(value)) as i64;
+    (value.abs() <= 1e12 && equal(value, nearest as f64)).then_some(nearest)
+}
+
+/// How to print a number: the `+.1` of `{amount:+.1}`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct NumberFormat {
+    /// Exactly this many decimals; otherwise as many as it has, up to six.
+    pub decimals: Option<u8>,
+    /// Whether a number that is not negative gets a `+`.
+    pub plus: bool,
+}
+
+impl NumberFormat {
+    /// Exactly `decimals` decimals, at most 12.
+    pub fn decimals(decimals: u8) -> Self {
+        Self { decimals: Some(decimals), plus: false }
+    }
+
+    /// Prints `value`. Halves round away from zero, and there is no `-0`.
+    pub fn print(self, value: f64) -> String {
+        let decimals = usize::from(self.decimals.unwrap_or(6));
+        // A float holds about fifteen digits; what it has beyond them is noise, and prints as zeros.
+        let digits = libm::log10(value.abs().max(1.0)) as usize + 1;
+        let reliable = decimals.min(15_usize.saturating_sub(digits));
+        let scale = 10_u64.pow(reliable as u32) as f64;
+        let mut integer = libm::floor(value.abs());
+        let nudge = (tolerance(value) * scale).min(1e-3);
+        let mut fraction = libm::floor((value.abs() - integer) * scale + 0.5 + nudge);
+        if fraction >= scale {
+            (integer, fraction) = (integer + 1.0, 0.0);
+        }
+        let sign = match (value < 0.0 && integer + fraction > 0.0, self.plus) {
+            (true, _) => "-",
+            (false, true) => "+",
+            (false, false) => "",
+        };
+        let fraction = format!("{:0<decimals$}", format!("{fraction:0reliable$.0}"));
+        let fraction =
+            if self.decimals.is_some() { &fraction[..decimals] } else { fraction.trim_end_matches('0') };
+        format!("{sign}{integer:.0}{}{fraction}", if fraction.is_empty() { "" } else { "." })
+    }
+}
+
+/// Prints `value` with as many decimals as it has, up to six.
+pub fn plain(value: f64) -> String {
+    NumberFormat::default().print(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ten_tenths_are_exactly_one() {
+        let tenth = Fixed::new(0.1).unwrap();
+        assert_eq!((0..10).fold(Fixed::new(1.0).unwrap(), |left, _| left - tenth), Fixed::ZERO);
+    }
+
+    #[test]
+    fn large_whole_numbers_are_stored_exactly() {
+        assert_eq!(Fixed::new(999_999_999_999.0).unwrap().to_string(), "999999999999");
+        assert_eq!(Fixed::new(1e12), Ok(Fixed::MAX));
+        assert!(Fixed::new(1e12 + 1.0).is_err());
+        assert!(Fixed::new(f64::NAN).is_err());
+    }
+
+    #[test]
+    fn halves_print_away_from_zero_and_zero_has_no_sign() {
+        let cases = [
+            (0.25, 1, "0.3"),
+            (-0.25, 1, "-0.3"),
+            (1.005, 2, "1.01"),
+            (100.05 - 100.0, 1, "0.1"),
+            (-0.04, 1, "0.0"),
+            (2.5, 0, "3"),
+            (9.96, 1, "10.0"),
+            (1.0 / 3.0, 12, "0.333333333333"),
+            (123_456.1, 12, "123456.100000000000"),
+        ];
+        for (value, decimals, text) in cases {
+            assert_eq!(NumberFormat::decimals(decimals).print(value), text);
+        }
+        assert_eq!([plain(100.0), plain(0.1 + 0.2), plain(-1e-9)], ["100", "0.3", "0"]);
+        assert_eq!(plain(100_000_000_000.1), "100000000000.1");
+    }
+}

@@ -1,0 +1,120 @@
+//! What a ruleset holds. Final stats come from spawning each class in the engine and showing it.
+
+use std::convert::Infallible;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use skirmish_engine::{EventKind, Extensions};
+use skirmish_rules::program::{FeatureKind, GrantId};
+use skirmish_rules::{Action, Fighter, Scenario};
+
+use crate::{LabError, replay};
+
+/// A ruleset's merged content.
+#[derive(Clone, Debug, Serialize)]
+pub struct Catalogue {
+    /// Whether growth rolls dice, so that the stats shown are one sample.
+    pub sampled_growth: bool,
+    /// Its classes.
+    pub classes: IndexMap<String, ClassSheet>,
+    /// Its abilities.
+    pub abilities: IndexMap<String, FeatureSheet>,
+    /// Its statuses.
+    pub statuses: IndexMap<String, FeatureSheet>,
+    /// Its items.
+    pub items: IndexMap<String, FeatureSheet>,
+    /// Everything else, by field, as RON.
+    pub rules: IndexMap<String, String>,
+}
+
+/// A class.
+#[derive(Clone, Debug, Serialize)]
+pub struct ClassSheet {
+    /// What it knows.
+    pub abilities: Vec<String>,
+    /// What it carries.
+    pub items: Vec<String>,
+    /// Its stats at each level asked for, with its own equipment and statuses.
+    pub levels: Vec<LevelStats>,
+}
+
+/// A class's stats at one level.
+#[derive(Clone, Debug, Serialize)]
+pub struct LevelStats {
+    /// The level.
+    pub level: u32,
+    /// The stats.
+    pub stats: IndexMap<String, f64>,
+}
+
+/// An ability, status or item: each field, as RON.
+pub type FeatureSheet = IndexMap<String, String>;
+
+/// Lists the ruleset of `rules`.
+pub fn catalogue(extensions: &Extensions, rules: &Scenario, levels: &[u32]) -> Result<Catalogue, LabError> {
+    let program = rules.program();
+    let mut classes = IndexMap::new();
+    let sheets = |seed| class_stats(extensions, rules, levels, seed);
+    let (stats, others) = (sheets(0)?, [sheets(1)?, sheets(2)?, sheets(3)?]);
+    let sampled_growth = others.iter().any(|other| *other != stats);
+    for (class, stats) in program.rules.classes.ids().zip(stats.chunks(levels.len().max(1))) {
+        let profile = program.class_profile(class);
+        let label = |grant: GrantId| program.rules.label(grant).to_string();
+        let sheet = ClassSheet {
+            abilities: profile.abilities.iter().copied().map(label).collect(),
+            items: profile.items.iter().map(|entry| label(entry.item)).collect(),
+            levels: levels
+                .iter()
+                .zip(stats)
+                .map(|(level, stats)| LevelStats { level: *level, stats: stats.clone() })
+                .collect(),
+        };
+        classes.insert(program.class_name(class).to_string(), sheet);
+    }
+    let features = |kind: FeatureKind, section: &str| {
+        let names = program
+            .rules
+            .features
+            .iter()
+            .filter(|feature| feature.kind == kind)
+            .map(|feature| &program.rules.words[feature.name].text);
+        names.map(|name| (name.to_string(), program.written(&[section, name]))).collect()
+    };
+    let mut rest = program.written(&[]);
+    rest.retain(|field, _| !["classes", "abilities", "statuses", "items"].contains(&field.as_str()));
+    Ok(Catalogue {
+        sampled_growth,
+        classes,
+        abilities: features(FeatureKind::Ability, "abilities"),
+        statuses: features(FeatureKind::Status, "statuses"),
+        items: features(FeatureKind::Item, "items"),
+        rules: rest,
+    })
+}
+
+/// The stats of each class at each level.
+fn class_stats(
+    extensions: &Extensions,
+    rules: &Scenario,
+    levels: &[u32],
+    seed: u64,
+) -> Result<Vec<IndexMap<String, f64>>, LabError> {
+    let program = rules.program();
+    let (mut fighters, mut actions) = (Vec::new(), Vec::new());
+    for class in program.rules.classes.ids().map(|class| program.class_name(class)) {
+        for level in levels {
+            let name = format!("{class} #{}", fighters.len() + 1);
+            fighters.push(Fighter::new(&name, class).level(*level));
+            actions.push(Action::new("Show").text("who", &name));
+        }
+    }
+    let mut stats = Vec::new();
+    let _: Result<(), Infallible> =
+        replay(extensions, &program.recast(&fighters, &actions)?, seed, 0, |event| {
+            if let EventKind::Show { stats: shown, .. } = event.kind {
+                stats.push(shown.into_iter().map(|(name, value)| (name.to_string(), value)).collect());
+            }
+            Ok(())
+        })?;
+    Ok(stats)
+}

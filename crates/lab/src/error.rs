@@ -1,0 +1,50 @@
+//! Why a question could not be answered.
+
+use skirmish_engine::{SaveError, SetupError};
+use skirmish_rules::{Diagnostic, LoadError};
+
+/// One or more errors, each with its cause and remedy.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))]
+pub struct LabError(pub Vec<Diagnostic>);
+
+impl LabError {
+    pub(crate) fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self(vec![Diagnostic::plain(message, help)])
+    }
+
+    /// The same errors, each with `circumstance` added to its cause.
+    pub(crate) fn during(mut self, circumstance: &str) -> Self {
+        self.0.iter_mut().for_each(|error| error.message = format!("{} ({circumstance})", error.message));
+        self
+    }
+
+    /// A fault in one battle.
+    pub(crate) fn in_battle(fault: Diagnostic, seed: u64, number: u64) -> Self {
+        Self(vec![fault]).during(&format!("in battle {number} of seed {seed}"))
+    }
+}
+
+impl From<Box<Diagnostic>> for LabError {
+    fn from(error: Box<Diagnostic>) -> Self {
+        Self(vec![*error])
+    }
+}
+
+impl From<LoadError> for LabError {
+    fn from(error: LoadError) -> Self {
+        Self(error.diagnostics().to_vec())
+    }
+}
+
+impl From<SetupError> for LabError {
+    fn from(error: SetupError) -> Self {
+        Self::new(error.to_string(), "")
+    }
+}
+
+impl From<SaveError> for LabError {
+    fn from(error: SaveError) -> Self {
+        Self::new(error.to_string(), "")
+    }
+}

@@ -1,0 +1,58 @@
+//! A battle's log.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use skirmish_engine::{Event, EventKind};
+use skirmish_rules::printable;
+
+use crate::Look;
+
+/// Writes an event's line, and under it any explanation.
+pub fn write_text(out: &mut impl Write, event: &Event, look: Look) -> io::Result<()> {
+    let failure;
+    let (text, explanation) = match &event.kind {
+        EventKind::Expect { holds: true, .. } => return Ok(()),
+        EventKind::Expect { that, at, .. } => {
+            failure = format!("FAILED: {} ({})", printable(that), printable(at));
+            (&failure, &event.explanation)
+        }
+        _ => (&event.text, &event.explanation),
+    };
+    for line in text.split('\n').filter(|_| !text.is_empty()) {
+        let line = line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
+        writeln!(out, "{}", look.paint(style(&event.kind), &line))?;
+    }
+    explanation
+        .iter()
+        .try_for_each(|line| writeln!(out, "    {}", look.paint(Style::new().dimmed(), &printable(line))))
+}
+
+/// Writes an event as one line of JSON.
+pub fn write_json(out: &mut impl Write, event: &Event) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, event)?;
+    out.write_all(b"\n")
+}
+
+fn style(kind: &EventKind) -> Style {
+    match kind {
+        EventKind::Damage { .. } => AnsiColor::Red.on_default(),
+        EventKind::Defeat { .. } | EventKind::Expect { .. } => AnsiColor::Red.on_default().bold(),
+        EventKind::Heal { .. } | EventKind::Revive { .. } => AnsiColor::Green.on_default(),
+        EventKind::Cast { .. } | EventKind::Use { .. } | EventKind::Enter { .. } => {
+            AnsiColor::Cyan.on_default()
+        }
+        EventKind::Apply { .. } | EventKind::Skip { .. } => AnsiColor::Magenta.on_default(),
+        EventKind::Xp { .. } | EventKind::LevelUp { .. } | EventKind::Give { .. } => {
+            AnsiColor::Yellow.on_default()
+        }
+        EventKind::Round { .. } | EventKind::FightStart { .. } | EventKind::FightEnd { .. } => {
+            Style::new().bold()
+        }
+        EventKind::Expire { .. }
+        | EventKind::Remove { .. }
+        | EventKind::Pool { .. }
+        | EventKind::Refused { .. } => Style::new().dimmed(),
+        _ => Style::new(),
+    }
+}

@@ -1,0 +1,3 @@
+//! Each kind of result as text and as CSV.
+
+mod catalogue;

@@ -1,0 +1,207 @@
+//! Scenarios put together in code. They are written out as RON and loaded like any file, so they get
+//! the same checks and the same errors.
+
+use std::fmt;
+
+use crate::Span;
+use crate::tree::{Node, Value};
+
+fn node(value: Value) -> Node {
+    Node::new(Span::default(), value)
+}
+
+fn text(text: &str) -> Node {
+    node(Value::Text(text.into()))
+}
+
+fn number(value: f64) -> Node {
+    node(Value::Number(value.into()))
+}
+
+/// A record under construction.
+#[derive(Clone, Debug)]
+struct Record(Node);
+
+impl Record {
+    fn new(name: Option<&str>) -> Self {
+        Self(node(Value::Record(name.map(Into::into), Vec::new())))
+    }
+
+    fn with(mut self, field: &str, value: Node) -> Self {
+        self.0.put(field, Span::default(), value);
+        self
+    }
+
+    fn with_entry(mut self, field: &str, key: &str, value: Node) -> Self {
+        let mut map = self.0.take(field).unwrap_or(node(Value::Map(Vec::new())));
+        map.put(key, Span::default(), value);
+        self.with(field, map)
+    }
+
+    fn with_item(mut self, field: &str, item: Node) -> Self {
+        match self.0.get_mut(field) {
+            Some(Node { value: Value::List(items), .. }) => items.push(item),
+            _ => return self.with(field, node(Value::List(vec![item]))),
+        }
+        self
+    }
+}
+
+/// A scenario without a file. It prints as the RON that it stands for.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ScenarioBuilder(Record);
+
+impl ScenarioBuilder {
+    /// A scenario under `rules`: a built-in name, or a path that ends in `.ron`.
+    pub fn new(rules: &str) -> Self {
+        Self(Record::new(Some("Scenario")).with("rules", text(rules)))
+    }
+
+    /// A scenario under the ruleset that this RON text spells out.
+    pub fn with_rules_text(ruleset: &str) -> Self {
+        Self(Record::new(Some("Scenario")).with("rules", verbatim(ruleset)))
+    }
+
+    /// Adds a character.
+    pub fn fighter(self, fighter: Fighter) -> Self {
+        Self(self.0.with_item("characters", fighter.0.0))
+    }
+
+    /// Adds an action to the queue. Without any, the queue is one fight.
+    pub fn action(self, action: Action) -> Self {
+        Self(self.0.with_item("actions", action.0.0))
+    }
+}
+
+/// RON that is printed as it is, and checked when the whole is loaded. The line end closes any comment.
+fn verbatim(ron: &str) -> Node {
+    node(Value::Word(format!("{ron}\n").into()))
+}
+
+impl fmt::Display for ScenarioBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:#}", self.0.0)
+    }
+}
+
+/// An entry of a scenario's `characters`.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Fighter(Record);
+
+impl Fighter {
+    /// A character of a class, on a team of its own.
+    pub fn new(name: &str, class: &str) -> Self {
+        Self(Record::new(None).with("name", text(name)).with("class", text(class)))
+    }
+
+    /// Puts it on a team.
+    pub fn team(self, team: &str) -> Self {
+        Self(self.0.with("team", text(team)))
+    }
+
+    /// Starts it at a level.
+    pub fn level(self, level: u32) -> Self {
+        Self(self.0.with("level", number(level.into())))
+    }
+
+    /// Makes it that many characters, with numbered names.
+    pub fn count(self, count: u32) -> Self {
+        Self(self.0.with("count", number(count.into())))
+    }
+
+    /// Replaces the class's starting value of a stat.
+    pub fn stat(self, stat: &str, value: f64) -> Self {
+        Self(self.0.with_entry("stats", stat, number(value)))
+    }
+
+    /// Teaches it an ability.
+    pub fn ability(self, ability: &str) -> Self {
+        Self(self.0.with_item("abilities", text(ability)))
+    }
+
+    /// Gives it an item to carry.
+    pub fn item(self, item: &str) -> Self {
+        Self(self.0.with_item("items", text(item)))
+    }
+
+    /// Gives it an item and equips it.
+    pub fn equipped(self, item: &str) -> Self {
+        Self(self.0.with_item("equipped", text(item)))
+    }
+
+    /// Sets any other field to a value written in RON, such as `field("statuses", r#"["Blessed"]"#)`.
+    pub fn field(self, field: &str, ron: &str) -> Self {
+        Self(self.0.with(field, verbatim(ron)))
+    }
+}
+
+impl fmt::Display for Fighter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.0.0)
+    }
+}
+
+/// An entry of a scenario's `actions`. It prints as the RON that it stands for.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Action(Record);
+
+impl Action {
+    /// The action called `name` in RON, such as `Fight` or `Attack`, with no field set yet.
+    pub fn new(name: &str) -> Self {
+        Self(Record::new(Some(name)))
+    }
+
+    /// `Fight()`
+    pub fn fight() -> Self {
+        Self::new("Fight")
+    }
+
+    /// `Attack(who, target)`
+    pub fn attack(who: &str, target: &str) -> Self {
+        Self::new("Attack").text("who", who).text("target", target)
+    }
+
+    /// `Cast(who, ability, target)`
+    pub fn cast(who: &str, ability: &str, target: &str) -> Self {
+        Self::new("Cast").text("who", who).text("ability", ability).text("target", target)
+    }
+
+    /// `Spawn(characters)`
+    pub fn spawn(fighters: impl IntoIterator<Item = Fighter>) -> Self {
+        Self(
+            Self::new("Spawn").0.with(
+                "characters",
+                node(Value::List(fighters.into_iter().map(|fighter| fighter.0.0).collect())),
+            ),
+        )
+    }
+
+    /// Sets a field to a name or a formula.
+    pub fn text(self, field: &str, value: &str) -> Self {
+        Self(self.0.with(field, text(value)))
+    }
+
+    /// Sets a field to a number.
+    pub fn number(self, field: &str, value: f64) -> Self {
+        Self(self.0.with(field, number(value)))
+    }
+
+    /// Sets one of the params in `with`.
+    pub fn param(self, param: &str, value: f64) -> Self {
+        Self(self.0.with_entry("with", param, number(value)))
+    }
+
+    /// Sets any other field to a value written in RON.
+    pub fn field(self, field: &str, ron: &str) -> Self {
+        Self(self.0.with(field, verbatim(ron)))
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.0.0)
+    }
+}

@@ -1,0 +1,321 @@
+//! Compiles abilities, items and statuses, and grants of them.
+
+use skirmish_formula::Fixed;
+
+use super::Compiler;
+use super::place::{Holders, Local, Place};
+use super::symbols::FeatureNotes;
+use crate::program::*;
+use crate::spec::{self, Effects, Map, Name, Spanned};
+
+const MAX_STACKS: u32 = 1_000_000_000;
+
+/// What abilities and items have in common: how they are used.
+struct Usage<'a> {
+    slot: Option<&'a Name>,
+    requires: Option<&'a spec::Formula>,
+    cost: &'a Map<spec::Formula>,
+    targets: Option<&'a Spanned<spec::Selector>>,
+    effects: &'a Effects,
+}
+
+impl Compiler<'_> {
+    pub(super) fn declare_features(&mut self, rules: &spec::Ruleset) {
+        for (name, ability) in rules.abilities.iter() {
+            self.declare_feature(
+                FeatureKind::Ability,
+                name,
+                &ability.tags,
+                &ability.params,
+                FeatureNotes { has_effects: true, ..Default::default() },
+            );
+        }
+        for (name, item) in rules.items.iter() {
+            let notes = FeatureNotes {
+                value: item.value.clone(),
+                has_effects: !item.effects.is_empty(),
+                ..Default::default()
+            };
+            let id = self.declare_feature(FeatureKind::Item, name, &item.tags, &item.params, notes);
+            // Known early, since classes start with items equipped.
+            self.program.rules.features[id].slot = item.slot.as_ref().map(|slot| self.word(slot));
+        }
+        for (name, status) in rules.statuses.iter() {
+            let id = self.declare_feature(
+                FeatureKind::Status,
+                name,
+                &status.tags,
+                &status.params,
+                FeatureNotes::default(),
+            );
+            self.program.rules.features[id].max_stacks =
+                self.bounded(status.max_stacks.as_ref(), "max_stacks", MAX_STACKS).unwrap_or(1);
+            self.program.uses.statuses = true;
+        }
+    }
+
+    fn declare_feature(
+        &mut self,
+        kind: FeatureKind,
+        name: &Name,
+        tags: &[Name],
+        params: &Map<spec::Formula>,
+        notes: FeatureNotes,
+    ) -> FeatureId {
+        let word = self.borne_word(name, Some(kind));
+        let tags = tags.iter().map(|tag| self.borne_word(tag, Some(kind))).collect();
+        let names: Vec<String> = params.iter().map(|(param, _)| param.value.clone()).collect();
+        self.program.symbols.local_names.extend(names.iter().cloned());
+        let feature = self.program.rules.features.push(Feature {
+            kind,
+            name: word,
+            tags,
+            params: names,
+            ..Feature::default()
+        });
+        self.program.symbols.features[kind as usize].insert(name.value.clone(), feature);
+        self.program.symbols.feature_notes.push(FeatureNotes { span: name.span, ..notes });
+        let locals =
+            [0.0; PARAMS].into_iter().chain(params.iter().map(|(_, default)| self.param(default))).collect();
+        self.add_grant(Grant { feature, name: word, renamed: false, locals, value: Fixed::ZERO });
+        feature
+    }
+
+    fn param(&mut self, value: &spec::Formula) -> f64 {
+        let number = self.constant(value);
+        self.fixed(number, value.span).get()
+    }
+
+    fn add_grant(&mut self, mut grant: Grant) -> GrantId {
+        if let Some(value) = self.program.symbols.feature_notes[grant.feature].value.clone() {
+            let params = self.program.rules.features[grant.feature].params.iter().cloned();
+            let locals = params.zip(grant.locals[PARAMS..].iter().copied().map(Local::Constant)).collect();
+            let worth = self.constant_at(Place { locals, ..Place::constant() }, &value);
+            grant.value = self.fixed(worth, value.span);
+        }
+        self.program.rules.grants.push(grant)
+    }
+
+    /// A feature under another name or with other params.
+    pub(super) fn grant(
+        &mut self,
+        kind: FeatureKind,
+        feature: &Name,
+        name: Option<&Name>,
+        with: Option<&Map<spec::Formula>>,
+    ) -> Option<GrantId> {
+        let feature = self.feature_named(kind, feature)?;
+        if name.is_none() && with.is_none() {
+            return Some(feature.into());
+        }
+        let mut grant = Grant {
+            locals: self.settled_locals(feature, with),
+            ..self.program.rules.grants[feature.into()].clone()
+        };
+        if let Some(name) = name {
+            (grant.name, grant.renamed) = (self.borne_word(name, Some(kind)), true);
+            self.program.symbols.labels[kind as usize].entry(name.value.clone()).or_insert(feature);
+        }
+        // Equal grants share an id, so that a saved battle can name one by its content.
+        let content =
+            (feature, grant.name, grant.renamed, grant.locals.iter().map(|local| local.to_bits()).collect());
+        let plain = &self.program.rules.grants[feature.into()];
+        let known = self.program.symbols.grants.get(&content).copied();
+        let id = known
+            .or((!grant.renamed && grant.locals == plain.locals).then_some(feature.into()))
+            .unwrap_or_else(|| self.add_grant(grant));
+        self.program.symbols.grants.insert(content, id);
+        Some(id)
+    }
+
+    /// A feature's locals with the constant params of `with`.
+    pub(super) fn settled_locals(
+        &mut self,
+        feature: FeatureId,
+        with: Option<&Map<spec::Formula>>,
+    ) -> Vec<f64> {
+        let mut locals = self.program.rules.grants[feature.into()].locals.clone();
+        for (param, value) in with.into_iter().flat_map(Map::iter) {
+            if let Some(slot) = self.param_slot(Some(feature), param) {
+                locals[slot] = self.param(value);
+            }
+        }
+        locals
+    }
+
+    pub(super) fn param_slot(&mut self, feature: Option<FeatureId>, name: &Name) -> Option<usize> {
+        let params = feature.map_or(&[][..], |feature| &self.program.rules.features[feature].params);
+        let index = params.iter().position(|param| *param == name.value);
+        if index.is_none() {
+            let help = self.suggest(name, params.iter().map(String::as_str));
+            self.error(name.span, format!("unknown param `{}`", name.value), help);
+        }
+        index.map(|index| PARAMS + index)
+    }
+
+    pub(super) fn check_usable(&mut self, feature: FeatureId, name: &Name) {
+        if !self.program.symbols.feature_notes[feature].has_effects {
+            self.error(
+                name.span,
+                format!("`{}` cannot be used", name.value),
+                "give the item `effects`, or `Equip` it",
+            );
+        }
+    }
+
+    pub(super) fn check_equippable(&mut self, feature: FeatureId, name: &Name) {
+        if self.program.rules.features[feature].slot.is_none() {
+            self.error(
+                name.span,
+                format!("`{}` cannot be equipped", name.value),
+                "give the item a `slot`; without one it works while carried",
+            );
+        }
+    }
+
+    pub(super) fn features(&mut self, rules: &spec::Ruleset) {
+        let mut ids = self.program.rules.features.ids();
+        for ((_, ability), id) in rules.abilities.iter().zip(&mut ids) {
+            let spec::Ability { slot, requires, cost, targets, effects, .. } = ability;
+            let usage = Usage {
+                slot: slot.as_ref(),
+                requires: requires.as_ref(),
+                cost,
+                targets: targets.as_ref(),
+                effects,
+            };
+            self.usage(id, Holders::Ability(id), &usage, &ability.messages);
+            let place =
+                self.feature_place(id, Place::about("a cooldown", Holders::Ability(id)).with_chance());
+            let cooldown = ability
+                .cooldown
+                .as_ref()
+                .map(|turns| self.at(place, |compiler| compiler.counted("cooldown", turns)));
+            self.program.uses.cooldowns |= cooldown.is_some();
+            self.program.rules.features[id].cooldown = cooldown;
+        }
+        for ((name, item), id) in rules.items.iter().zip(&mut ids) {
+            let spec::Item { slot, requires, cost, targets, effects, .. } = item;
+            let usage = Usage {
+                slot: slot.as_ref(),
+                requires: requires.as_ref(),
+                cost,
+                targets: targets.as_ref(),
+                effects,
+            };
+            self.usage(id, Holders::Anyone, &usage, &item.messages);
+            self.passives(id, &format!("items.{}.", path_part(name)), &item.modifiers, &item.triggers);
+            self.program.rules.features[id].consumed = item.consumed.unwrap_or(true);
+        }
+        for ((name, status), id) in rules.statuses.iter().zip(ids) {
+            let path = format!("statuses.{}.", path_part(name));
+            self.passives(id, &path, &status.modifiers, &status.triggers);
+            let tactics = self.tactics(
+                &path,
+                &status.tactics,
+                &Place { source: true, ..Self::tactic_place(Holders::Anyone) },
+            );
+            let params = self.program.rules.features[id].params.clone();
+            let messages = self.messages(&status.messages, &Holders::Anyone, Some(&params));
+            let feature = &mut self.program.rules.features[id];
+            (feature.tactics, feature.messages, feature.skips_turn) = (tactics, messages, status.skips_turn);
+        }
+    }
+
+    fn feature_place(&self, id: FeatureId, place: Place) -> Place {
+        place.with_params(&self.program.rules.features[id].params)
+    }
+
+    fn usage(&mut self, id: FeatureId, owner: Holders, usage: &Usage<'_>, messages: &Map<Name>) {
+        // These are read to see what is possible, which must not use up any chance.
+        let place = self.feature_place(id, Place::about("a cost, a requirement or `targets`", owner.clone()));
+        let (requires, cost, targets) = self.at(place, |compiler| {
+            let cost = usage.cost.iter().filter_map(|(pool, amount)| {
+                Some((compiler.pool_named(pool)?, compiler.stored("cost", amount)))
+            });
+            let cost = cost.collect();
+            let targets = usage
+                .targets
+                .map_or_else(Selector::default, |targets| compiler.selector(targets, Selector::default()));
+            (compiler.optional("requires", usage.requires), cost, targets)
+        });
+        if let Some(written) = usage.targets.filter(|_| matches!(targets.side, Side::Target | Side::Source)) {
+            self.error(
+                written.span,
+                "there is no such party before a target is chosen",
+                "write `Enemy`, `Ally`, `Owner`, `Enemies`, `Allies` or `Select(…)`",
+            );
+        }
+        let is_ability = matches!(owner, Holders::Ability(_));
+        let place = Place {
+            performing: is_ability.then_some(Some(id)),
+            ..Place::effects("these effects", owner.clone())
+        };
+        let body = self.body_over(
+            self.feature_place(id, place),
+            usage.effects,
+            targets.is_area().then(|| targets.clone()),
+        );
+        let params = self.program.rules.features[id].params.clone();
+        let messages = self.messages(messages, &Holders::Anyone, Some(&params));
+        let slot = usage.slot.map(|slot| self.word(slot));
+        let feature = &mut self.program.rules.features[id];
+        *feature = Feature { slot, requires, cost, targets, body, messages, ..std::mem::take(feature) };
+    }
+
+    /// What an item or a status does while it is in effect.
+    fn passives(
+        &mut self,
+        id: FeatureId,
+        path: &str,
+        modifiers: &[spec::Modifier],
+        triggers: &[Spanned<spec::Trigger>],
+    ) {
+        let is_status = self.program.rules.features[id].kind == FeatureKind::Status;
+        let place = Place {
+            what: "a modifier",
+            source: is_status,
+            stacks: is_status,
+            ..Place::stat(Holders::Anyone)
+        };
+        let place = self.feature_place(id, place);
+        let modifiers = self.at(place, |compiler| {
+            modifiers.iter().flat_map(|modifier| compiler.modifier(modifier)).collect()
+        });
+        let place =
+            self.feature_place(id, Place { stacks: is_status, ..Place::effects("", Holders::Anyone) });
+        let triggers = self.triggers(path, triggers, &place, Some(id));
+        let Program { uses, rules, .. } = &mut *self.program;
+        let moments = if is_status { &mut uses.status_moments } else { &mut uses.item_moments };
+        triggers.list.iter().for_each(|(on, _)| moments.add(*on));
+        (rules.features[id].modifiers, rules.features[id].triggers) = (modifiers, triggers);
+    }
+
+    fn modifier(&mut self, modifier: &spec::Modifier) -> Vec<Modifier> {
+        let Some(stat) = self.stat_named(&modifier.stat) else { return Vec::new() };
+        let parts = [
+            (Operation::Add, &modifier.add),
+            (Operation::Percent, &modifier.percent),
+            (Operation::Multiply, &modifier.multiply),
+        ];
+        let mut compiled = Vec::new();
+        for (operation, amount) in parts {
+            if let Some(amount) = amount {
+                compiled.push(Modifier { stat, operation, amount: self.stat_formula(stat, amount, true).0 });
+            }
+        }
+        if compiled.is_empty() {
+            self.error(
+                modifier.stat.span,
+                "this modifier changes nothing",
+                "give it `add`, `percent` or `multiply`",
+            );
+        }
+        compiled
+    }
+}
+
+/// A name as a part of a path for `--set`.
+pub(super) fn path_part(name: &str) -> String {
+    if name.contains(['.', '=']) { format!("\"{name}\"") } else { name.into() }
+}

@@ -1,0 +1,221 @@
+//! Compiles one formula, and inlines the ruleset's constants and named formulas.
+
+use skirmish_formula::{self as formula, Fixed, Node};
+
+use super::Compiler;
+use super::place::Place;
+use super::symbols::{Definition, Whose};
+use crate::Span;
+use crate::program::{Explained, Formula, LOCALS, StatId, Variable};
+use crate::spec::{self, Literal};
+
+/// Named formulas that use each other twice over would double in size at each step.
+const MAX_INLINED_BYTES: usize = 16_000;
+const MAX_INLINED_DEPTH: usize = 64;
+
+/// What the formula being compiled has mentioned.
+#[derive(Default)]
+pub(super) struct Reads {
+    pub(super) stats: Vec<(StatId, Whose)>,
+    pub(super) volatile: bool,
+    pub(super) target: bool,
+    pub(super) owner: bool,
+    pub(super) chance: bool,
+    /// Whether its parts are wrapped to show their values, and whether any was.
+    pub(super) tracing: bool,
+    pub(super) traced: bool,
+    /// The text being compiled.
+    pub(super) span: Span,
+    /// The named formulas being inlined, the innermost last.
+    inlining: Vec<usize>,
+    inlined_bytes: usize,
+}
+
+/// Takes the place of a formula with an error. It is no constant, so it causes no further errors.
+pub(super) fn stand_in() -> Node<Variable> {
+    Node::Slot(LOCALS, 0)
+}
+
+impl Compiler<'_> {
+    pub(super) fn declare_definitions(&mut self, rules: &spec::Ruleset) {
+        for (section, constant) in [(&rules.constants, true), (&rules.formulas, false)] {
+            for (name, formula) in section.iter() {
+                self.check_unused_name(name);
+                let definition = Definition {
+                    name_span: name.span,
+                    formula: formula.clone(),
+                    constant,
+                    value: None,
+                    used: false,
+                };
+                self.program.symbols.definitions.insert(name.value.clone(), definition);
+            }
+        }
+        for index in 0..self.program.symbols.definitions.len() {
+            if self.program.symbols.definitions[index].constant {
+                self.start_formula(self.program.symbols.definitions[index].formula.span);
+                let _ = self.inline(index, &(0..0));
+            }
+        }
+    }
+
+    /// Stats, pools, constants and named formulas are all bare names, so no two may share one.
+    pub(super) fn check_unused_name(&mut self, name: &spec::Name) {
+        self.check_name(name);
+        let symbols = &self.program.symbols;
+        let text = name.as_str();
+        let taken = [
+            ("stat", symbols.stats.contains_key(text)),
+            ("pool", symbols.pools.contains_key(text)),
+            ("constant", symbols.definitions.contains_key(text)),
+        ];
+        if let Some((noun, _)) = taken.iter().find(|(_, taken)| *taken) {
+            let help = if *noun == "pool" {
+                format!("its size is the stat `max_{text}`")
+            } else {
+                "rename one of the two".into()
+            };
+            self.error(name.span, format!("`{text}` is already the name of a {noun}"), help);
+        }
+    }
+
+    /// Forgets what the last formula read, except whether the target was used: effects ask that of a whole list.
+    pub(super) fn start_formula(&mut self, span: Span) {
+        let tracing = (self.program.draft.explain || self.place.always_explained)
+            && self.place.battle
+            && !self.place.message;
+        self.reads = Reads { target: self.reads.target, tracing, span, ..Reads::default() };
+    }
+
+    /// Compiles a formula; `label` is what an explanation calls its value.
+    pub(super) fn formula(&mut self, label: &str, formula: &spec::Formula) -> Formula {
+        self.start_formula(formula.span);
+        let node = self.node(label, formula, "");
+        Formula { node, span: formula.span, volatile: self.reads.volatile }
+    }
+
+    pub(super) fn optional(&mut self, label: &str, formula: Option<&spec::Formula>) -> Option<Formula> {
+        formula.map(|formula| self.formula(label, formula))
+    }
+
+    /// A formula whose value is stored. If it is known now, it is checked now.
+    pub(super) fn stored(&mut self, label: &str, formula: &spec::Formula) -> Formula {
+        let compiled = self.formula(label, formula);
+        if let Some(value) = compiled.node.constant() {
+            self.fixed(value, formula.span);
+        }
+        compiled
+    }
+
+    /// A formula that counts something. If it is known now, it is checked now.
+    pub(super) fn counted(&mut self, label: &str, formula: &spec::Formula) -> Formula {
+        let compiled = self.formula(label, formula);
+        if let Some(value) = compiled.node.constant()
+            && formula::number::whole(value).is_none_or(|whole| !(0..=1_000_000_000).contains(&whole))
+        {
+            self.error(
+                formula.span,
+                format!("`{label}` cannot be {value}"),
+                "give a whole number from 0 to 1e9",
+            );
+        }
+        compiled
+    }
+
+    pub(super) fn fixed(&mut self, value: f64, span: Span) -> Fixed {
+        Fixed::new(value).unwrap_or_else(|error| {
+            self.error(span, error.to_string(), error.help());
+            Fixed::ZERO
+        })
+    }
+
+    /// The value of a formula that must be known before the battle.
+    pub(super) fn constant(&mut self, formula: &spec::Formula) -> f64 {
+        self.constant_at(Place::constant(), formula)
+    }
+
+    pub(super) fn constant_at(&mut self, place: Place, formula: &spec::Formula) -> f64 {
+        let outer = std::mem::take(&mut self.reads);
+        (self.reads.span, self.reads.inlining) = (formula.span, outer.inlining.clone());
+        let errors = self.problems.len();
+        let value = self.at(place, |compiler| compiler.node("", formula, "").constant());
+        self.reads = outer;
+        if value.is_none() && errors == self.problems.len() {
+            self.error(formula.span, "this has no value", "look for a division by zero");
+        }
+        value.unwrap_or(1.0)
+    }
+
+    fn node(&mut self, label: &str, formula: &spec::Formula, note: &str) -> Node<Variable> {
+        let text = match &formula.value {
+            Literal::Number(value) => return Node::Constant(*value),
+            Literal::Text(text) => text,
+        };
+        let outer =
+            (std::mem::replace(&mut self.reads.span, formula.span), std::mem::take(&mut self.reads.traced));
+        let node = formula::parse(text).and_then(|ast| formula::lower(&ast, self));
+        let traced = self.reads.traced;
+        (self.reads.span, self.reads.traced) = outer;
+        match node {
+            Ok(node) if traced => Node::Read(Box::new(Variable::Explained(Explained {
+                label: label.into(),
+                text: text.clone(),
+                node,
+            }))),
+            Ok(node) => node,
+            Err(error) => {
+                self.report(formula.span, formula::Error { message: error.message + note, ..error });
+                stand_in()
+            }
+        }
+    }
+
+    /// Notes an error in the string at `span`.
+    pub(super) fn report(&mut self, span: Span, error: formula::Error) {
+        self.error(self.program.draft.sources.within(span, &error.span), error.message, error.help);
+    }
+
+    /// The constant or named formula at `index`, compiled for the place that uses it at `used_at`.
+    pub(super) fn inline(
+        &mut self,
+        index: usize,
+        used_at: &formula::Span,
+    ) -> Result<Node<Variable>, formula::Error> {
+        let definitions = &self.program.symbols.definitions;
+        let name_of = |index: &usize| definitions.get_index(*index).map_or("", |(name, _)| name);
+        let (name, Definition { formula, constant, value, .. }) =
+            (name_of(&index).to_owned(), definitions[index].clone());
+        if let Some(value) = value {
+            return Ok(Node::Constant(value));
+        }
+        if let Some(first) = self.reads.inlining.iter().position(|open| *open == index) {
+            let cycle: Vec<&str> = self.reads.inlining[first..].iter().chain([&index]).map(name_of).collect();
+            let message = format!("these read each other in a cycle: {}", cycle.join(" -> "));
+            return Err(formula::Error::new(used_at, message, "give one of them a value of its own"));
+        }
+        self.reads.inlined_bytes += (formula.span.end - formula.span.start) as usize;
+        if self.reads.inlined_bytes > MAX_INLINED_BYTES || self.reads.inlining.len() == MAX_INLINED_DEPTH {
+            let message =
+                "with its named formulas written out, this is past the limit of 16,000 bytes or 64 levels";
+            return Err(formula::Error::new(
+                used_at,
+                message,
+                "work out shared parts once, in a derived stat or with `Let`",
+            ));
+        }
+        self.reads.inlining.push(index);
+        let node = if constant {
+            let value = self.constant(&formula);
+            self.program.symbols.definitions[index].value = Some(value);
+            Node::Constant(value)
+        } else {
+            // The ruleset cannot know the scenario's characters, so none of them may hide `target`.
+            let scenario = std::mem::take(&mut self.place.scenario);
+            let node = self.node(&name, &formula, &format!(" (in the formula `{name}`)"));
+            self.place.scenario = scenario;
+            node
+        };
+        self.reads.inlining.pop();
+        Ok(node)
+    }
+}

@@ -1,0 +1,153 @@
+//! The functions that ask about the battle: `count`, `has`, `kind` and their like.
+
+use skirmish_formula::{Ast, AstKind, Error, Name, Node, lower};
+
+use super::Compiler;
+use super::names::Resolved;
+use super::symbols::Question;
+use crate::program::{Attribute, Group, Side, State, Subject, TeamId, Variable, Word};
+
+pub(super) const FUNCTIONS: &[&str] =
+    &["count", "sum", "has", "stacks", "carries", "is", "allied", "kind", "using", "won"];
+
+const GROUPS: [(&str, Side, State); 5] = [
+    ("enemies", Side::Enemies, State::Living),
+    ("allies", Side::Allies, State::Living),
+    ("everyone", Side::Everyone, State::Living),
+    ("defeated_enemies", Side::Enemies, State::Defeated),
+    ("defeated_allies", Side::Allies, State::Defeated),
+];
+
+impl Compiler<'_> {
+    pub(super) fn function(&mut self, name: &Name, arguments: &[Ast]) -> Resolved {
+        let variable = match (name.text.as_str(), arguments) {
+            ("count", [group]) => Variable::Sum(self.group(group)?, Node::Constant(1.0)),
+            ("count", [group, condition]) => {
+                let (group, condition) = (self.group(group)?, self.of_each(condition)?);
+                Variable::Sum(
+                    group,
+                    Node::If(Box::new([condition, Node::Constant(1.0), Node::Constant(0.0)])),
+                )
+            }
+            ("sum", [group, each]) => Variable::Sum(self.group(group)?, self.of_each(each)?),
+            ("has", [who, word]) => {
+                Variable::Of(self.who(who)?, Attribute::Has(self.quoted(word, Question::Anything)?))
+            }
+            ("stacks", [who, word]) => {
+                Variable::Of(self.who(who)?, Attribute::Stacks(self.quoted(word, Question::Status)?))
+            }
+            ("carries", [who, word]) => {
+                Variable::Of(self.who(who)?, Attribute::Carries(self.quoted(word, Question::Item)?))
+            }
+            ("is", [a, b]) => Variable::Same(self.who(a)?, self.who(b)?),
+            ("allied", [a, b]) => Variable::Allied(self.who(a)?, self.who(b)?),
+            ("kind" | "using", [_]) if !self.place.occasion => {
+                return Err(self.absent(
+                    name,
+                    "it asks about a hit or an action, in `mitigation` or in a trigger that follows one",
+                ));
+            }
+            ("kind", [word]) => Variable::Kind(self.quoted(word, Question::Damage)?),
+            ("using", [word]) => Variable::Using(self.quoted(word, Question::Feature)?),
+            ("won", [_]) if !self.place.scenario => {
+                return Err(self.absent(name, "only a scenario knows the teams"));
+            }
+            ("won", [team]) => Variable::Won(self.team(&word_of(team)?)?),
+            (function, _) => {
+                let usage = match function {
+                    "count" => "enemies, target.health < 10",
+                    "sum" => "allies, target.health",
+                    "has" | "stacks" | "carries" => "target, 'name or tag'",
+                    "is" | "allied" => "target, owner",
+                    _ => "'name'",
+                };
+                return Err(Error::new(
+                    &name.span,
+                    format!("wrong number of arguments for `{function}`"),
+                    format!("write `{function}({usage})`"),
+                ));
+            }
+        };
+        self.changing(name, variable)
+    }
+
+    fn who(&mut self, ast: &Ast) -> Result<Subject, Error> {
+        self.subject(&word_of(ast)?)
+    }
+
+    fn quoted(&mut self, ast: &Ast, question: Question) -> Result<Word, Error> {
+        let AstKind::Quoted(text) = &ast.kind else {
+            return Err(Error::new(&ast.span, "expected a name in quotes", "write it as in `'fire'`"));
+        };
+        Ok(self.asked_word(text, question, self.program.draft.sources.within(self.reads.span, &ast.span)))
+    }
+
+    fn team(&self, name: &Name) -> Result<TeamId, Error> {
+        let teams = &self.program.symbols.teams;
+        let unknown = || {
+            Error::new(
+                &name.span,
+                format!("unknown team `{}`", name.text),
+                self.suggest(&name.text, teams.keys().map(String::as_str)),
+            )
+        };
+        teams.get(&name.text).copied().ok_or_else(unknown)
+    }
+
+    fn group(&mut self, ast: &Ast) -> Result<Group, Error> {
+        let name = word_of(ast)?;
+        let is_team = self.place.scenario && self.program.symbols.teams.contains_key(&name.text);
+        match GROUPS.iter().find(|(known, ..)| *known == name.text) {
+            Some(&(_, side, state))
+                if !is_team || self.place.owner.is_some() && !matches!(ast.kind, AstKind::Quoted(_)) =>
+            {
+                if side != Side::Everyone {
+                    self.owner(&name)?;
+                }
+                Ok(Group::Side(side, state))
+            }
+            _ if self.place.scenario => self.team(&name).map(Group::Team),
+            _ => Err(Error::new(
+                &name.span,
+                format!("unknown group `{}`", name.text),
+                self.suggest(&name.text, GROUPS.map(|group| group.0)),
+            )),
+        }
+    }
+
+    /// A formula that is evaluated with `target` bound to each member of a group.
+    fn of_each(&mut self, ast: &Ast) -> Resolved {
+        let outer =
+            (self.place.target, self.reads.target, self.reads.owner, self.reads.chance, self.reads.tracing);
+        (self.place.target, self.reads.target, self.reads.owner, self.reads.chance, self.reads.tracing) =
+            (true, false, false, false, false);
+        let node = lower(ast, self);
+        let misses_members = self.ignores_target();
+        (self.place.target, self.reads.target, self.reads.owner, self.reads.chance, self.reads.tracing) =
+            outer;
+        if misses_members && node.is_ok() {
+            Err(Error::new(&ast.span, SAME_FOR_ALL, READ_THE_TARGET))
+        } else {
+            node
+        }
+    }
+
+    /// Whether a formula that should tell characters apart reads the owner in their place.
+    pub(super) fn ignores_target(&self) -> bool {
+        self.reads.owner && !self.reads.target && !self.reads.chance
+    }
+}
+
+pub(super) const SAME_FOR_ALL: &str = "this reads only the owner, so it is the same for every character";
+pub(super) const READ_THE_TARGET: &str = "each of them is `target` here, as in `target.health`";
+
+/// A bare or quoted name, given as an argument.
+fn word_of(ast: &Ast) -> Result<Name, Error> {
+    match &ast.kind {
+        AstKind::Name(None, name) => Ok(name.clone()),
+        AstKind::Quoted(text) => Ok(Name { text: text.clone(), span: ast.span.clone() }),
+        _ => {
+            Err(Error::new(&ast.span, "expected a name", "write who is meant, such as `target` or `enemies`"))
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Spec to [`Program`]: resolves every name, and refuses every rule that cannot work.
+//!
+//! The compiler goes on after an error, with a stand-in for what was wrong, so that one run reports
+//! as much as it can. All names are declared before anything that could refer to them is compiled.
+
+mod audit;
+mod classes;
+mod effects;
+mod features;
+mod formulas;
+mod functions;
+mod messages;
+mod names;
+mod place;
+mod profiles;
+mod script;
+mod selectors;
+mod stats;
+mod symbols;
+
+pub(crate) use symbols::Symbols;
+
+use place::Place;
+
+use crate::diagnostic::Problem;
+use crate::draft::Draft;
+use crate::program::Program;
+use crate::spec::{self, Literal, Spanned};
+use crate::tree::{self, Node, Value};
+use crate::{LoadError, Span};
+
+struct Compiler<'p> {
+    program: &'p mut Program,
+    problems: Vec<Problem>,
+    /// What the formulas being compiled may mention.
+    place: Place,
+    /// What they have mentioned so far.
+    reads: formulas::Reads,
+}
+
+pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
+    let mut symbols = Symbols::default();
+    let scenario: spec::Scenario =
+        tree::deserialize(&draft.tree, &mut symbols.raw).map_err(|problems| draft.sources.error(problems))?;
+    let mut program = Program {
+        rules: Default::default(),
+        script: Default::default(),
+        code: Vec::new(),
+        uses: Default::default(),
+        seed: scenario.seed,
+        symbols,
+        warnings: Vec::new(),
+        draft,
+    };
+    run(&mut program, |compiler| {
+        let rules = &scenario.rules;
+        compiler.declare_stats(rules);
+        compiler.declare_definitions(rules);
+        compiler.declare_features(rules);
+        compiler.declare_classes(rules);
+        compiler.pools(rules);
+        compiler.features(rules);
+        compiler.classes(rules);
+        compiler.progress_and_order(rules);
+        compiler.script(&scenario);
+        compiler.fill_summons();
+        compiler.link_stats();
+        compiler.audit_references();
+        compiler.audit_ruleset();
+    })?;
+    Ok(program)
+}
+
+/// Compiles one more action for the end of the queue.
+pub(crate) fn append(program: &mut Program, node: &Node) -> Result<(), LoadError> {
+    let action: Spanned<spec::Action> = tree::deserialize(node, &mut program.symbols.raw)
+        .map_err(|problems| program.draft.sources.error(problems))?;
+    let (steps, cast) = (program.script.steps.len(), program.script.cast.len());
+    let compiled = run(program, |compiler| {
+        if let spec::Action::Spawn { characters } = &action.value {
+            compiler.declare_characters(characters);
+        }
+        compiler.action(&action, &mut (cast..));
+        compiler.fill_summons();
+        compiler.audit_references();
+    });
+    if compiled.is_err() {
+        for member in program.script.cast.iter().skip(cast) {
+            program.symbols.characters.remove(&member.name);
+        }
+        program.script.steps.truncate(steps);
+        program.script.cast.truncate(cast);
+    } else if let Some(Node { value: Value::List(actions), .. }) = program.draft.tree.get_mut("actions") {
+        actions.push(node.clone());
+    }
+    compiled
+}
+
+/// Compiles one more metric.
+pub(crate) fn probe(program: &mut Program, name: &str, span: Span, formula: String) -> Result<(), LoadError> {
+    run(program, |compiler| {
+        compiler.metric(name, &Spanned { span, value: Literal::Text(formula) });
+        compiler.audit_references();
+    })
+}
+
+fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -> Result<(), LoadError> {
+    let mut compiler =
+        Compiler { program, problems: Vec::new(), place: Place::constant(), reads: Default::default() };
+    work(&mut compiler);
+    let problems = compiler.problems;
+    if problems.is_empty() { Ok(()) } else { Err(program.draft.sources.error(problems)) }
+}
+
+impl Compiler<'_> {
+    fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
+        self.problems.push(Problem::error(span, message, help));
+    }
+
+    /// Whether so many errors are known that looking for the nearest name is no longer worth its time.
+    fn swamped(&self) -> bool {
+        self.problems.len() > 200
+    }
+
+    /// Does `work` with another [`Place`].
+    fn at<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.place, place);
+        let result = work(self);
+        self.place = outer;
+        result
+    }
+
+    /// A whole number that must be from 1 to `most`.
+    fn bounded(&mut self, number: Option<&Spanned<u32>>, what: &str, most: u32) -> Option<u32> {
+        let number = number?;
+        if number.value == 0 {
+            self.error(number.span, format!("`{what}` cannot be 0"), "give a whole number from 1");
+        } else if number.value > most {
+            let most = grouped(most as usize);
+            self.error(
+                number.span,
+                format!("`{what}` is past the limit of {most}"),
+                format!("give a whole number from 1 to {most}"),
+            );
+        } else {
+            return Some(number.value);
+        }
+        Some(1)
+    }
+}
+
+/// `1,000,000`
+fn grouped(number: usize) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
+}

@@ -1,0 +1,318 @@
+//! What each name in a formula or message means.
+
+use skirmish_formula::{Ast, Error, Name, Node, Scope, Span, TextScope};
+
+use super::Compiler;
+use super::place::{Holders, Local};
+use super::symbols::Whose;
+use crate::program::*;
+
+pub(super) type Resolved = Result<Node<Variable>, Error>;
+
+const ATTRIBUTES: [(&str, Attribute); 4] = [
+    ("level", Attribute::Level),
+    ("xp", Attribute::Xp),
+    ("xp_needed", Attribute::XpNeeded),
+    ("alive", Attribute::Alive),
+];
+const OTHER_BUILT_INS: [&str; 9] =
+    ["amount", "stacks", "dealt", "area", "round", "rounds", "actions", "draw", "timeout"];
+
+impl Scope for Compiler<'_> {
+    type Variable = Variable;
+    const FUNCTIONS: &'static [&'static str] = super::functions::FUNCTIONS;
+
+    fn name(&mut self, subject: Option<&Name>, name: &Name) -> Result<Option<Node<Variable>>, Error> {
+        if let Some(subject) = subject {
+            let subject = self.subject(subject)?;
+            let Some(attribute) = self.attribute(&name.text) else {
+                let help = self.suggest(&name.text, self.attribute_names());
+                return Err(Error::new(&name.span, format!("unknown stat `{}`", name.text), help));
+            };
+            return self.read(subject, attribute, name).map(Some);
+        }
+        if self.place.built_ins_first
+            && let Some(node) = self.built_in(name)?
+        {
+            return Ok(Some(node));
+        }
+        if let Some((_, local)) = self.place.locals.iter().rfind(|(local, _)| *local == name.text) {
+            return Ok(Some(match *local {
+                Local::Slot(slot) => Node::Slot(LOCALS, slot),
+                Local::Constant(value) => Node::Constant(value),
+            }));
+        }
+        if let Some((index, _, definition)) = self.program.symbols.definitions.get_full_mut(&name.text) {
+            definition.used = true;
+            return self.inline(index, &name.span).map(Some);
+        }
+        match self.attribute(&name.text) {
+            Some(attribute) => self.read_own(attribute, name).map(Some),
+            None => self.built_in(name),
+        }
+    }
+
+    fn unknown(&self, name: &Name) -> Error {
+        let text = name.text.as_str();
+        let symbols = &self.program.symbols;
+        let help = if matches!(text, "owner" | "target" | "source") || symbols.characters.contains_key(text) {
+            format!("that is a character; read one of its numbers, as in `{text}.health`")
+        } else if symbols.local_names.contains(text) {
+            "a `Let` name holds only to the end of its list, and a param only in its own ability, item or status".into()
+        } else {
+            let locals = self.place.locals.iter().map(|(local, _)| local.as_str());
+            let words = self
+                .place
+                .words
+                .into_iter()
+                .chain(self.place.message.then_some("name"))
+                .filter(|word| !word.is_empty());
+            let own = locals
+                .chain(words)
+                .chain(self.attribute_names())
+                .chain(symbols.definitions.keys().map(String::as_str));
+            self.suggest(text, own.chain(OTHER_BUILT_INS))
+        };
+        let meant_stat =
+            skirmish_formula::closest(text, symbols.stats.keys().take(1000).map(String::as_str)).is_some();
+        Error::new(&name.span, format!("unknown {} `{text}`", if meant_stat { "stat" } else { "name" }), help)
+    }
+
+    fn call(&mut self, name: &Name, arguments: &[Ast]) -> Resolved {
+        self.function(name, arguments)
+    }
+
+    fn chance(&mut self, span: &Span) -> Result<(), Error> {
+        self.reads.chance = true;
+        let help = match self.place.defining {
+            true => "a stat keeps its value; roll in an effect, or in `growth`",
+            false => "roll in an effect instead, with `Let`, and use its name",
+        };
+        if self.place.chance {
+            Ok(())
+        } else {
+            Err(Error::new(span, format!("dice and chance cannot be used in {}", self.place.what), help))
+        }
+    }
+
+    fn leaf(&mut self, span: &Span, node: Node<Variable>) -> Node<Variable> {
+        self.reads.traced |= self.reads.tracing;
+        if self.reads.tracing { Node::Read(Box::new(Variable::Traced(span.clone(), node))) } else { node }
+    }
+}
+
+impl TextScope for Compiler<'_> {
+    type Text = Text;
+
+    fn text(&mut self, subject: Option<&Name>, name: &Name) -> Result<Option<Text>, Error> {
+        let text = name.text.as_str();
+        let symbols = &self.program.symbols;
+        let is_local = self.place.locals.iter().any(|(local, _)| local == text)
+            || symbols.definitions.contains_key(text);
+        let hidden = symbols.stats.contains_key(text)
+            || symbols.pools.contains_key(text)
+            || (subject.is_none() && is_local);
+        if hidden && !self.place.built_ins_first {
+            return Ok(None);
+        }
+        let kind = match (text, subject) {
+            ("name", _) => Text::Name,
+            ("class", _) => Text::Class,
+            ("team", _) => Text::Team,
+            (_, None) if text == self.place.words[0] => return Ok(Some(Text::Topic)),
+            (_, None) if text == self.place.words[1] => return Ok(Some(Text::Detail)),
+            _ => return Ok(None),
+        };
+        let subject = match subject {
+            Some(subject) => self.subject(subject)?,
+            None => self.owner(name)?,
+        };
+        Ok(Some(kind(subject)))
+    }
+}
+
+impl Compiler<'_> {
+    /// The error for something that exists, but not here.
+    pub(super) fn absent(&self, name: &Name, help: &str) -> Error {
+        Error::new(&name.span, format!("there is no `{}` in {}", name.text, self.place.what), help)
+    }
+
+    /// A value that may change at any time in a battle.
+    pub(super) fn changing(&mut self, name: &Name, variable: Variable) -> Resolved {
+        self.reads.volatile = true;
+        if self.place.battle {
+            Ok(Node::Read(Box::new(variable)))
+        } else {
+            Err(self.absent(name, "use numbers and constants"))
+        }
+    }
+
+    /// The owner, on behalf of a name that needs one.
+    pub(super) fn owner(&mut self, name: &Name) -> Result<Subject, Error> {
+        self.reads.owner = true;
+        if self.place.owner.is_some() {
+            return Ok(Subject::Party(Party::Owner));
+        }
+        let help = match self.program.script.cast.first() {
+            Some(member) if self.place.scenario => {
+                format!("name a character or a team, as in `'{}'.health`", member.name)
+            }
+            _ => "use numbers and constants".into(),
+        };
+        Err(Error::new(
+            &name.span,
+            format!("`{}` needs an owner, and {} has none", name.text, self.place.what),
+            help,
+        ))
+    }
+
+    pub(super) fn subject(&mut self, name: &Name) -> Result<Subject, Error> {
+        if let Some(&character) =
+            self.program.symbols.characters.get(name.text.as_str()).filter(|_| self.place.scenario)
+        {
+            return Ok(Subject::Named(character));
+        }
+        match name.text.as_str() {
+            "owner" => self.owner(name),
+            "target" if self.place.target => {
+                self.reads.target = true;
+                Ok(Subject::Party(Party::Target))
+            }
+            "source" if self.place.source => Ok(Subject::Party(Party::Source)),
+            "target" | "source" => {
+                Err(self.absent(name, "nobody is acted on here; a bare name reads the owner"))
+            }
+            other if self.place.scenario => Err(Error::new(
+                &name.span,
+                format!("unknown character `{other}`"),
+                self.suggest_character(other),
+            )),
+            other => Err(Error::new(
+                &name.span,
+                format!("unknown subject `{other}`"),
+                self.suggest(other, ["owner", "target", "source"]),
+            )),
+        }
+    }
+
+    fn attribute(&self, name: &str) -> Option<Attribute> {
+        let symbols = &self.program.symbols;
+        let stat = symbols.stats.get(name).map(|stat| Attribute::Stat(stat.id));
+        let own = stat.or_else(|| symbols.pools.get(name).copied().map(Attribute::Pool));
+        let built_in = ATTRIBUTES.iter().find(|(known, _)| *known == name).map(|(_, attribute)| *attribute);
+        if self.place.built_ins_first { built_in.or(own) } else { own.or(built_in) }
+    }
+
+    fn attribute_names(&self) -> impl Iterator<Item = &str> {
+        let symbols = &self.program.symbols;
+        symbols
+            .stats
+            .keys()
+            .chain(symbols.pools.keys())
+            .map(String::as_str)
+            .chain(ATTRIBUTES.map(|(name, _)| name))
+    }
+
+    fn read_own(&mut self, attribute: Attribute, name: &Name) -> Resolved {
+        let owner = self.owner(name)?;
+        self.read(owner, attribute, name)
+    }
+
+    fn read(&mut self, subject: Subject, attribute: Attribute, name: &Name) -> Resolved {
+        let own = subject == Subject::Party(Party::Owner);
+        let variable = Variable::Of(subject, attribute);
+        match attribute {
+            Attribute::Stat(stat) => {
+                self.check_has_stat(subject, stat, name)?;
+                self.reads.stats.push((stat, if own { Whose::Own } else { Whose::Others }));
+                self.reads.volatile |= !own;
+                Ok(match subject {
+                    Subject::Party(Party::Owner) => Node::Slot(OWNER_STATS, stat.index() as u32),
+                    Subject::Party(Party::Target) => Node::Slot(TARGET_STATS, stat.index() as u32),
+                    _ => Node::Read(Box::new(variable)),
+                })
+            }
+            Attribute::Level if own => Ok(Node::Read(Box::new(variable))),
+            Attribute::XpNeeded if self.place.defining => {
+                Err(self.absent(name, "it is worked out from stats; use `level`"))
+            }
+            _ => self.changing(name, variable),
+        }
+    }
+
+    /// A stat that only some classes have can be read only of a character who is known to be of one.
+    fn check_has_stat(&mut self, subject: Subject, stat: StatId, name: &Name) -> Result<(), Error> {
+        self.program.symbols.stats[stat.index()].used = true;
+        let script = &self.program.script;
+        let holders = match subject {
+            _ if self.program.symbols.stats[stat.index()].only.is_none() => return Ok(()),
+            Subject::Party(Party::Owner) => self.place.owner.clone().unwrap_or(Holders::Anyone),
+            Subject::Party(_) => Holders::Anyone,
+            Subject::Named(character) => script.profiles[script.cast[character].profile].class.into(),
+        };
+        if let Holders::Ability(ability) = holders {
+            self.program.symbols.feature_notes[ability].needs.push(stat);
+            return Ok(());
+        }
+        self.lacking(&holders, stat)
+            .map_or(Ok(()), |(message, help)| Err(Error::new(&name.span, message, help)))
+    }
+
+    /// The cause and remedy, if one of `holders` lacks the stat.
+    pub(super) fn lacking(&self, holders: &Holders, stat: StatId) -> Option<(String, String)> {
+        let (name, symbol) = self.program.symbols.stats.get_index(stat.index())?;
+        let lacks = |class: &ClassId| symbol.only.as_ref().is_some_and(|only| !only.contains(class));
+        let classes = &self.program.symbols.classes;
+        let class = match holders {
+            Holders::Classes(holders) => holders.iter().copied().find(lacks),
+            _ => classes.values().copied().find(lacks),
+        }?;
+        let message = format!(
+            "`{name}` may be read of the class `{}`, which has no such stat",
+            classes.get_index(class.index())?.0
+        );
+        Some((message, format!("give every class a default, with `\"{name}\": 0` in the ruleset's `stats`")))
+    }
+
+    fn built_in(&mut self, name: &Name) -> Result<Option<Node<Variable>>, Error> {
+        let shapes_battle = !self.place.message;
+        let (place, uses) = (&self.place, &mut self.program.uses);
+        let variable = match name.text.as_str() {
+            "amount" if place.amount => return Ok(Some(Node::Slot(LOCALS, AMOUNT as u32))),
+            "stacks" if place.stacks => return Ok(Some(Node::Slot(LOCALS, STACKS as u32))),
+            "dealt" if place.dealt => return Ok(Some(Node::Slot(LOCALS, DEALT as u32))),
+            "area" if place.area => Variable::Area,
+            "amount" => {
+                return Err(self.absent(
+                    name,
+                    "`mitigation` has one, and so do the triggers and messages of hits and healing",
+                ));
+            }
+            "stacks" => {
+                return Err(self
+                    .absent(name, "only a status has its own; elsewhere write `stacks(owner, 'Burning')`"));
+            }
+            "dealt" => {
+                return Err(
+                    self.absent(name, "it is set after a `Damage`, and in the triggers that follow a hit")
+                );
+            }
+            "round" => {
+                uses.round |= shapes_battle;
+                Variable::Round
+            }
+            "rounds" => {
+                uses.rounds |= shapes_battle;
+                Variable::Rounds
+            }
+            "actions" => {
+                uses.actions |= shapes_battle;
+                Variable::Actions
+            }
+            "draw" if place.scenario => Variable::Draw,
+            "timeout" if place.scenario => Variable::Timeout,
+            _ => return Ok(None),
+        };
+        self.changing(name, variable).map(Some)
+    }
+}

@@ -1,0 +1,116 @@
+//! What a formula may mention, by where it stands.
+
+use std::sync::Arc;
+
+use crate::program::{ClassId, FeatureId, PARAMS};
+
+/// Who can be the owner of a rule. It decides which stats the rule can count on.
+#[derive(Clone)]
+pub(super) enum Holders {
+    Anyone,
+    Classes(Arc<[ClassId]>),
+    /// Whoever is given this ability.
+    Ability(FeatureId),
+}
+
+impl From<ClassId> for Holders {
+    fn from(class: ClassId) -> Self {
+        Self::Classes([class].into())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Local {
+    Slot(u32),
+    Constant(f64),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Place {
+    /// Completes "… cannot be used in".
+    pub(super) what: &'static str,
+    pub(super) owner: Option<Holders>,
+    pub(super) target: bool,
+    pub(super) source: bool,
+    pub(super) amount: bool,
+    pub(super) stacks: bool,
+    pub(super) dealt: bool,
+    pub(super) area: bool,
+    /// Whether there is a hit or an action for `kind` and `using` to ask about.
+    pub(super) occasion: bool,
+    /// Whether that is a hit which has yet to land, so that `SetAmount` can change it.
+    pub(super) intercepts: bool,
+    pub(super) chance: bool,
+    /// Whether it is evaluated during a battle at all.
+    pub(super) battle: bool,
+    /// Whether it belongs to a scenario, and so can name characters and teams.
+    pub(super) scenario: bool,
+    /// Whether it helps to define a stat or `xp_needed`.
+    pub(super) defining: bool,
+    /// Whether it is only evaluated for the log.
+    pub(super) message: bool,
+    /// Whether built-in names hide the ruleset's, as they must in the default messages.
+    pub(super) built_ins_first: bool,
+    /// Whether it shows its working even when the program as a whole does not.
+    pub(super) always_explained: bool,
+    /// The ability, or with `Some(None)` the basic attack, that these effects belong to.
+    pub(super) performing: Option<Option<FeatureId>>,
+    pub(super) words: [&'static str; 2],
+    /// Params and `Let` names, the innermost last.
+    pub(super) locals: Vec<(String, Local)>,
+    pub(super) next_slot: u32,
+    pub(super) slots_needed: u32,
+    pub(super) nesting: usize,
+}
+
+impl Place {
+    pub(super) fn constant() -> Self {
+        Self {
+            what: "a value that must be known before the battle",
+            next_slot: PARAMS as u32,
+            ..Self::default()
+        }
+    }
+
+    /// A formula about one character, without chance.
+    pub(super) fn about(what: &'static str, owner: Holders) -> Self {
+        Self { what, owner: Some(owner), battle: true, ..Self::constant() }
+    }
+
+    pub(super) fn stat(owner: Holders) -> Self {
+        Self { defining: true, ..Self::about("a stat", owner) }
+    }
+
+    pub(super) fn effects(what: &'static str, owner: Holders) -> Self {
+        Self { target: true, source: true, chance: true, ..Self::about(what, owner) }
+    }
+
+    /// A formula of the scenario, which has no owner.
+    pub(super) fn scenario(what: &'static str) -> Self {
+        Self { what, battle: true, scenario: true, chance: true, ..Self::constant() }
+    }
+
+    pub(super) fn with_chance(self) -> Self {
+        Self { chance: true, ..self }
+    }
+
+    pub(super) fn with_params(mut self, params: &[String]) -> Self {
+        for param in params {
+            self.bind(param);
+        }
+        self
+    }
+
+    /// Takes slots that stay taken to the end of the current list.
+    pub(super) fn reserve(&mut self, count: u32) -> u32 {
+        self.next_slot += count;
+        self.slots_needed = self.slots_needed.max(self.next_slot);
+        self.next_slot - count
+    }
+
+    pub(super) fn bind(&mut self, name: &str) -> u32 {
+        let slot = self.reserve(1);
+        self.locals.push((name.into(), Local::Slot(slot)));
+        slot
+    }
+}

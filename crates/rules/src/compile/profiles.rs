@@ -1,0 +1,212 @@
+//! Compiles what characters start as: a class's kit, with what a scenario's entry adds to it.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::Compiler;
+use super::features::path_part;
+use super::place::Place;
+use crate::program::*;
+use crate::registry::{Decoder, Payload, Registry};
+use crate::spec::{self, Map, Name, NameOr, Raw, Spanned};
+use crate::tree::Node;
+
+/// The lists that both a class and a character can have.
+pub(super) struct Kit<'a> {
+    pub(super) tags: &'a [Name],
+    pub(super) abilities: &'a [Spanned<NameOr<spec::Known>>],
+    pub(super) items: &'a [Spanned<NameOr<spec::Carried>>],
+    pub(super) equipped: &'a [Name],
+    pub(super) statuses: &'a [Spanned<NameOr<spec::Borne>>],
+}
+
+impl Compiler<'_> {
+    pub(super) fn add_kit(&mut self, profile: &mut Profile, kit: &Kit<'_>) {
+        profile.tags.extend(kit.tags.iter().map(|tag| self.borne_word(tag, None)));
+        for spec::Known { ability, name, with } in kit.abilities.iter().map(Spanned::full) {
+            profile.abilities.extend(self.ability_for(profile.class, &ability, name.as_ref(), with.as_ref()));
+        }
+        for spec::Carried { item, count, name, with } in kit.items.iter().map(Spanned::full) {
+            let item = self.grant(FeatureKind::Item, &item, name.as_ref(), with.as_ref());
+            profile.items.extend(
+                item.map(|item| StartingItem { item, count: count.unwrap_or(1), equipped: false })
+                    .filter(|entry| entry.count > 0),
+            );
+        }
+        let mut slots = Vec::new();
+        for name in kit.equipped {
+            self.equip(profile, name, &mut slots);
+        }
+        for spec::Borne { status, turns, stacks, with } in kit.statuses.iter().map(Spanned::full) {
+            let Some(status) = self.feature_named(FeatureKind::Status, &status) else { continue };
+            profile.statuses.push(StartingStatus {
+                status,
+                turns: self.bounded(turns.as_ref(), "turns", 1_000_000_000),
+                stacks: self
+                    .bounded(stacks.as_ref(), "stacks", self.program.rules.features[status].max_stacks)
+                    .unwrap_or(1),
+                params: self.settled_locals(status, with.as_ref()).split_off(PARAMS),
+            });
+        }
+    }
+
+    /// A grant of an ability to a member of `class`.
+    pub(super) fn ability_for(
+        &mut self,
+        class: ClassId,
+        ability: &Name,
+        name: Option<&Name>,
+        with: Option<&Map<spec::Formula>>,
+    ) -> Option<GrantId> {
+        let grant = self.grant(FeatureKind::Ability, ability, name, with)?;
+        self.program.symbols.pending.holders.push((
+            self.program.rules.grants[grant].feature,
+            class.into(),
+            ability.span,
+        ));
+        Some(grant)
+    }
+
+    /// Equips an item, giving it first if need be. It displaces the class's, but not one in `slots`.
+    fn equip(&mut self, profile: &mut Profile, name: &Name, slots: &mut Vec<Word>) {
+        let Some((feature, word)) = self.feature_or_label(FeatureKind::Item, name) else { return };
+        self.check_equippable(feature, name);
+        let rules = &self.program.rules;
+        let Some(slot) = rules.features[feature].slot else { return };
+        profile
+            .items
+            .iter_mut()
+            .filter(|entry| rules.feature(entry.item).slot == Some(slot))
+            .for_each(|entry| entry.equipped = false);
+        match profile.items.iter_mut().find(|entry| rules.is_named(entry.item, word)) {
+            Some(entry) => entry.equipped = true,
+            None => profile.items.push(StartingItem { item: feature.into(), count: 1, equipped: true }),
+        }
+        if slots.contains(&slot) {
+            self.error(
+                name.span,
+                format!("the slot `{}` is already taken", rules.words[slot].text),
+                "equip one, and put the other in `items`",
+            );
+        }
+        slots.push(slot);
+    }
+
+    /// Adds Rust components. One that the class has too is merged with it, field by field.
+    pub(super) fn add_components(
+        &mut self,
+        profile: &mut Profile,
+        inherited: &[(Name, Raw)],
+        components: &Map<Raw>,
+    ) {
+        for (name, raw) in components.iter() {
+            let raws = &self.program.symbols.raw;
+            let mut fields = raws[raw.0].clone();
+            if let Some((_, base)) = inherited.iter().find(|(known, _)| known.value == name.value) {
+                let over = std::mem::replace(&mut fields, raws[base.0].clone());
+                fields.merge(over, &mut self.problems);
+            }
+            profile.components.retain(|(known, _)| **known != name.value);
+            if !fields.is_none() {
+                let payload = self.payload("component", name, &fields, |registry| &registry.components);
+                profile.components.extend(payload.map(|payload| (name.as_str().into(), payload)));
+            }
+        }
+    }
+
+    /// Reads `fields` as the Rust type that is registered as `name`.
+    pub(super) fn payload(
+        &mut self,
+        noun: &str,
+        name: &Name,
+        fields: &Node,
+        table: fn(&Registry) -> &IndexMap<String, Decoder>,
+    ) -> Option<Payload> {
+        let known = table(&self.program.draft.registry);
+        let Some(decode) = known.get(name.as_str()) else {
+            let help = match known.is_empty() {
+                true => format!(
+                    "this program has no Rust {noun}s; run the one that registers it, with `Engine::{noun}`"
+                ),
+                false => self.suggest(name, known.keys().map(String::as_str)),
+            };
+            self.error(name.span, format!("the {noun} `{}` is not registered", name.value), help);
+            return None;
+        };
+        decode(fields).map_err(|problems| self.problems.extend(problems)).ok()
+    }
+
+    /// The profile of a scenario's entry, all but its own tactics.
+    pub(super) fn character_profile(&mut self, character: &spec::Character) -> Option<Profile> {
+        let class = self.class_named(&character.class)?;
+        let notes = &self.program.symbols.class_notes[class];
+        let (mut profile, inherited) = (notes.profile.clone(), notes.components.clone());
+        profile.level = self.bounded(character.level.as_ref(), "level", MAX_LEVEL).unwrap_or(1);
+        let spec::Character { tags, abilities, items, equipped, statuses, .. } = character;
+        self.add_kit(&mut profile, &Kit { tags, abilities, items, equipped, statuses });
+        self.add_components(&mut profile, &inherited, &character.components);
+        let mut links = None;
+        for (name, base) in character.stats.iter() {
+            let Some(stat) = self.stat_named(name) else { continue };
+            let (base, link) = self.base(stat, base, Place::stat(class.into()));
+            Arc::make_mut(&mut profile.stats)[stat] = base;
+            if link.is_some() || links.is_some() {
+                links.get_or_insert_with(|| self.program.symbols.class_notes[class].links.clone())
+                    [stat.index()] = link;
+            }
+        }
+        if let Some(mut links) = links {
+            for (link, base) in links.iter_mut().zip(profile.stats.iter()) {
+                *link = link.filter(|_| base.as_ref().is_some_and(|base| base.node.constant().is_none()));
+            }
+            profile.stat_order = self.stat_order(&links).into();
+        }
+        Some(profile)
+    }
+
+    /// A character's own tactics replace its class's. They come last, since they may name other characters.
+    pub(super) fn character_tactics(&mut self, profile: ProfileId, character: &spec::Character) {
+        if let Some(tactics) = &character.tactics {
+            let place = Place {
+                scenario: true,
+                ..Self::tactic_place(self.program.script.profiles[profile].class.into())
+            };
+            self.program.script.profiles[profile].tactics =
+                self.tactics(&format!("characters.{}.", path_part(&character.name)), tactics, &place);
+        }
+    }
+
+    /// Reserves the profile of a summon; [`fill_summons`](Self::fill_summons) fills it once its class is compiled.
+    pub(super) fn summon_profile(
+        &mut self,
+        class: &Name,
+        name: Option<&Name>,
+        level: Option<&Spanned<u32>>,
+    ) -> Option<ProfileId> {
+        let (class, name) = (self.class_named(class)?, name.unwrap_or(class));
+        self.check_name(name);
+        let level = self.bounded(level, "level", MAX_LEVEL).unwrap_or(1);
+        let profile = self.program.script.profiles.push(Profile::default());
+        self.program.symbols.pending.summons.push((profile, class, level, name.value.clone()));
+        self.program.uses.summons = true;
+        Some(profile)
+    }
+
+    pub(super) fn fill_summons(&mut self) {
+        let Program { symbols, script, .. } = &mut *self.program;
+        let mut rows = IndexMap::new();
+        for (profile, class, level, name) in std::mem::take(&mut symbols.pending.summons) {
+            let counter = symbols.summon_counters.insert_full(name.clone(), ()).0;
+            let (row, taken) = *rows.entry(counter).or_insert_with(|| {
+                script.rows.push(format!("{name} (summoned)"));
+                let number =
+                    |member: &Member| member.name.strip_prefix(&name)?.strip_prefix(' ')?.parse::<u32>().ok();
+                (script.rows.len() as u32 - 1, script.cast.iter().filter_map(number).max().unwrap_or(0))
+            });
+            let summon = Some(SummonName { name: name.into(), counter, taken, row });
+            script.profiles[profile] =
+                Profile { level, summon, ..symbols.class_notes[class].profile.clone() };
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! RON in, a checked [`Program`] or located errors out.
+//!
+//! A file passes through four forms:
+//!
+//! 1. `source`: its text, decoded and normalised.
+//! 2. `tree`: values that know their place. `extends` and `--set` are edits of this tree.
+//! 3. `spec`: the file format as serde types.
+//! 4. [`program`]: names turned into indices and effects into instructions, by `compile`.
+
+mod builder;
+mod compile;
+mod diagnostic;
+mod draft;
+mod loader;
+pub mod program;
+mod registry;
+mod scenario;
+mod source;
+mod spec;
+mod tree;
+
+pub use builder::{Action, Fighter, ScenarioBuilder};
+pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable};
+pub use loader::{BuiltIn, FileKind, Loader};
+pub use program::Program;
+pub use registry::{Payload, Registry};
+pub use scenario::Scenario;
+pub use source::{Span, decode, read_text};
+
+/// The newest version of the ruleset and scenario formats.
+pub const FORMAT_VERSION: u64 = 1;

@@ -1,0 +1,395 @@
+//! A ruleset's content: stats, pools, classes, and the features that characters can have.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use skirmish_formula::Fixed;
+
+use super::{
+    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, PoolId, Selector, StatId, Table, TacticId,
+    TriggerId, Word,
+};
+use crate::Span;
+
+/// The game's rules.
+#[derive(Clone, Debug, Default)]
+pub struct Rules {
+    /// The name of each stat.
+    pub stats: Table<StatId, Arc<str>>,
+    /// Health, mana, and the ruleset's own pools.
+    pub pools: Table<PoolId, Pool>,
+    /// The names that formulas can test for.
+    pub words: Table<Word, Meanings>,
+    /// The classes.
+    pub classes: Table<ClassId, ClassRules>,
+    /// Abilities, items and statuses.
+    pub features: Table<FeatureId, Feature>,
+    /// Each feature as it comes, at the feature's own index, and then those with other params or names.
+    pub grants: Table<GrantId, Grant>,
+    /// Every trigger, wherever it is written.
+    pub triggers: Table<TriggerId, Trigger>,
+    /// Every tactic, wherever it is written.
+    pub tactics: Table<TacticId, Tactic>,
+    /// The ruleset's own tactics, which come after a character's.
+    pub last_tactics: Vec<TacticId>,
+    /// How levels are earned.
+    pub experience: ExperienceRules,
+    /// Who acts when.
+    pub turn_order: TurnOrder,
+    /// Whether queued actions ignore that someone is defeated.
+    pub defeated_can_act: bool,
+    /// The ruleset's messages, with a default for each that it lacks.
+    pub messages: Messages,
+}
+
+impl Rules {
+    /// The feature behind a grant.
+    #[inline]
+    pub fn feature(&self, grant: GrantId) -> &Feature {
+        &self.features[self.grants[grant].feature]
+    }
+
+    /// What a grant is called in the log.
+    pub fn label(&self, grant: GrantId) -> &Arc<str> {
+        &self.words[self.grants[grant].name].text
+    }
+
+    /// Whether `word` is a grant's display name or its feature's name.
+    #[inline]
+    pub fn is_named(&self, grant: GrantId, word: Word) -> bool {
+        self.grants[grant].name == word || self.feature(grant).name == word
+    }
+
+    /// Whether `word` is one of a grant's names or tags.
+    #[inline]
+    pub fn answers_to(&self, grant: GrantId, word: Word) -> bool {
+        self.is_named(grant, word) || self.feature(grant).tags.contains(&word)
+    }
+}
+
+/// A word, and the kinds of thing that bear it as a name or a tag.
+#[derive(Clone, Debug, Default)]
+#[expect(missing_docs, reason = "each flag is a kind of thing")]
+pub struct Meanings {
+    pub text: Arc<str>,
+    pub class: bool,
+    pub ability: bool,
+    pub item: bool,
+    pub status: bool,
+    pub damage: bool,
+}
+
+/// A quantity that is spent and restored.
+#[derive(Clone, Debug)]
+pub struct Pool {
+    /// Its name.
+    pub name: Arc<str>,
+    /// The stat that is its maximum.
+    pub max: StatId,
+    /// Its minimum.
+    pub min: Fixed,
+    /// What it starts at, if not full.
+    pub start: Option<Formula>,
+    /// Whether it keeps its share when its maximum changes.
+    pub keep_ratio: bool,
+}
+
+/// A set of stats. With more than 64 of them it may hold some extra, which only costs a needless update.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StatSet(u64);
+
+impl StatSet {
+    /// Every stat.
+    pub const ALL: Self = Self(u64::MAX);
+
+    /// Just this one.
+    #[inline]
+    pub fn of(stat: StatId) -> Self {
+        Self(1 << (stat.index() % 64))
+    }
+
+    /// Whether it holds `stat`.
+    #[inline]
+    pub fn contains(self, stat: StatId) -> bool {
+        self.0 & Self::of(stat).0 != 0
+    }
+
+    /// Whether it holds none.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The stats of both.
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// A class, with what it takes from the ruleset filled in.
+#[derive(Clone, Debug, Default)]
+pub struct ClassRules {
+    /// Its name.
+    pub name: Word,
+    /// What each level-up adds to a stat's base.
+    pub growth: Vec<(StatId, Formula)>,
+    /// Its basic attack.
+    pub attack: Body,
+    /// What it makes of a hit's `amount`.
+    pub mitigation: Option<Formula>,
+    /// The ruleset's triggers, then its own.
+    pub triggers: Triggers,
+    /// Its own messages.
+    pub messages: Messages,
+}
+
+/// The three kinds of [`Feature`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub enum FeatureKind {
+    #[default]
+    Ability,
+    Item,
+    Status,
+}
+
+impl FeatureKind {
+    /// What it is called in a sentence.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Ability => "ability",
+            Self::Item => "item",
+            Self::Status => "status",
+        }
+    }
+}
+
+/// An ability, item or status. They share most of their mechanisms; what a kind lacks stays empty.
+#[derive(Clone, Debug, Default)]
+pub struct Feature {
+    /// Which of the three it is.
+    pub kind: FeatureKind,
+    /// Its name.
+    pub name: Word,
+    /// Its tags.
+    pub tags: Vec<Word>,
+    /// The names of its params.
+    pub params: Vec<String>,
+    /// The place that it takes, which holds one at a time.
+    pub slot: Option<Word>,
+    /// What must hold of whoever learns, equips or uses it.
+    pub requires: Option<Formula>,
+    /// What using it takes from which pools.
+    pub cost: Vec<(PoolId, Formula)>,
+    /// For how many turns it is then unavailable.
+    pub cooldown: Option<Formula>,
+    /// Whom it can be used on.
+    pub targets: Selector,
+    /// What using it does.
+    pub body: Body,
+    /// Whether using it uses one up.
+    pub consumed: bool,
+    /// Its modifiers.
+    pub modifiers: Vec<Modifier>,
+    /// The stats that those change, directly or through derived stats.
+    pub affects: StatSet,
+    /// Its triggers.
+    pub triggers: Triggers,
+    /// Its tactics, which come before the bearer's.
+    pub tactics: Vec<TacticId>,
+    /// How often it stacks.
+    pub max_stacks: u32,
+    /// Whether its bearer loses its turns.
+    pub skips_turn: bool,
+    /// Its own messages.
+    pub messages: Messages,
+}
+
+/// A feature with its params and display name settled.
+#[derive(Clone, Debug)]
+pub struct Grant {
+    /// The feature.
+    pub feature: FeatureId,
+    /// Its display name.
+    pub name: Word,
+    /// Whether it was given a name, which makes each gift an entry of its own.
+    pub renamed: bool,
+    /// The locals that its formulas start with: zeros, then the params.
+    pub locals: Vec<f64>,
+    /// What one is worth.
+    pub value: Fixed,
+}
+
+impl From<FeatureId> for GrantId {
+    #[inline]
+    fn from(feature: FeatureId) -> Self {
+        Self::new(feature.index())
+    }
+}
+
+/// How a [`Modifier`] enters `(base + add) × (1 + percent / 100) × multiply`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub enum Operation {
+    Add,
+    Percent,
+    Multiply,
+}
+
+/// A change to a stat, for as long as a status or an item is in effect.
+#[derive(Clone, Debug)]
+pub struct Modifier {
+    /// The stat.
+    pub stat: StatId,
+    /// How it changes.
+    pub operation: Operation,
+    /// By how much, for each stack.
+    pub amount: Formula,
+}
+
+/// What a trigger can wait for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub enum Moment {
+    FightStart,
+    FightEnd,
+    RoundStart,
+    RoundEnd,
+    TurnStart,
+    TurnEnd,
+    AfterAttack,
+    AfterCast,
+    Hitting,
+    BeingHit,
+    Dealt,
+    Damaged,
+    Healed,
+    Defeated,
+    Killed,
+    LevelUp,
+    Applied,
+    Expired,
+}
+
+/// A set of moments.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moments(u32);
+
+impl Moments {
+    /// Whether it holds `moment`.
+    #[inline]
+    pub fn has(self, moment: Moment) -> bool {
+        self.0 >> moment as u32 & 1 == 1
+    }
+
+    /// Whether it holds none.
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub(crate) fn add(&mut self, moment: Moment) {
+        self.0 |= 1 << moment as u32;
+    }
+}
+
+/// The triggers of one class or feature, in order.
+#[derive(Clone, Debug, Default)]
+pub struct Triggers {
+    /// The moments that they wait for.
+    pub moments: Moments,
+    /// Each, with its moment.
+    pub list: Vec<(Moment, TriggerId)>,
+}
+
+/// How often a trigger may fire for one character.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub enum Limit {
+    PerTurn { times: u32 },
+    PerFight { times: u32 },
+}
+
+/// Effects that run at a moment.
+#[derive(Clone, Debug)]
+pub struct Trigger {
+    /// Where it stands in the ruleset, as a path for `--set`.
+    pub path: String,
+    /// Its moment.
+    pub on: Moment,
+    /// What must hold.
+    pub when: Option<Formula>,
+    /// How often it may fire.
+    pub limit: Option<Limit>,
+    /// Its effects.
+    pub body: Body,
+    /// The item or status that it belongs to.
+    pub feature: Option<FeatureId>,
+}
+
+/// A rule for choosing an action.
+#[derive(Clone, Debug)]
+pub struct Tactic {
+    /// Where it stands in the files, as a path for `--set`.
+    pub path: String,
+    /// The ability or item, by name; without one, the basic attack.
+    pub action: Option<(FeatureKind, Word)>,
+    /// Its `when`, if that does not depend on the target.
+    pub gate: Option<Formula>,
+    /// Its target.
+    pub target: Selector,
+    /// Where it is written.
+    pub span: Span,
+}
+
+/// Who gets the experience for a defeat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Recipient {
+    /// Whoever struck last.
+    #[default]
+    Killer,
+    /// The living members of that one's team, in equal shares.
+    Team,
+}
+
+/// How levels are earned.
+#[derive(Clone, Debug, Default)]
+pub struct ExperienceRules {
+    /// The experience that the next level takes. Without it, experience brings no level.
+    pub needed: Option<Formula>,
+    /// Whether what is left over counts towards the level after.
+    pub carry_over: bool,
+    /// What defeating a character is worth.
+    pub reward: Option<Formula>,
+    /// Who gets that.
+    pub goes_to: Recipient,
+    /// The level at which experience stops counting.
+    pub max_level: Option<u32>,
+}
+
+/// Who acts when.
+#[derive(Clone, Debug, Default)]
+pub enum TurnOrder {
+    /// In the order listed.
+    #[default]
+    Listed,
+    /// Highest first, decided once a fight.
+    Initiative(Formula),
+    /// Highest first, decided each round.
+    EachRound(Formula),
+    /// All choose, and then the highest goes first.
+    Declared(ActionFormula),
+    /// Whoever's delay runs out next.
+    Timeline(ActionFormula),
+}
+
+/// A formula that reads the params of the chosen action, whichever that is.
+#[derive(Clone, Debug)]
+pub struct ActionFormula {
+    /// The formula.
+    pub formula: Formula,
+    /// Its locals for an action without params.
+    pub defaults: Vec<f64>,
+    /// For each feature, which of its grant's locals go to which of the formula's.
+    pub params: Table<FeatureId, Vec<(usize, usize)>>,
+}

@@ -1,0 +1,134 @@
+//! What the names in a formula can stand for.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+use skirmish_formula::{Bank, Node};
+
+use super::{CharacterId, PoolId, Side, StatId, State, TeamId, Word};
+use crate::Span;
+
+/// The bank of a list of effects' own values: those below, then params, then `Let` names.
+pub const LOCALS: Bank = Bank(0);
+/// The bank of the owner's stats.
+pub const OWNER_STATS: Bank = Bank(1);
+/// The bank of the target's stats.
+pub const TARGET_STATS: Bank = Bank(2);
+
+/// Where `amount` is among the locals.
+pub const AMOUNT: usize = 0;
+/// Where `stacks` is.
+pub const STACKS: usize = 1;
+/// Where `dealt` is.
+pub const DEALT: usize = 2;
+/// Where the params start.
+pub const PARAMS: usize = 3;
+
+/// A compiled formula, with the place to blame if it has no answer.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    /// What to evaluate.
+    pub node: Node<Variable>,
+    /// Where it is written.
+    pub span: Span,
+    /// Whether it reads something that can change while the owner's level and modifiers stay the same.
+    pub volatile: bool,
+}
+
+/// One of the three characters that a rule is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Party {
+    /// Whose class, ability, item or status this is.
+    Owner,
+    /// The one acted on.
+    Target,
+    /// The one who caused it.
+    Source,
+}
+
+/// A character that a formula reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// `owner`, `target` or `source`.
+    Party(Party),
+    /// One that a scenario's formula names.
+    Named(CharacterId),
+}
+
+/// A number that every character has.
+#[derive(Clone, Copy, Debug)]
+pub enum Attribute {
+    /// A stat, with its modifiers.
+    Stat(StatId),
+    /// What is in a pool.
+    Pool(PoolId),
+    /// `level`
+    Level,
+    /// `xp`
+    Xp,
+    /// `xp_needed`
+    XpNeeded,
+    /// `alive`
+    Alive,
+    /// `has(who, word)`
+    Has(Word),
+    /// `stacks(who, status)`
+    Stacks(Word),
+    /// `carries(who, item)`
+    Carries(Word),
+}
+
+/// The characters that `count` and `sum` go through.
+#[derive(Clone, Copy, Debug)]
+pub enum Group {
+    /// A side, seen from the owner.
+    Side(Side, State),
+    /// The living members of a team that a scenario's formula names.
+    Team(TeamId),
+}
+
+/// Everything that a formula can read besides the banks.
+#[derive(Clone, Debug)]
+pub enum Variable {
+    /// Something about a character.
+    Of(Subject, Attribute),
+    /// `is(a, b)`
+    Same(Subject, Subject),
+    /// `allied(a, b)`
+    Allied(Subject, Subject),
+    /// The total over a group, with `target` bound to each member in turn.
+    Sum(Group, Node<Variable>),
+    /// `kind(word)`
+    Kind(Word),
+    /// `using(word)`
+    Using(Word),
+    /// `area`
+    Area,
+    /// `round`
+    Round,
+    /// `rounds`
+    Rounds,
+    /// `actions`
+    Actions,
+    /// `won(team)`
+    Won(TeamId),
+    /// `draw`
+    Draw,
+    /// `timeout`
+    Timeout,
+    /// A part of an [`Explained`] formula whose value is shown, with its place in the text.
+    Traced(Range<usize>, Node<Variable>),
+    /// A formula that can show its working.
+    Explained(Explained),
+}
+
+/// A formula with its text.
+#[derive(Clone, Debug)]
+pub struct Explained {
+    /// What its value is called.
+    pub label: String,
+    /// The formula as written.
+    pub text: String,
+    /// The formula.
+    pub node: Node<Variable>,
+}

@@ -1,0 +1,210 @@
+//! A scenario's content: its characters, its queue of actions, and what is asked of the results.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{
+    Body, CharacterId, ClassId, FeatureId, FightId, Formula, GrantId, ProfileId, StatId, Table, TacticId,
+    TeamId, Word,
+};
+use crate::{Payload, Span};
+
+/// Who is there, and what happens.
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// The name of each team.
+    pub teams: Table<TeamId, Arc<str>>,
+    /// What characters start as.
+    pub profiles: Table<ProfileId, Profile>,
+    /// Every character that the scenario names, whether it is there from the start or spawned later.
+    pub cast: Table<CharacterId, Member>,
+    /// How many of them are there from the start.
+    pub opening_cast: usize,
+    /// The names of the rows of a breakdown: a character, a crowd of alike ones, or a kind of summon.
+    pub rows: Vec<String>,
+    /// The queue of actions.
+    pub steps: Vec<(Step, Span)>,
+    /// The fights among them.
+    pub fights: Table<FightId, Fight>,
+    /// The formulas of its `Expect` actions.
+    pub checks: Vec<Check>,
+    /// The formulas that are read when a battle ends.
+    pub metrics: Vec<Metric>,
+    /// Its `expect` list.
+    pub expectations: Vec<Expectation>,
+}
+
+/// A character of the scenario.
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// Its name.
+    pub name: Arc<str>,
+    /// Its team.
+    pub team: TeamId,
+    /// What it starts as.
+    pub profile: ProfileId,
+    /// Its row in a breakdown.
+    pub row: u32,
+}
+
+/// What a character starts as: its class, with what its own entry changes.
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    /// Its class.
+    pub class: ClassId,
+    /// Its level.
+    pub level: u32,
+    /// Its class's name and its tags.
+    pub tags: Vec<Word>,
+    /// The base of each stat that it has.
+    pub stats: Arc<Table<StatId, Option<Arc<Formula>>>>,
+    /// Its stats, each after those that it reads.
+    pub stat_order: Arc<[StatId]>,
+    /// Its abilities.
+    pub abilities: Vec<GrantId>,
+    /// Its items.
+    pub items: Vec<StartingItem>,
+    /// Its statuses.
+    pub statuses: Vec<StartingStatus>,
+    /// Its tactics.
+    pub tactics: Vec<TacticId>,
+    /// Its Rust components, each with the name that it is registered under.
+    pub components: Vec<(Arc<str>, Payload)>,
+    /// For a summon, how it is named and counted.
+    pub summon: Option<SummonName>,
+}
+
+/// How the summons of one name are numbered.
+#[derive(Clone, Debug)]
+pub struct SummonName {
+    /// The name without a number.
+    pub name: Arc<str>,
+    /// Which of the battle's counters it uses.
+    pub counter: usize,
+    /// The highest number that the scenario's own characters of this name have.
+    pub taken: u32,
+    /// Its row in a breakdown.
+    pub row: u32,
+}
+
+/// An item that a character starts with.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub struct StartingItem {
+    pub item: GrantId,
+    pub count: u32,
+    pub equipped: bool,
+}
+
+/// A status that a character starts with.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub struct StartingStatus {
+    pub status: FeatureId,
+    pub turns: Option<u32>,
+    pub stacks: u32,
+    pub params: Vec<f64>,
+}
+
+/// What a queued action tells a character to do.
+#[derive(Clone, Copy, Debug)]
+pub enum Order {
+    /// The basic attack.
+    Attack,
+    /// An ability, by name.
+    Cast(Word),
+    /// An ability, by its position among those that the character knows.
+    CastAt(i64),
+    /// An item, by name.
+    Use(Word),
+}
+
+/// One action of the queue.
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// `Attack`, `Cast` or `Use`, with its target.
+    Act(CharacterId, Order, Option<CharacterId>),
+    /// `Learn`
+    Learn(CharacterId, GrantId),
+    /// `Forget`
+    Forget(CharacterId, Word),
+    /// `Equip`
+    Equip(CharacterId, Word),
+    /// `Unequip`
+    Unequip(CharacterId, Word),
+    /// `Damage`, `Heal` or `GainXp`: an effect that is refused for the defeated.
+    Affect(CharacterId, Body),
+    /// `Do` or `Give`, for one character.
+    Do(CharacterId, Body),
+    /// `Do`, for each living member of a team.
+    DoTeam(TeamId, Body),
+    /// `LevelUp`
+    LevelUp(CharacterId),
+    /// `Show`
+    Show(CharacterId),
+    /// `Inventory`
+    Inventory(CharacterId),
+    /// `Spawn`, with the indices of its characters.
+    Spawn(Range<usize>),
+    /// `Fight`
+    Fight(FightId),
+    /// `Expect`, with its index among the checks.
+    Expect(usize),
+}
+
+/// A `Fight` action.
+#[derive(Clone, Debug)]
+pub struct Fight {
+    /// Its name, or `Fight N`.
+    pub name: Arc<str>,
+    /// The most rounds that it may take.
+    pub max_rounds: u32,
+    /// What ends it early.
+    pub until: Option<Formula>,
+    /// The team that must win for the queue to go on.
+    pub stop_unless: Option<TeamId>,
+    /// Where it is written.
+    pub span: Span,
+}
+
+/// An `Expect` action.
+#[derive(Clone, Debug)]
+pub struct Check {
+    /// The formula as written.
+    pub text: String,
+    /// The formula, able to show its working.
+    pub that: Formula,
+}
+
+/// A formula that is read when a battle ends.
+#[derive(Clone, Debug)]
+pub struct Metric {
+    /// Its name.
+    pub name: String,
+    /// The formula.
+    pub formula: Formula,
+}
+
+/// An entry of `expect`.
+#[derive(Clone, Debug)]
+pub struct Expectation {
+    /// What is measured.
+    pub measure: Measure,
+    /// The least that it may be.
+    pub min: Option<f64>,
+    /// The most that it may be.
+    pub max: Option<f64>,
+    /// Where it is written.
+    pub span: Span,
+}
+
+/// What an [`Expectation`] measures.
+#[derive(Clone, Debug)]
+pub enum Measure {
+    /// The share of battles that a team wins.
+    WinRate(TeamId),
+    /// The mean of a metric, by its index.
+    Mean(usize),
+    /// The share of its duels that each of these classes wins, at this level.
+    Matchups(Vec<ClassId>, u32),
+}

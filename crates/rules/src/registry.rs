@@ -1,0 +1,38 @@
+//! The Rust types that RON may name: a program's own components and effects.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::de::DeserializeOwned;
+
+use crate::diagnostic::Problem;
+use crate::tree::{self, Node};
+
+/// A value of a registered type.
+pub type Payload = Arc<dyn Any + Send + Sync>;
+
+pub(crate) type Decoder = fn(&Node) -> Result<Payload, Vec<Problem>>;
+
+/// Names, and how to read the type behind each.
+#[derive(Clone, Debug, Default)]
+pub struct Registry {
+    pub(crate) components: IndexMap<String, Decoder>,
+    pub(crate) effects: IndexMap<String, Decoder>,
+}
+
+impl Registry {
+    /// Lets `components` name `T`. False if the name is taken.
+    pub fn component<T: DeserializeOwned + Send + Sync + 'static>(&mut self, name: &str) -> bool {
+        self.components.insert(name.into(), decode::<T>).is_none()
+    }
+
+    /// Lets `Custom` name `T`. False if the name is taken.
+    pub fn effect<T: DeserializeOwned + Send + Sync + 'static>(&mut self, name: &str) -> bool {
+        self.effects.insert(name.into(), decode::<T>).is_none()
+    }
+}
+
+fn decode<T: DeserializeOwned + Send + Sync + 'static>(node: &Node) -> Result<Payload, Vec<Problem>> {
+    Ok(Arc::new(tree::deserialize::<T>(node, &mut Vec::new())?))
+}

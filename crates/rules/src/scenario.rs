@@ -1,0 +1,187 @@
+//! The handle that users hold on a loaded scenario.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use crate::source::Origin;
+use crate::tree::{self, Node, Value};
+use crate::{Action, Diagnostic, Fighter, FileKind, LoadError, Program, Span, compile};
+
+/// A scenario with its ruleset, checked and ready to run. Cloning it is cheap.
+#[derive(Clone)]
+pub struct Scenario(pub(crate) Arc<Program>);
+
+impl Scenario {
+    /// The seed that the file gives, or 0.
+    pub fn seed(&self) -> u64 {
+        self.0.seed
+    }
+
+    /// What is legal but probably not meant, such as a status that nothing applies.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.0.draft.sources.diagnose(self.0.warnings.clone())
+    }
+
+    /// The files that it was read from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.0.draft.sources.files()
+    }
+
+    /// A copy with values changed, each setting written as for `--set`: `characters.Orc.level=3`.
+    pub fn with_settings<S: AsRef<str>>(
+        &self,
+        settings: impl IntoIterator<Item = S>,
+    ) -> Result<Self, LoadError> {
+        self.0.draft.clone().with_settings(settings)
+    }
+
+    /// The scenario as one RON text with its whole ruleset inline, which loads without any other file.
+    pub fn to_ron(&self) -> String {
+        format!("Scenario{:#}", versioned(&self.0.draft.tree))
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn program(&self) -> &Program {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Scenario").field(&self.0.name()).finish()
+    }
+}
+
+/// What the other crates need of a scenario beyond its public face.
+impl Program {
+    /// What its first source is called.
+    pub fn name(&self) -> &str {
+        &self.draft.sources.get(Span::default()).name
+    }
+
+    /// The kind of file that it was loaded from.
+    pub fn kind(&self) -> FileKind {
+        self.draft.kind
+    }
+
+    /// Whether its formulas can show their working.
+    pub fn explains(&self) -> bool {
+        self.draft.explain
+    }
+
+    /// An error at a place in its sources.
+    pub fn diagnose(&self, span: Span, message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+        Diagnostic { location: Some(self.draft.sources.locate(span)), ..Diagnostic::plain(message, help) }
+    }
+
+    /// A place in its sources, as `file:line:column`.
+    pub fn place(&self, span: Span) -> String {
+        self.draft.sources.locate(span).to_string()
+    }
+
+    /// The merged ruleset, as RON.
+    pub fn ruleset_text(&self) -> String {
+        self.draft.tree.get("rules").map_or(String::new(), |rules| format!("Ruleset{:#}", versioned(rules)))
+    }
+
+    /// The fields of the record at `path` in the merged ruleset, each as RON.
+    pub fn written(&self, path: &[&str]) -> IndexMap<String, String> {
+        let record = ["rules"].iter().chain(path).try_fold(&self.draft.tree, |node, key| node.get(key));
+        record
+            .map_or(&[][..], Node::pairs)
+            .iter()
+            .map(|(key, value)| (key.to_string(), value.to_string()))
+            .collect()
+    }
+
+    /// The same rules with other characters and actions, and no metrics or expectations.
+    pub fn recast(&self, fighters: &[Fighter], actions: &[Action]) -> Result<Scenario, LoadError> {
+        let list = |entries: Vec<String>| entries.join(", ");
+        let (fighters, actions) = (
+            list(fighters.iter().map(ToString::to_string).collect()),
+            list(actions.iter().map(ToString::to_string).collect()),
+        );
+        self.draft.clone().with_settings([
+            format!("characters=[{fighters}]"),
+            format!("actions=[{actions}]"),
+            "metrics={}".into(),
+            "expect=[]".into(),
+        ])
+    }
+
+    /// A text that two programs share exactly when their battles are the same. It leaves out layout,
+    /// comments, the order of fields, the seed and what is only expected of the results.
+    pub fn identity(&self) -> String {
+        Self::identity_of(self.draft.tree.clone())
+    }
+
+    /// Whether `text`, which [`Scenario::to_ron`] wrote, has this program's [`identity`](Self::identity).
+    pub fn is_written_as(&self, text: &str) -> bool {
+        let mut sources = crate::source::Sources::default();
+        let whole = sources.add("", Origin::Text, text);
+        tree::read(&sources, whole).is_ok_and(|tree| Self::identity_of(tree) == self.identity())
+    }
+
+    fn identity_of(mut tree: Node) -> String {
+        fn sort_fields(node: &mut Node) {
+            match &mut node.value {
+                Value::Record(_, pairs) => {
+                    pairs.sort_by(|a, b| a.0.text().cmp(&b.0.text()));
+                    pairs.iter_mut().for_each(|pair| sort_fields(&mut pair.1));
+                }
+                Value::Map(pairs) => pairs.iter_mut().for_each(|pair| sort_fields(&mut pair.1)),
+                Value::List(items) | Value::Tuple(_, items) => items.iter_mut().for_each(sort_fields),
+                _ => {}
+            }
+        }
+        for field in ["version", "seed", "expect"] {
+            tree.take(field);
+        }
+        if let Value::Record(name, _) = &mut tree.value {
+            *name = None;
+        }
+        sort_fields(&mut tree);
+        tree.to_string()
+    }
+
+    /// The same scenario with one more metric, read after all others so that it changes none of them.
+    /// Errors in the formula are said to be in a source called `name`.
+    pub fn with_probe(&self, name: &str, formula: &str) -> Result<Scenario, LoadError> {
+        let mut draft = self.draft.clone();
+        let span = draft.sources.add(name, Origin::Setting, formula);
+        let formula = draft.sources.text(span).into();
+        let mut program = self.clone();
+        program.draft = draft;
+        compile::probe(&mut program, name, span, formula)?;
+        Ok(Scenario(Arc::new(program)))
+    }
+
+    /// The same scenario, compiled so that its formulas can show their working.
+    pub fn explained(&self) -> Result<Scenario, LoadError> {
+        crate::draft::Draft { explain: true, ..self.draft.clone() }.compile()
+    }
+
+    /// Adds an action to the end of a scenario's queue. After an error it is as it was, as far as
+    /// any battle can tell.
+    pub fn append(scenario: &mut Scenario, action: &Action) -> Result<(), LoadError> {
+        let program = Arc::make_mut(&mut scenario.0);
+        let span = program.draft.sources.add("<action>", Origin::Text, &action.to_string());
+        let node = tree::read(&program.draft.sources, span)
+            .map_err(|problem| program.draft.sources.error(vec![problem]))?;
+        compile::append(program, &node)
+    }
+}
+
+/// A file's record with its format version put first.
+fn versioned(record: &Node) -> Node {
+    let mut record = record.clone();
+    if let Value::Record(_, fields) = &mut record.value {
+        let version = [Value::Word("version".into()), Value::Number((crate::FORMAT_VERSION as f64).into())];
+        fields.insert(0, version.map(|value| Node::new(Span::START, value)).into());
+    }
+    record
+}

@@ -1,0 +1,178 @@
+//! A ruleset, once everything that it extends is merged into it.
+
+use serde::Deserialize;
+
+use super::{Effects, Formula, Map, Modifier, Name, NameOr, Raw, Selector, Spanned, Tactic, Trigger};
+use crate::program::Recipient;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Ruleset {
+    // The loader has dealt with these two; they are here to be suggested for a misspelt field.
+    #[serde(rename = "version")]
+    _version: Option<u64>,
+    #[serde(rename = "extends")]
+    _extends: Option<String>,
+    pub(crate) constants: Map<Formula>,
+    pub(crate) formulas: Map<Formula>,
+    pub(crate) stats: Map<Formula>,
+    pub(crate) pools: Map<Pool>,
+    pub(crate) growth: Map<Formula>,
+    pub(crate) experience: Experience,
+    pub(crate) attack: Effects,
+    pub(crate) mitigation: Option<Formula>,
+    pub(crate) turn_order: TurnOrder,
+    pub(crate) defeated_can_act: bool,
+    pub(crate) triggers: Vec<Spanned<Trigger>>,
+    pub(crate) tactics: Vec<Spanned<Tactic>>,
+    pub(crate) classes: Map<Class>,
+    pub(crate) abilities: Map<Ability>,
+    pub(crate) statuses: Map<Status>,
+    pub(crate) items: Map<Item>,
+    pub(crate) messages: Map<Name>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Pool {
+    pub(crate) max: Option<Formula>,
+    pub(crate) min: Option<Formula>,
+    pub(crate) start: Option<Formula>,
+    pub(crate) keep_ratio: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Experience {
+    pub(crate) needed: Option<Formula>,
+    pub(crate) carry_over: Option<bool>,
+    pub(crate) reward: Option<Formula>,
+    pub(crate) goes_to: Recipient,
+    pub(crate) max_level: Option<Spanned<u32>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+pub(crate) enum TurnOrder {
+    #[default]
+    Listed,
+    Initiative {
+        by: Formula,
+    },
+    EachRound {
+        by: Formula,
+    },
+    Declared {
+        by: Formula,
+        params: Option<Map<Formula>>,
+    },
+    Timeline {
+        delay: Formula,
+        params: Option<Map<Formula>>,
+    },
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Class {
+    pub(crate) tags: Vec<Name>,
+    pub(crate) stats: Map<Formula>,
+    pub(crate) growth: Map<Formula>,
+    pub(crate) attack: Option<Effects>,
+    pub(crate) mitigation: Option<Formula>,
+    pub(crate) triggers: Vec<Spanned<Trigger>>,
+    pub(crate) tactics: Vec<Spanned<Tactic>>,
+    pub(crate) abilities: Vec<Spanned<NameOr<Known>>>,
+    pub(crate) items: Vec<Spanned<NameOr<Carried>>>,
+    pub(crate) equipped: Vec<Name>,
+    pub(crate) statuses: Vec<Spanned<NameOr<Borne>>>,
+    pub(crate) components: Map<Raw>,
+    pub(crate) messages: Map<Name>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Ability {
+    pub(crate) tags: Vec<Name>,
+    pub(crate) params: Map<Formula>,
+    pub(crate) slot: Option<Name>,
+    pub(crate) requires: Option<Formula>,
+    pub(crate) cost: Map<Formula>,
+    pub(crate) cooldown: Option<Formula>,
+    pub(crate) targets: Option<Spanned<Selector>>,
+    pub(crate) effects: Effects,
+    pub(crate) messages: Map<Name>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Item {
+    pub(crate) tags: Vec<Name>,
+    pub(crate) params: Map<Formula>,
+    pub(crate) value: Option<Formula>,
+    pub(crate) slot: Option<Name>,
+    pub(crate) requires: Option<Formula>,
+    pub(crate) modifiers: Vec<Modifier>,
+    pub(crate) triggers: Vec<Spanned<Trigger>>,
+    pub(crate) cost: Map<Formula>,
+    pub(crate) targets: Option<Spanned<Selector>>,
+    pub(crate) effects: Effects,
+    pub(crate) consumed: Option<bool>,
+    pub(crate) messages: Map<Name>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Status {
+    pub(crate) tags: Vec<Name>,
+    pub(crate) params: Map<Formula>,
+    pub(crate) max_stacks: Option<Spanned<u32>>,
+    pub(crate) skips_turn: bool,
+    pub(crate) modifiers: Vec<Modifier>,
+    pub(crate) triggers: Vec<Spanned<Trigger>>,
+    pub(crate) tactics: Vec<Spanned<Tactic>>,
+    pub(crate) messages: Map<Name>,
+}
+
+/// An ability that a class or character starts with.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Known {
+    pub(crate) ability: Name,
+    pub(crate) name: Option<Name>,
+    pub(crate) with: Option<Map<Formula>>,
+}
+
+/// An item that a class or character starts with.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Carried {
+    pub(crate) item: Name,
+    pub(crate) count: Option<u32>,
+    pub(crate) name: Option<Name>,
+    pub(crate) with: Option<Map<Formula>>,
+}
+
+/// A status that a class or character starts with.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Borne {
+    pub(crate) status: Name,
+    pub(crate) turns: Option<Spanned<u32>>,
+    pub(crate) stacks: Option<Spanned<u32>>,
+    pub(crate) with: Option<Map<Formula>>,
+}
+
+impl From<Name> for Known {
+    fn from(ability: Name) -> Self {
+        Self { ability, name: None, with: None }
+    }
+}
+
+impl From<Name> for Carried {
+    fn from(item: Name) -> Self {
+        Self { item, count: None, name: None, with: None }
+    }
+}
+
+impl From<Name> for Borne {
+    fn from(status: Name) -> Self {
+        Self { status, turns: None, stacks: None, with: None }
+    }
+}

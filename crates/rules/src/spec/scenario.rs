@@ -1,0 +1,132 @@
+//! A scenario, with its ruleset inline.
+
+use serde::Deserialize;
+
+use super::{
+    Borne, Carried, Effects, Formula, Known, Literal, Map, Name, NameOr, Raw, Ruleset, Spanned, Tactic,
+};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Scenario {
+    #[serde(rename = "version")]
+    _version: Option<u64>,
+    pub(crate) rules: Spanned<Ruleset>,
+    pub(crate) seed: u64,
+    pub(crate) characters: Vec<Character>,
+    pub(crate) actions: Option<Vec<Spanned<Action>>>,
+    pub(crate) metrics: Map<Formula>,
+    pub(crate) expect: Vec<Spanned<Expectation>>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Character {
+    pub(crate) name: Name,
+    pub(crate) class: Name,
+    pub(crate) team: Option<Name>,
+    pub(crate) level: Option<Spanned<u32>>,
+    pub(crate) count: Option<Spanned<u32>>,
+    #[serde(default)]
+    pub(crate) tags: Vec<Name>,
+    #[serde(default)]
+    pub(crate) stats: Map<Formula>,
+    #[serde(default)]
+    pub(crate) abilities: Vec<Spanned<NameOr<Known>>>,
+    #[serde(default)]
+    pub(crate) items: Vec<Spanned<NameOr<Carried>>>,
+    #[serde(default)]
+    pub(crate) equipped: Vec<Name>,
+    #[serde(default)]
+    pub(crate) statuses: Vec<Spanned<NameOr<Borne>>>,
+    pub(crate) tactics: Option<Vec<Spanned<Tactic>>>,
+    #[serde(default)]
+    pub(crate) components: Map<Raw>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) enum Action {
+    Attack {
+        who: Name,
+        target: Option<Name>,
+    },
+    Cast {
+        who: Name,
+        ability: Spanned<Literal>,
+        target: Option<Name>,
+    },
+    Learn {
+        who: Name,
+        ability: Name,
+        name: Option<Name>,
+        with: Option<Map<Formula>>,
+    },
+    Forget {
+        who: Name,
+        ability: Name,
+    },
+    Give {
+        who: Name,
+        item: Name,
+        count: Option<Formula>,
+        name: Option<Name>,
+        with: Option<Map<Formula>>,
+    },
+    Use {
+        who: Name,
+        item: Name,
+        target: Option<Name>,
+    },
+    Equip {
+        who: Name,
+        item: Name,
+    },
+    Unequip {
+        who: Name,
+        item: Name,
+    },
+    Damage {
+        who: Name,
+        amount: Formula,
+        kind: Option<Name>,
+    },
+    Heal {
+        who: Name,
+        amount: Formula,
+    },
+    GainXp {
+        who: Name,
+        amount: Formula,
+    },
+    LevelUp {
+        who: Name,
+    },
+    Show {
+        who: Name,
+    },
+    Inventory {
+        who: Name,
+    },
+    Spawn {
+        characters: Vec<Character>,
+    },
+    Do {
+        who: Name,
+        effects: Effects,
+    },
+    Fight {
+        name: Option<Name>,
+        max_rounds: Option<Spanned<u32>>,
+        until: Option<Formula>,
+        stop_unless: Option<Name>,
+    },
+    Expect {
+        that: Formula,
+    },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) enum Expectation {
+    WinRate { team: Name, min: Option<f64>, max: Option<f64> },
+    Mean { of: Name, min: Option<f64>, max: Option<f64> },
+    Matchups { classes: Option<Vec<Name>>, level: Option<Spanned<u32>>, min: Option<f64>, max: Option<f64> },
+}

@@ -1,0 +1,430 @@
+//! Tree to serde types.
+//!
+//! Each error is noted with its place where it arises, and lists and maps go on past a bad entry, so
+//! one reading finds many errors. If any was noted, the value is thrown away.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use serde::de::value::{SeqDeserializer, StrDeserializer};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
+use serde::{Deserialize, forward_to_deserialize_any};
+use skirmish_formula::did_you_mean;
+
+use super::{Node, Number, Pair, Value};
+use crate::Span;
+use crate::diagnostic::Problem;
+
+const SPANNED: &str = "$spanned";
+const RAW: &str = "$raw";
+/// Asks for a record as `Some(record)`, and for anything else as it is.
+pub(crate) const NAME_OR: &str = "$name_or";
+
+/// Reads a `T`. The subtrees that it holds as [`Raw`] are added to `raw`.
+pub(crate) fn deserialize<T: DeserializeOwned>(node: &Node, raw: &mut Vec<Node>) -> Result<T, Vec<Problem>> {
+    let notes = Notes { problems: RefCell::default(), raw: RefCell::new(std::mem::take(raw)) };
+    let value = Reader { node, notes: &notes }.read(PhantomData);
+    *raw = notes.raw.into_inner();
+    let problems = notes.problems.into_inner();
+    value.ok().filter(|_| problems.is_empty()).ok_or(problems)
+}
+
+/// A value with its place.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Spanned<T> {
+    pub(crate) span: Span,
+    pub(crate) value: T,
+}
+
+impl<T> Deref for Spanned<T> {
+    type Target = T;
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Spanned<T> {
+    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Parts<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Parts<T> {
+            type Value = Spanned<T>;
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a value with its place")
+            }
+            fn visit_map<A: de::MapAccess<'de>>(self, mut parts: A) -> Result<Self::Value, A::Error> {
+                let [source, start, end] = parts.next_key()?.unwrap_or_default();
+                Ok(Spanned { span: Span { source, start, end }, value: parts.next_value()? })
+            }
+        }
+        deserializer.deserialize_newtype_struct(SPANNED, Parts(PhantomData))
+    }
+}
+
+/// A subtree whose type only the user's program knows, as its index among the raw ones.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename = "$raw")]
+pub(crate) struct Raw(pub(crate) usize);
+
+struct Notes {
+    problems: RefCell<Vec<Problem>>,
+    raw: RefCell<Vec<Node>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error("already noted")]
+    Noted,
+    #[error("{0}")]
+    Wrong(String, String),
+    #[error("expected {0}")]
+    Expected(String),
+}
+
+impl de::Error for Error {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self::Wrong(message.to_string(), "correct this value".into())
+    }
+
+    fn invalid_type(_: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
+        let expected = expected.to_string();
+        Self::Expected(match expected.as_str() {
+            "a string" => "text in quotes".into(),
+            "a boolean" => "`true` or `false`".into(),
+            "a sequence" => "a list in `[ ]`".into(),
+            "a map" => "a map in `{ }`".into(),
+            "f32" | "f64" => "a number".into(),
+            "u8" | "u16" | "u32" | "u64" | "usize" => {
+                format!("a whole number from 0 that fits {} bits", expected[1..].replace("size", "64"))
+            }
+            "i8" | "i16" | "i32" | "i64" => format!("a whole number that fits {} bits", &expected[1..]),
+            _ => expected,
+        })
+    }
+
+    fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
+        Self::invalid_type(found, expected)
+    }
+
+    fn unknown_variant(found: &str, known: &'static [&'static str]) -> Self {
+        Self::Wrong(format!("`{found}` cannot stand here"), did_you_mean(found, known.iter().copied()))
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        Self::Wrong(
+            format!("the field `{field}` is missing"),
+            format!("add `{field}: …` inside these parentheses"),
+        )
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    node: &'a Node,
+    notes: &'a Notes,
+}
+
+impl<'a> Reader<'a> {
+    fn at(self, node: &'a Node) -> Self {
+        Self { node, ..self }
+    }
+
+    fn read<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
+        seed.deserialize(self).map_err(|error| self.note(error))
+    }
+
+    fn note(self, error: Error) -> Error {
+        let (message, help) = match error {
+            Error::Noted => return Error::Noted,
+            Error::Wrong(message, help) => (message, help),
+            Error::Expected(wanted) => {
+                (format!("expected {wanted}, found {}", self.node.describe()), self.remedy(&wanted))
+            }
+        };
+        let mut problems = self.notes.problems.borrow_mut();
+        if problems.len() < 1000 {
+            problems.push(Problem::error(self.node.span, message, help));
+        }
+        Error::Noted
+    }
+
+    fn remedy(self, wanted: &str) -> String {
+        let wants_text = wanted.contains("in quotes");
+        match &self.node.value {
+            Value::Word(word) if word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false") => {
+                "write it in lower case".into()
+            }
+            Value::Word(_) | Value::Number(_) | Value::Tuple(Some(_), _) if wants_text => {
+                format!("put it in quotes: \"{}\"", self.node)
+            }
+            Value::Char(c) if wants_text => format!("use double quotes: \"{c}\""),
+            Value::Text(_) if !wanted.contains(" in `") => "leave out the quotes".into(),
+            Value::Map(_) if wanted.starts_with("fields") => {
+                "write parentheses, not braces: `(field: value)`".into()
+            }
+            Value::Record(..) if wanted.starts_with("a map") => {
+                "write braces and quotes: `{\"name\": value}`".into()
+            }
+            _ if wanted.starts_with("a list") => "put it in `[ ]`, even if there is only one".into(),
+            _ => format!("write {wanted}"),
+        }
+    }
+
+    fn fields<'de, V: Visitor<'de>>(
+        self,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let pairs = match &self.node.value {
+            Value::Record(_, pairs) => &pairs[..],
+            Value::Word(_) => &[],
+            Value::Tuple(..) => {
+                let help = format!("write each as `field: value`; the fields are {}", known.join(", "));
+                return Err(Error::Wrong("these values need the names of their fields".into(), help));
+            }
+            _ => return Err(Error::Expected("fields in `( )`".into())),
+        };
+        let unknown =
+            pairs.iter().filter_map(|(key, _)| Some((key, key.text().filter(|name| !known.contains(name))?)));
+        let noted = unknown.map(|(key, name)| {
+            self.at(key).note(Error::Wrong(
+                format!("unknown field `{name}`"),
+                did_you_mean(name, known.iter().copied()),
+            ))
+        });
+        let any_unknown = noted.count() > 0;
+        let given = pairs
+            .iter()
+            .filter(|(key, value)| !value.is_none() && key.text().is_some_and(|name| known.contains(&name)));
+        // A field that is missing because it was misspelt is one error, not two.
+        visitor
+            .visit_map(Pairs { reader: self, pairs: given, value: None })
+            .map_err(|error| if any_unknown { Error::Noted } else { error })
+    }
+}
+
+impl<'de> de::Deserializer<'de> for Reader<'_> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match &self.node.value {
+            Value::Bool(value) => visitor.visit_bool(*value),
+            Value::Number(Number::Natural(value)) => visitor.visit_u64(*value),
+            Value::Number(Number::Negative(value)) => visitor.visit_i64(*value),
+            Value::Number(Number::Fraction(value)) => visitor.visit_f64(*value),
+            Value::Char(c) => visitor.visit_char(*c),
+            Value::Text(text) => visitor.visit_str(text),
+            Value::Word(_) | Value::Tuple(Some(_), _) => visitor.visit_enum(self),
+            Value::List(items) | Value::Tuple(None, items) => {
+                visitor.visit_seq(Items { reader: self, items: items.iter() })
+            }
+            Value::Map(pairs) | Value::Record(_, pairs) => {
+                visitor.visit_map(Pairs { reader: self, pairs: pairs.iter(), value: None })
+            }
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if self.node.is_none() { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match &self.node.value {
+            Value::Record(_, fields) if !fields.is_empty() => Err(Error::Expected("a map in `{ }`".into())),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match &self.node.value {
+            Value::Word(given) | Value::Record(Some(given), _) if &**given != name => {
+                Err(Error::Expected("fields in `( )`".into()))
+            }
+            _ => self.fields(known, visitor),
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match &self.node.value {
+            Value::Word(_) | Value::Record(Some(_), _) | Value::Tuple(Some(_), _) => visitor.visit_enum(self),
+            _ => Err(Error::Expected(format!("one of {}", known.join(", ")))),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match (name, &self.node.value) {
+            (SPANNED, _) => visitor.visit_map(WithSpan(self)),
+            (NAME_OR, Value::Record(..) | Value::Map(_)) => visitor.visit_some(self),
+            (NAME_OR, _) => self.deserialize_any(visitor),
+            (RAW, _) => {
+                let mut raw = self.notes.raw.borrow_mut();
+                raw.push(self.node.clone());
+                visitor.visit_newtype_struct((raw.len() - 1).into_deserializer())
+            }
+            (_, Value::Tuple(given, items))
+                if items.len() == 1 && given.as_deref().is_none_or(|given| given == name) =>
+            {
+                visitor.visit_newtype_struct(self.at(&items[0]))
+            }
+            _ => visitor.visit_newtype_struct(self),
+        }
+    }
+
+    fn deserialize_tuple_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        length: usize,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.deserialize_tuple(length, visitor)
+    }
+
+    fn deserialize_tuple<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Error> {
+        match &self.node.value {
+            Value::List(items) | Value::Tuple(_, items) if items.len() == length => {
+                visitor.visit_seq(Items { reader: self, items: items.iter() })
+            }
+            _ => Err(Error::Expected(format!("{length} values in `( )`"))),
+        }
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.deserialize_unit(visitor)
+    }
+
+    fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        de::VariantAccess::unit_variant(self)?;
+        visitor.visit_unit()
+    }
+
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_str(self.node.text().unwrap_or(""))
+    }
+
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf seq ignored_any
+    }
+}
+
+impl<'de> de::EnumAccess<'de> for Reader<'_> {
+    type Error = Error;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Error> {
+        let name = match &self.node.value {
+            Value::Word(name) | Value::Record(Some(name), _) | Value::Tuple(Some(name), _) => name,
+            _ => "",
+        };
+        Ok((seed.deserialize(StrDeserializer::<Error>::new(name))?, self))
+    }
+}
+
+impl<'de> de::VariantAccess<'de> for Reader<'_> {
+    type Error = Error;
+
+    fn unit_variant(self) -> Result<(), Error> {
+        match &self.node.value {
+            Value::Word(_) => Ok(()),
+            Value::Record(_, fields) if fields.is_empty() => Ok(()),
+            _ => Err(Error::Wrong("this takes no values".into(), "leave its parentheses empty".into())),
+        }
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
+        match &self.node.value {
+            Value::Tuple(_, items) if items.len() == 1 => self.at(&items[0]).read(seed),
+            _ => Err(Error::Expected("one value in `( )`".into())),
+        }
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Error> {
+        de::Deserializer::deserialize_tuple(self, length, visitor)
+    }
+
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        known: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.fields(known, visitor)
+    }
+}
+
+struct Items<'a> {
+    reader: Reader<'a>,
+    items: std::slice::Iter<'a, Node>,
+}
+
+impl<'de> de::SeqAccess<'de> for Items<'_> {
+    type Error = Error;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+        self.items.next().map(|item| self.reader.at(item).read(seed)).transpose()
+    }
+
+    fn next_element<T: Deserialize<'de>>(&mut self) -> Result<Option<T>, Error> {
+        Ok(self.items.find_map(|item| self.reader.at(item).read(PhantomData).ok()))
+    }
+}
+
+struct Pairs<'a, I> {
+    reader: Reader<'a>,
+    pairs: I,
+    value: Option<&'a Node>,
+}
+
+impl<'de, 'a, I: Iterator<Item = &'a Pair>> de::MapAccess<'de> for Pairs<'a, I> {
+    type Error = Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+        let Some((key, value)) = self.pairs.next() else { return Ok(None) };
+        self.value = Some(value);
+        self.reader.at(key).read(seed).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        self.reader.at(self.value.take().ok_or(Error::Noted)?).read(seed)
+    }
+
+    fn next_entry<K: Deserialize<'de>, V: Deserialize<'de>>(&mut self) -> Result<Option<(K, V)>, Error> {
+        let reader = self.reader;
+        Ok(self.pairs.find_map(|(key, value)| {
+            reader.at(key).read(PhantomData).ok().zip(reader.at(value).read(PhantomData).ok())
+        }))
+    }
+}
+
+/// Offers a value as a map of one entry, whose key is its place.
+struct WithSpan<'a>(Reader<'a>);
+
+impl<'de> de::MapAccess<'de> for WithSpan<'_> {
+    type Error = Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
+        let Span { source, start, end } = self.0.node.span;
+        seed.deserialize(SeqDeserializer::new([source, start, end].into_iter())).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        self.0.read(seed)
+    }
+}

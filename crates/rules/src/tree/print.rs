@@ -1,0 +1,70 @@
+//! Tree to text: on one line, or with `{:#}` laid out for reading.
+
+use std::fmt::{self, Write};
+
+use super::{Node, Number, Value};
+
+const WIDTH: usize = 100;
+
+impl fmt::Display for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let indent = f.alternate().then_some(0);
+        self.print(f, indent)
+    }
+}
+
+/// Accepts so many bytes, to find out cheaply whether a value fits on a line.
+struct Room(usize);
+
+impl Write for Room {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0 = self.0.checked_sub(text.len()).ok_or(fmt::Error)?;
+        Ok(())
+    }
+}
+
+impl Node {
+    fn print(&self, out: &mut dyn Write, indent: Option<usize>) -> fmt::Result {
+        let (name, open, close) = match &self.value {
+            Value::Bool(value) => return write!(out, "{value}"),
+            Value::Number(Number::Natural(value)) => return write!(out, "{value}"),
+            Value::Number(Number::Negative(value)) => return write!(out, "{value}"),
+            Value::Number(Number::Fraction(value)) => return write!(out, "{value:?}"),
+            Value::Char(c) => return out.write_str(&ron::to_string(c).map_err(|_| fmt::Error)?),
+            Value::Text(text) => return write_text(out, text),
+            Value::Word(word) => return out.write_str(word),
+            Value::List(_) => (&None, '[', ']'),
+            Value::Map(_) => (&None, '{', '}'),
+            Value::Record(name, _) | Value::Tuple(name, _) => (name, '(', ')'),
+        };
+        let indent =
+            indent.filter(|indent| self.print(&mut Room(WIDTH.saturating_sub(indent + 16)), None).is_err());
+        let items = match &self.value {
+            Value::List(items) | Value::Tuple(_, items) => &items[..],
+            _ => &[],
+        };
+        let keyed = self.pairs().iter().map(|(key, value)| (Some(key), value));
+        write!(out, "{}{open}", name.as_deref().unwrap_or(""))?;
+        for (index, (key, value)) in keyed.chain(items.iter().map(|item| (None, item))).enumerate() {
+            match indent {
+                Some(indent) => write!(out, "\n{:1$}", "", indent + 4)?,
+                None if index > 0 => out.write_str(", ")?,
+                None => {}
+            }
+            if let Some(key) = key {
+                write!(out, "{key}: ")?;
+            }
+            value.print(out, indent.map(|indent| indent + 4))?;
+            out.write_str(if indent.is_some() { "," } else { "" })?;
+        }
+        if let Some(indent) = indent {
+            write!(out, "\n{:indent$}", "")?;
+        }
+        out.write_char(close)
+    }
+}
+
+/// Escapes only what must be, so that formulas with `'` stay readable.
+fn write_text(out: &mut dyn Write, text: &str) -> fmt::Result {
+    write!(out, "\"{}\"", crate::printable(&text.replace('\\', "\\\\").replace('"', "\\\"")))
+}

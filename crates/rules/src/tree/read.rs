@@ -1,0 +1,371 @@
+//! Text to tree. Says what went wrong in the words of the slip that usually causes it.
+
+use rustc_hash::FxHashSet;
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+use super::{Node, Number, Pair, Value};
+use crate::Span;
+use crate::diagnostic::Problem;
+use crate::source::Sources;
+
+/// Room for the deepest effects that the format allows, each a record in a list.
+const MAX_DEPTH: usize = 160;
+const QUOTE_IT: &str = "names and formulas go in double quotes, as in \"Iron Sword\" or \"2d6 + 1\"";
+
+/// Reads the one value that stands at `span`.
+pub(crate) fn read(sources: &Sources, span: Span) -> Result<Node, Problem> {
+    let text = &sources.get(span).text[..span.end as usize];
+    let mut reader = Reader { text, at: span.start as usize, source: span.source, depth: 0 };
+    reader.headers()?;
+    if reader.peek().is_none() {
+        return Err(Problem::error(
+            span,
+            "there is nothing here but space and comments",
+            "`skirmish new DIR` writes a starting point",
+        ));
+    }
+    let node = reader.value()?;
+    reader.skip()?;
+    match reader.peek() {
+        None => Ok(node),
+        Some(_) => Err(reader.stray("the end of the file", "look for a `)` too many above this place")),
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+    source: u32,
+    depth: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn peek(&self) -> Option<char> {
+        self.rest().chars().next()
+    }
+
+    fn eat(&mut self, c: char) -> bool {
+        let found = self.peek() == Some(c);
+        self.at += usize::from(found);
+        found
+    }
+
+    fn eat_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        let length = rest.find(|c| !wanted(c)).unwrap_or(rest.len());
+        self.at += length;
+        &rest[..length]
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        Span { source: self.source, start: start as u32, end: end as u32 }
+    }
+
+    fn stray(&self, wanted: &str, help: &str) -> Problem {
+        let (found, width) =
+            self.peek().map_or(("the end of the file".into(), 0), |c| (format!("`{c}`"), c.len_utf8()));
+        let help = match self.peek() {
+            Some('“' | '”' | '„' | '‘' | '’' | '«' | '»') => {
+                "use straight quotes, \"like these\"; a word processor may have curled them"
+            }
+            Some('#') => "comments start with `//`",
+            Some('=') => "a field is written `name: value`",
+            Some(';') => "separate values with commas",
+            Some('\0') => "this looks like UTF-16 without a byte-order mark; save the file as UTF-8",
+            _ => help,
+        };
+        Problem::error(self.span(self.at, self.at + width), format!("expected {wanted}, found {found}"), help)
+    }
+
+    /// Passes over space and comments.
+    fn skip(&mut self) -> Result<(), Problem> {
+        loop {
+            self.eat_while(|c| {
+                c.is_whitespace() || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+            });
+            if self.rest().starts_with("//") {
+                self.eat_while(|c| c != '\n');
+            } else if self.rest().starts_with("/*") {
+                self.block_comment()?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn block_comment(&mut self) -> Result<(), Problem> {
+        let (start, mut open) = (self.at, 0_usize);
+        loop {
+            match self.text.as_bytes()[self.at..] {
+                [b'/', b'*', ..] => (open, self.at) = (open + 1, self.at + 2),
+                [b'*', b'/', ..] => (open, self.at) = (open - 1, self.at + 2),
+                [_, ..] => self.at += 1,
+                [] => {
+                    return Err(Problem::error(
+                        self.span(start, start + 2),
+                        "this comment is never closed",
+                        "end it with `*/`",
+                    ));
+                }
+            }
+            if open == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Passes over `#![enable(..)]`: all that those switch on is accepted anyway.
+    fn headers(&mut self) -> Result<(), Problem> {
+        self.skip()?;
+        while self.rest().starts_with("#!") {
+            self.eat_while(|c| c != ']');
+            if !self.eat(']') {
+                return Err(self.stray("`]`", "a header looks like `#![enable(implicit_some)]`"));
+            }
+            self.skip()?;
+        }
+        Ok(())
+    }
+
+    fn value(&mut self) -> Result<Node, Problem> {
+        self.skip()?;
+        let start = self.at;
+        let raw_string =
+            self.rest().strip_prefix('r').is_some_and(|rest| rest.trim_start_matches('#').starts_with('"'));
+        let value = match self.peek() {
+            Some('[') => Value::List(self.sequence(']', Self::value)?),
+            Some('{') => Value::Map(self.map()?),
+            Some('(') => self.parenthesised(None)?,
+            Some('"') => self.string()?,
+            Some('r') if raw_string => self.raw_string()?,
+            Some('\'') => self.character()?,
+            Some('0'..='9' | '-' | '+' | '.') => self.number()?,
+            Some(c) if is_xid_start(c) || c == '_' => match self.named()? {
+                Value::Tuple(Some(name), mut inner) if &*name == "Some" && inner.len() == 1 => {
+                    return Ok(inner.remove(0));
+                }
+                other => other,
+            },
+            _ => {
+                return Err(
+                    self.stray("a value", "a value is a number, \"text\", a [list], a {map} or (fields)")
+                );
+            }
+        };
+        Ok(Node::new(self.span(start, self.at), value))
+    }
+
+    fn word(&mut self) -> &'a str {
+        self.at += if self.rest().starts_with("r#") { 2 } else { 0 };
+        self.eat_while(is_xid_continue)
+    }
+
+    fn named(&mut self) -> Result<Value, Problem> {
+        let word = self.word();
+        let end = self.at;
+        self.skip()?;
+        if self.peek() == Some('(') {
+            return self.parenthesised(Some(word.into()));
+        }
+        if self.peek() == Some('{') {
+            let help = format!("fields go in parentheses: `{word}(field: value)`");
+            return Err(self.stray("`(`", &help));
+        }
+        self.at = end;
+        Ok(word.parse().map_or_else(|_| Value::Word(word.into()), Value::Bool))
+    }
+
+    fn parenthesised(&mut self, name: Option<Box<str>>) -> Result<Value, Problem> {
+        let open = self.at;
+        self.at += 1;
+        self.skip()?;
+        let empty = self.peek() == Some(')');
+        let word = self.word();
+        self.skip()?;
+        let has_fields = empty || (!word.is_empty() && matches!(self.peek(), Some(':' | '=')));
+        self.at = open;
+        if !has_fields {
+            return Ok(Value::Tuple(name, self.sequence(')', Self::value)?));
+        }
+        let fields = self.pairs(')', |reader| {
+            let start = reader.at;
+            match reader.word() {
+                "" => Err(reader.stray(
+                    "the name of a field",
+                    "fields are written `name: value`, without quotes around the name",
+                )),
+                word => Ok(Node::new(reader.span(start, reader.at), Value::Word(word.into()))),
+            }
+        })?;
+        Ok(Value::Record(name, fields))
+    }
+
+    fn map(&mut self) -> Result<Vec<Pair>, Problem> {
+        self.pairs('}', Self::value)
+    }
+
+    fn pairs(
+        &mut self,
+        close: char,
+        key: impl Fn(&mut Self) -> Result<Node, Problem>,
+    ) -> Result<Vec<Pair>, Problem> {
+        let pairs = self.sequence(close, |reader| {
+            let key = key(reader)?;
+            reader.skip()?;
+            if !reader.eat(':') {
+                return Err(reader.stray("`:`", "write `key: value`; a key with spaces goes in quotes"));
+            }
+            let value = reader.value()?;
+            if matches!((&value.value, reader.rest().as_bytes()), (Value::Number(_), [b',', b'0'..=b'9', ..]))
+                && key.text().is_some()
+            {
+                let help = "write a point for decimals and nothing between thousands: `1.5`, `1000`";
+                return Err(Problem::error(
+                    reader.span(value.span.start as usize, reader.at + 2),
+                    "a comma inside a number",
+                    help,
+                ));
+            }
+            Ok((key, value))
+        })?;
+        let mut seen = FxHashSet::default();
+        match pairs
+            .iter()
+            .map(|pair| &pair.0)
+            .find(|key| !seen.insert(key.text().map_or_else(|| key.to_string(), Into::into)))
+        {
+            Some(key) => {
+                Err(Problem::error(key.span, format!("{key} is given twice"), "remove one, or rename it"))
+            }
+            None => Ok(pairs),
+        }
+    }
+
+    fn sequence<T>(
+        &mut self,
+        close: char,
+        item: impl Fn(&mut Self) -> Result<T, Problem>,
+    ) -> Result<Vec<T>, Problem> {
+        let open = self.span(self.at, self.at + 1);
+        if self.depth == MAX_DEPTH {
+            let help = "effects may nest 64 deep; move inner ones into an ability and `Perform` it";
+            return Err(Problem::error(open, "brackets are nested past the limit of 160 levels", help));
+        }
+        (self.at, self.depth) = (self.at + 1, self.depth + 1);
+        let mut items = Vec::new();
+        loop {
+            self.skip()?;
+            if self.eat(close) {
+                self.depth -= 1;
+                items.shrink_to_fit();
+                return Ok(items);
+            }
+            if matches!(self.peek(), None | Some(')' | ']' | '}')) {
+                return Err(self.unclosed(open, close));
+            }
+            items.push(item(self)?);
+            let end = self.at;
+            self.skip()?;
+            if !self.eat(',') && !matches!(self.peek(), None | Some(')' | ']' | '}')) {
+                return Err(self.missing_comma(end, close));
+            }
+        }
+    }
+
+    fn unclosed(&self, open: Span, close: char) -> Problem {
+        if self.peek().is_none() {
+            return Problem::error(open, "this bracket is never closed", format!("add its `{close}`"));
+        }
+        let line = self.text[..open.start as usize].matches('\n').count() + 1;
+        self.stray(&format!("`{close}`"), &format!("the bracket opened on line {line} must be closed first"))
+    }
+
+    fn missing_comma(&self, end: usize, close: char) -> Problem {
+        let wanted = format!("`,` or `{close}`");
+        let same_line = !self.text[end..self.at].contains('\n');
+        let after_word = self.text[..end].ends_with(is_xid_continue);
+        let field_follows = self.rest().trim_start_matches(is_xid_continue).starts_with(':');
+        match self.peek() {
+            Some(':') => self.stray(&wanted, "names with their values go in braces: `{\"name\": value}`"),
+            Some('%') => self.stray(&wanted, "write 30% as `0.3`"),
+            Some('+' | '-' | '*' | '/' | '<' | '>' | '.') => self.stray(&wanted, QUOTE_IT),
+            Some(c) if same_line && after_word && !field_follows && is_xid_continue(c) => {
+                self.stray(&wanted, QUOTE_IT)
+            }
+            Some(c) if end == self.at && is_xid_continue(c) => self
+                .stray(&wanted, "a `\"` is missing above, or one inside a text needs to be written `\\\"`"),
+            Some(c) if is_xid_continue(c) || "\"([{".contains(c) => {
+                Problem::error(self.span(end, end), "a comma is missing here", "separate values with `,`")
+            }
+            _ => self.stray(&wanted, "separate values with `,`"),
+        }
+    }
+
+    /// Has `ron` read the literal that ends here.
+    fn literal<T: serde::de::DeserializeOwned>(&self, start: usize, help: &str) -> Result<T, Problem> {
+        ron::from_str(&self.text[start..self.at]).map_err(|error| {
+            Problem::error(self.span(start, self.at), format!("cannot read this text: {}", error.code), help)
+        })
+    }
+
+    fn quoted(&mut self, quote: char) -> Result<(), Problem> {
+        let start = self.at;
+        self.at += 1;
+        loop {
+            self.eat_while(|c| c != quote && c != '\\');
+            if self.eat(quote) {
+                return Ok(());
+            }
+            if !self.eat('\\') {
+                let help = format!("end it with a straight {quote}");
+                return Err(Problem::error(self.span(start, start + 1), "this text is never closed", help));
+            }
+            self.at += self.peek().map_or(0, char::len_utf8);
+        }
+    }
+
+    fn string(&mut self) -> Result<Value, Problem> {
+        let start = self.at;
+        self.quoted('"')?;
+        self.literal(start, "write `\\\\` for a backslash, and `/` in paths").map(Value::Text)
+    }
+
+    fn raw_string(&mut self) -> Result<Value, Problem> {
+        let start = self.at;
+        self.at += 1;
+        let closing = format!("\"{}", self.eat_while(|c| c == '#'));
+        let unclosed = Problem::error(
+            self.span(start, self.at),
+            "this text is never closed",
+            format!("end it with {closing}"),
+        );
+        self.at += 1 + self.rest()[1..].find(&closing).ok_or(unclosed)? + closing.len();
+        self.literal(start, "a raw text looks like r#\"text\"#").map(Value::Text)
+    }
+
+    fn character(&mut self) -> Result<Value, Problem> {
+        let start = self.at;
+        let value = self.quoted('\'').and_then(|()| self.literal(start, ""));
+        value
+            .map(Value::Char)
+            .map_err(|problem| Problem::error(problem.span, "text in single quotes", QUOTE_IT))
+    }
+
+    fn number(&mut self) -> Result<Value, Problem> {
+        let start = self.at;
+        let written = self.eat_while(|c| is_xid_continue(c) || matches!(c, '.' | '+' | '-'));
+        let number = ron::from_str(written).map(Number::Natural).ok().or_else(|| {
+            let negative = ron::from_str(written).ok().filter(|whole| *whole < 0).map(Number::Negative);
+            negative.or_else(|| {
+                ron::from_str(written).ok().filter(|float: &f64| float.is_finite()).map(Number::from)
+            })
+        });
+        number.map(Value::Number).ok_or_else(|| {
+            Problem::error(self.span(start, self.at), format!("`{written}` is not a number"), QUOTE_IT)
+        })
+    }
+}

@@ -1,0 +1,164 @@
+//! `--set PATH=VALUE`: changes one value in a scenario's tree.
+
+use skirmish_formula::did_you_mean;
+
+use super::{Node, Value, read};
+use crate::Span;
+use crate::diagnostic::Problem;
+use crate::source::Sources;
+use crate::spec::{CHOICE_FIELDS, MAP_FIELDS, NAMED_SECTIONS, SCENARIO_FIELDS};
+
+struct Segment {
+    name: String,
+    span: Span,
+}
+
+/// Applies the setting written at `span` to a scenario whose ruleset is inline.
+pub(crate) fn apply_setting(scenario: &mut Node, sources: &Sources, span: Span) -> Result<(), Problem> {
+    let (path, value_span) = split(sources.text(span), span)?;
+    let last = &path[path.len() - 1];
+    let value = value(sources, value_span, &path);
+    let root = if SCENARIO_FIELDS.contains(&path[0].name.as_str()) {
+        Some(scenario)
+    } else {
+        scenario.get_mut("rules")
+    };
+    let mut node =
+        root.ok_or_else(|| Problem::error(span, "there is no ruleset to change", "set `rules` first"))?;
+    let mut rest = &path[..];
+    if let [first, name, ..] = rest
+        && first.name == "characters"
+        && (name.name.parse::<usize>().is_err() || character_names(node).contains(&name.name))
+    {
+        (node, rest) = (character(node, name)?, &rest[2..]);
+    } else if let [section, name, ..] = rest
+        && NAMED_SECTIONS.contains(&section.name.as_str())
+    {
+        // A new name here would be a slip, and would change nothing.
+        let known =
+            node.get(&section.name).map_or(&[][..], Node::pairs).iter().filter_map(|pair| pair.0.text());
+        if !known.clone().any(|key| key == name.name) {
+            let message = format!("there is no `{}` in `{}`", name.name, section.name);
+            return Err(Problem::error(name.span, message, did_you_mean(&name.name, known)));
+        }
+    }
+    for (index, segment) in rest.iter().enumerate() {
+        if index + 1 == rest.len() && value.is_none() && node.take(&last.name).is_some() {
+            return Ok(());
+        }
+        node = child(node, segment)?;
+    }
+    *node = value;
+    Ok(())
+}
+
+/// The parts of the path, and the place of the value.
+fn split(text: &str, span: Span) -> Result<(Vec<Segment>, Span), Problem> {
+    let part = |start: usize, end: usize| Span {
+        start: span.start + start as u32,
+        end: span.start + end as u32,
+        ..span
+    };
+    let malformed =
+        || Problem::error(span, "expected PATH=VALUE", "for example `classes.Warrior.stats.strength=17`");
+    let (mut path, mut start) = (Vec::new(), 0);
+    loop {
+        let rest = &text[start..];
+        let quoted =
+            rest.chars().next().filter(|c| matches!(c, '"' | '\'')).and_then(|quote| rest[1..].find(quote));
+        let skipped = quoted.map_or(0, |length| length + 2);
+        let length = skipped + rest[skipped..].find(['.', '=']).ok_or_else(malformed)?;
+        let name = quoted.map_or(rest[..length].trim(), |length| &rest[1..=length]);
+        if name.is_empty() || path.len() > 100 {
+            return Err(malformed());
+        }
+        path.push(Segment { name: name.into(), span: part(start, start + length) });
+        start += length + 1;
+        if rest[length..].starts_with('=') {
+            return Ok((path, part(start, text.len())));
+        }
+    }
+}
+
+/// A value is RON, except that names and formulas need no quotes, which shells make awkward.
+fn value(sources: &Sources, span: Span, path: &[Segment]) -> Node {
+    let field = path[path.len() - 1].name.as_str();
+    let takes_choice = CHOICE_FIELDS.contains(&field)
+        || field.parse::<usize>().is_ok()
+        || path.iter().any(|part| part.name == "components");
+    let written = sources.text(span).trim();
+    let as_ron = read(sources, span).ok().filter(|node| match &node.value {
+        // `7 // 2` is a division, not a number with a comment.
+        _ if sources.text(node.span).len() < written.len() && !written.starts_with("Some") => false,
+        Value::Word(_) | Value::Tuple(..) => takes_choice || node.is_none(),
+        _ => true,
+    });
+    as_ron.unwrap_or_else(|| Node::new(span, Value::Text(sources.text(span).into())))
+}
+
+/// Every list of characters: the scenario's own, and those of its `Spawn` actions.
+fn characters(scenario: &mut Node) -> Vec<&mut Node> {
+    let mut found = Vec::new();
+    for (key, value) in scenario.pairs_mut().into_iter().flatten() {
+        match (key.text(), &mut value.value) {
+            (Some("characters"), Value::List(items)) => found.extend(items),
+            (Some("actions"), Value::List(actions)) => found.extend(actions.iter_mut().flat_map(characters)),
+            _ => {}
+        }
+    }
+    found
+}
+
+fn name_of(node: &Node) -> Option<&str> {
+    node.get("name")?.text()
+}
+
+fn character_names(scenario: &mut Node) -> Vec<String> {
+    characters(scenario).iter().filter_map(|node| name_of(node).map(String::from)).collect()
+}
+
+fn character<'a>(scenario: &'a mut Node, name: &Segment) -> Result<&'a mut Node, Problem> {
+    let help = did_you_mean(&name.name, character_names(scenario).iter().map(String::as_str));
+    let mut matches = characters(scenario).into_iter().filter(|node| name_of(node) == Some(&name.name));
+    match (matches.next(), matches.next()) {
+        (Some(only), None) => Ok(only),
+        (None, _) => Err(Problem::error(name.span, format!("there is no character `{}`", name.name), help)),
+        _ => {
+            let help = "name one by its position, as in `characters.0` or `actions.2.characters.0`";
+            Err(Problem::error(name.span, format!("several entries are named `{}`", name.name), help))
+        }
+    }
+}
+
+/// The part of `node` that `segment` names; a missing field is added, empty.
+fn child<'a>(node: &'a mut Node, segment: &Segment) -> Result<&'a mut Node, Problem> {
+    let Segment { name, span } = segment;
+    if let Value::Word(variant) = &node.value {
+        node.value = Value::Record(Some(variant.clone()).filter(|_| !node.is_none()), Vec::new());
+    }
+    if node.get(name).is_none() {
+        let is_map = matches!(node.value, Value::Record(..)) && MAP_FIELDS.contains(&name.as_str());
+        let empty = if is_map { Value::Map(Vec::new()) } else { Value::Record(None, Vec::new()) };
+        node.put(name, *span, Node::new(*span, empty));
+    }
+    let found = node.describe();
+    match &mut node.value {
+        Value::List(items) | Value::Tuple(_, items) => {
+            let help = format!("give a position from 0; this list has {} entries", items.len());
+            let index =
+                name.parse().ok().or_else(|| items.iter().position(|item| name_of(item) == Some(name)));
+            index
+                .and_then(|index| items.get_mut(index))
+                .ok_or_else(|| Problem::error(*span, format!("there is no entry `{name}`"), help))
+        }
+        Value::Map(pairs) | Value::Record(_, pairs) => {
+            let pair = pairs.iter_mut().find(|pair| pair.0.text() == Some(name));
+            Ok(&mut pair.expect("a missing field was added above").1)
+        }
+        _ => Err(Problem::error(
+            *span,
+            format!("{found} has no part `{name}`"),
+            "end the path before this part",
+        )),
+    }
+}

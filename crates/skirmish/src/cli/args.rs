@@ -1,0 +1,73 @@
+//! The commands, and the flags that several share. Each command's own flags are with its code.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use skirmish_rules::{FileKind, Loader};
+
+use super::commands::*;
+use crate::{Engine, LoadError, Scenario};
+
+const EXAMPLES: &str = "\
+Examples:
+  skirmish new my-game                  Write a small ruleset and scenario
+  skirmish run my-game/battle.ron       Watch one battle
+  skirmish sim my-game/battle.ron       See how often each side wins, and why
+  skirmish help sim                     More about one command
+
+Exit codes: 0 done, 1 an expectation failed, 2 bad input or usage, 130 stopped by Ctrl-C.";
+
+/// A deterministic engine and balance lab for turn-based RPG combat.
+#[derive(Parser)]
+#[command(name = "skirmish", version, after_help = EXAMPLES)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub(super) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    Run(run::Run),
+    Check(check::Check),
+    List(list::List),
+    Play(play::Play),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(super) enum TextOrJson {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+pub(super) struct Settings {
+    /// Change a value, such as classes.Warrior.stats.strength=17 or characters.Orc.level=3; may be repeated
+    #[arg(long = "set", value_name = "PATH=VALUE")]
+    pub(super) settings: Vec<String>,
+}
+
+impl Settings {
+    pub(super) fn loader(&self, engine: &Engine) -> Loader {
+        Loader { settings: self.settings.clone(), ..engine.loader() }
+    }
+
+    pub(super) fn scenario(&self, engine: &Engine, path: &Path) -> Result<Scenario, LoadError> {
+        self.loader(engine).file(path, Some(FileKind::Scenario))
+    }
+}
+
+/// A scenario to load, with changes.
+#[derive(Args, Clone, Debug)]
+pub(super) struct Input {
+    /// The scenario, or - for standard input
+    pub(super) file: PathBuf,
+    #[command(flatten)]
+    pub(super) settings: Settings,
+}
+
+impl Input {
+    pub(super) fn load(&self, engine: &Engine) -> Result<Scenario, LoadError> {
+        self.settings.scenario(engine, &self.file)
+    }
+}

@@ -1,0 +1,51 @@
+//! The command line, as a library call.
+//!
+//! A program with its own classes gets every command, with those classes in it, from three lines:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     skirmish::cli::main(skirmish::Engine::new())
+//! }
+//! ```
+
+mod args;
+mod commands;
+mod failure;
+mod output;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::Engine;
+
+/// Formulas and files are read by recursion, up to their limits on nesting.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Runs the command that the process was given. The exit code is 0 when it is done, 1 when an
+/// expectation has failed, and 2 for bad input or usage.
+pub fn main(engine: Engine) -> ExitCode {
+    run(engine, std::env::args_os())
+}
+
+/// The same for any arguments, the first of which is the program's name.
+pub fn run(engine: Engine, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    let command =
+        match args::Cli::try_parse_from(arguments.into_iter().map(Into::into).collect::<Vec<OsString>>()) {
+            Ok(cli) => cli.command,
+            Err(error) => {
+                // There is nowhere left to report a failure to print this.
+                let _ = error.print();
+                return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+            }
+        };
+    let work = move || failure::conclude(commands::dispatch(&engine, &command));
+    match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => failure::conclude(Err(failure::Failure::new(
+            format!("cannot start a thread: {error}"),
+            "allow the process more memory",
+        ))),
+    }
+}

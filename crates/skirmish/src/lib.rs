@@ -1,0 +1,46 @@
+//! A headless, deterministic engine and balance lab for turn-based RPG combat.
+//!
+//! Rules and scenarios are RON files. An [`Engine`] loads them and starts a [`Battle`], which is
+//! stepped a turn at a time and yields typed [`Event`]s:
+//!
+//! ```
+//! use skirmish::{BattleSetup, Engine, Fighter, Outcome, ScenarioBuilder, Status};
+//!
+//! let engine = Engine::new();
+//! let scenario = engine.build(
+//!     &ScenarioBuilder::new("heroes")
+//!         .fighter(Fighter::new("Aragorn", "Warrior"))
+//!         .fighter(Fighter::new("Orc", "Rogue")),
+//! )?;
+//! let mut battle = engine.start(BattleSetup::new(&scenario).seed(7))?;
+//! assert_eq!(battle.run()?, Status::Over(Outcome::Win("Aragorn".into())));
+//! assert!(battle.take_events().iter().any(|event| event.text == "Orc is defeated!"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! - To add a class in Rust, see [`Engine::component`] and [`Engine::system`].
+//! - To give your own program every command of `skirmish`, see the module `cli` (feature `cli`, on by default).
+//! - To run battles in a Bevy `App`, see the module `app` (feature `bevy_app`).
+
+#[cfg(feature = "bevy_app")]
+pub mod app;
+mod battle;
+mod built_in;
+#[cfg(feature = "cli")]
+pub mod cli;
+mod engine;
+
+pub use battle::{Battle, BattleSetup, StartError};
+pub use bevy_ecs;
+pub use engine::Engine;
+pub use skirmish_engine::control::{ChoiceError, Status};
+pub use skirmish_engine::{
+    Abilities, BattleParam, Character, Choice, Class, Combatants, Context, CustomEffects, Defeat, Defeats,
+    Event, EventKind, Experience, Health, Hit, Hits, InBattle, Inventory, Mana, Move, Outcome, Phase, Pools,
+    Prompt, Refusal, RestoreError, SaveError, SavedBattle, SetupError, SkirmishSchedule, Stats, Statuses,
+    TurnEnds, TurnStarts, Vitals,
+};
+pub use skirmish_rules::program::CharacterId;
+pub use skirmish_rules::{
+    Action, Diagnostic, Fighter, LoadError, Location, Scenario, ScenarioBuilder, Severity,
+};

@@ -1,0 +1,23 @@
+//! The integration tests. They drive the real program, or the public library.
+
+mod support;
+
+mod balance;
+mod bench;
+mod combat;
+mod compatibility;
+mod docs;
+mod embedding;
+mod errors;
+mod examples;
+mod extending;
+mod faults;
+mod formulas;
+mod games;
+mod input;
+mod limits;
+mod odds;
+mod pages;
+mod properties;
+mod run;
+mod sim;

@@ -1,0 +1,119 @@
+//! Running the program, and running a scenario through the library.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use skirmish::{BattleSetup, Engine, Event};
+
+/// A path in the repository.
+pub(crate) fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The program, set to run in the repository's root.
+pub(crate) fn program() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_skirmish"));
+    command.current_dir(repository("")).env_remove("CLICOLOR_FORCE");
+    command
+}
+
+/// What came of running the program.
+#[derive(Debug)]
+pub(crate) struct Ran {
+    pub(crate) code: Option<i32>,
+    pub(crate) out: String,
+    pub(crate) err: String,
+}
+
+/// Runs the program in the repository's root.
+pub(crate) fn skirmish(arguments: &[&str]) -> Ran {
+    piped(arguments, "")
+}
+
+/// Runs the program with something on its standard input.
+pub(crate) fn piped(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
+    finish(program().args(arguments), input.as_ref())
+}
+
+pub(crate) fn finish(command: &mut Command, input: &[u8]) -> Ran {
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        // The program may stop before it has read everything.
+        scope.spawn(move || _ = stdin.write_all(input));
+        child.wait_with_output().unwrap()
+    });
+    Ran {
+        code: output.status.code(),
+        out: String::from_utf8(output.stdout).unwrap(),
+        err: String::from_utf8(output.stderr).unwrap(),
+    }
+}
+
+impl Ran {
+    /// Its output, given that it succeeded.
+    #[track_caller]
+    pub(crate) fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{}\n{}", self.out, self.err);
+        self.out
+    }
+
+    /// Its output as JSON, given that it succeeded.
+    #[track_caller]
+    pub(crate) fn json(self) -> Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+
+    /// Asserts that it refused its input, with an error that mentions each of `parts`.
+    #[track_caller]
+    pub(crate) fn refused(&self, parts: &[&str]) {
+        assert_eq!(self.code, Some(2), "{}\n{}", self.out, self.err);
+        for part in parts {
+            assert!(self.err.contains(part), "`{part}` is not in:\n{}", self.err);
+        }
+    }
+}
+
+/// A temporary folder to run the program in.
+pub(crate) struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub(crate) fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub(crate) fn skirmish(&self, arguments: &[&str]) -> Ran {
+        finish(program().current_dir(self.0.path()).args(arguments), b"")
+    }
+}
+
+/// Every event of a scenario's battle.
+#[track_caller]
+pub(crate) fn events(scenario: &str) -> Vec<Event> {
+    let engine = Engine::new();
+    let mut battle = engine.start(BattleSetup::new(&engine.parse(scenario).unwrap())).unwrap();
+    battle.run().unwrap_or_else(|error| panic!("{error}"));
+    battle.take_events()
+}
+
+/// The lines that these events put in the log.
+pub(crate) fn lines(events: &[Event]) -> Vec<&str> {
+    events.iter().map(|event| event.text.as_str()).filter(|text| !text.is_empty()).collect()
+}
