@@ -68,6 +68,14 @@ impl<C: Read> Eval<'_, C> {
         value
     }
 
+    /// Says whom the working from `line` on is about.
+    #[cold]
+    pub(super) fn name_candidate(&mut self, line: usize, who: CharacterId) {
+        let prefix = format!("{}: ", self.sight.roster[who].name(self.sight.program, who));
+        let outermost = self.journal.working[line..].iter_mut().filter(|text| !text.starts_with(' '));
+        outermost.for_each(|text| text.insert_str(0, &prefix));
+    }
+
     fn insert_working(&mut self, line: usize, text: String) {
         let text = format!("{}{text}", "  ".repeat(self.mode.indent.into()));
         self.journal.working.insert(line, text);

@@ -70,7 +70,12 @@ impl<'a, C: Read> Eval<'a, C> {
         mut visit: impl FnMut(&mut Self, CharacterId) -> bool,
     ) {
         self.each(selector.side, self.own_team(), selector.state, |eval, id| {
-            !eval.passes(selector) || visit(eval, id)
+            let line = eval.journal.working.len();
+            let goes_on = !eval.passes(selector) || visit(eval, id);
+            if eval.journal.working.len() > line {
+                eval.name_candidate(line, id);
+            }
+            goes_on
         });
     }
 

@@ -33,7 +33,8 @@ impl Scene<'_, '_, '_> {
     #[inline(always)]
     pub(crate) fn raise_for_all(&mut self, on: Moment, cause: EventId) {
         if self.listens(on) {
-            self.agenda.tasks.push(Task::RaiseForAll { on, next: 0, cause });
+            let end = self.roster.seats().len() as u32;
+            self.agenda.tasks.push(Task::RaiseForAll { on, next: 0, end, cause });
         }
     }
 

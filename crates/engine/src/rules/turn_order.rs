@@ -14,26 +14,26 @@ const MAX_TURNS_A_ROUND: u32 = 10_000_000;
 type Ranking = SmallVec<[(Fixed, CharacterId); 16]>;
 
 impl Scene<'_, '_, '_> {
-    /// Lines the characters up for a round.
+    /// Lines the characters up for a round. Whoever was summoned since it started waits for the next.
     #[inline]
     pub(crate) fn line_up(&mut self) {
-        let seats = self.roster.seats().len() as u32;
+        let seats = (std::mem::take(&mut self.flow.cursor) as usize).min(self.roster.seats().len());
         self.flow.stage = Stage::NextTurn;
         match &self.program.rules.turn_order {
-            TurnOrder::Listed if self.flow.lined == seats => {}
+            TurnOrder::Listed if self.flow.lined as usize == seats => {}
             TurnOrder::Initiative(by) if self.flow.lined == 0 => {
-                self.sort_line(|scene, who| scene.score(who, by, &[]));
+                self.sort_line(seats, |scene, who| scene.score(who, by, &[]));
                 // Whoever is revived acts after the others.
-                self.append(|scene, who| !scene.roster.stands(who));
+                self.append(seats, |scene, who| !scene.roster.stands(who));
             }
-            TurnOrder::Listed | TurnOrder::Initiative(_) => self.append(|_, _| true),
-            TurnOrder::EachRound(by) => self.sort_line(|scene, who| scene.score(who, by, &[])),
+            TurnOrder::Listed | TurnOrder::Initiative(_) => self.append(seats, |_, _| true),
+            TurnOrder::EachRound(by) => self.sort_line(seats, |scene, who| scene.score(who, by, &[])),
             TurnOrder::Declared(_) => {
                 self.flow.plans.clear();
-                self.flow.plans.resize(seats as usize, None);
+                self.flow.plans.resize(seats, None);
                 self.flow.stage = Stage::Declaring;
             }
-            TurnOrder::Timeline(delay) => self.start_timeline_round(delay),
+            TurnOrder::Timeline(delay) => self.start_timeline_round(seats, delay),
         }
         self.flow.left = self.flow.line.0.len() as u32;
     }
@@ -41,7 +41,7 @@ impl Scene<'_, '_, '_> {
     /// Lines the characters up by what they have declared.
     pub(crate) fn line_up_declared(&mut self) {
         if let TurnOrder::Declared(by) = &self.program.rules.turn_order {
-            self.sort_line(|scene, who| {
+            self.sort_line(self.flow.plans.len(), |scene, who| {
                 let action = scene.flow.plans.get(who.index()).copied().flatten().unwrap_or_default().action;
                 scene.score(who, &by.formula, &scene.action_locals(by, action))
             });
@@ -49,14 +49,14 @@ impl Scene<'_, '_, '_> {
         (self.flow.left, self.flow.stage) = (self.flow.line.0.len() as u32, Stage::NextTurn);
     }
 
-    /// Gives a place at the back to each seat that has none yet and is `wanted`.
-    fn append(&mut self, wanted: impl Fn(&Self, CharacterId) -> bool) {
-        for who in self.roster.seats().ids().skip(self.flow.lined as usize) {
+    /// Gives a place at the back to each of the first `seats` that has none yet and is `wanted`.
+    fn append(&mut self, seats: usize, wanted: impl Fn(&Self, CharacterId) -> bool) {
+        for who in self.roster.seats().ids().take(seats).skip(self.flow.lined as usize) {
             if self.roster[who].is(skirmish_rules::program::State::Any) && wanted(self, who) {
                 self.flow.line.join(Place { who, ..Place::default() });
             }
         }
-        self.flow.lined = self.roster.seats().len() as u32;
+        self.flow.lined = seats as u32;
     }
 
     /// The highest value goes first.
@@ -93,23 +93,22 @@ impl Scene<'_, '_, '_> {
         ranking
     }
 
-    fn sort_line(&mut self, score: impl FnMut(&mut Self, CharacterId) -> Fixed) {
-        let ranking = self.rank(|_| true, score);
+    fn sort_line(&mut self, seats: usize, score: impl FnMut(&mut Self, CharacterId) -> Fixed) {
+        let ranking = self.rank(|who| who.index() < seats, score);
         self.flow.line.0.clear();
         ranking.into_iter().for_each(|(_, who)| self.flow.line.join(Place { who, ..Place::default() }));
     }
 
     /// Times start from 0 again each round, so that equal situations are equal states.
-    fn start_timeline_round(&mut self, delay: &ActionFormula) {
+    fn start_timeline_round(&mut self, seats: usize, delay: &ActionFormula) {
         let (now, roster) = (std::mem::take(&mut self.flow.now), &*self.roster);
         let mut in_line: SmallVec<[bool; 64]> = smallvec::smallvec![false; roster.seats().len()];
         self.flow.line.0.retain_mut(|place| {
             (place.at, place.came_up, in_line[place.who.index()]) = (place.at - now, false, true);
             roster.stands(place.who)
         });
-        for (at, who) in
-            self.rank(|who| !in_line[who.index()], |scene, who| scene.delay(who, delay, Action::Attack))
-        {
+        let is_new = |who: CharacterId| who.index() < seats && !in_line[who.index()];
+        for (at, who) in self.rank(is_new, |scene, who| scene.delay(who, delay, Action::Attack)) {
             self.flow.line.join_by(Place { who, at, came_up: false }, |place| place.at);
         }
         self.agenda.turns_this_round = 0;

@@ -214,8 +214,8 @@ pack_enums! {
         Perform { ability }
     }
     Task {
-        Run { frame }, Hit { blow }, Fall { fall }, Raise { on, parties, occasion, cause }, RaiseForAll { on, next, cause },
-        DoForTeam { next }, Expire { who }, Requested { request, parties, cause }, Gain { who, xp, quiet, cause },
+        Run { frame }, Hit { blow }, Fall { fall }, Raise { on, parties, occasion, cause }, RaiseForAll { on, next, end, cause },
+        DoForTeam { next, end }, Expire { who }, Requested { request, parties, cause }, Gain { who, xp, quiet, cause },
         CheckLevel { who, cause }, LevelUp { who, cause }, Enter { who, by, quiet, cause }, Refresh { who },
         Summon { profile, by, quiet, cause }, Dismiss {}
     }

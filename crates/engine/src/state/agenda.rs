@@ -161,15 +161,17 @@ pub(crate) enum Task {
         occasion: Occasion,
         cause: EventId,
     },
-    /// Does so for each character, from the one numbered `next`.
+    /// Does so for each character, from the one numbered `next` up to `end`. Any after that were summoned on the way.
     RaiseForAll {
         on: Moment,
         next: u32,
+        end: u32,
         cause: EventId,
     },
-    /// Runs the queue's current action for each member of its team, from the one numbered `next`.
+    /// Runs the queue's current action for each member of its team, likewise.
     DoForTeam {
         next: u32,
+        end: u32,
     },
     /// Ends those of a character's statuses that have no turns left.
     Expire {

@@ -93,7 +93,7 @@ pub(crate) struct Flow {
     pub(crate) line: TurnQueue<Place>,
     /// How many places must still come up before the round ends.
     pub(crate) left: u32,
-    /// How far a stage that goes through the characters has come.
+    /// How far a stage that goes through the characters has come. As a round starts, how many seats there are.
     pub(crate) cursor: u32,
     /// How many seats have been given their place in a line that lasts the whole fight.
     pub(crate) lined: u32,

@@ -55,7 +55,7 @@ impl Scene<'_, '_, '_> {
         }
         self.flow.round += 1;
         self.flow.rounds += 1;
-        self.flow.stage = Stage::RoundStarted;
+        (self.flow.stage, self.flow.cursor) = (Stage::RoundStarted, self.roster.seats().len() as u32);
         self.journal.round = self.log(self.journal.fight, |scene| {
             scene.fight_entry(Line::Round, EventKind::Round { round: scene.flow.round })
         });

@@ -149,6 +149,9 @@ impl<'a> Scene<'a, '_, '_> {
             let action = tactic.action.map_or("attack", |(_, name)| &rules.words[name].text);
             let text = match verdict {
                 Ok(_) => format!("chose {action} ({})", tactic.path),
+                Err(Some(Refusal::NoTarget)) if !tactic.target.filters.is_empty() => {
+                    format!("passed over {action} ({}): no target meets its `when`", tactic.path)
+                }
                 Err(Some(reason)) => format!("passed over {action} ({}): {reason}", tactic.path),
                 Err(None) => format!("passed over {action} ({}): its `when` does not hold", tactic.path),
             };

@@ -1,6 +1,8 @@
 //! Works through each battle's agenda, until a task needs another phase.
 
-use skirmish_rules::program::{CharacterId, Id, Op, Selector, Step};
+use std::ops::Range;
+
+use skirmish_rules::program::{CharacterId, DEALT, Id, Op, Selector, Step};
 
 use crate::scene::{Battles, Scene};
 use crate::state::{Frame, Next, Task};
@@ -40,7 +42,13 @@ impl Scene<'_, '_, '_> {
         match self.agenda.tasks.pop()? {
             Task::Hit { blow } => {
                 self.agenda.pass.blow = Some(blow).filter(|blow| self.is_up(blow.victim));
-                return self.agenda.pass.blow.map(|_| Next::Hit);
+                if self.agenda.pass.blow.is_some() {
+                    return Some(Next::Hit);
+                }
+                // Its victim fell to a trigger that intercepted it, so it deals nothing.
+                if let Some(start) = blow.locals.filter(|_| !blow.one_of_several) {
+                    self.agenda.locals[start as usize + DEALT] = 0.0;
+                }
             }
             Task::Fall { fall }
                 if self.roster.stands(fall.who) && self.health(fall.who) == Default::default() =>
@@ -51,19 +59,19 @@ impl Scene<'_, '_, '_> {
             Task::Raise { on, parties, occasion, cause } => {
                 self.raise(on, Frame { parties, occasion, cause, ..Frame::default() }, [0.0; 2])
             }
-            Task::RaiseForAll { on, next, cause } => {
-                let who = self.next_standing(next, |_| true)?;
-                self.agenda.tasks.push(Task::RaiseForAll { on, next: who.index() as u32 + 1, cause });
+            Task::RaiseForAll { on, next, end, cause } => {
+                let who = self.next_standing(next..end, |_| true)?;
+                self.agenda.tasks.push(Task::RaiseForAll { on, next: who.index() as u32 + 1, end, cause });
                 self.reset_limits();
                 self.raise_own(on, who, cause);
             }
-            Task::DoForTeam { next } => {
+            Task::DoForTeam { next, end } => {
                 let (Step::DoTeam(team, body), _) = self.program.script.steps[self.flow.step as usize - 1]
                 else {
                     return None;
                 };
-                let who = self.next_standing(next, |who| self.roster[who].team == team)?;
-                self.agenda.tasks.push(Task::DoForTeam { next: who.index() as u32 + 1 });
+                let who = self.next_standing(next..end, |who| self.roster[who].team == team)?;
+                self.agenda.tasks.push(Task::DoForTeam { next: who.index() as u32 + 1, end });
                 self.do_to(who, body);
             }
             Task::Expire { who } => self.expire(who),
@@ -75,10 +83,8 @@ impl Scene<'_, '_, '_> {
         None
     }
 
-    fn next_standing(&self, from: u32, wanted: impl Fn(CharacterId) -> bool) -> Option<CharacterId> {
-        (from as usize..self.roster.seats().len())
-            .map(CharacterId::new)
-            .find(|who| self.roster.stands(*who) && wanted(*who))
+    fn next_standing(&self, seats: Range<u32>, wanted: impl Fn(CharacterId) -> bool) -> Option<CharacterId> {
+        seats.map(|seat| CharacterId::new(seat as usize)).find(|who| self.roster.stands(*who) && wanted(*who))
     }
 
     /// Counts one effect, in the list at `address`, towards the limit. False if the battle cannot go on.

@@ -33,7 +33,9 @@ impl Scene<'_, '_, '_> {
                 self.attempt(who, |scene| scene.check_up(who).map(|()| scene.do_to(who, body)))
             }
             Step::Do(who, body) => self.do_to(who, body),
-            Step::DoTeam(..) => self.agenda.tasks.push(Task::DoForTeam { next: 0 }),
+            Step::DoTeam(..) => {
+                self.agenda.tasks.push(Task::DoForTeam { next: 0, end: self.roster.seats().len() as u32 })
+            }
             Step::LevelUp(who) => self.attempt(who, |scene| {
                 scene.check_up(who).map(|()| scene.agenda.tasks.push(Task::LevelUp { who, cause: 0 }))
             }),
