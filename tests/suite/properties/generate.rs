@@ -1,0 +1,293 @@
+//! Scenarios with rules made up at random. Each is valid, and has no formula that can fail.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+type Text = BoxedStrategy<String>;
+
+/// How much goes on in a scenario.
+#[derive(Clone)]
+pub(super) struct Size {
+    amounts: &'static [&'static str],
+    health: RangeInclusive<u32>,
+    /// Besides the two that every scenario has.
+    extras: usize,
+    rounds: RangeInclusive<u32>,
+    triggers: usize,
+    /// Nobody is summoned once this many, standing or not, have joined.
+    crowd: u32,
+    /// How many actions may follow the first fight.
+    sequel: usize,
+}
+
+pub(super) const LARGE: Size = Size {
+    amounts: &[
+        "0",
+        "3",
+        "1d8",
+        "2d4kh1",
+        "power",
+        "power / 3",
+        "random(0, 9)",
+        "level + rage",
+        "health * 0.4",
+    ],
+    health: 5..=40,
+    extras: 3,
+    rounds: 1..=8,
+    triggers: 4,
+    crowd: 8,
+    sequel: 4,
+};
+
+/// Few enough states for exact odds.
+pub(super) const SMALL: Size = Size {
+    amounts: &["1", "2", "1d2", "3 * chance(0.3)"],
+    health: 2..=5,
+    extras: 0,
+    rounds: 2..=3,
+    triggers: 1,
+    crowd: 3,
+    sequel: 0,
+};
+
+const MOMENTS: &[&str] = &[
+    "FightStart",
+    "FightEnd",
+    "RoundStart",
+    "RoundEnd",
+    "TurnStart",
+    "TurnEnd",
+    "AfterAttack",
+    "AfterCast",
+    "Hitting",
+    "BeingHit",
+    "Dealt",
+    "Damaged",
+    "Healed",
+    "Defeated",
+    "Killed",
+    "LevelUp",
+    "Applied",
+    "Expired",
+];
+const STATUSES: &[&str] = &["Hexed", "Marked", "Stunned"];
+const PARTIES: &[&str] = &["Target", "Target", "Owner", "Source"];
+const SELECTORS: &[&str] = &[
+    "Enemy",
+    "Ally",
+    "Enemies",
+    "Allies",
+    "Everyone",
+    "Random",
+    r#"Lowest(by: "target.health")"#,
+    "Select(side: Everyone, pick: Random, count: 2)",
+    "Select(side: Allies, state: Defeated, pick: First)",
+    r#"Select(side: Everyone, state: Any, pick: Highest(by: "target.power"))"#,
+];
+const CONDITIONS: &[&str] = &[
+    "true",
+    "chance(0.5)",
+    "health < max_health",
+    "round % 2 == 1",
+    "has(target, 'Hexed')",
+    "count(enemies) > 1",
+];
+const TURN_ORDERS: &[&str] = &[
+    "Listed",
+    r#"Initiative(by: "1d2 + power")"#,
+    r#"EachRound(by: "1d2")"#,
+    r#"Declared(by: "haste * 10 + power")"#,
+    r#"Timeline(delay: "clamp(6 - power - haste, 2, 5)")"#,
+];
+
+/// A runner that tries the same `cases` every time, and writes no files.
+pub(super) fn runner(cases: u32) -> TestRunner {
+    let config = Config { cases, failure_persistence: None, max_shrink_iters: 300, ..Config::default() };
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
+}
+
+/// A scenario's text, which a failure prints ready to be saved and run.
+pub(super) struct Generated(pub(super) String);
+
+impl Debug for Generated {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Text with each `{}` filled in from a strategy.
+macro_rules! text {
+    ($format:literal, $($name:ident in $strategy:expr),+ $(,)?) => {
+        ($($strategy,)+).prop_map(|($($name,)+)| format!($format)).boxed()
+    };
+}
+
+fn list(entry: Text, length: RangeInclusive<usize>) -> Text {
+    vec(entry, length).prop_map(|entries| format!("[{}]", entries.join(", "))).boxed()
+}
+
+fn to() -> impl Strategy<Value = &'static str> {
+    prop_oneof![3 => select(PARTIES), 1 => select(SELECTORS)]
+}
+
+impl Size {
+    fn amount(&self) -> impl Strategy<Value = &'static str> + use<> {
+        select(self.amounts)
+    }
+
+    fn damage(&self) -> Text {
+        text!(r#"Damage(amount: "{amount}", to: {to})"#, amount in self.amount(), to in to())
+    }
+
+    /// An effect without nested lists or `Perform`.
+    fn deed(&self) -> Text {
+        let crowd = self.crowd;
+        let summon = format!(
+            r#"If(when: "count(everyone) + count(defeated_allies) + count(defeated_enemies) < {crowd}",
+                then: [Summon(class: "Beast", name: "Pet", level: 2)])"#
+        );
+        prop_oneof![
+            3 => self.damage(),
+            2 => text!(r#"Heal(amount: "{amount}", to: {to})"#, amount in self.amount(), to in to()),
+            2 => text!(r#"{how}(pool: "{pool}", amount: "{amount}", to: {to})"#,
+                how in select(&["Restore", "Spend"][..]), pool in select(&["health", "mana", "rage"][..]),
+                amount in self.amount(), to in to()),
+            4 => text!(r#"Apply(status: "{status}", turns: {turns}, to: {to})"#,
+                status in select(STATUSES), turns in select(&["1", "2", "None"][..]), to in to()),
+            1 => text!(r#"Remove(status: "{status}", stacks: 1, to: {to})"#, status in select(STATUSES), to in to()),
+            1 => text!("GainXp(amount: 7, to: {to})", to in to()),
+            1 => text!(r#"Give(item: "Charm", to: {to})"#, to in to()),
+            1 => Just(summon),
+        ]
+        .boxed()
+    }
+
+    fn effects(&self) -> Text {
+        let deeds = || list(self.deed(), 1..=2);
+        let effect = prop_oneof![
+            6 => self.deed(),
+            1 => text!(r#"If(when: "{when}", then: {then}, otherwise: {otherwise})"#,
+                when in select(CONDITIONS), then in deeds(), otherwise in deeds()),
+            1 => text!("Repeat(times: 2, effects: [{deed}])", deed in self.deed()),
+            1 => text!("ForEach(of: {of}, effects: {deeds})", of in select(SELECTORS), deeds in deeds()),
+            1 => text!(r#"Perform(ability: "{ability}", by: {by}, to: {to})"#,
+                ability in select(&["attack", "Jab"][..]), by in select(PARTIES), to in select(PARTIES)),
+        ];
+        list(effect.boxed(), 1..=2)
+    }
+
+    fn triggers(&self) -> Text {
+        let limit = || select(&["PerTurn(times: 1)", "PerTurn(times: 2)", "PerFight(times: 2)"][..]);
+        let trigger = prop_oneof![
+            8 => text!(r#"(on: {on}, when: "{when}", limit: {limit}, effects: {effects})"#,
+                on in select(MOMENTS), when in select(CONDITIONS), limit in limit(), effects in self.effects()),
+            1 => text!(r#"(on: {on}, effects: [Damage(amount: "{amount}")])"#, on in select(MOMENTS), amount in self.amount()),
+            1 => text!(r#"(on: {on}, effects: [SetAmount(value: "amount + 1 - {amount}")])"#,
+                on in select(&["Hitting", "BeingHit"][..]), amount in self.amount()),
+            1 => text!("(on: Defeated, limit: {limit}, effects: [Heal(amount: 2, to: Owner)])", limit in limit()),
+        ];
+        list(trigger.boxed(), 0..=self.triggers)
+    }
+
+    fn passives(&self) -> Text {
+        let modifier = text!(r#"(stat: "{stat}", {change})"#,
+            stat in select(&["power", "max_health", "max_mana"][..]),
+            change in select(&["add: 2", "add: -1", "percent: -50", "multiply: 2"][..]));
+        text!("modifiers: {modifiers}, triggers: {triggers}", modifiers in list(modifier, 0..=2), triggers in self.triggers())
+    }
+
+    fn tactics(&self) -> Text {
+        let tactic = text!(r#"(use: "{action}", when: "{when}", target: {target})"#,
+            action in select(&["attack", "Jab", "Spell", "Spell", "Potion"][..]), when in select(CONDITIONS),
+            target in prop_oneof![Just("None"), select(SELECTORS)]);
+        list(tactic, 0..=3)
+    }
+
+    fn class(&self) -> Text {
+        text!(r#"(stats: {{"max_health": {health}, "power": {power}}}, abilities: ["Jab", "Spell"], items: ["Potion"],
+                statuses: {statuses}, tactics: {tactics}, triggers: {triggers})"#,
+            health in self.health.clone(), power in 1..=4, tactics in self.tactics(), triggers in self.triggers(),
+            statuses in select(&["[]", r#"["Marked"]"#, r#"[(status: "Hexed", turns: 2)]"#][..]))
+    }
+
+    fn features(&self) -> Text {
+        text!(r#"abilities: {{
+            "Jab": (params: {{"haste": 1}}, effects: {jab}),
+            "Spell": (cost: {{"{pool}": 1}}, cooldown: {cooldown}, targets: {targets}, effects: {spell}),
+        }},
+        items: {{"Potion": (targets: Ally, effects: {potion}), "Charm": ({charm})}},
+        statuses: {{
+            "Hexed": (max_stacks: 3, {hexed}),
+            "Marked": (tactics: {tactics}, {marked}),
+            "Stunned": (skips_turn: true),
+        }}"#,
+            jab in list(self.deed(), 1..=2), pool in select(&["health", "mana", "rage"][..]), cooldown in 0..=2,
+            targets in select(SELECTORS), spell in self.effects(), potion in self.effects(), charm in self.passives(),
+            hexed in self.passives(), tactics in self.tactics(), marked in self.passives())
+    }
+
+    fn rules(&self) -> Text {
+        text!(r#"(
+        stats: {{"max_mana": 4}},
+        pools: {{"health": (keep_ratio: {ratio}), "rage": (min: -2, max: 3, start: 0)}},
+        growth: {{"max_health": 1, "power": "{growth}"}},
+        experience: (needed: 10, reward: "8 * level", goes_to: {goes_to}, max_level: 4),
+        attack: [Damage(amount: "{attack}")],
+        mitigation: {mitigation},
+        turn_order: {order},
+        triggers: {triggers},
+        classes: {{
+            "Hero": {hero},
+            "Beast": {beast},
+        }},
+        {features},
+    )"#,
+            ratio in any::<bool>(), growth in select(&["1", "chance(0.5)"][..]), goes_to in select(&["Killer", "Team"][..]),
+            attack in self.amount(), mitigation in select(&["None", "None", r#""amount - (power > source.power)""#][..]),
+            order in select(TURN_ORDERS), triggers in self.triggers(), hero in self.class(), beast in self.class(),
+            features in self.features())
+    }
+
+    fn actions(&self) -> Text {
+        let fight = || text!("Fight(max_rounds: {rounds})", rounds in self.rounds.clone());
+        let action = prop_oneof![
+            2 => fight(),
+            2 => text!(r#"Do(who: "{who}", effects: {effects})"#, who in select(&["Ann", "Bob", "red"][..]), effects in self.effects()),
+            1 => select(&[
+                r#"Attack(who: "Ann", target: "Bob")"#,
+                r#"Cast(who: "Bob", ability: "Spell")"#,
+                r#"Use(who: "Ann", item: "Potion", target: "Bob")"#,
+                r#"LevelUp(who: "Bob")"#,
+                r#"Spawn(characters: [(name: "Late", class: "Beast", team: "blue", count: 2)])"#,
+            ][..]).prop_map(String::from),
+        ];
+        (fight(), vec(action, 0..=self.sequel))
+            .prop_map(|(first, rest)| [vec![first], rest].concat().join(", "))
+            .boxed()
+    }
+
+    pub(super) fn scenario(&self) -> impl Strategy<Value = Generated> + use<> {
+        let extra = (select(&["Hero", "Beast"][..]), select(&["red", "blue", "green"][..]), 1..=3);
+        let extras = vec(extra, 0..=self.extras).prop_map(|extras| {
+            let entry = |(index, (class, team, level))| {
+                format!(r#"(name: "Extra{index}", class: "{class}", team: "{team}", level: {level}), "#)
+            };
+            extras.into_iter().enumerate().map(entry).collect::<String>()
+        });
+        text!(r#"Scenario(
+    seed: {seed},
+    rules: {rules},
+    characters: [(name: "Ann", class: "Hero", team: "red"), {extras}(name: "Bob", class: "Beast", team: "blue")],
+    actions: [{actions}],
+    metrics: {{"health": "sum(everyone, target.health)"}},
+)"#,
+            seed in any::<u32>(), rules in self.rules(), extras in extras, actions in self.actions())
+        .prop_map(Generated)
+    }
+}

@@ -1,0 +1,134 @@
+//! What must hold of every battle, tried on generated rulesets and scenarios.
+
+mod generate;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use skirmish::{Battle, BattleSetup, Engine, Event, EventKind, Scenario, Status};
+
+use generate::{LARGE, runner};
+
+/// Far more turns than any generated scenario has rounds for.
+const MOST_STEPS: usize = 10_000;
+
+/// Calls `check` with the text of each of `cases` scenarios, and reports the smallest that it panics on.
+fn for_scenarios(cases: u32, check: impl Fn(&str)) {
+    let outcome = runner(cases).run(&LARGE.scenario(), |scenario| {
+        check(&scenario.0);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+fn load(engine: &Engine, text: &str) -> Scenario {
+    engine.parse(text).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The events of a battle that goes through `between` whenever it rests.
+fn stepped(mut battle: Battle, mut between: impl FnMut(Battle) -> Battle) -> Vec<Event> {
+    let mut events = Vec::new();
+    for _ in 0..MOST_STEPS {
+        let status = battle.step().unwrap_or_else(|error| panic!("{error}"));
+        events.extend(battle.take_events());
+        if let Status::Over(_) = status {
+            return events;
+        }
+        battle = between(battle);
+    }
+    panic!("the battle does not end");
+}
+
+fn events(engine: &Engine, text: &str) -> Vec<Event> {
+    stepped(engine.start(BattleSetup::new(&load(engine, text))).unwrap(), |battle| battle)
+}
+
+/// Compares event by event, so that a failure shows the first difference.
+fn assert_same(expected: &[Event], actual: &[Event]) {
+    expected.iter().zip(actual).for_each(|(expected, actual)| assert_eq!(expected, actual));
+    assert_eq!(expected.len(), actual.len());
+}
+
+#[test]
+fn every_battle_ends_and_between_them_they_reach_every_mechanism() {
+    let seen = RefCell::new(BTreeSet::new());
+    for_scenarios(200, |text| {
+        let events = events(&Engine::new(), text);
+        assert!(matches!(events.last().unwrap().kind, EventKind::End { .. }));
+        for event in events {
+            assert!(event.cause.is_none_or(|cause| cause < event.id), "{event:?}");
+            let json = serde_json::to_value(event).unwrap();
+            seen.borrow_mut()
+                .extend(["event", "outcome"].iter().filter_map(|key| json[key].as_str().map(String::from)));
+        }
+    });
+    let wanted = "cast use skip refused heal pool defeat revive apply expire remove level_up give leave win draw timeout";
+    for kind in wanted.split(' ') {
+        assert!(seen.borrow().contains(kind), "no battle had a `{kind}`");
+    }
+}
+
+#[test]
+fn pools_stay_between_their_minimum_and_maximum() {
+    for_scenarios(200, |text| {
+        for event in events(&Engine::new().explain(true), text) {
+            for (pool, [current, max]) in event.vitals.iter().flat_map(|vitals| &vitals.pools) {
+                let min = if &**pool == "rage" { -2.0 } else { 0.0 };
+                assert!((min..=*max).contains(current), "{event:?}");
+            }
+        }
+    });
+}
+
+#[test]
+fn the_defeated_take_no_turns_and_each_defeat_is_announced_once() {
+    for_scenarios(200, |text| {
+        // Who has been announced as defeated, and who has lost its last health without that yet.
+        let (mut defeated, mut unannounced) = (BTreeSet::<Arc<str>>::new(), BTreeSet::new());
+        for event in events(&Engine::new().explain(true), text) {
+            let health = event.vitals.as_ref().map(|vitals| vitals.pools["health"][0]);
+            match &event.kind {
+                EventKind::Turn { who, .. } => {
+                    assert!(!defeated.contains(who) && health > Some(0.0), "{event:?}");
+                    assert!(unannounced.is_empty(), "{unannounced:?} before {event:?}");
+                }
+                EventKind::Damage { who, .. } => {
+                    assert!(!defeated.contains(who), "{event:?}");
+                    unannounced.extend((health == Some(0.0)).then(|| who.clone()));
+                }
+                EventKind::Defeat { who, .. } => {
+                    assert!(defeated.insert(who.clone()) && health == Some(0.0), "{event:?}");
+                    unannounced.remove(who);
+                }
+                EventKind::Revive { who, .. } => {
+                    assert!(defeated.remove(who) && health > Some(0.0), "{event:?}")
+                }
+                _ => {}
+            }
+        }
+        assert!(unannounced.is_empty(), "{unannounced:?}");
+    });
+}
+
+#[test]
+fn explaining_a_battle_does_not_change_it() {
+    for_scenarios(100, |text| {
+        let mut explained = events(&Engine::new().explain(true), text);
+        explained.iter_mut().for_each(|event| (event.explanation, event.vitals) = (Vec::new(), None));
+        assert_same(&events(&Engine::new(), text), &explained);
+    });
+}
+
+#[test]
+fn saving_and_restoring_after_each_step_changes_nothing() {
+    for_scenarios(60, |text| {
+        let engine = Engine::new();
+        let scenario = load(&engine, text);
+        let restored = stepped(engine.start(BattleSetup::new(&scenario)).unwrap(), |battle| {
+            let saved = battle.save().unwrap().to_string();
+            engine.start(BattleSetup::restore(&scenario, saved.parse().unwrap())).unwrap()
+        });
+        assert_same(&events(&engine, text), &restored);
+    });
+}
