@@ -5,23 +5,19 @@ use std::io;
 use skirmish_rules::Diagnostic;
 
 /// Why a game has ended early.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum PlayError {
     /// The input or the rules are at fault.
+    #[error(transparent)]
     Input(Box<Diagnostic>),
     /// The output could not be written.
-    Output(io::Error),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
 }
 
 impl PlayError {
     pub(crate) fn plain(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self::Input(Box::new(Diagnostic::plain(message, help)))
-    }
-}
-
-impl From<io::Error> for PlayError {
-    fn from(error: io::Error) -> Self {
-        Self::Output(error)
     }
 }
 

@@ -44,3 +44,9 @@ pub use skirmish_rules::program::CharacterId;
 pub use skirmish_rules::{
     Action, Diagnostic, Fighter, LoadError, Location, Scenario, ScenarioBuilder, Severity,
 };
+
+/// The manual's Rust examples are doctests.
+#[cfg(all(doctest, feature = "cli", feature = "bevy_app"))]
+#[doc = include_str!("../../../docs/extending.md")]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct Manual;

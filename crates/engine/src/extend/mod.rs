@@ -7,13 +7,14 @@
 mod context;
 mod params;
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::IsFunctionSystem;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use skirmish_rules::program::{Deed, Op};
 use skirmish_rules::{Payload, Program, Registry};
 
 pub use context::Context;
@@ -54,8 +55,22 @@ pub enum SetupError {
         /// The first that would work.
         earliest: Phase,
     },
-    /// A scenario uses a component that only the engine which loaded it has.
-    #[error("the component `{0}` is not registered here; run a scenario with the engine that loaded it")]
+    /// Two parameters of a system would change the same battle, or one queries what another changes.
+    #[error(
+        "the parameters of the system `{system}` conflict; give it one of `Hits`, `TurnStarts`, `TurnEnds`, `Defeats` and `CustomEffects`, and no `Query` of that one's component"
+    )]
+    #[non_exhaustive]
+    Conflict {
+        /// The system's name.
+        system: &'static str,
+    },
+    /// An effect is registered, but it would do nothing.
+    #[error("no system carries out the effect `{0}`; add one with a `CustomEffects` parameter")]
+    IdleEffect(String),
+    /// A scenario uses a component or an effect that only the engine which loaded it has.
+    #[error(
+        "`{0}` is not registered here, or is another type; run a scenario with the engine that loaded it"
+    )]
     OtherEngine(String),
     /// The schedule could not be built.
     #[error("the schedule cannot be built: {0}")]
@@ -66,6 +81,8 @@ pub enum SetupError {
 #[derive(Clone)]
 pub(crate) struct ComponentKind {
     pub(crate) name: String,
+    type_id: TypeId,
+    pub(crate) remove: fn(&mut EntityWorldMut<'_>),
     pub(crate) insert: fn(&mut EntityWorldMut<'_>, &Payload),
     /// Its RON, if the entity has one.
     pub(crate) save: fn(EntityRef<'_>) -> Option<Result<String, String>>,
@@ -90,6 +107,7 @@ struct OwnSystem {
 struct Registered {
     registry: Registry,
     components: Vec<ComponentKind>,
+    effects: Vec<(String, TypeId)>,
     types: Vec<TypeId>,
     systems: Vec<OwnSystem>,
     duplicate: Option<String>,
@@ -120,6 +138,8 @@ impl Extensions {
     ) {
         self.register::<T>(name, |registry| registry.component::<T>(name)).components.push(ComponentKind {
             name: name.into(),
+            type_id: TypeId::of::<T>(),
+            remove: |entity| _ = entity.remove::<T>(),
             insert: |entity, payload| {
                 _ = payload.downcast_ref::<T>().map(|value| entity.insert(value.clone()))
             },
@@ -134,7 +154,9 @@ impl Extensions {
 
     /// Lets `Custom` effects name `T`.
     pub fn add_effect<T: DeserializeOwned + Send + Sync + 'static>(&mut self, name: &str) {
-        self.register::<T>(name, |registry| registry.effect::<T>(name));
+        self.register::<T>(name, |registry| registry.effect::<T>(name))
+            .effects
+            .push((name.into(), TypeId::of::<T>()));
     }
 
     /// Adds a system to the end of a phase.
@@ -181,15 +203,29 @@ impl Extensions {
             if let Some(earliest) = needs.earliest.filter(|earliest| phase < *earliest) {
                 return Err(SetupError::TooEarly { system, phase, earliest });
             }
+            if needs.conflict() {
+                return Err(SetupError::Conflict { system });
+            }
         }
-        Ok(())
+        let wanted =
+            |id| self.0.systems.iter().flat_map(|system| &system.needs.types).any(|needed| needed.0 == id);
+        let idle = self.0.effects.iter().find(|(_, id)| !wanted(*id));
+        idle.map_or(Ok(()), |(name, _)| Err(SetupError::IdleEffect(name.clone())))
     }
 
-    /// Checks that every component of a program is registered here, as it was where it was loaded.
+    /// Checks that a program's components and effects are registered here, as where it was loaded.
     pub fn check_for(&self, program: &Program) -> Result<(), SetupError> {
-        let mut used = program.script.profiles.iter().flat_map(|profile| &profile.components);
-        used.find(|(name, _)| self.component_named(name).is_none())
-            .map_or(Ok(()), |(name, _)| Err(SetupError::OtherEngine(name.to_string())))
+        let type_of = |payload: &Payload| Any::type_id(&**payload);
+        for (name, payload) in program.script.profiles.iter().flat_map(|profile| &profile.components) {
+            if self.component_named(name).is_none_or(|kind| kind.type_id != type_of(payload)) {
+                return Err(SetupError::OtherEngine(name.to_string()));
+            }
+        }
+        let foreign = |op: &Op| match op {
+            Op::Do { deed: Deed::Custom(payload), .. } => !self.0.types.contains(&type_of(payload)),
+            _ => false,
+        };
+        if program.code.iter().any(foreign) { Err(SetupError::OtherEngine("Custom".into())) } else { Ok(()) }
     }
 
     pub(crate) fn components(&self) -> &[ComponentKind] {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{QueryFilter, ReadOnlyQueryData};
+use bevy_ecs::query::{FilteredAccess, QueryData, QueryFilter, ReadOnlyQueryData};
 use bevy_ecs::system::SystemParam;
 use skirmish_rules::program::{CharacterId, Deed, Op};
 
@@ -24,12 +24,33 @@ use crate::{Defeat, Phase, Prompt};
 pub struct Needs {
     pub(super) types: Vec<(TypeId, &'static str)>,
     pub(super) earliest: Option<Phase>,
+    /// What each of its queries reads and writes.
+    queries: Vec<fn(&mut World) -> FilteredAccess>,
 }
 
 impl Needs {
     fn add<T: 'static>(&mut self, earliest: Phase) {
         self.types.push((TypeId::of::<T>(), type_name::<T>()));
         self.earliest = self.earliest.max(Some(earliest));
+    }
+
+    fn query<D: QueryData, F: QueryFilter>(&mut self) {
+        self.queries.push(|world| world.query_filtered::<D, F>().component_access().clone());
+    }
+
+    /// For a parameter that changes battles and the bearers of `T`.
+    fn bearers<T: Component<Mutability = Mutable>>(&mut self) {
+        self.query::<BattleData, ()>();
+        self.query::<&mut T, ()>();
+    }
+
+    /// Whether one parameter writes what another uses, which Bevy would answer with a panic.
+    pub(super) fn conflict(&self) -> bool {
+        let mut world = World::new();
+        let uses: Vec<_> = self.queries.iter().map(|access| access(&mut world)).collect();
+        uses.iter()
+            .enumerate()
+            .any(|(index, one)| uses[..index].iter().any(|other| !one.is_compatible(other)))
     }
 }
 
@@ -46,7 +67,9 @@ pub trait BattleParam {
 }
 
 impl<D: ReadOnlyQueryData, F: QueryFilter> BattleParam for Query<'_, '_, D, F> {
-    fn needs(_: &mut Needs) {}
+    fn needs(needs: &mut Needs) {
+        needs.query::<D, F>();
+    }
 }
 
 impl BattleParam for MessageReader<'_, '_, Defeat> {
@@ -105,6 +128,7 @@ macro_rules! bearer_params {
         impl<T: Component<Mutability = Mutable>> BattleParam for $name<'_, '_, T> {
             fn needs(needs: &mut Needs) {
                 needs.add::<T>(Phase::$phase);
+                needs.bearers::<T>();
             }
         }
     )*};
@@ -243,6 +267,7 @@ pub struct CustomEffects<'w, 's, E: Send + Sync + 'static, T: Component<Mutabili
 impl<E: Send + Sync, T: Component<Mutability = Mutable>> BattleParam for CustomEffects<'_, '_, E, T> {
     fn needs(needs: &mut Needs) {
         needs.add::<E>(Phase::Resolve);
+        needs.bearers::<T>();
         if TypeId::of::<T>() != TypeId::of::<Nothing>() {
             needs.add::<T>(Phase::Resolve);
         }

@@ -138,6 +138,8 @@ impl Names<'_> {
     fn character(&self, world: &mut World, entity: Entity, state: &CharacterState) -> Checked<()> {
         let (extensions, rules) = (world.resource::<Extensions>().clone(), &self.program.rules);
         let mut entity = world.entity_mut(entity);
+        // A host may have taken one off.
+        extensions.components().iter().for_each(|kind| (kind.remove)(&mut entity));
         for (name, text) in &state.components {
             let kind = need(extensions.component_named(name), &format!("component `{name}`"))?;
             (kind.load)(&mut entity, text)
