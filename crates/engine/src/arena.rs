@@ -2,12 +2,16 @@
 
 use bevy_ecs::prelude::*;
 use skirmish_formula::Fixed;
+use skirmish_rules::program::{State, TeamId};
 use skirmish_rules::{Diagnostic, Scenario};
 
 use crate::control::{self, Start};
 use crate::snapshot::Snapshots;
-use crate::state::{Dice, Flow, Journal, Next};
-use crate::{Clock, Defeat, Ending, Extensions, Plan, Position, SaveError, SetupError, Tape, build_schedule};
+use crate::state::{Dice, Flow, Journal, Next, Roster};
+use crate::{
+    Clock, Defeat, Ending, Extensions, Health, Plan, Position, SaveError, SetupError, Tally, Tape,
+    build_schedule,
+};
 
 /// Runs battles without a host. Each has a slot, whose entities can be reset and used again.
 pub struct Arena {
@@ -107,14 +111,31 @@ impl Arena {
         }))
     }
 
+    /// The health that a team has left in a slot, and the most that it could have, both in millionths.
+    pub fn health_left(&self, slot: usize, team: TeamId) -> [i128; 2] {
+        let seats =
+            self.world.get::<Roster>(self.slots[slot]).into_iter().flat_map(|roster| roster.seats().iter());
+        let healths = seats
+            .filter(|seat| seat.team == team && seat.is(State::Any))
+            .filter_map(|seat| self.world.get::<Health>(seat.entity));
+        healths.fold([0; 2], |[left, most], health| {
+            [left + i128::from(health.0.current.millionths()), most + i128::from(health.0.max.millionths())]
+        })
+    }
+
+    /// Takes what has been counted so far, and counts on from nothing.
+    pub fn take_tally(&mut self, scenario: &Scenario) -> Tally {
+        std::mem::replace(&mut *self.world.resource_mut::<Tally>(), Tally::new(scenario.program()))
+    }
+
     /// Replaces `bytes` with the state of the battle in a slot. Equal bytes have equal futures, given the position.
     pub fn snapshot(&mut self, slot: usize, bytes: &mut Vec<u8>) -> Result<Position, SaveError> {
         self.snapshots.take(&self.world, self.slots[slot], bytes)
     }
 
-    /// Puts a snapshot of the same scenario, in the given round, into a slot. Its dice stay as they are.
-    pub fn restore(&mut self, slot: usize, bytes: &[u8], round: u32) {
-        self.snapshots.restore(&mut self.world, self.slots[slot], bytes, round);
+    /// Puts a snapshot of the same scenario, with its counters, into a slot. Its dice stay as they are.
+    pub fn restore(&mut self, slot: usize, bytes: &[u8], at: &Position) {
+        self.snapshots.restore(&mut self.world, self.slots[slot], bytes, at);
     }
 
     /// Gives a slot the dice of battle `number` of a seed.

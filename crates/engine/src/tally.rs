@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use serde::{Deserialize, Serialize};
 use skirmish_rules::program::{GrantId, Id, Program};
 
 use crate::state::Origin;
@@ -14,7 +13,7 @@ use crate::state::Origin;
 const PLAIN_ORIGINS: [&str; 4] = ["attack", "trigger", "scenario", "code"];
 
 /// What happened, in total. The default counts nothing.
-#[derive(Resource, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, Default)]
 pub struct Tally {
     /// By row of the script.
     pub rows: Vec<RowTally>,
@@ -27,7 +26,7 @@ pub struct Tally {
 }
 
 /// The totals of a character, or of a crowd of them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct RowTally {
     /// How often one took part in a battle.
     pub appearances: u64,
@@ -44,7 +43,7 @@ pub struct RowTally {
 }
 
 /// What one character did with one attack, ability, item or status.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct OriginTally {
     /// How often it was used.
     pub uses: u64,
@@ -59,7 +58,7 @@ pub struct OriginTally {
 }
 
 /// The totals of one fight.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct FightTally {
     /// How often it lasted each number of rounds.
     pub rounds: BTreeMap<u32, u64>,
@@ -76,15 +75,6 @@ pub(crate) fn entry<T: Default + Clone>(list: &mut Vec<T>, index: usize) -> &mut
         list.resize(index + 1, T::default());
     }
     &mut list[index]
-}
-
-/// Adds each of `other` to its like in `list`.
-fn add_all<T: Default + Clone>(list: &mut Vec<T>, other: &[T], add: impl Fn(&mut T, &T)) {
-    other.iter().enumerate().for_each(|(index, more)| add(entry(list, index), more));
-}
-
-fn add_counts(list: &mut Vec<u64>, other: &[u64]) {
-    add_all(list, other, |count, more| *count = count.saturating_add(*more));
 }
 
 impl Tally {
@@ -106,49 +96,9 @@ impl Tally {
         }
     }
 
-    /// How many origins `program` has.
-    pub fn origins(program: &Program) -> usize {
-        PLAIN_ORIGINS.len() + program.rules.grants.len()
-    }
-
     #[inline]
     pub(crate) fn origin(&mut self, row: u32, origin: Origin) -> Option<&mut OriginTally> {
         Some(entry(&mut self.rows.get_mut(row as usize)?.origins, origin.index()))
-    }
-
-    /// Adds another tally of the same program.
-    pub fn merge(&mut self, other: &Self) {
-        add_all(&mut self.rows, &other.rows, |row, more| {
-            row.appearances = row.appearances.saturating_add(more.appearances);
-            row.deaths = row.deaths.saturating_add(more.deaths);
-            row.turns = row.turns.saturating_add(more.turns);
-            row.taken = row.taken.saturating_add(more.taken);
-            add_all(&mut row.origins, &more.origins, OriginTally::add);
-            add_counts(&mut row.statuses, &more.statuses);
-        });
-        add_all(&mut self.fights, &other.fights, |fight, more| {
-            for (rounds, count) in &more.rounds {
-                let total = fight.rounds.entry(*rounds).or_default();
-                *total = total.saturating_add(*count);
-            }
-            add_counts(&mut fight.wins, &more.wins);
-            add_all(&mut fight.left, &more.left, |left, more| {
-                *left = std::array::from_fn(|part| left[part].saturating_add(more[part]))
-            });
-        });
-        add_counts(&mut self.tactics, &other.tactics);
-        add_counts(&mut self.triggers, &other.triggers);
-    }
-}
-
-impl OriginTally {
-    /// Adds another.
-    pub fn add(&mut self, more: &Self) {
-        self.uses = self.uses.saturating_add(more.uses);
-        self.hits = self.hits.saturating_add(more.hits);
-        self.damage = self.damage.saturating_add(more.damage);
-        self.overkill = self.overkill.saturating_add(more.overkill);
-        self.healing = self.healing.saturating_add(more.healing);
     }
 }
 

@@ -1,9 +1,70 @@
 //! The balance lab: questions about many battles, all answered by running the real engine.
+//!
+//! Each question is a method of [`Lab`], and each answer a plain value that serialises as the
+//! command's JSON. Apart from those of `bench`, answers hold no timing and do not depend on the
+//! number of threads or the size of batches.
 
+mod bench;
 mod catalogue;
+mod compare;
 mod error;
+mod expectations;
+mod gauge;
+mod matchups;
+mod odds;
 mod replay;
+mod sim;
+mod statistics;
+mod sweep;
+mod tune;
+mod workers;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use skirmish_engine::Extensions;
+
+pub use bench::{
+    Bench, BenchOptions, PhaseListing, ScheduleListing, Speed, SystemTime, Variant, VariantKind, schedule_of,
+};
 pub use catalogue::{Catalogue, ClassSheet, FeatureSheet, LevelStats, catalogue};
+pub use compare::{Change, Comparison, Difference, Quantity};
 pub use error::LabError;
+pub use expectations::{Judgement, TestFile, TestRun};
+pub use gauge::{Method, Reading, Watched};
+pub use matchups::{ClassRecord, Matchups};
+pub use odds::{DEFAULT_MAX_STATES, FightOdds, Mean, Odds, TeamOdds};
 pub use replay::replay;
+pub use sim::{
+    AbilityReport, CharacterReport, CheckReport, FightReport, FightTeam, Found, MetricReport, NeverFired,
+    Replays, Rounds, Sample, Shard, Sim, SimOptions, TeamReport,
+};
+pub use statistics::{Estimate, wilson};
+pub use sweep::{Axis, Sweep, SweepPoint};
+pub use tune::{Span, Trial, Tuning};
+
+/// Where and how the work is done. None of it changes an answer.
+#[derive(Clone, Copy)]
+pub struct Lab<'a> {
+    /// The program's own components and systems.
+    pub extensions: &'a Extensions,
+    /// How many threads work, each with its own `World`.
+    pub threads: usize,
+    /// How many battles share a `World`, if not as many as suit their size.
+    pub batch: Option<usize>,
+    /// Told of work done: battles, or for exact odds, states.
+    pub progress: &'a (dyn Fn(u64) + Sync),
+    /// Once this is set, no more work is begun.
+    pub stop: &'a AtomicBool,
+}
+
+impl<'a> Lab<'a> {
+    /// A lab with this many threads, that reports nothing and is never stopped.
+    pub fn new(extensions: &'a Extensions, threads: usize) -> Self {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Self { extensions, threads, batch: None, progress: &|_| {}, stop: &NEVER }
+    }
+
+    fn stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+}

@@ -13,8 +13,8 @@ use crate::scene::BattleData;
 use crate::state::{Agenda, Flow, Next, Presence, Roster, Rulebook, Seat, Summoned};
 use crate::{Extensions, SaveError};
 
-/// How far a battle has come. It only ever grows, and a snapshot may leave it out.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// How far a battle has come. A snapshot may leave its counters out.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Position {
     /// How many actions of the queue have begun.
     pub step: u32,
@@ -22,8 +22,12 @@ pub struct Position {
     pub fights: u32,
     /// The round of the current fight.
     pub round: u32,
-    /// Whether that is the last round that the fight may have.
-    pub last_round: bool,
+    /// The most rounds that the current fight may take.
+    pub max_rounds: Option<u32>,
+    /// The actions so far.
+    pub actions: u64,
+    /// The rounds so far, in all fights.
+    pub rounds: u64,
 }
 
 type CharacterData = (
@@ -96,12 +100,18 @@ impl Snapshots {
             None::<bool>.pack(out);
         }
         let fights = flow.fight.map_or(flow.fights.len(), Id::index) as u32;
-        let last_round =
-            flow.fight.is_some_and(|fight| flow.round >= program.script.fights[fight].max_rounds);
-        Ok(Position { step: flow.step, fights, round: flow.round, last_round })
+        let max_rounds = flow.fight.map(|fight| program.script.fights[fight].max_rounds);
+        Ok(Position {
+            step: flow.step,
+            fights,
+            round: flow.round,
+            max_rounds,
+            actions: flow.actions,
+            rounds: flow.rounds,
+        })
     }
 
-    pub(crate) fn restore(&mut self, world: &mut World, battle: Entity, mut input: &[u8], round: u32) {
+    pub(crate) fn restore(&mut self, world: &mut World, battle: Entity, mut input: &[u8], at: &Position) {
         let input = &mut input;
         self.summons.refill(input);
         self.match_summons(world, battle);
@@ -110,7 +120,7 @@ impl Snapshots {
         else {
             return;
         };
-        refill_flow(&mut flow, &rulebook.scenario.program().uses, input, round);
+        refill_flow(&mut flow, &rulebook.scenario.program().uses, input, at);
         refill_agenda(&mut agenda, input);
         roster.summons.refill(input);
         roster.seats().ids().for_each(|who| roster.set_presence(who, Presence::unpack(input)));
@@ -223,11 +233,14 @@ fn pack_flow(flow: &Flow, uses: &Uses, out: &mut Vec<u8>) {
     }
 }
 
-fn refill_flow(flow: &mut Flow, uses: &Uses, input: &mut &[u8], round: u32) {
+fn refill_flow(flow: &mut Flow, uses: &Uses, input: &mut &[u8], at: &Position) {
     refill_progress(flow, input);
     flow.line.0.refill(input);
-    let [_, rounds, actions] =
-        [uses.round, uses.rounds, uses.actions].map(|read| if read { u64::unpack(input) } else { 0 });
-    (flow.round, flow.rounds, flow.actions, flow.resting, flow.stepwise) =
-        (round, rounds, actions, false, false);
+    // The counters are in the bytes only to tell states apart.
+    [uses.round, uses.rounds, uses.actions]
+        .into_iter()
+        .filter(|read| *read)
+        .for_each(|_| _ = u64::unpack(input));
+    (flow.round, flow.rounds, flow.actions) = (at.round, at.rounds, at.actions);
+    (flow.resting, flow.stepwise) = (false, false);
 }

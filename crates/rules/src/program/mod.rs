@@ -4,6 +4,7 @@
 
 mod code;
 mod content;
+mod crowd;
 mod formula;
 mod ids;
 mod message;

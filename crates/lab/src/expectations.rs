@@ -1,0 +1,206 @@
+//! `test`: a scenario's `Expect` actions and its `expect` list.
+
+use std::convert::Infallible;
+
+use serde::Serialize;
+use skirmish_engine::control::Start;
+use skirmish_engine::{Arena, EventKind, Plan};
+use skirmish_formula::number::less;
+use skirmish_rules::program::Measure;
+use skirmish_rules::{Diagnostic, Scenario};
+
+use crate::{CheckReport, Estimate, Lab, LabError, SimOptions, replay};
+
+/// One expectation, and how it fared.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Judgement {
+    /// What is measured, or an `Expect` action's formula.
+    pub what: String,
+    /// Whether the measured value is within its bounds.
+    pub passed: bool,
+    /// Whether the sample is large enough to be sure of that.
+    pub decided: bool,
+    /// Whether the value is a rate from 0 to 1.
+    pub is_rate: bool,
+    /// The least that it may be.
+    pub min: Option<f64>,
+    /// The most.
+    pub max: Option<f64>,
+    /// What it is; for an `Expect` action, nothing.
+    pub actual: Option<Estimate>,
+    /// Where it is written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
+    /// For an `Expect` action that failed: how often, and its values the first time.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub details: Vec<String>,
+}
+
+impl Judgement {
+    pub(crate) fn of(
+        what: String,
+        actual: Estimate,
+        min: Option<f64>,
+        max: Option<f64>,
+        is_rate: bool,
+    ) -> Self {
+        let (below, above) = (
+            |value| min.is_some_and(|min| less(value, min)),
+            |value| max.is_some_and(|max| less(max, value)),
+        );
+        let [low, high] = actual.interval;
+        let decided = below(high) || above(low) || !(below(low) || above(high));
+        Self {
+            what,
+            passed: !below(actual.value) && !above(actual.value),
+            decided,
+            is_rate,
+            min,
+            max,
+            actual: Some(actual),
+            ..Self::default()
+        }
+    }
+}
+
+/// The expectations of one file.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct TestFile {
+    /// Its path.
+    pub file: String,
+    /// How many battles were run.
+    pub battles: u64,
+    /// Its expectations.
+    pub expectations: Vec<Judgement>,
+    /// What kept it from being tested.
+    pub errors: Vec<Diagnostic>,
+}
+
+/// The result of `test`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct TestRun {
+    /// How many expectations held.
+    pub passed: usize,
+    /// How many did not.
+    pub failed: usize,
+    /// How many of either kind were too close to call.
+    pub undecided: usize,
+    /// How many files could not be tested.
+    pub errors: usize,
+    /// Each file.
+    pub files: Vec<TestFile>,
+}
+
+impl TestRun {
+    /// Adds a file's result.
+    pub fn add(&mut self, file: String, result: Result<TestFile, LabError>) {
+        let file = TestFile {
+            file,
+            ..result.unwrap_or_else(|error| TestFile { errors: error.0, ..TestFile::default() })
+        };
+        self.errors += usize::from(!file.errors.is_empty());
+        for judgement in &file.expectations {
+            *(if judgement.passed { &mut self.passed } else { &mut self.failed }) += 1;
+            self.undecided += usize::from(!judgement.decided);
+        }
+        self.files.push(file);
+    }
+}
+
+impl Lab<'_> {
+    /// Tests a scenario on `battles` battles, or on one if it has no chance in it or expects nothing of them.
+    pub fn test(&self, scenario: &Scenario, seed: u64, battles: u64) -> Result<TestFile, LabError> {
+        let (program, exact) = (scenario.program(), self.has_no_chance(scenario, seed)?);
+        let sampled = |measure: &Measure| !matches!(measure, Measure::Matchups(..));
+        let asks = !program.script.checks.is_empty()
+            || program.script.expectations.iter().any(|expectation| sampled(&expectation.measure));
+        let sample = self.sim(
+            scenario,
+            &SimOptions { seed, battles: if asks && !exact { battles } else { 1 }, ..SimOptions::default() },
+        )?;
+        let mut file = TestFile { battles: sample.battles(), ..TestFile::default() };
+        let mut replays_left = 20;
+        for (check, report) in program.script.checks.iter().zip(sample.report().checks) {
+            let at = program.place(check.that.span);
+            replays_left -= i32::from(report.failures > 0);
+            let details =
+                self.details(scenario, seed, &report, (replays_left >= 0).then_some(&at), file.battles)?;
+            file.expectations.push(Judgement {
+                what: report.that,
+                passed: report.failures == 0,
+                decided: true,
+                at: Some(at),
+                details,
+                ..Judgement::default()
+            });
+        }
+        let mut judged = sample.judgements(exact).into_iter();
+        for expectation in &program.script.expectations {
+            let judgements: Vec<Judgement> = match &expectation.measure {
+                Measure::Matchups(classes, level) => {
+                    let names: Vec<String> =
+                        classes.iter().map(|class| program.class_name(*class).to_string()).collect();
+                    let duels = self.matchups(
+                        scenario,
+                        &names,
+                        *level,
+                        seed,
+                        battles.div_ceil(2 * (names.len() as u64 - 1)),
+                    )?;
+                    let judge = |(class, record): (String, crate::ClassRecord)| {
+                        Judgement::of(
+                            format!("duels won by {class}"),
+                            record.overall,
+                            expectation.min,
+                            expectation.max,
+                            true,
+                        )
+                    };
+                    duels.classes.into_iter().map(judge).collect()
+                }
+                _ => judged.next().into_iter().collect(),
+            };
+            file.expectations.extend(
+                judgements
+                    .into_iter()
+                    .map(|judgement| Judgement { at: Some(program.place(expectation.span)), ..judgement }),
+            );
+        }
+        Ok(file)
+    }
+
+    /// Whether a battle draws no dice, so that every other is the same.
+    fn has_no_chance(&self, scenario: &Scenario, seed: u64) -> Result<bool, LabError> {
+        let mut arena =
+            Arena::new(self.extensions, Plan { only: Some(&scenario.program().uses), timed: false })?;
+        let battle = arena.add(scenario, &Start { seed, ..Start::default() });
+        let dice = arena.dice_state(0);
+        arena.settle(battle);
+        Ok(arena.dice_state(0) == dice)
+    }
+
+    /// How often an `Expect` action failed and, if its place is given, its working the first time.
+    fn details(
+        &self,
+        scenario: &Scenario,
+        seed: u64,
+        report: &CheckReport,
+        place: Option<&String>,
+        battles: u64,
+    ) -> Result<Vec<String>, LabError> {
+        let Some(first) = report.first_failure else { return Ok(Vec::new()) };
+        let mut details =
+            Vec::from_iter((battles > 1).then(|| {
+                format!("fails in {} of {battles} battles, first in battle {first}", report.failures)
+            }));
+        if let Some(place) = place {
+            let _: Result<(), Infallible> = replay(self.extensions, scenario, seed, first, |event| {
+                if matches!(&event.kind, EventKind::Expect { at, .. } if at == place) {
+                    details.extend(event.explanation);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(details)
+    }
+}

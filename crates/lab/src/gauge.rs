@@ -1,0 +1,136 @@
+//! Measures a scenario's win rates and metrics, by sampling or exactly, for `sweep` and `tune`.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+use skirmish_formula::did_you_mean;
+use skirmish_rules::Scenario;
+
+use crate::statistics::share;
+use crate::{Estimate, Lab, LabError, SimOptions};
+
+/// How to measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "method", rename_all = "snake_case")]
+pub enum Method {
+    /// By `sim`.
+    Sampled {
+        /// The seed, which is the same for every measurement so that they differ only by what was changed.
+        seed: u64,
+        /// The battles of each.
+        battles: u64,
+    },
+    /// By `odds`.
+    Exact {
+        /// The limit on states.
+        max_states: usize,
+    },
+}
+
+/// The one number that a question is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Watched {
+    /// A team's win rate.
+    Team(String),
+    /// A metric's mean.
+    Metric(String),
+}
+
+impl Watched {
+    /// The team or metric of this scenario that is named, or else its first team.
+    pub fn of(scenario: &Scenario, team: Option<&str>, metric: Option<&str>) -> Result<Self, LabError> {
+        let script = &scenario.program().script;
+        let (teams, metrics) = (
+            script.teams.iter().map(|team| &**team),
+            script.metrics.iter().map(|metric| metric.name.as_str()),
+        );
+        let find = |noun, name: &str, known: Vec<&str>| match known.contains(&name) {
+            true => Ok(name.to_owned()),
+            false => {
+                Err(LabError::new(format!("the scenario has no {noun} `{name}`"), did_you_mean(name, known)))
+            }
+        };
+        match metric {
+            Some(metric) => find("metric", metric, metrics.collect()).map(Self::Metric),
+            None => {
+                find("team", team.or(teams.clone().next()).unwrap_or(""), teams.collect()).map(Self::Team)
+            }
+        }
+    }
+}
+
+/// What was measured.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reading {
+    /// Each team's win rate.
+    pub teams: IndexMap<String, Estimate>,
+    /// Each metric's mean.
+    pub metrics: IndexMap<String, Estimate>,
+    /// The share of draws.
+    pub draw_rate: f64,
+    /// The share of timeouts.
+    pub timeout_rate: f64,
+    /// The mean number of rounds.
+    pub mean_rounds: f64,
+}
+
+impl Reading {
+    /// The number that is watched. A team that is not there wins nothing.
+    pub fn of(&self, watched: &Watched) -> Estimate {
+        match watched {
+            Watched::Team(team) => self.teams.get(team),
+            Watched::Metric(metric) => self.metrics.get(metric),
+        }
+        .map_or(Estimate::exact(0.0), |estimate| *estimate)
+    }
+}
+
+impl Lab<'_> {
+    /// Measures `scenario` with some settings. `None` means that the lab was stopped first.
+    pub(crate) fn measure(
+        &self,
+        scenario: &Scenario,
+        settings: &[String],
+        method: Method,
+    ) -> Result<Option<Reading>, LabError> {
+        let measure = || match (scenario.with_settings(settings)?, method) {
+            (scenario, Method::Sampled { seed, battles }) => {
+                let sample = self.sim(&scenario, &SimOptions { seed, battles, ..SimOptions::default() })?;
+                let report = sample.report();
+                Ok((!report.partial).then(|| Reading {
+                    teams: sample.win_rates().map(|(team, rate)| (team.clone(), rate)).collect(),
+                    metrics: report
+                        .metrics
+                        .into_iter()
+                        .map(|(name, metric)| {
+                            (name, Estimate { value: metric.mean, interval: metric.interval })
+                        })
+                        .collect(),
+                    draw_rate: share(report.draws, battles),
+                    timeout_rate: share(report.timeouts, battles),
+                    mean_rounds: report.rounds.mean,
+                }))
+            }
+            (_, Method::Exact { .. }) if self.stopped() => Ok(None),
+            (scenario, Method::Exact { max_states }) => {
+                let odds = self.odds(&scenario, max_states)?;
+                Ok(Some(Reading {
+                    teams: odds
+                        .teams
+                        .into_iter()
+                        .map(|(team, odds)| (team, Estimate::exact(odds.win_rate)))
+                        .collect(),
+                    metrics: odds
+                        .metrics
+                        .into_iter()
+                        .map(|(name, metric)| (name, Estimate::exact(metric.mean)))
+                        .collect(),
+                    draw_rate: odds.draw_rate,
+                    timeout_rate: odds.timeout_rate,
+                    mean_rounds: odds.mean_rounds,
+                }))
+            }
+        };
+        measure().map_err(|error: LabError| error.during(&format!("with {}", settings.join(" and "))))
+    }
+}

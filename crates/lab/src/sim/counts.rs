@@ -1,0 +1,61 @@
+//! What one worker counts as its battles end.
+
+use std::collections::BTreeMap;
+
+use skirmish_engine::{Arena, Ending};
+
+use super::sample::{Distribution, Occurrences};
+use crate::statistics::bucket;
+use crate::workers::Collector;
+
+#[derive(Default)]
+pub(crate) struct Counts {
+    pub(crate) actions: u64,
+    pub(super) rounds: u64,
+    /// By how they ended and about how many rounds they took.
+    pub(super) battles: BTreeMap<(Ending, i64), Occurrences>,
+    pub(super) metrics: Vec<Distribution>,
+    /// The lowest numbers of the battles in which the last metric was not 0, and how many there were.
+    pub(super) found: (Vec<u64>, u64),
+    /// By `Expect` action.
+    pub(super) failed: BTreeMap<u32, Occurrences>,
+    /// The smallest share of its health that a winner had left, in billionths, and the battle.
+    pub(super) closest: Option<(u64, u64)>,
+}
+
+/// How many battles `--find` lists.
+pub(super) const FOUND_LISTED: usize = 20;
+
+/// Adds `number` to a sorted list of the lowest few.
+pub(super) fn keep_lowest(list: &mut Vec<u64>, number: u64) {
+    let place = list.partition_point(|listed| *listed < number);
+    if place < FOUND_LISTED {
+        list.truncate(FOUND_LISTED - 1);
+        list.insert(place, number);
+    }
+}
+
+impl Collector for Counts {
+    fn collect(&mut self, number: u64, arena: &mut Arena, slot: usize) {
+        let Ok(Some(result)) = arena.result(slot) else { return };
+        let once = Occurrences::once(number);
+        self.actions += result.actions;
+        self.rounds += result.rounds;
+        self.battles.entry((result.ending, bucket(result.rounds as i64))).or_default().merge(&once);
+        self.metrics.resize_with(result.metrics.len(), Distribution::default);
+        self.metrics
+            .iter_mut()
+            .zip(result.metrics)
+            .for_each(|(metric, value)| metric.add(value.millionths()));
+        if result.metrics.last().is_some_and(|value| value.millionths() != 0) {
+            keep_lowest(&mut self.found.0, number);
+            self.found.1 += 1;
+        }
+        result.failed.iter().for_each(|check| self.failed.entry(*check).or_default().merge(&once));
+        if let Ending::Win(team) = result.ending {
+            let [left, most] = arena.health_left(slot, team);
+            let margin = ((left as f64 / most.max(1) as f64 * 1e9) as u64, number);
+            self.closest = Some(self.closest.map_or(margin, |closest| closest.min(margin)));
+        }
+    }
+}

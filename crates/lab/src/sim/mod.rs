@@ -1,0 +1,103 @@
+//! `sim`: many battles, sampled.
+//!
+//! Each worker counts by index (`counts`). Those counts are given names and added up into a
+//! [`Sample`], which is also what a shard stores; a [`Sim`] is worked out from that.
+
+mod counts;
+mod report;
+mod sample;
+mod shard;
+
+use std::ops::Range;
+
+use skirmish_rules::Scenario;
+
+pub(crate) use counts::Counts;
+pub use report::*;
+pub use sample::Sample;
+pub use shard::Shard;
+
+use crate::workers::Workers;
+use crate::{Lab, LabError};
+
+/// What the formula of `--find` is called, as a source and as a metric.
+const FIND: &str = "--find";
+const FIRST_CHECK: u64 = 1_000;
+
+/// Which battles to run.
+#[derive(Clone, Debug, Default)]
+pub struct SimOptions {
+    /// The seed.
+    pub seed: u64,
+    /// How many, or with a `precision`, how many at most.
+    pub battles: u64,
+    /// Stop once every win rate's interval is within this many percentage points of it.
+    pub precision: Option<f64>,
+    /// List the battles at whose end this formula holds.
+    pub find: Option<String>,
+}
+
+impl Lab<'_> {
+    /// Samples battles. If the lab is stopped, the result covers those done so far.
+    pub fn sim(&self, scenario: &Scenario, options: &SimOptions) -> Result<Sample, LabError> {
+        self.sample(scenario, options, 0..options.battles)
+    }
+
+    pub(crate) fn sample(
+        &self,
+        scenario: &Scenario,
+        options: &SimOptions,
+        battles: Range<u64>,
+    ) -> Result<Sample, LabError> {
+        let probed =
+            options.find.as_ref().map(|formula| scenario.program().with_probe(FIND, formula)).transpose()?;
+        let scenario = probed.as_ref().unwrap_or(scenario);
+        self.check_determinism(scenario, options.seed)?;
+        let mut workers = Workers::<Counts>::new(self, scenario, options.seed, false)?;
+        let mut sample = Sample::empty(scenario, options);
+        let mut next = battles.start;
+        while next < battles.end && !options.precision.is_some_and(|points| sample.is_precise(points / 100.0))
+        {
+            // The counts at which precision is checked are fixed, so the answer does not depend on timing.
+            let end = if options.precision.is_some() {
+                (next + FIRST_CHECK.max(next / 16)).min(battles.end)
+            } else {
+                battles.end
+            };
+            next += workers.run(next..end)?;
+            sample.absorb(&mut workers, scenario);
+            if next < end {
+                sample.partial = true;
+                break;
+            }
+        }
+        Ok(sample)
+    }
+
+    /// A program's own systems could still read a clock, a static or another battle. If they do, a
+    /// few battles come out differently together and alone, and no number would mean anything.
+    pub(crate) fn check_determinism(&self, scenario: &Scenario, seed: u64) -> Result<(), LabError> {
+        if !self.extensions.has_systems() {
+            return Ok(());
+        }
+        let battles = (256 / scenario.program().script.cast.len().max(1) as u64).clamp(2, 32);
+        let run = |batch| {
+            let lab = Lab { batch: Some(batch), ..Lab::new(self.extensions, 1) };
+            let (mut workers, mut sample) = (
+                Workers::<Counts>::new(&lab, scenario, seed, false)?,
+                Sample::empty(scenario, &SimOptions::default()),
+            );
+            workers.run(0..battles)?;
+            sample.absorb(&mut workers, scenario);
+            Ok::<_, LabError>(sample)
+        };
+        if run(1)? == run(8)? {
+            return Ok(());
+        }
+        let help = "a system may use only its registered components, its own battle's characters and the dice of its `Context`";
+        Err(LabError::new(
+            "the same battles came out differently when run again, so one of this program's systems is not deterministic",
+            help,
+        ))
+    }
+}

@@ -1,0 +1,374 @@
+//! The totals of some battles, by name. They are whole numbers, so samples add up to the same bytes
+//! in any order. A shard stores one, which makes this part of a file format.
+
+use std::collections::BTreeMap;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use skirmish_engine::{Ending, Tally};
+use skirmish_rules::Scenario;
+use skirmish_rules::program::{FeatureId, FeatureKind, Id, Measure, Program};
+
+use super::counts::{Counts, keep_lowest};
+use super::{FIND, SimOptions};
+use crate::statistics::{Estimate, Moments, bucket};
+use crate::workers::Workers;
+
+/// Adding like to like.
+trait Merge {
+    fn merge(&mut self, other: &Self);
+}
+
+macro_rules! merge_numbers {
+    ($($number:ty),*) => {$(
+        impl Merge for $number {
+            fn merge(&mut self, other: &Self) {
+                *self = self.saturating_add(*other);
+            }
+        }
+    )*};
+}
+
+merge_numbers!(u64, i128);
+
+macro_rules! merge_maps {
+    ($($map:ident),*) => {$(
+        impl<K: Clone + Ord + std::hash::Hash, V: Merge + Default> Merge for $map<K, V> {
+            fn merge(&mut self, other: &Self) {
+                other.iter().for_each(|(key, value)| Merge::merge(self.entry(key.clone()).or_default(), value));
+            }
+        }
+    )*};
+}
+
+merge_maps!(BTreeMap, IndexMap);
+
+/// Declares a record of totals, each of which adds up with its like.
+macro_rules! totals {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        pub(crate) struct $name {
+            $($(#[$field_doc])* pub(crate) $field: $type,)*
+        }
+
+        impl Merge for $name {
+            fn merge(&mut self, other: &Self) {
+                $(Merge::merge(&mut self.$field, &other.$field);)*
+            }
+        }
+    )*};
+}
+
+/// Battles of one kind of ending, by about how many rounds they took.
+pub(crate) type Lengths = BTreeMap<i64, Occurrences>;
+
+totals! {
+    /// Amounts are in millionths.
+    Totals {
+        actions: u64,
+        rounds: u64,
+        wins: IndexMap<String, Lengths>,
+        draws: Lengths,
+        timeouts: Lengths,
+        undecided: Lengths,
+        metrics: IndexMap<String, Distribution>,
+        /// By the index of the `Expect` action.
+        failed: BTreeMap<u32, Occurrences>,
+        characters: IndexMap<String, CharacterTotals>,
+        /// By the index of the fight.
+        fights: BTreeMap<u32, FightTotals>,
+        /// How often each tactic and trigger that could have been used was, by path.
+        tactics: BTreeMap<String, u64>,
+        triggers: BTreeMap<String, u64>,
+    }
+    CharacterTotals {
+        appearances: u64,
+        deaths: u64,
+        turns: u64,
+        taken: i128,
+        abilities: BTreeMap<String, AbilityTotals>,
+        statuses: BTreeMap<String, u64>,
+    }
+    AbilityTotals {
+        uses: u64,
+        hits: u64,
+        damage: i128,
+        overkill: i128,
+        healing: i128,
+    }
+    FightTotals {
+        rounds: BTreeMap<u32, u64>,
+        teams: BTreeMap<String, FightTeamTotals>,
+    }
+    FightTeamTotals {
+        wins: u64,
+        health: i128,
+        max_health: i128,
+        mana: i128,
+        max_mana: i128,
+    }
+    Distribution {
+        moments: Moments,
+        histogram: BTreeMap<i64, u64>,
+    }
+}
+
+impl Distribution {
+    pub(super) fn add(&mut self, value: i64) {
+        self.moments.add(value);
+        *self.histogram.entry(bucket(value)).or_default() += 1;
+    }
+}
+
+/// How many battles something happened in, and the first of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Occurrences {
+    pub(crate) count: u64,
+    pub(crate) first: u64,
+}
+
+impl Occurrences {
+    pub(super) fn once(number: u64) -> Self {
+        Self { count: 1, first: number }
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.first = if self.count == 0 { other.first } else { self.first.min(other.first) };
+        self.count = self.count.saturating_add(other.count);
+    }
+}
+
+impl Merge for Occurrences {
+    fn merge(&mut self, other: &Self) {
+        Occurrences::merge(self, other);
+    }
+}
+
+pub(crate) fn battles_in(lengths: &Lengths) -> u64 {
+    lengths.values().fold(0, |total, battles| total.saturating_add(battles.count))
+}
+
+/// What the scenario asks, as far as a report needs to know.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Questions {
+    pub(crate) seed: u64,
+    pub(crate) find: Option<String>,
+    pub(crate) fights: Vec<String>,
+    pub(crate) checks: Vec<String>,
+    pub(crate) expectations: Vec<Bounds>,
+}
+
+/// An entry of `expect` that a sample can answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Bounds {
+    pub(crate) of: Subject,
+    pub(crate) min: Option<f64>,
+    pub(crate) max: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Subject {
+    WinRate(String),
+    Mean(String),
+}
+
+/// The totals of some battles of one scenario.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    pub(crate) questions: Questions,
+    pub(crate) partial: bool,
+    pub(crate) totals: Totals,
+    pub(crate) found: (Vec<u64>, u64),
+    pub(crate) closest: Option<(u64, u64)>,
+}
+
+impl Sample {
+    pub(crate) fn empty(scenario: &Scenario, options: &SimOptions) -> Self {
+        let script = &scenario.program().script;
+        let bounds = script.expectations.iter().filter_map(|expectation| {
+            let of = match expectation.measure {
+                Measure::WinRate(team) => Subject::WinRate(script.teams[team].to_string()),
+                Measure::Mean(metric) => Subject::Mean(script.metrics[metric].name.clone()),
+                Measure::Matchups(..) => return None,
+            };
+            Some(Bounds { of, min: expectation.min, max: expectation.max })
+        });
+        let questions = Questions {
+            seed: options.seed,
+            find: options.find.clone(),
+            fights: script.fights.iter().map(|fight| fight.name.to_string()).collect(),
+            checks: script.checks.iter().map(|check| check.text.clone()).collect(),
+            expectations: bounds.collect(),
+        };
+        // These keep the scenario's order, whichever worker reports first.
+        let totals = Totals {
+            wins: script.teams.iter().map(|team| (team.to_string(), Lengths::new())).collect(),
+            metrics: script
+                .metrics
+                .iter()
+                .filter(|metric| metric.name != FIND)
+                .map(|metric| (metric.name.clone(), Distribution::default()))
+                .collect(),
+            characters: script.rows.iter().map(|row| (row.clone(), CharacterTotals::default())).collect(),
+            ..Totals::default()
+        };
+        Self { questions, totals, ..Self::default() }
+    }
+
+    /// How many battles it covers.
+    pub fn battles(&self) -> u64 {
+        self.lengths().map(battles_in).fold(0, u64::saturating_add)
+    }
+
+    pub(crate) fn lengths(&self) -> impl Iterator<Item = &Lengths> {
+        self.totals.wins.values().chain([&self.totals.draws, &self.totals.timeouts, &self.totals.undecided])
+    }
+
+    pub(crate) fn win_rates(&self) -> impl Iterator<Item = (&String, Estimate)> {
+        let battles = self.battles();
+        self.totals.wins.iter().map(move |(team, wins)| (team, Estimate::rate(battles_in(wins), battles)))
+    }
+
+    pub(super) fn is_precise(&self, reach: f64) -> bool {
+        self.battles() > 0
+            && self
+                .win_rates()
+                .all(|(_, rate)| rate.interval.iter().all(|end| (end - rate.value).abs() <= reach))
+    }
+
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.totals.merge(&other.totals);
+        other.found.0.iter().for_each(|number| keep_lowest(&mut self.found.0, *number));
+        self.found.1.merge(&other.found.1);
+        self.closest = [self.closest, other.closest].into_iter().flatten().min();
+        self.partial |= other.partial;
+    }
+
+    /// Takes over all that the workers have counted.
+    pub(crate) fn absorb(&mut self, workers: &mut Workers<'_, Counts>, scenario: &Scenario) {
+        for worker in &mut workers.all {
+            let (counts, tally) = (std::mem::take(&mut worker.collected), worker.arena.take_tally(scenario));
+            let found = if self.questions.find.is_some() { counts.found.clone() } else { Default::default() };
+            self.merge(&Self {
+                found,
+                closest: counts.closest,
+                totals: named(scenario.program(), counts, &tally),
+                ..Self::default()
+            });
+        }
+    }
+}
+
+fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals {
+    let script = &program.script;
+    let mut totals =
+        Totals { actions: counts.actions, rounds: counts.rounds, failed: counts.failed, ..Totals::default() };
+    for ((ending, rounds), battles) in counts.battles {
+        match ending {
+            Ending::Win(team) => totals.wins.entry(script.teams[team].to_string()).or_default(),
+            Ending::Draw => &mut totals.draws,
+            Ending::Timeout => &mut totals.timeouts,
+            Ending::Undecided => &mut totals.undecided,
+        }
+        .insert(rounds, battles);
+    }
+    totals.metrics = script
+        .metrics
+        .iter()
+        .map(|metric| metric.name.clone())
+        .zip(counts.metrics)
+        .filter(|(name, _)| name != FIND)
+        .collect();
+    for (name, row) in script.rows.iter().zip(&tally.rows) {
+        let mut character = CharacterTotals {
+            appearances: row.appearances,
+            deaths: row.deaths,
+            turns: row.turns,
+            taken: row.taken,
+            ..Default::default()
+        };
+        for (index, origin) in row
+            .origins
+            .iter()
+            .enumerate()
+            .filter(|(_, origin)| origin.uses + origin.hits > 0 || origin.healing > 0)
+        {
+            let used = AbilityTotals {
+                uses: origin.uses,
+                hits: origin.hits,
+                damage: origin.damage,
+                overkill: origin.overkill,
+                healing: origin.healing,
+            };
+            character
+                .abilities
+                .entry(Tally::origin_name(program, index).to_string())
+                .or_default()
+                .merge(&used);
+        }
+        let borne = row.statuses.iter().enumerate().filter(|(_, turns)| **turns > 0);
+        character.statuses = borne
+            .map(|(status, turns)| (program.rules.label(FeatureId::new(status).into()).to_string(), *turns))
+            .collect();
+        totals.characters.entry(name.clone()).or_default().merge(&character);
+    }
+    for (index, fight) in tally.fights.iter().enumerate() {
+        let team = |(index, name): (usize, &std::sync::Arc<str>)| {
+            let ([health, max_health, mana, max_mana], wins) = (
+                fight.left.get(index).copied().unwrap_or_default(),
+                fight.wins.get(index).copied().unwrap_or(0),
+            );
+            (max_health > 0 || wins > 0)
+                .then(|| (name.to_string(), FightTeamTotals { wins, health, max_health, mana, max_mana }))
+        };
+        totals.fights.insert(
+            index as u32,
+            FightTotals {
+                rounds: fight.rounds.clone(),
+                teams: script.teams.iter().enumerate().filter_map(team).collect(),
+            },
+        );
+    }
+    name_rules(program, tally, &mut totals);
+    totals
+}
+
+/// Lists the tactics and triggers of whatever took part: not those of a class that nobody has.
+fn name_rules(program: &Program, tally: &Tally, totals: &mut Totals) {
+    let (rules, script) = (&program.rules, &program.script);
+    let mut profiles: Vec<_> = script.cast.iter().map(|member| member.profile).collect();
+    profiles.dedup();
+    let profiles = || profiles.iter().map(|profile| &script.profiles[*profile]);
+    let was_borne = |status: &FeatureId| {
+        tally.rows.iter().any(|row| row.statuses.get(status.index()).is_some_and(|turns| *turns > 0))
+    };
+    let statuses: Vec<_> = rules
+        .features
+        .ids()
+        .filter(|id| rules.features[*id].kind == FeatureKind::Status && was_borne(id))
+        .map(|id| &rules.features[id])
+        .collect();
+    let items =
+        profiles().flat_map(|profile| &profile.items).map(|entry| &rules.feature(entry.item).triggers);
+    let triggers = profiles()
+        .map(|profile| &rules.classes[profile.class].triggers)
+        .chain(items)
+        .chain(statuses.iter().map(|status| &status.triggers));
+    let tactics = profiles()
+        .map(|profile| &profile.tactics)
+        .chain([&rules.last_tactics])
+        .chain(statuses.iter().map(|status| &status.tactics));
+    let used_tactics = rules.tactics.ids().filter(|id| tally.tactics[id.index()] > 0);
+    let used_triggers = rules.triggers.ids().filter(|id| tally.triggers[id.index()] > 0);
+    totals.tactics = tactics
+        .flatten()
+        .copied()
+        .chain(used_tactics)
+        .map(|id| (rules.tactics[id].path.clone(), tally.tactics[id.index()]))
+        .collect();
+    let triggers = triggers.flat_map(|triggers| &triggers.list).map(|(_, id)| *id).chain(used_triggers);
+    totals.triggers =
+        triggers.map(|id| (rules.triggers[id].path.clone(), tally.triggers[id.index()])).collect();
+}

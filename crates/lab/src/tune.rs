@@ -1,0 +1,185 @@
+//! `tune`: finds the value of a setting that brings a win rate or a metric closest to a target.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use serde::Serialize;
+use skirmish_formula::Fixed;
+use skirmish_rules::Scenario;
+
+use crate::sweep::{parse_range, split_path};
+use crate::{Estimate, Lab, LabError, Method, Watched};
+
+/// A fractional range is searched to about this share of its width.
+const FINEST_SHARE: i64 = 1_000;
+/// If the ends are on the same side of the target, the range is looked at in this many parts.
+const SCAN_PARTS: i64 = 8;
+/// A trial starts with this share of the battles, which settles those that are far from the target.
+const QUICK_SHARE: u64 = 16;
+
+/// A setting and its range: `PATH=100..200` for whole numbers, `PATH=0.5..2.0` for fractions.
+#[derive(Clone, Debug)]
+pub struct Span {
+    path: String,
+    /// In millionths.
+    low: i64,
+    high: i64,
+    step: i64,
+}
+
+impl FromStr for Span {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (path, range) = split_path(text)?;
+        let (low, high, whole) = parse_range(range)?;
+        let (low, high) = (low.millionths(), high.millionths());
+        let step = if whole { 1_000_000 } else { 10_i64.pow(((high - low) / FINEST_SHARE).max(1).ilog10()) };
+        Ok(Self { path: path.into(), low, high, step })
+    }
+}
+
+/// The result of `tune`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Tuning {
+    /// How each trial was measured, at most.
+    #[serde(flatten)]
+    pub method: Method,
+    /// The setting.
+    pub path: String,
+    /// The number that it is tuned for.
+    pub watched: Watched,
+    /// What that should be.
+    pub target: f64,
+    /// Whether the range reaches the target.
+    pub reached: bool,
+    /// The value that comes closest.
+    pub value: f64,
+    /// What that value gives: on fresh seeds, or exactly.
+    pub confirmed: Estimate,
+    /// The fresh seed.
+    pub confirmation_seed: Option<u64>,
+    /// Every value that was tried, in order of size.
+    pub trials: Vec<Trial>,
+}
+
+/// One value that was tried.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Trial {
+    /// The value.
+    pub value: f64,
+    /// What it gave.
+    pub result: Estimate,
+}
+
+struct Search<'a> {
+    lab: &'a Lab<'a>,
+    scenario: &'a Scenario,
+    span: &'a Span,
+    watched: &'a Watched,
+    target: f64,
+    method: Method,
+    /// By the number of steps from the low end: the result, and whether it had all the battles.
+    trials: BTreeMap<i64, (Estimate, bool)>,
+}
+
+impl Search<'_> {
+    fn value(&self, steps: i64) -> Fixed {
+        Fixed::from_millionths((self.span.low + steps * self.span.step).min(self.span.high))
+    }
+
+    fn measure(&self, steps: i64, method: Method) -> Result<Estimate, LabError> {
+        let reading = self.lab.measure(
+            self.scenario,
+            &[format!("{}={}", self.span.path, self.value(steps))],
+            method,
+        )?;
+        reading
+            .map(|reading| reading.of(self.watched))
+            .ok_or_else(|| LabError::new("tuning was stopped", "run it again to its end"))
+    }
+
+    /// How far above the target a value is. Unless `precisely`, only the sign is sure.
+    fn excess(&mut self, steps: i64, precisely: bool) -> Result<f64, LabError> {
+        let mut trial = self.trials.get(&steps).copied().filter(|(_, full)| *full || !precisely);
+        if let (None, false, Method::Sampled { seed, battles: battles @ 1_600.. }) =
+            (trial, precisely, self.method)
+        {
+            let quick = self.measure(steps, Method::Sampled { seed, battles: battles / QUICK_SHARE })?;
+            trial = ((quick.value - self.target).abs() > quick.interval[1] - quick.interval[0])
+                .then_some((quick, false));
+        }
+        let trial = trial.map_or_else(|| self.measure(steps, self.method).map(|full| (full, true)), Ok)?;
+        self.trials.insert(steps, trial);
+        Ok(trial.0.value - self.target)
+    }
+
+    /// Two values with the target between them.
+    fn bracket(&mut self, last: i64) -> Result<Option<(i64, i64)>, LabError> {
+        let (at_low, mut before) = (self.excess(0, false)?, 0);
+        if at_low * self.excess(last, false)? <= 0.0 {
+            return Ok(Some((0, last)));
+        }
+        for steps in (1..SCAN_PARTS).map(|part| last * part / SCAN_PARTS) {
+            if at_low * self.excess(steps, false)? <= 0.0 {
+                return Ok(Some((before, steps)));
+            }
+            before = steps;
+        }
+        Ok(None)
+    }
+}
+
+impl Lab<'_> {
+    /// Searches by bisection, on the same seeds throughout, and confirms the answer on others.
+    pub fn tune(
+        &self,
+        scenario: &Scenario,
+        span: &Span,
+        method: Method,
+        watched: Watched,
+        target: f64,
+    ) -> Result<Tuning, LabError> {
+        let mut search =
+            Search { lab: self, scenario, span, watched: &watched, target, method, trials: BTreeMap::new() };
+        let bracket = search.bracket((span.high - span.low + span.step - 1) / span.step)?;
+        let mut candidates: Vec<i64> = search.trials.keys().copied().collect();
+        if let Some((mut low, mut high)) = bracket {
+            let at_low = search.excess(low, false)?;
+            while high - low > 1 && at_low != 0.0 {
+                let middle = low + (high - low) / 2;
+                *(if search.excess(middle, false)? * at_low > 0.0 { &mut low } else { &mut high }) = middle;
+            }
+            candidates = vec![low, high];
+        }
+        let mut misses = Vec::new();
+        for steps in candidates {
+            misses.push((search.excess(steps, bracket.is_some())?.abs(), steps));
+        }
+        let best = misses.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, steps)| steps);
+        let (confirmed, confirmation_seed) = match method {
+            Method::Sampled { seed, battles } => (
+                search.measure(best, Method::Sampled { seed: seed.wrapping_add(1), battles })?,
+                Some(seed.wrapping_add(1)),
+            ),
+            Method::Exact { .. } => (search.trials[&best].0, None),
+        };
+        let reached = bracket.is_some() || (confirmed.interval[0]..=confirmed.interval[1]).contains(&target);
+        let trials = search
+            .trials
+            .iter()
+            .map(|(steps, (result, _))| Trial { value: search.value(*steps).get(), result: *result })
+            .collect();
+        Ok(Tuning {
+            method,
+            path: span.path.clone(),
+            target,
+            reached,
+            value: search.value(best).get(),
+            confirmed,
+            confirmation_seed,
+            trials,
+            watched,
+        })
+    }
+}

@@ -1,0 +1,24 @@
+//! The same fight at a larger size, for benchmarks.
+
+use super::Program;
+use crate::tree::{Node, Number, Value};
+use crate::{LoadError, Scenario};
+
+impl Program {
+    /// One fight of the opening characters, with `factor` times as many of each.
+    pub fn crowded(&self, factor: u32) -> Result<Scenario, LoadError> {
+        let mut draft = self.draft.clone();
+        if let Some(Node { value: Value::List(characters), .. }) = draft.tree.get_mut("characters") {
+            for character in characters {
+                let count = match character.get("count") {
+                    Some(Node { value: Value::Number(Number::Natural(count)), .. }) => *count,
+                    _ => 1,
+                };
+                let count =
+                    Node::new(character.span, Value::Number(Number::Natural(count * u64::from(factor))));
+                character.put("count", character.span, count);
+            }
+        }
+        draft.with_settings(["actions=[Fight()]", "metrics={}", "expect=[]"])
+    }
+}
