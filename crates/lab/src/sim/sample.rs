@@ -139,6 +139,12 @@ impl Occurrences {
     }
 }
 
+impl Merge for Moments {
+    fn merge(&mut self, other: &Self) {
+        Moments::merge(self, other);
+    }
+}
+
 impl Merge for Occurrences {
     fn merge(&mut self, other: &Self) {
         Occurrences::merge(self, other);
