@@ -8,7 +8,10 @@ pub mod log;
 mod sheet;
 mod table;
 mod text;
+mod verdict;
 pub mod words;
+
+pub use text::{graphviz, junit, mermaid, sim_details};
 
 /// What the place that text goes to can show.
 #[derive(Clone, Copy, Debug, Default)]

@@ -11,21 +11,21 @@ use crate::Look;
 /// Writes an event's line, and under it any explanation.
 pub fn write_text(out: &mut impl Write, event: &Event, look: Look) -> io::Result<()> {
     let failure;
-    let (text, explanation) = match &event.kind {
+    let text = match &event.kind {
         EventKind::Expect { holds: true, .. } => return Ok(()),
         EventKind::Expect { that, at, .. } => {
             failure = format!("FAILED: {} ({})", printable(that), printable(at));
-            (&failure, &event.explanation)
+            &failure
         }
-        _ => (&event.text, &event.explanation),
+        _ => &event.text,
     };
     for line in text.split('\n').filter(|_| !text.is_empty()) {
         let line = line.split('\t').map(printable).collect::<Vec<_>>().join("\t");
         writeln!(out, "{}", look.paint(style(&event.kind), &line))?;
     }
-    explanation
-        .iter()
-        .try_for_each(|line| writeln!(out, "    {}", look.paint(Style::new().dimmed(), &printable(line))))
+    let indent = 4 + text.len() - text.trim_start_matches(' ').len();
+    let faint = |line: &String| look.paint(Style::new().dimmed(), &printable(line));
+    event.explanation.iter().try_for_each(|line| writeln!(out, "{:indent$}{}", "", faint(line)))
 }
 
 /// Writes an event as one line of JSON.

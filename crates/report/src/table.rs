@@ -51,9 +51,24 @@ impl Table {
         self.rows.push(cells.into_iter().collect());
     }
 
-    /// In a narrow window bars shrink and then go, names are shortened, and at last the table is
+    /// The first `most` rows, and a line that says how many more there are.
+    pub(crate) fn render_first(mut self, most: usize, look: Look) -> String {
+        let left_out = (self.rows.len() - 1).saturating_sub(most);
+        self.rows.truncate(self.rows.len() - left_out);
+        self.render(look)
+            + &if left_out > 0 {
+                format!("and {left_out} more; --details shows all\n")
+            } else {
+                String::new()
+            }
+    }
+
+    /// A table without rows is left out. In a narrow window bars shrink and then go, names are shortened, and at last the table is
     /// split into several that each repeat the first column. A number is never cut.
     pub(crate) fn render(&self, look: Look) -> String {
+        if self.rows.len() == 1 {
+            return String::new();
+        }
         let room = look.width.unwrap_or(usize::MAX);
         let natural = |column: usize| match self.aligns[column] {
             Align::Bar => BAR_WIDTH,

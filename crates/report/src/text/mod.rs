@@ -1,3 +1,27 @@
 //! Each kind of result as text and as CSV.
 
+mod bench;
 mod catalogue;
+mod comparison;
+mod expectations;
+mod matchups;
+mod odds;
+mod schedule;
+mod sim;
+mod sweep;
+
+pub use expectations::junit;
+pub use schedule::{graphviz, mermaid};
+pub use sim::sim_details;
+
+/// Parts of a text, with a blank line between those that are not empty.
+fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// The first few of some names, and how many more there are.
+fn first_few(names: &[String], shown: usize) -> String {
+    let more = names.len().saturating_sub(shown);
+    names[..names.len() - more].join(", ")
+        + &if more > 0 { format!(" and {more} more") } else { String::new() }
+}

@@ -28,9 +28,21 @@ pub(super) struct Cli {
 #[derive(Subcommand)]
 pub(super) enum Command {
     Run(run::Run),
+    Sim(sim::Sim),
+    Odds(odds::Odds),
+    Compare(compare::Compare),
+    Sweep(sweep::Sweep),
+    Tune(sweep::Tune),
+    Matchups(matchups::Matchups),
+    Merge(sim::Merge),
+    Test(test::Test),
     Check(check::Check),
     List(list::List),
+    New(new::New),
     Play(play::Play),
+    Bench(bench::Bench),
+    Schedule(bench::Schedule),
+    Completions(completions::Completions),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -70,4 +82,38 @@ impl Input {
     pub(super) fn load(&self, engine: &Engine) -> Result<Scenario, LoadError> {
         self.settings.scenario(engine, &self.file)
     }
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub(super) struct Seed {
+    /// The seed, in place of the scenario's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Seed {
+    pub(super) fn of(self, scenario: &Scenario) -> u64 {
+        self.seed.unwrap_or(scenario.seed())
+    }
+}
+
+/// The most battles of one command.
+pub(super) const MAX_BATTLES: u64 = 1_000_000_000_000;
+
+/// A number of battles, which may be written `1000000`, `1_000_000` or `1e6`.
+pub(super) fn battles(text: &str) -> Result<u64, String> {
+    let whole = |number: &f64| number.fract() == 0.0 && (1.0..=MAX_BATTLES as f64).contains(number);
+    text.replace('_', "")
+        .parse()
+        .ok()
+        .filter(whole)
+        .map(|number| number as u64)
+        .ok_or_else(|| "expected a whole number from 1 to 1e12".into())
+}
+
+pub(super) fn positive(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && *number > 0.0)
+        .ok_or_else(|| "expected a number above 0, such as 0.5".into())
 }

@@ -19,6 +19,10 @@ impl Verdict {
     pub(super) fn passed(passed: bool) -> Self {
         if passed { Self::Done } else { Self::ExpectationFailed }
     }
+
+    pub(super) fn unless_partial(self, partial: bool) -> Self {
+        if partial { Self::Interrupted } else { self }
+    }
 }
 
 /// Why a command could not do its work.

@@ -12,6 +12,8 @@ mod args;
 mod commands;
 mod failure;
 mod output;
+mod session;
+mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -31,16 +33,18 @@ pub fn main(engine: Engine) -> ExitCode {
 
 /// The same for any arguments, the first of which is the program's name.
 pub fn run(engine: Engine, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-    let command =
-        match args::Cli::try_parse_from(arguments.into_iter().map(Into::into).collect::<Vec<OsString>>()) {
-            Ok(cli) => cli.command,
-            Err(error) => {
-                // There is nowhere left to report a failure to print this.
-                let _ = error.print();
-                return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
-            }
-        };
-    let work = move || failure::conclude(commands::dispatch(&engine, &command));
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let command = match args::Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli.command,
+        Err(error) => {
+            // There is nowhere left to report a failure to print this.
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+        }
+    };
+    let arguments = arguments.iter().map(|argument| argument.to_string_lossy().into()).collect();
+    let work =
+        move || failure::conclude(commands::dispatch(&session::Session { engine, arguments }, &command));
     match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => failure::conclude(Err(failure::Failure::new(

@@ -52,3 +52,11 @@ pub(super) fn write_file(path: &Path, content: &str) -> Result<(), Failure> {
         )
     })
 }
+
+/// The text of a file that an earlier command wrote.
+pub(super) fn read_file(path: &Path) -> Result<String, Failure> {
+    let name = path.display().to_string();
+    let file = std::fs::File::open(path)
+        .map_err(|error| Failure::new(format!("cannot read `{name}`: {error}"), "check the path"))?;
+    Ok(skirmish_rules::read_text(&name, file)?)
+}

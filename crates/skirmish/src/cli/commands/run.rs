@@ -1,14 +1,17 @@
 //! `skirmish run`
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use clap::Args;
+use skirmish_report::html::{Page, Replay};
 use skirmish_report::log;
 
-use crate::cli::args::{Input, TextOrJson};
+use crate::cli::args::{Input, Seed, TextOrJson};
 use crate::cli::failure::{Ended, Verdict};
-use crate::cli::output;
-use crate::{Engine, EventKind};
+use crate::cli::session::Session;
+use crate::cli::{output, watch};
+use crate::{EventKind, Scenario};
 
 /// Run one battle and print its log
 #[derive(Args)]
@@ -18,9 +21,8 @@ use crate::{Engine, EventKind};
 pub(crate) struct Run {
     #[command(flatten)]
     input: Input,
-    /// The seed, in place of the scenario's
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
     /// Which battle of a `sim` with this seed to run, from 0
     #[arg(long, value_name = "K", default_value_t = 0)]
     battle: u64,
@@ -30,22 +32,64 @@ pub(crate) struct Run {
     /// Text, or one JSON object for each event
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
+    /// Also write a replay, as a self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Run again whenever one of the files is saved
+    #[arg(long)]
+    watch: bool,
 }
 
 impl Run {
-    pub(super) fn run(&self, engine: &Engine) -> Ended {
-        let scenario = self.input.load(&engine.clone().explain(self.explain))?;
-        let (mut out, look, mut all_held) = (output::stdout(), output::look(), true);
-        let seed = self.seed.unwrap_or(scenario.seed());
-        let played = skirmish_lab::replay(&engine.extensions, &scenario, seed, self.battle, |event| {
-            all_held &= !matches!(event.kind, EventKind::Expect { holds: false, .. });
-            match self.format {
-                TextOrJson::Text => log::write_text(&mut out, &event, look),
-                TextOrJson::Json => log::write_json(&mut out, &event),
+    pub(super) fn run(&self, session: &Session) -> Ended {
+        let engine = session.engine.clone().explain(self.explain);
+        watch::repeat(&engine, &self.input, self.watch, |scenario| {
+            let page = self
+                .html
+                .as_ref()
+                .map(|path| self.page(session, scenario).map(|page| (path, page)))
+                .transpose();
+            // If the battle has a fault, the log shows what led up to it.
+            if let Ok(Some((path, page))) = &page {
+                output::write_file(path, page)?;
             }
-        });
+            let verdict = self.log(session, scenario)?;
+            page.map(|_| verdict)
+        })
+    }
+
+    fn log(&self, session: &Session, scenario: &Scenario) -> Ended {
+        let (mut out, look, mut all_held) = (output::stdout(), output::look(), true);
+        let played = skirmish_lab::replay(
+            &session.engine.extensions,
+            scenario,
+            self.seed.of(scenario),
+            self.battle,
+            |event| {
+                all_held &= !matches!(event.kind, EventKind::Expect { holds: false, .. });
+                match self.format {
+                    TextOrJson::Text => log::write_text(&mut out, &event, look),
+                    TextOrJson::Json => log::write_json(&mut out, &event),
+                }
+            },
+        );
         out.flush()?;
         played??;
         Ok(Verdict::passed(all_held))
+    }
+
+    fn page(&self, session: &Session, scenario: &Scenario) -> Result<String, crate::cli::failure::Failure> {
+        let (mut replay, seed) = (Replay::default(), self.seed.of(scenario));
+        skirmish_lab::replay(
+            &session.engine.extensions,
+            &scenario.program().explained()?,
+            seed,
+            self.battle,
+            |event| {
+                replay.push(&event);
+                std::io::Result::Ok(())
+            },
+        )??;
+        Ok(replay.html(&session.provenance(&[scenario], Some(seed))))
     }
 }

@@ -1,0 +1,147 @@
+//! `bench`
+
+use skirmish_lab::{Bench, Speed, VariantKind};
+
+use super::paragraphs;
+use crate::sheet::{Field, csv};
+use crate::table::Align::{Bar, Left, Right};
+use crate::table::{Cell, Table, heading, wrap};
+use crate::words::{count, fixed, grouped, percent};
+use crate::{Look, Report};
+
+fn kind_name(kind: VariantKind) -> &'static str {
+    match kind {
+        VariantKind::Executor => "executor",
+        VariantKind::Batch => "battles per World",
+        VariantKind::Threads => "threads",
+        VariantKind::Characters => "characters",
+    }
+}
+
+fn spread(speed: &Speed) -> String {
+    format!("{} to {}", fixed(speed.range_ns[0], 1), fixed(speed.range_ns[1], 1))
+}
+
+fn systems(bench: &Bench) -> Table {
+    let mut table = Table::new([
+        ("Phase and system", Left),
+        ("Runs", Right),
+        ("ns/action", Right),
+        ("Share", Right),
+        ("", Bar),
+    ]);
+    let mut row = |name: String, runs: Option<u64>, time: f64, share: f64| {
+        table.row([
+            name.into(),
+            runs.map_or(String::new(), grouped).into(),
+            fixed(time, 1).into(),
+            percent(share, 1).into(),
+            Cell::Share(share),
+        ]);
+    };
+    for phase in bench.systems.chunk_by(|a, b| a.phase == b.phase) {
+        if let [only] = phase {
+            row(format!("{}: {}", only.phase, only.system), Some(only.runs), only.ns_per_action, only.share);
+            continue;
+        }
+        row(
+            phase[0].phase.clone(),
+            None,
+            phase.iter().map(|system| system.ns_per_action).sum(),
+            phase.iter().map(|system| system.share).sum(),
+        );
+        phase.iter().for_each(|system| {
+            row(format!("  {}", system.system), Some(system.runs), system.ns_per_action, system.share)
+        });
+    }
+    row(
+        "between systems".into(),
+        None,
+        bench.between_systems_ns,
+        (1.0 - bench.systems.iter().map(|system| system.share).sum::<f64>()).max(0.0),
+    );
+    table
+}
+
+impl Report for Bench {
+    fn text(&self, look: Look) -> String {
+        let Speed { actions_per_second, battles_per_second, ns_per_action, .. } = self.speed;
+        let verdict = format!(
+            "{} actions and {} battles a second, on one thread.",
+            grouped(actions_per_second as u64),
+            grouped(battles_per_second as u64)
+        );
+        let (repeats, battles) = (count(self.repeats as u64, "repeat"), count(self.battles, "battle"));
+        let method = format!(
+            "{} ns an action ({}): the median of {repeats} of {battles}, {} in a World.",
+            fixed(ns_per_action, 1),
+            spread(&self.speed),
+            self.batch
+        );
+        let [idle, schedule, clocks] =
+            [self.idle_pass_ns, self.schedule_ns, self.timing_overhead_ns].map(|time| fixed(time, 1));
+        let overhead = format!(
+            "The schedule itself costs {idle} ns a pass, which is {schedule} ns an action. The clocks add {clocks} ns an action to this table, and are absent everywhere else."
+        );
+        let mut variants = Table::new([
+            ("Configuration", Left),
+            ("ns/action", Right),
+            ("Spread", Right),
+            ("Actions/s", Right),
+            ("", Bar),
+        ]);
+        let fastest =
+            self.variants.iter().map(|variant| variant.speed.actions_per_second).fold(0.0, f64::max);
+        for variant in &self.variants {
+            let (name, speed) = (format!("{}: {}", kind_name(variant.kind), variant.value), &variant.speed);
+            let rate = speed.actions_per_second;
+            variants.row([
+                name.into(),
+                fixed(speed.ns_per_action, 1).into(),
+                spread(speed).into(),
+                grouped(rate as u64).into(),
+                Cell::Share(rate / fastest),
+            ]);
+        }
+        let checked = if self.variants.is_empty() {
+            String::new()
+        } else {
+            wrap("Every configuration gave the same results.", 0, look)
+        };
+        let head = heading(&verdict, look) + &wrap(&method, 0, look);
+        paragraphs([
+            head,
+            systems(self).render(look),
+            wrap(&overhead, 0, look),
+            variants.render(look),
+            checked,
+        ])
+    }
+
+    fn csv(&self) -> String {
+        let row = |names: [&str; 2], numbers: [Option<f64>; 5]| {
+            names.map(Field::from).into_iter().chain(numbers.map(Field::from)).collect::<Vec<_>>()
+        };
+        let of_speed = |speed: &Speed| {
+            [Some(speed.ns_per_action), Some(speed.range_ns[0]), Some(speed.range_ns[1]), None, None]
+        };
+        let systems = self.systems.iter().map(|time| {
+            row(
+                [&time.phase, &time.system],
+                [Some(time.ns_per_action), None, None, Some(time.share), Some(time.runs as f64)],
+            )
+        });
+        let costs = [("schedule", self.schedule_ns), ("clocks", self.timing_overhead_ns)]
+            .map(|(name, time)| row(["overhead", name], [Some(time), None, None, None, None]));
+        let variants = self
+            .variants
+            .iter()
+            .map(|variant| row([kind_name(variant.kind), &variant.value], of_speed(&variant.speed)));
+        let rows = [row(["total", ""], of_speed(&self.speed))]
+            .into_iter()
+            .chain(systems)
+            .chain(costs)
+            .chain(variants);
+        csv(["group", "name", "ns_per_action", "fastest", "slowest", "share", "runs"], rows)
+    }
+}

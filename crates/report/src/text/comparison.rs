@@ -1,0 +1,64 @@
+//! `compare`
+
+use skirmish_lab::{Change, Comparison, Difference, Quantity};
+
+use super::paragraphs;
+use crate::sheet::{Field, csv};
+use crate::table::Align::{Left, Right};
+use crate::table::{Cell, Table, heading, wrap};
+use crate::verdict::{self, is_rate, signed};
+use crate::words::{count, percent, rounded};
+use crate::{Look, Report};
+
+fn label(difference: &Difference) -> String {
+    if difference.quantity == Quantity::WinRate {
+        format!("{} wins", difference.name)
+    } else {
+        difference.name.clone()
+    }
+}
+
+fn change(difference: &Difference) -> &'static str {
+    match difference.change {
+        Change::Identical => "identical",
+        Change::Unclear => "unclear",
+        Change::Higher => "higher",
+        Change::Lower => "lower",
+    }
+}
+
+impl Report for Comparison {
+    fn text(&self, look: Look) -> String {
+        let mut table = Table::new([
+            ("", Left),
+            ("First", Right),
+            ("Second", Right),
+            ("Difference", Right),
+            ("95% interval", Right),
+            ("", Left),
+        ]);
+        for row in self.differences.iter().filter(|row| row.quantity != Quantity::Rate || row.a + row.b > 0.0)
+        {
+            let [a, b] =
+                [row.a, row.b].map(|value| if is_rate(row) { percent(value, 2) } else { rounded(value) });
+            let interval = format!("{} to {}", signed(row, row.interval[0]), signed(row, row.interval[1]));
+            table.row(
+                [label(row), a, b, signed(row, row.difference), interval, change(row).into()].map(Cell::from),
+            );
+        }
+        let method = format!(
+            "{} of each, paired, with seed {}. Rates differ in percentage points.",
+            count(self.battles, "battle"),
+            self.seed
+        );
+        paragraphs([heading(&verdict::comparison(self), look), table.render(look), wrap(&method, 0, look)])
+    }
+
+    fn csv(&self) -> String {
+        let row = |row: &Difference| {
+            let numbers = [row.a, row.b, row.difference, row.interval[0], row.interval[1]].map(Field::from);
+            [Field::Text(label(row))].into_iter().chain(numbers).chain([change(row).into()]).collect()
+        };
+        csv(["name", "a", "b", "difference", "low", "high", "change"], self.differences.iter().map(row))
+    }
+}

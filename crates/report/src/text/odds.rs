@@ -1,0 +1,72 @@
+//! `odds`
+
+use skirmish_lab::Odds;
+
+use super::paragraphs;
+use crate::sheet::{Field, csv};
+use crate::table::Align::{Bar, Left, Right};
+use crate::table::{Cell, Table, heading, wrap};
+use crate::words::{count, fixed, percent};
+use crate::{Look, Report, verdict};
+
+fn endings(odds: &Odds) -> [(&'static str, f64); 3] {
+    [("draw", odds.draw_rate), ("timeout", odds.timeout_rate), ("undecided", odds.undecided_rate)]
+}
+
+impl Report for Odds {
+    fn text(&self, look: Look) -> String {
+        let mut outcomes = Table::new([("Outcome", Left), ("Probability", Right), ("", Bar)]);
+        let others =
+            endings(self).into_iter().filter(|(_, rate)| *rate > 0.0).map(|(name, rate)| (name.into(), rate));
+        for (name, rate) in
+            self.teams.iter().map(|(team, odds)| (format!("{team} wins"), odds.win_rate)).chain(others)
+        {
+            outcomes.row([name.into(), fixed(rate, 12).into(), Cell::Share(rate)]);
+        }
+        let mut means = Table::new([("Per battle", Left), ("Mean", Right)]);
+        let metrics = self.metrics.iter().map(|(name, metric)| (name.as_str(), metric.mean));
+        [("rounds", self.mean_rounds), ("actions", self.mean_actions)]
+            .into_iter()
+            .chain(metrics)
+            .for_each(|(name, mean)| means.row([name.into(), fixed(mean, 9).into()]));
+        let mut fights = Table::new([("Fight", Left), ("Reached", Right), ("Team", Left), ("Wins", Right)]);
+        for fight in self.fights.iter().filter(|_| self.fights.len() > 1) {
+            for (team, odds) in fight.teams.iter().filter(|(_, odds)| odds.win_rate > 0.0) {
+                fights.row(
+                    [&fight.name, &percent(fight.reached, 4), team, &percent(odds.win_rate, 4)]
+                        .map(Cell::from),
+                );
+            }
+        }
+        let failure = (self.expect_failure_rate > 0.0).then(|| {
+            format!(
+                "FAILED: an `Expect` does not hold in {} of battles.",
+                percent(self.expect_failure_rate, 4)
+            )
+        });
+        let notes = [format!("{}.", count(self.states as u64, "state"))]
+            .into_iter()
+            .chain(failure)
+            .map(|line| wrap(&line, 2, look))
+            .collect();
+        paragraphs([
+            heading(&verdict::odds(self), look),
+            outcomes.render(look),
+            fights.render(look),
+            means.render(look),
+            notes,
+        ])
+    }
+
+    fn csv(&self) -> String {
+        let wins = self.teams.iter().map(|(team, odds)| ("win_rate", team.as_str(), odds.win_rate));
+        let lengths = [("mean", "rounds", self.mean_rounds), ("mean", "actions", self.mean_actions)];
+        let metrics = self.metrics.iter().map(|(name, metric)| ("metric", name.as_str(), metric.mean));
+        let rows =
+            wins.chain(endings(self).map(|(name, rate)| ("rate", name, rate))).chain(lengths).chain(metrics);
+        csv(
+            ["measure", "name", "value"],
+            rows.map(|(measure, name, value)| vec![Field::from(measure), name.into(), value.into()]),
+        )
+    }
+}

@@ -1,0 +1,29 @@
+//! `skirmish completions`
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use crate::cli::args::Cli;
+use crate::cli::failure::{Ended, Verdict};
+use crate::cli::output;
+use crate::cli::session::Session;
+
+/// Print a script that completes commands and flags in a shell
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  source <(skirmish completions bash)\n  skirmish completions fish > ~/.config/fish/completions/skirmish.fish"
+)]
+pub(crate) struct Completions {
+    /// The shell
+    shell: Shell,
+}
+
+impl Completions {
+    pub(super) fn run(&self, session: &Session) -> Ended {
+        // Into memory first, since the generator panics if its writer fails.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), session.command([]), &mut script);
+        output::print(&String::from_utf8_lossy(&script))?;
+        Ok(Verdict::Done)
+    }
+}

@@ -1,0 +1,49 @@
+//! `skirmish matchups`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::args::{self, Seed, Settings};
+use crate::cli::failure::{Ended, Verdict};
+use crate::cli::session::{Outputs, Session, Threads, Work};
+
+/// Have every class duel every class, from both sides
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  skirmish matchups my-rules.ron --level 5\n  skirmish matchups standard --classes Warrior,Mage,Rogue"
+)]
+pub(crate) struct Matchups {
+    /// A built-in ruleset, a ruleset file, or a scenario whose rules are meant
+    #[arg(default_value = "standard")]
+    rules: PathBuf,
+    /// The classes [default: all]
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    classes: Vec<String>,
+    /// The level of both duellists
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    level: u32,
+    /// How many battles for each pair, from each side
+    #[arg(short = 'n', long, value_name = "N", value_parser = args::battles, default_value_t = 2_000)]
+    battles: u64,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl Matchups {
+    pub(super) fn run(&self, session: &Session) -> Ended {
+        let rules = self.settings.loader(&session.engine).rules(&self.rules)?;
+        let seed = self.seed.of(&rules);
+        let matchups = session.in_lab(self.threads, Work::whole("battles"), |lab| {
+            lab.matchups(&rules, &self.classes, self.level, seed, self.battles)
+        })?;
+        self.outputs.deliver(&matchups, &session.provenance(&[&rules], Some(seed)))?;
+        Ok(Verdict::Done)
+    }
+}

@@ -1,0 +1,131 @@
+//! `skirmish sim` and `skirmish merge`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use skirmish_lab::{Shard, SimOptions};
+use skirmish_report::html::Provenance;
+
+use crate::Scenario;
+use crate::cli::args::{self, Input, MAX_BATTLES, Seed};
+use crate::cli::failure::{Ended, Failure, Verdict};
+use crate::cli::session::{Format, Outputs, Session, Threads, Work};
+use crate::cli::{output, watch};
+
+const DEFAULT_BATTLES: u64 = 10_000;
+
+/// Run many battles: win rates with intervals, and what led to them
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  skirmish sim battle.ron -n 1e6\n  skirmish sim battle.ron --precision 0.1 --details\n  \
+    skirmish sim battle.ron --find \"won('heroes') and rounds > 10\"\n  skirmish sim battle.ron -n 1e9 --shard 3/100 > part-3.json"
+)]
+pub(crate) struct Sim {
+    #[command(flatten)]
+    input: Input,
+    /// How many battles, or with --precision, how many at most [default: 10000]
+    #[arg(short = 'n', long, value_name = "N", value_parser = args::battles)]
+    battles: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
+    /// Stop once each win rate's interval is within this many percentage points of it
+    #[arg(long, value_name = "POINTS", value_parser = args::positive)]
+    precision: Option<f64>,
+    /// List the battles at whose end this formula holds, for `run --battle`
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    find: Option<String>,
+    /// Run only part I of N, from 1, and print it as JSON for `merge`
+    #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with_all = ["precision", "html", "watch", "details"])]
+    shard: Option<(u64, u64)>,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    outputs: SimOutputs,
+    /// Run again whenever one of the files is saved
+    #[arg(long)]
+    watch: bool,
+}
+
+#[derive(Args)]
+struct SimOutputs {
+    /// Leave no row out of the text, and add each character's abilities and statuses
+    #[arg(long)]
+    details: bool,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+fn shard(text: &str) -> Result<(u64, u64), String> {
+    let parts =
+        text.split_once('/').and_then(|(part, parts)| Some((part.parse().ok()?, parts.parse().ok()?)));
+    parts
+        .filter(|(part, parts)| (1..=*parts).contains(part))
+        .ok_or_else(|| "expected I/N with I from 1 to N, such as 1/4".into())
+}
+
+impl SimOutputs {
+    fn deliver(&self, sim: &skirmish_lab::Sim, provenance: &Provenance) -> Ended {
+        if self.details && self.outputs.format == Format::Text {
+            self.outputs.write_page(sim, provenance)?;
+            output::print(&skirmish_report::sim_details(sim, output::look()))?;
+        } else {
+            self.outputs.deliver(sim, provenance)?;
+        }
+        Ok(Verdict::passed(sim.checks.iter().all(|check| check.failures == 0)).unless_partial(sim.partial))
+    }
+}
+
+impl Sim {
+    pub(super) fn run(&self, session: &Session) -> Ended {
+        watch::repeat(&session.engine, &self.input, self.watch, |scenario| self.sample(session, scenario))
+    }
+
+    fn sample(&self, session: &Session, scenario: &Scenario) -> Ended {
+        let battles =
+            self.battles.unwrap_or(if self.precision.is_some() { MAX_BATTLES } else { DEFAULT_BATTLES });
+        let options = SimOptions {
+            seed: self.seed.of(scenario),
+            battles,
+            precision: self.precision,
+            find: self.find.clone(),
+        };
+        if let Some((part, parts)) = self.shard {
+            let own = Shard::battles_of(battles, part, parts);
+            let shard = session.in_lab(self.threads, Work::battles(Some(own.end - own.start)), |lab| {
+                lab.shard(scenario, &options, part, parts)
+            })?;
+            output::print(&skirmish_report::json(&shard))?;
+            return Ok(Verdict::Done.unless_partial(shard.is_partial()));
+        }
+        let work = Work::battles(self.precision.is_none().then_some(battles));
+        let sim = session.in_lab(self.threads, work, |lab| lab.sim(scenario, &options))?.report();
+        let (file, seed) = (self.input.file.to_string_lossy(), options.seed.to_string());
+        let settings = self.input.settings.settings.iter().flat_map(|setting| ["--set", setting]);
+        let replay = Some(session.command(["run", &file, "--seed", &seed].into_iter().chain(settings)));
+        self.outputs
+            .deliver(&sim, &Provenance { replay, ..session.provenance(&[scenario], Some(options.seed)) })
+    }
+}
+
+/// Put the parts of a `sim --shard` together, into exactly what one `sim` would have printed
+#[derive(Args)]
+#[command(after_help = "Examples:\n  skirmish merge part-*.json --format json")]
+pub(crate) struct Merge {
+    /// The output of each part
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    outputs: SimOutputs,
+}
+
+impl Merge {
+    pub(super) fn run(&self, session: &Session) -> Ended {
+        let files: Vec<String> = self.files.iter().map(|path| path.display().to_string()).collect();
+        let read = |(name, path): (&String, &PathBuf)| {
+            Ok((name.clone(), Shard::parse(name, &output::read_file(path)?)?))
+        };
+        let sim =
+            Shard::merge(files.iter().zip(&self.files).map(read).collect::<Result<_, Failure>>()?)?.report();
+        self.outputs.deliver(&sim, &Provenance { files, ..session.provenance(&[], Some(sim.seed)) })
+    }
+}

@@ -1,0 +1,60 @@
+//! `skirmish test`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use skirmish_lab::{LabError, TestRun};
+
+use super::check::ron_files;
+use crate::cli::args::{self, Seed, Settings};
+use crate::cli::failure::{self, Ended, Verdict};
+use crate::cli::output;
+use crate::cli::session::{Format, Session, Threads, Work};
+
+/// Run the `Expect` actions and `expect` lists of scenarios; exit 1 if one fails
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  skirmish test my-game\n  skirmish test my-game -n 100000 --junit results.xml"
+)]
+pub(crate) struct Test {
+    /// Files, folders to search for .ron files, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// How many battles of each scenario that has chance in it
+    #[arg(short = 'n', long, value_name = "N", value_parser = args::battles, default_value_t = 10_000)]
+    battles: u64,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    seed: Seed,
+    #[command(flatten)]
+    threads: Threads,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Also write them as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+impl Test {
+    pub(super) fn run(&self, session: &Session) -> Ended {
+        let (files, loader, mut run) =
+            (ron_files(&self.paths)?, self.settings.loader(&session.engine), TestRun::default());
+        session.in_lab(self.threads, Work::whole("battles"), |lab| {
+            for file in &files {
+                let scenario = loader.file(file, None).map_err(LabError::from);
+                run.add(
+                    file.display().to_string(),
+                    scenario.and_then(|scenario| lab.test(&scenario, self.seed.of(&scenario), self.battles)),
+                );
+            }
+        });
+        run.files.iter().for_each(|file| failure::report(&file.errors));
+        if let Some(path) = &self.junit {
+            output::write_file(path, &skirmish_report::junit(&run))?;
+        }
+        output::print(&self.format.render(&run))?;
+        Ok(if run.errors > 0 { Verdict::BadInput } else { Verdict::passed(run.failed == 0) })
+    }
+}

@@ -1,0 +1,160 @@
+//! What the lab's commands share: threads, a progress bar, Ctrl-C, and where their results go.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressStyle};
+use skirmish_lab::Lab;
+use skirmish_report::Report;
+use skirmish_report::html::{Page, Provenance};
+
+use super::failure::Failure;
+use super::output;
+use crate::{Engine, Scenario};
+
+const MAX_THREADS: u64 = 4_096;
+/// Whether the work in hand can stop early with a partial result, and whether it has been asked to.
+static STOPPABLE: AtomicBool = AtomicBool::new(false);
+static STOP: AtomicBool = AtomicBool::new(false);
+
+/// One run of the program.
+pub(super) struct Session {
+    pub(super) engine: Engine,
+    pub(super) arguments: Vec<String>,
+}
+
+#[derive(Args, Clone, Copy, Debug)]
+pub(super) struct Threads {
+    /// How many threads to use [default: all cores]; it never changes a result
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_THREADS))]
+    threads: Option<u64>,
+}
+
+pub(super) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// How work is counted, and what Ctrl-C does to it.
+#[derive(Clone, Copy)]
+pub(super) struct Work {
+    pub(super) unit: &'static str,
+    pub(super) total: Option<u64>,
+    pub(super) stoppable: bool,
+}
+
+impl Work {
+    pub(super) fn battles(total: Option<u64>) -> Self {
+        Self { unit: "battles", total, stoppable: true }
+    }
+
+    pub(super) fn whole(unit: &'static str) -> Self {
+        Self { unit, total: None, stoppable: false }
+    }
+}
+
+impl Session {
+    /// Does some work in the lab, with a progress bar if standard error is a terminal.
+    pub(super) fn in_lab<T>(&self, threads: Threads, work: Work, task: impl FnOnce(&Lab<'_>) -> T) -> T {
+        let layout = match work.total {
+            Some(_) => "{wide_bar} {human_pos}/{human_len} {msg}, {eta} left",
+            None => "{spinner} {human_pos} {msg} in {elapsed}",
+        };
+        let bar = work.total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_message(work.unit);
+        bar.set_style(ProgressStyle::with_template(layout).expect("the layout is valid"));
+        if work.stoppable {
+            // This fails if it is set already, by an earlier call or by the host, and either will do.
+            let _ = ctrlc::set_handler(on_interrupt);
+        }
+        STOP.store(false, Ordering::Relaxed);
+        STOPPABLE.store(work.stoppable, Ordering::Relaxed);
+        let (threads, shown) =
+            (threads.threads.map_or_else(cores, |threads| threads as usize), !bar.is_hidden());
+        let progress = |done| shown.then(|| bar.inc(done)).unwrap_or_default();
+        let result =
+            task(&Lab { progress: &progress, stop: &STOP, ..Lab::new(&self.engine.extensions, threads) });
+        STOPPABLE.store(false, Ordering::Relaxed);
+        bar.finish_and_clear();
+        result
+    }
+
+    /// What a page says of its making.
+    pub(super) fn provenance(&self, scenarios: &[&Scenario], seed: Option<u64>) -> Provenance {
+        let mut files = Vec::new();
+        for scenario in scenarios {
+            let paths = scenario.files().into_iter().map(|path| path.display().to_string());
+            for file in [scenario.program().name().to_owned()].into_iter().chain(paths) {
+                files.extend((!files.contains(&file)).then_some(file));
+            }
+        }
+        let command = self.command(self.arguments.iter().skip(1).map(String::as_str));
+        Provenance { files, seed, version: env!("CARGO_PKG_VERSION").into(), command, replay: None }
+    }
+
+    /// A command of this program, quoted for a shell.
+    pub(super) fn command<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> String {
+        let program = self
+            .arguments
+            .first()
+            .and_then(|path| std::path::Path::new(path).file_stem()?.to_str())
+            .unwrap_or("skirmish");
+        let quoted = |word: &str| match !word.is_empty()
+            && word.chars().all(|c| c.is_alphanumeric() || "-_./=:,".contains(c))
+        {
+            true => word.to_owned(),
+            false => format!("'{}'", word.replace('\'', r"'\''")),
+        };
+        [quoted(program)].into_iter().chain(arguments.into_iter().map(quoted)).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// The first Ctrl-C asks for the result so far, where there can be one; any other ends the program.
+fn on_interrupt() {
+    if !STOPPABLE.load(Ordering::Relaxed) || STOP.swap(true, Ordering::Relaxed) {
+        std::process::exit(130);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Text,
+    Json,
+    Csv,
+}
+
+impl Format {
+    pub(super) fn render(self, result: &impl Report) -> String {
+        match self {
+            Self::Text => result.text(output::look()),
+            Self::Json => skirmish_report::json(result),
+            Self::Csv => result.csv(),
+        }
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+pub(super) struct Outputs {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t)]
+    pub(super) format: Format,
+    /// Also write it as a self-contained page
+    #[arg(long, value_name = "FILE")]
+    pub(super) html: Option<PathBuf>,
+}
+
+impl Outputs {
+    /// The page comes first, so that a closed pipe does not cost it.
+    pub(super) fn deliver(
+        &self,
+        result: &(impl Report + Page),
+        provenance: &Provenance,
+    ) -> Result<(), Failure> {
+        self.write_page(result, provenance)?;
+        Ok(output::print(&self.format.render(result))?)
+    }
+
+    pub(super) fn write_page(&self, page: &impl Page, provenance: &Provenance) -> Result<(), Failure> {
+        self.html.iter().try_for_each(|path| output::write_file(path, &page.html(provenance)))
+    }
+}

@@ -1,0 +1,60 @@
+//! `--watch`: does a command again whenever one of its files is saved.
+//!
+//! It compares the files' contents a few times a second. That works the same on every system and
+//! with every editor, those that save by renaming included, and a scenario has only a few files.
+
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::args::Input;
+use super::failure::{self, Ended, Failure, Verdict};
+use crate::{Engine, Scenario};
+
+const INTERVAL: Duration = Duration::from_millis(150);
+
+fn contents(files: &[PathBuf]) -> Vec<Option<Vec<u8>>> {
+    files.iter().map(|file| std::fs::read(file).ok()).collect()
+}
+
+/// Loads the scenario and does `command`: once, or if it is to `watch`, until it is interrupted.
+pub(super) fn repeat(
+    engine: &Engine,
+    input: &Input,
+    watch: bool,
+    command: impl Fn(&Scenario) -> Ended,
+) -> Ended {
+    if !watch {
+        return command(&input.load(engine)?);
+    }
+    if !input.file.is_file() {
+        return Err(Failure::new(
+            format!("`{}` is not a file to watch", input.file.display()),
+            "give the scenario's path",
+        ));
+    }
+    let mut files = vec![input.file.clone()];
+    loop {
+        // Read before loading, so that a save in between is not missed.
+        let mut before = contents(&files);
+        let loaded = input.load(engine);
+        let read = loaded.as_ref().map_or_else(|error| error.files().to_vec(), Scenario::files);
+        let new: Vec<PathBuf> = read.into_iter().filter(|file| !files.contains(file)).collect();
+        before.extend(contents(&new));
+        files.extend(new);
+        if std::io::stdout().is_terminal() {
+            super::output::print("\x1b[2J\x1b[H")?;
+        }
+        match loaded.map_err(Failure::from).and_then(|scenario| command(&scenario)) {
+            Err(Failure::Input(errors)) => failure::report(&errors),
+            ended @ (Err(Failure::Output(_)) | Ok(Verdict::Interrupted)) => return ended,
+            Ok(_) => {}
+        }
+        let _ = writeln!(std::io::stderr(), "Watching for changes; Ctrl-C stops.");
+        while contents(&files) == before {
+            std::thread::sleep(INTERVAL);
+        }
+        // A save may take more than one write.
+        std::thread::sleep(INTERVAL / 3);
+    }
+}
