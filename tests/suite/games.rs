@@ -155,6 +155,8 @@ fn a_bad_line_is_refused_with_its_number_and_what_was_expected() {
         (acts("] []"), ["line 3: expected the end of the input", "two JSON arrays"]),
         (acts(""), ["inside an array", "`]`"]),
         (("adventurers", PARTY.replace("Bo", "Ada")), ["line 1: there is already", "`Ada`"]),
+        (("adventurers", String::new()), ["line 1: the input is empty", "two JSON arrays"]),
+        (("defenders", String::new()), ["line 1: the input ends here", "the class"]),
         (item("1,5"), ["line 3: expected a number for the value", "a point"]),
         (item(""), ["line 2: the input ends here", "the item's value"]),
         (item("1\nsword"), ["line 4: unknown kind of item `sword`", "weapon, potion or item"]),

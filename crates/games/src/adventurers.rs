@@ -63,8 +63,8 @@ pub(crate) fn play(referee: &mut Referee, console: &mut Console<'_>) -> Result<(
     }
     let unfinished = match (scanner.open_object(), reader.stage) {
         (Some(line), _) => Mistake::new("this object is never closed", "add the missing `}`").on_line(line),
-        (_, Stage::BeforeParty | Stage::Done) => return Ok(()),
-        _ if reader.typed => return Ok(()),
+        (_, stage) if stage == Stage::Done || reader.typed => return Ok(()),
+        (_, Stage::BeforeParty) => Mistake::new("the input is empty", "expected two JSON arrays of objects"),
         (_, Stage::BeforeActions) => {
             Mistake::new("the input ends here, without the array of actions", "add it, or `[]` for none")
         }

@@ -91,7 +91,7 @@ impl<'a> Console<'a> {
     }
 
     fn numbered(&self, Mistake { mut diagnostic, line, .. }: Mistake) -> Box<Diagnostic> {
-        diagnostic.message = format!("line {}: {}", line.unwrap_or(self.line()), diagnostic.message);
+        diagnostic.message = format!("line {}: {}", line.unwrap_or(self.line().max(1)), diagnostic.message);
         diagnostic
     }
 

@@ -20,7 +20,7 @@ pub(crate) fn play(referee: &mut Referee, console: &mut Console<'_>) -> Result<(
         listed(&abilities),
         USAGES.join("\n  ")
     ));
-    let Some(who) = enter(&classes, referee, console)? else { return Ok(()) };
+    let who = enter(&classes, referee, console)?;
     let announced = count("the number of actions", 0.0, console)? as u64;
     let (announced_on, mut taken) = (console.line(), 0);
     while let Some(events) = console.ask(|line| referee.act(&read(line, &who, &abilities)?))? {
@@ -34,13 +34,9 @@ pub(crate) fn play(referee: &mut Referee, console: &mut Console<'_>) -> Result<(
     Ok(())
 }
 
-/// Reads the character and brings it in. Returns its name, unless the input is empty.
-fn enter(
-    classes: &[String],
-    referee: &mut Referee,
-    console: &mut Console<'_>,
-) -> Result<Option<String>, PlayError> {
-    let class = console.ask(|line| {
+/// Reads the character and brings it in. Returns its name.
+fn enter(classes: &[String], referee: &mut Referee, console: &mut Console<'_>) -> Result<String, PlayError> {
+    let (class, stats) = console.require("the class", |line| {
         let class = one_of("class", line, classes)?;
         let mut stats = referee.own_stats(class).into_iter().filter(|stat| stat != HEALTH);
         let pair = stats.next().zip(stats.next()).ok_or_else(|| {
@@ -49,14 +45,13 @@ fn enter(
         })?;
         Ok((class, <[String; 2]>::from(pair)))
     })?;
-    let Some((class, stats)) = class else { return Ok(None) };
     let who = console.require("the name", name)?;
     let mut fighter = Fighter::new(&who, class).stat(HEALTH, count("the health", 1.0, console)?);
     for stat in stats {
         fighter = fighter.stat(&stat, count(&format!("the {}", stat.replace('_', " ")), 0.0, console)?);
     }
     console.show(&referee.spawn(fighter).map_err(|mistake| console.stop(mistake))?)?;
-    Ok(Some(who))
+    Ok(who)
 }
 
 fn count(what: &str, least: f64, console: &mut Console<'_>) -> Result<f64, PlayError> {

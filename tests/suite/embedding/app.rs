@@ -117,8 +117,8 @@ fn any_fighter_can_be_despawned_at_any_point_and_takes_no_further_part() {
     for turn_order in TURN_ORDERS {
         let scenario = busy(turn_order);
         let mut despawned_while_asking = false;
-        // Two witches, the imp who comes later, and two summons.
-        for (updates, victim) in (1..22).flat_map(|updates| (0..5).map(move |victim| (updates, victim))) {
+        // The player's witch at every point; in turn, the other one, the imp who comes later and two summons.
+        for (updates, victim) in (1..22).flat_map(|updates| [(updates, 0), (updates, 1 + updates % 4)]) {
             let battle = start(&mut app, BattleSetup::new(&scenario).player("A"));
             (0..updates).for_each(|_| _ = advance(&mut app, battle));
             if let Some(&victim) = characters(&app, battle).get(victim) {

@@ -53,9 +53,12 @@ pub(super) struct Leaky {
     held: u32,
 }
 
+pub(super) fn hold_leakily(mut hits: Hits<Leaky>) {
+    hits.taken(|leaky, _, _| leaky.held += 1);
+}
+
 pub(super) fn leaky() -> Engine {
-    let hold = |mut hits: Hits<Leaky>| hits.taken(|leaky, _, _| leaky.held += 1);
-    Engine::new().component::<Leaky>("Grudge").system(Phase::React, hold)
+    Engine::new().component::<Leaky>("Grudge").system(Phase::React, hold_leakily)
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Classes and effects in Rust.
 
+mod lab;
 mod mistakes;
 
 use bevy_ecs::prelude::*;
