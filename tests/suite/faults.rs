@@ -1,10 +1,15 @@
 //! Kinds of fault that battle engines are prone to, each in the smallest situation that shows it.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use skirmish::bevy_ecs::{self, component::Component};
-use skirmish::{BattleSetup, Engine};
+use skirmish::{BattleSetup, Engine, EventKind};
+use skirmish_engine::Extensions;
+use skirmish_lab::{Lab, SimOptions};
 
-use crate::combat::harness::{PAIR, assert_refused, play, scenario};
+use crate::combat::harness::{PAIR, Played, assert_refused, play, scenario};
+use crate::support::Folder;
 
 /// Ties, random targets, statuses, summons and level-ups: whatever might leak or depend on storage order.
 const MELEE: &str = r#"stats: {"max_health": 30, "power": 2}, growth: {"power": "1d2"}, experience: (needed: 10, reward: 10),
@@ -16,6 +21,52 @@ const MELEE: &str = r#"stats: {"max_health": 30, "power": 2}, growth: {"power": 
         (on: Damaged, when: "chance(0.2)", limit: PerFight(times: 2), effects: [Summon(class: "Rat")])])}"#;
 const MELEE_CAST: &[&str] =
     &[r#"A, team: "us""#, r#"B, team: "us""#, r#"X, team: "them""#, r#"Y, team: "them""#];
+
+/// Runs a command on a scenario, with JSON for its output.
+fn ask(command: &str, scenario: &str, flags: &[&str]) -> crate::support::Ran {
+    Folder::new().write("a.ron", scenario).skirmish(&[&[command, "a.ron", "--format", "json"], flags].concat())
+}
+
+/// The JSON of a `sim` whose battles share a `World` in batches of this size.
+fn sim_in_batches(scenario: &str, batch: usize, options: &SimOptions) -> serde_json::Value {
+    let extensions = Extensions::default();
+    let lab = Lab { batch: Some(batch), ..Lab::new(&extensions, 1) };
+    serde_json::to_value(lab.sim(&Engine::new().parse(scenario).unwrap(), options).unwrap().report()).unwrap()
+}
+
+#[test]
+fn one_seed_gives_the_same_bytes_on_any_number_of_threads() {
+    let melee = scenario(MELEE, MELEE_CAST, "Fight()");
+    let [one, two, seven] = ["1", "2", "7"].map(|threads| ask("sim", &melee, &["-n", "3000", "--threads", threads]).ok());
+    assert_eq!([&two, &seven], [&one; 2]);
+}
+
+#[test]
+fn one_seed_gives_the_same_bytes_in_batches_of_any_size() {
+    let (melee, options) = (scenario(MELEE, MELEE_CAST, "Fight()"), SimOptions { battles: 200, ..SimOptions::default() });
+    let [one, seven, all] = [1, 7, 256].map(|batch| sim_in_batches(&melee, batch, &options).to_string());
+    assert_eq!([&seven, &all], [&one; 2]);
+}
+
+#[test]
+fn a_battle_of_a_batch_equals_that_battle_alone_whatever_came_before_it() {
+    let melee = scenario(MELEE, MELEE_CAST, "Fight()");
+    let engine = Engine::new();
+    let (loaded, mut earlier) = (engine.parse(&melee).unwrap(), Played(Vec::new()));
+    for number in 0..20 {
+        let mut battle = engine.start(BattleSetup::new(&loaded).number(number)).unwrap();
+        battle.run().unwrap();
+        earlier.0.extend(battle.take_events());
+        // Each longer run adds just this battle to the totals.
+        let sim = sim_in_batches(&melee, 3, &SimOptions { battles: number + 1, ..SimOptions::default() });
+        let actions: u64 = earlier.of("end").iter().map(|end| end["actions"].as_u64().unwrap()).sum();
+        assert_eq!(sim["actions"], actions, "battle {number}");
+        let hits = earlier.of("damage").into_iter().filter(|hit| hit["who"] == "A");
+        let taken = hits.map(|hit| hit["dealt"].as_f64().unwrap()).sum::<f64>() / (number + 1) as f64;
+        assert!((sim["characters"]["A"]["damage_taken"].as_f64().unwrap() - taken).abs() < 1e-6, "battle {number}");
+    }
+    assert!(["apply", "leave", "level_up"].iter().all(|kind| !earlier.of(kind).is_empty()));
+}
 
 #[test]
 fn an_inert_marker_component_leaves_the_log_the_same() {
@@ -139,4 +190,48 @@ fn the_last_two_defeating_each_other_in_one_action_is_a_draw() {
             ["A", "draw", "draw -"]
         );
     }
+}
+
+#[test]
+fn timeouts_are_counted_apart_from_wins_and_draws() {
+    let sim = ask("sim", &scenario("mitigation: 0", PAIR, "Fight(max_rounds: 3)"), &["-n", "10"]).json();
+    let counts = [&sim["timeouts"], &sim["draws"], &sim["undecided"], &sim["teams"]["A"]["wins"], &sim["teams"]["B"]["wins"]];
+    assert_eq!(counts, [10, 0, 0, 0, 0]);
+}
+
+#[test]
+fn of_twins_who_hit_half_the_time_the_first_listed_wins_two_thirds_and_with_tied_initiative_half() {
+    for (order, expected) in [("Listed", 2.0 / 3.0), ("Initiative(by: 5)", 0.5)] {
+        let rules = format!(r#"stats: {{"max_health": 1}}, attack: [Damage(amount: "chance(0.5)")], turn_order: {order}"#);
+        let twins = scenario(&rules, PAIR, "Fight()");
+        let rate = |command, flags: &[&str]| ask(command, &twins, flags).json()["teams"]["A"]["win_rate"].as_f64().unwrap();
+        assert!((rate("odds", &[]) - expected).abs() < 1e-12, "{order}");
+        // Four standard errors.
+        assert!((rate("sim", &["-n", "10000"]) - expected).abs() < 0.02, "{order}");
+    }
+}
+
+#[test]
+fn ten_wins_in_ten_and_none_in_ten_still_have_wide_intervals() {
+    let sim = ask("sim", &scenario("", PAIR, "Fight()"), &["-n", "10"]).json();
+    let per_mille = |team: &str| [0, 1].map(|end| (sim["teams"][team]["interval"][end].as_f64().unwrap() * 1000.0).round());
+    assert_eq!([per_mille("A"), per_mille("B")], [[722.0, 1000.0], [0.0, 278.0]]);
+}
+
+#[test]
+fn neighbouring_seeds_share_no_battle() {
+    let engine = Engine::new();
+    let text = scenario("", PAIR, r#"Damage(who: "A", amount: "random(0, 1e12)")"#);
+    let loaded = engine.parse(&text).unwrap();
+    let first_roll = |(seed, number)| {
+        let mut battle = engine.start(BattleSetup::new(&loaded).seed(seed).number(number)).unwrap();
+        battle.run().unwrap();
+        let amount = |event: skirmish::Event| match event.kind {
+            EventKind::Damage { amount, .. } => Some(amount as u64),
+            _ => None,
+        };
+        battle.take_events().into_iter().find_map(amount).unwrap()
+    };
+    let battles = [1, 2].into_iter().flat_map(|seed| (0..100).map(move |number| (seed, number)));
+    assert_eq!(battles.map(first_roll).collect::<BTreeSet<_>>().len(), 200);
 }

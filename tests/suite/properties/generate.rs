@@ -198,7 +198,7 @@ impl Size {
     fn passives(&self) -> Text {
         let modifier = text!(r#"(stat: "{stat}", {change})"#,
             stat in select(&["power", "max_health", "max_mana"][..]),
-            change in select(&["add: 2", "add: -1", "percent: -50", "multiply: 2"][..]));
+            change in select(&["add: 2", "add: -0.5", "percent: -40", "multiply: 2"][..]));
         text!("modifiers: {modifiers}, triggers: {triggers}", modifiers in list(modifier, 0..=2), triggers in self.triggers())
     }
 

@@ -1,6 +1,7 @@
 //! What must hold of every battle, tried on generated rulesets and scenarios.
 
 mod generate;
+mod lab;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
