@@ -32,11 +32,11 @@ impl Abilities {
     pub(crate) fn learn(&mut self, rules: &Rules, ability: GrantId) {
         let (new, slot) = (&rules.grants[ability], rules.feature(ability).slot);
         let same = |known: &&mut Known| {
-            !new.renamed
-                && !rules.grants[known.ability].renamed
-                && rules.grants[known.ability].feature == new.feature
+            !rules.grants[known.ability].renamed && rules.grants[known.ability].feature == new.feature
         };
-        if let Some(known) = self.list.iter_mut().find(same) {
+        if !new.renamed
+            && let Some(known) = self.list.iter_mut().find(same)
+        {
             known.ability = ability;
             return;
         }

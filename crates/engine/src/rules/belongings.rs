@@ -82,7 +82,13 @@ impl Scene<'_, '_, '_> {
         if count == 0 {
             return;
         }
-        self.change_items(who, item, |inventory| _ = inventory.add(rules, item, count));
+        if let Ok(mut inventory) = self.characters.inventory.get_mut(self.roster[who].entity) {
+            inventory.add(rules, item, count);
+        }
+        // An item with a slot changes nothing until it is equipped.
+        if rules.feature(item).slot.is_none() {
+            self.refresh(who, rules.feature(item).affects);
+        }
         self.log(effect.cause, |scene| {
             let kind = EventKind::Give { who: scene.name(who), item: rules.label(item).clone(), count };
             Entry::new(Line::Give, Parties::only(who), kind)
