@@ -24,7 +24,9 @@ const MELEE_CAST: &[&str] =
 
 /// Runs a command on a scenario, with JSON for its output.
 fn ask(command: &str, scenario: &str, flags: &[&str]) -> crate::support::Ran {
-    Folder::new().write("a.ron", scenario).skirmish(&[&[command, "a.ron", "--format", "json"], flags].concat())
+    Folder::new()
+        .write("a.ron", scenario)
+        .skirmish(&[&[command, "a.ron", "--format", "json"], flags].concat())
 }
 
 /// The JSON of a `sim` whose battles share a `World` in batches of this size.
@@ -37,13 +39,15 @@ fn sim_in_batches(scenario: &str, batch: usize, options: &SimOptions) -> serde_j
 #[test]
 fn one_seed_gives_the_same_bytes_on_any_number_of_threads() {
     let melee = scenario(MELEE, MELEE_CAST, "Fight()");
-    let [one, two, seven] = ["1", "2", "7"].map(|threads| ask("sim", &melee, &["-n", "3000", "--threads", threads]).ok());
+    let [one, two, seven] =
+        ["1", "2", "7"].map(|threads| ask("sim", &melee, &["-n", "3000", "--threads", threads]).ok());
     assert_eq!([&two, &seven], [&one; 2]);
 }
 
 #[test]
 fn one_seed_gives_the_same_bytes_in_batches_of_any_size() {
-    let (melee, options) = (scenario(MELEE, MELEE_CAST, "Fight()"), SimOptions { battles: 200, ..SimOptions::default() });
+    let (melee, options) =
+        (scenario(MELEE, MELEE_CAST, "Fight()"), SimOptions { battles: 200, ..SimOptions::default() });
     let [one, seven, all] = [1, 7, 256].map(|batch| sim_in_batches(&melee, batch, &options).to_string());
     assert_eq!([&seven, &all], [&one; 2]);
 }
@@ -63,7 +67,10 @@ fn a_battle_of_a_batch_equals_that_battle_alone_whatever_came_before_it() {
         assert_eq!(sim["actions"], actions, "battle {number}");
         let hits = earlier.of("damage").into_iter().filter(|hit| hit["who"] == "A");
         let taken = hits.map(|hit| hit["dealt"].as_f64().unwrap()).sum::<f64>() / (number + 1) as f64;
-        assert!((sim["characters"]["A"]["damage_taken"].as_f64().unwrap() - taken).abs() < 1e-6, "battle {number}");
+        assert!(
+            (sim["characters"]["A"]["damage_taken"].as_f64().unwrap() - taken).abs() < 1e-6,
+            "battle {number}"
+        );
     }
     assert!(["apply", "leave", "level_up"].iter().all(|kind| !earlier.of(kind).is_empty()));
 }
@@ -195,16 +202,26 @@ fn the_last_two_defeating_each_other_in_one_action_is_a_draw() {
 #[test]
 fn timeouts_are_counted_apart_from_wins_and_draws() {
     let sim = ask("sim", &scenario("mitigation: 0", PAIR, "Fight(max_rounds: 3)"), &["-n", "10"]).json();
-    let counts = [&sim["timeouts"], &sim["draws"], &sim["undecided"], &sim["teams"]["A"]["wins"], &sim["teams"]["B"]["wins"]];
+    let counts = [
+        &sim["timeouts"],
+        &sim["draws"],
+        &sim["undecided"],
+        &sim["teams"]["A"]["wins"],
+        &sim["teams"]["B"]["wins"],
+    ];
     assert_eq!(counts, [10, 0, 0, 0, 0]);
 }
 
 #[test]
 fn of_twins_who_hit_half_the_time_the_first_listed_wins_two_thirds_and_with_tied_initiative_half() {
     for (order, expected) in [("Listed", 2.0 / 3.0), ("Initiative(by: 5)", 0.5)] {
-        let rules = format!(r#"stats: {{"max_health": 1}}, attack: [Damage(amount: "chance(0.5)")], turn_order: {order}"#);
+        let rules = format!(
+            r#"stats: {{"max_health": 1}}, attack: [Damage(amount: "chance(0.5)")], turn_order: {order}"#
+        );
         let twins = scenario(&rules, PAIR, "Fight()");
-        let rate = |command, flags: &[&str]| ask(command, &twins, flags).json()["teams"]["A"]["win_rate"].as_f64().unwrap();
+        let rate = |command, flags: &[&str]| {
+            ask(command, &twins, flags).json()["teams"]["A"]["win_rate"].as_f64().unwrap()
+        };
         assert!((rate("odds", &[]) - expected).abs() < 1e-12, "{order}");
         // Four standard errors.
         assert!((rate("sim", &["-n", "10000"]) - expected).abs() < 0.02, "{order}");
@@ -214,7 +231,9 @@ fn of_twins_who_hit_half_the_time_the_first_listed_wins_two_thirds_and_with_tied
 #[test]
 fn ten_wins_in_ten_and_none_in_ten_still_have_wide_intervals() {
     let sim = ask("sim", &scenario("", PAIR, "Fight()"), &["-n", "10"]).json();
-    let per_mille = |team: &str| [0, 1].map(|end| (sim["teams"][team]["interval"][end].as_f64().unwrap() * 1000.0).round());
+    let per_mille = |team: &str| {
+        [0, 1].map(|end| (sim["teams"][team]["interval"][end].as_f64().unwrap() * 1000.0).round())
+    };
     assert_eq!([per_mille("A"), per_mille("B")], [[722.0, 1000.0], [0.0, 278.0]]);
 }
 

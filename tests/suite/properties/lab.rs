@@ -52,10 +52,16 @@ fn sim_agrees_with_odds_and_about_95_percent_of_its_intervals_cover_them() {
         let (scenario, extensions) = (load(&Engine::new(), &text.0), Extensions::default());
         let lab = Lab::new(&extensions, 1);
         let odds = match lab.odds(&scenario, 20_000) {
-            Err(error) if error.to_string().contains("states") => return Err(proptest::test_runner::TestCaseError::reject("too large")),
+            Err(error) if error.to_string().contains("states") => {
+                return Err(proptest::test_runner::TestCaseError::reject("too large"));
+            }
             odds => odds.unwrap(),
         };
-        let sample = |seed| lab.sim(&scenario, &SimOptions { seed, battles: BATTLES, ..SimOptions::default() }).unwrap().report();
+        let sample = |seed| {
+            lab.sim(&scenario, &SimOptions { seed, battles: BATTLES, ..SimOptions::default() })
+                .unwrap()
+                .report()
+        };
         let sims: Vec<Sim> = (scenario.seed()..).take(SEEDS as usize).map(sample).collect();
         let red = odds.teams["red"].win_rate;
         let outcomes: [(fn(&Sim) -> u64, f64); 4] = [
@@ -68,16 +74,24 @@ fn sim_agrees_with_odds_and_about_95_percent_of_its_intervals_cover_them() {
             let count = sims.iter().map(count).sum();
             assert!(is_plausible(count, SEEDS * BATTLES, exact), "{count} times, at a chance of {exact}");
         }
-        let means: [(fn(&Sim) -> f64, f64); 2] =
-            [(|sim| sim.mean_actions, odds.mean_actions), (|sim| sim.metrics["health"].mean, odds.metrics["health"].mean)];
+        let means: [(fn(&Sim) -> f64, f64); 2] = [
+            (|sim| sim.mean_actions, odds.mean_actions),
+            (|sim| sim.metrics["health"].mean, odds.metrics["health"].mean),
+        ];
         for (mean, exact) in means {
             let overall = sims.iter().map(mean).sum::<f64>() / SEEDS as f64;
-            let spread = sims.iter().map(|sim| (mean(sim) - overall).powi(2)).sum::<f64>() / (SEEDS - 1) as f64;
-            assert!((overall - exact).abs() < 6.0 * (spread / SEEDS as f64).sqrt() + 0.01, "{overall}, not {exact}");
+            let spread =
+                sims.iter().map(|sim| (mean(sim) - overall).powi(2)).sum::<f64>() / (SEEDS - 1) as f64;
+            assert!(
+                (overall - exact).abs() < 6.0 * (spread / SEEDS as f64).sqrt() + 0.01,
+                "{overall}, not {exact}"
+            );
         }
         add(&timing_out, (0.05..0.95).contains(&odds.timeout_rate));
         // An interval always covers a certainty, which would say nothing.
-        for [low, high] in sims.iter().filter(|_| (0.05..0.95).contains(&red)).map(|sim| sim.teams["red"].interval) {
+        for [low, high] in
+            sims.iter().filter(|_| (0.05..0.95).contains(&red)).map(|sim| sim.teams["red"].interval)
+        {
             add(&intervals, true);
             add(&covering, (low..=high).contains(&red));
         }
@@ -85,9 +99,11 @@ fn sim_agrees_with_odds_and_about_95_percent_of_its_intervals_cover_them() {
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
     let [intervals, covering, timing_out] = [intervals, covering, timing_out].map(Cell::into_inner);
-    assert!(intervals >= 240 && timing_out >= 10, "{intervals} intervals, {timing_out} scenarios that may time out");
+    assert!(
+        intervals >= 240 && timing_out >= 10,
+        "{intervals} intervals, {timing_out} scenarios that may time out"
+    );
     // Three standard errors either side of 95%, at 240 intervals.
     let coverage = f64::from(covering) / f64::from(intervals);
-    eprintln!("COVER {covering} {intervals} {timing_out}");
     assert!((0.908..0.992).contains(&coverage), "{covering} of {intervals}");
 }
