@@ -79,9 +79,13 @@ impl EvalError {
     }
 }
 
+/// Longer names are neither compared nor listed.
+const LONGEST: usize = 200;
+/// The most names that are searched for a near one, so that many errors among many names stay quick.
+const SEARCHED: usize = 5_000;
+
 /// The known name that `name` is most likely a slip for.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST: usize = 200;
     if name.len() > LONGEST {
         return None;
     }
@@ -89,6 +93,7 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let tolerance = wanted.chars().count().div_ceil(4).min(3);
     known
         .into_iter()
+        .take(SEARCHED)
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= 4 * tolerance)
         .map(|candidate| (strsim::osa_distance(&wanted, &candidate.to_lowercase()), candidate))
         .filter(|(distance, _)| *distance <= tolerance && *distance < wanted.chars().count())
@@ -99,7 +104,7 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
 /// The remedy for an unknown name: the nearest known one, or else a list of them.
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 24;
-    let known: Vec<&str> = known.into_iter().collect();
+    let known: Vec<&str> = known.into_iter().take(SEARCHED).filter(|known| known.len() <= LONGEST).collect();
     if let Some(nearest) = closest(name, known.iter().copied()) {
         return format!("did you mean `{nearest}`?");
     }
@@ -107,6 +112,6 @@ pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
         return "there are none to choose from; define it first".into();
     }
     let shown: Vec<String> = known.iter().take(SHOWN).map(|name| format!("`{name}`")).collect();
-    let rest = if known.len() > SHOWN { format!(" and {} more", known.len() - SHOWN) } else { String::new() };
+    let rest = if known.len() > SHOWN { ", among others" } else { "" };
     format!("expected one of {}{rest}", shown.join(", "))
 }

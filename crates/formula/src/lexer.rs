@@ -64,6 +64,8 @@ fn token(text: &str, first: char) -> Result<(Token<'_>, usize), Error> {
         ("=>", "write `>=`"),
         ("=<", "write `<=`"),
         ("<>", "write `!=`"),
+        ("&&", "write `and`"),
+        ("||", "write `or`"),
     ] {
         if text.starts_with(slip) {
             return Err(stray(2, help));

@@ -142,6 +142,9 @@ impl<'a> Parser<'a> {
             (Some(Token::Word(_)), Token::Word(_) | Token::Number(_)) => {
                 "add the operator, or quote a name that has spaces: `'Orc 1'.health`"
             }
+            (Some(Token::Number(_) | Token::Symbol(")")), Token::Word(_) | Token::Symbol("(")) => {
+                "add the operator, as in `2 * level`"
+            }
             (None, Token::End) => "write a number or a formula, such as `2d6 + strength`",
             _ => "check that each operator has two sides, and each `(` its `)`",
         };

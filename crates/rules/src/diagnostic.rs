@@ -154,12 +154,22 @@ pub(crate) struct Problem {
 
 impl Problem {
     pub(crate) fn error(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, span, message: message.into(), help: help.into() }
+        Self { severity: Severity::Error, span, message: clipped(message.into()), help: clipped(help.into()) }
     }
 
     pub(crate) fn warning(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(span, message, help) }
     }
+}
+
+/// Leaves out the middle of a text that quotes an enormous name.
+fn clipped(text: String) -> String {
+    const KEPT: usize = 500;
+    if text.len() <= 2 * KEPT {
+        return text;
+    }
+    let (head, tail) = (text.floor_char_boundary(KEPT), text.ceil_char_boundary(text.len() - KEPT));
+    format!("{}…{}", &text[..head], &text[tail..])
 }
 
 /// `text` with the characters that a terminal would obey, rather than show, written as escapes.
@@ -168,5 +178,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(obeyed) {
         return text.into();
     }
-    text.chars().map(|c| if obeyed(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+    let mut shown = String::new();
+    text.chars().for_each(|c| if obeyed(c) { shown.extend(c.escape_default()) } else { shown.push(c) });
+    shown.into()
 }

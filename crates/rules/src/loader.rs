@@ -3,12 +3,13 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use skirmish_formula::did_you_mean;
+use skirmish_formula::{closest, did_you_mean};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::Problem;
 use crate::draft::Draft;
 use crate::source::{Origin, Sources, read_text};
-use crate::spec::SCENARIO_FIELDS;
+use crate::spec::{RULESET_FIELDS, SCENARIO_FIELDS};
 use crate::tree::{self, Node, Number, Value};
 use crate::{FORMAT_VERSION, LoadError, Registry, Scenario, ScenarioBuilder, Span};
 
@@ -49,7 +50,10 @@ impl Loader {
         }
         let name = path.display().to_string();
         let text = File::open(path)
-            .map_err(|error| LoadError::unreadable(&name, &error))
+            .map_err(|error| match similar_file(path) {
+                Some(help) => LoadError::plain(format!("cannot read `{name}`: {error}"), help),
+                None => LoadError::unreadable(&name, &error),
+            })
             .and_then(|file| read_text(&name, file))?;
         self.load(&name, Origin::File(path.into()), &text, wanted)
     }
@@ -117,7 +121,7 @@ impl Loader {
         }
         let rules = scenario.take("rules").filter(|rules| !rules.is_none()).or(rules);
         let rules = rules.unwrap_or_else(|| Node::new(head, Value::Text(DEFAULT_RULES.into())));
-        scenario.put("rules", head, self.merged(sources, rules, &mut Vec::new())?);
+        scenario.put("rules", head, self.merged(sources, rules, 0, &mut Vec::new())?);
         let problems: Vec<_> = others
             .iter()
             .filter_map(|(_, span)| tree::apply_setting(&mut scenario, sources, *span).err())
@@ -125,11 +129,13 @@ impl Loader {
         if problems.is_empty() { Ok((scenario, kind)) } else { Err(problems) }
     }
 
-    /// The ruleset that `reference` names or spells out, laid over all that it extends.
+    /// The ruleset that `reference` names or spells out, laid over all that it extends. `depth`
+    /// is how many `extends` have led to it.
     fn merged(
         &self,
         sources: &mut Sources,
         reference: Node,
+        depth: usize,
         chain: &mut Vec<(PathBuf, String)>,
     ) -> Result<Node, Vec<Problem>> {
         let node = match &reference.value {
@@ -150,7 +156,11 @@ impl Loader {
         };
         let (mut ruleset, _) = document(sources, node, Some(FileKind::Ruleset)).map_err(one)?;
         let Some(base) = ruleset.take("extends").filter(|base| !base.is_none()) else { return Ok(ruleset) };
-        let mut base = self.merged(sources, base, chain)?;
+        if depth == MAX_EXTENDS {
+            let message = "`extends` is nested past the limit of 64 levels";
+            return Err(one(Problem::error(base.span, message, "merge some of the files")));
+        }
+        let mut base = self.merged(sources, base, depth + 1, chain)?;
         let mut problems = Vec::new();
         base.merge(ruleset, &mut problems);
         if problems.is_empty() { Ok(base) } else { Err(problems) }
@@ -178,22 +188,21 @@ impl Loader {
             Origin::File(path) => path.parent().unwrap_or(Path::new("")),
             _ => Path::new(""),
         };
-        let path = folder.join(name.replace('\\', "/"));
+        let name = name.replace('\\', "/");
+        // Accents in the text have been composed, and those in the file's name may not be.
+        let decomposed = Some(folder.join(name.nfd().collect::<String>()));
+        let path = folder.join(name);
+        let path = decomposed.filter(|other| !path.exists() && other.exists()).unwrap_or(path);
         let shown = path.display().to_string();
         let help = "a path starts from the folder of the file that names it";
-        let identity =
-            path.canonicalize().map_err(|error| refuse(format!("cannot read `{shown}`: {error}"), help))?;
+        let identity = path.canonicalize().map_err(|error| {
+            refuse(format!("cannot read `{shown}`: {error}"), similar_file(&path).as_deref().unwrap_or(help))
+        })?;
         if let Some(first) = chain.iter().position(|(earlier, _)| *earlier == identity) {
             let names: Vec<&str> = chain[first..].iter().map(|(_, name)| name.as_str()).collect();
             return Err(refuse(
                 format!("rulesets extend each other in a cycle: {} -> {shown}", names.join(" -> ")),
                 "remove one `extends`",
-            ));
-        }
-        if chain.len() > MAX_EXTENDS {
-            return Err(refuse(
-                "`extends` is nested past the limit of 64 files".into(),
-                "merge some of the files",
             ));
         }
         // Opening a pipe or a device might never return.
@@ -220,6 +229,18 @@ impl Loader {
     }
 }
 
+/// Suggests a file beside a missing one, whose name is nearly the same.
+fn similar_file(missing: &Path) -> Option<String> {
+    let wanted = missing.file_stem().filter(|_| !missing.exists())?.to_str()?;
+    let folder = missing.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let names = folder.read_dir().ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let mut stems: Vec<String> = names.filter_map(|name| Some(name.strip_suffix(".ron")?.into())).collect();
+    stems.sort();
+    let stems = stems.iter().map(String::as_str);
+    let nearest = stems.clone().find(|stem| *stem == wanted).or_else(|| closest(wanted, stems))?;
+    Some(format!("did you mean `{nearest}.ron`?"))
+}
+
 fn built_in_name(name: &str) -> String {
     format!("<built-in {name}>")
 }
@@ -235,9 +256,12 @@ fn document(
     wanted: Option<FileKind>,
 ) -> Result<(Node, FileKind), Problem> {
     let refuse = |span, message: &str, help: &str| Err(Problem::error(span, message, help));
-    let has_scenario_field = SCENARIO_FIELDS.iter().any(|field| node.get(field).is_some());
-    let has_ruleset_field =
-        ["extends", "classes", "stats", "attack", "abilities"].iter().any(|field| node.get(field).is_some());
+    let has_any = |fields: &[&str]| fields.iter().any(|field| node.get(field).is_some());
+    let (has_scenario_field, has_ruleset_field) = (has_any(SCENARIO_FIELDS), has_any(RULESET_FIELDS));
+    let has_misspelt_scenario_field = node
+        .pairs()
+        .iter()
+        .any(|(key, _)| closest(key.text().unwrap_or(""), SCENARIO_FIELDS.iter().copied()).is_some());
     let start = Span {
         end: node.span.start
             + sources.text(node.span).find(['(', '{', '[']).map_or(0, |open| open as u32 + 1),
@@ -254,8 +278,9 @@ fn document(
                     &did_you_mean(other, ["Scenario", "Ruleset"]),
                 );
             }
-            None if has_scenario_field => FileKind::Scenario,
+            None if has_scenario_field && has_ruleset_field => wanted.unwrap_or(FileKind::Scenario),
             None if has_ruleset_field => FileKind::Ruleset,
+            None if has_scenario_field || has_misspelt_scenario_field => FileKind::Scenario,
             None => wanted.unwrap_or(FileKind::Ruleset),
         },
         Value::Map(pairs) if pairs.iter().any(|pair| matches!(pair.0.value, Value::Text(_))) => {

@@ -2,13 +2,15 @@
 
 use std::io::Read;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::diagnostic::{Diagnostic, LoadError, Location, Problem};
+use crate::diagnostic::{Diagnostic, LoadError, Location, Problem, Severity};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
+/// The bytes from one of a text's milestones to the next.
+const STRIDE: usize = 256;
 
 /// A range of bytes in one of a program's source texts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,6 +39,30 @@ pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) origin: Origin,
     pub(crate) text: String,
+    /// The line and column at every [`STRIDE`] bytes, so that a place costs the same anywhere in a file.
+    milestones: OnceLock<Vec<(u32, u32)>>,
+}
+
+impl Source {
+    fn line_and_column(&self, offset: usize) -> (u32, u32) {
+        let advance = |start, bytes: &[u8]| {
+            bytes.iter().fold(start, |(line, column), byte| match byte {
+                b'\n' => (line + 1, 1),
+                // The later bytes of a character.
+                0x80..0xC0 => (line, column),
+                _ => (line, column + 1),
+            })
+        };
+        let bytes = self.text.as_bytes();
+        let milestones = self.milestones.get_or_init(|| {
+            let mut milestones = vec![(1, 1)];
+            for chunk in bytes.chunks(STRIDE) {
+                milestones.push(advance(milestones[milestones.len() - 1], chunk));
+            }
+            milestones
+        });
+        advance(milestones[offset / STRIDE], &bytes[offset - offset % STRIDE..offset])
+    }
 }
 
 /// Every text that went into a program.
@@ -50,7 +76,7 @@ impl Sources {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         let text = if is_nfc(&text) { text } else { text.nfc().collect() };
         let span = Span { source: self.0.len() as u32, start: 0, end: text.len() as u32 };
-        self.0.push(Arc::new(Source { name: name.into(), origin, text }));
+        self.0.push(Arc::new(Source { name: name.into(), origin, text, milestones: OnceLock::new() }));
         span
     }
 
@@ -81,7 +107,10 @@ impl Sources {
                 && let Some(c) = written[at..].chars().next()
             {
                 let (width, value) = match c {
-                    '\\' if !raw && opening > 0 => escape_lengths(&written[at..]),
+                    '\\' if !raw && opening > 0 => {
+                        let escape = &written[at..at + escape_length(&written[at..])];
+                        (escape.len(), escaped_length(escape))
+                    }
                     _ => (c.len_utf8(), c.len_utf8()),
                 };
                 (at, decoded) = (written.floor_char_boundary(at + width), decoded + value);
@@ -94,16 +123,17 @@ impl Sources {
     pub(crate) fn locate(&self, span: Span) -> Location {
         /// A generated file may be one enormous line; show only the neighbourhood.
         const CONTEXT: usize = 200;
-        let Source { name, text, .. } = self.get(span);
+        let source @ Source { name, text, .. } = self.get(span);
         let start = span.start as usize;
-        let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
-        let from = text.ceil_char_boundary(line_start.max(start.saturating_sub(CONTEXT)));
+        let (line, column) = source.line_and_column(start);
+        let from = text.ceil_char_boundary(start.saturating_sub(CONTEXT));
+        let from = from + text[from..start].rfind('\n').map_or(0, |end| end + 1);
         let near = &text[start..text.floor_char_boundary(start + CONTEXT)];
         let to = start + near.find('\n').unwrap_or(near.len());
         Location {
             file: name.clone(),
-            line: text.as_bytes()[..start].iter().filter(|byte| **byte == b'\n').count() + 1,
-            column: text[line_start..start].chars().count() + 1,
+            line: line as usize,
+            column: column as usize,
             text: text[start..(span.end as usize).clamp(start, to)].into(),
             before: text[from..start].into(),
             after: text[(span.end as usize).clamp(start, to)..to].into(),
@@ -114,14 +144,21 @@ impl Sources {
         const SHOWN: usize = 50;
         problems.sort_by(|a, b| (a.severity, a.span, &a.message).cmp(&(b.severity, b.span, &b.message)));
         problems.dedup_by(|a, b| (a.span, &a.message) == (b.span, &b.message));
-        problems.truncate(SHOWN);
+        let rest = problems.get(SHOWN).map(|next| {
+            let noun = if next.severity == Severity::Error { "errors" } else { "warnings" };
+            let message = format!("there are more {noun} than the {SHOWN} shown");
+            Diagnostic {
+                severity: next.severity,
+                ..Diagnostic::plain(message, "mend these, and check again")
+            }
+        });
         let locate = |Problem { severity, span, message, help }| Diagnostic {
             severity,
             message,
             help,
             location: Some(self.locate(span)),
         };
-        problems.into_iter().map(locate).collect()
+        problems.into_iter().take(SHOWN).map(locate).chain(rest).collect()
     }
 
     pub(crate) fn error(&self, problems: Vec<Problem>) -> LoadError {
@@ -129,13 +166,20 @@ impl Sources {
     }
 }
 
-/// The bytes that the escape at the start of `text` takes as written, and once read.
-fn escape_lengths(text: &str) -> (usize, usize) {
-    if let Some((digits, _)) = text.strip_prefix("\\u{").and_then(|rest| rest.split_once('}')) {
-        let value = u32::from_str_radix(digits, 16).ok().and_then(char::from_u32);
-        return (digits.len() + 4, value.map_or(1, char::len_utf8));
-    }
-    if text.starts_with("\\x") { (4, 1) } else { (2, 1) }
+/// The bytes that the escape at the start of `text` takes as written.
+pub(crate) fn escape_length(text: &str) -> usize {
+    let length = match text.as_bytes() {
+        [_, b'u', b'{', ..] => text.bytes().take(10).position(|byte| byte == b'}').map_or(3, |end| end + 1),
+        [_, b'x', ..] => 4,
+        _ => 2,
+    };
+    text.ceil_char_boundary(length)
+}
+
+/// The bytes that an escape takes once it is read.
+fn escaped_length(escape: &str) -> usize {
+    let digits = escape.strip_prefix("\\u{").and_then(|rest| rest.strip_suffix('}'));
+    digits.and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?)).map_or(1, char::len_utf8)
 }
 
 /// Reads a whole text, up to the limit on a file's size. `name` is what errors call it.

@@ -11,6 +11,18 @@ use crate::diagnostic::Problem;
 use crate::program::{FeatureId, FeatureKind, Id, Meanings, Word};
 use crate::source::Origin;
 
+/// The known name that `name` is a slip for. `tier2` is none for `tier1`.
+fn misspelt<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|c| !c.is_ascii_digit())
+    }
+    closest(name, known.filter(|other| !letters(other).eq(letters(name))))
+}
+
+fn unused_help(meant: Option<&str>) -> String {
+    meant.map_or("use it, or remove it".into(), |meant| format!("did you mean `{meant}`?"))
+}
+
 impl Compiler<'_> {
     /// Answers the questions that compiling left open.
     pub(super) fn audit_references(&mut self) {
@@ -42,7 +54,8 @@ impl Compiler<'_> {
             Question::Damage => ("kind of damage", |word| word.damage),
         };
         let words = &self.program.rules.words;
-        if fits(&words[word]) || self.swamped() {
+        let must_exist = matches!(question, Question::Status | Question::Item);
+        if fits(&words[word]) || self.swamped() || (!must_exist && self.has_many_warnings()) {
             return;
         }
         let (text, known) =
@@ -51,12 +64,11 @@ impl Compiler<'_> {
             Problem::error(span, format!("unknown {noun} `{text}`"), self.suggest(text, known.clone()));
         // A ruleset may be ready for a tag or a kind that nothing has yet. A near miss is a slip.
         let built_in = self.program.draft.sources.get(span).origin == Origin::BuiltIn;
-        if matches!(question, Question::Status | Question::Item)
-            || (!built_in && closest(text, known).is_some())
-        {
+        if must_exist || (!built_in && misspelt(text, known).is_some()) {
             self.problems.push(problem);
         } else {
-            self.warn(span, format!("nothing has the {noun} `{text}`, so this is never true"), &problem.help);
+            let message = format!("nothing has the {noun} `{text}`, so this is never true");
+            self.warn(span, message, "correct it, or give it to something");
         }
     }
 
@@ -88,9 +100,21 @@ impl Compiler<'_> {
 
     /// Finds what the ruleset declares and nothing uses.
     pub(super) fn audit_ruleset(&mut self) {
-        for index in 0..self.program.symbols.definitions.len() {
-            self.audit_definition(index);
-        }
+        let locals = self.program.symbols.local_names.iter().map(|name| (name.clone(), Local::Slot(0)));
+        // A formula that nothing uses is still checked, in a place that allows everything.
+        let anywhere = Place {
+            amount: true,
+            stacks: true,
+            dealt: true,
+            occasion: true,
+            message: true,
+            locals: locals.collect(),
+            ..Place::effects("this formula", Holders::Classes([].into()))
+        };
+        self.at(anywhere, |compiler| {
+            (0..compiler.program.symbols.definitions.len())
+                .for_each(|index| compiler.audit_definition(index));
+        });
         self.program.symbols.pending = Default::default();
         for (name, stat) in self.program.symbols.stats.clone().iter().filter(|(_, stat)| !stat.used) {
             let others = self
@@ -102,14 +126,13 @@ impl Compiler<'_> {
                 .map(|(name, _)| name.as_str());
             let set = self.program.draft.sources.get(stat.span).origin == Origin::Setting;
             // A stat that only a class gives, and that nothing reads, is most likely misspelt.
-            if !stat.in_ruleset && !self.swamped() && (set || closest(name, others.clone()).is_some()) {
-                self.error(stat.span, format!("unknown stat `{name}`"), self.suggest(name, others));
+            let meant = misspelt(name, others.clone());
+            if !stat.in_ruleset && (set || meant.is_some()) {
+                let help = self.suggest(name, others) + " (a new stat goes in the ruleset's `stats`)";
+                self.error(stat.span, format!("unknown stat `{name}`"), help);
             } else {
-                self.warn(
-                    stat.span,
-                    format!("no formula or message reads the stat `{name}`"),
-                    "use it, or remove it",
-                );
+                let help = unused_help(meant);
+                self.warn(stat.span, format!("no formula or message reads the stat `{name}`"), &help);
             }
         }
         for id in self.program.rules.features.ids() {
@@ -132,7 +155,6 @@ impl Compiler<'_> {
         }
     }
 
-    /// A formula that nothing uses is still checked, in a place that allows everything.
     fn audit_definition(&mut self, index: usize) {
         let symbols = &self.program.symbols;
         let Some((name, definition)) =
@@ -141,28 +163,24 @@ impl Compiler<'_> {
             return;
         };
         let (name, definition) = (name.clone(), definition.clone());
+        let used = symbols.definitions.iter().filter(|(_, other)| other.used).map(|(name, _)| name.as_str());
+        let help = unused_help(if self.has_many_warnings() { None } else { misspelt(&name, used) });
         if !definition.constant {
-            let locals = symbols.local_names.iter().map(|name| (name.clone(), Local::Slot(0))).collect();
-            let anywhere = Place::effects("this formula", Holders::Classes([].into()));
-            let place = Place {
-                amount: true,
-                stacks: true,
-                dealt: true,
-                occasion: true,
-                message: true,
-                locals,
-                ..anywhere
-            };
-            self.at(place, |compiler| {
-                compiler.start_formula(definition.formula.span);
-                let _ = compiler.inline(index, &(0..0));
-            });
+            self.start_formula(definition.formula.span);
+            if let Err(error) = self.inline(index, &(0..0)) {
+                self.report(definition.formula.span, error);
+            }
         }
-        self.warn(definition.name_span, format!("nothing uses `{name}`"), "use it, or remove it");
+        self.warn(definition.name_span, format!("nothing uses `{name}`"), &help);
+    }
+
+    /// Whether so many warnings are known that looking for the nearest name is no longer worth its time.
+    fn has_many_warnings(&self) -> bool {
+        self.program.warnings.len() > 200
     }
 
     /// Warns, unless it is about a built-in ruleset, which the user cannot mend.
-    fn warn(&mut self, span: Span, message: String, help: &str) {
+    pub(super) fn warn(&mut self, span: Span, message: String, help: &str) {
         if self.program.draft.sources.get(span).origin != Origin::BuiltIn {
             self.program.warnings.push(Problem::warning(span, message, help));
         }

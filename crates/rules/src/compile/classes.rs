@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::Compiler;
 use super::features::path_part;
 use super::place::{Holders, Place};
@@ -35,10 +37,16 @@ impl Compiler<'_> {
             Holders::Classes(heirs.map(|(index, _)| ClassId::new(index)).collect())
         };
         let mut bases = vec![(None, None); self.program.rules.stats.len()];
+        let stats = &self.program.symbols.stats;
+        let own_stats = |(_, class): &(_, spec::Class)| -> FxHashSet<StatId> {
+            class.stats.iter().map(|(name, _)| stats[name.as_str()].id).collect()
+        };
+        let own_stats: Vec<_> = rules.classes.iter().map(own_stats).collect();
         for (stat, base) in self.default_bases(rules) {
-            let name = self.program.rules.stats[stat].clone();
-            bases[stat.index()] =
-                self.base(stat, &base, Place::stat(heirs(&|class| class.stats.get(&name).is_none())));
+            let heirs =
+                self.program.rules.classes.ids().filter(|class| !own_stats[class.index()].contains(&stat));
+            let place = Place::stat(Holders::Classes(heirs.collect()));
+            bases[stat.index()] = self.base(stat, &base, place);
         }
         let shared = ClassRules {
             growth: self.growth(&rules.growth, Holders::Anyone),

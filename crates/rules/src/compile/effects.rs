@@ -192,6 +192,9 @@ impl Compiler<'_> {
             Effect::Let { name, value } => {
                 self.check_name(name);
                 let value = self.formula(name, value);
+                if !self.local_fits(self.place.locals.len(), name) {
+                    return;
+                }
                 let slot = self.place.bind(name);
                 self.program.symbols.local_names.insert(name.value.clone());
                 self.emit(Op::Set { slot, value });
@@ -317,6 +320,7 @@ impl Compiler<'_> {
         quiet: Option<bool>,
     ) {
         let kind = kind.map(|kind| {
+            self.check_name(kind);
             let word = self.word(kind);
             self.program.rules.words[word].damage = true;
             word

@@ -64,6 +64,12 @@ impl Compiler<'_> {
     ) -> FeatureId {
         let word = self.borne_word(name, Some(kind));
         let tags = tags.iter().map(|tag| self.borne_word(tag, Some(kind))).collect();
+        let fitting = params
+            .iter()
+            .enumerate()
+            .take_while(|(earlier, (name, _))| self.local_fits(*earlier, name))
+            .count();
+        let params = &params.0[..fitting];
         let names: Vec<String> = params.iter().map(|(param, _)| param.value.clone()).collect();
         self.program.symbols.local_names.extend(names.iter().cloned());
         let feature = self.program.rules.features.push(Feature {

@@ -12,6 +12,7 @@ use crate::spec::{self, Literal};
 /// Named formulas that use each other twice over would double in size at each step.
 const MAX_INLINED_BYTES: usize = 16_000;
 const MAX_INLINED_DEPTH: usize = 64;
+const MAX_INLINED_BYTES_IN_ALL: usize = 16 << 20;
 
 /// What the formula being compiled has mentioned.
 #[derive(Default)]
@@ -34,6 +35,13 @@ pub(super) struct Reads {
 /// Takes the place of a formula with an error. It is no constant, so it causes no further errors.
 pub(super) fn stand_in() -> Node<Variable> {
     Node::Slot(LOCALS, 0)
+}
+
+/// Where a comma stands between two digits, in a formula whose other commas have a space after them.
+/// `max(amount * 0,5, 1)` is legal, and not what was meant.
+fn doubtful_comma(text: &str) -> Option<usize> {
+    let between_digits = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9']);
+    text.contains(", ").then(|| text.as_bytes().windows(3).position(between_digits))?.map(|digit| digit + 1)
 }
 
 impl Compiler<'_> {
@@ -156,6 +164,11 @@ impl Compiler<'_> {
         let node = formula::parse(text).and_then(|ast| formula::lower(&ast, self));
         let traced = self.reads.traced;
         (self.reads.span, self.reads.traced) = outer;
+        if let Some(comma) = doubtful_comma(text) {
+            let span = self.program.draft.sources.within(formula.span, &(comma..comma + 1));
+            let help = "write a point for decimals, or a space after a comma between arguments";
+            self.warn(span, "this comma separates two numbers; it is not a decimal point".into(), help);
+        }
         match node {
             Ok(node) if traced => Node::Read(Box::new(Variable::Explained(Explained {
                 label: label.into(),
@@ -183,9 +196,7 @@ impl Compiler<'_> {
     ) -> Result<Node<Variable>, formula::Error> {
         let definitions = &self.program.symbols.definitions;
         let name_of = |index: &usize| definitions.get_index(*index).map_or("", |(name, _)| name);
-        let (name, Definition { formula, constant, value, .. }) =
-            (name_of(&index).to_owned(), definitions[index].clone());
-        if let Some(value) = value {
+        if let Some(value) = definitions[index].value {
             return Ok(Node::Constant(value));
         }
         if let Some(first) = self.reads.inlining.iter().position(|open| *open == index) {
@@ -193,16 +204,22 @@ impl Compiler<'_> {
             let message = format!("these read each other in a cycle: {}", cycle.join(" -> "));
             return Err(formula::Error::new(used_at, message, "give one of them a value of its own"));
         }
-        self.reads.inlined_bytes += (formula.span.end - formula.span.start) as usize;
+        let Definition { formula, constant, .. } = &definitions[index];
+        let bytes = if *constant { 0 } else { (formula.span.end - formula.span.start) as usize };
+        self.reads.inlined_bytes += bytes;
+        self.inlined_bytes += bytes;
+        let help = "work out shared parts once, in a derived stat or with `Let`";
+        if self.inlined_bytes > MAX_INLINED_BYTES_IN_ALL {
+            let message =
+                "written out wherever they are used, the named formulas are past the limit of 16 MiB";
+            return Err(formula::Error::new(used_at, message, help));
+        }
         if self.reads.inlined_bytes > MAX_INLINED_BYTES || self.reads.inlining.len() == MAX_INLINED_DEPTH {
             let message =
                 "with its named formulas written out, this is past the limit of 16,000 bytes or 64 levels";
-            return Err(formula::Error::new(
-                used_at,
-                message,
-                "work out shared parts once, in a derived stat or with `Let`",
-            ));
+            return Err(formula::Error::new(used_at, message, help));
         }
+        let (name, formula, constant) = (name_of(&index).to_owned(), formula.clone(), *constant);
         self.reads.inlining.push(index);
         let node = if constant {
             let value = self.constant(&formula);

@@ -15,6 +15,7 @@ mod place;
 mod profiles;
 mod script;
 mod selectors;
+mod size;
 mod stats;
 mod symbols;
 
@@ -36,6 +37,8 @@ struct Compiler<'p> {
     place: Place,
     /// What they have mentioned so far.
     reads: formulas::Reads,
+    /// The size of all the named formulas that have been written out where they are used.
+    inlined_bytes: usize,
 }
 
 pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
@@ -55,6 +58,9 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
     run(&mut program, |compiler| {
         let rules = &scenario.rules;
         compiler.declare_stats(rules);
+        if !compiler.classes_fit(rules) {
+            return;
+        }
         compiler.declare_definitions(rules);
         compiler.declare_features(rules);
         compiler.declare_classes(rules);
@@ -105,8 +111,13 @@ pub(crate) fn probe(program: &mut Program, name: &str, span: Span, formula: Stri
 }
 
 fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -> Result<(), LoadError> {
-    let mut compiler =
-        Compiler { program, problems: Vec::new(), place: Place::constant(), reads: Default::default() };
+    let mut compiler = Compiler {
+        program,
+        problems: Vec::new(),
+        place: Place::constant(),
+        reads: Default::default(),
+        inlined_bytes: 0,
+    };
     work(&mut compiler);
     let problems = compiler.problems;
     if problems.is_empty() { Ok(()) } else { Err(program.draft.sources.error(problems)) }
@@ -114,7 +125,10 @@ fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -> Result<()
 
 impl Compiler<'_> {
     fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        self.problems.push(Problem::error(span, message, help));
+        // Far more than are shown; the rest would only take memory.
+        if self.problems.len() < 10_000 {
+            self.problems.push(Problem::error(span, message, help));
+        }
     }
 
     /// Whether so many errors are known that looking for the nearest name is no longer worth its time.
@@ -131,11 +145,11 @@ impl Compiler<'_> {
     }
 
     /// A whole number that must be from 1 to `most`.
-    fn bounded(&mut self, number: Option<&Spanned<u32>>, what: &str, most: u32) -> Option<u32> {
+    fn bounded(&mut self, number: Option<&Spanned<u64>>, what: &str, most: u32) -> Option<u32> {
         let number = number?;
         if number.value == 0 {
             self.error(number.span, format!("`{what}` cannot be 0"), "give a whole number from 1");
-        } else if number.value > most {
+        } else if number.value > most.into() {
             let most = grouped(most as usize);
             self.error(
                 number.span,
@@ -143,7 +157,7 @@ impl Compiler<'_> {
                 format!("give a whole number from 1 to {most}"),
             );
         } else {
-            return Some(number.value);
+            return Some(number.value as u32);
         }
         Some(1)
     }

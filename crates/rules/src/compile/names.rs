@@ -42,7 +42,9 @@ impl Scope for Compiler<'_> {
                 Local::Constant(value) => Node::Constant(value),
             }));
         }
-        if let Some((index, _, definition)) = self.program.symbols.definitions.get_full_mut(&name.text) {
+        if let Some((index, _, definition)) = self.program.symbols.definitions.get_full_mut(&name.text)
+            && !self.place.built_ins_first
+        {
             definition.used = true;
             return self.inline(index, &name.span).map(Some);
         }
@@ -56,7 +58,8 @@ impl Scope for Compiler<'_> {
         let text = name.text.as_str();
         let symbols = &self.program.symbols;
         let help = if matches!(text, "owner" | "target" | "source") || symbols.characters.contains_key(text) {
-            format!("that is a character; read one of its numbers, as in `{text}.health`")
+            let quote = if text.chars().all(unicode_ident::is_xid_continue) { "" } else { "'" };
+            format!("that is a character; read one of its numbers, as in `{quote}{text}{quote}.health`")
         } else if symbols.local_names.contains(text) {
             "a `Let` name holds only to the end of its list, and a param only in its own ability, item or status".into()
         } else {
@@ -73,8 +76,8 @@ impl Scope for Compiler<'_> {
                 .chain(symbols.definitions.keys().map(String::as_str));
             self.suggest(text, own.chain(OTHER_BUILT_INS))
         };
-        let meant_stat =
-            skirmish_formula::closest(text, symbols.stats.keys().take(1000).map(String::as_str)).is_some();
+        let meant_stat = !self.swamped()
+            && skirmish_formula::closest(text, symbols.stats.keys().map(String::as_str)).is_some();
         Error::new(&name.span, format!("unknown {} `{text}`", if meant_stat { "stat" } else { "name" }), help)
     }
 
@@ -179,6 +182,9 @@ impl Compiler<'_> {
                 Ok(Subject::Party(Party::Target))
             }
             "source" if self.place.source => Ok(Subject::Party(Party::Source)),
+            "target" | "source" if self.place.owner.is_none() && self.place.scenario => {
+                Err(self.absent(name, "name a character, as in `'Orc 1'.health`"))
+            }
             "target" | "source" => {
                 Err(self.absent(name, "nobody is acted on here; a bare name reads the owner"))
             }
@@ -251,7 +257,7 @@ impl Compiler<'_> {
             Subject::Named(character) => script.profiles[script.cast[character].profile].class.into(),
         };
         if let Holders::Ability(ability) = holders {
-            self.program.symbols.feature_notes[ability].needs.push(stat);
+            self.program.symbols.feature_notes[ability].needs.insert(stat);
             return Ok(());
         }
         self.lacking(&holders, stat)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use super::Compiler;
 use super::features::path_part;
@@ -182,10 +183,11 @@ impl Compiler<'_> {
         &mut self,
         class: &Name,
         name: Option<&Name>,
-        level: Option<&Spanned<u32>>,
+        level: Option<&Spanned<u64>>,
     ) -> Option<ProfileId> {
         let (class, name) = (self.class_named(class)?, name.unwrap_or(class));
         self.check_name(name);
+        self.numbered_name_fits(name).then_some(())?;
         let level = self.bounded(level, "level", MAX_LEVEL).unwrap_or(1);
         let profile = self.program.script.profiles.push(Profile::default());
         self.program.symbols.pending.summons.push((profile, class, level, name.value.clone()));
@@ -196,13 +198,20 @@ impl Compiler<'_> {
     pub(super) fn fill_summons(&mut self) {
         let Program { symbols, script, .. } = &mut *self.program;
         let mut rows = IndexMap::new();
+        // The highest number that follows each name in the cast.
+        let mut highest: FxHashMap<&str, u32> = FxHashMap::default();
+        for member in script.cast.iter().take_while(|_| !symbols.pending.summons.is_empty()) {
+            if let Some((name, number)) = member.name.rsplit_once(' ')
+                && let Ok(number) = number.parse::<u32>()
+            {
+                highest.entry(name).and_modify(|highest| *highest = number.max(*highest)).or_insert(number);
+            }
+        }
         for (profile, class, level, name) in std::mem::take(&mut symbols.pending.summons) {
             let counter = symbols.summon_counters.insert_full(name.clone(), ()).0;
             let (row, taken) = *rows.entry(counter).or_insert_with(|| {
                 script.rows.push(format!("{name} (summoned)"));
-                let number =
-                    |member: &Member| member.name.strip_prefix(&name)?.strip_prefix(' ')?.parse::<u32>().ok();
-                (script.rows.len() as u32 - 1, script.cast.iter().filter_map(number).max().unwrap_or(0))
+                (script.rows.len() as u32 - 1, highest.get(name.as_str()).copied().unwrap_or(0))
             });
             let summon = Some(SummonName { name: name.into(), counter, taken, row });
             script.profiles[profile] =

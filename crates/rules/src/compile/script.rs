@@ -3,7 +3,7 @@
 use std::ops::RangeFrom;
 use std::sync::Arc;
 
-use skirmish_formula::number;
+use skirmish_formula::{closest, number};
 
 use super::Compiler;
 use super::place::{Holders, Place};
@@ -23,7 +23,14 @@ impl Compiler<'_> {
             span: whole,
             value: Action::Fight { name: None, max_rounds: None, until: None, stop_unless: None },
         }];
-        let actions = scenario.actions.as_deref().unwrap_or(&one_fight);
+        // `Matchups` brings its own characters.
+        let only_duels = scenario.characters.is_empty()
+            && !scenario.expect.is_empty()
+            && scenario
+                .expect
+                .iter()
+                .all(|expected| matches!(expected.value, spec::Expectation::Matchups { .. }));
+        let actions = scenario.actions.as_deref().unwrap_or(if only_duels { &[] } else { &one_fight });
         self.declare_characters(&scenario.characters);
         self.program.script.opening_cast = self.program.script.cast.len();
         let errors = self.problems.len();
@@ -61,6 +68,19 @@ impl Compiler<'_> {
         for character in characters {
             // A character of an unknown class still takes its name, so that its actions are no errors too.
             let profile = self.character_profile(character).unwrap_or_default();
+            let count = self.bounded(character.count.as_ref(), "count", MAX_CHARACTERS as u32).unwrap_or(1);
+            if self.program.script.cast.len() + count as usize > MAX_CHARACTERS {
+                return self.error(
+                    character.name.span,
+                    "these characters are past the limit of 1,000,000 in a battle",
+                    "lower a `count`",
+                );
+            }
+            if !self.characters_fit(&profile, count, character.name.span)
+                || (count > 1 && !self.numbered_name_fits(&character.name))
+            {
+                return;
+            }
             let profile = self.program.script.profiles.push(profile);
             let team = character.team.as_ref().unwrap_or(&character.name);
             self.check_name(&character.name);
@@ -70,14 +90,6 @@ impl Compiler<'_> {
                 .teams
                 .entry(team.value.clone())
                 .or_insert_with(|| script.teams.push(team.as_str().into()));
-            let count = self.bounded(character.count.as_ref(), "count", MAX_CHARACTERS as u32).unwrap_or(1);
-            if self.program.script.cast.len() + count as usize > MAX_CHARACTERS {
-                return self.error(
-                    character.name.span,
-                    "these characters are past the limit of 1,000,000 in a battle",
-                    "lower a `count`",
-                );
-            }
             for index in 0..count {
                 self.declare_member(
                     character,
@@ -331,7 +343,28 @@ impl Compiler<'_> {
     pub(super) fn metric(&mut self, name: &str, formula: &spec::Formula) -> usize {
         let formula = self.at(Place::scenario("a metric"), |compiler| compiler.formula(name, formula));
         self.program.script.metrics.push(Metric { name: name.into(), formula });
-        self.program.script.metrics.len() - 1
+        let index = self.program.script.metrics.len() - 1;
+        self.program.symbols.metrics.entry(name.into()).or_insert(index);
+        index
+    }
+
+    /// The metric that `of` names, or else the one that it spells out as a formula.
+    fn named_or_new_metric(&mut self, of: &Name) -> usize {
+        if let Some(index) = self.program.symbols.metrics.get(of.as_str()) {
+            return *index;
+        }
+        let errors = self.problems.len();
+        let index = self.metric(of, &Spanned { span: of.span, value: Literal::Text(of.value.clone()) });
+        let names = self.program.symbols.metrics.keys().map(String::as_str);
+        if self.problems.len() > errors
+            && !self.swamped()
+            && let Some(nearest) = closest(of, names)
+        {
+            let help = format!("did you mean `{nearest}`?");
+            self.problems.truncate(errors);
+            self.error(of.span, format!("unknown metric `{}`", of.value), help);
+        }
+        index
     }
 
     fn expectation(&mut self, expectation: &Spanned<spec::Expectation>) {
@@ -350,12 +383,7 @@ impl Compiler<'_> {
         }
         let measure = match &expectation.value {
             WinRate { team, .. } => self.team_named(team).map(Measure::WinRate),
-            Mean { of, .. } => {
-                let named = self.program.script.metrics.iter().position(|metric| metric.name == of.value);
-                Some(Measure::Mean(named.unwrap_or_else(|| {
-                    self.metric(of, &Spanned { span: of.span, value: Literal::Text(of.value.clone()) })
-                })))
-            }
+            Mean { of, .. } => Some(Measure::Mean(self.named_or_new_metric(of))),
             Matchups { classes, level, .. } => {
                 let classes: Vec<ClassId> = match classes {
                     Some(names) => names.iter().filter_map(|name| self.class_named(name)).collect(),

@@ -5,7 +5,7 @@ use skirmish_formula::{Fixed, Node};
 
 use super::Compiler;
 use super::place::{Holders, Place};
-use super::symbols::{Stat, StatLink, Whose};
+use super::symbols::{Stat, StatLink, Symbols, Whose};
 use crate::Span;
 use crate::program::*;
 use crate::spec::{self, Name};
@@ -160,17 +160,20 @@ impl Compiler<'_> {
         let label = if modifier { "modifier".into() } else { self.program.rules.stats[stat].clone() };
         let compiled = self.stored(&label, formula);
         let (reads, volatile) = (std::mem::take(&mut self.reads.stats), compiled.volatile);
-        let links = &mut self.program.symbols.stat_links;
+        let Symbols { stat_links: links, modifier_reads, .. } = &mut self.program.symbols;
+        for (read, _) in reads.iter().filter(|(_, whose)| modifier && *whose == Whose::Own) {
+            modifier_reads.entry((stat, *read)).or_insert(formula.span);
+        }
         let linked = volatile || !reads.is_empty();
-        links.extend(linked.then_some(StatLink { stat, reads, volatile, modifier, span: formula.span }));
+        links.extend(linked.then_some(StatLink { stat, reads, volatile, span: formula.span }));
         (compiled, linked.then(|| links.len() - 1))
     }
 
-    /// Which stats read which, by the links that are `wanted`.
-    fn stat_graph(&self, wanted: impl Fn(usize, &StatLink, Whose) -> bool) -> Graph {
-        let mut graph = vec![Vec::new(); self.program.rules.stats.len()];
-        for (index, link) in self.program.symbols.stat_links.iter().enumerate() {
-            let reads = link.reads.iter().filter(|(_, whose)| wanted(index, link, *whose));
+    /// Which stats read which, by any link at all.
+    fn stat_graph(&self) -> Graph {
+        let (mut graph, mut seen) = (vec![Vec::new(); self.program.rules.stats.len()], FxHashSet::default());
+        for link in &self.program.symbols.stat_links {
+            let reads = link.reads.iter().filter(|(read, _)| seen.insert((link.stat, *read)));
             graph[link.stat.index()].extend(reads.map(|(read, _)| (read.index(), link.span)));
         }
         graph
@@ -178,9 +181,15 @@ impl Compiler<'_> {
 
     /// The order for working out stats whose bases have these `links`. Any modifier may meet any character.
     pub(super) fn stat_order(&mut self, links: &[Option<usize>]) -> Vec<StatId> {
-        let graph = self.stat_graph(|index, link, whose| {
-            whose == Whose::Own && (link.modifier || links[link.stat.index()] == Some(index))
-        });
+        let symbols = &self.program.symbols;
+        let mut graph: Graph = vec![Vec::new(); links.len()];
+        for ((stat, read), span) in &symbols.modifier_reads {
+            graph[stat.index()].push((read.index(), *span));
+        }
+        for link in links.iter().flatten().map(|link| &symbols.stat_links[*link]) {
+            let reads = link.reads.iter().filter(|(_, whose)| *whose == Whose::Own);
+            graph[link.stat.index()].extend(reads.map(|(read, _)| (read.index(), link.span)));
+        }
         let order = sorted(&graph).unwrap_or_else(|(cycle, span)| {
             let names: Vec<&str> =
                 cycle.iter().map(|stat| &*self.program.rules.stats[StatId::new(*stat)]).collect();
@@ -197,7 +206,7 @@ impl Compiler<'_> {
 
     /// Settles what depends on all stats at once, whichever class gives them.
     pub(super) fn link_stats(&mut self) {
-        let reads = self.stat_graph(|_, _, _| true);
+        let reads = self.stat_graph();
         let mut read_by: Graph = vec![Vec::new(); reads.len()];
         for (stat, edges) in reads.iter().enumerate() {
             edges.iter().for_each(|&(read, span)| read_by[read].push((stat, span)));

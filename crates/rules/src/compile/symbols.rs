@@ -43,7 +43,12 @@ pub(crate) struct Symbols {
     /// Every `Let` name and param, for checking formulas that nothing uses.
     pub(super) local_names: BTreeSet<String>,
     pub(super) summon_counters: Names<()>,
+    pub(super) metrics: Names<usize>,
     pub(super) stat_links: Vec<StatLink>,
+    /// Which stats have a modifier that reads which of its owner's, and where the first such is.
+    pub(super) modifier_reads: IndexMap<(StatId, StatId), Span, FxBuildHasher>,
+    /// The stats, abilities and so on of the whole cast.
+    pub(super) character_parts: usize,
     pub(super) pending: Pending,
 }
 
@@ -84,7 +89,6 @@ pub(super) struct StatLink {
     pub(super) stat: StatId,
     pub(super) reads: Vec<(StatId, Whose)>,
     pub(super) volatile: bool,
-    pub(super) modifier: bool,
     pub(super) span: Span,
 }
 
@@ -118,7 +122,7 @@ pub(super) struct FeatureNotes {
     pub(super) span: Span,
     pub(super) value: Option<spec::Formula>,
     /// The stats that it reads which not every class has.
-    pub(super) needs: Vec<StatId>,
+    pub(super) needs: BTreeSet<StatId>,
     pub(super) has_effects: bool,
     pub(super) used: bool,
 }
@@ -181,7 +185,13 @@ impl Compiler<'_> {
     }
 
     pub(super) fn stat_named(&mut self, name: &Name) -> Option<StatId> {
-        let known = self.program.symbols.stats.get(name.as_str()).map(|stat| stat.id);
+        let symbols = &self.program.symbols;
+        let known = symbols.stats.get(name.as_str()).map(|stat| stat.id);
+        if known.is_none() && symbols.pools.contains_key(name.as_str()) {
+            let help = format!("its size is the stat `max_{}`", name.value);
+            self.error(name.span, format!("`{}` is a pool, not a stat", name.value), help);
+            return None;
+        }
         known.or_else(|| self.look_up("stat", name, |symbols| &symbols.stats).map(|stat| stat.id))
     }
 
@@ -219,6 +229,9 @@ impl Compiler<'_> {
     pub(super) fn suggest_character(&self, name: &str) -> String {
         match self.program.symbols.numbered.get(name) {
             Some(last) => format!("those with a `count` are numbered: `{name} 1` to `{name} {last}`"),
+            None if self.program.symbols.teams.contains_key(name) => {
+                "that is a team; name one of its characters".into()
+            }
             None => self.suggest(name, self.program.script.cast.iter().map(|member| &*member.name)),
         }
     }

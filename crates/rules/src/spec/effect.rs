@@ -65,7 +65,7 @@ pub(crate) enum Effect {
     Summon {
         class: Name,
         name: Option<Name>,
-        level: Option<Spanned<u32>>,
+        level: Option<Spanned<u64>>,
         quiet: Flag,
     },
     Perform {

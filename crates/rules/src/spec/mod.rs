@@ -20,6 +20,27 @@ pub(crate) use crate::tree::{Raw, Spanned};
 
 /// The fields of a scenario; any other path of a setting starts in the ruleset.
 pub(crate) const SCENARIO_FIELDS: &[&str] = &["rules", "seed", "characters", "actions", "metrics", "expect"];
+/// The fields of a ruleset that a scenario lacks.
+pub(crate) const RULESET_FIELDS: &[&str] = &[
+    "extends",
+    "constants",
+    "formulas",
+    "stats",
+    "pools",
+    "growth",
+    "experience",
+    "attack",
+    "mitigation",
+    "turn_order",
+    "defeated_can_act",
+    "triggers",
+    "tactics",
+    "classes",
+    "abilities",
+    "statuses",
+    "items",
+    "messages",
+];
 /// The maps in which a ruleset introduces names.
 pub(crate) const NAMED_SECTIONS: &[&str] =
     &["constants", "formulas", "stats", "pools", "classes", "abilities", "statuses", "items"];
@@ -29,6 +50,19 @@ pub(crate) const MAP_FIELDS: &[&str] =
 /// The fields that hold a variant, where a setting's bare word is not text.
 pub(crate) const CHOICE_FIELDS: &[&str] =
     &["turn_order", "goes_to", "on", "targets", "to", "side", "pick", "state"];
+
+/// What errors call a variant of the enum with this name.
+pub(crate) fn noun_of(name: &str) -> &'static str {
+    match name {
+        "Action" => "action",
+        "Effect" => "effect",
+        "Expectation" => "expectation",
+        "Moment" => "event",
+        "Selector" => "selector",
+        "TurnOrder" => "turn order",
+        _ => "choice",
+    }
+}
 
 pub(crate) type Name = Spanned<String>;
 pub(crate) type Formula = Spanned<Literal>;

@@ -48,7 +48,7 @@ pub(crate) struct Experience {
     pub(crate) carry_over: Option<bool>,
     pub(crate) reward: Option<Formula>,
     pub(crate) goes_to: Recipient,
-    pub(crate) max_level: Option<Spanned<u32>>,
+    pub(crate) max_level: Option<Spanned<u64>>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -125,7 +125,7 @@ pub(crate) struct Item {
 pub(crate) struct Status {
     pub(crate) tags: Vec<Name>,
     pub(crate) params: Map<Formula>,
-    pub(crate) max_stacks: Option<Spanned<u32>>,
+    pub(crate) max_stacks: Option<Spanned<u64>>,
     pub(crate) skips_turn: bool,
     pub(crate) modifiers: Vec<Modifier>,
     pub(crate) triggers: Vec<Spanned<Trigger>>,
@@ -154,8 +154,8 @@ pub(crate) struct Carried {
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct Borne {
     pub(crate) status: Name,
-    pub(crate) turns: Option<Spanned<u32>>,
-    pub(crate) stacks: Option<Spanned<u32>>,
+    pub(crate) turns: Option<Spanned<u64>>,
+    pub(crate) stacks: Option<Spanned<u64>>,
     pub(crate) with: Option<Map<Formula>>,
 }
 

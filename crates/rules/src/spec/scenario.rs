@@ -24,8 +24,8 @@ pub(crate) struct Character {
     pub(crate) name: Name,
     pub(crate) class: Name,
     pub(crate) team: Option<Name>,
-    pub(crate) level: Option<Spanned<u32>>,
-    pub(crate) count: Option<Spanned<u32>>,
+    pub(crate) level: Option<Spanned<u64>>,
+    pub(crate) count: Option<Spanned<u64>>,
     #[serde(default)]
     pub(crate) tags: Vec<Name>,
     #[serde(default)]
@@ -115,7 +115,7 @@ pub(crate) enum Action {
     },
     Fight {
         name: Option<Name>,
-        max_rounds: Option<Spanned<u32>>,
+        max_rounds: Option<Spanned<u64>>,
         until: Option<Formula>,
         stop_unless: Option<Name>,
     },
@@ -128,5 +128,5 @@ pub(crate) enum Action {
 pub(crate) enum Expectation {
     WinRate { team: Name, min: Option<f64>, max: Option<f64> },
     Mean { of: Name, min: Option<f64>, max: Option<f64> },
-    Matchups { classes: Option<Vec<Name>>, level: Option<Spanned<u32>>, min: Option<f64>, max: Option<f64> },
+    Matchups { classes: Option<Vec<Name>>, level: Option<Spanned<u64>>, min: Option<f64>, max: Option<f64> },
 }

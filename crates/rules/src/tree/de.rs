@@ -16,6 +16,7 @@ use skirmish_formula::did_you_mean;
 use super::{Node, Number, Pair, Value};
 use crate::Span;
 use crate::diagnostic::Problem;
+use crate::spec::{RULESET_FIELDS, SCENARIO_FIELDS, noun_of};
 
 const SPANNED: &str = "$spanned";
 const RAW: &str = "$raw";
@@ -95,9 +96,10 @@ impl de::Error for Error {
             "a sequence" => "a list in `[ ]`".into(),
             "a map" => "a map in `{ }`".into(),
             "f32" | "f64" => "a number".into(),
-            "u8" | "u16" | "u32" | "u64" | "usize" => {
-                format!("a whole number from 0 that fits {} bits", expected[1..].replace("size", "64"))
-            }
+            "u64" | "usize" => "a whole number from 0".into(),
+            "u8" => "a whole number from 0 to 255".into(),
+            "u16" => "a whole number from 0 to 65,535".into(),
+            "u32" => "a whole number from 0 to 4,294,967,295".into(),
             "i8" | "i16" | "i32" | "i64" => format!("a whole number that fits {} bits", &expected[1..]),
             _ => expected,
         })
@@ -159,6 +161,9 @@ impl<'a> Reader<'a> {
                 format!("put it in quotes: \"{}\"", self.node)
             }
             Value::Char(c) if wants_text => format!("use double quotes: \"{c}\""),
+            Value::Text(text) if wanted.contains("number") && text.trim().parse::<f64>().is_err() => {
+                "write a plain number; this field takes no formula".into()
+            }
             Value::Text(_) if !wanted.contains(" in `") => "leave out the quotes".into(),
             Value::Map(_) if wanted.starts_with("fields") => {
                 "write parentheses, not braces: `(field: value)`".into()
@@ -188,10 +193,17 @@ impl<'a> Reader<'a> {
         let unknown =
             pairs.iter().filter_map(|(key, _)| Some((key, key.text().filter(|name| !known.contains(name))?)));
         let noted = unknown.map(|(key, name)| {
-            self.at(key).note(Error::Wrong(
-                format!("unknown field `{name}`"),
-                did_you_mean(name, known.iter().copied()),
-            ))
+            let is_scenario = known.contains(&"characters") && known.contains(&"rules");
+            let help = match name {
+                _ if is_scenario && RULESET_FIELDS.contains(&name) => {
+                    format!("it belongs to a ruleset, as in `rules: (extends: \"standard\", {name}: …)`")
+                }
+                _ if known.contains(&"extends") && SCENARIO_FIELDS.contains(&name) => {
+                    "it belongs to a scenario, which names this ruleset in its `rules`".into()
+                }
+                _ => did_you_mean(name, known.iter().copied()),
+            };
+            self.at(key).note(Error::Wrong(format!("unknown field `{name}`"), help))
         });
         let any_unknown = noted.count() > 0;
         let given = pairs
@@ -252,12 +264,18 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         known: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
         match &self.node.value {
-            Value::Word(_) | Value::Record(Some(_), _) | Value::Tuple(Some(_), _) => visitor.visit_enum(self),
+            Value::Word(given) | Value::Record(Some(given), _) | Value::Tuple(Some(given), _) => {
+                if known.contains(&&**given) {
+                    return visitor.visit_enum(self);
+                }
+                let message = format!("unknown {} `{given}`", noun_of(name));
+                Err(Error::Wrong(message, did_you_mean(given, known.iter().copied())))
+            }
             _ => Err(Error::Expected(format!("one of {}", known.join(", ")))),
         }
     }

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use unicode_normalization::is_nfc;
+
 use super::{Node, Number, Value};
 
 const WIDTH: usize = 100;
@@ -66,5 +68,7 @@ impl Node {
 
 /// Escapes only what must be, so that formulas with `'` stay readable.
 fn write_text(out: &mut dyn Write, text: &str) -> fmt::Result {
-    write!(out, "\"{}\"", crate::printable(&text.replace('\\', "\\\\").replace('"', "\\\"")))
+    let escaped = crate::printable(&text.replace('\\', "\\\\").replace('"', "\\\"")).into_owned();
+    // Read again, an accent after `\n` would join the `n`.
+    if is_nfc(&escaped) { write!(out, "\"{escaped}\"") } else { write!(out, "\"{}\"", text.escape_default()) }
 }

@@ -1,21 +1,34 @@
 //! Text to tree. Says what went wrong in the words of the slip that usually causes it.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 use unicode_ident::{is_xid_continue, is_xid_start};
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Node, Number, Pair, Value};
 use crate::Span;
 use crate::diagnostic::Problem;
-use crate::source::Sources;
+use crate::source::{Sources, escape_length};
 
 /// Room for the deepest effects that the format allows, each a record in a list.
 const MAX_DEPTH: usize = 160;
+const CURLY_QUOTES: [char; 7] = ['“', '”', '„', '‘', '’', '«', '»'];
+const STRAIGHTEN: &str = "use straight quotes, \"like these\"; a word processor may have curled them";
 const QUOTE_IT: &str = "names and formulas go in double quotes, as in \"Iron Sword\" or \"2d6 + 1\"";
 
 /// Reads the one value that stands at `span`.
 pub(crate) fn read(sources: &Sources, span: Span) -> Result<Node, Problem> {
     let text = &sources.get(span).text[..span.end as usize];
-    let mut reader = Reader { text, at: span.start as usize, source: span.source, depth: 0 };
+    let mut reader = Reader {
+        text,
+        at: span.start as usize,
+        source: span.source,
+        depth: 0,
+        some_at: None,
+        last_text: 0..0,
+    };
     reader.headers()?;
     if reader.peek().is_none() {
         return Err(Problem::error(
@@ -28,6 +41,11 @@ pub(crate) fn read(sources: &Sources, span: Span) -> Result<Node, Problem> {
     reader.skip()?;
     match reader.peek() {
         None => Ok(node),
+        Some(':' | '=') => Err(Problem::error(
+            node.span,
+            "these fields have nothing around them",
+            "a file is one record: `Scenario(field: value, …)` or `Ruleset(field: value, …)`",
+        )),
         Some(_) => Err(reader.stray("the end of the file", "look for a `)` too many above this place")),
     }
 }
@@ -37,6 +55,10 @@ struct Reader<'a> {
     at: usize,
     source: u32,
     depth: usize,
+    /// The depth of the `Some(..)` being read, whose bracket is not counted.
+    some_at: Option<usize>,
+    /// The latest quoted text, which is to blame if it lacks its own closing quote.
+    last_text: Range<usize>,
 }
 
 impl<'a> Reader<'a> {
@@ -69,12 +91,13 @@ impl<'a> Reader<'a> {
         let (found, width) =
             self.peek().map_or(("the end of the file".into(), 0), |c| (format!("`{c}`"), c.len_utf8()));
         let help = match self.peek() {
-            Some('“' | '”' | '„' | '‘' | '’' | '«' | '»') => {
-                "use straight quotes, \"like these\"; a word processor may have curled them"
-            }
+            Some(c) if CURLY_QUOTES.contains(&c) => STRAIGHTEN,
             Some('#') => "comments start with `//`",
             Some('=') => "a field is written `name: value`",
             Some(';') => "separate values with commas",
+            Some('，' | '：' | '（' | '）' | '、') => {
+                "this is full-width punctuation; type the plain kind"
+            }
             Some('\0') => "this looks like UTF-16 without a byte-order mark; save the file as UTF-8",
             _ => help,
         };
@@ -168,6 +191,13 @@ impl<'a> Reader<'a> {
         let word = self.word();
         let end = self.at;
         self.skip()?;
+        if self.peek() == Some('(') && word == "Some" && self.depth > 0 && self.some_at != Some(self.depth) {
+            let outer = self.some_at.replace(self.depth);
+            self.depth -= 1;
+            let some = self.parenthesised(Some(word.into()));
+            (self.some_at, self.depth) = (outer, self.depth + 1);
+            return some;
+        }
         if self.peek() == Some('(') {
             return self.parenthesised(Some(word.into()));
         }
@@ -217,6 +247,7 @@ impl<'a> Reader<'a> {
             let key = key(reader)?;
             reader.skip()?;
             if !reader.eat(':') {
+                reader.check_last_text(key.span.end as usize)?;
                 return Err(reader.stray("`:`", "write `key: value`; a key with spaces goes in quotes"));
             }
             let value = reader.value()?;
@@ -236,10 +267,11 @@ impl<'a> Reader<'a> {
         match pairs
             .iter()
             .map(|pair| &pair.0)
-            .find(|key| !seen.insert(key.text().map_or_else(|| key.to_string(), Into::into)))
+            .find(|key| !seen.insert(key.text().map_or_else(|| key.to_string().into(), Cow::from)))
         {
             Some(key) => {
-                Err(Problem::error(key.span, format!("{key} is given twice"), "remove one, or rename it"))
+                let name = key.text().map_or_else(|| key.to_string(), Into::into);
+                Err(Problem::error(key.span, format!("`{name}` is given twice"), "remove one, or rename it"))
             }
             None => Ok(pairs),
         }
@@ -271,6 +303,7 @@ impl<'a> Reader<'a> {
             let end = self.at;
             self.skip()?;
             if !self.eat(',') && !matches!(self.peek(), None | Some(')' | ']' | '}')) {
+                self.check_last_text(end)?;
                 return Err(self.missing_comma(end, close));
             }
         }
@@ -284,20 +317,54 @@ impl<'a> Reader<'a> {
         self.stray(&format!("`{close}`"), &format!("the bracket opened on line {line} must be closed first"))
     }
 
+    /// Refuses a text that ends at `end` with the quote that was meant to open the next one.
+    fn check_last_text(&self, end: usize) -> Result<(), Problem> {
+        let Range { start, end: closed } = self.last_text;
+        if closed != end || end != self.at || !self.rest().starts_with(is_xid_continue) {
+            return Ok(());
+        }
+        let text = &self.text[start..end];
+        if text.contains(['\n', ':']) || text.ends_with(", \"") || text.contains(CURLY_QUOTES) {
+            return Err(self.never_closed(start));
+        }
+        Ok(())
+    }
+
+    /// The error for the text that opens at `start`.
+    fn never_closed(&self, start: usize) -> Problem {
+        let line = self.text[start..self.at].lines().next().unwrap_or("");
+        match line.char_indices().find(|(_, c)| matches!(c, '”' | '“' | '»')) {
+            Some((index, c)) => Problem::error(
+                self.span(start + index, start + index + c.len_utf8()),
+                format!("`{c}` does not close a text"),
+                STRAIGHTEN,
+            ),
+            None => Problem::error(
+                self.span(start, start + 1),
+                "this text is never closed",
+                "end it with `\"`; a quote inside a text is written `\\\"`",
+            ),
+        }
+    }
+
     fn missing_comma(&self, end: usize, close: char) -> Problem {
         let wanted = format!("`,` or `{close}`");
         let same_line = !self.text[end..self.at].contains('\n');
         let after_word = self.text[..end].ends_with(is_xid_continue);
         let field_follows = self.rest().trim_start_matches(is_xid_continue).starts_with(':');
         match self.peek() {
-            Some(':') => self.stray(&wanted, "names with their values go in braces: `{\"name\": value}`"),
+            Some(':') => self.stray(
+                &wanted,
+                "fields are written `(field: value)`, without quotes, and maps `{\"name\": value}`",
+            ),
             Some('%') => self.stray(&wanted, "write 30% as `0.3`"),
             Some('+' | '-' | '*' | '/' | '<' | '>' | '.') => self.stray(&wanted, QUOTE_IT),
             Some(c) if same_line && after_word && !field_follows && is_xid_continue(c) => {
                 self.stray(&wanted, QUOTE_IT)
             }
-            Some(c) if end == self.at && is_xid_continue(c) => self
-                .stray(&wanted, "a `\"` is missing above, or one inside a text needs to be written `\\\"`"),
+            Some(c) if end == self.at && is_xid_continue(c) => {
+                self.stray(&wanted, "a quote inside a text is written `\\\"`; in a formula, `'` serves too")
+            }
             Some(c) if is_xid_continue(c) || "\"([{".contains(c) => {
                 Problem::error(self.span(end, end), "a comma is missing here", "separate values with `,`")
             }
@@ -321,8 +388,7 @@ impl<'a> Reader<'a> {
                 return Ok(());
             }
             if !self.eat('\\') {
-                let help = format!("end it with a straight {quote}");
-                return Err(Problem::error(self.span(start, start + 1), "this text is never closed", help));
+                return Err(self.never_closed(start));
             }
             self.at += self.peek().map_or(0, char::len_utf8);
         }
@@ -331,7 +397,25 @@ impl<'a> Reader<'a> {
     fn string(&mut self) -> Result<Value, Problem> {
         let start = self.at;
         self.quoted('"')?;
-        self.literal(start, "write `\\\\` for a backslash, and `/` in paths").map(Value::Text)
+        self.last_text = start..self.at;
+        let mut rest = &self.text[start + 1..self.at - 1];
+        if !rest.contains('\\') {
+            return Ok(Value::Text(rest.into()));
+        }
+        // `ron` gets one escape at a time: that finds the bad one, and it takes quadratic time over many.
+        let mut text = String::new();
+        while let Some(offset) = rest.find('\\') {
+            text.push_str(&rest[..offset]);
+            rest = &rest[offset..];
+            let (at, length) = (self.at - 1 - rest.len(), escape_length(rest));
+            let escape = &rest[..length];
+            text += &ron::from_str::<String>(&format!("\"{escape}\"")).map_err(|_| {
+                let help = "write `\\\\` for a backslash, `/` in a path, and `\\u{e9}` for a character by its number";
+                Problem::error(self.span(at, at + length), format!("unknown escape `{escape}`"), help)
+            })?;
+            rest = &rest[length..];
+        }
+        Ok(Value::Text((text + rest).nfc().collect::<String>().into()))
     }
 
     fn raw_string(&mut self) -> Result<Value, Problem> {
@@ -358,6 +442,9 @@ impl<'a> Reader<'a> {
     fn number(&mut self) -> Result<Value, Problem> {
         let start = self.at;
         let written = self.eat_while(|c| is_xid_continue(c) || matches!(c, '.' | '+' | '-'));
+        if let Ok(natural) = written.parse() {
+            return Ok(Value::Number(Number::Natural(natural)));
+        }
         let number = ron::from_str(written).map(Number::Natural).ok().or_else(|| {
             let negative = ron::from_str(written).ok().filter(|whole| *whole < 0).map(Number::Negative);
             negative.or_else(|| {

@@ -17,7 +17,15 @@ struct Segment {
 pub(crate) fn apply_setting(scenario: &mut Node, sources: &Sources, span: Span) -> Result<(), Problem> {
     let (path, value_span) = split(sources.text(span), span)?;
     let last = &path[path.len() - 1];
-    let value = value(sources, value_span, &path);
+    let value = value(sources, value_span, &path)?;
+    if matches!(path[0].name.as_str(), "extends" | "version") {
+        let message = format!("`{}` cannot be set, since the files have been read by now", path[0].name);
+        return Err(Problem::error(
+            path[0].span,
+            message,
+            "edit the file, or choose other rules with `rules=NAME`",
+        ));
+    }
     let root = if SCENARIO_FIELDS.contains(&path[0].name.as_str()) {
         Some(scenario)
     } else {
@@ -81,19 +89,29 @@ fn split(text: &str, span: Span) -> Result<(Vec<Segment>, Span), Problem> {
 }
 
 /// A value is RON, except that names and formulas need no quotes, which shells make awkward.
-fn value(sources: &Sources, span: Span, path: &[Segment]) -> Node {
+fn value(sources: &Sources, span: Span, path: &[Segment]) -> Result<Node, Problem> {
     let field = path[path.len() - 1].name.as_str();
     let takes_choice = CHOICE_FIELDS.contains(&field)
         || field.parse::<usize>().is_ok()
         || path.iter().any(|part| part.name == "components");
     let written = sources.text(span).trim();
-    let as_ron = read(sources, span).ok().filter(|node| match &node.value {
+    let is_message = field == "text" || path.iter().rev().skip(1).any(|part| part.name == "messages");
+    let as_ron = match read(sources, span) {
+        // No formula starts like this.
+        Err(problem)
+            if written.starts_with(['[', '{']) && !is_message && !matches!(field, "name" | "team") =>
+        {
+            return Err(problem);
+        }
+        result => result.ok(),
+    };
+    let as_ron = as_ron.filter(|node| match &node.value {
         // `7 // 2` is a division, not a number with a comment.
         _ if sources.text(node.span).len() < written.len() && !written.starts_with("Some") => false,
         Value::Word(_) | Value::Tuple(..) => takes_choice || node.is_none(),
         _ => true,
     });
-    as_ron.unwrap_or_else(|| Node::new(span, Value::Text(sources.text(span).into())))
+    Ok(as_ron.unwrap_or_else(|| Node::new(span, Value::Text(sources.text(span).into()))))
 }
 
 /// Every list of characters: the scenario's own, and those of its `Spawn` actions.
@@ -136,8 +154,10 @@ fn child<'a>(node: &'a mut Node, segment: &Segment) -> Result<&'a mut Node, Prob
     if let Value::Word(variant) = &node.value {
         node.value = Value::Record(Some(variant.clone()).filter(|_| !node.is_none()), Vec::new());
     }
-    if node.get(name).is_none() {
-        let is_map = matches!(node.value, Value::Record(..)) && MAP_FIELDS.contains(&name.as_str());
+    let is_map = matches!(node.value, Value::Record(..)) && MAP_FIELDS.contains(&name.as_str());
+    let blank =
+        |old: &Node| old.is_none() || matches!(&old.value, Value::Record(None, fields) if fields.is_empty());
+    if node.get(name).is_none_or(|old| is_map && blank(old)) {
         let empty = if is_map { Value::Map(Vec::new()) } else { Value::Record(None, Vec::new()) };
         node.put(name, *span, Node::new(*span, empty));
     }

@@ -1,5 +1,6 @@
 //! `skirmish check`
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -9,7 +10,7 @@ use skirmish_rules::printable;
 use crate::cli::args::{Settings, TextOrJson};
 use crate::cli::failure::{self, Ended, Failure, Verdict};
 use crate::cli::output;
-use crate::{Diagnostic, Engine, Severity};
+use crate::{Diagnostic, Engine, LoadError, Scenario, Severity};
 
 /// Find the errors in scenarios and rulesets, and what they leave unused, without running them
 #[derive(Args)]
@@ -28,16 +29,9 @@ pub(crate) struct Check {
 impl Check {
     pub(super) fn run(&self, engine: &Engine) -> Ended {
         let (files, loader) = (ron_files(&self.paths)?, self.settings.loader(engine));
-        let mut found: Vec<Diagnostic> = Vec::new();
-        for file in &files {
-            let diagnostics = loader
-                .file(file, None)
-                .map_or_else(|error| error.diagnostics().to_vec(), |scenario| scenario.warnings());
-            // Scenarios that share a ruleset share its errors.
-            let new: Vec<Diagnostic> =
-                diagnostics.into_iter().filter(|diagnostic| !found.contains(diagnostic)).collect();
-            found.extend(new);
-        }
+        let mut findings = Findings::default();
+        files.iter().for_each(|file| findings.add(&loader.file(file, None)));
+        let found = findings.into_diagnostics();
         let errors = found.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
         let warnings = found.len() - errors;
         match self.format {
@@ -62,6 +56,50 @@ impl Check {
         }
         Ok(if errors == 0 { Verdict::Done } else { Verdict::BadInput })
     }
+}
+
+/// The diagnostics of several files, which may share rulesets.
+#[derive(Default)]
+struct Findings {
+    /// Each diagnostic, with how many of the checked files gave it.
+    found: Vec<(Diagnostic, usize)>,
+    /// The index in `found` of each file, line, column and message.
+    indices: HashMap<(Option<(PathBuf, usize, usize)>, String), usize>,
+    /// How many of the checked files loaded with each file as a part.
+    uses: HashMap<PathBuf, usize>,
+}
+
+impl Findings {
+    fn add(&mut self, loaded: &Result<Scenario, LoadError>) {
+        let diagnostics =
+            loaded.as_ref().map_or_else(|error| error.diagnostics().to_vec(), Scenario::warnings);
+        for file in loaded.iter().flat_map(Scenario::files) {
+            *self.uses.entry(identity(file)).or_default() += 1;
+        }
+        for diagnostic in diagnostics {
+            let place = diagnostic.location.as_ref().map(|at| (identity(&at.file), at.line, at.column));
+            let index = *self.indices.entry((place, diagnostic.message.clone())).or_insert(self.found.len());
+            match self.found.get_mut(index) {
+                Some((_, times)) => *times += 1,
+                None => self.found.push((diagnostic, 1)),
+            }
+        }
+    }
+
+    /// Each error once, and the warnings that hold wherever their file is used: what one scenario
+    /// leaves unused, another may use.
+    fn into_diagnostics(self) -> Vec<Diagnostic> {
+        let stands = |(diagnostic, times): &(Diagnostic, usize)| {
+            let uses = diagnostic.location.as_ref().and_then(|at| self.uses.get(&identity(&at.file)));
+            diagnostic.severity == Severity::Error || uses.is_none_or(|uses| times >= uses)
+        };
+        self.found.into_iter().filter(stands).map(|(diagnostic, _)| diagnostic).collect()
+    }
+}
+
+/// The same for every path to one file.
+fn identity(path: impl AsRef<Path>) -> PathBuf {
+    path.as_ref().canonicalize().unwrap_or_else(|_| path.as_ref().into())
 }
 
 /// The given files, and the `.ron` files under the given folders in the order of their names.

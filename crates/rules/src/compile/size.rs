@@ -1,0 +1,73 @@
+//! The limits that keep time and memory in proportion to the file, where a few words stand for many copies.
+
+use super::Compiler;
+use crate::Span;
+use crate::program::Profile;
+use crate::spec::{self, Name};
+
+const MAX_STATS: usize = 1_000;
+const MAX_LOCALS: usize = 1_000;
+const MAX_NUMBERED_NAME_BYTES: usize = 256;
+const MAX_CLASS_PARTS: usize = 10_000_000;
+const MAX_CHARACTER_PARTS: usize = 100_000_000;
+
+/// Each of these reports a limit that is passed, and says whether it is safe to go on.
+impl Compiler<'_> {
+    /// Every class has a place for every stat, and its own copy of what it takes from the ruleset.
+    pub(super) fn classes_fit(&mut self, rules: &spec::Ruleset) -> bool {
+        let stats = &self.program.symbols.stats;
+        if stats.len() > MAX_STATS {
+            let last = stats.values().take(MAX_STATS + 1).rfind(|stat| stat.span != Span::default());
+            let span = last.map_or(Span::START, |stat| stat.span);
+            self.error(
+                span,
+                "this ruleset is past the limit of 1,000 stats",
+                "let classes share their stats",
+            );
+            return false;
+        }
+        let formulas = rules.growth.iter().map(|(_, amount)| amount).chain(&rules.mitigation);
+        let bytes: u32 = formulas.map(|formula| formula.span.end - formula.span.start).sum();
+        let each = stats.len() + rules.triggers.len() + bytes as usize;
+        let Some((name, _)) = rules.classes.0.get(MAX_CLASS_PARTS / each) else { return true };
+        self.error(
+            name.span,
+            "these classes are past the limit of 10,000,000 inherited parts",
+            "each takes all of the ruleset's stats, triggers, growth and mitigation; use fewer classes",
+        );
+        false
+    }
+
+    /// Every character has its own stats, and its own copy of its class's lists.
+    pub(super) fn characters_fit(&mut self, profile: &Profile, count: u32, span: Span) -> bool {
+        let Profile { stats, tags, abilities, items, statuses, tactics, .. } = profile;
+        let each = stats.len() + tags.len() + abilities.len() + items.len() + statuses.len() + tactics.len();
+        let parts = &mut self.program.symbols.character_parts;
+        let total = parts.saturating_add(each.saturating_mul(count as usize));
+        if total <= MAX_CHARACTER_PARTS {
+            *parts = total;
+            return true;
+        }
+        let message = "these characters are past the limit of 100,000,000 stats, abilities and items in all";
+        self.error(span, message, "lower a `count`");
+        false
+    }
+
+    /// The name of a `count` or a summon is copied for each character.
+    pub(super) fn numbered_name_fits(&mut self, name: &Name) -> bool {
+        let fits = name.len() <= MAX_NUMBERED_NAME_BYTES;
+        if !fits {
+            self.error(name.span, "a name to be numbered is past the limit of 256 bytes", "shorten it");
+        }
+        fits
+    }
+
+    /// Whether one more param or `Let` name can join the `earlier` ones.
+    pub(super) fn local_fits(&mut self, earlier: usize, name: &Name) -> bool {
+        if earlier >= MAX_LOCALS {
+            let message = "this is past the limit of 1,000 params and `Let` names at a time";
+            self.error(name.span, message, "move some of the effects into an ability, and `Perform` it");
+        }
+        earlier < MAX_LOCALS
+    }
+}

@@ -1,0 +1,34 @@
+//! Any bytes are errors that print safely, or a scenario that loads back from its own RON and runs.
+#![no_main]
+
+use skirmish::{BattleSetup, Diagnostic, Engine, Status};
+
+const STEPS: usize = 30;
+/// Larger battles are legal, but too slow to learn anything from.
+const CHARACTERS: usize = 100;
+
+fn assert_prints_safely(diagnostic: &Diagnostic) {
+    assert!(!diagnostic.to_string().contains(|c: char| c.is_control() && c != '\n'), "{diagnostic:?}");
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let engine = Engine::new().explain(bytes.len() % 2 == 0);
+    let scenario = match skirmish_rules::read_text("input", bytes).and_then(|text| engine.parse(&text)) {
+        Ok(scenario) if scenario.program().script.cast.len() > CHARACTERS => return,
+        Ok(scenario) => scenario,
+        Err(error) => {
+            assert!(!error.diagnostics().is_empty());
+            return error.diagnostics().iter().take(3).for_each(assert_prints_safely);
+        }
+    };
+    scenario.warnings().iter().take(3).for_each(assert_prints_safely);
+    assert_eq!(engine.parse(&scenario.to_ron()).unwrap().to_ron(), scenario.to_ron());
+    let mut battle = engine.start(BattleSetup::new(&scenario)).unwrap();
+    for _ in 0..STEPS {
+        match battle.step() {
+            Ok(Status::Running) => drop(battle.take_events()),
+            Ok(_) => break,
+            Err(error) => return assert_prints_safely(&error),
+        }
+    }
+});

@@ -1,0 +1,91 @@
+//! `skirmish check`: many errors at once, warnings, and JSON.
+
+use serde_json::{Value, json};
+
+use super::*;
+
+fn report(folder: &Folder, path: &str) -> Value {
+    serde_json::from_str(&folder.skirmish(&["check", path, "--format", "json"]).out).unwrap()
+}
+
+/// One field of each diagnostic.
+fn each(report: &Value, field: &str) -> Value {
+    report["diagnostics"].as_array().unwrap().iter().map(|diagnostic| diagnostic[field].clone()).collect()
+}
+
+#[test]
+fn every_unknown_name_is_reported_in_the_order_of_the_file() {
+    let fields = r#"attack: [Damage(amount: "strenght"), Apply(status: "Frozen")],
+        classes: {"Mage": (items: ["Wand"])},
+        growth: {"luck": 1},"#;
+    let report = report(folder().write("bad.ron", ruleset(fields)), "bad.ron");
+    assert_eq!(each(&report, "text"), json!(["strenght", "\"Frozen\"", "\"Wand\"", "\"luck\""]));
+    assert_eq!(report["errors"], 4);
+}
+
+#[test]
+fn every_malformed_entry_is_reported() {
+    let text =
+        r#"(sed: 1, characters: [(nam: "A"), (name: B, class: "Mage")], actions: [Fite, Show(who: 3)])"#;
+    let report = report(folder().write("bad.ron", text), "bad.ron");
+    assert_eq!(each(&report, "text"), json!(["sed", "nam", "B", "Fite", "3"]));
+}
+
+#[test]
+fn json_gives_an_editor_the_place_the_cause_and_the_remedy() {
+    let folder = folder();
+    folder.write("bad.ron", ruleset(r#"mitigation: "strenght""#));
+    let diagnostic = json!({
+        "severity": "error", "message": "unknown stat `strenght`", "help": "did you mean `strength`?",
+        "file": "bad.ron", "line": 3, "column": 18, "text": "strenght",
+    });
+    assert_eq!(
+        report(&folder, "bad.ron"),
+        json!({"files": 1, "errors": 1, "warnings": 0, "diagnostics": [diagnostic]})
+    );
+    assert_eq!(folder.skirmish(&["check", "bad.ron", "--format", "json"]).code, Some(2));
+}
+
+#[test]
+fn a_flood_of_errors_is_cut_short_and_says_so() {
+    let text = scenario(&format!("actions: [{}]", r#"Show(who: "Bo"),"#.repeat(500)));
+    let ran = folder().write("bad.ron", text).skirmish(&["check", "bad.ron"]);
+    ran.refused(&["more errors than the 50 shown"]);
+    assert_eq!(ran.err.matches("unknown character").count(), 50);
+}
+
+#[test]
+fn what_is_unused_or_doubtful_is_a_warning() {
+    let fields = r#"constants: {"rate": 1}, formulas: {"weak": "health < 5"}, stats: {"strenght": 12},
+        abilities: {"Kick": ()}, statuses: {"Frozen": ()},
+        mitigation: "max(amount * 0,5, has(source, 'undead'))""#;
+    let folder = folder();
+    folder.write("odd.ron", ruleset(fields));
+    let report = report(&folder, "odd.ron");
+    let marked = json!(["\"rate\"", "\"weak\"", "\"strenght\"", "\"Kick\"", "\"Frozen\"", ",", "'undead'"]);
+    assert_eq!(each(&report, "text"), marked);
+    assert_eq!(report["diagnostics"][2]["help"], "did you mean `strength`?");
+    assert_eq!(folder.skirmish(&["check", "odd.ron"]).ok(), "odd.ron: 0 errors, 7 warnings\n");
+}
+
+#[test]
+fn what_any_checked_file_uses_is_not_unused() {
+    let folder = Folder::new();
+    folder.write("rules.ron", RULES.replace("abilities: {", r#"abilities: {"Kick": (), "Bite": (),"#));
+    folder.write(
+        "fights/a.ron",
+        scenario(r#"actions: [Learn(who: "Ann", ability: "Kick")]"#).replace("rules.ron", "../rules.ron"),
+    );
+    assert_eq!(each(&report(&folder, "."), "text"), json!(["\"Bite\""]));
+}
+
+#[test]
+fn an_error_in_a_shared_ruleset_is_reported_once() {
+    let folder = Folder::new();
+    folder.write("rules.ron", RULES.replace("amount: \"strength", "amount: \"strenght"));
+    folder
+        .write("a.ron", scenario(""))
+        .write("fights/b.ron", scenario("").replace("rules.ron", "../rules.ron"));
+    let report = report(&folder, ".");
+    assert_eq!([&report["files"], &report["errors"]], [3, 1]);
+}
