@@ -55,6 +55,30 @@ type Lowered<S> = Result<Node<<S as Scope>::Variable>, Error>;
 
 impl<S: Scope> Lowering<'_, S> {
     fn node(&mut self, ast: &Ast) -> Lowered<S> {
+        // `a + b + c` leans to the left, by up to 1,000 levels: too deep for recursion on a small stack.
+        let (mut first, mut chain) = (ast, Vec::new());
+        while let AstKind::Binary(_, sides)
+        | AstKind::Compare(_, sides)
+        | AstKind::And(sides)
+        | AstKind::Or(sides) = &first.kind
+        {
+            chain.push((first, &sides[1]));
+            first = &sides[0];
+        }
+        let mut left = self.operand(first)?;
+        for (whole, right) in chain.into_iter().rev() {
+            let node = match whole.kind {
+                AstKind::Binary(how, _) => Node::Binary(how, Box::new([left, self.node(right)?])),
+                AstKind::Compare(how, _) => Node::Compare(how, Box::new([left, self.node(right)?])),
+                AstKind::And(_) => Node::And(Box::new([left, self.skippable(right)?])),
+                _ => Node::Or(Box::new([left, self.skippable(right)?])),
+            };
+            left = self.fold(node, &whole.span)?;
+        }
+        Ok(left)
+    }
+
+    fn operand(&mut self, ast: &Ast) -> Lowered<S> {
         let node = match &ast.kind {
             AstKind::Number(value) => Node::Constant(*value),
             AstKind::Dice(roll) => return self.chancy(Node::Dice(*roll), &ast.span),
@@ -65,10 +89,9 @@ impl<S: Scope> Lowering<'_, S> {
             AstKind::Call(name, arguments) => return self.call(name, arguments, &ast.span),
             AstKind::Negate(inner) => Node::Unary(Unary::Negate, Box::new(self.node(inner)?)),
             AstKind::Not(inner) => Node::Not(Box::new(self.node(inner)?)),
-            AstKind::Binary(how, sides) => Node::Binary(*how, self.pair(&sides[0], &sides[1])?),
-            AstKind::Compare(how, sides) => Node::Compare(*how, self.pair(&sides[0], &sides[1])?),
-            AstKind::And(sides) => Node::And(Box::new([self.node(&sides[0])?, self.skippable(&sides[1])?])),
-            AstKind::Or(sides) => Node::Or(Box::new([self.node(&sides[0])?, self.skippable(&sides[1])?])),
+            AstKind::Binary(..) | AstKind::Compare(..) | AstKind::And(_) | AstKind::Or(_) => {
+                return self.node(ast);
+            }
         };
         self.fold(node, &ast.span)
     }

@@ -172,13 +172,26 @@ fn clipped(text: String) -> String {
     format!("{}…{}", &text[..head], &text[tail..])
 }
 
-/// `text` with the characters that a terminal would obey, rather than show, written as escapes.
+/// Whether a terminal would obey this character, rather than show it.
+fn is_obeyed(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with the characters that a terminal would obey written as escapes.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let obeyed = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(obeyed) {
+    escaped(text, is_obeyed, |c| c.escape_default().to_string())
+}
+
+/// The same for a JSON text, whose writer has escaped only those below the space.
+pub fn printable_json(json: &str) -> Cow<'_, str> {
+    escaped(json, |c| c > '~' && is_obeyed(c), |c| format!("\\u{:04x}", u32::from(c)))
+}
+
+fn escaped(text: &str, wanted: impl Fn(char) -> bool, escape: fn(char) -> String) -> Cow<'_, str> {
+    if !text.contains(&wanted) {
         return text.into();
     }
     let mut shown = String::new();
-    text.chars().for_each(|c| if obeyed(c) { shown.extend(c.escape_default()) } else { shown.push(c) });
+    text.chars().for_each(|c| if wanted(c) { shown += &escape(c) } else { shown.push(c) });
     shown.into()
 }

@@ -20,7 +20,7 @@ mod spec;
 mod tree;
 
 pub use builder::{Action, Fighter, ScenarioBuilder};
-pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable};
+pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable, printable_json};
 pub use loader::{BuiltIn, FileKind, Loader};
 pub use program::Program;
 pub use registry::{Payload, Registry};

@@ -6,10 +6,10 @@ use super::Compiler;
 use super::place::{Holders, Local, Place};
 use super::stats::{Graph, sorted};
 use super::symbols::Question;
-use crate::Span;
 use crate::diagnostic::Problem;
 use crate::program::{FeatureId, FeatureKind, Id, Meanings, Word};
 use crate::source::Origin;
+use crate::{FileKind, Span};
 
 /// The known name that `name` is a slip for. `tier2` is none for `tier1`.
 fn misspelt<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
@@ -140,6 +140,9 @@ impl Compiler<'_> {
                 (&self.program.rules.features[id], &self.program.symbols.feature_notes[id]);
             let name = &self.program.rules.words[feature.name].text;
             match feature.kind {
+                // One with params is a pattern, for scenarios to teach under their own names.
+                FeatureKind::Ability
+                    if self.program.draft.kind == FileKind::Ruleset && !feature.params.is_empty() => {}
                 FeatureKind::Ability if !notes.used => self.warn(
                     notes.span,
                     format!("nobody has the ability `{name}`"),

@@ -324,7 +324,10 @@ impl<'a> Reader<'a> {
             return Ok(());
         }
         let text = &self.text[start..end];
-        if text.contains(['\n', ':']) || text.ends_with(", \"") || text.contains(CURLY_QUOTES) {
+        if text.contains(['\n', ':'])
+            || (text.ends_with(", \"") && !text.contains('('))
+            || text.contains(CURLY_QUOTES)
+        {
             return Err(self.never_closed(start));
         }
         Ok(())
