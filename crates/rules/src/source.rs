@@ -73,8 +73,10 @@ impl Sources {
     /// Adds a text and returns its whole span. Line ends and accents get one spelling here, so that
     /// nothing later has to know how the file was saved.
     pub(crate) fn add(&mut self, name: &str, origin: Origin, text: &str) -> Span {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let text = if is_nfc(&text) { text } else { text.nfc().collect() };
+        let text = text.trim_start_matches('\u{feff}');
+        let text =
+            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
+        let text = if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() };
         let span = Span { source: self.0.len() as u32, start: 0, end: text.len() as u32 };
         self.0.push(Arc::new(Source { name: name.into(), origin, text, milestones: OnceLock::new() }));
         span

@@ -111,7 +111,7 @@ impl<'a> Reader<'a> {
                 c.is_whitespace() || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
             });
             if self.rest().starts_with("//") {
-                self.eat_while(|c| c != '\n');
+                self.at += self.rest().find('\n').unwrap_or(self.rest().len());
             } else if self.rest().starts_with("/*") {
                 self.block_comment()?;
             } else {
