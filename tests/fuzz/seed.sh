@@ -10,17 +10,16 @@ texts=$(grep -oh '"[^"]*"' $files | tr -d '"' | sort -u)
 printf '%s\n' "$texts" | grep -v '{' | grep '[-+*/<(]' | split -l 1 -a 4 - corpus/formula/seed
 printf '%s\n' "$texts" | grep '{' | split -l 1 -a 4 - corpus/template/seed
 
-# The loader's input is one text, so each ruleset goes inline, in a duel of its first class.
+# The loader's input is one text, so each scenario gets its ruleset inline.
 for file in $files; do
-    seed=corpus/loader/$(basename "$file")
-    class=$(tr -d ' \n' <"$file" | sed -n 's/.*classes:{\("[^"]*"\).*/\1/p')
-    if grep -q 'characters:' "$file"; then
-        cp "$file" "$seed"
-    elif [ -n "$class" ]; then
-        printf '(characters: [(name: "A", class: %s), (name: "B", class: %s)], rules:\n%s\n)' \
-            "$class" "$class" "$(cat "$file")" >"$seed"
-    fi
+    name=$(sed -n 's/^ *rules: "\([^"]*\)",$/\1/p' "$file")
+    rules=$(dirname "$file")/$name
+    [ -f "$rules" ] || rules=../../assets/rulesets/$name.ron
+    [ -f "$rules" ] || rules=/dev/null
+    sed -e "/^ *rules: \"/{s/.*/rules:/; r $rules" -e '}' "$file" |
+        sed -e '/^ *\/\//d' -e 's/^ *//' | sed '$!s/^)$/),/' >"corpus/loader/$(basename "$file")"
 done
+cp seed.ron corpus/loader
 
 # The first byte chooses the game: the digits 2 to 6 are 0 to 4, modulo 5.
 digit=2

@@ -2,6 +2,7 @@
 #![no_main]
 
 use skirmish::{BattleSetup, Diagnostic, Engine, Status};
+use skirmish_rules::{FileKind, Loader, read_text};
 
 const STEPS: usize = 30;
 /// Larger battles are legal, but too slow to learn anything from.
@@ -12,8 +13,10 @@ fn assert_prints_safely(diagnostic: &Diagnostic) {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let engine = Engine::new().explain(bytes.len() % 2 == 0);
-    let scenario = match skirmish_rules::read_text("input", bytes).and_then(|text| engine.parse(&text)) {
+    // Without built-in rulesets, all the time goes into the input.
+    let loader = Loader { explain: bytes.len() % 2 == 0, ..Loader::default() };
+    let load = |text: &str| loader.text("input", text, Some(FileKind::Scenario));
+    let scenario = match read_text("input", bytes).and_then(|text| load(&text)) {
         Ok(scenario) if scenario.program().script.cast.len() > CHARACTERS => return,
         Ok(scenario) => scenario,
         Err(error) => {
@@ -22,8 +25,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
     };
     scenario.warnings().iter().take(3).for_each(assert_prints_safely);
-    assert_eq!(engine.parse(&scenario.to_ron()).unwrap().to_ron(), scenario.to_ron());
-    let mut battle = engine.start(BattleSetup::new(&scenario)).unwrap();
+    assert_eq!(load(&scenario.to_ron()).unwrap().to_ron(), scenario.to_ron());
+    let mut battle = Engine::new().start(BattleSetup::new(&scenario)).unwrap();
     for _ in 0..STEPS {
         match battle.step() {
             Ok(Status::Running) => drop(battle.take_events()),
