@@ -233,3 +233,32 @@ fn there_may_be_1000_params_and_let_names_at_a_time() {
         check(&duel(&format!(r#"abilities: {{"Kick": (params: {{{params}}})}}"#), ""))
     });
 }
+
+#[test]
+fn a_line_of_a_game_may_have_1_mib() {
+    let line = |bytes: usize| format!("{}\n", "x".repeat(bytes));
+    assert_limit(1 << 20, "1 MiB", |bytes| capped(&["play", "log-line"], &line(bytes)));
+}
+
+#[test]
+fn odds_stop_at_their_limit_on_states_and_suggest_sim() {
+    let fight = |health: &str| {
+        duel(&format!(r#"stats: {{"max_health": {health}}}, attack: [Damage(amount: "1d6")]"#), "Fight()")
+    };
+    capped(&["odds", "-"], &fight("20")).ok();
+    capped(&["odds", "-", "--max-states", "100"], &fight("20")).refused(&[
+        "limit of 100",
+        "sim",
+        "--max-states",
+    ]);
+}
+
+#[test]
+fn a_sweep_may_not_have_more_than_100000_points() {
+    let sweep = |axes: &[&str]| capped(&[&["sweep", "-", "-n", "1"], axes].concat(), &duel("", ""));
+    sweep(&["--vary", "stats.max_health=1..20"]).ok();
+    sweep(&["--vary", "stats.max_health=1..100001"]).refused(&["limit of 100,000"]);
+    sweep(&["--vary", "stats.max_health=1..1e12"]).refused(&["limit of 100,000"]);
+    sweep(&["--vary", "stats.max_health=1..1000", "--vary", "characters.A.level=1..101"])
+        .refused(&["limit of 100,000"]);
+}
