@@ -1,1 +1,222 @@
-//! Tests.
+//! `sim`: its numbers, its breakdowns, and its shards.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, finish, piped, program, repository, skirmish};
+
+const DUEL: &str = "assets/scenarios/duel.ron";
+const PARTY: &str = "assets/scenarios/party.ron";
+
+fn sim(file: &str, flags: &str) -> Value {
+    skirmish(&[&["sim", file, "--format", "json"], &flags.split(' ').collect::<Vec<_>>()[..]].concat()).json()
+}
+
+#[test]
+fn the_duel_agrees_with_its_exact_odds() {
+    let report = sim(DUEL, "-n 100000");
+    // Four standard errors; the length of a duel has a deviation of about 7 actions.
+    assert!(
+        (report["teams"]["A"]["win_rate"].as_f64().unwrap() - 0.613_166).abs()
+            < 4.0 * (0.613 * 0.387 / 1e5_f64).sqrt()
+    );
+    assert!((report["actions"].as_f64().unwrap() / 1e5 - 39.263).abs() < 4.0 * 7.0 / 1e5_f64.sqrt());
+    assert_eq!(
+        [&report["battles"], &report["seed"], &report["draws"], &report["timeouts"], &report["undecided"]],
+        [100_000, 0, 0, 0, 0]
+    );
+}
+
+#[test]
+fn every_format_is_the_same_bytes_on_any_number_of_threads() {
+    for (file, format) in [(DUEL, "json"), (PARTY, "json"), (PARTY, "text"), (PARTY, "csv")] {
+        let [one, two, seven] = ["1", "2", "7"].map(|threads| {
+            skirmish(&["sim", file, "-n", "700", "--format", format, "--threads", threads]).ok()
+        });
+        assert!(one == two && one == seven, "{file} as {format}");
+    }
+}
+
+#[test]
+fn run_replays_the_very_battles_of_a_sim() {
+    let report =
+        skirmish(&["sim", DUEL, "-n", "12", "--seed", "5", "--find", "won('B')", "--format", "json"]).json();
+    let end = |number: u64| -> Value {
+        let log =
+            skirmish(&["run", DUEL, "--seed", "5", "--battle", &number.to_string(), "--format", "json"]).ok();
+        serde_json::from_str(log.lines().last().unwrap()).unwrap()
+    };
+    let ends: Vec<Value> = (0..12).map(end).collect();
+    let won_by_b: Vec<usize> = (0..12).filter(|number| ends[*number]["winner"] == "B").collect();
+    assert!(!won_by_b.is_empty());
+    assert_eq!(report["found"]["battles"], json!(won_by_b));
+    assert_eq!(report["actions"], ends.iter().map(|end| end["actions"].as_u64().unwrap()).sum::<u64>());
+}
+
+#[test]
+fn breakdowns_add_up_as_on_paper() {
+    // A hexes B for 4 a turn, for two turns, and then hits for 10. B hits for 3.
+    // B's 25 health goes 4, 10, 4, and 7 of a last 10 in round 3. B has hit twice.
+    let scenario = r#"(
+        rules: (
+            stats: {"max_health": 25, "max_mana": 8, "power": 3},
+            attack: [Damage(amount: "power")],
+            classes: {"Unit": (), "Witch": (
+                stats: {"power": 10}, abilities: ["Hex"],
+                tactics: [(use: "Hex"), (when: "round > 50")],
+                triggers: [(on: Killed, effects: [Heal(amount: 2, to: Owner)]), (on: LevelUp, effects: [Heal(amount: 1)])],
+            )},
+            abilities: {"Hex": (cost: {"mana": 6}, effects: [Apply(status: "Hexed", turns: 2)])},
+            statuses: {"Hexed": (triggers: [(on: TurnStart, effects: [Damage(amount: 4)])])},
+        ),
+        characters: [(name: "A", class: "Witch"), (name: "B", class: "Unit")],
+        metrics: {"left": "A.health"},
+    )"#;
+    let report = piped(&["sim", "-", "-n", "3", "--format", "json"], scenario).json();
+    let expected = [
+        ("/characters/A/damage_dealt", json!(25.0)),
+        ("/characters/A/damage_taken", json!(6.0)),
+        ("/characters/A/overkill", json!(3.0)),
+        ("/characters/A/healing", json!(2.0)),
+        ("/characters/A/abilities/Hexed/damage", json!(8.0)),
+        ("/characters/A/abilities/Hex/uses", json!(1.0)),
+        ("/characters/A/abilities/attack/uses", json!(2.0)),
+        ("/characters/B/death_rate", json!(1.0)),
+        ("/characters/B/status_uptime/Hexed", json!(1.0)),
+        ("/fights/0/rounds/p50", json!(3)),
+        ("/fights/0/teams/A", json!({"win_rate": 1.0, "health_left": 21.0 / 25.0, "mana_left": 0.25})),
+        ("/metrics/left/mean", json!(21.0)),
+        (
+            "/never_fired",
+            json!({"tactics": ["classes.Witch.tactics.1"], "triggers": ["classes.Witch.triggers.1"]}),
+        ),
+    ];
+    for (pointer, value) in expected {
+        assert_eq!(report.pointer(pointer), Some(&value), "{pointer}");
+    }
+}
+
+#[test]
+fn the_default_text_fits_one_screen() {
+    let text = skirmish(&["sim", PARTY, "-n", "200"]).ok();
+    assert!(text.lines().count() <= 32 && text.lines().all(|line| line.chars().count() <= 100), "{text}");
+}
+
+#[test]
+fn precision_stops_soon_after_it_is_reached_on_any_number_of_threads() {
+    let [one, three] = [1, 3].map(|threads| sim(DUEL, &format!("--precision 1 --threads {threads}")));
+    assert_eq!(one, three);
+    // 1.96² × 0.613 × 0.387 / 0.01² is 9,114.
+    assert!((9_000..=10_000).contains(&one["battles"].as_u64().unwrap()), "{}", one["battles"]);
+}
+
+#[test]
+fn a_name_that_looks_like_a_formula_stays_text_in_csv() {
+    for command in [
+        &["sim", "-n", "20"][..],
+        &["sweep", "-n", "20", "--vary", "seed=1,2"],
+        &["compare", "-n", "20", "-"],
+    ] {
+        let arguments =
+            [&[command[0], DUEL, "--format", "csv", "--set", r#"characters.A.name="=1+1""#], &command[1..]]
+                .concat();
+        let csv = piped(
+            &arguments,
+            std::fs::read_to_string(repository(DUEL))
+                .unwrap()
+                .replace("duel-rules", "assets/scenarios/duel-rules"),
+        )
+        .ok();
+        assert!(csv.contains("'=1+1") && !csv.split([',', '\n']).any(|cell| cell.starts_with('=')), "{csv}");
+    }
+}
+
+fn shards(folder: &Folder, flags: &[&str]) {
+    for part in 1..=3 {
+        let shard = skirmish(&[&["sim", PARTY, "--shard", &format!("{part}/3")], flags].concat()).ok();
+        folder.write(&format!("{part}.json"), shard);
+    }
+}
+
+#[test]
+fn merged_shards_are_the_bytes_of_the_single_run() {
+    for flags in [["-n", "500", "--find", "rounds > 9"], ["-n", "2", "--seed", "3"]] {
+        let folder = Folder::new();
+        shards(&folder, &flags);
+        for format in ["json", "text", "csv"] {
+            let whole = skirmish(&[&["sim", PARTY, "--format", format], &flags[..]].concat()).ok();
+            assert_eq!(
+                folder.skirmish(&["merge", "3.json", "1.json", "2.json", "--format", format]).ok(),
+                whole
+            );
+        }
+    }
+}
+
+#[test]
+fn missing_duplicate_and_mismatched_shards_are_refused() {
+    let folder = Folder::new();
+    shards(&folder, &["-n", "30"]);
+    folder.skirmish(&["merge", "1.json", "3.json"]).refused(&["missing", "2/3"]);
+    folder.skirmish(&["merge", "1.json", "2.json", "2.json", "3.json"]).refused(&["shard 2 is given twice"]);
+    folder
+        .write("cut.json", &folder.read("3.json")[..200])
+        .skirmish(&["merge", "1.json", "2.json", "cut.json"])
+        .refused(&["cut.json", "not a shard"]);
+    for (flags, difference) in [
+        ("-n 30 --seed 1", "seed"),
+        ("-n 31", "number of battles"),
+        ("-n 30 --set characters.Vex.level=2", "scenario or rules"),
+    ] {
+        let other = skirmish(
+            &[&["sim", PARTY, "--shard", "3/3"], &flags.split(' ').collect::<Vec<_>>()[..]].concat(),
+        )
+        .ok();
+        folder
+            .write("other.json", other)
+            .skirmish(&["merge", "1.json", "2.json", "other.json"])
+            .refused(&[difference]);
+    }
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_documented_recipe_for_gnu_parallel_gives_the_single_run() {
+    let page = std::fs::read_to_string(repository("docs/commands.md")).unwrap();
+    let recipe = page
+        .split("```sh\n")
+        .filter_map(|block| block.split("```").next())
+        .find(|block| block.starts_with("parallel"))
+        .unwrap();
+    let folder = Folder::new();
+    folder.write("battle.ron", std::fs::read(repository(PARTY)).unwrap());
+    let script = recipe.replace("skirmish", env!("CARGO_BIN_EXE_skirmish")).replace("1e8", "400");
+    let merged =
+        finish(std::process::Command::new("bash").args(["-ec", &script]).current_dir(folder.path("")), b"")
+            .ok();
+    assert_eq!(merged, skirmish(&["sim", PARTY, "-n", "400"]).ok());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_reports_exactly_the_battles_done_so_far() {
+    let child = program()
+        .args(["sim", DUEL, "-n", "1e11", "--format", "json"])
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    // Its handler is in place once it catches SIGINT, and battles are under way once it has used some time.
+    let ready = || {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+        let field = |number: usize| stat.split(' ').nth(number - 1).unwrap().parse::<u64>().unwrap();
+        field(34) & 2 != 0 && field(14) >= 20
+    };
+    while !ready() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    let mut partial: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((output.status.code(), &partial["partial"]), (Some(130), &json!(true)));
+    partial["partial"] = json!(false);
+    assert_eq!(partial, sim(DUEL, &format!("-n {}", partial["battles"])));
+}
