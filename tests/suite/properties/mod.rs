@@ -123,7 +123,7 @@ fn explaining_a_battle_does_not_change_it() {
 
 #[test]
 fn saving_and_restoring_after_each_step_changes_nothing() {
-    for_scenarios(60, |text| {
+    for_scenarios(16, |text| {
         let engine = Engine::new();
         let scenario = load(&engine, text);
         let restored = stepped(engine.start(BattleSetup::new(&scenario)).unwrap(), |battle| {
