@@ -1,6 +1,6 @@
 //! Costs, cooldowns, params, areas, `Perform`, refusals and tactics.
 
-use super::harness::{PAIR, Played, TEAMS, assert_refused, play};
+use super::harness::{Played, TEAMS, assert_refused, play};
 
 const CAST: &str = r#"Cast(who: "A", ability: "Zap"),"#;
 
