@@ -213,3 +213,12 @@ fn a_custom_effect_reaches_each_target_before_the_next_effect() {
     ])"#;
     assert_eq!(log(engine, effects), ["B ignores A", "C ignores A", "B takes 11 damage (HP 39)"]);
 }
+
+#[test]
+fn the_guides_first_class_is_the_example() {
+    let read = |path: &str| std::fs::read_to_string(crate::support::repository(path)).unwrap();
+    for (file, start) in [("berserker.rs", "use serde"), ("berserker.ron", "Scenario(")] {
+        let example = read(&format!("crates/skirmish/examples/{file}"));
+        assert!(read("docs/extending.md").contains(&example[example.find(start).unwrap()..]), "{file}");
+    }
+}
