@@ -66,7 +66,7 @@ fn the_examples_and_the_starter_have_no_warnings() {
 
 #[test]
 fn the_examples_and_the_starter_meet_their_expectations() {
-    skirmish(&["test", "assets/scenarios", "assets/starter"]).ok();
+    skirmish(&["test", "assets/scenarios", "assets/starter", "-n", "1000"]).ok();
 }
 
 #[test]
@@ -74,5 +74,5 @@ fn the_class_balance_fails_when_one_class_is_too_strong() {
     let setting = "classes.Rogue.stats.max_health=150";
     let ran = skirmish(&["test", &path("class-balance"), "-n", "100", "--set", setting]);
     assert_eq!(ran.code, Some(1), "{}{}", ran.out, ran.err);
-    assert!(ran.out.contains("Rogue"), "{}", ran.out);
+    assert!(ran.out.lines().any(|line| line.contains("FAILED") && line.contains("Rogue")), "{}", ran.out);
 }
