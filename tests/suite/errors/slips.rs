@@ -179,6 +179,12 @@ fn a_file_that_is_not_unicode_is_refused_at_its_first_bad_byte() {
 }
 
 #[test]
+fn colour_codes_copied_from_a_terminal_are_named() {
+    let ran = folder().write("green.ron", "\x1b[32m(seed: 1)\x1b[0m").skirmish(&["run", "green.ron"]);
+    ran.refused(&["green.ron:1:1", r"found `\u{1b}`", "colour code"]);
+}
+
+#[test]
 fn a_place_far_into_a_file_counts_lines_and_characters() {
     let text = format!("{}(/* {} */ sed: 1)", "// ßß\n".repeat(999), "é".repeat(5000));
     let ran = folder().write("far.ron", text).skirmish(&["run", "far.ron"]);

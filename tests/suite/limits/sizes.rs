@@ -258,7 +258,7 @@ fn a_sweep_may_not_have_more_than_100000_points() {
     let sweep = |axes: &[&str]| capped(&[&["sweep", "-", "-n", "1"], axes].concat(), &duel("", ""));
     sweep(&["--vary", "stats.max_health=1..20"]).ok();
     sweep(&["--vary", "stats.max_health=1..100001"]).refused(&["limit of 100,000"]);
-    sweep(&["--vary", "stats.max_health=1..1e12"]).refused(&["limit of 100,000"]);
+    sweep(&["--vary", "stats.max_health=1..1e12:1"]).refused(&["limit of 100,000"]);
     sweep(&["--vary", "stats.max_health=1..1000", "--vary", "characters.A.level=1..101"])
         .refused(&["limit of 100,000"]);
 }

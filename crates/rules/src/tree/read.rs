@@ -98,6 +98,7 @@ impl<'a> Reader<'a> {
             Some('，' | '：' | '（' | '）' | '、') => {
                 "this is full-width punctuation; type the plain kind"
             }
+            Some('\u{1b}') => "this is a terminal's colour code; save the text without colours",
             Some('\0') => "this looks like UTF-16 without a byte-order mark; save the file as UTF-8",
             _ => help,
         };
