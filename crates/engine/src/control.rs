@@ -99,7 +99,7 @@ pub(crate) fn spawn_character(world: &mut World, battle: Entity, mut seat: Seat)
         }
     }
     seat.entity = entity.id();
-    Some(world.get_mut::<Roster>(battle)?.add(seat))
+    Some(world.get_mut::<Roster>(battle)?.add(program, seat))
 }
 
 /// Despawns all but the first `keep` characters. What they have applied stays, to their summoners' credit.

@@ -10,7 +10,7 @@ use skirmish_rules::program::{CharacterId, Program};
 use crate::Tally;
 use crate::character::Characters;
 use crate::eval::{Eval, Sight};
-use crate::state::{Agenda, Dice, Flow, Frame, Journal, Next, Parties, Roster, Rulebook};
+use crate::state::{Agenda, Dice, Flow, Frame, Journal, Next, Parties, Presence, Roster, Rulebook};
 
 /// The components of a battle that systems change.
 pub(crate) type BattleData = (
@@ -46,6 +46,10 @@ impl<'w, 's> Battles<'w, 's> {
                 agenda.bypass_change_detection(),
             );
             let (dice, journal) = (dice.bypass_change_detection(), journal.bypass_change_detection());
+            // Equal lengths let one bounds check serve for all the columns.
+            let rows = entities.len();
+            let (rulebooks, flow, roster) = (&rulebooks[..rows], &mut flow[..rows], &mut roster[..rows]);
+            let (agenda, dice, journal) = (&mut agenda[..rows], &mut dice[..rows], &mut journal[..rows]);
             for (chunk, next) in next.bypass_change_detection().chunks_mut(64).enumerate() {
                 // Which battles are due is as good as random, so they are gathered without a branch.
                 let mut due =
@@ -87,6 +91,12 @@ impl<'w, 's> Scene<'_, 'w, 's> {
     #[inline(always)]
     pub(crate) fn next(&mut self) -> Next {
         Next::of(self.flow, self.agenda, self.journal)
+    }
+
+    /// `next`, where it is known without a look at the agenda, unless something has failed.
+    #[inline(always)]
+    pub(crate) fn on_to(&self, next: Next) -> Next {
+        if self.journal.fault.is_some() { Next::Done } else { next }
     }
 
     /// Whether the flow can go on: nothing is on the agenda, and nothing has failed.
@@ -152,7 +162,7 @@ impl<'w, 's> Scene<'_, 'w, 's> {
     /// Whether a character can act and be acted on.
     #[inline(always)]
     pub(crate) fn is_up(&self, who: CharacterId) -> bool {
-        self.roster.stands(who) || self.lenient()
+        self.roster.stands(who) || (self.lenient() && self.roster[who].presence() != Presence::Gone)
     }
 
     /// Starts the count towards the limits of one action afresh.

@@ -63,11 +63,13 @@ impl Roll {
     /// Throws the dice; `below(n)` gives each of `0..n` with equal chance.
     #[inline]
     pub fn throw(self, mut below: impl FnMut(u64) -> u64) -> u64 {
-        const ON_STACK: usize = 16;
         let mut die = || below(u64::from(self.sides)) + 1;
-        if self.keep == Keep::All {
-            return (0..self.count).map(|_| die()).sum();
-        }
+        if self.keep == Keep::All { (0..self.count).map(|_| die()).sum() } else { self.throw_and_keep(die) }
+    }
+
+    #[inline(never)]
+    fn throw_and_keep(self, die: impl FnMut() -> u64) -> u64 {
+        const ON_STACK: usize = 16;
         let (count, kept) = (self.count as usize, self.kept() as usize);
         let (mut few, mut many) = ([0; ON_STACK], Vec::new());
         let faces = if count <= ON_STACK {

@@ -151,6 +151,7 @@ impl Binary {
 }
 
 /// Through `libm`, because the platforms' own `pow`s differ in the last place.
+#[inline(never)]
 fn power(base: f64, exponent: f64) -> Result<f64, EvalError> {
     let value = libm::pow(base, number::whole(exponent).map_or(exponent, |whole| whole as f64));
     if value.is_nan() || (base == 0.0 && exponent < 0.0) {
@@ -199,17 +200,35 @@ impl<V> Node<V> {
         }
     }
 
+    /// Only passes the node on, so that a sum does not pay for the registers that a power needs.
+    #[inline(always)]
     fn calculate(&self, env: &mut impl Env<V>) -> f64 {
+        match self {
+            Self::Binary(how, sides) => Self::combine(*how, sides, env),
+            Self::Dice(roll) => env.roll(*roll) as i64 as f64,
+            Self::Read(variable) => env.read(variable),
+            _ => self.calculate_other(env),
+        }
+    }
+
+    #[inline(never)]
+    fn combine(how: Binary, sides: &[Self; 2], env: &mut impl Env<V>) -> f64 {
+        let (a, b) = (sides[0].value(env), sides[1].value(env));
+        if how == Binary::Add { a + b } else { how.apply(a, b).unwrap_or_else(|error| failed(env, error)) }
+    }
+
+    #[inline(never)]
+    fn calculate_other(&self, env: &mut impl Env<V>) -> f64 {
         let result = match self {
-            Self::Constant(_) | Self::Slot(..) => return self.value(env),
-            Self::Read(variable) => return env.read(variable),
-            Self::Dice(roll) => return env.roll(*roll) as i64 as f64,
+            Self::Constant(_) | Self::Slot(..) | Self::Binary(..) | Self::Dice(_) | Self::Read(_) => {
+                return self.value(env);
+            }
             Self::If(parts) => return parts[if parts[0].holds(env) { 1 } else { 2 }].value(env),
             Self::Compare(..) | Self::Not(_) | Self::And(_) | Self::Or(_) | Self::Chance(_) => {
                 return f64::from(self.holds(env));
             }
             Self::Unary(how, inner) => how.apply(inner.value(env)),
-            Self::Binary(how, sides) => how.apply(sides[0].value(env), sides[1].value(env)),
+
             Self::Clamp(parts) => {
                 let (value, low, high) = (parts[0].value(env), parts[1].value(env), parts[2].value(env));
                 if less(high, low) { Err(EvalError::Clamp(low, high)) } else { Ok(value.max(low).min(high)) }

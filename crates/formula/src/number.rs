@@ -24,7 +24,10 @@ impl Fixed {
     /// The nearest millionth, halves away from zero.
     #[inline]
     pub fn new(value: f64) -> Result<Self, EvalError> {
-        if value.abs() <= 1e12 {
+        let small = value as i32;
+        if f64::from(small) == value {
+            Ok(Self(i64::from(small) * SCALE))
+        } else if value.abs() <= 1e12 {
             // The whole part is scaled as an integer, since a float that large has no millionths.
             let whole = value as i64;
             let fraction = (value - whole as f64) * SCALE as f64;
@@ -165,6 +168,10 @@ pub fn round(value: f64) -> f64 {
 /// The whole number that `value` is, give or take float error.
 #[inline]
 pub fn whole(value: f64) -> Option<i64> {
+    let small = value as i32;
+    if f64::from(small) == value {
+        return Some(small.into());
+    }
     let nearest = (value + 0.5_f64.copysign(value)) as i64;
     (value.abs() <= 1e12 && equal(value, nearest as f64)).then_some(nearest)
 }

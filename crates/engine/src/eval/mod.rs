@@ -57,7 +57,7 @@ pub(crate) struct Eval<'a, C> {
     journal: &'a mut Journal,
     parties: Parties,
     occasion: Occasion,
-    /// By [`Bank`]. The stats start out empty, and are looked up when first read.
+    /// By [`Bank`].
     banks: [&'a [f64]; 3],
     /// The formula being evaluated.
     blame: &'a Span,
@@ -79,7 +79,7 @@ impl<'a, C: Read> Eval<'a, C> {
             journal,
             parties,
             occasion: Occasion::default(),
-            banks: [locals, &[], &[]],
+            banks: [locals, sight.roster.stats(parties.owner), sight.roster.stats(parties.target)],
             blame: &Span::START,
             mode: Mode::default(),
         }
@@ -103,7 +103,7 @@ impl<'a, C: Read> Eval<'a, C> {
     #[inline]
     fn retarget(&mut self, target: CharacterId) {
         self.parties.target = target;
-        self.banks[usize::from(TARGET_STATS.0)] = &[];
+        self.banks[usize::from(TARGET_STATS.0)] = self.sight.roster.stats(target);
     }
 
     #[inline(always)]
@@ -228,16 +228,13 @@ impl<'a, C: Read> Eval<'a, C> {
     }
 
     /// A stat of the owner or the target that its bank does not hold.
+    #[cold]
     fn look_up(&mut self, bank: Bank, index: u32) -> f64 {
-        let who = match bank {
-            OWNER_STATS => self.parties.owner,
-            TARGET_STATS => self.parties.target,
-            _ => return 0.0,
-        };
-        let Some(stats) = self.sight.characters.stats(self.sight.roster[who].entity) else { return 0.0 };
-        self.banks[usize::from(bank.0)] = &stats.values;
-        let value = stats.values[index as usize];
-        if value.is_nan() { self.live_stat(who, StatId::new(index as usize)) } else { value }
+        match bank {
+            OWNER_STATS => self.live_stat(self.parties.owner, StatId::new(index as usize)),
+            TARGET_STATS => self.live_stat(self.parties.target, StatId::new(index as usize)),
+            _ => 0.0,
+        }
     }
 }
 
@@ -250,6 +247,7 @@ impl<C: Read> Env<Variable> for Eval<'_, C> {
         }
     }
 
+    #[inline(never)]
     fn read(&mut self, variable: &Variable) -> f64 {
         let Sight { program, flow, roster, .. } = self.sight;
         match variable {
@@ -275,7 +273,7 @@ impl<C: Read> Env<Variable> for Eval<'_, C> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn roll(&mut self, roll: Roll) -> u64 {
         if roll.count() <= 64 || self.exert(roll.count() as usize) {
             self.dice.roll(roll)

@@ -40,15 +40,8 @@ impl<'a, C: Read> Sight<'a, C> {
 impl<'a, C: Read> Eval<'a, C> {
     #[inline]
     pub(crate) fn stat(&mut self, who: CharacterId, stat: StatId) -> f64 {
-        match self
-            .sight
-            .characters
-            .stats(self.sight.roster[who].entity)
-            .map(|stats| stats.values[stat.index()])
-        {
-            Some(value) if value.is_nan() => self.live_stat(who, stat),
-            value => value.unwrap_or(0.0),
-        }
+        let stored = self.sight.roster.stats(who)[stat.index()];
+        if stored.is_nan() { self.live_stat(who, stat) } else { stored }
     }
 
     /// A stat that is not stored, because what it reads keeps changing.

@@ -20,6 +20,7 @@ impl Scene<'_, '_, '_> {
             .filter(|stat| stale.contains(**stat))
         {
             let value = self.eval_for(who).storable_stat(stat);
+            self.roster.stats_mut(who)[stat.index()] = value;
             if let Ok(mut stats) = self.characters.stats.get_mut(entity) {
                 stats.values[stat.index()] = value;
             }

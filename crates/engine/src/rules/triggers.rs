@@ -53,6 +53,9 @@ impl Scene<'_, '_, '_> {
         let seat = &self.roster[like.parties.owner];
         let agenda = &mut *self.agenda;
         let mut push = |triggers: &Triggers, origin, source, locals: &[f64]| {
+            if !triggers.moments.has(on) {
+                return;
+            }
             for &(_, trigger) in triggers.list.iter().rev().filter(|(moment, _)| *moment == on) {
                 let (body, start) = (rules.triggers[trigger].body, agenda.locals.len());
                 let parties = Parties { source, ..like.parties };
@@ -103,10 +106,7 @@ impl Scene<'_, '_, '_> {
                 );
             }
         }
-        let of_class = &rules.classes[seat.class].triggers;
-        if of_class.moments.has(on) {
-            push(of_class, Origin::Trigger, like.parties.source, &[0.0; PARAMS]);
-        }
+        push(&rules.classes[seat.class].triggers, Origin::Trigger, like.parties.source, &[0.0; PARAMS]);
     }
 
     /// Starts a pending trigger, if it still fires now that those before it have run.

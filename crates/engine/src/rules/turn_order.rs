@@ -50,6 +50,7 @@ impl Scene<'_, '_, '_> {
     }
 
     /// Gives a place at the back to each of the first `seats` that has none yet and is `wanted`.
+    #[inline(never)]
     fn append(&mut self, seats: usize, wanted: impl Fn(&Self, CharacterId) -> bool) {
         for who in self.roster.seats().ids().take(seats).skip(self.flow.lined as usize) {
             if self.roster[who].is(skirmish_rules::program::State::Any) && wanted(self, who) {
@@ -93,6 +94,7 @@ impl Scene<'_, '_, '_> {
         ranking
     }
 
+    #[inline(never)]
     fn sort_line(&mut self, seats: usize, score: impl FnMut(&mut Self, CharacterId) -> Fixed) {
         let ranking = self.rank(|who| who.index() < seats, score);
         self.flow.line.0.clear();
@@ -100,6 +102,7 @@ impl Scene<'_, '_, '_> {
     }
 
     /// Times start from 0 again each round, so that equal situations are equal states.
+    #[inline(never)]
     fn start_timeline_round(&mut self, seats: usize, delay: &ActionFormula) {
         let (now, roster) = (std::mem::take(&mut self.flow.now), &*self.roster);
         let mut in_line: SmallVec<[bool; 64]> = smallvec::smallvec![false; roster.seats().len()];
@@ -114,6 +117,7 @@ impl Scene<'_, '_, '_> {
         self.agenda.turns_this_round = 0;
     }
 
+    #[inline(never)]
     fn delay(&mut self, who: CharacterId, delay: &ActionFormula, action: Action) -> Fixed {
         let locals = self.action_locals(delay, action);
         let time = self.eval(Parties::only(who), &locals).fixed(&delay.formula);

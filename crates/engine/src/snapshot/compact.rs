@@ -48,8 +48,9 @@ pub(crate) struct Snapshots {
     battles: QueryState<BattleData>,
     characters: QueryState<CharacterData>,
     extensions: Extensions,
-    /// Scratch space: the entities of the battle being restored, and its summons.
+    /// Scratch space: the entities of the battle being restored, their stats, and its summons.
     entities: Vec<Entity>,
+    stats: Vec<f64>,
     summons: Vec<SummonSeat>,
 }
 
@@ -60,6 +61,7 @@ impl Snapshots {
             characters: world.query(),
             extensions: extensions.clone(),
             entities: Vec::new(),
+            stats: Vec::new(),
             summons: Vec::new(),
         }
     }
@@ -80,6 +82,7 @@ impl Snapshots {
         pack_flow(flow, &program.uses, out);
         pack_agenda(agenda, out);
         roster.summons.pack(out);
+        roster.seats().ids().flat_map(|who| roster.stats(who)).for_each(|value| value.pack(out));
         roster.seats().iter().for_each(|seat| seat.presence().pack(out));
         for seat in roster.seats().iter() {
             let (health, mana, pools, stats, experience, abilities, inventory, statuses) =
@@ -87,7 +90,7 @@ impl Snapshots {
             (health.0, mana.0).pack(out);
             (experience.level, experience.xp).pack(out);
             pools.gauges.pack(out);
-            stats.values.pack(out);
+
             stats.grown.pack(out);
             abilities.list.pack(out);
             inventory.list.pack(out);
@@ -123,11 +126,17 @@ impl Snapshots {
         refill_flow(&mut flow, &rulebook.scenario.program().uses, input, at);
         refill_agenda(&mut agenda, input);
         roster.summons.refill(input);
+        self.stats.clear();
+        for who in roster.seats().ids() {
+            roster.stats_mut(who).iter_mut().for_each(|value| value.refill(input));
+            self.stats.extend_from_slice(roster.stats(who));
+        }
         roster.seats().ids().for_each(|who| roster.set_presence(who, Presence::unpack(input)));
         (journal.fault, journal.effort) = (None, 0);
         *next = Next::of(&flow, &mut agenda, &journal);
         self.entities.clear();
         self.entities.extend(roster.seats().iter().map(|seat| seat.entity));
+        let mut values = &self.stats[..];
         for &entity in &self.entities {
             let Ok((
                 mut health,
@@ -145,7 +154,9 @@ impl Snapshots {
             (health.0, mana.0) = Pack::unpack(input);
             (experience.level, experience.xp) = Pack::unpack(input);
             pools.gauges.refill(input);
-            stats.values.refill(input);
+            let (own, rest) = values.split_at(stats.values.len());
+            stats.values.copy_from_slice(own);
+            values = rest;
             stats.grown.refill(input);
             abilities.list.refill(input);
             inventory.list.refill(input);

@@ -260,8 +260,13 @@ impl Agenda {
     #[inline(always)]
     pub(crate) fn push_frame(&mut self, frame: Frame, locals: &[f64], size: u32) {
         let start = self.locals.len();
-        self.locals.extend(locals.iter().copied());
-        self.locals.resize(start + locals.len().max(size as usize), 0.0);
+        let end = start + locals.len().max(size as usize);
+        // A few fixed stores, where filling an exact length would be a call.
+        while self.locals.len() < end {
+            self.locals.extend_from_slice(&[0.0; 8]);
+        }
+        self.locals.truncate(end);
+        self.locals[start..].iter_mut().zip(locals).for_each(|(local, value)| *local = *value);
         self.tasks.push(Task::Run {
             frame: Frame { locals: start as u32, picked: self.picked.len() as u32, ..frame },
         });

@@ -145,6 +145,7 @@ impl Tape {
         if self.too_wide { f64::INFINITY } else { self.answers.iter().map(|(_, of)| *of as f64).product() }
     }
 
+    #[inline(never)]
     fn choose(&mut self, of: u64, probability: impl Fn(u64) -> f64) -> u64 {
         if self.position == self.answers.len() {
             self.answers.push((0, of));
@@ -156,6 +157,7 @@ impl Tape {
         answer
     }
 
+    #[inline(never)]
     fn roll(&mut self, roll: Roll) -> u64 {
         match self.distributions.entry(roll).or_insert_with(|| roll.distribution().map(Into::into)).clone() {
             Some(totals) if totals.len() > 1 => {

@@ -108,6 +108,10 @@ pub(crate) struct Roster {
     standing_by_team: Counts,
     /// How many have been summoned under each name.
     pub(crate) summons: Vec<u32>,
+    /// A copy of everyone's stored stats, seat by seat. Formulas read them all the time, and finding
+    /// a component by its entity costs more than most formulas do.
+    stats: Vec<f64>,
+    stats_each: usize,
 }
 
 impl std::ops::Index<CharacterId> for Roster {
@@ -140,12 +144,24 @@ impl Roster {
         self.seats[id].presence == Presence::Standing
     }
 
+    #[inline(always)]
+    pub(crate) fn stats(&self, id: CharacterId) -> &[f64] {
+        let start = id.index() * self.stats_each;
+        self.stats.get(start..start + self.stats_each).unwrap_or(&[])
+    }
+
+    pub(crate) fn stats_mut(&mut self, id: CharacterId) -> &mut [f64] {
+        &mut self.stats[id.index() * self.stats_each..][..self.stats_each]
+    }
+
     pub(crate) fn set_controlled(&mut self, id: CharacterId, controlled: bool) {
         self.seats[id].controlled = controlled;
     }
 
     /// Adds a seat for a character who is still waiting.
-    pub(crate) fn add(&mut self, mut seat: Seat) -> CharacterId {
+    pub(crate) fn add(&mut self, program: &Program, mut seat: Seat) -> CharacterId {
+        self.stats_each = program.rules.stats.len();
+        self.stats.resize(self.stats.len() + self.stats_each, f64::NAN);
         while self.teams.len() <= seat.team.index() {
             self.teams.push(Team::default());
             self.standing_by_team.grow();
@@ -168,6 +184,7 @@ impl Roster {
         self.teams[team].standing.shrink();
         self.everyone.pop();
         self.seats.truncate(id.index());
+        self.stats.truncate(id.index() * self.stats_each);
         Some(entity)
     }
 

@@ -1,6 +1,6 @@
 //! Moves each battle on to its next turn, or to the next action of its queue.
 
-use skirmish_rules::program::{CharacterId, Id, Line, Moment};
+use skirmish_rules::program::{CharacterId, Fight, Id, Line, Moment};
 
 use crate::EventKind;
 use crate::rules::Entry;
@@ -9,19 +9,22 @@ use crate::state::{Ending, Next, Parties, Stage, Task};
 
 pub(crate) fn begin_turns(mut battles: Battles<'_, '_>) {
     battles.each(Next::BeginTurn, |scene| {
+        let fights = &scene.program.script.fights;
         loop {
             scene.reset_limits();
-            match scene.flow.stage {
-                Stage::NextTurn => scene.next_turn(),
-                Stage::RoundEnded | Stage::FightStarted => scene.next_round(),
-                Stage::RoundStarted => scene.line_up(),
-                Stage::Script => scene.next_step(),
-                Stage::FightEnded => scene.close_fight(),
-                Stage::Setup => scene.set_up(),
+            match (scene.flow.stage, scene.flow.fight) {
+                (Stage::NextTurn, Some(fight)) => scene.next_turn(&fights[fight]),
+                (Stage::RoundEnded | Stage::FightStarted, Some(fight)) => scene.next_round(&fights[fight]),
+                (Stage::RoundStarted, _) => scene.line_up(),
+                (Stage::Script, _) => scene.next_step(),
+                (Stage::FightEnded, _) => scene.close_fight(),
+                (Stage::Setup, _) => scene.set_up(),
                 _ => break scene.next(),
             }
             if !scene.is_clear() || scene.flow.resting {
                 break scene.next();
+            } else if scene.flow.stage == Stage::Choosing {
+                break Next::Choose;
             }
         }
     });
@@ -29,6 +32,7 @@ pub(crate) fn begin_turns(mut battles: Battles<'_, '_>) {
 
 impl Scene<'_, '_, '_> {
     /// Has every character enter, the waiting ones too, so that a formula can read any of them at any time.
+    #[inline(never)]
     fn set_up(&mut self) {
         let entering = (0..self.program.script.opening_cast).map(CharacterId::new);
         if self.flow.cursor == 0 {
@@ -42,15 +46,11 @@ impl Scene<'_, '_, '_> {
     }
 
     #[inline]
-    fn next_round(&mut self) {
-        if self.end_fight_if_over() {
+    fn next_round(&mut self, fight: &Fight) {
+        if self.end_fight_if_over(fight) {
             return;
         }
-        if self
-            .flow
-            .fight
-            .is_some_and(|fight| self.flow.round >= self.program.script.fights[fight].max_rounds)
-        {
+        if self.flow.round >= fight.max_rounds {
             return self.end_fight(Ending::Timeout);
         }
         self.flow.round += 1;
@@ -63,8 +63,8 @@ impl Scene<'_, '_, '_> {
     }
 
     #[inline]
-    fn next_turn(&mut self) {
-        if self.end_fight_if_over() {
+    fn next_turn(&mut self, fight: &Fight) {
+        if self.end_fight_if_over(fight) {
             return;
         }
         while self.flow.left > 0 {

@@ -37,6 +37,7 @@ impl Scene<'_, '_, '_> {
         self.begin(who, intent.action, target, locals, cause);
     }
 
+    #[inline(never)]
     fn pay(&mut self, who: CharacterId, grant: GrantId, action: Action) {
         let (feature, locals) = (self.program.rules.feature(grant), self.locals_of(action));
         // All prices are settled before any is paid, as they were when they were checked.

@@ -19,6 +19,7 @@ pub(crate) fn choose_actions(mut battles: Battles<'_, '_>, mut prompts: Query<'_
                 *prompt = scene.prompt(who);
                 if scene.is_clear() { Next::Prompt } else { scene.next() }
             }
+            None if scene.flow.stage == Stage::Chosen => scene.on_to(Next::Cast),
             None => scene.next(),
         }
     });
@@ -60,6 +61,7 @@ impl<'a> Scene<'a, '_, '_> {
     }
 
     /// Has each character declare its action for the round, up to one whose player must be asked.
+    #[inline(never)]
     fn declare(&mut self) -> Option<CharacterId> {
         while (self.flow.cursor as usize) < self.flow.plans.len() {
             let who = CharacterId::new(self.flow.cursor as usize);
@@ -80,6 +82,7 @@ impl<'a> Scene<'a, '_, '_> {
     }
 
     /// A declared action, if it is still possible. If its target has fallen, it finds another.
+    #[inline(never)]
     fn revisit(&mut self, who: CharacterId, plan: Intent) -> Option<Intent> {
         let targets = self.targets_of(plan.action);
         let revised = self.check(who, plan.action).and_then(|()| {
@@ -109,7 +112,7 @@ impl<'a> Scene<'a, '_, '_> {
         if area { eval.first_candidate(selector) } else { eval.pick_one(selector) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn by_tactics(&mut self, who: CharacterId) -> Intent {
         let chosen = if self.program.rules.tactics.is_empty() { None } else { self.first_tactic(who) };
         chosen.unwrap_or_else(|| Intent {
@@ -119,6 +122,7 @@ impl<'a> Scene<'a, '_, '_> {
     }
 
     /// Its statuses' tactics come first, then its own, then the ruleset's.
+    #[inline(never)]
     fn first_tactic(&mut self, who: CharacterId) -> Option<Intent> {
         let Program { rules, script, uses, .. } = self.program;
         if uses.statuses {

@@ -23,7 +23,7 @@ pub(crate) fn mitigate_hits(mut battles: Battles<'_, '_>) {
             .fixed(mitigation)
             .max(Fixed::ZERO);
         scene.agenda.pass.blow = Some(blow);
-        if scene.journal.fault.is_some() { Next::Done } else { Next::Hit }
+        scene.on_to(Next::Hit)
     });
 }
 

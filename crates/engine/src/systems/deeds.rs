@@ -71,6 +71,7 @@ impl Scene<'_, '_, '_> {
         Some(Next::Hit)
     }
 
+    #[inline(never)]
     fn intercept(&mut self, blow: Blow) -> bool {
         let (place, Blow { attacker, victim, cause, .. }) = (self.agenda.tasks.len(), blow);
         self.agenda.tasks.push(Task::Hit { blow });
@@ -92,6 +93,7 @@ impl Scene<'_, '_, '_> {
         self.agenda.tasks.len() > place + 1 || self.agenda.tasks.pop().is_none()
     }
 
+    #[inline(never)]
     fn perform_other(&mut self, frame: &Frame, deed: &Deed, effect: &Effect) -> Option<Next> {
         let Effect { who, quiet, cause, .. } = *effect;
         let count = |scene: &mut Self, formula: &Option<Formula>| {

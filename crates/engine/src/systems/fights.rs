@@ -1,6 +1,6 @@
 //! How fights begin and end, and the battle with them.
 
-use skirmish_rules::program::{CharacterId, FightId, Id, Line, Moment, PoolId, State};
+use skirmish_rules::program::{CharacterId, Fight, FightId, Formula, Id, Line, Moment, PoolId, State};
 
 use crate::character::Read;
 use crate::rules::Entry;
@@ -29,14 +29,24 @@ impl Scene<'_, '_, '_> {
 
     /// Ends the fight if at most one team stands or its `until` holds.
     #[inline(always)]
-    pub(super) fn end_fight_if_over(&mut self) -> bool {
-        let until = self.flow.fight.and_then(|fight| self.program.script.fights[fight].until.as_ref());
-        let ending = self.roster.decided().or_else(|| {
-            until.is_some_and(|until| self.eval_scenario().holds(until)).then_some(Ending::Undecided)
-        });
-        ending.map(|ending| self.end_fight(ending)).is_some()
+    pub(super) fn end_fight_if_over(&mut self, fight: &Fight) -> bool {
+        if let Some(ending) = self.roster.decided() {
+            self.end_fight(ending);
+            return true;
+        }
+        fight.until.as_ref().is_some_and(|until| self.stop_if(until))
     }
 
+    #[inline(never)]
+    fn stop_if(&mut self, until: &Formula) -> bool {
+        let holds = self.eval_scenario().holds(until);
+        if holds {
+            self.end_fight(Ending::Undecided);
+        }
+        holds
+    }
+
+    #[inline(never)]
     pub(super) fn end_fight(&mut self, ending: Ending) {
         self.flow.fights.push(ending);
         self.flow.stage = Stage::FightEnded;
@@ -78,6 +88,7 @@ impl Scene<'_, '_, '_> {
     }
 
     /// Clears away what belongs to one fight. Pools and statuses stay.
+    #[inline(never)]
     pub(super) fn close_fight(&mut self) {
         let stop_unless =
             self.flow.fight.take().and_then(|fight| self.program.script.fights[fight].stop_unless);
@@ -133,6 +144,7 @@ impl Scene<'_, '_, '_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn end_battle(&mut self) {
         let timed_out = self.flow.fights.contains(&Ending::Timeout);
         let ending = self.flow.verdict(self.roster).unwrap_or(if timed_out {

@@ -73,6 +73,7 @@ impl Prompt {
 }
 
 impl Scene<'_, '_, '_> {
+    #[inline(never)]
     pub(super) fn prompt(&mut self, who: CharacterId) -> Prompt {
         let program = self.program;
         let (rules, entity, working) = (&program.rules, self.entity(who), self.journal.working.len());

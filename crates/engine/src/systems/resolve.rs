@@ -15,7 +15,7 @@ pub(crate) fn resolve_effects(mut battles: Battles<'_, '_>) {
     battles.each(Next::Resolve, |scene| {
         loop {
             if let Some(next) = scene.resolve_top() {
-                break if scene.journal.fault.is_some() { Next::Done } else { next };
+                break scene.on_to(next);
             }
             let next = scene.next();
             if next != Next::Resolve
@@ -38,6 +38,7 @@ impl Scene<'_, '_, '_> {
         self.resolve_other()
     }
 
+    #[inline(never)]
     fn resolve_other(&mut self) -> Option<Next> {
         match self.agenda.tasks.pop()? {
             Task::Hit { blow } => {
@@ -155,6 +156,7 @@ impl Scene<'_, '_, '_> {
     }
 
     /// Puts the targets of a loop aside, and remembers the present one in the locals from `local` on.
+    #[inline(never)]
     fn select(&mut self, frame: &Frame, local: usize, selector: &Selector) {
         let picked = self.eval_in(frame).pick(selector);
         let remembered = [

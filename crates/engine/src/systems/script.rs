@@ -9,6 +9,7 @@ use crate::state::{Action, EventId, Intent, Origin, Parties, Presence, Stage, Ta
 use crate::{EventKind, Refusal};
 
 impl Scene<'_, '_, '_> {
+    #[inline(never)]
     pub(super) fn next_step(&mut self) {
         let Some((step, _)) = self.program.script.steps.get(self.flow.step as usize) else {
             self.flow.resting = self.flow.open;
