@@ -147,9 +147,10 @@ impl Lab<'_> {
                         seed,
                         battles.div_ceil(2 * (names.len() as u64 - 1)),
                     )?;
+                    file.battles += duels.battles * duels.classes.len().pow(2) as u64;
                     let judge = |(class, record): (String, crate::ClassRecord)| {
                         Judgement::of(
-                            format!("duels won by {class}"),
+                            format!("duels won by {class} at level {level}"),
                             record.overall,
                             expectation.min,
                             expectation.max,

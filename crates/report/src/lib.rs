@@ -39,5 +39,6 @@ pub trait Report: serde::Serialize {
 
 /// A value as one JSON document, with a line end.
 pub fn json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string_pretty(value).expect("results have only text keys") + "\n"
+    let text = serde_json::to_string_pretty(value).expect("results have only text keys");
+    format!("{}\n", skirmish_rules::printable_json(&text))
 }

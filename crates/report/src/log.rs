@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use skirmish_engine::{Event, EventKind};
-use skirmish_rules::printable;
+use skirmish_rules::{printable, printable_json};
 
 use crate::Look;
 
@@ -30,8 +30,7 @@ pub fn write_text(out: &mut impl Write, event: &Event, look: Look) -> io::Result
 
 /// Writes an event as one line of JSON.
 pub fn write_json(out: &mut impl Write, event: &Event) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, event)?;
-    out.write_all(b"\n")
+    writeln!(out, "{}", printable_json(&serde_json::to_string(event)?))
 }
 
 fn style(kind: &EventKind) -> Style {

@@ -19,7 +19,9 @@ fn outcomes<'a>(
         .map(String::from)
         .into_iter()
         .zip(others);
-    wins.map(|(team, rate)| (format!("{team} wins"), rate)).chain(others).collect::<Vec<_>>().into_iter()
+    let wins: Vec<_> = wins.map(|(team, rate)| (format!("{team} wins"), rate)).collect();
+    // A win rate is what was asked for, so the other endings lead only when nobody ever wins.
+    if wins.iter().any(|(_, rate)| *rate > 0.0) { wins } else { others.collect() }.into_iter()
 }
 
 pub(crate) fn sim(sim: &Sim) -> String {

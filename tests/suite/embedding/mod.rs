@@ -27,6 +27,7 @@ fn busy(turn_order: &str) -> Scenario {
             growth: {"max_health": "1d3"},
             experience: (needed: 10, reward: 10),
             turn_order: ORDER,
+            defeated_can_act: true,
             attack: [Damage(amount: "1d4 + power + rage"), Restore(pool: "rage", amount: 1, to: Owner)],
             triggers: [(on: Damaged, limit: PerFight(times: 1), effects: [Damage(amount: 1)])],
             classes: {

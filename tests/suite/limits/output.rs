@@ -55,7 +55,6 @@ fn control_characters_in_names_are_escaped_in_text() {
 }
 
 #[test]
-#[ignore = "JSON output does not yet go through `printable_json`"]
 fn control_characters_in_names_are_escaped_in_json() {
     assert_escaped(true);
 }

@@ -6,7 +6,7 @@ use super::paragraphs;
 use crate::sheet::{Field, csv};
 use crate::table::Align::{Bar, Left, Right};
 use crate::table::{Cell, Table, heading, wrap};
-use crate::words::{count, percent};
+use crate::words::{count, fixed, percent};
 use crate::{Look, Report, verdict};
 
 impl Report for Matchups {
@@ -34,13 +34,17 @@ impl Report for Matchups {
             .map(|rate| rate.interval[1] - rate.interval[0])
             .fold(0.0, f64::max);
         let method = format!(
-            "Level {}, seed {}, {} from each side, so a cell is good to about {}. Whoever is listed first wins {}, and neither {}.",
+            "Level {}, seed {}, {} from each side, so a cell is good to about {} points. Whoever is listed first wins {}{}.",
             self.level,
             self.seed,
             count(self.battles, "battle"),
-            percent(widest / 2.0, 1),
+            fixed(widest * 50.0, 1),
             percent(self.first_win_rate, 1),
-            percent(self.no_winner_rate, 1),
+            if self.no_winner_rate > 0.0 {
+                format!("; {} have no winner", percent(self.no_winner_rate, 1))
+            } else {
+                String::new()
+            },
         );
         paragraphs([heading(&verdict::matchups(self), look), table.render(look), wrap(&method, 0, look)])
     }

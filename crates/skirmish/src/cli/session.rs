@@ -70,7 +70,11 @@ impl Session {
         STOPPABLE.store(work.stoppable, Ordering::Relaxed);
         let (threads, shown) =
             (threads.threads.map_or_else(cores, |threads| threads as usize), !bar.is_hidden());
-        let progress = |done| shown.then(|| bar.inc(done)).unwrap_or_default();
+        let progress = |done| {
+            if shown {
+                bar.inc(done)
+            }
+        };
         let result =
             task(&Lab { progress: &progress, stop: &STOP, ..Lab::new(&self.engine.extensions, threads) });
         STOPPABLE.store(false, Ordering::Relaxed);
