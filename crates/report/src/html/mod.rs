@@ -1,7 +1,22 @@
 //! Self-contained pages.
+//!
+//! All markup goes through `maud` and all charts through `plotters`, both of which escape text. Every
+//! list on a page has a limit, and a page says what its limits left out.
 
-use skirmish_engine::Event;
-use skirmish_lab::{Bench, Comparison, Matchups, Odds, Sim, Sweep, Tuning};
+mod bars;
+mod bench;
+mod chart;
+mod comparison;
+mod frame;
+mod heat;
+mod matchups;
+mod outcomes;
+mod replay;
+mod sweep;
+
+use skirmish_lab::{Odds, Sim};
+
+pub use replay::Replay;
 
 /// What made a page.
 #[derive(Clone, Debug, Default)]
@@ -27,24 +42,3 @@ pub trait Page {
 /// Exact odds, with a sample of the same scenario for the breakdowns that are not worked out exactly.
 #[derive(Clone, Copy, Debug)]
 pub struct OddsWithSample<'a>(pub &'a Odds, pub &'a Sim);
-
-/// One battle's events, which must come with explanations, gathered for a replay.
-#[derive(Debug, Default)]
-pub struct Replay {}
-
-impl Replay {
-    /// Takes the next event.
-    pub fn push(&mut self, _: &Event) {}
-}
-
-macro_rules! pages {
-    ($($result:ty),*) => {$(
-        impl Page for $result {
-            fn html(&self, _: &Provenance) -> String {
-                String::new()
-            }
-        }
-    )*};
-}
-
-pages!(Replay, Sim, OddsWithSample<'_>, Sweep, Tuning, Matchups, Comparison, Bench);

@@ -1,0 +1,81 @@
+//! Horizontal bars. They are laid out by CSS, so that long names wrap and nothing shrinks on a phone.
+
+use maud::{Markup, html};
+
+use super::chart::Color;
+use super::frame::name;
+use crate::words::{fixed, percent};
+
+/// One bar, which starts at 0.
+#[derive(Default)]
+pub(super) struct Bar {
+    pub(super) label: String,
+    pub(super) value: f64,
+    pub(super) interval: Option<[f64; 2]>,
+    /// Its value, as written beside it.
+    pub(super) text: String,
+    /// A smaller line under that.
+    pub(super) detail: String,
+    pub(super) color: Color,
+    /// Whether it is a part of the last bar that is not.
+    pub(super) part: bool,
+}
+
+impl Bar {
+    pub(super) fn new(label: &str, value: f64, text: String) -> Self {
+        Self { label: name(label), value, text, ..Self::default() }
+    }
+
+    /// A rate, with its interval if it has one.
+    pub(super) fn rate(label: &str, rate: f64, interval: Option<[f64; 2]>) -> Self {
+        let detail = interval.map(|[low, high]| format!("{} to {}", percent(low, 1), percent(high, 1)));
+        Self { interval, detail: detail.unwrap_or_default(), ..Self::new(label, rate, percent(rate, 1)) }
+    }
+
+    pub(super) fn colored(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+}
+
+/// Bars on an axis from 0% to 100%.
+pub(super) fn rates(title: &str, bars: &[Bar]) -> Markup {
+    on_axis(title, [0.0, 1.0], |rate| percent(rate, 0), bars)
+}
+
+/// Bars on an axis from 0 to a round number that holds them all.
+pub(super) fn amounts(title: &str, bars: &[Bar]) -> Markup {
+    on_axis(title, [0.0, reach(bars)], crate::words::rounded, bars)
+}
+
+/// A round number, with a round half, that no bar or interval is further from 0 than.
+pub(super) fn reach(bars: &[Bar]) -> f64 {
+    let ends = bars.iter().flat_map(|bar| bar.interval.into_iter().flatten().chain([bar.value]));
+    let furthest = ends.map(f64::abs).fold(0.0, f64::max);
+    let powers = std::iter::successors(Some(0.001), |power| Some(power * 10.0)).take(24);
+    let mut round = powers.flat_map(|power| [1.0, 2.0, 3.0, 4.0, 6.0, 8.0].map(|digit| digit * power));
+    round.find(|end| *end >= furthest).filter(|_| furthest > 0.0).unwrap_or(furthest.max(1.0))
+}
+
+pub(super) fn on_axis(title: &str, [low, high]: [f64; 2], tick: impl Fn(f64) -> String, bars: &[Bar]) -> Markup {
+    let place = |value: f64| ((value - low) / (high - low)).clamp(0.0, 1.0) * 100.0;
+    let between = |from: f64, to: f64| {
+        let (from, to) = (place(from.min(to)), place(from.max(to)));
+        format!("left:{}%;width:{}%", fixed(from, 2), fixed(to - from, 2))
+    };
+    html! {
+        .bars {
+            @for bar in bars {
+                .bar.part[bar.part] style=(bar.color.style()) {
+                    span.label { (bar.label) }
+                    span.track {
+                        span.fill style=(between(0.0, bar.value)) {}
+                        @if let Some([from, to]) = bar.interval { span.whisker style=(between(from, to)) {} }
+                    }
+                    span.value { (bar.text) @if !bar.detail.is_empty() { " " small { (bar.detail) } } }
+                }
+            }
+            .ticks { @for value in [low, (low + high) / 2.0, high] { span { (tick(value)) } } }
+            .axis-title { (title) }
+        }
+    }
+}

@@ -1,0 +1,275 @@
+//! The pages of `sim` and `odds`.
+
+use maud::{Markup, html};
+use skirmish_lab::{CharacterReport, Judgement, Sim, wilson};
+use skirmish_rules::printable;
+
+use super::bars::{self, Bar};
+use super::chart::{Axis, Chart, Color, Mark, Ticks};
+use super::frame::{Document, figures, left_out, name, section, sentence, table};
+use super::{OddsWithSample, Page, Provenance};
+use crate::verdict;
+use crate::words::{count, grouped, percent, rounded};
+
+const MAX_TEAMS: usize = 24;
+const MAX_CHARACTERS: usize = 24;
+const MAX_ABILITIES: usize = 6;
+const MAX_ROWS: usize = 50;
+const MAX_FIGHT_CHARTS: usize = 6;
+const MAX_COLUMNS: u64 = 60;
+const OTHER_ENDINGS: [&str; 3] = ["Draw", "Timeout", "Undecided"];
+
+impl Page for Sim {
+    fn html(&self, provenance: &Provenance) -> String {
+        let teams = self.teams.iter().map(|(team, wins)| Bar::rate(team, wins.win_rate, Some(wins.interval)));
+        let share = |battles: u64| battles as f64 / self.battles.max(1) as f64;
+        let others = OTHER_ENDINGS.into_iter().zip([self.draws, self.timeouts, self.undecided]);
+        let others = others.map(|(ending, battles)| Bar::rate(ending, share(battles), Some(wilson(battles, self.battles))));
+        let lengths: Vec<_> = self.rounds.histogram.iter().map(|(rounds, battles)| (*rounds, share(*battles))).collect();
+        let body = html! {
+            (figures(&[
+                ("Battles", grouped(self.battles)),
+                ("Median rounds", grouped(self.rounds.p50)),
+                ("Rounds, 5th to 95th percentile", format!("{} to {}", grouped(self.rounds.p5), grouped(self.rounds.p95))),
+                ("Mean actions", rounded(self.mean_actions)),
+            ]))
+            (section("Who wins", "Whiskers are 95% intervals.", endings(teams.collect(), others)))
+            (expectations(self))
+            (section("How long it takes", "", histogram("Rounds in the battle", &lengths)))
+            (fights(self))
+            (characters(self, ""))
+            (metrics(self))
+            (unused(self))
+            @if let Some(command) = &provenance.replay { (replays(self, command)) }
+        };
+        Document::new("Simulation", verdict::sim(self), body).render(provenance)
+    }
+}
+
+impl Page for OddsWithSample<'_> {
+    fn html(&self, provenance: &Provenance) -> String {
+        let Self(odds, sample) = self;
+        let exact = |label: &str, rate| Bar::new(label, rate, percent(rate, 4));
+        let teams = odds.teams.iter().map(|(team, odds)| exact(team, odds.win_rate));
+        let others = OTHER_ENDINGS.into_iter().zip([odds.draw_rate, odds.timeout_rate, odds.undecided_rate]);
+        let others = others.map(|(ending, rate)| exact(ending, rate));
+        let means = odds.metrics.iter().take(MAX_ROWS).map(|(name, metric)| vec![name.clone(), rounded(metric.mean)]);
+        let body = html! {
+            (figures(&[
+                ("Mean rounds", rounded(odds.mean_rounds)),
+                ("Mean actions", rounded(odds.mean_actions)),
+                ("States", grouped(odds.states as u64)),
+            ]))
+            (section("Who wins", "These chances are exact, so they have no intervals.", endings(teams.collect(), others)))
+            @if odds.expect_failure_rate > 0.0 {
+                (section("Expectations", "", html! {
+                    p { "The chance that an Expect action fails is " (percent(odds.expect_failure_rate, 4)) "." }
+                }))
+            }
+            @for fight in odds.fights.iter().take(MAX_FIGHT_CHARTS) {
+                @let lengths: Vec<_> = fight.rounds.iter().map(|(rounds, chance)| (u64::from(*rounds), *chance)).collect();
+                @let lead = format!("Exact, for the {} of battles that reach it.", percent(fight.reached, 1));
+                (section(&format!("How long {} takes", name(&fight.name)), &lead, histogram("Rounds in the fight", &lengths)))
+            }
+            (left_out(odds.fights.len(), MAX_FIGHT_CHARTS, "fights"))
+            @if !odds.metrics.is_empty() {
+                (section("Metrics", "Exact.", html! {
+                    (table(&["Metric", "Mean"], means))
+                    (left_out(odds.metrics.len(), MAX_ROWS, "metrics"))
+                }))
+            }
+            (characters(sample, &format!(" Not exact: from a sample of {}.", count(sample.battles, "battle"))))
+        };
+        Document::new("Exact odds", verdict::odds(odds), body).render(provenance)
+    }
+}
+
+/// Each team's wins, and those of the other endings that occur.
+fn endings(mut teams: Vec<Bar>, others: impl Iterator<Item = Bar>) -> Markup {
+    let total = teams.len();
+    if total > MAX_TEAMS {
+        teams.sort_by(|a, b| b.value.total_cmp(&a.value));
+    }
+    let teams = teams.into_iter().take(MAX_TEAMS).enumerate().map(|(index, bar)| bar.colored(Color::Series(index)));
+    let others = others.filter(|bar| bar.value > 0.0).map(|bar| bar.colored(Color::Muted));
+    html! {
+        (bars::rates("Share of battles", &teams.chain(others).collect::<Vec<_>>()))
+        (left_out(total, MAX_TEAMS, "teams, those that win least"))
+    }
+}
+
+/// The share of each number of rounds, which come in order.
+fn histogram(title: &str, lengths: &[(u64, f64)]) -> Markup {
+    /// Exact odds have long tails, whose columns would be too low to see.
+    const VISIBLE: f64 = 1e-4;
+    let highest = lengths.iter().map(|(_, share)| *share).fold(0.0, f64::max);
+    let mut visible = lengths.iter().filter(|(_, share)| *share >= highest * VISIBLE).map(|(rounds, _)| *rounds);
+    let Some(first) = visible.next() else { return html! { p { "No battle gets this far." } } };
+    let last = visible.next_back().unwrap_or(first);
+    let width = (last - first) / MAX_COLUMNS + 1;
+    let (mut shares, mut beyond) = (vec![0.0; ((last - first) / width + 1) as usize], 0.0);
+    for (rounds, share) in lengths {
+        match (first..=last).contains(rounds) {
+            true => shares[((rounds - first) / width) as usize] += share,
+            false => beyond += share,
+        }
+    }
+    let column = |(share, index): (&f64, u64)| {
+        let (from, width) = ((first + index * width) as f64 - 0.5, width as f64);
+        ([from + 0.08 * width, from + 0.92 * width], *share)
+    };
+    let columns: Vec<_> = shares.iter().zip(0..).map(column).collect();
+    let ends = columns.iter().flat_map(|(sides, _)| *sides).chain([(first as f64 - 1.0).max(0.0), last as f64 + 1.0]);
+    let title = if width > 1 { format!("{title}, {width} to a column") } else { title.into() };
+    let chart = Chart {
+        x: Axis::over(&title, Ticks::Whole, ends),
+        y: Axis::over("Share of battles", Ticks::Percent, shares.iter().copied().chain([0.0])).padded(),
+        marks: vec![(Color::default(), Mark::Columns(columns))],
+        legend: Vec::new(),
+    };
+    html! {
+        (chart.render())
+        @if beyond > 0.0 { p.left-out { "Left out: rarer lengths, " (percent(beyond, 3)) " of battles in all." } }
+    }
+}
+
+fn characters(sim: &Sim, source: &str) -> Markup {
+    let mut shown: Vec<_> = sim.characters.iter().collect();
+    shown.sort_by(|a, b| b.1.damage_dealt.total_cmp(&a.1.damage_dealt));
+    shown.truncate(MAX_CHARACTERS);
+    let note = left_out(sim.characters.len(), MAX_CHARACTERS, "characters, those that deal the least damage");
+    let damage: Vec<_> = shown.iter().flat_map(|(name, character)| damage(name, character)).collect();
+    let deaths: Vec<_> =
+        shown.iter().map(|(name, character)| Bar::rate(name, character.death_rate, None).colored(Color::Series(1))).collect();
+    let totals = shown.iter().map(|(name, character)| {
+        let amounts = [character.damage_taken, character.healing, character.overkill, character.turns];
+        [name.to_string()].into_iter().chain(amounts.map(rounded)).collect()
+    });
+    let lead = |lead: &str| format!("{lead}{source}");
+    html! {
+        .columns {
+            (section("Damage by character and ability", &lead("Means for a battle that the character is in."), html! {
+                (bars::amounts("Damage dealt", &damage)) (note)
+            }))
+            .stack {
+                (section("Death rates", &lead("How often each is down at the end."), html! {
+                    (bars::rates("Share of its battles", &deaths)) (note)
+                }))
+                (section("Wounds and healing", &lead("Means for a battle."), html! {
+                    (table(&["Character", "Taken", "Healing", "Overkill", "Turns"], totals)) (note)
+                }))
+            }
+        }
+    }
+}
+
+/// A character's damage, and then its parts.
+fn damage(name: &str, character: &CharacterReport) -> Vec<Bar> {
+    let bar = |label: &str, damage| Bar::new(label, damage, rounded(damage));
+    let harmful: Vec<_> = character.abilities.iter().filter(|(_, ability)| ability.damage > 0.0).collect();
+    let (most, rest) = harmful.split_at(harmful.len().min(MAX_ABILITIES));
+    let rest = (!rest.is_empty())
+        .then(|| bar(&count(rest.len() as u64, "other"), rest.iter().map(|(_, ability)| ability.damage).sum()));
+    let parts = most.iter().map(|(name, ability)| bar(name, ability.damage)).chain(rest);
+    [bar(name, character.damage_dealt)].into_iter().chain(parts.map(|bar| Bar { part: true, ..bar })).collect()
+}
+
+fn fights(sim: &Sim) -> Markup {
+    let rows = sim.fights.iter().flat_map(|fight| {
+        fight.teams.iter().map(|(team, report)| {
+            vec![
+                fight.name.clone(),
+                team.clone(),
+                percent(fight.reached, 1),
+                rounded(fight.rounds.mean),
+                percent(report.win_rate, 1),
+                percent(report.health_left, 0),
+                report.mana_left.map_or("–".into(), |mana| percent(mana, 0)),
+            ]
+        })
+    });
+    let header = ["Fight", "Team", "Reached", "Rounds", "Wins", "Health left", "Mana left"];
+    html! {
+        @if sim.fights.len() > 1 {
+            (section("Fight by fight", "Means for the battles that reach each fight.", html! {
+                (table(&header, rows.take(MAX_ROWS)))
+                (left_out(sim.fights.iter().map(|fight| fight.teams.len()).sum(), MAX_ROWS, "rows"))
+            }))
+        }
+    }
+}
+
+fn metrics(sim: &Sim) -> Markup {
+    let rows = sim.metrics.iter().take(MAX_ROWS).map(|(name, metric)| {
+        let start = [name.clone(), rounded(metric.mean), metric.interval.map(rounded).join(" to ")];
+        start.into_iter().chain([metric.min, metric.p5, metric.p50, metric.p95, metric.max].map(rounded)).collect()
+    });
+    html! {
+        @if !sim.metrics.is_empty() {
+            (section("Metrics", "Read at the end of each battle.", html! {
+                (table(&["Metric", "Mean", "95% interval", "Least", "5%", "Median", "95%", "Most"], rows))
+                (left_out(sim.metrics.len(), MAX_ROWS, "metrics"))
+            }))
+        }
+    }
+}
+
+fn expectations(sim: &Sim) -> Markup {
+    let bounds = sim.expectations.iter().map(|judgement| (judgement.passed, judged(judgement)));
+    let checks = sim.checks.iter().filter_map(|check| {
+        let (failures, first) = (count(check.failures, "battle"), check.first_failure?);
+        Some((false, format!("{} does not hold in {failures}; the first is battle {first}.", check.that)))
+    });
+    let mut all: Vec<_> = bounds.chain(checks).collect();
+    all.sort_by_key(|(passed, _)| *passed);
+    html! {
+        @if !all.is_empty() {
+            (section("Expectations", "", html! {
+                @for (passed, text) in all.iter().take(MAX_ROWS) {
+                    p.judgement {
+                        span.badge.failed[!passed] { @if *passed { "Met" } @else { "Not met" } } " " (sentence(text))
+                    }
+                }
+                (left_out(all.len(), MAX_ROWS, "expectations"))
+            }))
+        }
+    }
+}
+
+fn judged(judgement: &Judgement) -> String {
+    let amount = |value| if judgement.is_rate { percent(value, 1) } else { rounded(value) };
+    let bounds = [("at least", judgement.min), ("at most", judgement.max)];
+    let bounds: Vec<_> = bounds.into_iter().filter_map(|(word, bound)| Some(format!("{word} {}", amount(bound?)))).collect();
+    let actual = judgement.actual.map_or(String::new(), |actual| format!(", and is {}", amount(actual.value)));
+    let doubt = if judgement.decided { "" } else { " It takes more battles to be sure." };
+    format!("The {} should be {}{actual}.{doubt}", judgement.what, bounds.join(" and "))
+}
+
+fn unused(sim: &Sim) -> Markup {
+    let paths: Vec<_> = sim.never_fired.tactics.iter().chain(&sim.never_fired.triggers).collect();
+    html! {
+        @if !paths.is_empty() {
+            (section("Never used", "Tactics and triggers that took part, and that no battle used.", html! {
+                p.paths { @for path in paths.iter().take(MAX_ROWS) { code { (sentence(path)) } " " } }
+                (left_out(paths.len(), MAX_ROWS, "rules"))
+            }))
+        }
+    }
+}
+
+fn replays(sim: &Sim, command: &str) -> Markup {
+    let chosen =
+        [("A typical battle", sim.replays.typical), ("The closest", sim.replays.closest), ("An upset", sim.replays.upset)];
+    let chosen = chosen.into_iter().filter_map(|(title, battle)| Some((title.to_owned(), battle?)));
+    let found = sim.found.iter().filter_map(|found| {
+        Some((format!("The first of {} with {}", grouped(found.count), name(&found.formula)), *found.battles.first()?))
+    });
+    let commands = html! {
+        dl.commands {
+            @for (title, battle) in chosen.chain(found) {
+                dt { (title) } dd { code { (printable(command)) " --battle " (battle) } }
+            }
+        }
+    };
+    section("Battles to watch", "Add --html FILE to one of these for a replay.", commands)
+}
