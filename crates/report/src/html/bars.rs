@@ -56,7 +56,12 @@ pub(super) fn reach(bars: &[Bar]) -> f64 {
     round.find(|end| *end >= furthest).filter(|_| furthest > 0.0).unwrap_or(furthest.max(1.0))
 }
 
-pub(super) fn on_axis(title: &str, [low, high]: [f64; 2], tick: impl Fn(f64) -> String, bars: &[Bar]) -> Markup {
+pub(super) fn on_axis(
+    title: &str,
+    [low, high]: [f64; 2],
+    tick: impl Fn(f64) -> String,
+    bars: &[Bar],
+) -> Markup {
     let place = |value: f64| ((value - low) / (high - low)).clamp(0.0, 1.0) * 100.0;
     let between = |from: f64, to: f64| {
         let (from, to) = (place(from.min(to)), place(from.max(to)));

@@ -43,7 +43,8 @@ fn systems(bench: &Bench) -> Markup {
         detail: format!("{} · {}", percent(system.share, 1), system.phase),
         ..bar(&system.system, system.ns_per_action)
     });
-    let bars: Vec<_> = timed.chain([bar("between systems", bench.between_systems_ns).colored(Color::Muted)]).collect();
+    let bars: Vec<_> =
+        timed.chain([bar("between systems", bench.between_systems_ns).colored(Color::Muted)]).collect();
     let lead = format!(
         "From one run of {} with every system timed. The clocks add about {} ns to an action, and the schedule itself costs {} ns.",
         count(bench.actions, "action"),
@@ -59,21 +60,30 @@ fn systems(bench: &Bench) -> Markup {
 
 fn scaling(bench: &Bench, kind: VariantKind, title: &str, varied: &str) -> Markup {
     let variants = bench.variants.iter().filter(|variant| variant.kind == kind);
-    let mut sizes: Vec<(u64, Speed)> = variants.filter_map(|variant| Some((variant.value.parse().ok()?, variant.speed))).collect();
+    let mut sizes: Vec<(u64, Speed)> =
+        variants.filter_map(|variant| Some((variant.value.parse().ok()?, variant.speed))).collect();
     if sizes.is_empty() {
         return html! {};
     }
     sizes.sort_by_key(|(size, _)| *size);
     let place = |size: u64| (size.max(1) as f64).log2();
     let thousands = |ns: f64| 1e6 / ns;
-    let line: Vec<_> = sizes.iter().map(|(size, speed)| (place(*size), thousands(speed.ns_per_action))).collect();
-    let band: Vec<_> = sizes.iter().map(|(size, speed)| (place(*size), speed.range_ns.map(thousands))).collect();
+    let line: Vec<_> =
+        sizes.iter().map(|(size, speed)| (place(*size), thousands(speed.ns_per_action))).collect();
+    let band: Vec<_> =
+        sizes.iter().map(|(size, speed)| (place(*size), speed.range_ns.map(thousands))).collect();
     let ticks = Ticks::Named(sizes.iter().map(|(size, _)| (place(*size), grouped(*size))).collect());
     let speeds = band.iter().flat_map(|(_, range)| *range).chain([0.0]);
     let chart = Chart {
-        x: Axis::over(&format!("{varied} (logarithmic)"), ticks, line.iter().flat_map(|(x, _)| [x - 0.1, x + 0.1])),
+        x: Axis::over(
+            &format!("{varied} (logarithmic)"),
+            ticks,
+            line.iter().flat_map(|(x, _)| [x - 0.1, x + 0.1]),
+        ),
         y: Axis::over("Thousands of actions a second", Ticks::Numbers, speeds).padded(),
-        marks: [Mark::Band(band), Mark::Dots(line.clone()), Mark::Line(line)].map(|mark| (Color::default(), mark)).into(),
+        marks: [Mark::Band(band), Mark::Dots(line.clone()), Mark::Line(line)]
+            .map(|mark| (Color::default(), mark))
+            .into(),
         legend: vec![(Color::default(), "Median, with the range of the repeats".into())],
     };
     section(title, "", chart.render())
@@ -84,7 +94,11 @@ fn executors(bench: &Bench) -> Markup {
     let bars: Vec<_> = executors
         .map(|executor| Bar {
             interval: Some(executor.speed.range_ns),
-            ..Bar::new(&executor.value, executor.speed.ns_per_action, format!("{} ns", rounded(executor.speed.ns_per_action)))
+            ..Bar::new(
+                &executor.value,
+                executor.speed.ns_per_action,
+                format!("{} ns", rounded(executor.speed.ns_per_action)),
+            )
         })
         .collect();
     html! {

@@ -109,7 +109,9 @@ impl Axis {
         let round = || RangedCoordf64::from(self.range.clone()).key_points(most.max(3)).into_iter();
         let ticks = match &self.ticks {
             Ticks::Numbers => round().map(|at| (at, plain(at))).collect(),
-            Ticks::Whole => round().map(|at| (at, plain(at))).filter(|(_, label)| !label.contains('.')).collect(),
+            Ticks::Whole => {
+                round().map(|at| (at, plain(at))).filter(|(_, label)| !label.contains('.')).collect()
+            }
             Ticks::Percent => round().map(|at| (at, plain(at * 100.0) + "%")).collect(),
             Ticks::Named(all) => spread(all.len(), most.max(2))
                 .into_iter()
@@ -223,9 +225,13 @@ impl Chart {
         for (color, mark) in &self.marks {
             let color = color.rgb();
             match mark {
-                Mark::Line(points) => chart.draw_series(LineSeries::new(points.clone(), color.stroke_width(2))),
+                Mark::Line(points) => {
+                    chart.draw_series(LineSeries::new(points.clone(), color.stroke_width(2)))
+                }
                 Mark::Trace(points) => chart.draw_series([PathElement::new(points.clone(), color.mix(0.25))]),
-                Mark::Dots(points) => chart.draw_series(points.iter().map(|at| Circle::new(*at, 3, color.filled()))),
+                Mark::Dots(points) => {
+                    chart.draw_series(points.iter().map(|at| Circle::new(*at, 3, color.filled())))
+                }
                 Mark::Ring(at) => chart.draw_series([Circle::new(*at, 7, color.stroke_width(2))]),
                 Mark::Band(spans) => {
                     let edge = |side: usize| spans.iter().map(move |(x, span)| (*x, span[side]));
@@ -233,12 +239,17 @@ impl Chart {
                     chart.draw_series([Polygon::new(outline, color.mix(0.2).filled())])
                 }
                 Mark::Columns(columns) => chart.draw_series(
-                    columns.iter().map(|([from, to], top)| Rectangle::new([(*from, *top), (*to, 0.0)], color.filled())),
+                    columns
+                        .iter()
+                        .map(|([from, to], top)| Rectangle::new([(*from, *top), (*to, 0.0)], color.filled())),
                 ),
                 Mark::Level(level) => {
                     let Range { start, end } = self.x.range;
-                    let at = |dash: u32| (start + (end - start) * f64::from(dash) / f64::from(2 * DASHES - 1), *level);
-                    let dash = |dash| PathElement::new([at(2 * dash), at(2 * dash + 1)], color.stroke_width(2));
+                    let at = |dash: u32| {
+                        (start + (end - start) * f64::from(dash) / f64::from(2 * DASHES - 1), *level)
+                    };
+                    let dash =
+                        |dash| PathElement::new([at(2 * dash), at(2 * dash + 1)], color.stroke_width(2));
                     chart.draw_series((0..DASHES).map(dash))
                 }
             }?;

@@ -15,11 +15,14 @@ const MAX_DIFFERENCES: usize = 30;
 
 impl Page for Comparison {
     fn html(&self, provenance: &Provenance) -> String {
-        let (mut rates, mut means): (Vec<_>, Vec<_>) = self.differences.iter().partition(|difference| is_rate(difference));
-        let notes = [(&rates, "rates"), (&means, "means")].map(|(all, things)| left_out(all.len(), MAX_DIFFERENCES, things));
+        let (mut rates, mut means): (Vec<_>, Vec<_>) =
+            self.differences.iter().partition(|difference| is_rate(difference));
+        let notes = [(&rates, "rates"), (&means, "means")]
+            .map(|(all, things)| left_out(all.len(), MAX_DIFFERENCES, things));
         for differences in [&mut rates, &mut means] {
             if differences.len() > MAX_DIFFERENCES {
-                differences.sort_by_key(|difference| !matches!(difference.change, Change::Higher | Change::Lower));
+                differences
+                    .sort_by_key(|difference| !matches!(difference.change, Change::Higher | Change::Lower));
                 differences.truncate(MAX_DIFFERENCES);
             }
         }
@@ -57,17 +60,27 @@ fn interval(difference: &Difference) -> String {
 fn around_zero(title: &str, differences: &[&Difference]) -> Markup {
     let bar = |difference: &&Difference| {
         let unit = if is_rate(difference) { 100.0 } else { 1.0 };
-        let bar = Bar::new(&label(difference), difference.difference * unit, signed(difference, difference.difference));
+        let bar = Bar::new(
+            &label(difference),
+            difference.difference * unit,
+            signed(difference, difference.difference),
+        );
         let color = match difference.change {
             Change::Identical => return Bar { detail: "identical".into(), ..bar },
             Change::Higher => Color::Series(0),
             Change::Lower => Color::Series(1),
             Change::Unclear => Color::Muted,
         };
-        Bar { interval: Some(difference.interval.map(|end| end * unit)), detail: interval(difference), color, ..bar }
+        Bar {
+            interval: Some(difference.interval.map(|end| end * unit)),
+            detail: interval(difference),
+            color,
+            ..bar
+        }
     };
     let bars: Vec<_> = differences.iter().map(bar).collect();
-    let (reach, tick) = (bars::reach(&bars), |at: f64| format!("{}{}", if at > 0.0 { "+" } else { "" }, rounded(at)));
+    let (reach, tick) =
+        (bars::reach(&bars), |at: f64| format!("{}{}", if at > 0.0 { "+" } else { "" }, rounded(at)));
     bars::on_axis(title, [-reach, reach], tick, &bars)
 }
 

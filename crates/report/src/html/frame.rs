@@ -94,7 +94,12 @@ pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>
     html! {
         .scrolls tabindex="0" {
             table.numbers {
-                thead { tr { @for title in header { th scope="col" { (name(title)) } } } }
+                thead {
+                    tr {
+                        // A long path may wrap after its dots.
+                        @for title in header { th scope="col" { @for part in name(title).split_inclusive('.') { (part) wbr; } } }
+                    }
+                }
                 tbody {
                     @for row in rows {
                         tr {

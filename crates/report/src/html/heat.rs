@@ -32,7 +32,8 @@ impl HeatMap<'_> {
         let [low, high] = self.range;
         let reach = (high - self.middle).max(self.middle - low).max(f64::MIN_POSITIVE);
         let shade = |value: f64| {
-            let (side, strength) = (if value < self.middle { "below" } else { "above" }, (value - self.middle).abs());
+            let (side, strength) =
+                (if value < self.middle { "below" } else { "above" }, (value - self.middle).abs());
             format!("--color:var(--{side});--heat:{}", fixed((strength / reach).min(1.0), 2))
         };
         let mut key = vec![low, (low + self.middle) / 2.0, self.middle, (self.middle + high) / 2.0, high];

@@ -24,7 +24,9 @@ impl Page for Matchups {
             detail: rate.interval.map(|end| percent(end, 1)).join(" to "),
             marked: false,
         };
-        let cells = shown.iter().map(|(_, record)| names.iter().map(|other| record.against.get(*other).map(cell)).collect());
+        let cells = shown
+            .iter()
+            .map(|(_, record)| names.iter().map(|other| record.against.get(*other).map(cell)).collect());
         let map = HeatMap {
             cells: cells.collect(),
             rows: Side("the class", names.clone()),
@@ -32,8 +34,10 @@ impl Page for Matchups {
             middle: 0.5,
             range: [0.0, 1.0],
         };
-        let overall: Vec<_> =
-            shown.iter().map(|(class, record)| Bar::rate(class, record.overall.value, Some(record.overall.interval))).collect();
+        let overall: Vec<_> = shown
+            .iter()
+            .map(|(class, record)| Bar::rate(class, record.overall.value, Some(record.overall.interval)))
+            .collect();
         let note = left_out(ranked.len(), MAX_CLASSES, "classes, evenly by rank; --format csv has them all");
         let body = html! {
             (figures(&[

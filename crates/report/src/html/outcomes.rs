@@ -9,7 +9,7 @@ use super::chart::{Axis, Chart, Color, Mark, Ticks};
 use super::frame::{Document, figures, left_out, name, section, sentence, table};
 use super::{OddsWithSample, Page, Provenance};
 use crate::verdict;
-use crate::words::{count, grouped, percent, rounded};
+use crate::words::{count, fixed, grouped, percent, rounded};
 
 const MAX_TEAMS: usize = 24;
 const MAX_CHARACTERS: usize = 24;
@@ -17,6 +17,9 @@ const MAX_ABILITIES: usize = 6;
 const MAX_ROWS: usize = 50;
 const MAX_FIGHT_CHARTS: usize = 6;
 const MAX_COLUMNS: u64 = 60;
+/// Not the colours of the first two teams, since these bars mix the teams.
+const DAMAGE: Color = Color::Series(2);
+const DEATHS: Color = Color::Series(3);
 const OTHER_ENDINGS: [&str; 3] = ["Draw", "Timeout", "Undecided"];
 
 impl Page for Sim {
@@ -24,8 +27,10 @@ impl Page for Sim {
         let teams = self.teams.iter().map(|(team, wins)| Bar::rate(team, wins.win_rate, Some(wins.interval)));
         let share = |battles: u64| battles as f64 / self.battles.max(1) as f64;
         let others = OTHER_ENDINGS.into_iter().zip([self.draws, self.timeouts, self.undecided]);
-        let others = others.map(|(ending, battles)| Bar::rate(ending, share(battles), Some(wilson(battles, self.battles))));
-        let lengths: Vec<_> = self.rounds.histogram.iter().map(|(rounds, battles)| (*rounds, share(*battles))).collect();
+        let others = others
+            .map(|(ending, battles)| Bar::rate(ending, share(battles), Some(wilson(battles, self.battles))));
+        let lengths: Vec<_> =
+            self.rounds.histogram.iter().map(|(rounds, battles)| (*rounds, share(*battles))).collect();
         let body = html! {
             (figures(&[
                 ("Battles", grouped(self.battles)),
@@ -53,7 +58,8 @@ impl Page for OddsWithSample<'_> {
         let teams = odds.teams.iter().map(|(team, odds)| exact(team, odds.win_rate));
         let others = OTHER_ENDINGS.into_iter().zip([odds.draw_rate, odds.timeout_rate, odds.undecided_rate]);
         let others = others.map(|(ending, rate)| exact(ending, rate));
-        let means = odds.metrics.iter().take(MAX_ROWS).map(|(name, metric)| vec![name.clone(), rounded(metric.mean)]);
+        let means =
+            odds.metrics.iter().take(MAX_ROWS).map(|(name, metric)| vec![name.clone(), rounded(metric.mean)]);
         let body = html! {
             (figures(&[
                 ("Mean rounds", rounded(odds.mean_rounds)),
@@ -68,7 +74,7 @@ impl Page for OddsWithSample<'_> {
             }
             @for fight in odds.fights.iter().take(MAX_FIGHT_CHARTS) {
                 @let lengths: Vec<_> = fight.rounds.iter().map(|(rounds, chance)| (u64::from(*rounds), *chance)).collect();
-                @let lead = format!("Exact, for the {} of battles that reach it.", percent(fight.reached, 1));
+                @let lead = format!("Exact, for the battles that reach it: {}% of them.", rounded(fight.reached * 100.0));
                 (section(&format!("How long {} takes", name(&fight.name)), &lead, histogram("Rounds in the fight", &lengths)))
             }
             (left_out(odds.fights.len(), MAX_FIGHT_CHARTS, "fights"))
@@ -90,7 +96,8 @@ fn endings(mut teams: Vec<Bar>, others: impl Iterator<Item = Bar>) -> Markup {
     if total > MAX_TEAMS {
         teams.sort_by(|a, b| b.value.total_cmp(&a.value));
     }
-    let teams = teams.into_iter().take(MAX_TEAMS).enumerate().map(|(index, bar)| bar.colored(Color::Series(index)));
+    let teams =
+        teams.into_iter().take(MAX_TEAMS).enumerate().map(|(index, bar)| bar.colored(Color::Series(index)));
     let others = others.filter(|bar| bar.value > 0.0).map(|bar| bar.colored(Color::Muted));
     html! {
         (bars::rates("Share of battles", &teams.chain(others).collect::<Vec<_>>()))
@@ -103,7 +110,8 @@ fn histogram(title: &str, lengths: &[(u64, f64)]) -> Markup {
     /// Exact odds have long tails, whose columns would be too low to see.
     const VISIBLE: f64 = 1e-4;
     let highest = lengths.iter().map(|(_, share)| *share).fold(0.0, f64::max);
-    let mut visible = lengths.iter().filter(|(_, share)| *share >= highest * VISIBLE).map(|(rounds, _)| *rounds);
+    let mut visible =
+        lengths.iter().filter(|(_, share)| *share >= highest * VISIBLE).map(|(rounds, _)| *rounds);
     let Some(first) = visible.next() else { return html! { p { "No battle gets this far." } } };
     let last = visible.next_back().unwrap_or(first);
     let width = (last - first) / MAX_COLUMNS + 1;
@@ -119,7 +127,10 @@ fn histogram(title: &str, lengths: &[(u64, f64)]) -> Markup {
         ([from + 0.08 * width, from + 0.92 * width], *share)
     };
     let columns: Vec<_> = shares.iter().zip(0..).map(column).collect();
-    let ends = columns.iter().flat_map(|(sides, _)| *sides).chain([(first as f64 - 1.0).max(0.0), last as f64 + 1.0]);
+    let ends = columns
+        .iter()
+        .flat_map(|(sides, _)| *sides)
+        .chain([(first as f64 - 1.0).max(0.0), last as f64 + 1.0]);
     let title = if width > 1 { format!("{title}, {width} to a column") } else { title.into() };
     let chart = Chart {
         x: Axis::over(&title, Ticks::Whole, ends),
@@ -139,11 +150,13 @@ fn characters(sim: &Sim, source: &str) -> Markup {
     shown.truncate(MAX_CHARACTERS);
     let note = left_out(sim.characters.len(), MAX_CHARACTERS, "characters, those that deal the least damage");
     let damage: Vec<_> = shown.iter().flat_map(|(name, character)| damage(name, character)).collect();
-    let deaths: Vec<_> =
-        shown.iter().map(|(name, character)| Bar::rate(name, character.death_rate, None).colored(Color::Series(1))).collect();
+    let deaths: Vec<_> = shown
+        .iter()
+        .map(|(name, character)| Bar::rate(name, character.death_rate, None).colored(DEATHS))
+        .collect();
     let totals = shown.iter().map(|(name, character)| {
         let amounts = [character.damage_taken, character.healing, character.overkill, character.turns];
-        [name.to_string()].into_iter().chain(amounts.map(rounded)).collect()
+        [name.to_string()].into_iter().chain(amounts.map(mean)).collect()
     });
     let lead = |lead: &str| format!("{lead}{source}");
     html! {
@@ -163,15 +176,24 @@ fn characters(sim: &Sim, source: &str) -> Markup {
     }
 }
 
+/// One decimal, so that columns line up, unless that would hide the number.
+fn mean(value: f64) -> String {
+    if value == 0.0 || value >= 0.1 { fixed(value, 1) } else { rounded(value) }
+}
+
 /// A character's damage, and then its parts.
 fn damage(name: &str, character: &CharacterReport) -> Vec<Bar> {
-    let bar = |label: &str, damage| Bar::new(label, damage, rounded(damage));
+    let bar = |label: &str, damage| Bar::new(label, damage, mean(damage)).colored(DAMAGE);
     let harmful: Vec<_> = character.abilities.iter().filter(|(_, ability)| ability.damage > 0.0).collect();
     let (most, rest) = harmful.split_at(harmful.len().min(MAX_ABILITIES));
-    let rest = (!rest.is_empty())
-        .then(|| bar(&count(rest.len() as u64, "other"), rest.iter().map(|(_, ability)| ability.damage).sum()));
+    let rest = (!rest.is_empty()).then(|| {
+        bar(&count(rest.len() as u64, "other"), rest.iter().map(|(_, ability)| ability.damage).sum())
+    });
     let parts = most.iter().map(|(name, ability)| bar(name, ability.damage)).chain(rest);
-    [bar(name, character.damage_dealt)].into_iter().chain(parts.map(|bar| Bar { part: true, ..bar })).collect()
+    [bar(name, character.damage_dealt)]
+        .into_iter()
+        .chain(parts.map(|bar| Bar { part: true, ..bar }))
+        .collect()
 }
 
 fn fights(sim: &Sim) -> Markup {
@@ -202,7 +224,10 @@ fn fights(sim: &Sim) -> Markup {
 fn metrics(sim: &Sim) -> Markup {
     let rows = sim.metrics.iter().take(MAX_ROWS).map(|(name, metric)| {
         let start = [name.clone(), rounded(metric.mean), metric.interval.map(rounded).join(" to ")];
-        start.into_iter().chain([metric.min, metric.p5, metric.p50, metric.p95, metric.max].map(rounded)).collect()
+        start
+            .into_iter()
+            .chain([metric.min, metric.p5, metric.p50, metric.p95, metric.max].map(rounded))
+            .collect()
     });
     html! {
         @if !sim.metrics.is_empty() {
@@ -239,8 +264,10 @@ fn expectations(sim: &Sim) -> Markup {
 fn judged(judgement: &Judgement) -> String {
     let amount = |value| if judgement.is_rate { percent(value, 1) } else { rounded(value) };
     let bounds = [("at least", judgement.min), ("at most", judgement.max)];
-    let bounds: Vec<_> = bounds.into_iter().filter_map(|(word, bound)| Some(format!("{word} {}", amount(bound?)))).collect();
-    let actual = judgement.actual.map_or(String::new(), |actual| format!(", and is {}", amount(actual.value)));
+    let bounds: Vec<_> =
+        bounds.into_iter().filter_map(|(word, bound)| Some(format!("{word} {}", amount(bound?)))).collect();
+    let actual =
+        judgement.actual.map_or(String::new(), |actual| format!(", and is {}", amount(actual.value)));
     let doubt = if judgement.decided { "" } else { " It takes more battles to be sure." };
     format!("The {} should be {}{actual}.{doubt}", judgement.what, bounds.join(" and "))
 }
@@ -258,11 +285,17 @@ fn unused(sim: &Sim) -> Markup {
 }
 
 fn replays(sim: &Sim, command: &str) -> Markup {
-    let chosen =
-        [("A typical battle", sim.replays.typical), ("The closest", sim.replays.closest), ("An upset", sim.replays.upset)];
+    let chosen = [
+        ("A typical battle", sim.replays.typical),
+        ("The closest", sim.replays.closest),
+        ("An upset", sim.replays.upset),
+    ];
     let chosen = chosen.into_iter().filter_map(|(title, battle)| Some((title.to_owned(), battle?)));
     let found = sim.found.iter().filter_map(|found| {
-        Some((format!("The first of {} with {}", grouped(found.count), name(&found.formula)), *found.battles.first()?))
+        Some((
+            format!("The first of {} with {}", grouped(found.count), name(&found.formula)),
+            *found.battles.first()?,
+        ))
     });
     let commands = html! {
         dl.commands {

@@ -29,7 +29,11 @@ impl Page for Sweep {
         header.extend([quantity(&self.watched), "95% interval", "Draws", "Timeouts", "Rounds"]);
         let rows = spread(self.points.len(), MAX_TABLE_ROWS).into_iter().map(|index| {
             let (values, reading) = (&self.points[index].values, &self.points[index].reading);
-            let rest = [percent(reading.draw_rate, 1), percent(reading.timeout_rate, 1), rounded(reading.mean_rounds)];
+            let rest = [
+                percent(reading.draw_rate, 1),
+                percent(reading.timeout_rate, 1),
+                rounded(reading.mean_rounds),
+            ];
             [&values[..], &cells(&self.watched, &reading.of(&self.watched)), &rest].concat()
         });
         let body = html! {
@@ -49,13 +53,20 @@ impl Page for Tuning {
         let x = number_axis(&self.path, &points.iter().map(|(value, _)| *value).collect::<Vec<_>>());
         let mut chart = curve(x, &points, &self.watched, Some(self.target));
         let chosen = points.iter().filter(|(value, _)| *value == self.value);
-        chart.marks.extend(chosen.map(|(value, result)| (Color::Series(2), Mark::Ring((*value, result.value)))));
+        chart
+            .marks
+            .extend(chosen.map(|(value, result)| (Color::Series(2), Mark::Ring((*value, result.value)))));
         chart.legend.push((Color::Series(2), format!("Closest: {}", plain(self.value))));
-        let rows = points.iter().map(|(value, result)| [&[plain(*value)][..], &cells(&self.watched, result)].concat());
+        let rows = points
+            .iter()
+            .map(|(value, result)| [&[plain(*value)][..], &cells(&self.watched, result)].concat());
         let (gives, lead) = match (self.method, self.confirmation_seed) {
             (Method::Sampled { battles, .. }, Some(seed)) => (
                 format!("It gives, on seed {seed}"),
-                format!("Up to {} for each value tried. The band is the 95% interval.", count(battles, "battle")),
+                format!(
+                    "Up to {} for each value tried. The band is the 95% interval.",
+                    count(battles, "battle")
+                ),
             ),
             _ => ("It gives".into(), measured(self.method)),
         };
@@ -83,7 +94,9 @@ fn title(watched: &Watched) -> String {
 
 fn measured(method: Method) -> String {
     match method {
-        Method::Sampled { battles, .. } => format!("{} at each point, all on the same seed.", count(battles, "battle")),
+        Method::Sampled { battles, .. } => {
+            format!("{} at each point, all on the same seed.", count(battles, "battle"))
+        }
         Method::Exact { .. } => "Each point is exact.".into(),
     }
 }
@@ -100,7 +113,9 @@ fn number_axis(title: &str, values: &[f64]) -> Axis {
 
 fn curve(x: Axis, points: &[(f64, Estimate)], watched: &Watched, target: Option<f64>) -> Chart {
     let y = match watched {
-        Watched::Team(_) => Axis::over(quantity(watched), Ticks::Percent, [0.0, 1.0].into_iter().chain(target)),
+        Watched::Team(_) => {
+            Axis::over(quantity(watched), Ticks::Percent, [0.0, 1.0].into_iter().chain(target))
+        }
         Watched::Metric(_) => {
             let ends = points.iter().flat_map(|(_, estimate)| estimate.interval);
             Axis::over(quantity(watched), Ticks::Numbers, ends.chain(target)).padded()
@@ -144,10 +159,15 @@ fn sweep_curve(sweep: &Sweep, axis: &skirmish_lab::Axis) -> Markup {
 
 fn sweep_map(sweep: &Sweep, rows: &skirmish_lab::Axis, columns: &skirmish_lab::Axis) -> Markup {
     let watched = &sweep.watched;
-    let (down, across) = (spread(rows.values.len(), MAX_HEAT_ROWS), spread(columns.values.len(), MAX_HEAT_COLUMNS));
+    let (down, across) =
+        (spread(rows.values.len(), MAX_HEAT_ROWS), spread(columns.values.len(), MAX_HEAT_COLUMNS));
     let cell = |index: usize| {
         let estimate = sweep.points.get(index)?.reading.of(watched);
-        let text = if matches!(watched, Watched::Team(_)) { percent(estimate.value, 0) } else { rounded(estimate.value) };
+        let text = if matches!(watched, Watched::Team(_)) {
+            percent(estimate.value, 0)
+        } else {
+            rounded(estimate.value)
+        };
         let detail = interval(watched, &estimate).unwrap_or_else(|| amount(watched, estimate.value));
         Some(Cell { value: estimate.value, text, detail, marked: false })
     };
@@ -183,11 +203,20 @@ fn side<'a>(axis: &'a skirmish_lab::Axis, shown: &[usize]) -> Side<'a> {
 fn mark_crossings(cells: &mut [Vec<Option<Cell>>], target: f64) {
     for row in 0..cells.len() {
         for column in 0..cells[row].len() {
-            let excess = |(row, column): (usize, usize)| Some(cells.get(row)?.get(column)?.as_ref()?.value - target);
+            let excess =
+                |(row, column): (usize, usize)| Some(cells.get(row)?.get(column)?.as_ref()?.value - target);
             let Some(own) = excess((row, column)) else { continue };
-            let around = [(row.wrapping_sub(1), column), (row + 1, column), (row, column.wrapping_sub(1)), (row, column + 1)];
-            let marked =
-                own == 0.0 || around.into_iter().filter_map(excess).any(|other| own * other < 0.0 && own.abs() <= other.abs());
+            let around = [
+                (row.wrapping_sub(1), column),
+                (row + 1, column),
+                (row, column.wrapping_sub(1)),
+                (row, column + 1),
+            ];
+            let marked = own == 0.0
+                || around
+                    .into_iter()
+                    .filter_map(excess)
+                    .any(|other| own * other < 0.0 && own.abs() <= other.abs());
             cells[row][column].iter_mut().for_each(|cell| cell.marked = marked);
         }
     }

@@ -39,7 +39,7 @@ impl Replay {
     fn verdict(&self) -> String {
         let Some((outcome, actions)) = &self.ending else { return "The battle has not ended.".into() };
         let outcome = match outcome {
-            Outcome::Win(team) => format!("{} wins", name(team)),
+            Outcome::Win(team) => format!("Victory for {}", name(team)),
             Outcome::Draw => "Nobody is left standing".into(),
             Outcome::Timeout => "Time runs out".into(),
             _ => "Nothing is decided".into(),
@@ -135,8 +135,10 @@ impl Replay {
     }
 
     fn chart(&self) -> Chart {
-        let (mut characters, mut teams) = (vec![Vec::new(); self.characters.len()], vec![Vec::new(); self.teams.len()]);
-        let (mut states, charted) = (vec![None; self.characters.len()], spread(self.steps.len(), MAX_CHART_STEPS));
+        let (mut characters, mut teams) =
+            (vec![Vec::new(); self.characters.len()], vec![Vec::new(); self.teams.len()]);
+        let (mut states, charted) =
+            (vec![None; self.characters.len()], spread(self.steps.len(), MAX_CHART_STEPS));
         for (index, step) in self.steps.iter().enumerate() {
             step.changes.iter().for_each(|(who, state)| states[*who] = Some(state));
             if charted.binary_search(&index).is_err() {
@@ -144,7 +146,9 @@ impl Replay {
             }
             let mut totals = vec![[0.0; 2]; teams.len()];
             for ((state, character), line) in states.iter().zip(&self.characters).zip(&mut characters) {
-                let Some([now, max]) = state.filter(|state| !state.gone).map(|state| state.health()) else { continue };
+                let Some([now, max]) = state.filter(|state| !state.gone).map(|state| state.health()) else {
+                    continue;
+                };
                 let total = &mut totals[character.team];
                 *total = [total[0] + now.max(0.0), total[1] + max];
                 extend(line, index, [now, max]);
@@ -153,14 +157,22 @@ impl Replay {
         }
         // `replay.js` counts on one trace for each character, so none may be empty.
         let traces = characters.into_iter().zip(&self.characters).map(|(line, character)| {
-            (Color::Series(character.team), Mark::Trace(if line.is_empty() { vec![(0.0, 0.0)] } else { line }))
+            (
+                Color::Series(character.team),
+                Mark::Trace(if line.is_empty() { vec![(0.0, 0.0)] } else { line }),
+            )
         });
         let lines = teams.into_iter().enumerate().map(|(team, line)| (Color::Series(team), Mark::Line(line)));
         Chart {
             x: Axis::over("Step", Ticks::Whole, [0.0, (self.steps.len() - 1) as f64]),
             y: Axis::over("Share of full health", Ticks::Percent, [0.0, 1.0]),
             marks: traces.chain(lines).collect(),
-            legend: self.teams.iter().enumerate().map(|(team, name)| (Color::Series(team), name.clone())).collect(),
+            legend: self
+                .teams
+                .iter()
+                .enumerate()
+                .map(|(team, name)| (Color::Series(team), name.clone()))
+                .collect(),
         }
     }
 }

@@ -110,9 +110,11 @@ impl Replay {
         }
         let parties = parties(&event.kind).map(|who| self.find(who?));
         let follows_line = event.cause.is_some_and(|cause| cause >= self.last_step().event);
-        let (full, last) = (self.steps.len() > MAX_STEPS || self.step_bytes > MAX_STEP_BYTES, self.ending.is_some());
+        let (full, last) =
+            (self.steps.len() > MAX_STEPS || self.step_bytes > MAX_STEP_BYTES, self.ending.is_some());
         let text = line(event, follows_line);
-        let state = parties[0].zip(event.vitals.as_ref()).and_then(|(who, vitals)| self.update(who, event, vitals));
+        let state =
+            parties[0].zip(event.vitals.as_ref()).and_then(|(who, vitals)| self.update(who, event, vitals));
         if full && !last {
             self.left_out.lines += u64::from(text.is_some());
             return;
@@ -169,7 +171,8 @@ impl Replay {
     /// Notes a character's state, and returns it if it is new.
     fn update(&mut self, who: usize, event: &Event, vitals: &Vitals) -> Option<(usize, State)> {
         // Health comes first, and is shown even if there can be none of it.
-        let pools = vitals.pools.iter().enumerate().filter(|(index, (_, [_, max]))| *index == 0 || *max > 0.0);
+        let pools =
+            vitals.pools.iter().enumerate().filter(|(index, (_, [_, max]))| *index == 0 || *max > 0.0);
         self.left_out.pools |= pools.clone().count() > MAX_POOLS;
         let status = |(status, stacks): (&std::sync::Arc<str>, &u32)| match stacks {
             0 | 1 => name(status),
@@ -218,7 +221,8 @@ fn line(event: &Event, follows_line: bool) -> Option<String> {
         EventKind::Expect { that, at, .. } => Some(sentence(&format!("FAILED: {that} ({at})"))),
         EventKind::End { .. } => Some("The battle ends".into()),
         _ if !event.text.trim().is_empty() => {
-            let mut lines = event.text.trim_matches('\n').split('\n').map(|line| sentence(&line.replace('\t', "  ")));
+            let mut lines =
+                event.text.trim_matches('\n').split('\n').map(|line| sentence(&line.replace('\t', "  ")));
             let mut shown: Vec<_> = lines.by_ref().take(MAX_TEXT_LINES).collect();
             shown.extend(lines.next().map(|_| "…".into()));
             Some(shown.join("\n"))
