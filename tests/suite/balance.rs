@@ -129,5 +129,6 @@ fn a_test_run_shows_expected_and_actual_and_writes_junit() {
 #[test]
 fn a_test_says_when_its_sample_is_too_small_to_decide() {
     let ran = coin(r#"test -n 20 --set expect=[WinRate(team:"A",min:0.45,max:0.55)]"#);
-    assert!(ran.out.contains("too small to decide"), "{}", ran.out);
+    let unwrapped = ran.out.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(unwrapped.contains("too small to decide") && ran.out.contains("1 too close"), "{}", ran.out);
 }
