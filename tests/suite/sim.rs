@@ -62,11 +62,12 @@ fn breakdowns_add_up_as_on_paper() {
             attack: [Damage(amount: "power")],
             classes: {"Unit": (), "Witch": (
                 stats: {"power": 10}, abilities: ["Hex"],
-                tactics: [(use: "Hex"), (when: "round > 50")],
+                tactics: [(use: "Hex"), (when: "round > 50"), (use: "Salve")],
                 triggers: [(on: Killed, effects: [Heal(amount: 2, to: Owner)]), (on: LevelUp, effects: [Heal(amount: 1)])],
             )},
             abilities: {"Hex": (cost: {"mana": 6}, effects: [Apply(status: "Hexed", turns: 2)])},
             statuses: {"Hexed": (triggers: [(on: TurnStart, effects: [Damage(amount: 4)])])},
+            items: {"Salve": (targets: Ally, effects: [Heal(amount: 1)])},
         ),
         characters: [(name: "A", class: "Witch"), (name: "B", class: "Unit")],
         metrics: {"left": "A.health"},
@@ -87,12 +88,19 @@ fn breakdowns_add_up_as_on_paper() {
         ("/metrics/left/mean", json!(21.0)),
         (
             "/never_fired",
-            json!({"tactics": ["classes.Witch.tactics.1"], "triggers": ["classes.Witch.triggers.1"]}),
+            json!({
+                "tactics": [
+                    {"path": "classes.Witch.tactics.1", "use": "attack"},
+                    {"path": "classes.Witch.tactics.2", "use": "Salve"},
+                ],
+                "triggers": [{"path": "classes.Witch.triggers.1", "on": "LevelUp"}],
+            }),
         ),
     ];
     for (pointer, value) in expected {
         assert_eq!(report.pointer(pointer), Some(&value), "{pointer}");
     }
+    assert!(piped(&["sim", "-", "-n", "3"], scenario).ok().contains("Salve (classes.Witch.tactics.2)"));
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub use odds::{DEFAULT_MAX_STATES, FightOdds, Mean, Odds, TeamOdds};
 pub use replay::replay;
 pub use sim::{
     AbilityReport, CharacterReport, CheckReport, FightReport, FightTeam, Found, MetricReport, NeverFired,
-    Replays, Rounds, Sample, Shard, Sim, SimOptions, TeamReport,
+    Replays, Rounds, Sample, Shard, Sim, SimOptions, TeamReport, UnusedTactic, UnusedTrigger,
 };
 pub use statistics::{Estimate, wilson};
 pub use sweep::{Axis, Sweep, SweepPoint};

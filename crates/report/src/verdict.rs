@@ -32,6 +32,13 @@ pub(crate) fn sim(sim: &Sim) -> String {
     format!("{outcome} {} of {}{}.", percent(rate, 1), count(sim.battles, "battle"), partial(sim.partial))
 }
 
+/// What each rule that never fired is about, and its path.
+pub(crate) fn never_fired(sim: &Sim) -> Vec<(String, &str)> {
+    let tactics = sim.never_fired.tactics.iter().map(|tactic| (tactic.action.clone(), &*tactic.path));
+    let triggers = sim.never_fired.triggers.iter();
+    tactics.chain(triggers.map(|trigger| (format!("on {}", trigger.on), &*trigger.path))).collect()
+}
+
 pub(crate) fn odds(odds: &Odds) -> String {
     let others = [odds.draw_rate, odds.timeout_rate, odds.undecided_rate];
     let (outcome, rate) =

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::sample::{AbilityTotals, CharacterTotals, Distribution, FightTotals, Sample, Subject, battles_in};
+use super::sample::{
+    AbilityTotals, CharacterTotals, Distribution, FightTotals, RuleTotals, Sample, Subject, battles_in,
+};
 use crate::Judgement;
 use crate::statistics::{percentile, share};
 
@@ -147,12 +149,31 @@ pub struct MetricReport {
     pub max: f64,
 }
 
-/// Rules that were never used, by their paths.
+/// Rules that were never used.
 #[derive(Clone, Debug, Serialize)]
 #[expect(missing_docs, reason = "named as in RON")]
 pub struct NeverFired {
-    pub tactics: Vec<String>,
-    pub triggers: Vec<String>,
+    pub tactics: Vec<UnusedTactic>,
+    pub triggers: Vec<UnusedTrigger>,
+}
+
+/// A tactic that was never chosen.
+#[derive(Clone, Debug, Serialize)]
+pub struct UnusedTactic {
+    /// Where it stands, as a path for `--set`.
+    pub path: String,
+    /// Its ability or item, or `attack`.
+    #[serde(rename = "use")]
+    pub action: String,
+}
+
+/// A trigger that never fired.
+#[derive(Clone, Debug, Serialize)]
+pub struct UnusedTrigger {
+    /// Where it stands, as a path for `--set`.
+    pub path: String,
+    /// Its moment.
+    pub on: String,
 }
 
 /// An `Expect` action.
@@ -209,9 +230,6 @@ impl Sample {
             *count = count.saturating_add(these.count);
         }
         let rounds = Rounds::new(lengths, Some(share(totals.rounds, battles)));
-        let unused = |uses: &BTreeMap<String, u64>| {
-            uses.iter().filter(|(_, uses)| **uses == 0).map(|(path, _)| path.clone()).collect()
-        };
         let team = |(name, rate): (&String, crate::Estimate)| {
             (
                 name.clone(),
@@ -250,7 +268,12 @@ impl Sample {
                 .map(|(name, totals)| self.fight(name, totals))
                 .collect(),
             metrics: totals.metrics.iter().map(|(name, totals)| (name.clone(), metric(totals))).collect(),
-            never_fired: NeverFired { tactics: unused(&totals.tactics), triggers: unused(&totals.triggers) },
+            never_fired: NeverFired {
+                tactics: unused(&totals.tactics)
+                    .map(|(path, action)| UnusedTactic { path, action })
+                    .collect(),
+                triggers: unused(&totals.triggers).map(|(path, on)| UnusedTrigger { path, on }).collect(),
+            },
             checks: self.questions.checks.iter().zip(0..).map(check).collect(),
             expectations: self.judgements(false),
             replays: self.replays(rounds.p50),
@@ -326,6 +349,11 @@ impl Sample {
             upset: underdog.and_then(|wins| wins.values().map(|battles| battles.first).min()),
         }
     }
+}
+
+/// The path and label of each rule that was never used.
+fn unused(rules: &BTreeMap<String, RuleTotals>) -> impl Iterator<Item = (String, String)> {
+    rules.iter().filter(|(_, rule)| rule.uses == 0).map(|(path, rule)| (path.clone(), rule.label.clone()))
 }
 
 fn character(totals: &CharacterTotals, battles: u64) -> CharacterReport {

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use skirmish_engine::{Ending, Tally};
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{FeatureId, FeatureKind, Id, Measure, Program};
+use skirmish_rules::program::{FeatureId, FeatureKind, Id, Measure, Program, TacticId, TriggerId};
 
 use super::counts::{Counts, keep_lowest};
 use super::{FIND, SimOptions};
@@ -30,6 +30,13 @@ macro_rules! merge_numbers {
 }
 
 merge_numbers!(u64, i128);
+
+/// A label is the same in every sample that has it.
+impl Merge for String {
+    fn merge(&mut self, other: &Self) {
+        self.clone_from(other);
+    }
+}
 
 macro_rules! merge_maps {
     ($($map:ident),*) => {$(
@@ -79,8 +86,13 @@ totals! {
         /// By the index of the fight.
         fights: BTreeMap<u32, FightTotals>,
         /// How often each tactic and trigger that could have been used was, by path.
-        tactics: BTreeMap<String, u64>,
-        triggers: BTreeMap<String, u64>,
+        tactics: BTreeMap<String, RuleTotals>,
+        triggers: BTreeMap<String, RuleTotals>,
+    }
+    RuleTotals {
+        /// A tactic's `use`, or a trigger's `on`.
+        label: String,
+        uses: u64,
     }
     CharacterTotals {
         appearances: u64,
@@ -368,13 +380,15 @@ fn name_rules(program: &Program, tally: &Tally, totals: &mut Totals) {
         .chain(statuses.iter().map(|status| &status.tactics));
     let used_tactics = rules.tactics.ids().filter(|id| tally.tactics[id.index()] > 0);
     let used_triggers = rules.triggers.ids().filter(|id| tally.triggers[id.index()] > 0);
-    totals.tactics = tactics
-        .flatten()
-        .copied()
-        .chain(used_tactics)
-        .map(|id| (rules.tactics[id].path.clone(), tally.tactics[id.index()]))
-        .collect();
+    let tactic = |id: TacticId| {
+        let label = rules.tactics[id].action.map_or("attack", |(_, name)| &rules.words[name].text);
+        (rules.tactics[id].path.clone(), RuleTotals { label: label.into(), uses: tally.tactics[id.index()] })
+    };
+    let trigger = |id: TriggerId| {
+        let label = format!("{:?}", rules.triggers[id].on);
+        (rules.triggers[id].path.clone(), RuleTotals { label, uses: tally.triggers[id.index()] })
+    };
+    totals.tactics = tactics.flatten().copied().chain(used_tactics).map(tactic).collect();
     let triggers = triggers.flat_map(|triggers| &triggers.list).map(|(_, id)| *id).chain(used_triggers);
-    totals.triggers =
-        triggers.map(|id| (rules.triggers[id].path.clone(), tally.triggers[id.index()])).collect();
+    totals.triggers = triggers.map(trigger).collect();
 }

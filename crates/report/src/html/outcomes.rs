@@ -273,12 +273,14 @@ fn judged(judgement: &Judgement) -> String {
 }
 
 fn unused(sim: &Sim) -> Markup {
-    let paths: Vec<_> = sim.never_fired.tactics.iter().chain(&sim.never_fired.triggers).collect();
+    let rules = verdict::never_fired(sim);
     html! {
-        @if !paths.is_empty() {
-            (section("Never used", "Tactics and triggers that took part, and that no battle used.", html! {
-                p.paths { @for path in paths.iter().take(MAX_ROWS) { code { (sentence(path)) } " " } }
-                (left_out(paths.len(), MAX_ROWS, "rules"))
+        @if !rules.is_empty() {
+            (section("Never fired", "Tactics and triggers that took part, and that no battle used.", html! {
+                @for (what, path) in rules.iter().take(MAX_ROWS) {
+                    p.rule { (name(what)) " " code { (sentence(path)) } }
+                }
+                (left_out(rules.len(), MAX_ROWS, "rules"))
             }))
         }
     }

@@ -285,7 +285,8 @@ fn metrics(sim: &Sim) -> Table {
 
 fn notes(sim: &Sim, most: usize, look: Look) -> String {
     let mut lines = Vec::new();
-    let unused = [&sim.never_fired.tactics[..], &sim.never_fired.triggers].concat();
+    let unused: Vec<_> =
+        verdict::never_fired(sim).iter().map(|(what, path)| format!("{what} ({path})")).collect();
     if !unused.is_empty() {
         lines.push(format!("Never fired: {}", first_few(&unused, most / 2)));
     }
