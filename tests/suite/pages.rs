@@ -56,6 +56,11 @@ fn between<'a>(page: &'a str, start: &str, end: &str) -> &'a str {
     page.split_once(start).and_then(|(_, rest)| rest.split_once(end)).expect("the page has both").0
 }
 
+/// A page without the marks that keep flags from wrapping.
+fn unmarked(page: &str) -> String {
+    page.replace("<span class=\"flag\">", "").replace("</span>", "")
+}
+
 /// Two sides that take 1 health a turn from each other.
 fn slog(health: u32, count: u32) -> String {
     format!(
@@ -89,7 +94,7 @@ fn the_same_command_writes_the_same_page() {
 
 #[test]
 fn a_page_says_what_made_it() {
-    let page = page_of("sim FILE -n 10 --seed 77", &slog(3, 1));
+    let page = unmarked(&page_of("sim FILE -n 10 --seed 77", &slog(3, 1)));
     let footer = between(&page, "<footer>", "</footer>");
     let command = "skirmish sim battle.ron -n 10 --seed 77 --html page.html";
     for part in [command, "<div>battle.ron</div>", "<dd>77</dd>", env!("CARGO_PKG_VERSION")] {
@@ -101,7 +106,7 @@ fn a_page_says_what_made_it() {
 fn the_upset_on_a_sim_page_replays_a_win_of_the_weaker_side() {
     let folder = Folder::new();
     folder.write("battle.ron", DUEL.replace("NAME", "A"));
-    let sim = page(&folder, "sim FILE -n 500 --seed 5", "battle.ron");
+    let sim = unmarked(&page(&folder, "sim FILE -n 500 --seed 5", "battle.ron"));
     assert!(between(&sim, "<h1>", "</h1>").starts_with("A wins"));
     let upset = between(&sim, "An upset</dt><dd><code>skirmish ", "</code>");
     assert!(between(&page(&folder, upset, ""), "<h1>", "</h1>").starts_with("Victory for B"));

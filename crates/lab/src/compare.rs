@@ -66,9 +66,9 @@ pub struct Difference {
     /// The team or metric, or `draws`, `timeouts`, `rounds` or `actions`.
     pub name: String,
     /// Its value in the first.
-    pub a: f64,
+    pub first: f64,
     /// Its value in the second.
-    pub b: f64,
+    pub second: f64,
     /// The second less the first.
     pub difference: f64,
     /// The 95% interval of that.
@@ -185,8 +185,8 @@ impl Lab<'_> {
             Difference {
                 quantity,
                 name: name.into(),
-                a: a.value,
-                b: b.value,
+                first: a.value,
+                second: b.value,
                 difference: difference.value,
                 interval: difference.interval,
                 change,

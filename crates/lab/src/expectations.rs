@@ -19,7 +19,7 @@ pub struct Judgement {
     /// Whether the measured value is within its bounds.
     pub passed: bool,
     /// Whether the sample is large enough to be sure of that.
-    pub decided: bool,
+    pub conclusive: bool,
     /// Whether the value is a rate from 0 to 1.
     pub is_rate: bool,
     /// The least that it may be.
@@ -49,11 +49,11 @@ impl Judgement {
             |value| max.is_some_and(|max| less(max, value)),
         );
         let [low, high] = actual.interval;
-        let decided = below(high) || above(low) || !(below(low) || above(high));
+        let conclusive = below(high) || above(low) || !(below(low) || above(high));
         Self {
             what,
             passed: !below(actual.value) && !above(actual.value),
-            decided,
+            conclusive,
             is_rate,
             min,
             max,
@@ -84,7 +84,7 @@ pub struct TestRun {
     /// How many did not.
     pub failed: usize,
     /// How many of either kind were too close to call.
-    pub undecided: usize,
+    pub inconclusive: usize,
     /// How many files could not be tested.
     pub errors: usize,
     /// Each file.
@@ -101,7 +101,7 @@ impl TestRun {
         self.errors += usize::from(!file.errors.is_empty());
         for judgement in &file.expectations {
             *(if judgement.passed { &mut self.passed } else { &mut self.failed }) += 1;
-            self.undecided += usize::from(!judgement.decided);
+            self.inconclusive += usize::from(!judgement.conclusive);
         }
         self.files.push(file);
     }
@@ -128,7 +128,7 @@ impl Lab<'_> {
             file.expectations.push(Judgement {
                 what: report.that,
                 passed: report.failures == 0,
-                decided: true,
+                conclusive: true,
                 at: Some(at),
                 details,
                 ..Judgement::default()

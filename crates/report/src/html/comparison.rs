@@ -94,8 +94,8 @@ fn row(difference: &Difference) -> Vec<String> {
     };
     vec![
         label(difference),
-        amount(difference.a),
-        amount(difference.b),
+        amount(difference.first),
+        amount(difference.second),
         signed(difference, difference.difference),
         interval(difference),
         change.into(),

@@ -13,6 +13,8 @@ const POLICY: &str =
 const MAX_NAME: usize = 80;
 const MAX_SENTENCE: usize = 400;
 const MAX_FILES: usize = 50;
+/// A longer word might not fit a phone unwrapped.
+const MAX_FLAG: usize = 20;
 
 /// One page.
 pub(super) struct Document {
@@ -50,7 +52,7 @@ impl Document {
                             strong { "Skirmish" } span { (self.kind) }
                             @if let Some(file) = provenance.files.first() { span { (name(file)) } }
                         }
-                        h1 { (verdict) }
+                        h1 { (wrapping(&verdict)) }
                     }
                     main { (self.body) }
                     (footer(provenance))
@@ -66,7 +68,7 @@ fn footer(provenance: &Provenance) -> Markup {
     html! {
         footer {
             dl {
-                dt { "Command" } dd { code { (printable(&provenance.command)) } }
+                dt { "Command" } dd { (command(&provenance.command)) }
                 dt { "Files" }
                 dd {
                     @for file in provenance.files.iter().take(MAX_FILES) { div { (printable(file)) } }
@@ -74,6 +76,28 @@ fn footer(provenance: &Provenance) -> Markup {
                 }
                 @if let Some(seed) = provenance.seed { dt { "Seed" } dd { (seed) } }
                 dt { "Version" } dd { (provenance.version) }
+            }
+        }
+    }
+}
+
+/// Text in which a long path may wrap after its dots, while numbers stay whole.
+fn wrapping(text: &str) -> Markup {
+    html! {
+        @for (index, part) in text.split_inclusive('.').enumerate() {
+            @if index > 0 && part.starts_with(char::is_alphabetic) { wbr; }
+            (part)
+        }
+    }
+}
+
+/// A command line. Its flags do not wrap, which browsers would otherwise do after each hyphen.
+pub(super) fn command(line: &str) -> Markup {
+    html! {
+        code {
+            @for word in printable(line).split_inclusive(' ') {
+                @let flag = word.trim_end();
+                @if flag.starts_with('-') && flag.len() <= MAX_FLAG { span.flag { (flag) } (word[flag.len()..]) } @else { (word) }
             }
         }
     }
@@ -96,8 +120,7 @@ pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>
             table.numbers {
                 thead {
                     tr {
-                        // A long path may wrap after its dots.
-                        @for title in header { th scope="col" { @for part in name(title).split_inclusive('.') { (part) wbr; } } }
+                        @for title in header { th scope="col" { (wrapping(&name(title))) } }
                     }
                 }
                 tbody {

@@ -2,11 +2,10 @@
 
 use maud::{Markup, html};
 use skirmish_lab::{CharacterReport, Judgement, Sim, wilson};
-use skirmish_rules::printable;
 
 use super::bars::{self, Bar};
 use super::chart::{Axis, Chart, Color, Mark, Ticks};
-use super::frame::{Document, figures, left_out, name, section, sentence, table};
+use super::frame::{Document, command, figures, left_out, name, section, sentence, table};
 use super::{OddsWithSample, Page, Provenance};
 use crate::verdict;
 use crate::words::{count, fixed, grouped, percent, rounded};
@@ -45,7 +44,7 @@ impl Page for Sim {
             (characters(self, ""))
             (metrics(self))
             (unused(self))
-            @if let Some(command) = &provenance.replay { (replays(self, command)) }
+            @if let Some(run) = &provenance.replay { (replays(self, run)) }
         };
         Document::new("Simulation", verdict::sim(self), body).render(provenance)
     }
@@ -268,7 +267,7 @@ fn judged(judgement: &Judgement) -> String {
         bounds.into_iter().filter_map(|(word, bound)| Some(format!("{word} {}", amount(bound?)))).collect();
     let actual =
         judgement.actual.map_or(String::new(), |actual| format!(", and is {}", amount(actual.value)));
-    let doubt = if judgement.decided { "" } else { " It takes more battles to be sure." };
+    let doubt = if judgement.conclusive { "" } else { " It takes more battles to be sure." };
     format!("The {} should be {}{actual}.{doubt}", judgement.what, bounds.join(" and "))
 }
 
@@ -286,7 +285,7 @@ fn unused(sim: &Sim) -> Markup {
     }
 }
 
-fn replays(sim: &Sim, command: &str) -> Markup {
+fn replays(sim: &Sim, run: &str) -> Markup {
     let chosen = [
         ("A typical battle", sim.replays.typical),
         ("The closest", sim.replays.closest),
@@ -302,7 +301,7 @@ fn replays(sim: &Sim, command: &str) -> Markup {
     let commands = html! {
         dl.commands {
             @for (title, battle) in chosen.chain(found) {
-                dt { (title) } dd { code { (printable(command)) " --battle " (battle) } }
+                dt { (title) } dd { (command(&format!("{run} --battle {battle}"))) }
             }
         }
     };

@@ -9,7 +9,7 @@ use super::frame::{Document, figures, left_out, name, section, spread, table};
 use super::heat::{Cell, HeatMap, Side};
 use super::{Page, Provenance};
 use crate::verdict::{self, amount, interval};
-use crate::words::{count, percent, rounded};
+use crate::words::{count, fixed, percent, rounded};
 
 const MAX_CURVE_POINTS: usize = 500;
 const MAX_DOTS: usize = 40;
@@ -32,7 +32,7 @@ impl Page for Sweep {
             let rest = [
                 percent(reading.draw_rate, 1),
                 percent(reading.timeout_rate, 1),
-                rounded(reading.mean_rounds),
+                fixed(reading.mean_rounds, 1),
             ];
             [&values[..], &cells(&self.watched, &reading.of(&self.watched)), &rest].concat()
         });

@@ -68,8 +68,8 @@ impl Report for Bench {
         let Speed { actions_per_second, battles_per_second, ns_per_action, .. } = self.speed;
         let verdict = format!(
             "{} actions and {} battles a second, on one thread.",
-            grouped(actions_per_second as u64),
-            grouped(battles_per_second as u64)
+            grouped(actions_per_second.round() as u64),
+            grouped(battles_per_second.round() as u64)
         );
         let (repeats, battles) = (count(self.repeats as u64, "repeat"), count(self.battles, "battle"));
         let method = format!(

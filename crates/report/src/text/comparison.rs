@@ -37,10 +37,13 @@ impl Report for Comparison {
             ("95% interval", Right),
             ("", Left),
         ]);
-        for row in self.differences.iter().filter(|row| row.quantity != Quantity::Rate || row.a + row.b > 0.0)
+        for row in self
+            .differences
+            .iter()
+            .filter(|row| row.quantity != Quantity::Rate || row.first + row.second > 0.0)
         {
-            let [a, b] =
-                [row.a, row.b].map(|value| if is_rate(row) { percent(value, 2) } else { rounded(value) });
+            let [a, b] = [row.first, row.second]
+                .map(|value| if is_rate(row) { percent(value, 2) } else { rounded(value) });
             let interval = format!("{} to {}", signed(row, row.interval[0]), signed(row, row.interval[1]));
             table.row(
                 [label(row), a, b, signed(row, row.difference), interval, change(row).into()].map(Cell::from),
@@ -56,9 +59,13 @@ impl Report for Comparison {
 
     fn csv(&self) -> String {
         let row = |row: &Difference| {
-            let numbers = [row.a, row.b, row.difference, row.interval[0], row.interval[1]].map(Field::from);
+            let numbers =
+                [row.first, row.second, row.difference, row.interval[0], row.interval[1]].map(Field::from);
             [Field::Text(label(row))].into_iter().chain(numbers).chain([change(row).into()]).collect()
         };
-        csv(["name", "a", "b", "difference", "low", "high", "change"], self.differences.iter().map(row))
+        csv(
+            ["name", "first", "second", "difference", "low", "high", "change"],
+            self.differences.iter().map(row),
+        )
     }
 }

@@ -21,7 +21,7 @@ fn finding(judgement: &Judgement) -> String {
     };
     let [low, high] = actual.interval;
     let interval = if low == high { String::new() } else { format!(" ({} to {})", show(low), show(high)) };
-    let doubt = if judgement.decided { "" } else { "; the sample is too small to decide, so raise -n" };
+    let doubt = if judgement.conclusive { "" } else { "; the sample is too small to decide, so raise -n" };
     format!("{}: expected {expected}, actual {}{interval}{doubt}", judgement.what, show(actual.value))
 }
 
@@ -29,7 +29,7 @@ pub(super) fn judgement_line(judgement: &Judgement) -> String {
     format!(
         "{}{} {}",
         if judgement.passed { "ok" } else { "FAILED" },
-        if judgement.decided { "" } else { "?" },
+        if judgement.conclusive { "" } else { "?" },
         finding(judgement)
     )
 }
@@ -54,11 +54,11 @@ impl Report for TestRun {
                 out.extend(details(judgement).map(|line| format!("      {}\n", printable(&line))));
             }
         }
-        let remarks = [(self.undecided, "too close to call"), (self.errors, "with errors")];
-        let [undecided, errors] = remarks
+        let remarks = [(self.inconclusive, "too close to call"), (self.errors, "with errors")];
+        let [inconclusive, errors] = remarks
             .map(|(number, what)| if number > 0 { format!(", {number} {what}") } else { String::new() });
         out + &format!(
-            "{} passed, {} failed{undecided}; {}{errors}\n",
+            "{} passed, {} failed{inconclusive}; {}{errors}\n",
             self.passed,
             self.failed,
             count(self.files.len() as u64, "file")
@@ -72,7 +72,7 @@ impl Report for TestRun {
                     &*file.file,
                     &judgement.what,
                     &judgement.passed.to_string(),
-                    &judgement.decided.to_string(),
+                    &judgement.conclusive.to_string(),
                 ]
                 .map(Field::from);
                 words
@@ -84,7 +84,7 @@ impl Report for TestRun {
                     .collect()
             })
         });
-        csv(["file", "what", "passed", "decided", "min", "max", "actual"], rows)
+        csv(["file", "what", "passed", "conclusive", "min", "max", "actual"], rows)
     }
 }
 
