@@ -55,6 +55,7 @@ fn a_schedule_leaves_out_what_its_scenario_cannot_need() {
     for system in ["mitigate_hits", "fire_reactions", "muster_summons"] {
         assert!(whole.contains(system) && !duel.contains(system), "{system}");
     }
+    skirmish(&["schedule", "--set", "seed=1"]).refused(&["no scenario"]);
     let (dot, mermaid) = (
         skirmish(&["schedule", "--format", "dot"]).ok(),
         skirmish(&["schedule", "--format", "mermaid"]).ok(),

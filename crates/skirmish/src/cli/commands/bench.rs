@@ -143,6 +143,12 @@ enum Format {
 
 impl Schedule {
     pub(super) fn run(&self, engine: &Engine) -> Ended {
+        if self.file.is_none() && !self.settings.settings.is_empty() {
+            return Err(Failure::new(
+                "there is no scenario for `--set` to change",
+                "name one, or leave `--set` out",
+            ));
+        }
         let scenario = self.file.as_ref().map(|file| self.settings.scenario(engine, file)).transpose()?;
         let listing = skirmish_lab::schedule_of(&engine.extensions, scenario.as_ref())?;
         output::print(&match self.format {
