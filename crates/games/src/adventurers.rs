@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use skirmish_engine::Event;
-use skirmish_rules::{Action, Fighter};
+use skirmish_rules::{Action, CharacterBuilder};
 
 use crate::error::Mistake;
 use crate::fields::{at_least, listed, name, number, one_of, whole};
@@ -84,7 +84,7 @@ impl Reader {
             }
             (Stage::Party, Piece::Close) => {
                 for (name, class) in &self.party {
-                    events.extend(referee.spawn(Fighter::new(name, class)).map_err(Mistake::fatal)?);
+                    events.extend(referee.spawn(CharacterBuilder::new(name, class)).map_err(Mistake::fatal)?);
                 }
                 self.stage = Stage::BeforeActions;
             }

@@ -1,7 +1,7 @@
 //! `defenders`: six lines about one character, then its actions.
 
 use skirmish_rules::program::FeatureKind;
-use skirmish_rules::{Action, Fighter};
+use skirmish_rules::{Action, CharacterBuilder};
 
 use crate::error::Mistake;
 use crate::fields::{at_least, exactly, first_word, listed, name, one_of, whole};
@@ -46,11 +46,11 @@ fn enter(classes: &[String], referee: &mut Referee, console: &mut Console<'_>) -
         Ok((class, <[String; 2]>::from(pair)))
     })?;
     let who = console.require("the name", name)?;
-    let mut fighter = Fighter::new(&who, class).stat(HEALTH, count("the health", 1.0, console)?);
+    let mut character = CharacterBuilder::new(&who, class).stat(HEALTH, count("the health", 1.0, console)?);
     for stat in stats {
-        fighter = fighter.stat(&stat, count(&format!("the {}", stat.replace('_', " ")), 0.0, console)?);
+        character = character.stat(&stat, count(&format!("the {}", stat.replace('_', " ")), 0.0, console)?);
     }
-    console.show(&referee.spawn(fighter).map_err(|mistake| console.stop(mistake))?)?;
+    console.show(&referee.spawn(character).map_err(|mistake| console.stop(mistake))?)?;
     Ok(who)
 }
 

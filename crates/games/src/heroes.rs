@@ -1,6 +1,6 @@
 //! `heroes`: a command, then fields with `|` between them.
 
-use skirmish_rules::{Action, Fighter};
+use skirmish_rules::{Action, CharacterBuilder};
 
 use crate::error::{Mistake, quoted};
 use crate::fields::{at_least, exactly, first_word, listed, name, number, one_of, whole};
@@ -49,7 +49,7 @@ fn read(line: &str, classes: &[String], referee: &Referee) -> Result<Action, Mis
             if referee.knows(&who) {
                 return Err(name_taken(&who));
             }
-            Action::spawn([Fighter::new(&who, class)])
+            Action::spawn([CharacterBuilder::new(&who, class)])
         }
         "attack" => {
             let [who, target] = exactly(attack, &fields)?;

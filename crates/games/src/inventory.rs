@@ -2,7 +2,7 @@
 
 use skirmish_engine::{Event, EventKind};
 use skirmish_rules::program::FeatureKind;
-use skirmish_rules::{Action, Fighter};
+use skirmish_rules::{Action, CharacterBuilder};
 
 use crate::error::Mistake;
 use crate::fields::{listed, name, number, one_of};
@@ -21,7 +21,7 @@ pub(crate) fn play(referee: &mut Referee, console: &mut Console<'_>) -> Result<(
          Ctrl-D gives the total.",
         listed(&kinds)
     ));
-    referee.spawn(Fighter::new(OWNER, &class)).map_err(|mistake| console.stop(mistake))?;
+    referee.spawn(CharacterBuilder::new(OWNER, &class)).map_err(|mistake| console.stop(mistake))?;
     while let Some(kind) = console.ask(|line| one_of("kind of item", line, &kinds))? {
         let item = console.require("the item's name", name)?;
         let bearer = format!("Bearer {}", console.line());
@@ -48,7 +48,7 @@ fn describe(
     class: &str,
     referee: &mut Referee,
 ) -> Result<Option<Event>, Mistake> {
-    referee.spawn(Fighter::new(bearer, class))?;
+    referee.spawn(CharacterBuilder::new(bearer, class))?;
     referee.act(give)?;
     Ok(referee.act(&action("Inventory", bearer))?.into_iter().rfind(is_item))
 }

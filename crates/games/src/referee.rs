@@ -4,7 +4,7 @@ use bevy_ecs::entity::Entity;
 use skirmish_engine::control::{self, Start};
 use skirmish_engine::{Arena, Event, Extensions, Plan};
 use skirmish_rules::program::FeatureKind;
-use skirmish_rules::{Action, Fighter, Scenario};
+use skirmish_rules::{Action, CharacterBuilder, Scenario};
 
 use crate::PlayError;
 use crate::error::{Mistake, quoted};
@@ -43,8 +43,8 @@ impl Referee {
     }
 
     /// Brings in a character.
-    pub(crate) fn spawn(&mut self, fighter: Fighter) -> Result<Vec<Event>, Mistake> {
-        self.act(&Action::spawn([fighter]))
+    pub(crate) fn spawn(&mut self, character: CharacterBuilder) -> Result<Vec<Event>, Mistake> {
+        self.act(&Action::spawn([character]))
     }
 
     pub(crate) fn knows(&self, name: &str) -> bool {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_engine::{EventKind, Extensions};
 use skirmish_rules::program::{FeatureKind, GrantId};
-use skirmish_rules::{Action, Fighter, Scenario};
+use skirmish_rules::{Action, CharacterBuilder, Scenario};
 
 use crate::{LabError, replay};
 
@@ -100,17 +100,17 @@ fn class_stats(
     seed: u64,
 ) -> Result<Vec<IndexMap<String, f64>>, LabError> {
     let program = rules.program();
-    let (mut fighters, mut actions) = (Vec::new(), Vec::new());
+    let (mut characters, mut actions) = (Vec::new(), Vec::new());
     for class in program.rules.classes.ids().map(|class| program.class_name(class)) {
         for level in levels {
-            let name = format!("{class} #{}", fighters.len() + 1);
-            fighters.push(Fighter::new(&name, class).level(*level));
+            let name = format!("{class} #{}", characters.len() + 1);
+            characters.push(CharacterBuilder::new(&name, class).level(*level));
             actions.push(Action::new("Show").text("who", &name));
         }
     }
     let mut stats = Vec::new();
     let _: Result<(), Infallible> =
-        replay(extensions, &program.recast(&fighters, &actions)?, seed, 0, |event| {
+        replay(extensions, &program.recast(&characters, &actions)?, seed, 0, |event| {
             if let EventKind::Show { stats: shown, .. } = event.kind {
                 stats.push(shown.into_iter().map(|(name, value)| (name.to_string(), value)).collect());
             }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_formula::did_you_mean;
-use skirmish_rules::{Action, Fighter, Scenario};
+use skirmish_rules::{Action, CharacterBuilder, Scenario};
 
 use crate::statistics::share;
 use crate::{Estimate, Lab, LabError, SimOptions};
@@ -71,7 +71,7 @@ impl Lab<'_> {
         {
             let duel = program.recast(
                 &[("first", first), ("second", second)]
-                    .map(|(name, class)| Fighter::new(name, classes[class]).level(level)),
+                    .map(|(name, class)| CharacterBuilder::new(name, classes[class]).level(level)),
                 &[Action::fight()],
             )?;
             // Each pair has its own battle numbers, so that their results are independent, as the intervals assume.

@@ -64,8 +64,8 @@ impl ScenarioBuilder {
     }
 
     /// Adds a character.
-    pub fn fighter(self, fighter: Fighter) -> Self {
-        Self(self.0.with_item("characters", fighter.0.0))
+    pub fn character(self, character: CharacterBuilder) -> Self {
+        Self(self.0.with_item("characters", character.0.0))
     }
 
     /// Adds an action to the queue. Without any, the queue is one fight.
@@ -88,9 +88,9 @@ impl fmt::Display for ScenarioBuilder {
 /// An entry of a scenario's `characters`.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Fighter(Record);
+pub struct CharacterBuilder(Record);
 
-impl Fighter {
+impl CharacterBuilder {
     /// A character of a class, on a team of its own.
     pub fn new(name: &str, class: &str) -> Self {
         Self(Record::new(None).with("name", text(name)).with("class", text(class)))
@@ -137,7 +137,7 @@ impl Fighter {
     }
 }
 
-impl fmt::Display for Fighter {
+impl fmt::Display for CharacterBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.0.0)
     }
@@ -170,13 +170,11 @@ impl Action {
     }
 
     /// `Spawn(characters)`
-    pub fn spawn(fighters: impl IntoIterator<Item = Fighter>) -> Self {
-        Self(
-            Self::new("Spawn").0.with(
-                "characters",
-                node(Value::List(fighters.into_iter().map(|fighter| fighter.0.0).collect())),
-            ),
-        )
+    pub fn spawn(characters: impl IntoIterator<Item = CharacterBuilder>) -> Self {
+        Self(Self::new("Spawn").0.with(
+            "characters",
+            node(Value::List(characters.into_iter().map(|character| character.0.0).collect())),
+        ))
     }
 
     /// Sets a field to a name or a formula.

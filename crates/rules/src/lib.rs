@@ -19,7 +19,7 @@ mod source;
 mod spec;
 mod tree;
 
-pub use builder::{Action, Fighter, ScenarioBuilder};
+pub use builder::{Action, CharacterBuilder, ScenarioBuilder};
 pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable, printable_json};
 pub use loader::{BuiltIn, FileKind, Loader};
 pub use program::Program;

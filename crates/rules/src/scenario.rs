@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use crate::source::Origin;
 use crate::tree::{self, Node, Value};
-use crate::{Action, Diagnostic, Fighter, FileKind, LoadError, Program, Span, compile};
+use crate::{Action, CharacterBuilder, Diagnostic, FileKind, LoadError, Program, Span, compile};
 
 /// A scenario with its ruleset, checked and ready to run. Cloning it is cheap.
 #[derive(Clone)]
@@ -99,14 +99,14 @@ impl Program {
     }
 
     /// The same rules with other characters and actions, and no metrics or expectations.
-    pub fn recast(&self, fighters: &[Fighter], actions: &[Action]) -> Result<Scenario, LoadError> {
+    pub fn recast(&self, characters: &[CharacterBuilder], actions: &[Action]) -> Result<Scenario, LoadError> {
         let list = |entries: Vec<String>| entries.join(", ");
-        let (fighters, actions) = (
-            list(fighters.iter().map(ToString::to_string).collect()),
+        let (characters, actions) = (
+            list(characters.iter().map(ToString::to_string).collect()),
             list(actions.iter().map(ToString::to_string).collect()),
         );
         self.draft.clone().with_settings([
-            format!("characters=[{fighters}]"),
+            format!("characters=[{characters}]"),
             format!("actions=[{actions}]"),
             "metrics={}".into(),
             "expect=[]".into(),

@@ -9,15 +9,17 @@ use bevy_ecs::prelude::*;
 use skirmish::app::{
     BattleEvent, BattleFailure, BattleStatus, SkirmishPlugin, SkirmishSystems, SubmitChoice,
 };
-use skirmish::{BattleSetup, Character, Choice, Engine, Fighter, Health, Prompt, ScenarioBuilder, Status};
+use skirmish::{
+    BattleSetup, Character, CharacterBuilder, Choice, Engine, Health, Prompt, ScenarioBuilder, Status,
+};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let engine = Engine::new();
     let scenario = engine.build(
         &ScenarioBuilder::new("heroes")
-            .fighter(Fighter::new("Hero", "Warrior").level(3))
-            .fighter(Fighter::new("Bandit", "Rogue").team("Raiders").stat("max_health", 60.0))
-            .fighter(Fighter::new("Shaman", "Mage").team("Raiders").stat("max_health", 40.0)),
+            .character(CharacterBuilder::new("Hero", "Warrior").level(3))
+            .character(CharacterBuilder::new("Bandit", "Rogue").team("Raiders").stat("max_health", 60.0))
+            .character(CharacterBuilder::new("Shaman", "Mage").team("Raiders").stat("max_health", 40.0)),
     )?;
 
     let mut app = App::new();

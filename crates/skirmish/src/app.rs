@@ -7,10 +7,12 @@
 //! ```
 //! use bevy_app::App;
 //! use skirmish::app::{BattleStatus, SkirmishPlugin};
-//! use skirmish::{BattleSetup, Engine, Fighter, Outcome, ScenarioBuilder, Status};
+//! use skirmish::{BattleSetup, CharacterBuilder, Engine, Outcome, ScenarioBuilder, Status};
 //!
 //! let engine = Engine::new();
-//! let builder = ScenarioBuilder::new("heroes").fighter(Fighter::new("A", "Warrior")).fighter(Fighter::new("B", "Mage"));
+//! let builder = ScenarioBuilder::new("heroes")
+//!     .character(CharacterBuilder::new("A", "Warrior"))
+//!     .character(CharacterBuilder::new("B", "Mage"));
 //! let scenario = engine.build(&builder)?;
 //!
 //! let mut app = App::new();
@@ -23,11 +25,11 @@
 
 use bevy_app::{App, Plugin, Update};
 use bevy_ecs::prelude::*;
-use skirmish_engine::{Plan, build_schedule, control};
+use skirmish_engine::{Plan, SkirmishSchedule, build_schedule, control};
 
 use crate::{
     BattleSetup, Choice, ChoiceError, Defeat, Diagnostic, Engine, Outcome, SaveError, SavedBattle,
-    SkirmishSchedule, StartError, Status,
+    StartError, Status,
 };
 
 /// Runs battles in `Update`, within [`SkirmishSystems`].

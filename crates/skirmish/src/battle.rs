@@ -99,10 +99,12 @@ pub enum StartError {
 /// A battle in a `World` of its own.
 ///
 /// ```
-/// use skirmish::{BattleSetup, Choice, ChoiceError, Engine, Fighter, ScenarioBuilder, Status};
+/// use skirmish::{BattleSetup, CharacterBuilder, Choice, ChoiceError, Engine, ScenarioBuilder, Status};
 ///
 /// let engine = Engine::new();
-/// let builder = ScenarioBuilder::new("heroes").fighter(Fighter::new("Hero", "Mage")).fighter(Fighter::new("Orc", "Rogue"));
+/// let builder = ScenarioBuilder::new("heroes")
+///     .character(CharacterBuilder::new("Hero", "Mage"))
+///     .character(CharacterBuilder::new("Orc", "Rogue"));
 /// let scenario = engine.build(&builder)?;
 /// let mut battle = engine.start(BattleSetup::new(&scenario).player("Hero"))?;
 ///

@@ -4,13 +4,13 @@
 //! stepped a turn at a time and yields typed [`Event`]s:
 //!
 //! ```
-//! use skirmish::{BattleSetup, Engine, Fighter, Outcome, ScenarioBuilder, Status};
+//! use skirmish::{BattleSetup, CharacterBuilder, Engine, Outcome, ScenarioBuilder, Status};
 //!
 //! let engine = Engine::new();
 //! let scenario = engine.build(
 //!     &ScenarioBuilder::new("heroes")
-//!         .fighter(Fighter::new("Aragorn", "Warrior"))
-//!         .fighter(Fighter::new("Orc", "Rogue")),
+//!         .character(CharacterBuilder::new("Aragorn", "Warrior"))
+//!         .character(CharacterBuilder::new("Orc", "Rogue")),
 //! )?;
 //! let mut battle = engine.start(BattleSetup::new(&scenario).seed(7))?;
 //! assert_eq!(battle.run()?, Status::Over(Outcome::Win("Aragorn".into())));
@@ -37,12 +37,12 @@ pub use skirmish_engine::control::{ChoiceError, Status};
 pub use skirmish_engine::{
     Abilities, BattleParam, Character, Choice, Class, Combatants, Context, CustomEffects, Defeat, Defeats,
     Event, EventKind, Experience, Health, Hit, Hits, InBattle, Inventory, Mana, Move, Outcome, Phase, Pools,
-    Prompt, Refusal, RestoreError, SaveError, SavedBattle, SetupError, SkirmishSchedule, Stats, Statuses,
-    TurnEnds, TurnStarts, Vitals,
+    Prompt, Refusal, RestoreError, SaveError, SavedBattle, SetupError, Stats, Statuses, TurnEnds, TurnStarts,
+    Vitals,
 };
 pub use skirmish_rules::program::CharacterId;
 pub use skirmish_rules::{
-    Action, Diagnostic, Fighter, LoadError, Location, Scenario, ScenarioBuilder, Severity,
+    Action, CharacterBuilder, Diagnostic, LoadError, Location, Scenario, ScenarioBuilder, Severity,
 };
 
 /// The manual's Rust examples are doctests.

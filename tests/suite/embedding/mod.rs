@@ -4,8 +4,8 @@ mod app;
 mod saving;
 
 use skirmish::{
-    Action, Battle, BattleSetup, Choice, ChoiceError, Engine, Event, EventKind, Fighter, Health, Outcome,
-    Scenario, ScenarioBuilder, StartError, Status,
+    Action, Battle, BattleSetup, CharacterBuilder, Choice, ChoiceError, Engine, Event, EventKind, Health,
+    Outcome, Scenario, ScenarioBuilder, StartError, Status,
 };
 
 use crate::support::{lines, repository};
@@ -91,8 +91,8 @@ fn duel() -> Battle {
         items: {"Tonic": (targets: Ally, effects: [Heal(amount: 3)]), "Rock": ()},
     )"#;
     let builder = ScenarioBuilder::with_rules_text(rules)
-        .fighter(Fighter::new("Hero", "Unit").ability("Blast").item("Tonic").item("Rock"))
-        .fighter(Fighter::new("Rat", "Unit").team("Rats").count(2).stat("max_health", 10.0));
+        .character(CharacterBuilder::new("Hero", "Unit").ability("Blast").item("Tonic").item("Rock"))
+        .character(CharacterBuilder::new("Rat", "Unit").team("Rats").count(2).stat("max_health", 10.0));
     let engine = Engine::new();
     engine.start(BattleSetup::new(&engine.build(&builder).unwrap()).player("Hero")).unwrap()
 }
@@ -137,7 +137,7 @@ fn an_illegal_choice_is_a_typed_error_and_changes_nothing() {
 #[test]
 fn a_step_is_one_queued_action() {
     let builder = ScenarioBuilder::new("adventurers")
-        .fighter(Fighter::new("A", "Mage"))
+        .character(CharacterBuilder::new("A", "Mage"))
         .action(Action::attack("A", "A"))
         .action(Action::cast("A", "Fireball", "A"));
     let engine = Engine::new();
@@ -152,8 +152,9 @@ fn a_step_is_one_queued_action() {
 #[test]
 fn mistakes_in_a_setup_are_errors() {
     let engine = Engine::new();
-    let error =
-        engine.build(&ScenarioBuilder::new("heroes").fighter(Fighter::new("A", "Warior"))).unwrap_err();
+    let error = engine
+        .build(&ScenarioBuilder::new("heroes").character(CharacterBuilder::new("A", "Warior")))
+        .unwrap_err();
     assert!(error.to_string().contains("did you mean `Warrior`"), "{error}");
     let unknown = engine.start(BattleSetup::new(&busy("Listed")).player("Z")).unwrap_err();
     assert_eq!(unknown, StartError::UnknownPlayer("Z".into()));
