@@ -7,7 +7,7 @@ use skirmish_rules::{Diagnostic, Scenario};
 
 use crate::control::{self, Start};
 use crate::snapshot::Snapshots;
-use crate::state::{Dice, Flow, Journal, Next, Roster};
+use crate::state::{Battle, Dice, Flow, Next, Roster};
 use crate::{
     Clock, Defeat, Ending, Extensions, Health, Plan, Position, SaveError, SetupError, Tally, Tape,
     build_schedule,
@@ -24,7 +24,7 @@ pub struct Arena {
     slots: Vec<Entity>,
     snapshots: Snapshots,
     nexts: QueryState<(Entity, &'static Next)>,
-    results: QueryState<(&'static Flow, &'static Journal)>,
+    results: QueryState<&'static Battle>,
 }
 
 /// What came of a battle.
@@ -96,7 +96,7 @@ impl Arena {
 
     /// What came of the battle in a slot, unless it is still going on.
     pub fn result(&mut self, slot: usize) -> Result<Option<Finished<'_>>, Box<Diagnostic>> {
-        let (flow, journal) = self.results.get(&self.world, self.slots[slot]).expect("a slot holds a battle");
+        let Battle { flow, journal, .. } = self.results.get(&self.world, self.slots[slot]).expect("a slot holds a battle");
         if let Some(fault) = &journal.fault {
             return Err(fault.clone());
         }
@@ -114,10 +114,10 @@ impl Arena {
     /// The health that a team has left in a slot, and the most that it could have, both in millionths.
     pub fn health_left(&self, slot: usize, team: TeamId) -> [i128; 2] {
         let seats =
-            self.world.get::<Roster>(self.slots[slot]).into_iter().flat_map(|roster| roster.seats().iter());
+            Roster::of(&self.world,  self.slots[slot]).into_iter().flat_map(|roster| roster.seats().iter());
         let healths = seats
             .filter(|seat| seat.team == team && seat.is(State::Any))
-            .filter_map(|seat| self.world.get::<Health>(seat.entity));
+            .filter_map(|seat| self.world.get::<Health>(seat.handle.entity));
         healths.fold([0; 2], |[left, most], health| {
             [left + i128::from(health.0.current.millionths()), most + i128::from(health.0.max.millionths())]
         })
@@ -154,7 +154,7 @@ impl Arena {
     }
 
     fn dice(&mut self, slot: usize) -> &mut Dice {
-        self.world.get_mut::<Dice>(self.slots[slot]).expect("a slot holds a battle").into_inner()
+        &mut self.world.get_mut::<Battle>(self.slots[slot]).expect("a slot holds a battle").into_inner().dice
     }
 
     /// Stops the battle in a slot where it is, until the slot is restored.

@@ -5,7 +5,8 @@ use skirmish_rules::program::{CharacterId, Id};
 use skirmish_rules::{Action, Diagnostic, LoadError, Program, Scenario};
 
 pub use crate::snapshot::{restore, save};
-use crate::state::{Agenda, Dice, Flow, Journal, Next, Roster, Rulebook, Seat, Stage, Task};
+use crate::character::Handle;
+use crate::state::{Agenda, Battle, Dice, Flow, Journal, Next, Roster, Rulebook, Seat, Stage, Task};
 use crate::{Choice, Event, Extensions, Outcome, Prompt, Statuses, character};
 
 /// How a battle is started.
@@ -60,21 +61,14 @@ pub fn start(world: &mut World, battle: Entity, scenario: &Scenario, start: &Sta
         explaining: start.record && scenario.program().explains(),
         ..Journal::default()
     };
-    let state = (
-        Next::BeginTurn,
-        flow,
-        Roster::default(),
-        Agenda::default(),
-        Dice::new(start.seed, start.number),
-        journal,
-    );
+    let dice = Dice::new(start.seed, start.number);
+    let state = Battle { entity: battle, flow, roster: Roster::default(), agenda: Agenda::default(), dice, journal };
     world.entity_mut(battle).insert((
         Rulebook { scenario: scenario.clone(), names: scenario.clone() },
-        state,
-        Prompt::default(),
+        state, Next::BeginTurn, Prompt::default(),
     ));
     spawn_cast(world, battle, scenario, 0);
-    if let Some(mut roster) = world.get_mut::<Roster>(battle) {
+    if let Some(roster) = Roster::of_mut(world, battle) {
         start.players.iter().for_each(|player| roster.set_controlled(*player, true));
     }
 }
@@ -89,7 +83,7 @@ fn spawn_cast(world: &mut World, battle: Entity, scenario: &Scenario, from: usiz
 pub(crate) fn spawn_character(world: &mut World, battle: Entity, mut seat: Seat) -> Option<CharacterId> {
     let rulebook = world.get::<Rulebook>(battle)?.clone();
     let program = rulebook.scenario.program();
-    let id = CharacterId::new(world.get::<Roster>(battle)?.seats().len());
+    let id = CharacterId::new(Roster::of(world, battle)?.seats().len());
     let components = &program.script.profiles[seat.profile].components;
     let extensions = (!components.is_empty()).then(|| world.resource::<Extensions>().clone());
     let mut entity = world.spawn(character::bundle(&rulebook, battle, id, &seat));
@@ -98,19 +92,19 @@ pub(crate) fn spawn_character(world: &mut World, battle: Entity, mut seat: Seat)
             (kind.insert)(&mut entity, payload);
         }
     }
-    seat.entity = entity.id();
-    Some(world.get_mut::<Roster>(battle)?.add(program, seat))
+    seat.handle = Handle::of(&entity);
+    Some(Roster::of_mut(world, battle)?.add(program, seat))
 }
 
 /// Despawns all but the first `keep` characters. What they have applied stays, to their summoners' credit.
 pub(crate) fn despawn_beyond(world: &mut World, battle: Entity, keep: usize) {
-    let Some(roster) = world.get::<Roster>(battle).filter(|roster| roster.seats().len() > keep) else {
+    let Some(roster) = Roster::of(world, battle).filter(|roster| roster.seats().len() > keep) else {
         return;
     };
     let seats = roster.seats().clone();
     for seat in seats.iter().take(keep) {
         for borne in world
-            .get_mut::<Statuses>(seat.entity)
+            .get_mut::<Statuses>(seat.handle.entity)
             .into_iter()
             .flat_map(|statuses| &mut statuses.into_inner().list)
         {
@@ -120,7 +114,7 @@ pub(crate) fn despawn_beyond(world: &mut World, battle: Entity, keep: usize) {
                 .map_or(borne.source, |summoned| summoned.by);
         }
     }
-    while let Some(entity) = world.get_mut::<Roster>(battle).and_then(|mut roster| roster.remove_beyond(keep))
+    while let Some(entity) = Roster::of_mut(world, battle).and_then(|roster| roster.remove_beyond(keep))
     {
         // The host may have been quicker.
         let _ = world.try_despawn(entity);
@@ -130,11 +124,10 @@ pub(crate) fn despawn_beyond(world: &mut World, battle: Entity, keep: usize) {
 /// Changes a battle's flow from outside the schedule.
 pub(crate) fn steer(world: &mut World, battle: Entity, change: impl FnOnce(&mut Flow, &mut Agenda)) {
     let Ok(mut entity) = world.get_entity_mut(battle) else { return };
-    if let Ok((mut next, mut flow, mut agenda, journal)) =
-        entity.get_components_mut::<(&mut Next, &mut Flow, &mut Agenda, &Journal)>()
-    {
-        change(&mut flow, &mut agenda);
-        *next = Next::of(&flow, &mut agenda, journal);
+    if let Ok((mut next, state)) = entity.get_components_mut::<(&mut Next, &mut Battle)>() {
+        let state = state.into_inner();
+        change(&mut state.flow, &mut state.agenda);
+        *next = Next::of(state);
     }
 }
 
@@ -155,8 +148,8 @@ pub fn status(world: &World, battle: Entity) -> Result<Status, Box<Diagnostic>> 
     let parts = world
         .get_entity(battle)
         .ok()
-        .and_then(|entity| entity.get_components::<(&Next, &Flow, &Journal, &Rulebook)>().ok());
-    let Some((next, flow, journal, rulebook)) = parts else { return Ok(Status::Over(Outcome::Undecided)) };
+        .and_then(|entity| entity.get_components::<(&Next, &Battle, &Rulebook)>().ok());
+    let Some((next, Battle { flow, journal, .. }, rulebook)) = parts else { return Ok(Status::Over(Outcome::Undecided)) };
     match (&journal.fault, flow.ending) {
         (Some(fault), _) => Err(fault.clone()),
         (_, Some(ending)) => Ok(Status::Over(ending.outcome(rulebook.scenario.program()))),
@@ -168,15 +161,14 @@ pub fn status(world: &World, battle: Entity) -> Result<Status, Box<Diagnostic>> 
 /// Takes the events that nobody has read yet, each with the entity of the character that it is about.
 pub fn take_events(world: &mut World, battle: Entity) -> Vec<(Option<Entity>, Event)> {
     world
-        .get_mut::<Journal>(battle)
-        .map(|mut journal| std::mem::take(&mut journal.events))
+        .get_mut::<Battle>(battle).map(|mut state| std::mem::take(&mut state.journal.events))
         .unwrap_or_default()
 }
 
 /// The entity of the character with this name.
 pub fn character(world: &World, battle: Entity, name: &str) -> Option<Entity> {
-    let roster = world.get::<Roster>(battle)?;
-    roster.find(world.get::<Rulebook>(battle)?.scenario.program(), name).map(|id| roster[id].entity)
+    let roster = Roster::of(world, battle)?;
+    roster.find(world.get::<Rulebook>(battle)?.scenario.program(), name).map(|id| roster[id].handle.entity)
 }
 
 /// Answers a battle's [`Prompt`].

@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use skirmish_formula::Fixed;
 use skirmish_rules::program::{GrantId, Id, Program};
 
-use crate::state::Origin;
+use crate::state::{Blow, Origin};
 
 const PLAIN_ORIGINS: [&str; 4] = ["attack", "trigger", "scenario", "code"];
 
@@ -69,12 +70,14 @@ pub struct FightTally {
 }
 
 /// The entry at `index`, which is added if need be.
-#[inline]
+#[inline(always)]
 pub(crate) fn entry<T: Default + Clone>(list: &mut Vec<T>, index: usize) -> &mut T {
-    if list.len() <= index {
+    #[cold]
+    fn add<T: Default + Clone>(list: &mut Vec<T>, index: usize) -> &mut T {
         list.resize(index + 1, T::default());
+        &mut list[index]
     }
-    &mut list[index]
+    if index < list.len() { &mut list[index] } else { add(list, index) }
 }
 
 impl Tally {
@@ -99,6 +102,20 @@ impl Tally {
     #[inline]
     pub(crate) fn origin(&mut self, row: u32, origin: Origin) -> Option<&mut OriginTally> {
         Some(entry(&mut self.rows.get_mut(row as usize)?.origins, origin.index()))
+    }
+
+    /// Counts a hit between the characters of two rows.
+    #[inline(always)]
+    pub(crate) fn count_hit(&mut self, attacker: u32, victim: u32, blow: &Blow, dealt: Fixed) {
+        let Some(victim) = self.rows.get_mut(victim as usize) else { return };
+        // Neither amount can be negative.
+        let [dealt, amount] = [dealt, blow.amount].map(|amount| amount.millionths() as u64);
+        victim.taken += i128::from(dealt);
+        if let Some(tally) = self.origin(attacker, blow.origin).filter(|_| blow.attacker != blow.victim) {
+            tally.hits += 1;
+            tally.damage += i128::from(dealt);
+            tally.overkill += i128::from(amount - dealt);
+        }
     }
 }
 

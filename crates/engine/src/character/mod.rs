@@ -14,14 +14,14 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use skirmish_rules::program::CharacterId;
 
-pub(crate) use access::{CharacterView, Characters, Read};
+pub(crate) use access::{CharacterData, CharacterView, Characters, Handle, Read};
 pub use belongings::{Abilities, Inventory, Statuses};
 pub(crate) use belongings::{Carried, Known, Status};
 pub(crate) use vitals::Gauge;
 pub use vitals::{Experience, Health, Mana, Pools, Stats};
 
 use crate::Prompt;
-use crate::state::{Next, Presence, Roster, Rulebook, Seat};
+use crate::state::{Battle, Next, Presence, Rulebook, Seat};
 
 /// Who a character is. Despawning its entity takes it out of its battle, as if it had fled.
 #[derive(Component, Clone, Debug)]
@@ -104,11 +104,14 @@ pub(crate) fn bundle(
 
 fn leave_battle(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
     let Some(&Character { battle, id, .. }) = world.get::<Character>(entity) else { return };
-    let Some(mut roster) = world.get_mut::<Roster>(battle) else { return };
+    let pools = world.get::<Rulebook>(battle).map_or(0, |rulebook| rulebook.names.program().rules.pools.len());
+    let Some(state) = world.get_mut::<Battle>(battle) else { return };
+    let roster = &mut state.into_inner().roster;
     if !roster.holds(id, entity) {
         return;
     }
     roster.set_presence(id, Presence::Gone);
+roster.readings_mut(id)[..pools].fill(0.0);
     // The choices on offer may involve the one who left, so they are worked out again.
     if let Some(mut next) = world.get_mut::<Next>(battle).filter(|next| **next == Next::Prompt) {
         *next = Next::Choose;

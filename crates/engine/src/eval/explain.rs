@@ -25,8 +25,7 @@ impl<C: Read> Eval<'_, C> {
         }
         self.journal.marks.push((place.clone(), value));
         let stat = match node {
-            Node::Slot(OWNER_STATS, index) => Some((self.parties.owner, StatId::new(*index as usize))),
-            Node::Slot(TARGET_STATS, index) => Some((self.parties.target, StatId::new(*index as usize))),
+            Node::Slot(bank, index) => self.stat_in(*bank, *index),
             Node::Read(variable) => match **variable {
                 Variable::Of(subject, Attribute::Stat(stat)) => Some((self.who(subject), stat)),
                 _ => None,

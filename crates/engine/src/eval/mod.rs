@@ -36,6 +36,7 @@ impl<C> Copy for Sight<'_, C> {}
 
 /// How an evaluation treats the things around it.
 #[derive(Clone, Copy, Default)]
+#[repr(align(8))]
 struct Mode {
     /// How many stats that are worked out on reading are nested here.
     depth: u8,
@@ -57,8 +58,7 @@ pub(crate) struct Eval<'a, C> {
     journal: &'a mut Journal,
     parties: Parties,
     occasion: Occasion,
-    /// By [`Bank`].
-    banks: [&'a [f64]; 3],
+    locals: &'a [f64],
     /// The formula being evaluated.
     blame: &'a Span,
     mode: Mode,
@@ -79,7 +79,7 @@ impl<'a, C: Read> Eval<'a, C> {
             journal,
             parties,
             occasion: Occasion::default(),
-            banks: [locals, sight.roster.stats(parties.owner), sight.roster.stats(parties.target)],
+            locals,
             blame: &Span::START,
             mode: Mode::default(),
         }
@@ -100,11 +100,7 @@ impl<'a, C: Read> Eval<'a, C> {
         }
     }
 
-    #[inline]
-    fn retarget(&mut self, target: CharacterId) {
-        self.parties.target = target;
-        self.banks[usize::from(TARGET_STATS.0)] = self.sight.roster.stats(target);
-    }
+
 
     #[inline(always)]
     pub(crate) fn value(&mut self, formula: &'a Formula) -> f64 {
@@ -121,8 +117,10 @@ impl<'a, C: Read> Eval<'a, C> {
     /// The value as it is stored.
     #[inline(always)]
     pub(crate) fn fixed(&mut self, formula: &'a Formula) -> Fixed {
-        let value = self.value(formula);
-        self.store(value)
+        formula.known.unwrap_or_else(|| {
+            let value = self.value(formula);
+            self.store(value)
+        })
     }
 
     #[inline(always)]
@@ -176,12 +174,12 @@ impl<'a, C: Read> Eval<'a, C> {
     #[inline]
     pub(crate) fn attribute(&mut self, who: CharacterId, attribute: Attribute) -> f64 {
         let Sight { program, roster, characters, .. } = self.sight;
-        let (entity, rules) = (roster[who].entity, &program.rules);
+        let (handle, rules) = (roster[who].handle, &program.rules);
         match attribute {
             Attribute::Stat(stat) => self.stat(who, stat),
-            Attribute::Pool(pool) => characters.gauge(entity, pool).current.get(),
-            Attribute::Level => characters.experience(entity).level.into(),
-            Attribute::Xp => characters.experience(entity).xp.get(),
+            Attribute::Pool(pool) => roster.reading(who, pool.index()),
+            Attribute::Level => characters.experience(handle).level.into(),
+            Attribute::Xp => characters.experience(handle).xp.get(),
             Attribute::XpNeeded => rules
                 .experience
                 .needed
@@ -191,14 +189,14 @@ impl<'a, C: Read> Eval<'a, C> {
             Attribute::Has(word) => self.has(who, word).into(),
             Attribute::Stacks(word) => {
                 let borne = characters
-                    .statuses(entity)
+                    .statuses(handle)
                     .iter()
                     .filter(|borne| rules.answers_to(borne.status.into(), word));
                 borne.fold(0.0, |total, borne| total + borne.locals[STACKS])
             }
             Attribute::Carries(word) => {
                 let carried =
-                    characters.items(entity).iter().filter(|carried| rules.answers_to(carried.item, word));
+                    characters.items(handle).iter().filter(|carried| rules.answers_to(carried.item, word));
                 carried.fold(0.0, |total, carried| total + f64::from(carried.count))
             }
         }
@@ -216,35 +214,50 @@ impl<'a, C: Read> Eval<'a, C> {
         (can_be.class && program.script.profiles[seat.profile].tags.contains(&word))
             || (can_be.status
                 && characters
-                    .statuses(seat.entity)
+                    .statuses(seat.handle)
                     .iter()
                     .any(|borne| rules.answers_to(borne.status.into(), word)))
-            || (can_be.item && characters.items(seat.entity).iter().any(counts))
+            || (can_be.item && characters.items(seat.handle).iter().any(counts))
             || (can_be.ability
                 && characters
-                    .abilities(seat.entity)
+                    .abilities(seat.handle)
                     .iter()
                     .any(|known| rules.answers_to(known.ability, word)))
     }
 
-    /// A stat of the owner or the target that its bank does not hold.
-    #[cold]
-    fn look_up(&mut self, bank: Bank, index: u32) -> f64 {
-        match bank {
-            OWNER_STATS => self.live_stat(self.parties.owner, StatId::new(index as usize)),
-            TARGET_STATS => self.live_stat(self.parties.target, StatId::new(index as usize)),
-            _ => 0.0,
+    /// Whose readings a bank other than the locals holds.
+    #[inline(always)]
+    fn holder(&self, bank: Bank) -> CharacterId {
+        let Parties { owner, target, source } = self.parties;
+        if bank == Party::Owner.bank() {
+            owner
+        } else if bank == Party::Target.bank() {
+            target
+        } else {
+            source
         }
+    }
+
+    /// The stat that a slot stands for, if any, and whose it is.
+    fn stat_in(&self, bank: Bank, index: u32) -> Option<(CharacterId, StatId)> {
+        let stat = self.sight.program.rules.stat_of(index as usize).filter(|_| bank != LOCALS)?;
+        Some((self.holder(bank), stat))
+    }
+
+    #[cold]
+    fn unstored(&mut self, bank: Bank, index: u32) -> f64 {
+        self.stat_in(bank, index).map_or(0.0, |(who, stat)| self.live_stat(who, stat))
     }
 }
 
 impl<C: Read> Env<Variable> for Eval<'_, C> {
     #[inline(always)]
     fn slot(&mut self, bank: Bank, index: u32) -> f64 {
-        match self.banks[usize::from(bank.0)].get(index as usize) {
-            Some(value) if !value.is_nan() => *value,
-            _ => self.look_up(bank, index),
+        if bank == LOCALS {
+            return self.locals.get(index as usize).copied().unwrap_or(0.0);
         }
+        let value = self.sight.roster.reading(self.holder(bank), index as usize);
+        if value.is_nan() { self.unstored(bank, index) } else { value }
     }
 
     #[inline(never)]

@@ -36,14 +36,14 @@ impl<'a, C: Read> Eval<'a, C> {
         for &id in list {
             seen += 1;
             if roster[id].is(state) && (side != Side::Enemies || roster[id].team != team) {
-                self.retarget(id);
+                self.parties.target = id;
                 if !visit(self, id) || self.journal.fault.is_some() {
                     break;
                 }
             }
         }
         self.exert(seen);
-        self.retarget(parties.target);
+        self.parties.target = parties.target;
     }
 
     pub(super) fn sum(&mut self, group: Group, each: &Node<Variable>) -> f64 {

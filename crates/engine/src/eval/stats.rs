@@ -22,16 +22,16 @@ impl<'a, C: Read> Sight<'a, C> {
     /// Calls `visit` with each modifier of a character's stat: its items', then its statuses'.
     #[inline]
     pub(super) fn modifiers(self, who: CharacterId, stat: StatId, mut visit: impl FnMut(Active<'a>)) {
-        let (rules, entity) = (&self.program.rules, self.roster[who].entity);
+        let (rules, handle) = (&self.program.rules, self.roster[who].handle);
         let mut offer = |from: GrantId, stacks, source, locals| {
             for modifier in rules.feature(from).modifiers.iter().filter(|modifier| modifier.stat == stat) {
                 visit(Active { modifier, from, stacks, source, locals });
             }
         };
-        for carried in self.characters.items(entity).iter().filter(|carried| carried.in_effect(rules)) {
+        for carried in self.characters.items(handle).iter().filter(|carried| carried.in_effect(rules)) {
             offer(carried.item, 1.0, who, &rules.grants[carried.item].locals);
         }
-        for borne in self.characters.statuses(entity) {
+        for borne in self.characters.statuses(handle) {
             offer(borne.status.into(), borne.stacks().into(), borne.source, &borne.locals);
         }
     }
@@ -40,7 +40,7 @@ impl<'a, C: Read> Sight<'a, C> {
 impl<'a, C: Read> Eval<'a, C> {
     #[inline]
     pub(crate) fn stat(&mut self, who: CharacterId, stat: StatId) -> f64 {
-        let stored = self.sight.roster.stats(who)[stat.index()];
+        let stored = self.sight.roster.reading(who, self.sight.program.rules.reading_of(stat));
         if stored.is_nan() { self.live_stat(who, stat) } else { stored }
     }
 
@@ -75,7 +75,7 @@ impl<'a, C: Read> Eval<'a, C> {
         let grown = self
             .sight
             .characters
-            .stats(seat.entity)
+            .get::<crate::Stats>(seat.handle)
             .and_then(|stats| stats.grown.get(stat.index()))
             .map_or(0.0, |grown| grown.get());
         self.mode.unstorable |= self.mode.storing && formula.volatile;

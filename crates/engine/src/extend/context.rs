@@ -9,7 +9,7 @@ use skirmish_rules::program::{Attribute, CharacterId, FeatureId, FeatureKind, Po
 use super::Hit;
 use crate::character::{CharacterView, Read};
 use crate::eval::{Eval, Sight};
-use crate::state::{Agenda, Blow, Dice, EventId, Flow, Journal, Origin, Parties, Request, Roster, Task};
+use crate::state::{Agenda, Battle, Blow, Dice, EventId, Flow, Journal, Origin, Parties, Request, Roster, Task};
 use crate::{EventKind, Health, Mana};
 
 /// Reads a battle, rolls its dice, and queues effects and log lines in it.
@@ -32,13 +32,7 @@ pub struct Context<'a, 'w, 's> {
 impl<'a, 'w, 's> Context<'a, 'w, 's> {
     pub(super) fn new(
         program: &'a Program,
-        (flow, roster, agenda, dice, journal): (
-            &'a Flow,
-            &'a Roster,
-            &'a mut Agenda,
-            &'a mut Dice,
-            &'a mut Journal,
-        ),
+        Battle { flow, roster, agenda, dice, journal, .. }: &'a mut Battle,
         characters: &'a CharacterView<'w, 's>,
     ) -> Self {
         Self {
@@ -66,7 +60,7 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
 
     /// A character's entity, for a `Query`.
     pub fn entity(&self, who: CharacterId) -> Entity {
-        self.roster[who].entity
+        self.roster[who].handle.entity
     }
 
     /// A character's name.
@@ -107,17 +101,17 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
 
     /// A character's health.
     pub fn health(&self, who: CharacterId) -> Health {
-        Health(self.characters.gauge(self.entity(who), PoolId::HEALTH))
+        Health(self.characters.gauge(self.roster[who].handle, PoolId::HEALTH))
     }
 
     /// A character's mana.
     pub fn mana(&self, who: CharacterId) -> Mana {
-        Mana(self.characters.gauge(self.entity(who), PoolId::MANA))
+        Mana(self.characters.gauge(self.roster[who].handle, PoolId::MANA))
     }
 
     /// A character's level.
     pub fn level(&self, who: CharacterId) -> u32 {
-        self.characters.experience(self.entity(who)).level()
+        self.characters.experience(self.roster[who].handle).level()
     }
 
     /// A character's stat with its modifiers, or the content of its pool, by name.

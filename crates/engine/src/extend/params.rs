@@ -16,7 +16,7 @@ use skirmish_rules::program::{CharacterId, Deed, Op};
 use super::Context;
 use crate::character::CharacterView;
 use crate::scene::BattleData;
-use crate::state::{Agenda, Blow, Flow, Journal, Next, Pass};
+use crate::state::{Battle, Blow, Next, Pass};
 use crate::{Defeat, Phase, Prompt};
 
 /// What a system's parameters require of its registration.
@@ -101,16 +101,9 @@ impl Access<'_, '_> {
         happened: impl Fn(&Pass) -> Option<H>,
         mut visit: impl FnMut(H, &mut Context<'_, '_, '_>),
     ) {
-        for (_, rulebook, _, flow, roster, agenda, dice, journal) in &mut self.battles {
-            if let Some(occurrence) = happened(&agenda.pass).filter(|_| journal.fault.is_none()) {
-                let parts = (
-                    &*flow.into_inner(),
-                    &*roster.into_inner(),
-                    agenda.into_inner(),
-                    dice.into_inner(),
-                    journal.into_inner(),
-                );
-                visit(occurrence, &mut Context::new(rulebook.scenario.program(), parts, &self.characters));
+        for (rulebook, _, battle) in &mut self.battles {
+            if let Some(occurrence) = happened(&battle.agenda.pass).filter(|_| battle.journal.fault.is_none()) {
+                visit(occurrence, &mut Context::new(rulebook.scenario.program(), battle.into_inner(), &self.characters));
             }
         }
     }
@@ -307,18 +300,19 @@ impl<E: Send + Sync, T: Component<Mutability = Mutable>> CustomEffects<'_, '_, E
 }
 
 /// The engine knows by other means what belongs to this pass, so this runs only for a program's own systems.
-pub(crate) fn forget_last_pass(mut agendas: Query<'_, '_, &mut Agenda>) {
-    for mut agenda in &mut agendas {
-        agenda.pass = Pass { requests: std::mem::take(&mut agenda.pass.requests), ..Pass::default() };
+pub(crate) fn forget_last_pass(mut battles: Query<'_, '_, &mut Battle>) {
+    for mut battle in &mut battles {
+        let pass = &mut battle.agenda.pass;
+        *pass = Pass { requests: std::mem::take(&mut pass.requests), ..Pass::default() };
     }
 }
 
 /// Puts what a phase's systems have asked for on the agenda, so that it happens in the order asked.
 pub(crate) fn queue_requests(
-    mut battles: Query<'_, '_, (&mut Next, &Flow, &mut Agenda, &Journal, &mut Prompt)>,
+    mut battles: Query<'_, '_, (&mut Next, &mut Battle, &mut Prompt)>,
 ) {
-    for (mut next, flow, agenda, journal, mut prompt) in &mut battles {
-        let agenda = agenda.into_inner();
+    for (mut next, mut battle, mut prompt) in &mut battles {
+        let Battle { agenda, journal, .. } = &mut *battle;
         if agenda.pass.requests.is_empty() && journal.fault.is_none() {
             continue;
         }
@@ -327,7 +321,7 @@ pub(crate) fn queue_requests(
         prompt.clear();
         // A hit in flight lands first.
         if journal.fault.is_some() || !matches!(*next, Next::Hit | Next::Defeat | Next::React) {
-            *next = Next::of(flow, agenda, journal);
+            *next = Next::of(&mut battle);
         }
     }
 }

@@ -54,20 +54,20 @@ impl Obstacle {
     }
 }
 
-impl<'a> Scene<'a, '_, '_> {
+impl<'a> Scene<'a, '_> {
     /// The locals that an action's formulas start with.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn locals_of(&self, action: Action) -> &'a [f64] {
         action.grant().map_or(&[], |grant| &self.program.rules.grants[grant].locals)
     }
 
     /// Whom an action can be aimed at.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn targets_of(&self, action: Action) -> &'a Selector {
         action.grant().map_or(&FIRST_ENEMY, |grant| &self.program.rules.feature(grant).targets)
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn check_requirement(&mut self, who: CharacterId, grant: GrantId) -> Result<(), Obstacle> {
         let rules = &self.program.rules;
         let holds = rules.feature(grant).requires.as_ref().is_none_or(|requires| {
@@ -77,7 +77,7 @@ impl<'a> Scene<'a, '_, '_> {
     }
 
     /// The casting of an ability, if it is ready and can be paid for.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_ability(&mut self, who: CharacterId, known: Known) -> Result<Action, Obstacle> {
         if known.ready_in > 0 {
             return Err(Obstacle::new(Refusal::OnCooldown, Some(known.ability)));
@@ -86,7 +86,7 @@ impl<'a> Scene<'a, '_, '_> {
     }
 
     /// The use of the ability or item with this name, if it is possible.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check_named(
         &mut self,
         who: CharacterId,
@@ -105,32 +105,34 @@ impl<'a> Scene<'a, '_, '_> {
 
     /// Whether an action that was chosen earlier is still possible.
     pub(crate) fn check(&mut self, who: CharacterId, action: Action) -> Result<(), Obstacle> {
-        let entity = self.entity(who);
+        let handle = self.handle(who);
         match action {
             Action::Attack => Ok(()),
             Action::Cast(ability) => {
                 let known =
-                    self.characters.abilities(entity).iter().find(|known| known.ability == ability).copied();
+                    self.characters.abilities(handle).iter().find(|known| known.ability == ability).copied();
                 self.check_ability(who, known.ok_or(Obstacle::new(Refusal::NoAbility, Some(ability)))?)
                     .map(|_| ())
             }
-            Action::Use(item) if self.characters.items(entity).iter().any(|carried| carried.item == item) => {
+            Action::Use(item) if self.characters.items(handle).iter().any(|carried| carried.item == item) => {
                 self.check_price(who, item)
             }
             Action::Use(item) => Err(Obstacle::new(Refusal::NoItem, Some(item))),
         }
     }
 
+    #[inline(always)]
     fn check_price(&mut self, who: CharacterId, grant: GrantId) -> Result<(), Obstacle> {
-        self.check_requirement(who, grant)?;
         let rules = &self.program.rules;
-        for &(pool, ref amount) in &rules.feature(grant).cost {
-            let left = self.characters.gauge(self.entity(who), pool).current
-                - self.eval(Parties::only(who), &rules.grants[grant].locals).fixed(amount);
+        let (feature, locals) = (rules.feature(grant), &rules.grants[grant].locals);
+        if feature.requires.is_some() {
+            self.check_requirement(who, grant)?;
+        }
+        for &(pool, ref amount) in &feature.cost {
+            let left = self.characters.gauge(self.handle(who), pool).current - self.amount_for(who, locals, amount);
+            let min = rules.pools[pool].min;
             // A price in health must leave its payer standing.
-            if left < rules.pools[pool].min
-                || (pool == PoolId::HEALTH && left == rules.pools[pool].min && self.roster.stands(who))
-            {
+            if left < min || (pool == PoolId::HEALTH && left == min && self.battle.roster.stands(who)) {
                 return Err(Obstacle { pool: Some(pool), ..Obstacle::new(Refusal::CannotPay, Some(grant)) });
             }
         }
@@ -181,7 +183,7 @@ impl<'a> Scene<'a, '_, '_> {
     ) -> EventId {
         if let Some(tally) = self
             .tally
-            .origin(self.roster[who].row, intent.action.grant().map_or(Origin::Attack, Origin::Feature))
+            .origin(self.battle.roster[who].row, intent.action.grant().map_or(Origin::Attack, Origin::Feature))
         {
             tally.uses += 1;
         }
@@ -221,7 +223,7 @@ impl<'a> Scene<'a, '_, '_> {
     ) {
         let rules = &self.program.rules;
         let (body, origin) = match action.grant() {
-            None => (rules.classes[self.roster[who].class].attack, Origin::Attack),
+            None => (rules.classes[self.battle.roster[who].class].attack, Origin::Attack),
             Some(grant) => (rules.feature(grant).body, Origin::Feature(grant)),
         };
         self.start_list(body, Parties::acting(who, target), origin, locals, cause);
@@ -238,7 +240,7 @@ impl<'a> Scene<'a, '_, '_> {
         cause: EventId,
     ) {
         let (owner_was_down, target_was_down) =
-            (!self.roster.stands(parties.owner), !self.roster.stands(parties.target));
+            (!self.battle.roster.stands(parties.owner), !self.battle.roster.stands(parties.target));
         let frame = Frame {
             address: body.start,
             parties,
@@ -248,6 +250,6 @@ impl<'a> Scene<'a, '_, '_> {
             cause,
             ..Frame::default()
         };
-        self.agenda.push_frame(frame, locals, body.locals);
+        self.battle.agenda.push_frame(frame, locals, body.locals);
     }
 }

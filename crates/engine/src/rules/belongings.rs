@@ -7,11 +7,13 @@ use skirmish_rules::program::{AMOUNT, CharacterId, DEALT, GrantId, Line, Word};
 
 use super::{Effect, Entry, Obstacle};
 use crate::character::{Carried, Read};
+use crate::Abilities;
+use crate::Inventory;
 use crate::scene::Scene;
 use crate::state::Parties;
 use crate::{EventKind, Refusal};
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     /// Logs a queued change to what a character has.
     fn log_change(
         &mut self,
@@ -31,20 +33,20 @@ impl Scene<'_, '_, '_> {
     }
 
     /// The first of a character's abilities with this name.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_ability(&self, who: CharacterId, name: Word) -> Option<crate::character::Known> {
         self.characters
-            .abilities(self.entity(who))
+            .abilities(self.handle(who))
             .iter()
             .find(|known| self.program.rules.is_named(known.ability, name))
             .copied()
     }
 
     /// The first of a character's items with this name.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_item(&self, who: CharacterId, name: Word) -> Option<GrantId> {
         self.characters
-            .items(self.entity(who))
+            .items(self.handle(who))
             .iter()
             .map(|carried| carried.item)
             .find(|item| self.program.rules.is_named(*item, name))
@@ -52,7 +54,7 @@ impl Scene<'_, '_, '_> {
 
     pub(crate) fn learn(&mut self, who: CharacterId, ability: GrantId) -> Result<(), Obstacle> {
         self.check_requirement(who, ability)?;
-        if let Ok(mut abilities) = self.characters.abilities.get_mut(self.roster[who].entity) {
+        if let Some(abilities) = self.characters.get_mut::<Abilities>(self.handle(who)) {
             abilities.learn(&self.program.rules, ability);
         }
         self.log_change(Line::Learn, who, ability, |who, ability| EventKind::Learn { who, ability });
@@ -62,7 +64,7 @@ impl Scene<'_, '_, '_> {
     pub(crate) fn forget(&mut self, who: CharacterId, name: Word) -> Result<(), Obstacle> {
         let ability =
             self.find_ability(who, name).ok_or(Obstacle::lacking(Refusal::NoAbility, name))?.ability;
-        if let Ok(mut abilities) = self.characters.abilities.get_mut(self.roster[who].entity) {
+        if let Some(abilities) = self.characters.get_mut::<Abilities>(self.handle(who)) {
             abilities.list.retain(|known| known.ability != ability);
         }
         self.log_change(Line::Forget, who, ability, |who, ability| EventKind::Forget { who, ability });
@@ -71,8 +73,8 @@ impl Scene<'_, '_, '_> {
 
     /// Changes a character's items, and brings up to date the stats that `item` affects.
     fn change_items(&mut self, who: CharacterId, item: GrantId, change: impl FnOnce(&mut crate::Inventory)) {
-        if let Ok(mut inventory) = self.characters.inventory.get_mut(self.roster[who].entity) {
-            change(&mut inventory);
+        if let Some(inventory) = self.characters.get_mut::<Inventory>(self.handle(who)) {
+            change(inventory);
         }
         self.refresh(who, self.program.rules.feature(item).affects);
     }
@@ -82,7 +84,7 @@ impl Scene<'_, '_, '_> {
         if count == 0 {
             return;
         }
-        if let Ok(mut inventory) = self.characters.inventory.get_mut(self.roster[who].entity) {
+        if let Some(inventory) = self.characters.get_mut::<Inventory>(self.handle(who)) {
             inventory.add(rules, item, count);
         }
         // An item with a slot changes nothing until it is equipped.
@@ -121,7 +123,7 @@ impl Scene<'_, '_, '_> {
 
     fn find_equipped(&self, who: CharacterId, wanted: impl Fn(GrantId) -> bool) -> Option<GrantId> {
         self.characters
-            .items(self.entity(who))
+            .items(self.handle(who))
             .iter()
             .find(|carried| carried.equipped && wanted(carried.item))
             .map(|carried| carried.item)
@@ -134,7 +136,7 @@ impl Scene<'_, '_, '_> {
         let displaced =
             self.find_equipped(who, |other| rules.feature(other).slot == rules.feature(item).slot);
         // Both change at once, so that a swap between two larger maximums does not cost health.
-        if let Ok(mut inventory) = self.characters.inventory.get_mut(self.roster[who].entity) {
+        if let Some(inventory) = self.characters.get_mut::<Inventory>(self.handle(who)) {
             inventory
                 .list
                 .iter_mut()
@@ -177,8 +179,8 @@ impl Scene<'_, '_, '_> {
                 .map_or(millionths as f64 / 1e6, |exact| Fixed::from_millionths(exact).get())
         };
         let mut total = 0;
-        for index in 0..self.characters.items(self.entity(who)).len() {
-            let Carried { item, count, equipped } = self.characters.items(self.entity(who))[index];
+        for index in 0..self.characters.items(self.handle(who)).len() {
+            let Carried { item, count, equipped } = self.characters.items(self.handle(who))[index];
             let millionths = i128::from(rules.grants[item].value.millionths()) * i128::from(count);
             total += millionths;
             self.log(0, |scene| {

@@ -94,11 +94,11 @@ impl Entry {
     }
 }
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     /// Records an event that follows from `cause`, and returns its id.
     #[inline(always)]
     pub(crate) fn log(&mut self, cause: EventId, entry: impl FnOnce(&mut Self) -> Entry) -> EventId {
-        if self.journal.recording { self.describe(cause, entry) } else { 0 }
+        if self.battle.journal.recording { self.describe(cause, entry) } else { 0 }
     }
 
     #[cold]
@@ -111,7 +111,7 @@ impl Scene<'_, '_, '_> {
         let rules = &self.program.rules;
         let who = entry.parties.map(|parties| parties.owner);
         let feature = entry.feature.map(|grant| &rules.feature(grant).messages);
-        let class = who.map(|who| &rules.classes[self.roster[who].class].messages);
+        let class = who.map(|who| &rules.classes[self.battle.roster[who].class].messages);
         let message = entry.line.and_then(|line| {
             [feature, class, Some(&rules.messages)]
                 .into_iter()
@@ -128,23 +128,23 @@ impl Scene<'_, '_, '_> {
                 .on(entry.occasion)
                 .render(message, words)
         });
-        let vitals = who.filter(|_| self.journal.explaining).map(|who| self.vitals(who));
-        self.journal.record(cause, who.map(|who| self.roster[who].entity), entry.kind, text, vitals)
+        let vitals = who.filter(|_| self.battle.journal.explaining).map(|who| self.vitals(who));
+        self.battle.journal.record(cause, who.map(|who| self.handle(who).entity), entry.kind, text, vitals)
     }
 
     fn vitals(&self, who: CharacterId) -> Vitals {
-        let (rules, entity) = (&self.program.rules, self.entity(who));
+        let (rules, handle) = (&self.program.rules, self.handle(who));
         let pool = |pool| {
-            let gauge = self.characters.gauge(entity, pool);
+            let gauge = self.characters.gauge(handle, pool);
             (rules.pools[pool].name.clone(), [gauge.current.get(), gauge.max.get()])
         };
         let statuses = self
             .characters
-            .statuses(entity)
+            .statuses(handle)
             .iter()
             .map(|borne| (rules.label(borne.status.into()).clone(), borne.stacks()));
         Vitals {
-            level: self.characters.experience(entity).level,
+            level: self.characters.experience(handle).level,
             pools: rules.pools.ids().map(pool).collect(),
             statuses: statuses.collect(),
         }

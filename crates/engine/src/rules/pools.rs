@@ -22,17 +22,17 @@ pub(crate) struct Effect {
     pub(crate) cause: EventId,
 }
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     /// Whether an effect that only the living can take reaches its target.
     #[inline]
     pub(crate) fn reaches(&self, effect: &Effect) -> bool {
         self.is_up(effect.who)
-            || (effect.on_purpose && self.roster[effect.who].presence() == Presence::Defeated)
+            || (effect.on_purpose && self.battle.roster[effect.who].presence() == Presence::Defeated)
     }
 
     /// An entry about an effect's target, which its origin's own messages can word.
     pub(crate) fn entry_of(&self, line: Line, effect: &Effect, kind: EventKind) -> Entry {
-        let locals = effect.locals.map(|start| &self.agenda.locals[start as usize..]);
+        let locals = effect.locals.map(|start| &self.battle.agenda.locals[start as usize..]);
         let entry = Entry::new(line, Parties::affected(effect.who, effect.by), kind)
             .topic(effect.origin.name(self.program));
         entry.feature(&self.program.rules, effect.origin.grant(), locals).quiet(effect.quiet)
@@ -42,12 +42,13 @@ impl Scene<'_, '_, '_> {
     #[inline]
     pub(crate) fn shift(&mut self, who: CharacterId, pool: PoolId, amount: Fixed) -> (Fixed, Fixed) {
         let min = self.program.rules.pools[pool].min;
-        let Some(gauge) = self.characters.gauge_mut(self.roster[who].entity, pool) else {
+        let Some(gauge) = self.characters.gauge_mut(self.handle(who), pool) else {
             return Default::default();
         };
         let before = gauge.current;
         gauge.current = (before + amount).min(gauge.max).max(min);
-        (gauge.current - before, gauge.current)
+        self.battle.roster.note_pool(who, pool, gauge.current);
+(gauge.current - before, gauge.current)
     }
 
     /// Restores a pool, or with `spend`, takes from it.
@@ -81,18 +82,18 @@ impl Scene<'_, '_, '_> {
             scene.entry_of(line, effect, kind).amount(size).detail(Some(pool))
         });
         if is_health && value == Fixed::ZERO {
-            self.agenda.tasks.push(Task::Fall { fall: Fall { who: effect.who, by: effect.by, cause } });
+            self.battle.agenda.tasks.push(Task::Fall { fall: Fall { who: effect.who, by: effect.by, cause } });
         }
     }
 
     fn heal(&mut self, effect: &Effect, amount: Fixed) {
         let Effect { who, by, origin, .. } = *effect;
         let (healed, health) = self.shift(who, PoolId::HEALTH, amount);
-        let revives = health > Fixed::ZERO && self.roster[who].presence() == Presence::Defeated;
+        let revives = health > Fixed::ZERO && self.battle.roster[who].presence() == Presence::Defeated;
         if revives {
-            self.roster.set_presence(who, Presence::Standing);
+            self.battle.roster.set_presence(who, Presence::Standing);
         }
-        if let Some(tally) = self.tally.origin(self.roster[by].row, origin) {
+        if let Some(tally) = self.tally.origin(self.battle.roster[by].row, origin) {
             tally.healing += i128::from(healed.millionths());
         }
         let cause = self.log(effect.cause, |scene| {

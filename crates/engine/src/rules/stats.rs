@@ -4,24 +4,25 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{CharacterId, Id, PoolId, StatSet};
 
 use crate::character::Read;
+use crate::Stats;
 use crate::scene::Scene;
 use crate::state::{Fall, Task};
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     /// Works out the `stale` stats of a character again, after a change to its level or modifiers.
     pub(crate) fn refresh(&mut self, who: CharacterId, stale: StatSet) {
         if stale.is_empty() {
             return;
         }
-        let (program, entity) = (self.program, self.entity(who));
-        for &stat in program.script.profiles[self.roster[who].profile]
+        let (program, handle) = (self.program, self.handle(who));
+        for &stat in program.script.profiles[self.battle.roster[who].profile]
             .stat_order
             .iter()
             .filter(|stat| stale.contains(**stat))
         {
             let value = self.eval_for(who).storable_stat(stat);
-            self.roster.stats_mut(who)[stat.index()] = value;
-            if let Ok(mut stats) = self.characters.stats.get_mut(entity) {
+            self.battle.roster.readings_mut(who)[program.rules.reading_of(stat)] = value;
+            if let Some(stats) = self.characters.get_mut::<Stats>(handle) {
                 stats.values[stat.index()] = value;
             }
         }
@@ -32,19 +33,20 @@ impl Scene<'_, '_, '_> {
 
     /// A pool is clamped to a new maximum and never raised, unless it keeps its ratio.
     fn resize(&mut self, who: CharacterId, id: PoolId) {
-        let (pool, entity) = (&self.program.rules.pools[id], self.entity(who));
+        let (pool, handle) = (&self.program.rules.pools[id], self.handle(who));
         let max = Fixed::new(self.eval_for(who).stat(who, pool.max)).unwrap_or_default().max(pool.min);
-        if self.characters.gauge(entity, id).max == max {
-            return;
-        }
-        let Some(gauge) = self.characters.gauge_mut(entity, id) else { return };
+        if self.characters.gauge(handle, id).max == max {
+return;
+}
+        let Some(gauge) = self.characters.gauge_mut(handle, id) else { return };
         let had_some = gauge.current > Fixed::ZERO;
         if pool.keep_ratio && gauge.max > Fixed::ZERO && had_some {
             gauge.current = gauge.current.scaled(max, gauge.max).max(Fixed::from_millionths(1));
         }
         (gauge.current, gauge.max) = (gauge.current.min(max).max(pool.min), max);
-        if id == PoolId::HEALTH && had_some && gauge.current == Fixed::ZERO {
-            self.agenda.tasks.push(Task::Fall { fall: Fall { who, by: who, cause: self.journal.last } });
+        self.battle.roster.note_pool(who, id, gauge.current);
+ if id == PoolId::HEALTH && had_some && gauge.current == Fixed::ZERO {
+            self.battle.agenda.tasks.push(Task::Fall { fall: Fall { who, by: who, cause: self.battle.journal.last } });
         }
     }
 }

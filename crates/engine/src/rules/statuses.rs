@@ -1,16 +1,17 @@
 //! Statuses come, count down and go.
 
-use bevy_ecs::change_detection::DetectChangesMut;
+
 use skirmish_rules::program::{CharacterId, FeatureId, Id, Line, Moment, PARAMS, STACKS, Word};
 
 use super::{Effect, Entry};
 use crate::EventKind;
 use crate::character::{Read, Status};
+use crate::Statuses;
 use crate::scene::Scene;
 use crate::state::{EventId, Frame, Occasion, Parties, Task};
 use crate::tally::entry;
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     fn status_entry(&self, line: Line, who: CharacterId, borne: &Status, kind: EventKind) -> Entry {
         let entry =
             Entry::new(line, Parties::affected(who, borne.source), kind).local(STACKS, borne.locals[STACKS]);
@@ -38,7 +39,7 @@ impl Scene<'_, '_, '_> {
         if !self.reaches(effect) || turns == Some(0) || stacks == 0 {
             return;
         }
-        let Ok(mut statuses) = self.characters.statuses.get_mut(self.roster[who].entity) else { return };
+        let Some(statuses) = self.characters.get_mut::<Statuses>(self.handle(who)) else { return };
         let borne =
             statuses.add(rules, Status::new(status, effect.by, turns, stacks, &locals[PARAMS..])).clone();
         self.refresh(who, rules.features[status].affects);
@@ -59,9 +60,9 @@ impl Scene<'_, '_, '_> {
 
     /// Takes `stacks`, or all, off each status with this name or tag.
     pub(crate) fn remove(&mut self, effect: &Effect, word: Word, stacks: Option<u32>) {
-        let (rules, who, entity) = (&self.program.rules, effect.who, self.entity(effect.who));
+        let (rules, who, handle) = (&self.program.rules, effect.who, self.handle(effect.who));
         let mut index = 0;
-        while let Some(borne) = self.characters.statuses(entity).get(index).filter(|_| stacks != Some(0)) {
+        while let Some(borne) = self.characters.statuses(handle).get(index).filter(|_| stacks != Some(0)) {
             index += 1;
             if !rules.answers_to(borne.status.into(), word) {
                 continue;
@@ -69,7 +70,7 @@ impl Scene<'_, '_, '_> {
             let mut borne = borne.clone();
             let left = borne.stacks().saturating_sub(stacks.unwrap_or(u32::MAX));
             borne.locals[STACKS] = left.into();
-            let Ok(mut statuses) = self.characters.statuses.get_mut(entity) else { return };
+            let Some(statuses) = self.characters.get_mut::<Statuses>(handle) else { return };
             if left == 0 {
                 index -= 1;
                 statuses.list.remove(index);
@@ -91,9 +92,9 @@ impl Scene<'_, '_, '_> {
     /// Marks the statuses that the turn now beginning counts against.
     #[inline]
     pub(crate) fn start_counting(&mut self, who: CharacterId) {
-        let seat = &self.roster[who];
-        let Ok(mut statuses) = self.characters.statuses.get_mut(seat.entity) else { return };
-        for borne in &mut statuses.bypass_change_detection().list {
+        let seat = &self.battle.roster[who];
+        let Some(statuses) = self.characters.get_unmarked::<Statuses>(seat.handle) else { return };
+        for borne in &mut statuses.list {
             borne.counting = borne.turns.is_some();
             if let Some(row) = self.tally.rows.get_mut(seat.row as usize) {
                 *entry(&mut row.statuses, borne.status.index()) += 1;
@@ -104,7 +105,7 @@ impl Scene<'_, '_, '_> {
     /// Counts the turn now ending against the statuses that were there when it began.
     #[inline]
     pub(crate) fn count_down_statuses(&mut self, who: CharacterId) {
-        let Ok(mut statuses) = self.characters.statuses.get_mut(self.roster[who].entity) else { return };
+        let Some(statuses) = self.characters.get_unmarked::<Statuses>(self.handle(who)) else { return };
         if !statuses.list.iter().any(|borne| borne.counting) {
             return;
         }
@@ -116,36 +117,36 @@ impl Scene<'_, '_, '_> {
 
     /// Ends the statuses that have no turns left, stopping for the triggers of each.
     pub(crate) fn expire(&mut self, who: CharacterId) {
-        let (rules, entity, waiting) = (&self.program.rules, self.entity(who), self.agenda.tasks.len());
+        let (rules, handle, waiting) = (&self.program.rules, self.handle(who), self.battle.agenda.tasks.len());
         while let Some(index) =
-            self.characters.statuses(entity).iter().position(|borne| borne.turns == Some(0))
+            self.characters.statuses(handle).iter().position(|borne| borne.turns == Some(0))
         {
-            let borne = self.characters.statuses(entity)[index].clone();
-            self.agenda.tasks.push(Task::Expire { who });
+            let borne = self.characters.statuses(handle)[index].clone();
+            self.battle.agenda.tasks.push(Task::Expire { who });
             // Its triggers are gathered while it is still there, and follow from the event below.
             if self.listens(Moment::Expired) {
                 self.raise_about(
                     Moment::Expired,
                     who,
                     &borne,
-                    self.journal.last + u64::from(self.journal.recording),
+                    self.battle.journal.last + u64::from(self.battle.journal.recording),
                 );
             }
-            if let Ok(mut statuses) = self.characters.statuses.get_mut(entity) {
+            if let Some(statuses) = self.characters.get_mut::<Statuses>(handle) {
                 statuses.list.remove(index);
             }
             self.refresh(who, rules.features[borne.status].affects);
-            self.log(self.journal.turn, |scene| {
+            self.log(self.battle.journal.turn, |scene| {
                 let kind = EventKind::Expire {
                     who: scene.name(who),
                     status: rules.label(borne.status.into()).clone(),
                 };
-                scene.status_entry(Line::Expire, who, &borne, kind).quiet(!scene.roster.stands(who))
+                scene.status_entry(Line::Expire, who, &borne, kind).quiet(!scene.battle.roster.stands(who))
             });
-            if self.agenda.tasks.len() > waiting + 1 {
+            if self.battle.agenda.tasks.len() > waiting + 1 {
                 return;
             }
-            self.agenda.tasks.pop();
+            self.battle.agenda.tasks.pop();
         }
     }
 
@@ -155,7 +156,7 @@ impl Scene<'_, '_, '_> {
         if !self.program.uses.statuses {
             return None;
         }
-        let mut statuses = self.characters.statuses(self.entity(who)).iter().map(|borne| borne.status);
+        let mut statuses = self.characters.statuses(self.handle(who)).iter().map(|borne| borne.status);
         statuses.find(|status| self.program.rules.features[*status].skips_turn)
     }
 }

@@ -2,11 +2,11 @@
 
 use skirmish_rules::program::*;
 
-use crate::character::Read;
+use crate::character::{Read, Status};
 use crate::scene::Scene;
 use crate::state::{EventId, Frame, Occasion, Origin, Parties, Task, Use};
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     /// Whether any trigger anywhere waits for this moment.
     #[inline(always)]
     pub(crate) fn listens(&self, on: Moment) -> bool {
@@ -16,7 +16,7 @@ impl Scene<'_, '_, '_> {
     /// Fires the triggers of a character for a moment that involves nobody else.
     #[inline(always)]
     pub(crate) fn raise_own(&mut self, on: Moment, who: CharacterId, cause: EventId) {
-        if self.listens(on) {
+        if self.listens(on) && self.may_react(on, who) {
             self.raise(on, Frame { parties: Parties::only(who), cause, ..Frame::default() }, [0.0; 2]);
         }
     }
@@ -24,8 +24,8 @@ impl Scene<'_, '_, '_> {
     /// Has the triggers fired once what is now pushed on top of this is done.
     #[inline(always)]
     pub(crate) fn raise_later(&mut self, on: Moment, parties: Parties, occasion: Occasion, cause: EventId) {
-        if self.listens(on) && self.may_react(on, parties.owner) {
-            self.agenda.tasks.push(Task::Raise { on, parties, occasion, cause });
+        if self.listens(on) && self.may_react_later(on, parties.owner) {
+            self.battle.agenda.tasks.push(Task::Raise { on, parties, occasion, cause });
         }
     }
 
@@ -33,25 +33,36 @@ impl Scene<'_, '_, '_> {
     #[inline(always)]
     pub(crate) fn raise_for_all(&mut self, on: Moment, cause: EventId) {
         if self.listens(on) {
-            let end = self.roster.seats().len() as u32;
-            self.agenda.tasks.push(Task::RaiseForAll { on, next: 0, end, cause });
+            let end = self.battle.roster.seats().len() as u32;
+            self.battle.agenda.tasks.push(Task::RaiseForAll { on, next: 0, end, cause });
         }
     }
 
-    #[inline]
+    /// Whether a character has a trigger for this moment, or may have.
+    #[inline(always)]
     fn may_react(&self, on: Moment, who: CharacterId) -> bool {
+        let (Program { uses, rules, .. }, seat) = (self.program, &self.battle.roster[who]);
+        let waits = |borne: &Status| rules.features[borne.status].triggers.moments.has(on);
+        uses.item_moments.has(on)
+            || rules.classes[seat.class].triggers.moments.has(on)
+            || (uses.status_moments.has(on) && self.characters.statuses(seat.handle).iter().any(waits))
+    }
+
+    /// The same, whatever statuses and items it may get in the meantime.
+    #[inline]
+    fn may_react_later(&self, on: Moment, who: CharacterId) -> bool {
         let Program { uses, rules, .. } = self.program;
         uses.status_moments.has(on)
             || uses.item_moments.has(on)
-            || rules.classes[self.roster[who].class].triggers.moments.has(on)
+            || rules.classes[self.battle.roster[who].class].triggers.moments.has(on)
     }
 
     /// Pushes the owner's triggers for a moment, each as a copy of `like`, so that the ruleset's run first,
     /// then the class's, the items' and the statuses'. `values` are their `amount` and `dealt`.
     pub(crate) fn raise(&mut self, on: Moment, like: Frame, values: [f64; 2]) {
         let Program { uses, rules, .. } = self.program;
-        let seat = &self.roster[like.parties.owner];
-        let agenda = &mut *self.agenda;
+        let seat = &self.battle.roster[like.parties.owner];
+        let agenda = &mut self.battle.agenda;
         let mut push = |triggers: &Triggers, origin, source, locals: &[f64]| {
             if !triggers.moments.has(on) {
                 return;
@@ -81,7 +92,7 @@ impl Scene<'_, '_, '_> {
             };
             for borne in self
                 .characters
-                .statuses(seat.entity)
+                .statuses(seat.handle)
                 .iter()
                 .rev()
                 .filter(|borne| concerned(borne.status.into()))
@@ -96,7 +107,7 @@ impl Scene<'_, '_, '_> {
         }
         if uses.item_moments.has(on) {
             for carried in
-                self.characters.items(seat.entity).iter().rev().filter(|carried| carried.in_effect(rules))
+                self.characters.items(seat.handle).iter().rev().filter(|carried| carried.in_effect(rules))
             {
                 push(
                     &rules.feature(carried.item).triggers,
@@ -113,13 +124,13 @@ impl Scene<'_, '_, '_> {
     pub(crate) fn start_trigger(&mut self, frame: &mut Frame, id: TriggerId) -> bool {
         let (trigger, owner) = (&self.program.rules.triggers[id], frame.parties.owner);
         if !(self.is_up(owner) || trigger.on == Moment::Defeated)
-            || self.agenda.chain.contains(&(owner, id))
+            || self.battle.agenda.chain.contains(&(owner, id))
             || !self.still_applies(frame, trigger)
         {
             return false;
         }
-        if let Some(Task::Hit { blow }) = frame.intercepts.map(|place| &self.agenda.tasks[place as usize]) {
-            self.agenda.locals[frame.locals as usize + AMOUNT] = blow.amount.get();
+        if let Some(Task::Hit { blow }) = frame.intercepts.map(|place| &self.battle.agenda.tasks[place as usize]) {
+            self.battle.agenda.locals[frame.locals as usize + AMOUNT] = blow.amount.get();
         }
         if !self.uses_left(owner, id, trigger.limit, 0)
             || !trigger.when.as_ref().is_none_or(|when| self.eval_in(frame).holds(when))
@@ -130,26 +141,26 @@ impl Scene<'_, '_, '_> {
         if let Some(count) = self.tally.triggers.get_mut(id.index()) {
             *count += 1;
         }
-        self.agenda.chain.push((owner, id));
+        self.battle.agenda.chain.push((owner, id));
         // A long chain is slow to search, so it counts for more.
-        self.agenda.effects = self.agenda.effects.saturating_add(self.agenda.chain.len() as u32 / 256);
-        (frame.pending, frame.owner_was_down) = (false, !self.roster.stands(owner));
+        self.battle.agenda.effects = self.battle.agenda.effects.saturating_add(self.battle.agenda.chain.len() as u32 / 256);
+        (frame.pending, frame.owner_was_down) = (false, !self.battle.roster.stands(owner));
         true
     }
 
     /// Whether the status or item of a trigger is still there. A status's stacks are brought up to date.
     fn still_applies(&mut self, frame: &Frame, trigger: &Trigger) -> bool {
-        let (rules, entity) = (&self.program.rules, self.entity(frame.parties.owner));
+        let (rules, handle) = (&self.program.rules, self.handle(frame.parties.owner));
         match trigger.feature {
             Some(feature) if rules.features[feature].kind == FeatureKind::Item => self
                 .characters
-                .items(entity)
+                .items(handle)
                 .iter()
                 .any(|carried| Some(carried.item) == frame.origin.grant() && carried.in_effect(rules)),
             Some(feature) if trigger.on != Moment::Expired => {
-                let borne = self.characters.statuses(entity).iter().find(|borne| borne.status == feature);
+                let borne = self.characters.statuses(handle).iter().find(|borne| borne.status == feature);
                 borne
-                    .map(|borne| self.agenda.locals[frame.locals as usize + STACKS] = borne.locals[STACKS])
+                    .map(|borne| self.battle.agenda.locals[frame.locals as usize + STACKS] = borne.locals[STACKS])
                     .is_some()
             }
             _ => true,
@@ -160,8 +171,8 @@ impl Scene<'_, '_, '_> {
     fn uses_left(&mut self, who: CharacterId, trigger: TriggerId, limit: Option<Limit>, more: u32) -> bool {
         let (uses, most) = match limit {
             None => return true,
-            Some(Limit::PerTurn { times }) => (&mut self.agenda.uses_this_turn, times),
-            Some(Limit::PerFight { times }) => (&mut self.agenda.uses_this_fight, times),
+            Some(Limit::PerTurn { times }) => (&mut self.battle.agenda.uses_this_turn, times),
+            Some(Limit::PerFight { times }) => (&mut self.battle.agenda.uses_this_fight, times),
         };
         match uses.binary_search_by_key(&(who, trigger), |used| (used.who, used.trigger)) {
             Ok(index) => {

@@ -5,7 +5,7 @@ use skirmish_rules::program::{ActionFormula, CharacterId, Formula, Id, TurnOrder
 use smallvec::SmallVec;
 
 use crate::scene::Scene;
-use crate::state::{Action, Parties, Place, Stage};
+use crate::state::{Action, Flow, Parties, Place, Stage};
 
 /// On a timeline a round lasts until its slowest member has come up, which a tiny delay could put off for ever.
 const MAX_TURNS_A_ROUND: u32 = 10_000_000;
@@ -13,51 +13,58 @@ const MAX_TURNS_A_ROUND: u32 = 10_000_000;
 /// Characters with the scores that order them, the lowest first.
 type Ranking = SmallVec<[(Fixed, CharacterId); 16]>;
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     /// Lines the characters up for a round. Whoever was summoned since it started waits for the next.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn line_up(&mut self) {
-        let seats = (std::mem::take(&mut self.flow.cursor) as usize).min(self.roster.seats().len());
-        self.flow.stage = Stage::NextTurn;
+        let seats = (std::mem::take(&mut self.battle.flow.cursor) as usize).min(self.battle.roster.seats().len());
+        self.battle.flow.stage = Stage::NextTurn;
+        let lasts = matches!(self.program.rules.turn_order, TurnOrder::Listed | TurnOrder::Initiative(_));
+        if !lasts || self.battle.flow.lined as usize != seats {
+            self.rearrange_line(seats);
+        }
+        self.battle.flow.left = self.battle.flow.line.0.len() as u32;
+    }
+
+    #[inline(never)]
+    fn rearrange_line(&mut self, seats: usize) {
         match &self.program.rules.turn_order {
-            TurnOrder::Listed if self.flow.lined as usize == seats => {}
-            TurnOrder::Initiative(by) if self.flow.lined == 0 => {
+            TurnOrder::Initiative(by) if self.battle.flow.lined == 0 => {
                 self.sort_line(seats, |scene, who| scene.score(who, by, &[]));
                 // Whoever is revived acts after the others.
-                self.append(seats, |scene, who| !scene.roster.stands(who));
+                self.append(seats, |scene, who| !scene.battle.roster.stands(who));
             }
             TurnOrder::Listed | TurnOrder::Initiative(_) => self.append(seats, |_, _| true),
             TurnOrder::EachRound(by) => self.sort_line(seats, |scene, who| scene.score(who, by, &[])),
             TurnOrder::Declared(_) => {
-                self.flow.plans.clear();
-                self.flow.plans.resize(seats, None);
-                self.flow.stage = Stage::Declaring;
+                self.battle.flow.plans.clear();
+                self.battle.flow.plans.resize(seats, None);
+                self.battle.flow.stage = Stage::Declaring;
             }
             TurnOrder::Timeline(delay) => self.start_timeline_round(seats, delay),
-        }
-        self.flow.left = self.flow.line.0.len() as u32;
+}
     }
 
     /// Lines the characters up by what they have declared.
     pub(crate) fn line_up_declared(&mut self) {
         if let TurnOrder::Declared(by) = &self.program.rules.turn_order {
-            self.sort_line(self.flow.plans.len(), |scene, who| {
-                let action = scene.flow.plans.get(who.index()).copied().flatten().unwrap_or_default().action;
+            self.sort_line(self.battle.flow.plans.len(), |scene, who| {
+                let action = scene.battle.flow.plans.get(who.index()).copied().flatten().unwrap_or_default().action;
                 scene.score(who, &by.formula, &scene.action_locals(by, action))
             });
         }
-        (self.flow.left, self.flow.stage) = (self.flow.line.0.len() as u32, Stage::NextTurn);
+        (self.battle.flow.left, self.battle.flow.stage) = (self.battle.flow.line.0.len() as u32, Stage::NextTurn);
     }
 
     /// Gives a place at the back to each of the first `seats` that has none yet and is `wanted`.
     #[inline(never)]
     fn append(&mut self, seats: usize, wanted: impl Fn(&Self, CharacterId) -> bool) {
-        for who in self.roster.seats().ids().take(seats).skip(self.flow.lined as usize) {
-            if self.roster[who].is(skirmish_rules::program::State::Any) && wanted(self, who) {
-                self.flow.line.join(Place { who, ..Place::default() });
+        for who in self.battle.roster.seats().ids().take(seats).skip(self.battle.flow.lined as usize) {
+            if self.battle.roster[who].is(skirmish_rules::program::State::Any) && wanted(self, who) {
+                self.battle.flow.line.join(Place { who, ..Place::default() });
             }
         }
-        self.flow.lined = seats as u32;
+        self.battle.flow.lined = seats as u32;
     }
 
     /// The highest value goes first.
@@ -80,41 +87,41 @@ impl Scene<'_, '_, '_> {
         mut score: impl FnMut(&mut Self, CharacterId) -> Fixed,
     ) -> Ranking {
         let mut ranking = Ranking::new();
-        for who in self.roster.seats().ids().filter(|who| wanted(*who)) {
-            if self.roster.stands(who) {
-                let line = self.journal.working.len();
+        for who in self.battle.roster.seats().ids().filter(|who| wanted(*who)) {
+            if self.battle.roster.stands(who) {
+                let line = self.battle.journal.working.len();
                 ranking.push((score(self, who), who));
-                if let Some(working) = self.journal.working.get_mut(line) {
-                    working.insert_str(0, &format!("{}: ", self.roster[who].name(self.program, who)));
+                if let Some(working) = self.battle.journal.working.get_mut(line) {
+                    working.insert_str(0, &format!("{}: ", self.battle.roster[who].name(self.program, who)));
                 }
             }
         }
         ranking.sort_unstable();
-        ranking.chunk_by_mut(|a, b| a.0 == b.0).for_each(|tied| self.dice.shuffle(tied));
+        ranking.chunk_by_mut(|a, b| a.0 == b.0).for_each(|tied| self.battle.dice.shuffle(tied));
         ranking
     }
 
     #[inline(never)]
     fn sort_line(&mut self, seats: usize, score: impl FnMut(&mut Self, CharacterId) -> Fixed) {
         let ranking = self.rank(|who| who.index() < seats, score);
-        self.flow.line.0.clear();
-        ranking.into_iter().for_each(|(_, who)| self.flow.line.join(Place { who, ..Place::default() }));
+        self.battle.flow.line.0.clear();
+        ranking.into_iter().for_each(|(_, who)| self.battle.flow.line.join(Place { who, ..Place::default() }));
     }
 
     /// Times start from 0 again each round, so that equal situations are equal states.
     #[inline(never)]
     fn start_timeline_round(&mut self, seats: usize, delay: &ActionFormula) {
-        let (now, roster) = (std::mem::take(&mut self.flow.now), &*self.roster);
+        let (now, roster) = (std::mem::take(&mut self.battle.flow.now), &self.battle.roster);
         let mut in_line: SmallVec<[bool; 64]> = smallvec::smallvec![false; roster.seats().len()];
-        self.flow.line.0.retain_mut(|place| {
+        self.battle.flow.line.0.retain_mut(|place| {
             (place.at, place.came_up, in_line[place.who.index()]) = (place.at - now, false, true);
             roster.stands(place.who)
         });
         let is_new = |who: CharacterId| who.index() < seats && !in_line[who.index()];
         for (at, who) in self.rank(is_new, |scene, who| scene.delay(who, delay, Action::Attack)) {
-            self.flow.line.join_by(Place { who, at, came_up: false }, |place| place.at);
+            self.battle.flow.line.join_by(Place { who, at, came_up: false }, |place| place.at);
         }
-        self.agenda.turns_this_round = 0;
+        self.battle.agenda.turns_this_round = 0;
     }
 
     #[inline(never)]
@@ -132,34 +139,45 @@ impl Scene<'_, '_, '_> {
     }
 
     /// Takes the next place of the round, whether or not its holder still stands.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_in_line(&mut self) -> Option<CharacterId> {
         let TurnOrder::Timeline(delay) = &self.program.rules.turn_order else {
-            self.flow.left -= 1;
-            return self.flow.line.rotate().map(|place| place.who);
+            let Flow { line, left, .. } = &mut self.battle.flow;
+            *left -= 1;
+            return line.before_last(*left as usize).map(|place| place.who);
         };
-        self.agenda.turns_this_round += 1;
-        if self.agenda.turns_this_round > MAX_TURNS_A_ROUND {
+        self.next_on_timeline(delay)
+    }
+
+    #[inline(never)]
+    fn next_on_timeline(&mut self, delay: &ActionFormula) -> Option<CharacterId> {
+        self.battle.agenda.turns_this_round += 1;
+        if self.battle.agenda.turns_this_round > MAX_TURNS_A_ROUND {
             self.fail(
                 delay.formula.span,
                 "one round went past the limit of 10,000,000 turns",
                 "bring the shortest and the longest delay closer together",
             );
         }
-        let place = self.flow.line.leave();
-        self.flow.left = place.map_or(0, |place| self.flow.left - u32::from(!place.came_up));
-        self.flow.now = place.map_or(self.flow.now, |place| place.at);
+        let place = self.battle.flow.line.leave();
+        self.battle.flow.left = place.map_or(0, |place| self.battle.flow.left - u32::from(!place.came_up));
+        self.battle.flow.now = place.map_or(self.battle.flow.now, |place| place.at);
         place.map(|place| place.who)
     }
 
     /// On a timeline, gives the one whose turn has ended its next place.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rejoin_line(&mut self, who: CharacterId) {
         if let TurnOrder::Timeline(delay) = &self.program.rules.turn_order
-            && self.roster.stands(who)
+            && self.battle.roster.stands(who)
         {
-            let at = self.flow.now + self.delay(who, delay, self.flow.intent.action);
-            self.flow.line.join_by(Place { who, at, came_up: true }, |place| place.at);
+            self.rejoin_timeline(who, delay);
         }
+    }
+
+    #[inline(never)]
+    fn rejoin_timeline(&mut self, who: CharacterId, delay: &ActionFormula) {
+        let at = self.battle.flow.now + self.delay(who, delay, self.battle.flow.intent.action);
+        self.battle.flow.line.join_by(Place { who, at, came_up: true }, |place| place.at);
     }
 }

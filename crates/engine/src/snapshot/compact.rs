@@ -6,11 +6,11 @@
 use bevy_ecs::prelude::*;
 use skirmish_rules::program::{CharacterId, Id, ProfileId, Uses};
 
-use super::pack::Pack;
-use crate::character::{Abilities, Experience, Health, Inventory, Mana, Pools, Stats, Statuses};
+use super::pack::{Pack, pack_numbers, refill_numbers};
+use crate::character::CharacterData;
 use crate::control::{despawn_beyond, spawn_character};
 use crate::scene::BattleData;
-use crate::state::{Agenda, Flow, Next, Presence, Roster, Rulebook, Seat, Summoned};
+use crate::state::{Agenda, Battle, Flow, Next, Presence, Roster, Rulebook, Seat, Summoned};
 use crate::{Extensions, SaveError};
 
 /// How far a battle has come. A snapshot may leave its counters out.
@@ -30,17 +30,6 @@ pub struct Position {
     pub rounds: u64,
 }
 
-type CharacterData = (
-    &'static mut Health,
-    &'static mut Mana,
-    &'static mut Pools,
-    &'static mut Stats,
-    &'static mut Experience,
-    &'static mut Abilities,
-    &'static mut Inventory,
-    &'static mut Statuses,
-);
-
 /// What is kept of a summon's seat.
 type SummonSeat = (ProfileId, Summoned);
 
@@ -48,10 +37,8 @@ pub(crate) struct Snapshots {
     battles: QueryState<BattleData>,
     characters: QueryState<CharacterData>,
     extensions: Extensions,
-    /// Scratch space: the entities of the battle being restored, their stats, and its summons.
-    entities: Vec<Entity>,
-    stats: Vec<f64>,
-    summons: Vec<SummonSeat>,
+    /// Scratch space: the summons of the battle at hand.
+    summons: Vec<SummonSeat>, entities: Vec<Entity>,
 }
 
 impl Snapshots {
@@ -60,9 +47,8 @@ impl Snapshots {
             battles: world.query(),
             characters: world.query(),
             extensions: extensions.clone(),
-            entities: Vec::new(),
-            stats: Vec::new(),
-            summons: Vec::new(),
+            
+            summons: Vec::new(), entities: Vec::new(),
         }
     }
 
@@ -72,8 +58,7 @@ impl Snapshots {
         battle: Entity,
         out: &mut Vec<u8>,
     ) -> Result<Position, SaveError> {
-        let (_, rulebook, _, flow, roster, agenda, ..) =
-            self.battles.get(world, battle).map_err(|_| SaveError::NoBattle)?;
+        let (rulebook, _, Battle { flow, roster, agenda, .. }) = self.battles.get(world, battle).map_err(|_| SaveError::NoBattle)?;
         let program = rulebook.scenario.program();
         out.clear();
         self.summons.clear();
@@ -82,21 +67,20 @@ impl Snapshots {
         pack_flow(flow, &program.uses, out);
         pack_agenda(agenda, out);
         roster.summons.pack(out);
-        roster.seats().ids().flat_map(|who| roster.stats(who)).for_each(|value| value.pack(out));
+        pack_numbers(roster.readings(), out);
         roster.seats().iter().for_each(|seat| seat.presence().pack(out));
         for seat in roster.seats().iter() {
-            let (health, mana, pools, stats, experience, abilities, inventory, statuses) =
-                self.characters.get(world, seat.entity).map_err(|_| SaveError::NoBattle)?;
+            let (_, health, mana, pools, stats, experience, abilities, inventory, statuses) =
+                self.characters.get(world, seat.handle.entity).map_err(|_| SaveError::NoBattle)?;
             (health.0, mana.0).pack(out);
             (experience.level, experience.xp).pack(out);
             pools.gauges.pack(out);
-
-            stats.grown.pack(out);
+stats.grown.pack(out);
             abilities.list.pack(out);
             inventory.list.pack(out);
             statuses.list.pack(out);
             for (index, kind) in self.extensions.components().iter().enumerate() {
-                if let Some(text) = (kind.save)(world.entity(seat.entity)) {
+                if let Some(text) = (kind.save)(world.entity(seat.handle.entity)) {
                     Some((index, text.map_err(|cause| kind.unsaveable(cause))?.into_bytes())).pack(out);
                 }
             }
@@ -118,45 +102,30 @@ impl Snapshots {
         let input = &mut input;
         self.summons.refill(input);
         self.match_summons(world, battle);
-        let Ok((_, rulebook, mut next, mut flow, mut roster, mut agenda, _, mut journal)) =
-            self.battles.get_mut(world, battle)
-        else {
-            return;
-        };
-        refill_flow(&mut flow, &rulebook.scenario.program().uses, input, at);
-        refill_agenda(&mut agenda, input);
+        let Ok((rulebook, mut next, state)) = self.battles.get_mut(world, battle) else { return };
+        let state = state.into_inner();
+        let Battle { flow, roster, agenda, journal, .. } = state;
+        refill_flow(flow, &rulebook.scenario.program().uses, input, at);
+        refill_agenda(agenda, input);
         roster.summons.refill(input);
-        self.stats.clear();
-        for who in roster.seats().ids() {
-            roster.stats_mut(who).iter_mut().for_each(|value| value.refill(input));
-            self.stats.extend_from_slice(roster.stats(who));
-        }
+        let mut readings = *input;
+        refill_numbers(roster.all_readings_mut(), input);
         roster.seats().ids().for_each(|who| roster.set_presence(who, Presence::unpack(input)));
         (journal.fault, journal.effort) = (None, 0);
-        *next = Next::of(&flow, &mut agenda, &journal);
         self.entities.clear();
-        self.entities.extend(roster.seats().iter().map(|seat| seat.entity));
-        let mut values = &self.stats[..];
+        self.entities.extend(roster.seats().iter().map(|seat| seat.handle.entity));
+        *next = Next::of(state);
         for &entity in &self.entities {
-            let Ok((
-                mut health,
-                mut mana,
-                mut pools,
-                mut stats,
-                mut experience,
-                mut abilities,
-                mut inventory,
-                mut statuses,
-            )) = self.characters.get_mut(world, entity)
+            let Ok((_, mut health, mut mana, mut pools, mut stats, mut experience, mut abilities, mut inventory, mut statuses)) =
+                self.characters.get_mut(world, entity)
             else {
                 return;
             };
             (health.0, mana.0) = Pack::unpack(input);
             (experience.level, experience.xp) = Pack::unpack(input);
             pools.gauges.refill(input);
-            let (own, rest) = values.split_at(stats.values.len());
-            stats.values.copy_from_slice(own);
-            values = rest;
+            readings = &readings[(2 + pools.gauges.len()) * 8..];
+            refill_numbers(&mut stats.values, &mut readings);
             stats.grown.refill(input);
             abilities.list.refill(input);
             inventory.list.refill(input);
@@ -173,7 +142,7 @@ impl Snapshots {
 
     /// Despawns and spawns summons until the battle has those of the snapshot.
     fn match_summons(&mut self, world: &mut World, battle: Entity) {
-        let Ok((_, rulebook, _, _, roster, ..)) = self.battles.get(world, battle) else { return };
+        let Ok((rulebook, _, Battle { roster, .. })) = self.battles.get(world, battle) else { return };
         let cast = rulebook.scenario.program().script.cast.len();
         if roster.seats().len() == cast && self.summons.is_empty() {
             return;
@@ -199,7 +168,7 @@ pub(super) fn spawn_summon(
 ) -> Option<CharacterId> {
     let program = world.get::<Rulebook>(battle)?.scenario.program();
     let (team, row) = (
-        world.get::<Roster>(battle)?[summoned.by].team,
+        Roster::of(world, battle)?[summoned.by].team,
         program.script.profiles[profile].summon.as_ref()?.row,
     );
     spawn_character(world, battle, Seat::new(program, profile, team, row, Some(summoned)))

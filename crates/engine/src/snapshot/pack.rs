@@ -16,98 +16,123 @@ pub(super) trait Pack: Sized {
     /// Reads what `pack` wrote. The bytes never come from outside the process.
     fn unpack(input: &mut &[u8]) -> Self;
 
-    #[inline]
+    #[inline(always)]
     fn refill(&mut self, input: &mut &[u8]) {
         *self = Self::unpack(input);
     }
 }
 
-impl Pack for u64 {
-    #[inline]
+impl<const N: usize> Pack for [u8; N] {
+    #[inline(always)]
     fn pack(&self, out: &mut Vec<u8>) {
-        let mut rest = *self;
-        while rest >= 0x80 {
-            out.push(rest as u8 | 0x80);
-            rest >>= 7;
-        }
-        out.push(rest as u8);
+        out.extend_from_slice(self);
     }
 
-    #[inline]
+    #[inline(always)]
     fn unpack(input: &mut &[u8]) -> Self {
-        let (mut value, mut shift) = (0, 0);
-        while let Some((&byte, rest)) = input.split_first() {
-            (*input, value, shift) = (rest, value | u64::from(byte & 0x7F) << shift, shift + 7);
-            if byte < 0x80 {
-                break;
-            }
+        let (bytes, rest) = input.split_first_chunk().expect("a snapshot is read as it was written");
+        *input = rest;
+        *bytes
+    }
+}
+
+/// Nearly all counts and ids are small, and those take one byte.
+impl Pack for u64 {
+    #[inline(always)]
+    fn pack(&self, out: &mut Vec<u8>) {
+        out.push((*self).min(u8::MAX.into()) as u8);
+        if *self >= u8::MAX.into() {
+            self.to_le_bytes().pack(out);
         }
-        value
+    }
+
+    #[inline(always)]
+    fn unpack(input: &mut &[u8]) -> Self {
+        match <[u8; 1]>::unpack(input) {
+            [u8::MAX] => Self::from_le_bytes(Pack::unpack(input)),
+            [small] => small.into(),
+        }
     }
 }
 
 macro_rules! pack_as_number {
     ($($type:ty: $to:expr, $from:expr;)*) => {$(
         impl Pack for $type {
-            #[inline]
+            #[inline(always)]
             fn pack(&self, out: &mut Vec<u8>) {
-                u64::pack(&$to(*self), out);
+                $to(*self).pack(out);
             }
 
-            #[inline]
+            #[inline(always)]
             fn unpack(input: &mut &[u8]) -> Self {
-                $from(u64::unpack(input))
+                $from(Pack::unpack(input))
             }
         }
     )*};
 }
 
 pack_as_number! {
-    u8: u64::from, |n| n as u8;
-    u32: u64::from, |n| n as u32;
-    usize: |n| n as u64, |n| n as usize;
-    bool: u64::from, |n| n != 0;
-    // Round numbers end in zero bytes, which this way round take no room.
-    f64: |x: f64| (x + 0.0).to_bits().swap_bytes(), |n: u64| f64::from_bits(n.swap_bytes());
-    Fixed: |x: Fixed| x.millionths() as u64, |n| Fixed::from_millionths(n as i64);
+    u8: u8::to_le_bytes, u8::from_le_bytes;
+    u32: u64::from, |n: u64| n as u32;
+    usize: |n| n as u64, |n: u64| n as usize;
+    bool: u8::from, |n: u8| n != 0;
+    // Adding 0 makes the two zeros one.
+    f64: |x: f64| (x + 0.0).to_le_bytes(), f64::from_le_bytes;
+    Fixed: |x: Fixed| x.millionths().to_le_bytes(), |n| Fixed::from_millionths(i64::from_le_bytes(n));
 }
 
 macro_rules! pack_ids {
     ($($id:ident),*) => {
-        pack_as_number! { $($id: |id: $id| id.index() as u64, |n| $id::new(n as usize);)* }
+        pack_as_number! { $($id: |id: $id| id.index() as u64, |n: u64| $id::new(n as usize);)* }
     };
 }
 
 pack_ids!(CharacterId, TeamId, ProfileId, PoolId, FeatureId, GrantId, TriggerId, FightId, Word);
 
 impl<T: Pack> Pack for Option<T> {
-    #[inline]
+    #[inline(always)]
     fn pack(&self, out: &mut Vec<u8>) {
         self.is_some().pack(out);
         self.iter().for_each(|value| value.pack(out));
     }
 
-    #[inline]
+    #[inline(always)]
     fn unpack(input: &mut &[u8]) -> Self {
         bool::unpack(input).then(|| T::unpack(input))
     }
 }
 
 impl<A: Pack, B: Pack> Pack for (A, B) {
+    #[inline(always)]
     fn pack(&self, out: &mut Vec<u8>) {
         self.0.pack(out);
         self.1.pack(out);
     }
 
+    #[inline(always)]
     fn unpack(input: &mut &[u8]) -> Self {
         (A::unpack(input), B::unpack(input))
     }
 }
 
+/// Packs numbers whose count is known to the reader. None is -0.
+pub(super) fn pack_numbers(numbers: &[f64], out: &mut Vec<u8>) {
+    let start = out.len();
+    out.resize(start + size_of_val(numbers), 0);
+    out[start..].as_chunks_mut().0.iter_mut().zip(numbers).for_each(|(bytes, number)| *bytes = number.to_le_bytes());
+}
+
+#[inline(always)]
+pub(super) fn refill_numbers(numbers: &mut [f64], input: &mut &[u8]) {
+    let bytes;
+    (bytes, *input) = input.split_at(size_of_val(numbers));
+    numbers.iter_mut().zip(bytes.as_chunks().0).for_each(|(number, bytes)| *number = f64::from_le_bytes(*bytes));
+}
+
 macro_rules! pack_lists {
     ($([$($bounds:tt)*] $list:ty, $push:ident;)*) => {$(
         impl<$($bounds)*> Pack for $list {
-            #[inline]
+            #[inline(always)]
             fn pack(&self, out: &mut Vec<u8>) {
                 self.len().pack(out);
                 self.iter().for_each(|item| item.pack(out));
@@ -119,7 +144,7 @@ macro_rules! pack_lists {
                 list
             }
 
-            #[inline]
+            #[inline(always)]
             fn refill(&mut self, input: &mut &[u8]) {
                 self.clear();
                 (0..usize::unpack(input)).for_each(|_| self.$push(Pack::unpack(input)));
@@ -137,13 +162,13 @@ pack_lists! {
 macro_rules! pack_structs {
     ($($name:ident { $($field:ident),* })*) => {$(
         impl Pack for $name {
-            #[inline]
+            #[inline(always)]
             fn pack(&self, out: &mut Vec<u8>) {
                 let Self { $($field),* } = self;
                 $($field.pack(out);)*
             }
 
-            #[inline]
+            #[inline(always)]
             fn unpack(input: &mut &[u8]) -> Self {
                 Self { $($field: Pack::unpack(input)),* }
             }
@@ -170,7 +195,7 @@ pack_structs! {
 macro_rules! pack_enums {
     ($($name:ident { $($variant:ident $(($value:ident))? $({ $($field:ident),* })?),* })*) => {$(
         impl Pack for $name {
-            #[inline]
+            #[inline(always)]
             fn pack(&self, out: &mut Vec<u8>) {
                 enum Tag { $($variant),* }
                 match self {
@@ -182,7 +207,7 @@ macro_rules! pack_enums {
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             fn unpack(input: &mut &[u8]) -> Self {
                 enum Tag { $($variant),* }
                 let tag = u8::unpack(input);

@@ -2,10 +2,9 @@
 //!
 //! Triggers are pushed on top of what set them off, which is what makes them run depth first.
 
-use bevy_ecs::prelude::*;
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{
-    Address, CharacterId, FeatureId, GrantId, Moment, Party, PoolId, ProfileId, TriggerId, Word,
+    Address, CharacterId, FeatureId, GrantId, Moment, PARAMS, Party, PoolId, ProfileId, TriggerId, Word,
 };
 
 use super::EventId;
@@ -143,6 +142,7 @@ pub(crate) enum Request {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum Task {
     Run {
         frame: Frame,
@@ -238,7 +238,7 @@ pub(crate) struct Pass {
     pub(crate) requests: Vec<Task>,
 }
 
-#[derive(Component, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Agenda {
     pub(crate) tasks: Vec<Task>,
     pub(crate) locals: Vec<f64>,
@@ -260,16 +260,39 @@ impl Agenda {
     #[inline(always)]
     pub(crate) fn push_frame(&mut self, frame: Frame, locals: &[f64], size: u32) {
         let start = self.locals.len();
-        let end = start + locals.len().max(size as usize);
-        // A few fixed stores, where filling an exact length would be a call.
-        while self.locals.len() < end {
+        if size <= 8 && locals.len() <= PARAMS {
+            // A few fixed stores, where an exact length would take two calls.
             self.locals.extend_from_slice(&[0.0; 8]);
+            if let Some(first) = locals.first_chunk::<PARAMS>() {
+                self.locals[start..start + PARAMS].copy_from_slice(first);
+            }
+            self.locals.truncate(start + PARAMS.max(size as usize));
+        } else {
+            self.push_many_locals(locals, size);
         }
-        self.locals.truncate(end);
-        self.locals[start..].iter_mut().zip(locals).for_each(|(local, value)| *local = *value);
         self.tasks.push(Task::Run {
             frame: Frame { locals: start as u32, picked: self.picked.len() as u32, ..frame },
         });
+    }
+
+    #[inline(never)]
+    fn push_many_locals(&mut self, locals: &[f64], size: u32) {
+        let end = self.locals.len() + locals.len().max(size as usize);
+        self.locals.extend_from_slice(locals);
+        self.locals.resize(end, 0.0);
+    }
+
+    /// The list that is being run.
+    #[inline(always)]
+    pub(crate) fn top(&self) -> &Frame {
+        let Some(Task::Run { frame }) = self.tasks.last() else { unreachable!("a list is being run") };
+        frame
+    }
+
+    #[inline(always)]
+    pub(crate) fn top_mut(&mut self) -> &mut Frame {
+        let Some(Task::Run { frame }) = self.tasks.last_mut() else { unreachable!("a list is being run") };
+        frame
     }
 
     /// Pops the lists on top that have ended or been cancelled.

@@ -5,13 +5,12 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::prelude::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rustc_hash::FxHashMap;
 use skirmish_formula::Roll;
 
-#[derive(Component, Debug)]
+#[derive(Debug)]
 pub(crate) struct Dice {
     stream: Xoshiro256PlusPlus,
     pub(crate) tape: Option<Box<Tape>>,

@@ -1,6 +1,5 @@
 //! Where a battle stands in its script, its fight and its turn.
 
-use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{CharacterId, FightId, GrantId, TeamId};
@@ -83,7 +82,7 @@ pub(crate) struct Place {
     pub(crate) came_up: bool,
 }
 
-#[derive(Component, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Flow {
     pub(crate) stage: Stage,
     /// The index of the queue's next action.

@@ -12,7 +12,7 @@ use crate::{Event, EventKind};
 /// The id of an event, or 0 for none.
 pub(crate) type EventId = u64;
 
-#[derive(Component, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Journal {
     pub(crate) fault: Option<Box<Diagnostic>>,
     pub(crate) recording: bool,

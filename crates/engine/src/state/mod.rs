@@ -1,4 +1,4 @@
-//! A battle is an entity with these components.
+//! A battle is an entity with these components: a [`Rulebook`], a [`Battle`] and a [`Next`].
 
 mod agenda;
 mod counts;
@@ -29,8 +29,20 @@ pub(crate) struct Rulebook {
     pub(crate) names: Scenario,
 }
 
-/// Which system a battle is waiting for. It follows from the other components, and is kept apart
-/// from them so that a system can find its battles by reading one byte of each.
+/// Everything about a battle that changes, except its characters. Every phase needs nearly all of it,
+/// and as one component it is one pointer to find.
+#[derive(Component, Debug)]
+pub(crate) struct Battle {
+    pub(crate) entity: Entity,
+    pub(crate) flow: Flow,
+    pub(crate) roster: Roster,
+    pub(crate) agenda: Agenda,
+    pub(crate) dice: Dice,
+    pub(crate) journal: Journal,
+}
+
+/// Which system a battle is waiting for. It follows from the [`Battle`], and is kept apart
+/// from that so that a system can find its battles by reading one byte of each.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Next {
     BeginTurn,
@@ -54,7 +66,7 @@ pub(crate) enum Next {
 impl Next {
     /// What a battle needs next, at a point where no hit is in flight.
     #[inline(always)]
-    pub(crate) fn of(flow: &Flow, agenda: &mut Agenda, journal: &Journal) -> Self {
+    pub(crate) fn of(Battle { flow, agenda, journal, .. }: &mut Battle) -> Self {
         if journal.fault.is_some() {
             return Self::Done;
         }
@@ -79,6 +91,19 @@ impl Next {
                 Stage::Over => Self::Done,
             },
         }
+    }
+
+    /// A bit for each of up to 64 `nexts` that equals this. Which do is as good as random, so they are
+    /// gathered without a branch, eight at a time.
+    #[inline(always)]
+    pub(crate) fn places_among(self, nexts: &[Self]) -> u64 {
+        let (eights, rest) = nexts.as_chunks::<8>();
+        let last = rest.iter().rev().fold(0, |bits, next| bits << 1 | u64::from(*next == self));
+        eights.iter().rev().fold(last, |bits, eight| {
+            // The product has the lowest bit of each byte in its top byte.
+            let matches = u64::from_le_bytes(eight.map(|next| u8::from(next == self)));
+            bits << 8 | matches.wrapping_mul(0x0102_0408_1020_4080) >> 56
+        })
     }
 
     /// Whether another pass would move it on.

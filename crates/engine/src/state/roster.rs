@@ -2,14 +2,17 @@
 //!
 //! Rules refer to characters by their index here, never by `Entity`, whose order is not stable.
 
+use std::iter::repeat_n;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-use skirmish_rules::program::{CharacterId, ClassId, Id, ProfileId, Program, Side, State, Table, TeamId};
+use skirmish_formula::Fixed;
+use skirmish_rules::program::{PoolId, CharacterId, ClassId, Id, ProfileId, Program, Side, State, Table, TeamId};
 
-use super::Ending;
+use super::{Battle, Ending};
 use super::counts::Counts;
+use crate::character::Handle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Presence {
@@ -31,7 +34,7 @@ pub(crate) struct Summoned {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Seat {
-    pub(crate) entity: Entity,
+    pub(crate) handle: Handle,
     pub(crate) profile: ProfileId,
     pub(crate) class: ClassId,
     pub(crate) team: TeamId,
@@ -55,7 +58,7 @@ impl Seat {
     ) -> Self {
         let class = program.script.profiles[profile].class;
         Self {
-            entity: Entity::PLACEHOLDER,
+            handle: Handle::PLACEHOLDER,
             profile,
             class,
             team,
@@ -95,7 +98,7 @@ struct Team {
     standing: Counts,
 }
 
-#[derive(Component, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Roster {
     seats: Table<CharacterId, Seat>,
     /// The first character who stands, and the first who stands on another team than that one.
@@ -108,10 +111,10 @@ pub(crate) struct Roster {
     standing_by_team: Counts,
     /// How many have been summoned under each name.
     pub(crate) summons: Vec<u32>,
-    /// A copy of everyone's stored stats, seat by seat. Formulas read them all the time, and finding
-    /// a component by its entity costs more than most formulas do.
-    stats: Vec<f64>,
-    stats_each: usize,
+    /// Seat by seat, a copy of what is in each pool and of each stored stat, as formulas read them.
+    /// They do so all the time, and finding a component costs more than most formulas do.
+    readings: Vec<f64>,
+    readings_each: usize,
 }
 
 impl std::ops::Index<CharacterId> for Roster {
@@ -123,12 +126,20 @@ impl std::ops::Index<CharacterId> for Roster {
 }
 
 impl Roster {
+    pub(crate) fn of(world: &World, battle: Entity) -> Option<&Self> {
+        world.get::<Battle>(battle).map(|battle| &battle.roster)
+    }
+
+    pub(crate) fn of_mut(world: &mut World, battle: Entity) -> Option<&mut Self> {
+        world.get_mut::<Battle>(battle).map(|battle| &mut battle.into_inner().roster)
+    }
+
     pub(crate) fn seats(&self) -> &Table<CharacterId, Seat> {
         &self.seats
     }
 
     pub(crate) fn holds(&self, id: CharacterId, entity: Entity) -> bool {
-        self.seats.get(id.index()).is_some_and(|seat| seat.entity == entity)
+        self.seats.get(id.index()).is_some_and(|seat| seat.handle.entity == entity)
     }
 
     pub(crate) fn find(&self, program: &Program, name: &str) -> Option<CharacterId> {
@@ -144,14 +155,24 @@ impl Roster {
         self.seats[id].presence == Presence::Standing
     }
 
+    /// One of a character's readings; see [`Rules::reading_of`](skirmish_rules::program::Rules::reading_of).
     #[inline(always)]
-    pub(crate) fn stats(&self, id: CharacterId) -> &[f64] {
-        let start = id.index() * self.stats_each;
-        self.stats.get(start..start + self.stats_each).unwrap_or(&[])
+    pub(crate) fn reading(&self, id: CharacterId, index: usize) -> f64 {
+        self.readings[id.index() * self.readings_each + index]
     }
 
-    pub(crate) fn stats_mut(&mut self, id: CharacterId) -> &mut [f64] {
-        &mut self.stats[id.index() * self.stats_each..][..self.stats_each]
+    pub(crate) fn readings(&self) -> &[f64] { &self.readings }
+
+pub(crate) fn all_readings_mut(&mut self) -> &mut [f64] { &mut self.readings }
+
+pub(crate) fn readings_mut(&mut self, id: CharacterId) -> &mut [f64] {
+        &mut self.readings[id.index() * self.readings_each..][..self.readings_each]
+    }
+
+    /// Must follow every change to what is in a pool.
+    #[inline(always)]
+    pub(crate) fn note_pool(&mut self, id: CharacterId, pool: PoolId, content: Fixed) {
+        self.readings[id.index() * self.readings_each + pool.index()] = content.get();
     }
 
     pub(crate) fn set_controlled(&mut self, id: CharacterId, controlled: bool) {
@@ -160,8 +181,9 @@ impl Roster {
 
     /// Adds a seat for a character who is still waiting.
     pub(crate) fn add(&mut self, program: &Program, mut seat: Seat) -> CharacterId {
-        self.stats_each = program.rules.stats.len();
-        self.stats.resize(self.stats.len() + self.stats_each, f64::NAN);
+        let (pools, stats) = (program.rules.pools.len(), program.rules.stats.len());
+        self.readings_each = pools + stats;
+        self.readings.extend(repeat_n(0.0, pools).chain(repeat_n(f64::NAN, stats)));
         while self.teams.len() <= seat.team.index() {
             self.teams.push(Team::default());
             self.standing_by_team.grow();
@@ -179,13 +201,13 @@ impl Roster {
     pub(crate) fn remove_beyond(&mut self, keep: usize) -> Option<Entity> {
         let id = *self.everyone.last().filter(|id| id.index() >= keep)?;
         self.set_presence(id, Presence::Gone);
-        let Seat { entity, team, .. } = self.seats[id];
+        let Seat { handle, team, .. } = self.seats[id];
         self.teams[team].members.pop();
         self.teams[team].standing.shrink();
         self.everyone.pop();
         self.seats.truncate(id.index());
-        self.stats.truncate(id.index() * self.stats_each);
-        Some(entity)
+        self.readings.truncate(id.index() * self.readings_each);
+        Some(handle.entity)
     }
 
     #[inline]

@@ -29,6 +29,12 @@ impl<T: Copy> TurnQueue<T> {
         self.0.front().copied()
     }
 
+    /// The one with `behind` others behind it.
+    #[inline]
+    pub(crate) fn before_last(&self, behind: usize) -> Option<T> {
+        self.0.get(self.0.len().wrapping_sub(behind + 1)).copied()
+    }
+
     /// Takes the one at the front out of the line.
     pub fn leave(&mut self) -> Option<T> {
         self.0.pop_front()

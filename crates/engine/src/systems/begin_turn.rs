@@ -9,87 +9,117 @@ use crate::state::{Ending, Next, Parties, Stage, Task};
 
 pub(crate) fn begin_turns(mut battles: Battles<'_, '_>) {
     battles.each(Next::BeginTurn, |scene| {
-        let fights = &scene.program.script.fights;
         loop {
             scene.reset_limits();
-            match (scene.flow.stage, scene.flow.fight) {
-                (Stage::NextTurn, Some(fight)) => scene.next_turn(&fights[fight]),
-                (Stage::RoundEnded | Stage::FightStarted, Some(fight)) => scene.next_round(&fights[fight]),
-                (Stage::RoundStarted, _) => scene.line_up(),
-                (Stage::Script, _) => scene.next_step(),
-                (Stage::FightEnded, _) => scene.close_fight(),
-                (Stage::Setup, _) => scene.set_up(),
+            match (scene.battle.flow.stage, scene.battle.flow.fight) {
+                (Stage::NextTurn, Some(fight)) => {
+                    if scene.next_turn(&scene.program.script.fights[fight]) {
+                        break if scene.is_clear() { Next::Choose } else { scene.next() };
+                    }
+                }
+                _ if scene.between_turns() => {}
                 _ => break scene.next(),
             }
-            if !scene.is_clear() || scene.flow.resting {
+            if !scene.is_clear() || scene.battle.flow.resting {
                 break scene.next();
-            } else if scene.flow.stage == Stage::Choosing {
-                break Next::Choose;
             }
         }
     });
 }
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
+    /// Takes one step towards the next turn. False if that is for another phase to take.
+    #[inline(never)]
+    fn between_turns(&mut self) -> bool {
+        match (self.battle.flow.stage, self.battle.flow.fight) {
+            (Stage::RoundEnded | Stage::FightStarted, Some(fight)) => self.next_round(&self.program.script.fights[fight]),
+            (Stage::RoundStarted, _) => self.line_up(),
+            (Stage::Script, _) => self.next_step(),
+            (Stage::FightEnded, _) => self.close_fight(),
+            (Stage::Setup, _) => self.set_up(),
+            _ => return false,
+        }
+        true
+    }
+
     /// Has every character enter, the waiting ones too, so that a formula can read any of them at any time.
     #[inline(never)]
     fn set_up(&mut self) {
         let entering = (0..self.program.script.opening_cast).map(CharacterId::new);
-        if self.flow.cursor == 0 {
-            self.flow.cursor = 1;
+        if self.battle.flow.cursor == 0 {
+            self.battle.flow.cursor = 1;
             let enter = |who| Task::Enter { who, by: None, quiet: true, cause: 0 };
-            self.agenda.tasks.extend(self.roster.seats().ids().rev().map(enter));
+            self.battle.agenda.tasks.extend(self.battle.roster.seats().ids().rev().map(enter));
         } else {
             entering.for_each(|who| self.join(who, None, true, 0));
-            (self.flow.cursor, self.flow.stage, self.flow.resting) = (0, Stage::Script, self.flow.stepwise);
+            (self.battle.flow.cursor, self.battle.flow.stage, self.battle.flow.resting) = (0, Stage::Script, self.battle.flow.stepwise);
         }
     }
 
-    #[inline]
     fn next_round(&mut self, fight: &Fight) {
-        if self.end_fight_if_over(fight) {
-            return;
+        if !self.end_fight_if_over(fight) {
+            self.start_round(fight);
         }
-        if self.flow.round >= fight.max_rounds {
+    }
+
+    #[inline(always)]
+    fn start_round(&mut self, fight: &Fight) {
+        if self.battle.flow.round >= fight.max_rounds {
             return self.end_fight(Ending::Timeout);
         }
-        self.flow.round += 1;
-        self.flow.rounds += 1;
-        (self.flow.stage, self.flow.cursor) = (Stage::RoundStarted, self.roster.seats().len() as u32);
-        self.journal.round = self.log(self.journal.fight, |scene| {
-            scene.fight_entry(Line::Round, EventKind::Round { round: scene.flow.round })
+        self.battle.flow.round += 1;
+        self.battle.flow.rounds += 1;
+        (self.battle.flow.stage, self.battle.flow.cursor) = (Stage::RoundStarted, self.battle.roster.seats().len() as u32);
+        self.battle.journal.round = self.log(self.battle.journal.fight, |scene| {
+            scene.fight_entry(Line::Round, EventKind::Round { round: scene.battle.flow.round })
         });
-        self.raise_for_all(Moment::RoundStart, self.journal.round);
+        self.raise_for_all(Moment::RoundStart, self.battle.journal.round);
     }
 
-    #[inline]
-    fn next_turn(&mut self, fight: &Fight) {
+    /// Whether a turn has begun. If not, the round or the fight is over.
+    #[inline(always)]
+    fn next_turn(&mut self, fight: &Fight) -> bool {
         if self.end_fight_if_over(fight) {
-            return;
+            return false;
         }
-        while self.flow.left > 0 {
-            if let Some(who) = self.next_in_line().filter(|who| self.roster.stands(*who)) {
-                return self.start_turn(who);
+        loop {
+            while self.battle.flow.left > 0 {
+                if let Some(who) = self.next_in_line().filter(|who| self.battle.roster.stands(*who)) {
+                    self.start_turn(who);
+                    return true;
+                }
+            }
+            self.battle.flow.stage = Stage::RoundEnded;
+            self.raise_for_all(Moment::RoundEnd, self.battle.journal.round);
+            // Where nothing comes between two rounds, one runs straight into the next.
+            if !self.is_clear() || fight.until.is_some() {
+                return false;
+            }
+            self.start_round(fight);
+            if !self.is_clear() || self.battle.flow.stage != Stage::RoundStarted {
+                return false;
+            }
+            self.line_up();
+            if !self.is_clear() || self.battle.flow.stage != Stage::NextTurn {
+                return false;
             }
         }
-        self.flow.stage = Stage::RoundEnded;
-        self.raise_for_all(Moment::RoundEnd, self.journal.round);
     }
 
-    #[inline]
+    #[inline(always)]
     fn start_turn(&mut self, who: CharacterId) {
-        (self.flow.actor, self.flow.stage, self.agenda.pass.turn_started) =
+        (self.battle.flow.actor, self.battle.flow.stage, self.battle.agenda.pass.turn_started) =
             (Some(who), Stage::Choosing, Some(who));
-        self.agenda.uses_this_turn.clear();
-        if let Some(row) = self.tally.rows.get_mut(self.roster[who].row as usize) {
+        self.battle.agenda.uses_this_turn.clear();
+        if let Some(row) = self.tally.rows.get_mut(self.battle.roster[who].row as usize) {
             row.turns += 1;
         }
         if self.program.uses.statuses {
             self.start_counting(who);
         }
-        self.journal.turn = self.log(self.journal.round, |scene| {
+        self.battle.journal.turn = self.log(self.battle.journal.round, |scene| {
             Entry::new(Line::Turn, Parties::only(who), EventKind::Turn { who: scene.name(who) })
         });
-        self.raise_own(Moment::TurnStart, who, self.journal.turn);
+        self.raise_own(Moment::TurnStart, who, self.battle.journal.turn);
     }
 }

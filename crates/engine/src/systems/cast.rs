@@ -4,28 +4,29 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{CharacterId, GrantId, Moment};
 use smallvec::SmallVec;
 
+use crate::Abilities;
 use crate::scene::{Battles, Scene};
 use crate::state::{Action, Next, Occasion, Parties, Stage};
 
 pub(crate) fn cast_actions(mut battles: Battles<'_, '_>) {
     battles.each(Next::Cast, |scene| {
-        scene.flow.stage = if scene.flow.fight.is_some() { Stage::Acted } else { Stage::StepDone };
-        if let Some(who) = scene.flow.actor.filter(|who| scene.is_up(*who)) {
+        scene.battle.flow.stage = if scene.battle.flow.fight.is_some() { Stage::Acted } else { Stage::StepDone };
+        if let Some(who) = scene.battle.flow.actor.filter(|who| scene.is_up(*who)) {
             scene.cast(who);
         }
         scene.next()
     });
 }
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     #[inline]
     fn cast(&mut self, who: CharacterId) {
-        let intent = self.flow.intent;
+        let intent = self.battle.flow.intent;
         if let Some(grant) = intent.action.grant() {
             self.pay(who, grant, intent.action);
         }
         let locals = self.locals_of(intent.action);
-        let cause = self.announce(who, intent, locals, false, self.journal.turn);
+        let cause = self.announce(who, intent, locals, false, self.battle.journal.turn);
         let Some(target) = intent.target else { return };
         let (parties, occasion) =
             (Parties::acting(who, target), Occasion { kind: None, using: intent.action.grant() });
@@ -41,15 +42,17 @@ impl Scene<'_, '_, '_> {
     fn pay(&mut self, who: CharacterId, grant: GrantId, action: Action) {
         let (feature, locals) = (self.program.rules.feature(grant), self.locals_of(action));
         // All prices are settled before any is paid, as they were when they were checked.
-        let mut eval = self.eval(Parties::only(who), locals);
-        let prices: SmallVec<[_; 2]> =
-            feature.cost.iter().map(|(pool, amount)| (*pool, eval.fixed(amount))).collect();
-        let cooldown = feature.cooldown.as_ref().map_or(0, |turns| eval.count(turns));
-        for (pool, price) in prices {
-            self.shift(who, pool, Fixed::ZERO - price);
+        let mut prices = SmallVec::<[Fixed; 4]>::new();
+        for (_, amount) in feature.cost.iter().filter(|(_, amount)| amount.known.is_none()) {
+            prices.push(self.amount_for(who, locals, amount));
+        }
+        let cooldown = feature.cooldown.as_ref().map_or(0, |turns| self.eval(Parties::only(who), locals).count(turns));
+        let mut worked_out = prices.iter().copied();
+        for (pool, amount) in &feature.cost {
+            self.shift(who, *pool, Fixed::ZERO - amount.known.or_else(|| worked_out.next()).unwrap_or_default());
         }
         if cooldown > 0
-            && let Ok(mut abilities) = self.characters.abilities.get_mut(self.roster[who].entity)
+            && let Some(abilities) = self.characters.get_mut::<Abilities>(self.handle(who))
         {
             // The end of this very turn counts one off.
             abilities

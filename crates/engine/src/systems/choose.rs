@@ -8,47 +8,47 @@ use super::Prompt;
 use crate::character::Read;
 use crate::rules::Entry;
 use crate::scene::{Battles, Scene};
-use crate::state::{Action, Intent, Next, Parties, Stage};
+use crate::state::{Action, Intent, Journal, Next, Parties, Stage};
 use crate::{EventKind, Refusal};
 
 pub(crate) fn choose_actions(mut battles: Battles<'_, '_>, mut prompts: Query<'_, '_, &mut Prompt>) {
     battles.each(Next::Choose, |scene| {
-        let asked = if scene.flow.stage == Stage::Declaring { scene.declare() } else { scene.choose() };
-        match asked.and_then(|who| Some((who, prompts.get_mut(scene.entity).ok()?))) {
+        let asked = if scene.battle.flow.stage == Stage::Declaring { scene.declare() } else { scene.choose() };
+        match asked.and_then(|who| Some((who, prompts.get_mut(scene.battle.entity).ok()?))) {
             Some((who, mut prompt)) => {
                 *prompt = scene.prompt(who);
                 if scene.is_clear() { Next::Prompt } else { scene.next() }
             }
-            None if scene.flow.stage == Stage::Chosen => scene.on_to(Next::Cast),
+            None if scene.battle.flow.stage == Stage::Chosen => scene.on_to(Next::Cast),
             None => scene.next(),
         }
     });
 }
 
-impl<'a> Scene<'a, '_, '_> {
+impl<'a> Scene<'a, '_> {
     /// Settles the actor's action, unless its player must be asked.
-    #[inline]
+    #[inline(always)]
     fn choose(&mut self) -> Option<CharacterId> {
-        let able = self.flow.actor.filter(|who| self.roster.stands(*who) && self.roster.decided().is_none());
+        let able = self.battle.flow.actor.filter(|who| self.battle.roster.stands(*who) && self.battle.roster.decided().is_none());
         let Some(who) = able.filter(|who| !self.loses_turn(*who)) else {
-            self.flow.stage = Stage::Acted;
+            self.battle.flow.stage = Stage::Acted;
             return None;
         };
-        let intent = match self.flow.plans.get_mut(who.index()).and_then(Option::take) {
+        let intent = match self.battle.flow.plans.get_mut(who.index()).and_then(Option::take) {
             Some(plan) => self.revisit(who, plan),
-            None if self.roster[who].controlled => return Some(who),
+            None if self.battle.roster[who].controlled => return Some(who),
             None => Some(self.by_tactics(who)),
         };
-        self.flow.actions += 1;
-        (self.flow.intent, self.flow.stage) =
+        self.battle.flow.actions += 1;
+        (self.battle.flow.intent, self.battle.flow.stage) =
             intent.map_or((Intent::default(), Stage::Acted), |intent| (intent, Stage::Chosen));
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn loses_turn(&mut self, who: CharacterId) -> bool {
         let Some(status) = self.hindrance(who) else { return false };
-        self.log(self.journal.turn, |scene| {
+        self.log(self.battle.journal.turn, |scene| {
             let status = scene.program.rules.label(status.into()).clone();
             Entry::new(
                 Line::Skip,
@@ -63,20 +63,20 @@ impl<'a> Scene<'a, '_, '_> {
     /// Has each character declare its action for the round, up to one whose player must be asked.
     #[inline(never)]
     fn declare(&mut self) -> Option<CharacterId> {
-        while (self.flow.cursor as usize) < self.flow.plans.len() {
-            let who = CharacterId::new(self.flow.cursor as usize);
-            if self.roster.stands(who) && self.roster.decided().is_none() {
-                if self.dice.wants_break() {
+        while (self.battle.flow.cursor as usize) < self.battle.flow.plans.len() {
+            let who = CharacterId::new(self.battle.flow.cursor as usize);
+            if self.battle.roster.stands(who) && self.battle.roster.decided().is_none() {
+                if self.battle.dice.wants_break() {
                     return None;
-                } else if !self.roster[who].controlled {
-                    self.flow.plans[who.index()] = Some(self.by_tactics(who));
+                } else if !self.battle.roster[who].controlled {
+                    self.battle.flow.plans[who.index()] = Some(self.by_tactics(who));
                 } else if self.hindrance(who).is_none() {
                     return Some(who);
                 }
             }
-            self.flow.cursor += 1;
+            self.battle.flow.cursor += 1;
         }
-        self.flow.cursor = 0;
+        self.battle.flow.cursor = 0;
         self.line_up_declared();
         None
     }
@@ -88,18 +88,18 @@ impl<'a> Scene<'a, '_, '_> {
         let revised = self.check(who, plan.action).and_then(|()| {
             let target = plan
                 .target
-                .filter(|target| self.roster[*target].is(targets.state))
+                .filter(|target| self.battle.roster[*target].is(targets.state))
                 .or_else(|| self.aim(who, plan.action, targets, who));
             target.ok_or(crate::rules::Obstacle::new(Refusal::NoTarget, plan.action.grant()))
         });
         revised
             .map(|target| Intent { target: Some(target), ..plan })
-            .map_err(|obstacle| self.refuse(who, obstacle, self.journal.turn))
+            .map_err(|obstacle| self.refuse(who, obstacle, self.battle.journal.turn))
             .ok()
     }
 
     /// The target that `selector` gives an action. For an area it is enough that there is one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn aim(
         &mut self,
         who: CharacterId,
@@ -117,7 +117,7 @@ impl<'a> Scene<'a, '_, '_> {
         let chosen = if self.program.rules.tactics.is_empty() { None } else { self.first_tactic(who) };
         chosen.unwrap_or_else(|| Intent {
             action: Action::Attack,
-            target: self.roster.first_enemy(self.roster[who].team),
+            target: self.battle.roster.first_enemy(self.battle.roster[who].team),
         })
     }
 
@@ -125,51 +125,61 @@ impl<'a> Scene<'a, '_, '_> {
     #[inline(never)]
     fn first_tactic(&mut self, who: CharacterId) -> Option<Intent> {
         let Program { rules, script, uses, .. } = self.program;
-        if uses.statuses {
-            let statuses = self.characters.statuses(self.entity(who)).iter();
+        if uses.status_tactics {
+            let statuses = self.characters.statuses(self.handle(who)).iter();
             let imposed: SmallVec<[_; 4]> = statuses
                 .flat_map(|borne| {
                     rules.features[borne.status].tactics.iter().map(|tactic| (*tactic, borne.source))
                 })
                 .collect();
             if let Some(intent) =
-                imposed.into_iter().find_map(|(tactic, source)| self.try_tactic(who, tactic, source))
+                imposed.into_iter().find_map(|(tactic, source)| self.first_of(who, &[tactic], source))
             {
                 return Some(intent);
             }
         }
-        script.profiles[self.roster[who].profile]
-            .tactics
-            .iter()
-            .chain(&rules.last_tactics)
-            .find_map(|tactic| self.try_tactic(who, *tactic, who))
+        let own = &script.profiles[self.battle.roster[who].profile].tactics;
+        self.first_of(who, own, who).or_else(|| self.first_of(who, &rules.last_tactics, who))
     }
 
-    fn try_tactic(&mut self, who: CharacterId, id: TacticId, source: CharacterId) -> Option<Intent> {
-        let rules = &self.program.rules;
-        let (tactic, line) = (&rules.tactics[id], self.journal.working.len());
-        let verdict = self.weigh(who, tactic, source);
-        if self.journal.explaining && line < crate::state::Journal::MAX_WORKING {
-            let action = tactic.action.map_or("attack", |(_, name)| &rules.words[name].text);
-            let text = match verdict {
-                Ok(_) => format!("chose {action} ({})", tactic.path),
-                Err(Some(Refusal::NoTarget)) if !tactic.target.filters.is_empty() => {
-                    format!("passed over {action} ({}): no target meets its `when`", tactic.path)
-                }
-                Err(Some(reason)) => format!("passed over {action} ({}): {reason}", tactic.path),
-                Err(None) => format!("passed over {action} ({}): its `when` does not hold", tactic.path),
-            };
-            self.journal.working[line..].iter_mut().for_each(|inner| inner.insert_str(0, "  "));
-            self.journal.working.insert(line, text);
+    #[inline(never)]
+    fn first_of(&mut self, who: CharacterId, tactics: &[TacticId], source: CharacterId) -> Option<Intent> {
+        for &id in tactics {
+            let (tactic, line) = (&self.program.rules.tactics[id], self.battle.journal.working.len());
+            let verdict = self.weigh(who, tactic, source);
+            if self.battle.journal.explaining {
+                self.explain_verdict(tactic, line, verdict.map(|_| ()));
+            }
+            if let Ok(intent) = verdict {
+                self.tally.tactics.get_mut(id.index()).into_iter().for_each(|count| *count += 1);
+                return Some(intent);
+            }
         }
-        if let Some(count) = self.tally.tactics.get_mut(id.index()).filter(|_| verdict.is_ok()) {
-            *count += 1;
+        None
+    }
+
+    /// Heads the working from `line` on with what became of a tactic.
+    #[cold]
+    fn explain_verdict(&mut self, tactic: &Tactic, line: usize, verdict: Result<(), Option<Refusal>>) {
+        if line >= Journal::MAX_WORKING {
+            return;
         }
-        verdict.ok()
+        let action = tactic.action.map_or("attack", |(_, name)| &self.program.rules.words[name].text);
+        let text = match verdict {
+            Ok(()) => format!("chose {action} ({})", tactic.path),
+            Err(Some(Refusal::NoTarget)) if !tactic.target.filters.is_empty() => {
+                format!("passed over {action} ({}): no target meets its `when`", tactic.path)
+            }
+            Err(Some(reason)) => format!("passed over {action} ({}): {reason}", tactic.path),
+            Err(None) => format!("passed over {action} ({}): its `when` does not hold", tactic.path),
+        };
+        let working = &mut self.battle.journal.working;
+        working[line..].iter_mut().for_each(|inner| inner.insert_str(0, "  "));
+        working.insert(line, text);
     }
 
     /// What a tactic would do, or why not; without a reason, its `when` does not hold.
-    #[inline]
+    #[inline(always)]
     fn weigh(
         &mut self,
         who: CharacterId,

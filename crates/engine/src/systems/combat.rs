@@ -1,47 +1,51 @@
 //! A hit is mitigated, and lands.
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{AMOUNT, DEALT, Line, Moment, PARAMS};
+use skirmish_rules::program::{AMOUNT, DEALT, Line, Moment, PARAMS, PoolId};
 
 use crate::EventKind;
 use crate::rules::Effect;
+use crate::Health;
 use crate::scene::{Battles, Scene};
-use crate::state::{Blow, Fall, Next, Parties};
+use crate::state::{Agenda, Battle, Blow, EventId, Fall, Next, Parties};
 
 pub(crate) fn mitigate_hits(mut battles: Battles<'_, '_>) {
     battles.each(Next::Hit, |scene| {
-        let Some(mut blow) = scene.agenda.pass.blow.filter(|blow| blow.mitigated) else { return Next::Hit };
-        let Some(mitigation) = &scene.program.rules.classes[scene.roster[blow.victim].class].mitigation
+        let Some(blow) = scene.battle.agenda.pass.blow.as_ref().filter(|blow| blow.mitigated) else { return Next::Hit };
+        let Some(mitigation) = &scene.program.rules.classes[scene.battle.roster[blow.victim].class].mitigation
         else {
             return Next::Hit;
         };
         let mut locals = [0.0; PARAMS];
         locals[AMOUNT] = blow.amount.get();
-        blow.amount = scene
-            .eval(Parties::affected(blow.victim, blow.attacker), &locals)
-            .on(blow.occasion())
-            .fixed(mitigation)
-            .max(Fixed::ZERO);
-        scene.agenda.pass.blow = Some(blow);
+        let (parties, occasion) = (Parties::affected(blow.victim, blow.attacker), blow.occasion());
+        let amount = scene.eval(parties, &locals).on(occasion).fixed(mitigation).max(Fixed::ZERO);
+        if let Some(blow) = &mut scene.battle.agenda.pass.blow {
+            blow.amount = amount;
+        }
         scene.on_to(Next::Hit)
     });
 }
 
 pub(crate) fn apply_hits(mut battles: Battles<'_, '_>) {
     battles.each(Next::Hit, |scene| {
-        let Some(mut blow) = scene.agenda.pass.blow else { return scene.next() };
-        let Ok(mut health) = scene.characters.health.get_mut(scene.roster[blow.victim].entity) else {
-            return scene.next();
-        };
-        let dealt = blow.amount.min(health.0.current);
-        health.0.current -= dealt;
-        let left = health.0.current;
-        scene.account_for(&blow, dealt);
-        (blow.dealt, blow.cause) = (Some(dealt), scene.log_hit(&blow, dealt, left));
-        scene.agenda.pass.blow = Some(blow);
-        scene.agenda.pass.fall = None;
-        if left == Fixed::ZERO && scene.roster.stands(blow.victim) {
-            scene.agenda.pass.fall = Some(Fall { who: blow.victim, by: blow.attacker, cause: blow.cause });
+        let Battle { agenda: Agenda { pass, locals, .. }, roster, .. } = scene.battle;
+        let Some(blow) = &mut pass.blow else { return scene.next() };
+        let Blow { attacker, victim, .. } = *blow;
+        let Some(Health(health)) = scene.characters.get_mut(roster[victim].handle) else { return scene.next() };
+        let dealt = blow.amount.min(health.current);
+        health.current -= dealt;
+        let (left, stood) = (health.current, roster.stands(victim));
+        (blow.dealt, pass.fall) = (Some(dealt), None);
+        scene.tally.count_hit(roster[attacker].row, roster[victim].row, blow, dealt);
+        roster.note_pool(victim, PoolId::HEALTH, left);
+        if let Some(start) = blow.locals {
+            let local = &mut locals[start as usize + DEALT];
+            *local = dealt.get() + if blow.one_of_several { *local } else { 0.0 };
+        }
+        let cause = if scene.battle.journal.recording { scene.log_hit(dealt, left) } else { 0 };
+        if left == Fixed::ZERO && stood {
+            scene.battle.agenda.pass.fall = Some(Fall { who: victim, by: attacker, cause });
             Next::Defeat
         } else if scene.listens(Moment::Dealt) || scene.listens(Moment::Damaged) {
             Next::React
@@ -51,32 +55,15 @@ pub(crate) fn apply_hits(mut battles: Battles<'_, '_>) {
     });
 }
 
-impl Scene<'_, '_, '_> {
-    /// Tells the list that dealt a hit, and the tally, what came of it.
-    #[inline(always)]
-    fn account_for(&mut self, blow: &Blow, dealt: Fixed) {
-        if let Some(start) = blow.locals {
-            let local = &mut self.agenda.locals[start as usize + DEALT];
-            *local = dealt.get() + if blow.one_of_several { *local } else { 0.0 };
-        }
-        let Some(victim) = self.tally.rows.get_mut(self.roster[blow.victim].row as usize) else { return };
-        victim.taken += i128::from(dealt.millionths());
-        if let Some(tally) = self
-            .tally
-            .origin(self.roster[blow.attacker].row, blow.origin)
-            .filter(|_| blow.attacker != blow.victim)
-        {
-            tally.hits += 1;
-            tally.damage += i128::from(dealt.millionths());
-            tally.overkill += i128::from((blow.amount - dealt).millionths());
-        }
-    }
+impl Scene<'_, '_> {
 
-    #[inline(always)]
-    fn log_hit(&mut self, blow: &Blow, dealt: Fixed, health: Fixed) -> crate::state::EventId {
-        self.log(blow.cause, |scene| {
-            let Blow { victim: who, attacker: by, origin, locals, quiet, cause, amount, .. } = *blow;
-            let kind = blow.kind.map(|kind| scene.program.rules.words[kind].text.clone());
+
+    /// Logs the hit that has just landed, which is the cause of what follows from it.
+    #[cold]
+    fn log_hit(&mut self, dealt: Fixed, health: Fixed) -> EventId {
+        let Some(blow) = self.battle.agenda.pass.blow else { return 0 };
+        let cause = self.log(blow.cause, |scene| {
+            let Blow { victim: who, attacker: by, origin, locals, quiet, cause, amount, .. } = blow; let kind = blow.kind.map(|kind| scene.program.rules.words[kind].text.clone());
             let event = EventKind::Damage {
                 who: scene.name(who),
                 source: scene.name(by),
@@ -92,6 +79,8 @@ impl Scene<'_, '_, '_> {
                 event,
             );
             entry.amount(amount).local(DEALT, dealt.get()).detail(kind).on(blow.occasion())
-        })
-    }
+});
+self.battle.agenda.pass.blow = Some(Blow { cause, ..blow });
+cause
+}
 }

@@ -11,9 +11,9 @@ use crate::rules::{Effect, Entry};
 use crate::scene::Scene;
 use crate::state::{Action, Blow, EventId, Frame, Intent, Next, Origin, Parties, Request, Task};
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     pub(super) fn health(&self, who: CharacterId) -> Fixed {
-        self.characters.gauge(self.entity(who), PoolId::HEALTH).current
+        self.characters.gauge(self.handle(who), PoolId::HEALTH).current
     }
 
     #[inline(always)]
@@ -39,42 +39,43 @@ impl Scene<'_, '_, '_> {
         }
     }
 
-    /// Returns the phase that must take over, if this pass has more for it to do.
+    /// Does a deed of the list on top. Returns the phase that must take over, if this pass has more for it to do.
     #[inline(always)]
-    pub(super) fn perform(&mut self, frame: &Frame, deed: &Deed, to: Party, quiet: bool) -> Option<Next> {
-        let effect = self.effect_of(frame, to, quiet);
-        let Deed::Damage { amount, kind, mitigated, one_of_several } = deed else {
-            return self.perform_other(frame, deed, &effect);
+    pub(super) fn perform(&mut self, deed: &Deed, to: Party, quiet: bool) -> Option<Next> {
+        let (amount, kind, mitigated, one_of_several) = match *deed {
+            Deed::Damage { ref amount, kind, mitigated, one_of_several } => (amount, kind, mitigated, one_of_several),
+            Deed::Say(_) if !self.battle.journal.recording => return None,
+            _ => return self.perform_other(deed, to, quiet),
         };
-        if !self.is_up(effect.who) {
+        let frame = self.battle.agenda.top();
+        if !self.is_up(frame.parties.get(to)) {
             if !one_of_several {
-                self.agenda.locals[frame.locals as usize + DEALT] = 0.0;
+                let dealt = frame.locals as usize + DEALT;
+                self.battle.agenda.locals[dealt] = 0.0;
             }
             return None;
         }
-        let amount = self.eval_in(frame).fixed(amount);
-        self.strike(Blow {
-            kind: *kind,
-            mitigated: *mitigated,
-            one_of_several: *one_of_several,
-            ..blow(&effect, amount)
-        })
+        let amount = amount.known.unwrap_or_else(|| self.eval_on_top().fixed(amount));
+        let effect = self.effect_of(self.battle.agenda.top(), to, quiet);
+        self.strike(Blow { kind, mitigated, one_of_several, ..blow(&effect, amount) })
     }
 
     /// Sends a hit on its way, past the triggers that intercept it.
     #[inline(always)]
     fn strike(&mut self, blow: Blow) -> Option<Next> {
-        if (self.listens(Moment::Hitting) || self.listens(Moment::BeingHit)) && self.intercept(blow) {
+        self.battle.agenda.pass.blow = Some(blow);
+        if (self.listens(Moment::Hitting) || self.listens(Moment::BeingHit)) && self.intercept() {
             return None;
         }
-        self.agenda.pass.blow = Some(blow);
         Some(Next::Hit)
     }
 
+    /// Sets the hit in flight aside, if there are triggers that intercept it.
     #[inline(never)]
-    fn intercept(&mut self, blow: Blow) -> bool {
-        let (place, Blow { attacker, victim, cause, .. }) = (self.agenda.tasks.len(), blow);
-        self.agenda.tasks.push(Task::Hit { blow });
+    fn intercept(&mut self) -> bool {
+        let Some(blow) = self.battle.agenda.pass.blow.take() else { return false };
+        let (place, Blow { attacker, victim, cause, .. }) = (self.battle.agenda.tasks.len(), blow);
+        self.battle.agenda.tasks.push(Task::Hit { blow });
         let like = |parties| Frame {
             parties,
             occasion: blow.occasion(),
@@ -90,12 +91,19 @@ impl Scene<'_, '_, '_> {
         if attacker != victim {
             self.raise(Moment::Hitting, like(Parties::acting(attacker, victim)), [0.0; 2]);
         }
-        self.agenda.tasks.len() > place + 1 || self.agenda.tasks.pop().is_none()
+        let agenda = &mut self.battle.agenda;
+        if agenda.tasks.len() == place + 1 {
+            agenda.tasks.pop();
+            agenda.pass.blow = Some(blow);
+        }
+        agenda.pass.blow.is_none()
     }
 
     #[inline(never)]
-    fn perform_other(&mut self, frame: &Frame, deed: &Deed, effect: &Effect) -> Option<Next> {
-        let Effect { who, quiet, cause, .. } = *effect;
+    fn perform_other(&mut self, deed: &Deed, to: Party, quiet: bool) -> Option<Next> {
+        let frame = &{ *self.battle.agenda.top() };
+        let effect = &self.effect_of(frame, to, quiet);
+        let Effect { who, cause, .. } = *effect;
         let count = |scene: &mut Self, formula: &Option<Formula>| {
             formula.as_ref().map(|formula| scene.eval_in(frame).count(formula))
         };
@@ -120,10 +128,10 @@ impl Scene<'_, '_, '_> {
             }
             Deed::GainXp { amount } => {
                 let xp = self.eval_in(frame).fixed(amount);
-                self.agenda.tasks.push(Task::Gain { who, xp, quiet, cause });
+                self.battle.agenda.tasks.push(Task::Gain { who, xp, quiet, cause });
             }
             Deed::Summon { profile } => {
-                self.agenda.tasks.push(Task::Summon { profile: *profile, by: who, quiet, cause })
+                self.battle.agenda.tasks.push(Task::Summon { profile: *profile, by: who, quiet, cause })
             }
             Deed::Perform { ability, by, with } => {
                 let (by, locals) = (frame.parties.get(*by), self.arguments(frame, *ability, with));
@@ -133,9 +141,9 @@ impl Scene<'_, '_, '_> {
             }
             Deed::SetAmount(value) => {
                 let amount = self.eval_in(frame).fixed(value).max(Fixed::ZERO);
-                self.agenda.locals[frame.locals as usize + AMOUNT] = amount.get();
+                self.battle.agenda.locals[frame.locals as usize + AMOUNT] = amount.get();
                 if let Some(Task::Hit { blow }) =
-                    frame.intercepts.map(|place| &mut self.agenda.tasks[place as usize])
+                    frame.intercepts.map(|place| &mut self.battle.agenda.tasks[place as usize])
                 {
                     blow.amount = amount;
                 }
@@ -149,7 +157,7 @@ impl Scene<'_, '_, '_> {
             }
             Deed::Custom(_) => {
                 // The pass ends here, so that the user's systems see each such effect on its own.
-                self.agenda.pass.custom =
+                self.battle.agenda.pass.custom =
                     Some((frame.address - 1, Parties { target: who, ..frame.parties }, cause));
                 return Some(self.next());
             }

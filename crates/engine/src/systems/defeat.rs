@@ -14,7 +14,7 @@ use crate::state::{Fall, Next, Parties, Presence, Task};
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Defeat {
-    /// The battle's entity.
+    /// The battle's handle.
     pub battle: Entity,
     /// The defeated character's.
     pub character: Entity,
@@ -24,14 +24,12 @@ pub struct Defeat {
 
 pub(crate) fn defeat_the_fallen(mut battles: Battles<'_, '_>, mut defeats: MessageWriter<'_, Defeat>) {
     battles.each(Next::Defeat, |scene| {
-        let Some(Fall { who, by, cause }) = scene.agenda.pass.fall else { return scene.next() };
+        let Some(Fall { who, by, cause }) = scene.battle.agenda.pass.fall else { return scene.next() };
         let credited = Some(by).filter(|by| *by != who);
-        scene.roster.set_presence(who, Presence::Defeated);
+        scene.battle.roster.set_presence(who, Presence::Defeated);
         scene.cancel_actions(who);
         defeats.write(Defeat {
-            battle: scene.entity,
-            character: scene.entity(who),
-            by: credited.map(|by| scene.entity(by)),
+            battle: scene.battle.entity, character: scene.handle(who).entity, by: credited.map(|by| scene.handle(by).entity),
         });
         let cause = scene.log(cause, |scene| {
             Entry::new(
@@ -41,17 +39,17 @@ pub(crate) fn defeat_the_fallen(mut battles: Battles<'_, '_>, mut defeats: Messa
             )
         });
         let fall = Fall { who, by, cause };
-        scene.agenda.pass.fall = Some(fall);
+        scene.battle.agenda.pass.fall = Some(fall);
         scene.reward(fall);
         if scene.program.uses.moments.is_empty() { scene.next() } else { Next::React }
     });
 }
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     /// Cancels the rest of what a character was doing, even if it is revived at once.
     fn cancel_actions(&mut self, who: CharacterId) {
         let lenient = self.lenient();
-        for task in self.agenda.tasks.iter_mut().filter(|_| !lenient) {
+        for task in self.battle.agenda.tasks.iter_mut().filter(|_| !lenient) {
             match task {
                 Task::Run { frame }
                     if frame.parties.owner == who && !frame.pending && !frame.owner_was_down =>
@@ -65,23 +63,23 @@ impl Scene<'_, '_, '_> {
 
     /// Hands out the experience for a defeat. A summon earns it for its summoner.
     fn reward(&mut self, Fall { who, by, cause }: Fall) {
-        let (rules, team) = (&self.program.rules.experience, self.roster[by].team);
-        let Some(reward) = rules.reward.as_ref().filter(|_| team != self.roster[who].team) else { return };
+        let (rules, team) = (&self.program.rules.experience, self.battle.roster[by].team);
+        let Some(reward) = rules.reward.as_ref().filter(|_| team != self.battle.roster[who].team) else { return };
         let xp = self.eval(Parties::affected(who, by), &[]).fixed(reward);
         let earners: SmallVec<[CharacterId; 8]> = match rules.goes_to {
             Recipient::Killer => {
-                [self.roster[by].summoned.map_or(by, |summoned| summoned.by)].into_iter().collect()
+                [self.battle.roster[by].summoned.map_or(by, |summoned| summoned.by)].into_iter().collect()
             }
             Recipient::Team => {
-                let members = self.roster.including(Side::Allies, team).iter().copied();
+                let members = self.battle.roster.including(Side::Allies, team).iter().copied();
                 members
-                    .filter(|member| self.roster.stands(*member) && self.roster[*member].summoned.is_none())
+                    .filter(|member| self.battle.roster.stands(*member) && self.battle.roster[*member].summoned.is_none())
                     .collect()
             }
         };
         let xp = xp.scaled(Fixed::from_millionths(1), Fixed::from_millionths(earners.len().max(1) as i64));
         if xp > Fixed::ZERO {
-            self.agenda.tasks.extend(earners.into_iter().rev().map(|who| Task::Gain {
+            self.battle.agenda.tasks.extend(earners.into_iter().rev().map(|who| Task::Gain {
                 who,
                 xp,
                 quiet: false,

@@ -7,13 +7,15 @@ use smallvec::SmallVec;
 use crate::EventKind;
 use crate::character::Read;
 use crate::rules::Entry;
+use crate::Stats;
+use crate::Experience;
 use crate::scene::{Battles, Scene};
 use crate::state::{EventId, Next, Parties, Task};
 
 pub(crate) fn gain_levels(mut battles: Battles<'_, '_>) {
     battles.each(Next::Experience, |scene| {
         loop {
-            match scene.agenda.tasks.pop() {
+            match scene.battle.agenda.tasks.pop() {
                 Some(Task::Gain { who, xp, quiet, cause }) => scene.gain(who, xp, quiet, cause),
                 Some(Task::CheckLevel { who, cause }) => scene.check_level(who, cause),
                 Some(Task::LevelUp { who, cause }) => scene.level_up(who, cause),
@@ -27,16 +29,16 @@ pub(crate) fn gain_levels(mut battles: Battles<'_, '_>) {
                 _ => {}
             }
             let next = scene.next();
-            if next != Next::Experience || scene.dice.wants_break() {
+            if next != Next::Experience || scene.battle.dice.wants_break() {
                 break next;
             }
         }
     });
 }
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     fn gain(&mut self, who: CharacterId, xp: Fixed, quiet: bool, cause: EventId) {
-        let Ok(mut experience) = self.characters.experience.get_mut(self.roster[who].entity) else { return };
+        let Some(experience) = self.characters.get_mut::<Experience>(self.handle(who)) else { return };
         let xp = xp.max(Fixed::ZERO);
         experience.xp = (experience.xp + xp).min(Fixed::MAX);
         let cause = self.log(cause, |scene| {
@@ -48,10 +50,10 @@ impl Scene<'_, '_, '_> {
     }
 
     fn check_level(&mut self, who: CharacterId, cause: EventId) {
-        let (rules, entity) = (&self.program.rules.experience, self.entity(who));
-        let below_cap = rules.max_level.is_none_or(|cap| self.characters.experience(entity).level < cap);
+        let (rules, handle) = (&self.program.rules.experience, self.handle(who));
+        let below_cap = rules.max_level.is_none_or(|cap| self.characters.experience(handle).level < cap);
         let Some(formula) = rules.needed.as_ref().filter(|_| below_cap) else { return };
-        let working = self.journal.working.len();
+        let working = self.battle.journal.working.len();
         let needed = self.eval_for(who).fixed(formula);
         if needed <= Fixed::ZERO {
             return self.fail(
@@ -60,18 +62,17 @@ impl Scene<'_, '_, '_> {
                 "keep `needed` above 0",
             );
         }
-        let Some(mut experience) =
-            self.characters.experience.get_mut(entity).ok().filter(|experience| experience.xp >= needed)
+        let Some(experience) = self.characters.get_mut::<Experience>(handle).filter(|experience| experience.xp >= needed)
         else {
-            return self.journal.working.truncate(working);
+            return self.battle.journal.working.truncate(working);
         };
         experience.xp = if rules.carry_over { experience.xp - needed } else { Fixed::ZERO };
-        self.agenda.tasks.push(Task::CheckLevel { who, cause });
+        self.battle.agenda.tasks.push(Task::CheckLevel { who, cause });
         self.level_up(who, cause);
     }
 
     fn level_up(&mut self, who: CharacterId, cause: EventId) {
-        let level = self.characters.experience(self.entity(who)).level + 1;
+        let level = self.characters.experience(self.handle(who)).level + 1;
         if level > MAX_LEVEL {
             return self.fail(
                 self.step_span(),
@@ -88,13 +89,13 @@ impl Scene<'_, '_, '_> {
 
     /// Adds levels, and for each of them the growth as it is worked out for the last.
     fn grow(&mut self, who: CharacterId, levels: u32) {
-        let (rules, entity) = (&self.program.rules, self.entity(who));
-        let Ok(mut experience) = self.characters.experience.get_mut(entity) else { return };
+        let (rules, handle) = (&self.program.rules, self.handle(who));
+        let Some(experience) = self.characters.get_mut::<Experience>(handle) else { return };
         experience.level += levels;
-        let growth = &rules.classes[self.roster[who].class].growth;
+        let growth = &rules.classes[self.battle.roster[who].class].growth;
         let gains: SmallVec<[Fixed; 8]> =
             growth.iter().map(|(_, amount)| self.eval_for(who).fixed(amount)).collect();
-        if let Some(mut stats) = self.characters.stats.get_mut(entity).ok().filter(|_| !growth.is_empty()) {
+        if let Some(stats) = self.characters.get_mut::<Stats>(handle).filter(|_| !growth.is_empty()) {
             stats.grown.resize(rules.stats.len(), Fixed::ZERO);
             for ((stat, _), gain) in growth.iter().zip(gains) {
                 stats.grown[stat.index()] +=
@@ -106,9 +107,9 @@ impl Scene<'_, '_, '_> {
 
     /// Growth is applied, no trigger fires, and pools start full.
     fn enter(&mut self, who: CharacterId) {
-        let (program, entity, working) = (self.program, self.entity(who), self.journal.working.len());
-        let profile = &program.script.profiles[self.roster[who].profile];
-        let Ok(mut experience) = self.characters.experience.get_mut(entity) else { return };
+        let (program, handle, working) = (self.program, self.handle(who), self.battle.journal.working.len());
+        let profile = &program.script.profiles[self.battle.roster[who].profile];
+        let Some(experience) = self.characters.get_mut::<Experience>(handle) else { return };
         experience.level = 1;
         self.refresh(who, StatSet::ALL);
         let steady = program.rules.classes[profile.class]
@@ -122,7 +123,7 @@ impl Scene<'_, '_, '_> {
                 self.grow(who, levels);
             }
         }
-        self.journal.working.truncate(working);
+        self.battle.journal.working.truncate(working);
         for pool in program.rules.pools.ids() {
             self.shift(who, pool, Fixed::MAX + Fixed::MAX);
         }
@@ -132,7 +133,7 @@ impl Scene<'_, '_, '_> {
             .ids()
             .filter_map(|pool| Some((pool, program.rules.pools[pool].start.as_ref()?)))
         {
-            let change = self.eval_for(who).fixed(start) - self.characters.gauge(entity, pool).current;
+            let change = self.eval_for(who).fixed(start) - self.characters.gauge(handle, pool).current;
             self.shift(who, pool, change);
         }
         if self.health(who) == Fixed::ZERO {

@@ -48,7 +48,7 @@ impl Choice {
     }
 }
 
-/// On a battle's entity: the choices that it is waiting for a player to make one of.
+/// On a battle's handle: the choices that it is waiting for a player to make one of.
 #[derive(Component, Clone, Debug, Default)]
 pub struct Prompt {
     who: Option<Arc<str>>,
@@ -72,16 +72,16 @@ impl Prompt {
     }
 }
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     #[inline(never)]
     pub(super) fn prompt(&mut self, who: CharacterId) -> Prompt {
         let program = self.program;
-        let (rules, entity, working) = (&program.rules, self.entity(who), self.journal.working.len());
-        let abilities = self.characters.abilities(entity).iter().map(|known| Action::Cast(known.ability));
+        let (rules, handle, working) = (&program.rules, self.handle(who), self.battle.journal.working.len());
+        let abilities = self.characters.abilities(handle).iter().map(|known| Action::Cast(known.ability));
         let usable =
             |item: &_| !matches!(program.code[rules.feature(*item).body.start as usize], Op::Return(_));
         let items =
-            self.characters.items(entity).iter().map(|carried| carried.item).filter(usable).map(Action::Use);
+            self.characters.items(handle).iter().map(|carried| carried.item).filter(usable).map(Action::Use);
         let mut prompt = Prompt { who: Some(self.name(who)), ..Prompt::default() };
         for action in Vec::from_iter([Action::Attack].into_iter().chain(abilities).chain(items)) {
             if self.check(who, action).is_err() {
@@ -101,7 +101,7 @@ impl Scene<'_, '_, '_> {
                 prompt.intents.push(Intent { action, target: Some(target) });
             }
         }
-        self.journal.working.truncate(working);
+        self.battle.journal.working.truncate(working);
         prompt
     }
 }

@@ -7,7 +7,7 @@ use crate::state::{Frame, Next, Parties};
 
 pub(crate) fn fire_reactions(mut battles: Battles<'_, '_>) {
     battles.each(Next::React, |scene| {
-        let (blow, fall) = (scene.agenda.pass.blow, scene.agenda.pass.fall);
+        let (blow, fall) = (scene.battle.agenda.pass.blow, scene.battle.agenda.pass.fall);
         let of_blow = blow.map(|blow| (blow.victim, blow.attacker, blow.cause));
         let Some((victim, attacker, cause)) = fall.map(|fall| (fall.who, fall.by, fall.cause)).or(of_blow)
         else {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use skirmish_rules::program::{CharacterId, DEALT, Id, Op, Selector, Step};
+use skirmish_rules::program::{Address, CharacterId, DEALT, Id, Op, Selector, Step};
 
 use crate::scene::{Battles, Scene};
-use crate::state::{Frame, Next, Task};
+use crate::state::{Battle, Frame, Next, Task};
 
 const MAX_EFFECTS: u32 = 10_000_000;
 /// A pass stops once this many events are waiting, so that a long action's log is still streamed.
@@ -19,8 +19,8 @@ pub(crate) fn resolve_effects(mut battles: Battles<'_, '_>) {
             }
             let next = scene.next();
             if next != Next::Resolve
-                || scene.dice.wants_break()
-                || scene.journal.events.len() >= EVENTS_A_PASS
+                || scene.battle.dice.wants_break()
+                || scene.battle.journal.events.len() >= EVENTS_A_PASS
             {
                 break next;
             }
@@ -28,33 +28,41 @@ pub(crate) fn resolve_effects(mut battles: Battles<'_, '_>) {
     });
 }
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     /// Advances the task on top. Returns the phase that must take over, if this pass has more for it to do.
     #[inline(always)]
     fn resolve_top(&mut self) -> Option<Next> {
-        if let Task::Run { frame } = *self.agenda.tasks.last()? {
-            return self.run(frame);
-        }
-        self.resolve_other()
+        let Task::Run { frame } = self.battle.agenda.tasks.last()? else { return self.resolve_other() };
+        if frame.pending && !self.try_trigger() { None } else { self.run() }
+    }
+
+    /// Starts the trigger on top, or drops it if it no longer fires.
+    #[inline(never)]
+    fn try_trigger(&mut self) -> bool {
+        
+        let mut frame = *self.battle.agenda.top_mut();
+        frame.finished = !frame.trigger.is_some_and(|trigger| self.start_trigger(&mut frame, trigger));
+        *self.battle.agenda.top_mut() = frame;
+        !frame.finished
     }
 
     #[inline(never)]
     fn resolve_other(&mut self) -> Option<Next> {
-        match self.agenda.tasks.pop()? {
+        match self.battle.agenda.tasks.pop()? {
             Task::Hit { blow } => {
-                self.agenda.pass.blow = Some(blow).filter(|blow| self.is_up(blow.victim));
-                if self.agenda.pass.blow.is_some() {
+                self.battle.agenda.pass.blow = Some(blow).filter(|blow| self.is_up(blow.victim));
+                if self.battle.agenda.pass.blow.is_some() {
                     return Some(Next::Hit);
                 }
                 // Its victim fell to a trigger that intercepted it, so it deals nothing.
                 if let Some(start) = blow.locals.filter(|_| !blow.one_of_several) {
-                    self.agenda.locals[start as usize + DEALT] = 0.0;
+                    self.battle.agenda.locals[start as usize + DEALT] = 0.0;
                 }
             }
             Task::Fall { fall }
-                if self.roster.stands(fall.who) && self.health(fall.who) == Default::default() =>
+                if self.battle.roster.stands(fall.who) && self.health(fall.who) == Default::default() =>
             {
-                (self.agenda.pass.fall, self.agenda.pass.blow) = (Some(fall), None);
+                (self.battle.agenda.pass.fall, self.battle.agenda.pass.blow) = (Some(fall), None);
                 return Some(Next::Defeat);
             }
             Task::Raise { on, parties, occasion, cause } => {
@@ -62,17 +70,17 @@ impl Scene<'_, '_, '_> {
             }
             Task::RaiseForAll { on, next, end, cause } => {
                 let who = self.next_standing(next..end, |_| true)?;
-                self.agenda.tasks.push(Task::RaiseForAll { on, next: who.index() as u32 + 1, end, cause });
+                self.battle.agenda.tasks.push(Task::RaiseForAll { on, next: who.index() as u32 + 1, end, cause });
                 self.reset_limits();
                 self.raise_own(on, who, cause);
             }
             Task::DoForTeam { next, end } => {
-                let (Step::DoTeam(team, body), _) = self.program.script.steps[self.flow.step as usize - 1]
+                let (Step::DoTeam(team, body), _) = self.program.script.steps[self.battle.flow.step as usize - 1]
                 else {
                     return None;
                 };
-                let who = self.next_standing(next..end, |who| self.roster[who].team == team)?;
-                self.agenda.tasks.push(Task::DoForTeam { next: who.index() as u32 + 1, end });
+                let who = self.next_standing(next..end, |who| self.battle.roster[who].team == team)?;
+                self.battle.agenda.tasks.push(Task::DoForTeam { next: who.index() as u32 + 1, end });
                 self.do_to(who, body);
             }
             Task::Expire { who } => self.expire(who),
@@ -85,17 +93,17 @@ impl Scene<'_, '_, '_> {
     }
 
     fn next_standing(&self, seats: Range<u32>, wanted: impl Fn(CharacterId) -> bool) -> Option<CharacterId> {
-        seats.map(|seat| CharacterId::new(seat as usize)).find(|who| self.roster.stands(*who) && wanted(*who))
+        seats.map(|seat| CharacterId::new(seat as usize)).find(|who| self.battle.roster.stands(*who) && wanted(*who))
     }
 
     /// Counts one effect, in the list at `address`, towards the limit. False if the battle cannot go on.
     #[inline(always)]
     pub(super) fn count_effect(&mut self, address: Option<u32>) -> bool {
-        self.agenda.effects += 1;
-        if self.agenda.effects > MAX_EFFECTS {
+        self.battle.agenda.effects += 1;
+        if self.battle.agenda.effects > MAX_EFFECTS {
             self.too_many_effects(address);
         }
-        self.journal.fault.is_none()
+        self.battle.journal.fault.is_none()
     }
 
     #[cold]
@@ -111,76 +119,88 @@ impl Scene<'_, '_, '_> {
 
     /// Runs the list on top up to its next deed, and does that.
     #[inline(always)]
-    fn run(&mut self, mut frame: Frame) -> Option<Next> {
-        let (code, place) = (&self.program.code[..], self.agenda.tasks.len() - 1);
-        let (mut address, base) = (frame.address, frame.locals);
-        let local = |slot: &u32| (base + slot) as usize;
-        if let Some(trigger) = frame.trigger.filter(|_| frame.pending)
-            && !self.start_trigger(&mut frame, trigger)
-        {
-            self.agenda.tasks[place] = Task::Run { frame: Frame { finished: true, ..frame } };
-            return None;
-        }
+    fn run(&mut self) -> Option<Next> {
+        let code = &self.program.code[..];
+        let mut address = self.battle.agenda.top_mut().address;
         let deed = loop {
             let op = &code[address as usize];
-            address += 1;
             match op {
                 Op::Jump(to) => address = *to,
                 Op::Return(_) => break None,
-                Op::Count { slot, exit } if self.agenda.locals[local(slot)] < 1.0 => address = *exit,
-                Op::Count { slot, .. } => self.agenda.locals[local(slot)] -= 1.0,
-                Op::NextTarget { slot, exit } => {
-                    address = if self.next_target(&mut frame, local(slot)) { address } else { *exit }
-                }
-                _ if self.dice.wants_break() || !self.count_effect(Some(address)) => {
-                    self.agenda.tasks[place] = Task::Run { frame: Frame { address: address - 1, ..frame } };
+                Op::Count { .. } | Op::NextTarget { .. } => address = self.go_round(op, address),
+                _ if self.battle.dice.wants_break() || !self.count_effect(Some(address)) => {
+                    self.battle.agenda.top_mut().address = address;
                     return None;
                 }
                 Op::Set { slot, value } => {
-                    self.agenda.locals[local(slot)] = self.eval_in(&frame).value(value)
+                    *self.local(*slot) = self.eval_on_top().value(value);
+                    address += 1;
                 }
                 Op::Branch { when, otherwise } => {
-                    address = if self.eval_in(&frame).holds(when) { address } else { *otherwise }
+                    address = if self.eval_on_top().holds(when) { address + 1 } else { *otherwise }
                 }
-                Op::StartCount { slot, times } => {
-                    self.agenda.locals[local(slot)] = self.eval_in(&frame).count(times).into()
+                Op::StartCount { .. } | Op::Select { .. } => {
+                    self.start_loop(op);
+                    address += 1;
                 }
-                Op::Select { slot, selector } => self.select(&frame, local(slot), selector),
                 Op::Do { deed, to, quiet, last } => break Some((deed, *to, *quiet, *last)),
             }
         };
-        frame = Frame { address, finished: deed.is_none_or(|(.., last)| last), ..frame };
-        self.agenda.tasks[place] = Task::Run { frame };
+        let frame = self.battle.agenda.top_mut();
+        (frame.address, frame.finished) = (address + 1, deed.is_none_or(|(.., last)| last));
         let (deed, to, quiet, _) = deed?;
-        self.perform(&frame, deed, to, quiet)
+        self.perform(deed, to, quiet)
     }
 
-    /// Puts the targets of a loop aside, and remembers the present one in the locals from `local` on.
+    #[inline(always)]
+    fn local(&mut self, slot: u32) -> &mut f64 {
+        let start = self.battle.agenda.top().locals;
+        &mut self.battle.agenda.locals[(start + slot) as usize]
+    }
+
     #[inline(never)]
-    fn select(&mut self, frame: &Frame, local: usize, selector: &Selector) {
-        let picked = self.eval_in(frame).pick(selector);
-        let remembered = [
-            frame.parties.target.index() as f64,
-            frame.target_was_down.into(),
-            self.agenda.picked.len() as f64,
-        ];
-        self.agenda.locals[local..local + 3].copy_from_slice(&remembered);
-        self.agenda.picked.extend(picked.into_iter().rev().map(|who| (who, !self.roster.stands(who))));
+    fn start_loop(&mut self, op: &Op) {
+        match op {
+            Op::StartCount { slot, times } => *self.local(*slot) = self.eval_on_top().count(times).into(),
+            Op::Select { slot, selector } => self.select(*slot, selector),
+            _ => {}
+        }
+    }
+
+    /// Begins a loop's next time round, or leaves it. Returns where to go on.
+    #[inline(never)]
+    fn go_round(&mut self, op: &Op, address: Address) -> Address {
+        match *op {
+            Op::Count { slot, exit } if *self.local(slot) < 1.0 => return exit,
+            Op::Count { slot, .. } => *self.local(slot) -= 1.0,
+            Op::NextTarget { slot, exit } if !self.next_target(slot) => return exit,
+            _ => {}
+        }
+        address + 1
+    }
+
+    /// Puts the targets of a loop aside, and remembers the present one in the locals from `slot` on.
+    fn select(&mut self, slot: u32, selector: &Selector) {
+        let picked = self.eval_on_top().pick(selector);
+        let Battle { agenda, roster, .. } = self.battle;
+        let frame = agenda.top();
+        let remembered = [frame.parties.target.index() as f64, frame.target_was_down.into(), agenda.picked.len() as f64];
+        let start = (frame.locals + slot) as usize;
+        agenda.locals[start..start + 3].copy_from_slice(&remembered);
+        agenda.picked.extend(picked.iter().rev().map(|who| (*who, !roster.stands(*who))));
     }
 
     /// Binds a loop's next target, passing over any who have fallen since they were picked.
-    fn next_target(&mut self, frame: &mut Frame, local: usize) -> bool {
-        let remembered = &self.agenda.locals[local..local + 3];
-        while self.agenda.picked.len() > remembered[2] as usize {
-            if let Some((who, was_down)) =
-                self.agenda.picked.pop().filter(|(who, was_down)| *was_down || self.roster.stands(*who))
-            {
-                (frame.parties.target, frame.target_was_down) = (who, was_down);
-                return true;
-            }
+    fn next_target(&mut self, slot: u32) -> bool {
+        let Battle { agenda, roster, .. } = self.battle;
+        let remembered = &agenda.locals[(agenda.top().locals + slot) as usize..][..3];
+        let (before, start) = ((CharacterId::new(remembered[0] as usize), remembered[1] != 0.0), remembered[2] as usize);
+        let mut next = None;
+        while next.is_none() && agenda.picked.len() > start {
+            next = agenda.picked.pop().filter(|(who, was_down)| *was_down || roster.stands(*who));
         }
-        (frame.parties.target, frame.target_was_down) =
-            (CharacterId::new(remembered[0] as usize), remembered[1] != 0.0);
-        false
+        let frame = agenda.top_mut();
+        (frame.parties.target, frame.target_was_down) = next.unwrap_or(before);
+        next.is_some()
     }
 }

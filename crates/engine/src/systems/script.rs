@@ -8,22 +8,22 @@ use crate::scene::Scene;
 use crate::state::{Action, EventId, Intent, Origin, Parties, Presence, Stage, Task};
 use crate::{EventKind, Refusal};
 
-impl Scene<'_, '_, '_> {
+impl Scene<'_, '_> {
     #[inline(never)]
     pub(super) fn next_step(&mut self) {
-        let Some((step, _)) = self.program.script.steps.get(self.flow.step as usize) else {
-            self.flow.resting = self.flow.open;
-            return if !self.flow.open {
+        let Some((step, _)) = self.program.script.steps.get(self.battle.flow.step as usize) else {
+            self.battle.flow.resting = self.battle.flow.open;
+            return if !self.battle.flow.open {
                 self.end_battle()
             };
         };
-        self.flow.step += 1;
-        self.flow.stage = Stage::StepDone;
+        self.battle.flow.step += 1;
+        self.battle.flow.stage = Stage::StepDone;
         match *step {
             Step::Fight(fight) => self.start_fight(fight),
             Step::Act(who, order, target) => {
-                self.flow.actions += 1;
-                self.flow.actor = Some(who);
+                self.battle.flow.actions += 1;
+                self.battle.flow.actor = Some(who);
                 self.attempt(who, |scene| scene.order(who, order, target));
             }
             Step::Learn(who, ability) => self.attempt(who, |scene| scene.learn(who, ability)),
@@ -35,10 +35,10 @@ impl Scene<'_, '_, '_> {
             }
             Step::Do(who, body) => self.do_to(who, body),
             Step::DoTeam(..) => {
-                self.agenda.tasks.push(Task::DoForTeam { next: 0, end: self.roster.seats().len() as u32 })
+                self.battle.agenda.tasks.push(Task::DoForTeam { next: 0, end: self.battle.roster.seats().len() as u32 })
             }
             Step::LevelUp(who) => self.attempt(who, |scene| {
-                scene.check_up(who).map(|()| scene.agenda.tasks.push(Task::LevelUp { who, cause: 0 }))
+                scene.check_up(who).map(|()| scene.battle.agenda.tasks.push(Task::LevelUp { who, cause: 0 }))
             }),
             Step::Show(who) => self.show(who),
             Step::Inventory(who) => self.list_items(who),
@@ -79,7 +79,7 @@ impl Scene<'_, '_, '_> {
             Order::CastAt(position) => {
                 let known = usize::try_from(position)
                     .ok()
-                    .and_then(|index| self.characters.abilities(self.entity(who)).get(index).copied());
+                    .and_then(|index| self.characters.abilities(self.handle(who)).get(index).copied());
                 self.check_ability(who, known.ok_or(Obstacle::no_ability_at(position))?)?
             }
         };
@@ -90,18 +90,18 @@ impl Scene<'_, '_, '_> {
             ),
             _ => target,
         };
-        (self.flow.intent, self.flow.stage) = (Intent { action, target }, Stage::Chosen);
+        (self.battle.flow.intent, self.battle.flow.stage) = (Intent { action, target }, Stage::Chosen);
         Ok(())
     }
 
     /// Brings a waiting character into the battle.
     pub(super) fn join(&mut self, who: CharacterId, by: Option<CharacterId>, quiet: bool, cause: EventId) {
-        if self.roster[who].presence() != Presence::Waiting {
+        if self.battle.roster[who].presence() != Presence::Waiting {
             return;
         }
-        self.roster.set_presence(who, Presence::Standing);
+        self.battle.roster.set_presence(who, Presence::Standing);
         self.log(cause, |scene| {
-            let (seat, program) = (&scene.roster[who], scene.program);
+            let (seat, program) = (&scene.battle.roster[who], scene.program);
             let (class, team) =
                 (program.class_name(seat.class).clone(), program.script.teams[seat.team].clone());
             let kind =
@@ -117,8 +117,8 @@ impl Scene<'_, '_, '_> {
 
     fn show(&mut self, who: CharacterId) {
         self.log(0, |scene| {
-            let (program, entity) = (scene.program, scene.entity(who));
-            let profile = &program.script.profiles[scene.roster[who].profile];
+            let (program, handle) = (scene.program, scene.handle(who));
+            let profile = &program.script.profiles[scene.battle.roster[who].profile];
             let pools = program
                 .rules
                 .pools
@@ -126,7 +126,7 @@ impl Scene<'_, '_, '_> {
                 .map(|pool| {
                     (
                         program.rules.pools[pool].name.clone(),
-                        scene.characters.gauge(entity, pool).current.get(),
+                        scene.characters.gauge(handle, pool).current.get(),
                     )
                 })
                 .collect();
@@ -134,7 +134,7 @@ impl Scene<'_, '_, '_> {
             let stats = owned
                 .map(|stat| (program.rules.stats[stat].clone(), scene.eval_for(who).stat(who, stat)))
                 .collect();
-            let experience = scene.characters.experience(entity);
+            let experience = scene.characters.experience(handle);
             Entry::new(
                 Line::Show,
                 Parties::only(who),
@@ -153,7 +153,7 @@ impl Scene<'_, '_, '_> {
         let check = &self.program.script.checks[index];
         let holds = self.eval_scenario().holds(&check.that);
         if !holds {
-            self.flow.failed.push(index as u32);
+            self.battle.flow.failed.push(index as u32);
         }
         self.log(0, |scene| {
             let at = scene.program.place(check.that.span);

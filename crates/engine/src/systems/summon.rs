@@ -4,19 +4,19 @@ use bevy_ecs::prelude::*;
 use skirmish_rules::program::{CharacterId, MAX_CHARACTERS, ProfileId};
 
 use crate::control::{despawn_beyond, spawn_character};
-use crate::state::{Agenda, Flow, Journal, Next, Roster, Rulebook, Seat, Summoned, Task};
+use crate::state::{Battle, Next, Roster, Rulebook, Seat, Summoned, Task};
 
 pub(crate) fn muster_summons(
     world: &mut World,
-    battles: &mut QueryState<(Entity, &Rulebook, &mut Next, &Flow, &mut Agenda, &mut Journal)>,
+    battles: &mut QueryState<(Entity, &Rulebook, &mut Next, &mut Battle)>,
 ) {
     let due: Vec<Entity> =
         battles.iter(world).filter(|battle| *battle.2 == Next::Summon).map(|battle| battle.0).collect();
     for battle in due {
-        let Ok((_, rulebook, _, flow, mut agenda, _)) = battles.get_mut(world, battle) else { continue };
-        let (scenario, step) = (rulebook.scenario.clone(), flow.step);
+        let Ok((_, rulebook, _, mut state)) = battles.get_mut(world, battle) else { continue };
+        let (scenario, step) = (rulebook.scenario.clone(), state.flow.step);
         let program = scenario.program();
-        let arrival = match agenda.tasks.pop() {
+        let arrival = match state.agenda.tasks.pop() {
             Some(Task::Summon { profile, by, quiet, cause }) => {
                 Some(summon(world, battle, profile, by).map(|who| Task::Enter {
                     who,
@@ -30,14 +30,14 @@ pub(crate) fn muster_summons(
                 None
             }
         };
-        let Ok((_, _, mut next, flow, mut agenda, mut journal)) = battles.get_mut(world, battle) else {
+        let Ok((_, _, mut next, mut state)) = battles.get_mut(world, battle) else {
             continue;
         };
         match arrival {
-            Some(Some(enter)) => agenda.tasks.push(enter),
+            Some(Some(enter)) => state.agenda.tasks.push(enter),
             Some(None) => {
                 let span = program.script.steps[step as usize - 1].1;
-                journal.fail(
+                state.journal.fail(
                     program,
                     span,
                     "summons went past the limit of 1,000,000 characters in a battle",
@@ -46,7 +46,7 @@ pub(crate) fn muster_summons(
             }
             None => {}
         }
-        *next = Next::of(flow, &mut agenda, &journal);
+        *next = Next::of(&mut state);
     }
 }
 
@@ -55,8 +55,8 @@ fn summon(world: &mut World, battle: Entity, profile: ProfileId, by: CharacterId
     let scenario = world.get::<Rulebook>(battle)?.scenario.clone();
     let program = scenario.program();
     let name = program.script.profiles[profile].summon.as_ref()?;
-    let mut roster =
-        world.get_mut::<Roster>(battle).filter(|roster| roster.seats().len() < MAX_CHARACTERS)?;
+    let roster =
+        Roster::of_mut(world, battle).filter(|roster| roster.seats().len() < MAX_CHARACTERS)?;
     let count = crate::tally::entry(&mut roster.summons, name.counter);
     *count += 1;
     let summoned = Summoned {

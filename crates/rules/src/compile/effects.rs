@@ -333,16 +333,12 @@ impl Compiler<'_> {
                 let slot = self.place.bind("dealt");
                 self.emit(Op::Set {
                     slot,
-                    value: Formula {
-                        node: Node::Slot(LOCALS, DEALT as u32),
-                        span: amount.span,
-                        volatile: false,
-                    },
+                    value: Formula::new(Node::Slot(LOCALS, DEALT as u32), amount.span, false),
                 });
             }
             self.emit(Op::Set {
                 slot: DEALT as u32,
-                value: Formula { node: Node::Constant(0.0), span: amount.span, volatile: false },
+                value: Formula::new(Node::Constant(0.0), amount.span, false),
             });
         }
         self.deed(to, quiet, |compiler| {

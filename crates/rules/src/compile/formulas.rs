@@ -99,7 +99,7 @@ impl Compiler<'_> {
     pub(super) fn formula(&mut self, label: &str, formula: &spec::Formula) -> Formula {
         self.start_formula(formula.span);
         let node = self.node(label, formula, "");
-        Formula { node, span: formula.span, volatile: self.reads.volatile }
+        Formula::new(node, formula.span, self.reads.volatile)
     }
 
     pub(super) fn optional(&mut self, label: &str, formula: Option<&spec::Formula>) -> Option<Formula> {

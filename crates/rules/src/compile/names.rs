@@ -233,11 +233,14 @@ impl Compiler<'_> {
                 self.reads.stats.push((stat, if own { Whose::Own } else { Whose::Others }));
                 self.reads.volatile |= !own;
                 Ok(match subject {
-                    Subject::Party(Party::Owner) => Node::Slot(OWNER_STATS, stat.index() as u32),
-                    Subject::Party(Party::Target) => Node::Slot(TARGET_STATS, stat.index() as u32),
-                    _ => Node::Read(Box::new(variable)),
+                    Subject::Party(party) => Node::Slot(party.bank(), self.program.rules.reading_of(stat) as u32),
+                    Subject::Named(_) => Node::Read(Box::new(variable)),
                 })
             }
+            Attribute::Pool(pool) => self.changing(name, variable).map(|read| match subject {
+                Subject::Party(party) => Node::Slot(party.bank(), pool.index() as u32),
+                Subject::Named(_) => read,
+            }),
             Attribute::Level if own => Ok(Node::Read(Box::new(variable))),
             Attribute::XpNeeded if self.place.defining => {
                 Err(self.absent(name, "it is worked out from stats; use `level`"))

@@ -43,6 +43,17 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// Where a stat is among a character's readings, which start with its pools.
+    #[inline]
+    pub fn reading_of(&self, stat: StatId) -> usize {
+        self.pools.len() + stat.index()
+    }
+
+    /// The stat that a reading is of, unless it is of a pool.
+    pub fn stat_of(&self, reading: usize) -> Option<StatId> {
+        reading.checked_sub(self.pools.len()).map(StatId::new)
+    }
+
     /// The feature behind a grant.
     #[inline]
     pub fn feature(&self, grant: GrantId) -> &Feature {
@@ -57,7 +68,8 @@ impl Rules {
     /// Whether `word` is a grant's display name or its feature's name.
     #[inline]
     pub fn is_named(&self, grant: GrantId, word: Word) -> bool {
-        self.grants[grant].name == word || self.feature(grant).name == word
+        let grant = &self.grants[grant];
+        (grant.name == word) | (grant.feature_name == word)
     }
 
     /// Whether `word` is one of a grant's names or tags.
@@ -211,6 +223,8 @@ pub struct Feature {
 pub struct Grant {
     /// The feature.
     pub feature: FeatureId,
+    /// That one's name.
+    pub feature_name: Word,
     /// Its display name.
     pub name: Word,
     /// Whether it was given a name, which makes each gift an entry of its own.

@@ -3,17 +3,14 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use skirmish_formula::{Bank, Node};
+use skirmish_formula::{Bank, Fixed, Node};
 
 use super::{CharacterId, PoolId, Side, StatId, State, TeamId, Word};
 use crate::Span;
 
 /// The bank of a list of effects' own values: those below, then params, then `Let` names.
 pub const LOCALS: Bank = Bank(0);
-/// The bank of the owner's stats.
-pub const OWNER_STATS: Bank = Bank(1);
-/// The bank of the target's stats.
-pub const TARGET_STATS: Bank = Bank(2);
+
 
 /// Where `amount` is among the locals.
 pub const AMOUNT: usize = 0;
@@ -33,6 +30,14 @@ pub struct Formula {
     pub span: Span,
     /// Whether it reads something that can change while the owner's level and modifiers stay the same.
     pub volatile: bool,
+    /// Its value as it is stored, if that is known at load.
+    pub known: Option<Fixed>,
+}
+
+impl Formula {
+    pub(crate) fn new(node: Node<Variable>, span: Span, volatile: bool) -> Self {
+        Self { known: node.constant().and_then(|value| Fixed::new(value).ok()), node, span, volatile }
+    }
 }
 
 /// One of the three characters that a rule is about.
@@ -44,6 +49,13 @@ pub enum Party {
     Target,
     /// The one who caused it.
     Source,
+}
+
+impl Party {
+    /// The bank of its readings: what is in each of its pools, then its stats.
+    pub fn bank(self) -> Bank {
+        Bank(self as u8 + 1)
+    }
 }
 
 /// A character that a formula reads.

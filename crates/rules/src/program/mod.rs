@@ -63,6 +63,8 @@ pub struct Uses {
     pub cooldowns: bool,
     /// Whether there is any status.
     pub statuses: bool,
+    /// Whether any status has tactics.
+    pub status_tactics: bool,
     /// Whether a formula that shapes the battle or its metrics reads `round`.
     pub round: bool,
     /// Whether one reads `rounds`.

@@ -13,7 +13,7 @@ use crate::character::{
 };
 use crate::control::{self, Start};
 use crate::snapshot::compact::spawn_summon;
-use crate::state::{Action, Dice, Flow, Intent, Journal, Place, Roster, Summoned, Task, TurnQueue, Use};
+use crate::state::{Action, Battle, Dice, Flow, Intent, Place, Roster, Summoned, Task, TurnQueue, Use};
 use crate::{Ending, Extensions};
 
 type Checked<T> = Result<T, RestoreError>;
@@ -48,11 +48,15 @@ pub fn restore(world: &mut World, battle: Entity, scenario: &Scenario, saved: &S
     }
     for (index, character) in saved.characters.iter().enumerate() {
         let who = CharacterId::new(index);
-        let mut roster = need(world.get_mut::<Roster>(battle), "battle")?;
+        let roster = need(Roster::of_mut(world, battle), "battle")?;
         need((*roster[who].name(program, who) == character.name).then_some(()), "list of characters")?;
         roster.set_presence(who, character.presence);
         roster.set_controlled(who, character.player);
-        let entity = roster[who].entity;
+        for (pool, rules) in program.rules.pools.ids().zip(program.rules.pools.iter()) {
+            let gauge = character.state.as_ref().and_then(|state| state.pools.get(&*rules.name));
+            roster.note_pool(who, pool, gauge.map_or(Fixed::ZERO, |(current, _)| *current));
+        }
+        let entity = roster[who].handle.entity;
         match &character.state {
             Some(state) => names.character(world, entity, state)?,
             None => _ = world.despawn(entity),
@@ -260,9 +264,7 @@ impl Names<'_> {
             self.uses(&progress.uses_this_turn)?,
             self.uses(&progress.uses_this_fight)?,
         );
-        let mut entity = world.entity_mut(battle);
-        let (mut roster, mut journal, mut dice) =
-            need(entity.get_components_mut::<(&mut Roster, &mut Journal, &mut Dice)>().ok(), "battle")?;
+        let Battle { roster, journal, dice, .. } = need(world.get_mut::<Battle>(battle), "battle")?.into_inner();
         for summon in self.program.script.profiles.iter().filter_map(|profile| profile.summon.as_ref()) {
             *crate::tally::entry(&mut roster.summons, summon.counter) =
                 progress.summoned.get(&*summon.name).copied().unwrap_or(0).min(u32::MAX / 2);

@@ -5,15 +5,15 @@ use skirmish_rules::program::{CharacterId, GrantId, Id, PARAMS, Program};
 
 use super::*;
 use crate::character::{Abilities, Experience, Health, Inventory, Mana, Pools, Stats, Statuses};
-use crate::state::{Action, Agenda, Dice, Flow, Intent, Journal, Roster, Rulebook, Seat, Use};
+use crate::state::{Action, Battle, Intent, Rulebook, Seat, Use};
 use crate::{Ending, Extensions};
 
 /// Saves a battle that is between two steps.
 pub fn save(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
     let parts = world.get_entity(battle).ok().and_then(|entity| {
-        entity.get_components::<(&Rulebook, &Flow, &Roster, &Agenda, &Dice, &Journal)>().ok()
+        entity.get_components::<(&Rulebook, &Battle)>().ok()
     });
-    let (rulebook, flow, roster, agenda, dice, journal) = parts.ok_or(SaveError::NoBattle)?;
+    let (rulebook, Battle { flow, roster, agenda, dice, journal, .. }) = parts.ok_or(SaveError::NoBattle)?;
     if !agenda.tasks.is_empty() || journal.fault.is_some() {
         return Err(SaveError::NotAtRest);
     }
@@ -104,7 +104,7 @@ fn character(
         level: profile.level,
         by: summoned.by.index(),
     });
-    let entity = world.get_entity(seat.entity).ok().filter(|_| seat.presence() != Presence::Gone);
+    let entity = world.get_entity(seat.handle.entity).ok().filter(|_| seat.presence() != Presence::Gone);
     let state = entity.map(|entity| state(entity, program, world.resource())).transpose()?.flatten();
     Ok(SavedCharacter {
         name: seat.name(program, who).to_string(),
