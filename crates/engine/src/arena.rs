@@ -96,7 +96,8 @@ impl Arena {
 
     /// What came of the battle in a slot, unless it is still going on.
     pub fn result(&mut self, slot: usize) -> Result<Option<Finished<'_>>, Box<Diagnostic>> {
-        let Battle { flow, journal, .. } = self.results.get(&self.world, self.slots[slot]).expect("a slot holds a battle");
+        let Battle { flow, journal, .. } =
+            self.results.get(&self.world, self.slots[slot]).expect("a slot holds a battle");
         if let Some(fault) = &journal.fault {
             return Err(fault.clone());
         }
@@ -114,7 +115,7 @@ impl Arena {
     /// The health that a team has left in a slot, and the most that it could have, both in millionths.
     pub fn health_left(&self, slot: usize, team: TeamId) -> [i128; 2] {
         let seats =
-            Roster::of(&self.world,  self.slots[slot]).into_iter().flat_map(|roster| roster.seats().iter());
+            Roster::of(&self.world, self.slots[slot]).into_iter().flat_map(|roster| roster.seats().iter());
         let healths = seats
             .filter(|seat| seat.team == team && seat.is(State::Any))
             .filter_map(|seat| self.world.get::<Health>(seat.handle.entity));

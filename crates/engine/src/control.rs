@@ -4,8 +4,8 @@ use bevy_ecs::prelude::*;
 use skirmish_rules::program::{CharacterId, Id};
 use skirmish_rules::{Action, Diagnostic, LoadError, Program, Scenario};
 
-pub use crate::snapshot::{restore, save};
 use crate::character::Handle;
+pub use crate::snapshot::{restore, save};
 use crate::state::{Agenda, Battle, Dice, Flow, Journal, Next, Roster, Rulebook, Seat, Stage, Task};
 use crate::{Choice, Event, Extensions, Outcome, Prompt, Statuses, character};
 
@@ -62,10 +62,13 @@ pub fn start(world: &mut World, battle: Entity, scenario: &Scenario, start: &Sta
         ..Journal::default()
     };
     let dice = Dice::new(start.seed, start.number);
-    let state = Battle { entity: battle, flow, roster: Roster::default(), agenda: Agenda::default(), dice, journal };
+    let state =
+        Battle { entity: battle, flow, roster: Roster::default(), agenda: Agenda::default(), dice, journal };
     world.entity_mut(battle).insert((
         Rulebook { scenario: scenario.clone(), names: scenario.clone() },
-        state, Next::BeginTurn, Prompt::default(),
+        state,
+        Next::BeginTurn,
+        Prompt::default(),
     ));
     spawn_cast(world, battle, scenario, 0);
     if let Some(roster) = Roster::of_mut(world, battle) {
@@ -114,8 +117,7 @@ pub(crate) fn despawn_beyond(world: &mut World, battle: Entity, keep: usize) {
                 .map_or(borne.source, |summoned| summoned.by);
         }
     }
-    while let Some(entity) = Roster::of_mut(world, battle).and_then(|roster| roster.remove_beyond(keep))
-    {
+    while let Some(entity) = Roster::of_mut(world, battle).and_then(|roster| roster.remove_beyond(keep)) {
         // The host may have been quicker.
         let _ = world.try_despawn(entity);
     }
@@ -149,7 +151,9 @@ pub fn status(world: &World, battle: Entity) -> Result<Status, Box<Diagnostic>> 
         .get_entity(battle)
         .ok()
         .and_then(|entity| entity.get_components::<(&Next, &Battle, &Rulebook)>().ok());
-    let Some((next, Battle { flow, journal, .. }, rulebook)) = parts else { return Ok(Status::Over(Outcome::Undecided)) };
+    let Some((next, Battle { flow, journal, .. }, rulebook)) = parts else {
+        return Ok(Status::Over(Outcome::Undecided));
+    };
     match (&journal.fault, flow.ending) {
         (Some(fault), _) => Err(fault.clone()),
         (_, Some(ending)) => Ok(Status::Over(ending.outcome(rulebook.scenario.program()))),
@@ -161,7 +165,8 @@ pub fn status(world: &World, battle: Entity) -> Result<Status, Box<Diagnostic>> 
 /// Takes the events that nobody has read yet, each with the entity of the character that it is about.
 pub fn take_events(world: &mut World, battle: Entity) -> Vec<(Option<Entity>, Event)> {
     world
-        .get_mut::<Battle>(battle).map(|mut state| std::mem::take(&mut state.journal.events))
+        .get_mut::<Battle>(battle)
+        .map(|mut state| std::mem::take(&mut state.journal.events))
         .unwrap_or_default()
 }
 

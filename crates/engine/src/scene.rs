@@ -12,7 +12,7 @@ use skirmish_rules::program::{CharacterId, Formula, Program};
 use crate::Tally;
 use crate::character::{CharacterData, Characters, Handle};
 use crate::eval::{Eval, Sight};
-use crate::state::{Battle, Frame, Next, Parties, Presence, Rulebook};
+use crate::state::{Battle, Frame, Next, Parties, Rulebook};
 
 /// The components of a battle.
 pub(crate) type BattleData = (&'static Rulebook, &'static mut Next, &'static mut Battle);
@@ -35,7 +35,9 @@ impl Battles<'_, '_> {
         let tables = self.battles.contiguous_iter_mut().expect("a battle's components are stored in tables");
         for (rulebooks, mut nexts, mut battles) in tables {
             let (nexts, battles) = (nexts.bypass_change_detection(), battles.bypass_change_detection());
-            for ((nexts, battles), rulebooks) in nexts.chunks_mut(64).zip(battles.chunks_mut(64)).zip(rulebooks.chunks(64)) {
+            for ((nexts, battles), rulebooks) in
+                nexts.chunks_mut(64).zip(battles.chunks_mut(64)).zip(rulebooks.chunks(64))
+            {
                 // Equal lengths let one bounds check serve for all three.
                 let (battles, rulebooks) = (&mut battles[..nexts.len()], &rulebooks[..nexts.len()]);
                 let mut due = wanted.places_among(nexts);
@@ -98,7 +100,8 @@ impl<'w> Scene<'_, 'w> {
     pub(crate) fn eval_in(&mut self, frame: &Frame) -> Eval<'_, Characters<'w>> {
         let Battle { flow, roster, agenda, dice, journal, .. } = self.battle;
         let sight = Sight { program: self.program, flow, roster, characters: &*self.characters };
-        Eval::new(sight, dice, journal, frame.parties, &agenda.locals[frame.locals as usize..]).on(frame.occasion)
+        Eval::new(sight, dice, journal, frame.parties, &agenda.locals[frame.locals as usize..])
+            .on(frame.occasion)
     }
 
     /// For a formula in the list that is being run.
@@ -137,7 +140,7 @@ impl<'w> Scene<'_, 'w> {
     /// Whether a character can act and be acted on.
     #[inline(always)]
     pub(crate) fn is_up(&self, who: CharacterId) -> bool {
-        self.battle.roster.stands(who) || (self.lenient() && self.battle.roster[who].presence() != Presence::Gone)
+        self.battle.roster.is_up(who, self.lenient())
     }
 
     /// Starts the count towards the limits of one action afresh.
@@ -148,7 +151,11 @@ impl<'w> Scene<'_, 'w> {
 
     /// The place of the queue's current action, for a fault that no one formula is to blame for.
     pub(crate) fn step_span(&self) -> Span {
-        self.battle.flow.step.checked_sub(1).map_or(Span::START, |step| self.program.script.steps[step as usize].1)
+        self.battle
+            .flow
+            .step
+            .checked_sub(1)
+            .map_or(Span::START, |step| self.program.script.steps[step as usize].1)
     }
 
     pub(crate) fn fail(&mut self, span: Span, message: impl Into<String>, help: &str) {

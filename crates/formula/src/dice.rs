@@ -26,8 +26,21 @@ pub struct Roll {
 
 impl Roll {
     /// A roll of `count` dice that all count.
-    #[inline]
+    #[inline(always)]
     pub fn new(count: f64, sides: f64) -> Result<Self, EvalError> {
+        let [dice, faces] = [count, sides].map(|number| number as i32);
+        if f64::from(dice) == count
+            && f64::from(faces) == sides
+            && (0..=64).contains(&dice)
+            && (1..=1000).contains(&faces)
+        {
+            return Ok(Self { count: dice as u32, sides: faces as u32, keep: Keep::All });
+        }
+        Self::checked(count, sides)
+    }
+
+    #[inline(never)]
+    fn checked(count: f64, sides: f64) -> Result<Self, EvalError> {
         let dice = number::whole(count).filter(|n| (0..=MAX_DICE).contains(n));
         let faces = number::whole(sides).filter(|n| (1..=MAX_SIDES).contains(n));
         let count = dice.ok_or(EvalError::DiceCount(count))? as u32;
@@ -50,7 +63,7 @@ impl Roll {
     }
 
     /// How many dice are thrown.
-    #[inline]
+    #[inline(always)]
     pub fn count(self) -> u32 {
         self.count
     }
@@ -61,10 +74,13 @@ impl Roll {
     }
 
     /// Throws the dice; `below(n)` gives each of `0..n` with equal chance.
-    #[inline]
+    #[inline(always)]
     pub fn throw(self, mut below: impl FnMut(u64) -> u64) -> u64 {
-        let mut die = || below(u64::from(self.sides)) + 1;
-        if self.keep == Keep::All { (0..self.count).map(|_| die()).sum() } else { self.throw_and_keep(die) }
+        let sides = u64::from(self.sides);
+        if self.keep != Keep::All {
+            return self.throw_and_keep(move || below(sides) + 1);
+        }
+        (0..self.count).fold(self.count.into(), |total, _| total + below(sides))
     }
 
     #[inline(never)]

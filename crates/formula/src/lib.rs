@@ -1,22 +1,26 @@
 //! Text in, a checked and compiled formula out.
 //!
 //! [`parse`] gives an [`Ast`] with spans. [`lower`] resolves its names through a [`Scope`] and folds
-//! its constants into a [`Node`], which [`Node::value`] evaluates against an [`Env`]. This crate knows
+//! its constants into a [`Node`], which becomes [`Code`] that runs against an [`Env`]. This crate knows
 //! arithmetic and dice; what a name means, and where chance comes from, is the caller's business.
 
+mod code;
 mod dice;
 mod error;
 mod eval;
 mod lexer;
 mod lower;
+mod node;
 pub mod number;
 mod parser;
 mod template;
 
+pub use code::Code;
 pub use dice::{Keep, Roll};
 pub use error::{Error, EvalError, Span, closest, did_you_mean};
-pub use eval::{Bank, Binary, Comparison, Env, Node, Unary};
+pub use eval::{Answer, Env};
 pub use lower::{Scope, lower};
+pub use node::{Bank, Binary, Comparison, Node, Unary};
 pub use number::{Fixed, NumberFormat};
 pub use parser::{Ast, AstKind, Name, parse};
 pub use template::{Piece, Template, TextScope};

@@ -1,7 +1,8 @@
 //! Syntax tree to compiled formula: resolves names, checks calls and folds constants.
 
 use crate::{
-    Ast, AstKind, Bank, Binary, Env, Error, EvalError, Name, Node, Roll, Span, Unary, did_you_mean, lexer,
+    Ast, AstKind, Bank, Binary, Code, Env, Error, EvalError, Name, Node, Roll, Span, Unary, did_you_mean,
+    lexer,
 };
 
 /// Each built-in function, and how it is called.
@@ -24,7 +25,7 @@ const FUNCTIONS: [(&str, &str); 13] = [
 /// What names mean at the place where a formula stands.
 pub trait Scope: Sized {
     /// The caller's own kinds of value.
-    type Variable;
+    type Variable: Clone;
     /// The functions that [`call`](Self::call) understands.
     const FUNCTIONS: &'static [&'static str];
 
@@ -166,12 +167,17 @@ impl<S: Scope> Lowering<'_, S> {
         let node = match node {
             Node::If(parts) if parts[0].constant().is_some() => {
                 let [condition, a, b] = *parts;
-                return Ok(if condition.holds(&mut Trial::default()) { a } else { b });
+                return Ok(if Code::from(condition).run(&[], &mut Trial::default()).holds() { a } else { b });
             }
             other => other,
         };
         let inputs: &[Node<S::Variable>] = match &node {
-            Node::Constant(_) | Node::Slot(..) | Node::Read(_) | Node::Dice(_) | Node::If(_) => {
+            Node::Constant(_)
+            | Node::Local(_)
+            | Node::Slot(..)
+            | Node::Read(_)
+            | Node::Dice(_)
+            | Node::If(_) => {
                 return Ok(node);
             }
             Node::Unary(_, one) | Node::Not(one) | Node::Chance(one) => std::slice::from_ref(one),
@@ -182,7 +188,7 @@ impl<S: Scope> Lowering<'_, S> {
         let mut trial = Trial::default();
         let mut value = None;
         if inputs.iter().all(|input| input.constant().is_some()) {
-            value = Some(node.value(&mut trial));
+            value = Some(Code::from(node.clone()).run(&[], &mut trial).value());
         } else if let Node::Binary(Binary::Divide | Binary::FloorDivide | Binary::Remainder, sides) = &node
             && sides[1].constant() == Some(0.0)
         {
@@ -226,7 +232,7 @@ impl<V> Env<V> for Trial {
         unreachable!("only constants are folded")
     }
 
-    fn read(&mut self, _: &V) -> f64 {
+    fn read(&mut self, _: &V, _: &[f64]) -> f64 {
         unreachable!("only constants are folded")
     }
 

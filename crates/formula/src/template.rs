@@ -3,7 +3,7 @@
 //! A quoted text inside a placeholder is a template in turn, so `if` can choose between whole
 //! sentences. What a placeholder yields is never read as a template again: `Imp {name}` stays text.
 
-use crate::{Ast, AstKind, Env, Error, Name, Node, NumberFormat, Scope, lower, parse};
+use crate::{Ast, AstKind, Code, Env, Error, Name, NumberFormat, Scope, lower, parse};
 
 const MAX_DECIMALS: u8 = 12;
 
@@ -16,20 +16,20 @@ pub trait TextScope: Scope {
 }
 
 /// A part of a [`Template`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Piece<V, T> {
     /// Text as written.
     Literal(String),
     /// A text that the environment supplies.
     Text(T),
     /// A formula's value.
-    Number(Node<V>, NumberFormat),
+    Number(Code<V>, NumberFormat),
     /// One of two templates.
-    If(Node<V>, Box<[Template<V, T>; 2]>),
+    If(Code<V>, Box<[Template<V, T>; 2]>),
 }
 
 /// A compiled message.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Template<V, T>(Vec<Piece<V, T>>);
 
 impl<V, T> Template<V, T> {
@@ -70,26 +70,34 @@ impl<V, T> Template<V, T> {
                 let condition = lower(&arguments[0], scope)?;
                 let sides =
                     [Self::lower(&arguments[1], format, scope)?, Self::lower(&arguments[2], format, scope)?];
-                Piece::If(condition, Box::new(sides))
+                Piece::If(condition.into(), Box::new(sides))
             }
             AstKind::Name(subject, name) => match scope.text(subject.as_ref(), name)? {
                 Some(text) => Piece::Text(text),
-                None => Piece::Number(lower(ast, scope)?, format),
+                None => Piece::Number(lower(ast, scope)?.into(), format),
             },
-            _ => Piece::Number(lower(ast, scope)?, format),
+            _ => Piece::Number(lower(ast, scope)?.into(), format),
         };
         Ok(Self(vec![piece]))
     }
 
     /// Appends the message to `out`; `text` appends what a name stands for.
-    pub fn render<E: Env<V>>(&self, env: &mut E, text: &impl Fn(&mut E, &T, &mut String), out: &mut String) {
+    pub fn render<E: Env<V>>(
+        &self,
+        locals: &[f64],
+        env: &mut E,
+        text: &impl Fn(&mut E, &T, &mut String),
+        out: &mut String,
+    ) {
         for piece in &self.0 {
             match piece {
                 Piece::Literal(literal) => out.push_str(literal),
                 Piece::Text(name) => text(env, name, out),
-                Piece::Number(formula, format) => out.push_str(&format.print(formula.value(env))),
+                Piece::Number(formula, format) => {
+                    out.push_str(&format.print(formula.run(locals, env).value()))
+                }
                 Piece::If(condition, sides) => {
-                    sides[usize::from(!condition.holds(env))].render(env, text, out)
+                    sides[usize::from(!condition.run(locals, env).holds())].render(locals, env, text, out)
                 }
             }
         }

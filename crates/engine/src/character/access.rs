@@ -160,7 +160,8 @@ impl<'w> Characters<'w> {
 
     #[inline(always)]
     fn cell<T: Part>(&mut self, who: Handle) -> Option<(&mut ContiguousMut<'w, T>, usize)> {
-        let (other, row) = if self.is_in_place(who) { (None, who.row as usize) } else { self.search(who.entity)? };
+        let (other, row) =
+            if self.is_in_place(who) { (None, who.row as usize) } else { self.search(who.entity)? };
         let table = match other {
             None => self.first.as_mut()?,
             Some(other) => &mut self.others[other],

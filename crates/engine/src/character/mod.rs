@@ -104,14 +104,15 @@ pub(crate) fn bundle(
 
 fn leave_battle(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
     let Some(&Character { battle, id, .. }) = world.get::<Character>(entity) else { return };
-    let pools = world.get::<Rulebook>(battle).map_or(0, |rulebook| rulebook.names.program().rules.pools.len());
+    let pools =
+        world.get::<Rulebook>(battle).map_or(0, |rulebook| rulebook.names.program().rules.pools.len());
     let Some(state) = world.get_mut::<Battle>(battle) else { return };
     let roster = &mut state.into_inner().roster;
     if !roster.holds(id, entity) {
         return;
     }
     roster.set_presence(id, Presence::Gone);
-roster.readings_mut(id)[..pools].fill(0.0);
+    roster.readings_mut(id)[..pools].fill(0.0);
     // The choices on offer may involve the one who left, so they are worked out again.
     if let Some(mut next) = world.get_mut::<Next>(battle).filter(|next| **next == Next::Prompt) {
         *next = Next::Choose;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use skirmish_formula::number::plain;
-use skirmish_formula::{Node, NumberFormat};
+use skirmish_formula::{Code, NumberFormat};
 use skirmish_rules::program::*;
 
 use super::{Eval, Mode};
@@ -18,19 +18,15 @@ impl<C: Read> Eval<'_, C> {
         self.journal.recording && !self.mode.muted && self.journal.working.len() < Journal::MAX_WORKING
     }
 
-    pub(super) fn traced(&mut self, place: &Range<usize>, node: &Node<Variable>) -> f64 {
-        let value = node.value(self);
+    pub(super) fn traced(&mut self, place: &Range<usize>, code: &Code<Variable>, locals: &[f64]) -> f64 {
+        let value = code.run(locals, self).value();
         if !self.shows_working() {
             return value;
         }
         self.journal.marks.push((place.clone(), value));
-        let stat = match node {
-            Node::Slot(bank, index) => self.stat_in(*bank, *index),
-            Node::Read(variable) => match **variable {
-                Variable::Of(subject, Attribute::Stat(stat)) => Some((self.who(subject), stat)),
-                _ => None,
-            },
-            _ => None,
+        let stat = match code.variable() {
+            Some(&Variable::Of(subject, Attribute::Stat(stat))) => Some((self.who(subject), stat)),
+            _ => code.slot().and_then(|(bank, index)| self.stat_in(bank, index)),
         };
         if let Some((who, stat)) = stat.filter(|_| self.journal.explaining && self.mode.indent < DEEPEST) {
             self.nested(Parties::only(who), &[]).explain_stat(stat, value);
@@ -38,13 +34,13 @@ impl<C: Read> Eval<'_, C> {
         value
     }
 
-    pub(super) fn explained(&mut self, formula: &Explained) -> f64 {
+    pub(super) fn explained(&mut self, formula: &Explained, locals: &[f64]) -> f64 {
         if !self.shows_working() {
-            return formula.node.value(self);
+            return formula.code.run(locals, self).value();
         }
         let (line, first_mark) = (self.journal.working.len(), self.journal.marks.len());
         self.mode.indent += 1;
-        let value = formula.node.value(self);
+        let value = formula.code.run(locals, self).value();
         self.mode.indent -= 1;
         let mut marks = self.journal.marks.split_off(first_mark);
         marks.sort_by_key(|(place, _)| place.end);
@@ -82,7 +78,7 @@ impl<C: Read> Eval<'_, C> {
 
     /// Shows where one of the owner's stats comes from, unless it is a plain number.
     fn explain_stat(&mut self, stat: StatId, value: f64) {
-        let (sight, who, line) = (self.sight, self.parties.owner, self.journal.working.len());
+        let (sight, who, line) = (self.sight, self.owner(), self.journal.working.len());
         let (base, grown) = self.base(stat);
         let signed = |value| NumberFormat { decimals: None, plus: true }.print(value);
         let mut parts = Vec::from_iter((grown != 0.0).then(|| format!("{} from levels", signed(grown))));

@@ -5,7 +5,7 @@ mod select;
 mod stats;
 mod text;
 
-use skirmish_formula::{Bank, Env, EvalError, Fixed, Roll, number};
+use skirmish_formula::{Answer, Bank, Env, EvalError, Fixed, Roll, number};
 use skirmish_rules::Span;
 use skirmish_rules::program::*;
 
@@ -56,7 +56,8 @@ pub(crate) struct Eval<'a, C> {
     sight: Sight<'a, C>,
     dice: &'a mut Dice,
     journal: &'a mut Journal,
-    parties: Parties,
+    /// By [`Party`], which is also by [`Bank`].
+    parties: [CharacterId; 3],
     occasion: Occasion,
     locals: &'a [f64],
     /// The formula being evaluated.
@@ -77,7 +78,7 @@ impl<'a, C: Read> Eval<'a, C> {
             sight,
             dice,
             journal,
-            parties,
+            parties: [parties.owner, parties.target, parties.source],
             occasion: Occasion::default(),
             locals,
             blame: &Span::START,
@@ -100,31 +101,52 @@ impl<'a, C: Read> Eval<'a, C> {
         }
     }
 
+    #[inline(always)]
+    fn owner(&self) -> CharacterId {
+        self.parties[Party::Owner as usize]
+    }
 
+    #[inline(always)]
+    fn answer(&mut self, formula: &'a Formula) -> Answer {
+        self.blame = &formula.span;
+        formula.code.run(self.locals, self)
+    }
+
+    /// For a list of effects, which changes its locals between one formula and the next.
+    #[inline(always)]
+    pub(crate) fn answer_with(&mut self, formula: &'a Formula, locals: &[f64]) -> Answer {
+        self.blame = &formula.span;
+        formula.code.run_inline(locals, self)
+    }
 
     #[inline(always)]
     pub(crate) fn value(&mut self, formula: &'a Formula) -> f64 {
-        self.blame = &formula.span;
-        formula.node.value(self)
+        self.answer(formula).value()
+    }
+
+    /// See [`Dice::wants_break`].
+    #[inline(always)]
+    pub(crate) fn wants_break(&self) -> bool {
+        self.dice.wants_break()
     }
 
     #[inline(always)]
     pub(crate) fn holds(&mut self, formula: &'a Formula) -> bool {
-        self.blame = &formula.span;
-        formula.node.holds(self)
+        self.answer(formula).holds()
     }
 
     /// The value as it is stored.
     #[inline(always)]
     pub(crate) fn fixed(&mut self, formula: &'a Formula) -> Fixed {
-        formula.known.unwrap_or_else(|| {
-            let value = self.value(formula);
-            self.store(value)
-        })
+        if let Some(known) = formula.known {
+            return known;
+        }
+        let value = self.value(formula);
+        self.store(value)
     }
 
     #[inline(always)]
-    fn store(&mut self, value: f64) -> Fixed {
+    pub(crate) fn store(&mut self, value: f64) -> Fixed {
         Fixed::new(value).unwrap_or_else(|error| {
             self.fail(error);
             Fixed::ZERO
@@ -132,8 +154,13 @@ impl<'a, C: Read> Eval<'a, C> {
     }
 
     /// The value of a formula that counts something.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn count(&mut self, formula: &'a Formula) -> u32 {
+        formula.known_count().unwrap_or_else(|| self.work_out_count(formula))
+    }
+
+    #[inline(never)]
+    fn work_out_count(&mut self, formula: &'a Formula) -> u32 {
         let value = self.value(formula);
         number::whole(value).filter(|whole| (0..=1_000_000_000).contains(whole)).unwrap_or_else(|| {
             self.refuse(
@@ -166,7 +193,7 @@ impl<'a, C: Read> Eval<'a, C> {
     #[inline]
     fn who(&self, subject: Subject) -> CharacterId {
         match subject {
-            Subject::Party(party) => self.parties.get(party),
+            Subject::Party(party) => self.parties[party as usize],
             Subject::Named(character) => character,
         }
     }
@@ -225,23 +252,14 @@ impl<'a, C: Read> Eval<'a, C> {
                     .any(|known| rules.answers_to(known.ability, word)))
     }
 
-    /// Whose readings a bank other than the locals holds.
-    #[inline(always)]
-    fn holder(&self, bank: Bank) -> CharacterId {
-        let Parties { owner, target, source } = self.parties;
-        if bank == Party::Owner.bank() {
-            owner
-        } else if bank == Party::Target.bank() {
-            target
-        } else {
-            source
-        }
-    }
-
     /// The stat that a slot stands for, if any, and whose it is.
     fn stat_in(&self, bank: Bank, index: u32) -> Option<(CharacterId, StatId)> {
-        let stat = self.sight.program.rules.stat_of(index as usize).filter(|_| bank != LOCALS)?;
-        Some((self.holder(bank), stat))
+        Some((self.parties[usize::from(bank.0)], self.sight.program.rules.stat_of(index as usize)?))
+    }
+
+    #[cold]
+    fn roll_many(&mut self, roll: Roll) -> u64 {
+        if self.exert(roll.count() as usize) { self.dice.roll(roll) } else { roll.lowest() }
     }
 
     #[cold]
@@ -253,21 +271,18 @@ impl<'a, C: Read> Eval<'a, C> {
 impl<C: Read> Env<Variable> for Eval<'_, C> {
     #[inline(always)]
     fn slot(&mut self, bank: Bank, index: u32) -> f64 {
-        if bank == LOCALS {
-            return self.locals.get(index as usize).copied().unwrap_or(0.0);
-        }
-        let value = self.sight.roster.reading(self.holder(bank), index as usize);
+        let value = self.sight.roster.reading(self.parties[usize::from(bank.0)], index as usize);
         if value.is_nan() { self.unstored(bank, index) } else { value }
     }
 
     #[inline(never)]
-    fn read(&mut self, variable: &Variable) -> f64 {
+    fn read(&mut self, variable: &Variable, locals: &[f64]) -> f64 {
         let Sight { program, flow, roster, .. } = self.sight;
         match variable {
             Variable::Of(subject, attribute) => self.attribute(self.who(*subject), *attribute),
             Variable::Same(a, b) => (self.who(*a) == self.who(*b)).into(),
             Variable::Allied(a, b) => (roster[self.who(*a)].team == roster[self.who(*b)].team).into(),
-            Variable::Sum(group, each) => self.sum(*group, each),
+            Variable::Sum(group, each) => self.sum(*group, each, locals),
             Variable::Kind(word) => (self.occasion.kind == Some(*word)).into(),
             Variable::Using(word) => {
                 self.occasion.using.is_some_and(|grant| program.rules.answers_to(grant, *word)).into()
@@ -281,18 +296,14 @@ impl<C: Read> Env<Variable> for Eval<'_, C> {
             Variable::Timeout => {
                 (flow.verdict(roster).is_none() && flow.fights.contains(&Ending::Timeout)).into()
             }
-            Variable::Traced(place, node) => self.traced(place, node),
-            Variable::Explained(formula) => self.explained(formula),
+            Variable::Traced(place, code) => self.traced(place, code, locals),
+            Variable::Explained(formula) => self.explained(formula, locals),
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn roll(&mut self, roll: Roll) -> u64 {
-        if roll.count() <= 64 || self.exert(roll.count() as usize) {
-            self.dice.roll(roll)
-        } else {
-            roll.lowest()
-        }
+        if roll.count() <= 64 { self.dice.roll(roll) } else { self.roll_many(roll) }
     }
 
     #[inline]

@@ -1,8 +1,10 @@
 //! Goes through characters: for selectors, and for `sum` and `count`.
 
-use skirmish_formula::{Node, number};
+use std::hint::select_unpredictable;
+
+use skirmish_formula::{Code, number};
 use skirmish_rules::program::{
-    CharacterId, Formula, Group, Id, Pick, Selector, Side, State, TeamId, Variable,
+    CharacterId, Formula, Group, Id, Party, Pick, Selector, Side, State, TeamId, Variable,
 };
 use smallvec::SmallVec;
 
@@ -13,7 +15,7 @@ type Picked = SmallVec<[CharacterId; 8]>;
 
 impl<'a, C: Read> Eval<'a, C> {
     fn own_team(&self) -> TeamId {
-        self.sight.roster.seats().get(self.parties.owner.index()).map_or(TeamId::default(), |seat| seat.team)
+        self.sight.roster.seats().get(self.owner().index()).map_or(TeamId::default(), |seat| seat.team)
     }
 
     /// Calls `visit` with `target` bound to each character of a side in turn, for as long as it returns true.
@@ -25,28 +27,28 @@ impl<'a, C: Read> Eval<'a, C> {
         state: State,
         mut visit: impl FnMut(&mut Self, CharacterId) -> bool,
     ) {
-        let (roster, parties) = (self.sight.roster, self.parties);
+        let (roster, [owner, target, source]) = (self.sight.roster, self.parties);
         let list = match side {
-            Side::Owner => &[parties.owner],
-            Side::Target => &[parties.target],
-            Side::Source => &[parties.source],
+            Side::Owner => &[owner],
+            Side::Target => &[target],
+            Side::Source => &[source],
             _ => roster.including(side, team),
         };
         let mut seen = 0;
         for &id in list {
             seen += 1;
             if roster[id].is(state) && (side != Side::Enemies || roster[id].team != team) {
-                self.parties.target = id;
+                self.parties[Party::Target as usize] = id;
                 if !visit(self, id) || self.journal.fault.is_some() {
                     break;
                 }
             }
         }
         self.exert(seen);
-        self.parties.target = parties.target;
+        self.parties[Party::Target as usize] = target;
     }
 
-    pub(super) fn sum(&mut self, group: Group, each: &Node<Variable>) -> f64 {
+    pub(super) fn sum(&mut self, group: Group, each: &Code<Variable>, locals: &[f64]) -> f64 {
         let (side, team, state) = match group {
             Group::Side(side, state) => (side, self.own_team(), state),
             Group::Team(team) => (Side::Allies, team, State::Living),
@@ -56,7 +58,7 @@ impl<'a, C: Read> Eval<'a, C> {
         }
         let mut total = 0.0;
         self.each(side, team, state, |eval, _| {
-            total += each.value(eval);
+            total += each.run(locals, eval).value();
             true
         });
         total
@@ -79,9 +81,9 @@ impl<'a, C: Read> Eval<'a, C> {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn passes(&mut self, selector: &'a Selector) -> bool {
-        selector.filters.iter().all(|filter| self.holds(filter))
+        selector.filters.is_empty() || selector.filters.iter().all(|filter| self.holds(filter))
     }
 
     /// Every character that a selector may pick.
@@ -110,8 +112,8 @@ impl<'a, C: Read> Eval<'a, C> {
 
     /// The character that a selector picks, if it is to pick just one.
     pub(crate) fn pick_one(&mut self, selector: &'a Selector) -> Option<CharacterId> {
-        let (roster, owner) = (self.sight.roster, self.parties.owner);
-        let whole_side = matches!(selector.side, Side::Enemies | Side::Allies | Side::Everyone);
+        let (roster, owner) = (self.sight.roster, self.owner());
+        let whole_side = selector.side.is_group();
         match &selector.pick {
             Pick::OwnerFirst => {
                 let mut qualifies = false;
@@ -133,6 +135,9 @@ impl<'a, C: Read> Eval<'a, C> {
                     .then(|| candidates[self.dice.below(candidates.len() as u64) as usize])
             }
             Pick::Lowest(by) | Pick::Highest(by) => {
+                if let Some(best) = self.best_by_reading(selector, by) {
+                    return best;
+                }
                 let mut best: Option<(f64, CharacterId)> = None;
                 self.each_candidate(selector, |eval, id| {
                     let rank = eval.rank(&selector.pick, by);
@@ -144,6 +149,31 @@ impl<'a, C: Read> Eval<'a, C> {
                 best.map(|(_, id)| id)
             }
         }
+    }
+
+    /// The pick of a selector that just ranks a whole side by a stored stat or a pool, as most do.
+    /// Who stands and who is lowest are hard to predict, so it does without branches on either.
+    #[inline(always)]
+    fn best_by_reading(&mut self, selector: &Selector, by: &Formula) -> Option<Option<CharacterId>> {
+        let plain =
+            selector.filters.is_empty() && selector.state == State::Living && selector.side.is_group();
+        let (_, index) = by.code.slot().filter(|(bank, _)| plain && *bank == Party::Target.bank())?;
+        let (roster, team) = (self.sight.roster, self.own_team());
+        let sign = if matches!(selector.pick, Pick::Highest(_)) { -1.0 } else { 1.0 };
+        let candidates = roster.including(selector.side, team);
+        let (mut best, mut lowest) = (None, f64::INFINITY);
+        for &id in candidates {
+            let (seat, rank) = (&roster[id], sign * roster.reading(id, index as usize));
+            if rank.is_nan() {
+                return None;
+            }
+            let eligible = roster.stands(id) & ((selector.side != Side::Enemies) | (seat.team != team));
+            // Stored numbers are equal or a millionth apart, so there is no float error to forgive.
+            (best, lowest) =
+                select_unpredictable(eligible & (rank < lowest), (Some(id), rank), (best, lowest));
+        }
+        self.exert(candidates.len());
+        Some(best)
     }
 
     /// The lower, the sooner it is picked.
@@ -178,7 +208,7 @@ impl<'a, C: Read> Eval<'a, C> {
             }
             // The owner comes last, or a blast that defeated it would be cancelled for the others.
             Pick::All if selector.side == Side::Everyone => {
-                if let Some(place) = picked.iter().position(|id| *id == self.parties.owner) {
+                if let Some(place) = picked.iter().position(|id| *id == self.owner()) {
                     picked[place..].rotate_left(1);
                 }
             }

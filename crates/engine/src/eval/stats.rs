@@ -1,6 +1,6 @@
 //! Works out a stat from its base, its growth and its modifiers.
 
-use skirmish_formula::{Binary, Node};
+use skirmish_formula::{Binary, Env};
 use skirmish_rules::program::{CharacterId, GrantId, Id, Modifier, Operation, StatId};
 
 use super::{Eval, Mode, Sight};
@@ -68,7 +68,7 @@ impl<'a, C: Read> Eval<'a, C> {
 
     /// One of the owner's stats before its modifiers, and how much of that is growth.
     pub(super) fn base(&mut self, stat: StatId) -> (f64, f64) {
-        let seat = &self.sight.roster[self.parties.owner];
+        let seat = &self.sight.roster[self.owner()];
         let Some(formula) = &self.sight.program.script.profiles[seat.profile].stats[stat] else {
             return (0.0, 0.0);
         };
@@ -78,14 +78,18 @@ impl<'a, C: Read> Eval<'a, C> {
             .get::<crate::Stats>(seat.handle)
             .and_then(|stats| stats.grown.get(stat.index()))
             .map_or(0.0, |grown| grown.get());
+        self.blame = &formula.span;
         self.mode.unstorable |= self.mode.storing && formula.volatile;
-        (self.value(formula) + grown, grown)
+        (formula.code.constant().unwrap_or_else(|| self.value(formula)) + grown, grown)
     }
 
     /// What one stack of a modifier amounts to.
     pub(super) fn modifier_amount(&mut self, active: &Active<'a>) -> f64 {
+        if let Some(amount) = active.modifier.amount.code.constant() {
+            return amount;
+        }
         self.mode.unstorable |= self.mode.storing && active.modifier.amount.volatile;
-        let mut inner = self.nested(Parties::affected(self.parties.owner, active.source), active.locals);
+        let mut inner = self.nested(Parties::affected(self.owner(), active.source), active.locals);
         let amount = inner.value(&active.modifier.amount);
         self.mode.unstorable = inner.mode.unstorable;
         amount
@@ -93,16 +97,16 @@ impl<'a, C: Read> Eval<'a, C> {
 
     fn work_out(&mut self, stat: StatId) -> f64 {
         let (mut sum, mut percent, mut factor) = (self.base(stat).0, 100.0, 1.0);
-        self.sight.modifiers(self.parties.owner, stat, |active| {
+        self.sight.modifiers(self.owner(), stat, |active| {
             let amount = self.modifier_amount(&active);
             match active.modifier.operation {
                 Operation::Add => sum += amount * active.stacks,
                 Operation::Percent => percent += amount * active.stacks,
                 Operation::Multiply if active.stacks == 1.0 => factor *= amount,
-                Operation::Multiply => {
-                    factor *= Node::Binary(Binary::Pow, Box::new([amount, active.stacks].map(Node::Constant)))
-                        .value(self)
-                }
+                Operation::Multiply => match Binary::Pow.apply(amount, active.stacks) {
+                    Ok(power) => factor *= power,
+                    Err(error) => self.fail(error),
+                },
             }
         });
         self.store(sum * (percent / 100.0) * factor).get()

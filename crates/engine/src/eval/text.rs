@@ -34,7 +34,7 @@ impl<'a, C: Read> Eval<'a, C> {
         // Writing the log must not bring a battle closer to a limit.
         let effort = std::mem::take(&mut self.journal.effort);
         let mut out = String::new();
-        message.template.render(&mut self, &text, &mut out);
+        message.template.render(self.locals, &mut self, &text, &mut out);
         self.journal.effort = effort;
         out
     }

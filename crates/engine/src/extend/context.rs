@@ -9,7 +9,9 @@ use skirmish_rules::program::{Attribute, CharacterId, FeatureId, FeatureKind, Po
 use super::Hit;
 use crate::character::{CharacterView, Read};
 use crate::eval::{Eval, Sight};
-use crate::state::{Agenda, Battle, Blow, Dice, EventId, Flow, Journal, Origin, Parties, Request, Roster, Task};
+use crate::state::{
+    Agenda, Battle, Blow, Dice, EventId, Flow, Journal, Origin, Parties, Request, Roster, Task,
+};
 use crate::{EventKind, Health, Mana};
 
 /// Reads a battle, rolls its dice, and queues effects and log lines in it.

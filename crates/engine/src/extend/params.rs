@@ -102,8 +102,12 @@ impl Access<'_, '_> {
         mut visit: impl FnMut(H, &mut Context<'_, '_, '_>),
     ) {
         for (rulebook, _, battle) in &mut self.battles {
-            if let Some(occurrence) = happened(&battle.agenda.pass).filter(|_| battle.journal.fault.is_none()) {
-                visit(occurrence, &mut Context::new(rulebook.scenario.program(), battle.into_inner(), &self.characters));
+            if let Some(occurrence) = happened(&battle.agenda.pass).filter(|_| battle.journal.fault.is_none())
+            {
+                visit(
+                    occurrence,
+                    &mut Context::new(rulebook.scenario.program(), battle.into_inner(), &self.characters),
+                );
             }
         }
     }
@@ -308,9 +312,7 @@ pub(crate) fn forget_last_pass(mut battles: Query<'_, '_, &mut Battle>) {
 }
 
 /// Puts what a phase's systems have asked for on the agenda, so that it happens in the order asked.
-pub(crate) fn queue_requests(
-    mut battles: Query<'_, '_, (&mut Next, &mut Battle, &mut Prompt)>,
-) {
+pub(crate) fn queue_requests(mut battles: Query<'_, '_, (&mut Next, &mut Battle, &mut Prompt)>) {
     for (mut next, mut battle, mut prompt) in &mut battles {
         let Battle { agenda, journal, .. } = &mut *battle;
         if agenda.pass.requests.is_empty() && journal.fault.is_none() {

@@ -129,7 +129,8 @@ impl<'a> Scene<'a, '_> {
             self.check_requirement(who, grant)?;
         }
         for &(pool, ref amount) in &feature.cost {
-            let left = self.characters.gauge(self.handle(who), pool).current - self.amount_for(who, locals, amount);
+            let left =
+                self.characters.gauge(self.handle(who), pool).current - self.amount_for(who, locals, amount);
             let min = rules.pools[pool].min;
             // A price in health must leave its payer standing.
             if left < min || (pool == PoolId::HEALTH && left == min && self.battle.roster.stands(who)) {
@@ -181,13 +182,13 @@ impl<'a> Scene<'a, '_> {
         quiet: bool,
         cause: EventId,
     ) -> EventId {
-        if let Some(tally) = self
-            .tally
-            .origin(self.battle.roster[who].row, intent.action.grant().map_or(Origin::Attack, Origin::Feature))
-        {
+        if let Some(tally) = self.tally.origin(
+            self.battle.roster[who].row,
+            intent.action.grant().map_or(Origin::Attack, Origin::Feature),
+        ) {
             tally.uses += 1;
         }
-        self.log(cause, |scene| {
+        self.log(cause, move |scene| {
             let (rules, area) = (&scene.program.rules, scene.targets_of(intent.action).is_area());
             let parties = Parties::acting(who, intent.target.unwrap_or(who));
             let (who, target) =

@@ -6,9 +6,9 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{AMOUNT, CharacterId, DEALT, GrantId, Line, Word};
 
 use super::{Effect, Entry, Obstacle};
-use crate::character::{Carried, Read};
 use crate::Abilities;
 use crate::Inventory;
+use crate::character::{Carried, Read};
 use crate::scene::Scene;
 use crate::state::Parties;
 use crate::{EventKind, Refusal};

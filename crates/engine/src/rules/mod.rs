@@ -2,6 +2,7 @@
 
 mod actions;
 mod belongings;
+mod effect;
 mod log;
 mod pools;
 mod stats;
@@ -10,5 +11,5 @@ mod triggers;
 mod turn_order;
 
 pub(crate) use actions::Obstacle;
+pub(crate) use effect::Effect;
 pub(crate) use log::Entry;
-pub(crate) use pools::Effect;

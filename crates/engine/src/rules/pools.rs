@@ -3,24 +3,10 @@
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{CharacterId, Line, Moment, PoolId};
 
-use super::Entry;
+use super::{Effect, Entry};
 use crate::EventKind;
 use crate::scene::Scene;
-use crate::state::{EventId, Fall, Frame, Occasion, Origin, Parties, Presence, Task};
-
-/// Who does something to whom, and as part of what.
-#[derive(Clone, Copy)]
-pub(crate) struct Effect {
-    pub(crate) who: CharacterId,
-    pub(crate) by: CharacterId,
-    pub(crate) origin: Origin,
-    /// Where the locals of its list start.
-    pub(crate) locals: Option<u32>,
-    /// Whether it is meant for `who` even if that one is defeated.
-    pub(crate) on_purpose: bool,
-    pub(crate) quiet: bool,
-    pub(crate) cause: EventId,
-}
+use crate::state::{Fall, Frame, Occasion, Parties, Presence, Task};
 
 impl Scene<'_, '_> {
     /// Whether an effect that only the living can take reaches its target.
@@ -48,7 +34,7 @@ impl Scene<'_, '_> {
         let before = gauge.current;
         gauge.current = (before + amount).min(gauge.max).max(min);
         self.battle.roster.note_pool(who, pool, gauge.current);
-(gauge.current - before, gauge.current)
+        (gauge.current - before, gauge.current)
     }
 
     /// Restores a pool, or with `spend`, takes from it.
@@ -82,7 +68,10 @@ impl Scene<'_, '_> {
             scene.entry_of(line, effect, kind).amount(size).detail(Some(pool))
         });
         if is_health && value == Fixed::ZERO {
-            self.battle.agenda.tasks.push(Task::Fall { fall: Fall { who: effect.who, by: effect.by, cause } });
+            self.battle
+                .agenda
+                .tasks
+                .push(Task::Fall { fall: Fall { who: effect.who, by: effect.by, cause } });
         }
     }
 

@@ -3,8 +3,8 @@
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{CharacterId, Id, PoolId, StatSet};
 
-use crate::character::Read;
 use crate::Stats;
+use crate::character::Read;
 use crate::scene::Scene;
 use crate::state::{Fall, Task};
 
@@ -36,8 +36,8 @@ impl Scene<'_, '_> {
         let (pool, handle) = (&self.program.rules.pools[id], self.handle(who));
         let max = Fixed::new(self.eval_for(who).stat(who, pool.max)).unwrap_or_default().max(pool.min);
         if self.characters.gauge(handle, id).max == max {
-return;
-}
+            return;
+        }
         let Some(gauge) = self.characters.gauge_mut(handle, id) else { return };
         let had_some = gauge.current > Fixed::ZERO;
         if pool.keep_ratio && gauge.max > Fixed::ZERO && had_some {
@@ -45,8 +45,11 @@ return;
         }
         (gauge.current, gauge.max) = (gauge.current.min(max).max(pool.min), max);
         self.battle.roster.note_pool(who, id, gauge.current);
- if id == PoolId::HEALTH && had_some && gauge.current == Fixed::ZERO {
-            self.battle.agenda.tasks.push(Task::Fall { fall: Fall { who, by: who, cause: self.battle.journal.last } });
+        if id == PoolId::HEALTH && had_some && gauge.current == Fixed::ZERO {
+            self.battle
+                .agenda
+                .tasks
+                .push(Task::Fall { fall: Fall { who, by: who, cause: self.battle.journal.last } });
         }
     }
 }

@@ -1,12 +1,11 @@
 //! Statuses come, count down and go.
 
-
 use skirmish_rules::program::{CharacterId, FeatureId, Id, Line, Moment, PARAMS, STACKS, Word};
 
 use super::{Effect, Entry};
 use crate::EventKind;
-use crate::character::{Read, Status};
 use crate::Statuses;
+use crate::character::{Read, Status};
 use crate::scene::Scene;
 use crate::state::{EventId, Frame, Occasion, Parties, Task};
 use crate::tally::entry;
@@ -117,7 +116,8 @@ impl Scene<'_, '_> {
 
     /// Ends the statuses that have no turns left, stopping for the triggers of each.
     pub(crate) fn expire(&mut self, who: CharacterId) {
-        let (rules, handle, waiting) = (&self.program.rules, self.handle(who), self.battle.agenda.tasks.len());
+        let (rules, handle, waiting) =
+            (&self.program.rules, self.handle(who), self.battle.agenda.tasks.len());
         while let Some(index) =
             self.characters.statuses(handle).iter().position(|borne| borne.turns == Some(0))
         {

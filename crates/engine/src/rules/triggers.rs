@@ -129,7 +129,9 @@ impl Scene<'_, '_> {
         {
             return false;
         }
-        if let Some(Task::Hit { blow }) = frame.intercepts.map(|place| &self.battle.agenda.tasks[place as usize]) {
+        if let Some(Task::Hit { blow }) =
+            frame.intercepts.map(|place| &self.battle.agenda.tasks[place as usize])
+        {
             self.battle.agenda.locals[frame.locals as usize + AMOUNT] = blow.amount.get();
         }
         if !self.uses_left(owner, id, trigger.limit, 0)
@@ -143,7 +145,8 @@ impl Scene<'_, '_> {
         }
         self.battle.agenda.chain.push((owner, id));
         // A long chain is slow to search, so it counts for more.
-        self.battle.agenda.effects = self.battle.agenda.effects.saturating_add(self.battle.agenda.chain.len() as u32 / 256);
+        self.battle.agenda.effects =
+            self.battle.agenda.effects.saturating_add(self.battle.agenda.chain.len() as u32 / 256);
         (frame.pending, frame.owner_was_down) = (false, !self.battle.roster.stands(owner));
         true
     }
@@ -160,7 +163,9 @@ impl Scene<'_, '_> {
             Some(feature) if trigger.on != Moment::Expired => {
                 let borne = self.characters.statuses(handle).iter().find(|borne| borne.status == feature);
                 borne
-                    .map(|borne| self.battle.agenda.locals[frame.locals as usize + STACKS] = borne.locals[STACKS])
+                    .map(|borne| {
+                        self.battle.agenda.locals[frame.locals as usize + STACKS] = borne.locals[STACKS]
+                    })
                     .is_some()
             }
             _ => true,

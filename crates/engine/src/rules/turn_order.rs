@@ -17,7 +17,8 @@ impl Scene<'_, '_> {
     /// Lines the characters up for a round. Whoever was summoned since it started waits for the next.
     #[inline(always)]
     pub(crate) fn line_up(&mut self) {
-        let seats = (std::mem::take(&mut self.battle.flow.cursor) as usize).min(self.battle.roster.seats().len());
+        let seats =
+            (std::mem::take(&mut self.battle.flow.cursor) as usize).min(self.battle.roster.seats().len());
         self.battle.flow.stage = Stage::NextTurn;
         let lasts = matches!(self.program.rules.turn_order, TurnOrder::Listed | TurnOrder::Initiative(_));
         if !lasts || self.battle.flow.lined as usize != seats {
@@ -42,18 +43,20 @@ impl Scene<'_, '_> {
                 self.battle.flow.stage = Stage::Declaring;
             }
             TurnOrder::Timeline(delay) => self.start_timeline_round(seats, delay),
-}
+        }
     }
 
     /// Lines the characters up by what they have declared.
     pub(crate) fn line_up_declared(&mut self) {
         if let TurnOrder::Declared(by) = &self.program.rules.turn_order {
             self.sort_line(self.battle.flow.plans.len(), |scene, who| {
-                let action = scene.battle.flow.plans.get(who.index()).copied().flatten().unwrap_or_default().action;
+                let action =
+                    scene.battle.flow.plans.get(who.index()).copied().flatten().unwrap_or_default().action;
                 scene.score(who, &by.formula, &scene.action_locals(by, action))
             });
         }
-        (self.battle.flow.left, self.battle.flow.stage) = (self.battle.flow.line.0.len() as u32, Stage::NextTurn);
+        (self.battle.flow.left, self.battle.flow.stage) =
+            (self.battle.flow.line.0.len() as u32, Stage::NextTurn);
     }
 
     /// Gives a place at the back to each of the first `seats` that has none yet and is `wanted`.
@@ -105,7 +108,9 @@ impl Scene<'_, '_> {
     fn sort_line(&mut self, seats: usize, score: impl FnMut(&mut Self, CharacterId) -> Fixed) {
         let ranking = self.rank(|who| who.index() < seats, score);
         self.battle.flow.line.0.clear();
-        ranking.into_iter().for_each(|(_, who)| self.battle.flow.line.join(Place { who, ..Place::default() }));
+        ranking
+            .into_iter()
+            .for_each(|(_, who)| self.battle.flow.line.join(Place { who, ..Place::default() }));
     }
 
     /// Times start from 0 again each round, so that equal situations are equal states.

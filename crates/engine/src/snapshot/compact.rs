@@ -38,7 +38,8 @@ pub(crate) struct Snapshots {
     characters: QueryState<CharacterData>,
     extensions: Extensions,
     /// Scratch space: the summons of the battle at hand.
-    summons: Vec<SummonSeat>, entities: Vec<Entity>,
+    summons: Vec<SummonSeat>,
+    entities: Vec<Entity>,
 }
 
 impl Snapshots {
@@ -47,8 +48,9 @@ impl Snapshots {
             battles: world.query(),
             characters: world.query(),
             extensions: extensions.clone(),
-            
-            summons: Vec::new(), entities: Vec::new(),
+
+            summons: Vec::new(),
+            entities: Vec::new(),
         }
     }
 
@@ -58,7 +60,8 @@ impl Snapshots {
         battle: Entity,
         out: &mut Vec<u8>,
     ) -> Result<Position, SaveError> {
-        let (rulebook, _, Battle { flow, roster, agenda, .. }) = self.battles.get(world, battle).map_err(|_| SaveError::NoBattle)?;
+        let (rulebook, _, Battle { flow, roster, agenda, .. }) =
+            self.battles.get(world, battle).map_err(|_| SaveError::NoBattle)?;
         let program = rulebook.scenario.program();
         out.clear();
         self.summons.clear();
@@ -75,7 +78,7 @@ impl Snapshots {
             (health.0, mana.0).pack(out);
             (experience.level, experience.xp).pack(out);
             pools.gauges.pack(out);
-stats.grown.pack(out);
+            stats.grown.pack(out);
             abilities.list.pack(out);
             inventory.list.pack(out);
             statuses.list.pack(out);
@@ -116,8 +119,17 @@ stats.grown.pack(out);
         self.entities.extend(roster.seats().iter().map(|seat| seat.handle.entity));
         *next = Next::of(state);
         for &entity in &self.entities {
-            let Ok((_, mut health, mut mana, mut pools, mut stats, mut experience, mut abilities, mut inventory, mut statuses)) =
-                self.characters.get_mut(world, entity)
+            let Ok((
+                _,
+                mut health,
+                mut mana,
+                mut pools,
+                mut stats,
+                mut experience,
+                mut abilities,
+                mut inventory,
+                mut statuses,
+            )) = self.characters.get_mut(world, entity)
             else {
                 return;
             };
@@ -167,10 +179,8 @@ pub(super) fn spawn_summon(
     summoned: Summoned,
 ) -> Option<CharacterId> {
     let program = world.get::<Rulebook>(battle)?.scenario.program();
-    let (team, row) = (
-        Roster::of(world, battle)?[summoned.by].team,
-        program.script.profiles[profile].summon.as_ref()?.row,
-    );
+    let (team, row) =
+        (Roster::of(world, battle)?[summoned.by].team, program.script.profiles[profile].summon.as_ref()?.row);
     spawn_character(world, battle, Seat::new(program, profile, team, row, Some(summoned)))
 }
 

@@ -119,14 +119,22 @@ impl<A: Pack, B: Pack> Pack for (A, B) {
 pub(super) fn pack_numbers(numbers: &[f64], out: &mut Vec<u8>) {
     let start = out.len();
     out.resize(start + size_of_val(numbers), 0);
-    out[start..].as_chunks_mut().0.iter_mut().zip(numbers).for_each(|(bytes, number)| *bytes = number.to_le_bytes());
+    out[start..]
+        .as_chunks_mut()
+        .0
+        .iter_mut()
+        .zip(numbers)
+        .for_each(|(bytes, number)| *bytes = number.to_le_bytes());
 }
 
 #[inline(always)]
 pub(super) fn refill_numbers(numbers: &mut [f64], input: &mut &[u8]) {
     let bytes;
     (bytes, *input) = input.split_at(size_of_val(numbers));
-    numbers.iter_mut().zip(bytes.as_chunks().0).for_each(|(number, bytes)| *number = f64::from_le_bytes(*bytes));
+    numbers
+        .iter_mut()
+        .zip(bytes.as_chunks().0)
+        .for_each(|(number, bytes)| *number = f64::from_le_bytes(*bytes));
 }
 
 macro_rules! pack_lists {

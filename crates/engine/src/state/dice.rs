@@ -46,7 +46,7 @@ impl Dice {
     }
 
     /// One of `0..count`, each with equal chance.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn below(&mut self, count: u64) -> u64 {
         match &mut self.tape {
             _ if count == 1 => 0,
@@ -55,7 +55,7 @@ impl Dice {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn chance(&mut self, probability: f64) -> bool {
         match &mut self.tape {
             Some(tape) => {
@@ -65,7 +65,7 @@ impl Dice {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn roll(&mut self, roll: Roll) -> u64 {
         match &mut self.tape {
             Some(tape) => tape.roll(roll),
@@ -82,14 +82,14 @@ impl Dice {
 
     /// Whether the pass should stop at the next chance to. The ways through a pass multiply, while
     /// those that reach the same state at its end are merged.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wants_break(&self) -> bool {
         self.tape.as_ref().is_some_and(|tape| tape.position >= 2)
     }
 }
 
 /// Lemire's method, which is exactly uniform. It is written out because its output must never change.
-#[inline]
+#[inline(always)]
 fn draw(stream: &mut Xoshiro256PlusPlus, count: u64) -> u64 {
     loop {
         let wide = u128::from(stream.next_u64()) * u128::from(count);

@@ -8,10 +8,12 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{PoolId, CharacterId, ClassId, Id, ProfileId, Program, Side, State, Table, TeamId};
+use skirmish_rules::program::{
+    CharacterId, ClassId, Id, PoolId, ProfileId, Program, Side, State, Table, TeamId,
+};
 
-use super::{Battle, Ending};
 use super::counts::Counts;
+use super::{Battle, Ending};
 use crate::character::Handle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -155,17 +157,27 @@ impl Roster {
         self.seats[id].presence == Presence::Standing
     }
 
+    /// Whether a character can act and be acted on, where being defeated is no obstacle if `lenient`.
+    #[inline(always)]
+    pub(crate) fn is_up(&self, id: CharacterId, lenient: bool) -> bool {
+        self.stands(id) || (lenient && self.seats[id].presence != Presence::Gone)
+    }
+
     /// One of a character's readings; see [`Rules::reading_of`](skirmish_rules::program::Rules::reading_of).
     #[inline(always)]
     pub(crate) fn reading(&self, id: CharacterId, index: usize) -> f64 {
         self.readings[id.index() * self.readings_each + index]
     }
 
-    pub(crate) fn readings(&self) -> &[f64] { &self.readings }
+    pub(crate) fn readings(&self) -> &[f64] {
+        &self.readings
+    }
 
-pub(crate) fn all_readings_mut(&mut self) -> &mut [f64] { &mut self.readings }
+    pub(crate) fn all_readings_mut(&mut self) -> &mut [f64] {
+        &mut self.readings
+    }
 
-pub(crate) fn readings_mut(&mut self, id: CharacterId) -> &mut [f64] {
+    pub(crate) fn readings_mut(&mut self, id: CharacterId) -> &mut [f64] {
         &mut self.readings[id.index() * self.readings_each..][..self.readings_each]
     }
 

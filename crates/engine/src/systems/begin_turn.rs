@@ -32,7 +32,9 @@ impl Scene<'_, '_> {
     #[inline(never)]
     fn between_turns(&mut self) -> bool {
         match (self.battle.flow.stage, self.battle.flow.fight) {
-            (Stage::RoundEnded | Stage::FightStarted, Some(fight)) => self.next_round(&self.program.script.fights[fight]),
+            (Stage::RoundEnded | Stage::FightStarted, Some(fight)) => {
+                self.next_round(&self.program.script.fights[fight])
+            }
             (Stage::RoundStarted, _) => self.line_up(),
             (Stage::Script, _) => self.next_step(),
             (Stage::FightEnded, _) => self.close_fight(),
@@ -52,7 +54,8 @@ impl Scene<'_, '_> {
             self.battle.agenda.tasks.extend(self.battle.roster.seats().ids().rev().map(enter));
         } else {
             entering.for_each(|who| self.join(who, None, true, 0));
-            (self.battle.flow.cursor, self.battle.flow.stage, self.battle.flow.resting) = (0, Stage::Script, self.battle.flow.stepwise);
+            (self.battle.flow.cursor, self.battle.flow.stage, self.battle.flow.resting) =
+                (0, Stage::Script, self.battle.flow.stepwise);
         }
     }
 
@@ -69,7 +72,8 @@ impl Scene<'_, '_> {
         }
         self.battle.flow.round += 1;
         self.battle.flow.rounds += 1;
-        (self.battle.flow.stage, self.battle.flow.cursor) = (Stage::RoundStarted, self.battle.roster.seats().len() as u32);
+        (self.battle.flow.stage, self.battle.flow.cursor) =
+            (Stage::RoundStarted, self.battle.roster.seats().len() as u32);
         self.battle.journal.round = self.log(self.battle.journal.fight, |scene| {
             scene.fight_entry(Line::Round, EventKind::Round { round: scene.battle.flow.round })
         });
@@ -117,7 +121,7 @@ impl Scene<'_, '_> {
         if self.program.uses.statuses {
             self.start_counting(who);
         }
-        self.battle.journal.turn = self.log(self.battle.journal.round, |scene| {
+        self.battle.journal.turn = self.log(self.battle.journal.round, move |scene| {
             Entry::new(Line::Turn, Parties::only(who), EventKind::Turn { who: scene.name(who) })
         });
         self.raise_own(Moment::TurnStart, who, self.battle.journal.turn);

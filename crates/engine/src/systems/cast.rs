@@ -10,24 +10,24 @@ use crate::state::{Action, Next, Occasion, Parties, Stage};
 
 pub(crate) fn cast_actions(mut battles: Battles<'_, '_>) {
     battles.each(Next::Cast, |scene| {
-        scene.battle.flow.stage = if scene.battle.flow.fight.is_some() { Stage::Acted } else { Stage::StepDone };
-        if let Some(who) = scene.battle.flow.actor.filter(|who| scene.is_up(*who)) {
-            scene.cast(who);
-        }
-        scene.next()
+        scene.battle.flow.stage =
+            if scene.battle.flow.fight.is_some() { Stage::Acted } else { Stage::StepDone };
+        let has_begun = scene.battle.flow.actor.is_some_and(|who| scene.is_up(who) && scene.cast(who));
+        if has_begun { scene.on_to(Next::Resolve) } else { scene.next() }
     });
 }
 
 impl Scene<'_, '_> {
-    #[inline]
-    fn cast(&mut self, who: CharacterId) {
+    /// Whether the action has a target, and so has begun.
+    #[inline(always)]
+    fn cast(&mut self, who: CharacterId) -> bool {
         let intent = self.battle.flow.intent;
         if let Some(grant) = intent.action.grant() {
             self.pay(who, grant, intent.action);
         }
         let locals = self.locals_of(intent.action);
         let cause = self.announce(who, intent, locals, false, self.battle.journal.turn);
-        let Some(target) = intent.target else { return };
+        let Some(target) = intent.target else { return false };
         let (parties, occasion) =
             (Parties::acting(who, target), Occasion { kind: None, using: intent.action.grant() });
         match intent.action {
@@ -36,6 +36,7 @@ impl Scene<'_, '_> {
             Action::Use(_) => {}
         }
         self.begin(who, intent.action, target, locals, cause);
+        true
     }
 
     #[inline(never)]
@@ -46,10 +47,16 @@ impl Scene<'_, '_> {
         for (_, amount) in feature.cost.iter().filter(|(_, amount)| amount.known.is_none()) {
             prices.push(self.amount_for(who, locals, amount));
         }
-        let cooldown = feature.cooldown.as_ref().map_or(0, |turns| self.eval(Parties::only(who), locals).count(turns));
+        let cooldown = feature.cooldown.as_ref().map_or(0, |turns| {
+            turns.known_count().unwrap_or_else(|| self.eval(Parties::only(who), locals).count(turns))
+        });
         let mut worked_out = prices.iter().copied();
         for (pool, amount) in &feature.cost {
-            self.shift(who, *pool, Fixed::ZERO - amount.known.or_else(|| worked_out.next()).unwrap_or_default());
+            self.shift(
+                who,
+                *pool,
+                Fixed::ZERO - amount.known.or_else(|| worked_out.next()).unwrap_or_default(),
+            );
         }
         if cooldown > 0
             && let Some(abilities) = self.characters.get_mut::<Abilities>(self.handle(who))

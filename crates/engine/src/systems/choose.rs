@@ -13,7 +13,8 @@ use crate::{EventKind, Refusal};
 
 pub(crate) fn choose_actions(mut battles: Battles<'_, '_>, mut prompts: Query<'_, '_, &mut Prompt>) {
     battles.each(Next::Choose, |scene| {
-        let asked = if scene.battle.flow.stage == Stage::Declaring { scene.declare() } else { scene.choose() };
+        let asked =
+            if scene.battle.flow.stage == Stage::Declaring { scene.declare() } else { scene.choose() };
         match asked.and_then(|who| Some((who, prompts.get_mut(scene.battle.entity).ok()?))) {
             Some((who, mut prompt)) => {
                 *prompt = scene.prompt(who);
@@ -29,7 +30,11 @@ impl<'a> Scene<'a, '_> {
     /// Settles the actor's action, unless its player must be asked.
     #[inline(always)]
     fn choose(&mut self) -> Option<CharacterId> {
-        let able = self.battle.flow.actor.filter(|who| self.battle.roster.stands(*who) && self.battle.roster.decided().is_none());
+        let able = self
+            .battle
+            .flow
+            .actor
+            .filter(|who| self.battle.roster.stands(*who) && self.battle.roster.decided().is_none());
         let Some(who) = able.filter(|who| !self.loses_turn(*who)) else {
             self.battle.flow.stage = Stage::Acted;
             return None;
@@ -48,7 +53,7 @@ impl<'a> Scene<'a, '_> {
     #[inline(always)]
     fn loses_turn(&mut self, who: CharacterId) -> bool {
         let Some(status) = self.hindrance(who) else { return false };
-        self.log(self.battle.journal.turn, |scene| {
+        self.log(self.battle.journal.turn, move |scene| {
             let status = scene.program.rules.label(status.into()).clone();
             Entry::new(
                 Line::Skip,

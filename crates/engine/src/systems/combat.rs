@@ -4,15 +4,18 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{AMOUNT, DEALT, Line, Moment, PARAMS, PoolId};
 
 use crate::EventKind;
-use crate::rules::Effect;
 use crate::Health;
+use crate::rules::Effect;
 use crate::scene::{Battles, Scene};
 use crate::state::{Agenda, Battle, Blow, EventId, Fall, Next, Parties};
 
 pub(crate) fn mitigate_hits(mut battles: Battles<'_, '_>) {
     battles.each(Next::Hit, |scene| {
-        let Some(blow) = scene.battle.agenda.pass.blow.as_ref().filter(|blow| blow.mitigated) else { return Next::Hit };
-        let Some(mitigation) = &scene.program.rules.classes[scene.battle.roster[blow.victim].class].mitigation
+        let Some(blow) = scene.battle.agenda.pass.blow.as_ref().filter(|blow| blow.mitigated) else {
+            return Next::Hit;
+        };
+        let Some(mitigation) =
+            &scene.program.rules.classes[scene.battle.roster[blow.victim].class].mitigation
         else {
             return Next::Hit;
         };
@@ -32,7 +35,9 @@ pub(crate) fn apply_hits(mut battles: Battles<'_, '_>) {
         let Battle { agenda: Agenda { pass, locals, .. }, roster, .. } = scene.battle;
         let Some(blow) = &mut pass.blow else { return scene.next() };
         let Blow { attacker, victim, .. } = *blow;
-        let Some(Health(health)) = scene.characters.get_mut(roster[victim].handle) else { return scene.next() };
+        let Some(Health(health)) = scene.characters.get_mut(roster[victim].handle) else {
+            return scene.next();
+        };
         let dealt = blow.amount.min(health.current);
         health.current -= dealt;
         let (left, stood) = (health.current, roster.stands(victim));
@@ -56,14 +61,13 @@ pub(crate) fn apply_hits(mut battles: Battles<'_, '_>) {
 }
 
 impl Scene<'_, '_> {
-
-
     /// Logs the hit that has just landed, which is the cause of what follows from it.
     #[cold]
     fn log_hit(&mut self, dealt: Fixed, health: Fixed) -> EventId {
         let Some(blow) = self.battle.agenda.pass.blow else { return 0 };
         let cause = self.log(blow.cause, |scene| {
-            let Blow { victim: who, attacker: by, origin, locals, quiet, cause, amount, .. } = blow; let kind = blow.kind.map(|kind| scene.program.rules.words[kind].text.clone());
+            let Blow { victim: who, attacker: by, origin, locals, quiet, cause, amount, .. } = blow;
+            let kind = blow.kind.map(|kind| scene.program.rules.words[kind].text.clone());
             let event = EventKind::Damage {
                 who: scene.name(who),
                 source: scene.name(by),
@@ -79,8 +83,8 @@ impl Scene<'_, '_> {
                 event,
             );
             entry.amount(amount).local(DEALT, dealt.get()).detail(kind).on(blow.occasion())
-});
-self.battle.agenda.pass.blow = Some(Blow { cause, ..blow });
-cause
-}
+        });
+        self.battle.agenda.pass.blow = Some(Blow { cause, ..blow });
+        cause
+    }
 }

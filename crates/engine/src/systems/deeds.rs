@@ -16,54 +16,9 @@ impl Scene<'_, '_> {
         self.characters.gauge(self.handle(who), PoolId::HEALTH).current
     }
 
+    /// Sends the hit in flight on its way, past the triggers that intercept it.
     #[inline(always)]
-    fn effect_of(&self, frame: &Frame, to: Party, quiet: bool) -> Effect {
-        let Parties { owner, target, source } = frame.parties;
-        let who = frame.parties.get(to);
-        // What a status does to its bearer is the doing of whoever applied it.
-        let of_status = frame.trigger.is_some()
-            && frame
-                .origin
-                .grant()
-                .is_some_and(|grant| self.program.rules.feature(grant).kind == FeatureKind::Status);
-        let by = if of_status && who == owner { source } else { owner };
-        let on_purpose = (who == target && frame.target_was_down) || (who == owner && frame.owner_was_down);
-        Effect {
-            who,
-            by,
-            origin: frame.origin,
-            locals: Some(frame.locals),
-            on_purpose,
-            quiet,
-            cause: frame.cause,
-        }
-    }
-
-    /// Does a deed of the list on top. Returns the phase that must take over, if this pass has more for it to do.
-    #[inline(always)]
-    pub(super) fn perform(&mut self, deed: &Deed, to: Party, quiet: bool) -> Option<Next> {
-        let (amount, kind, mitigated, one_of_several) = match *deed {
-            Deed::Damage { ref amount, kind, mitigated, one_of_several } => (amount, kind, mitigated, one_of_several),
-            Deed::Say(_) if !self.battle.journal.recording => return None,
-            _ => return self.perform_other(deed, to, quiet),
-        };
-        let frame = self.battle.agenda.top();
-        if !self.is_up(frame.parties.get(to)) {
-            if !one_of_several {
-                let dealt = frame.locals as usize + DEALT;
-                self.battle.agenda.locals[dealt] = 0.0;
-            }
-            return None;
-        }
-        let amount = amount.known.unwrap_or_else(|| self.eval_on_top().fixed(amount));
-        let effect = self.effect_of(self.battle.agenda.top(), to, quiet);
-        self.strike(Blow { kind, mitigated, one_of_several, ..blow(&effect, amount) })
-    }
-
-    /// Sends a hit on its way, past the triggers that intercept it.
-    #[inline(always)]
-    fn strike(&mut self, blow: Blow) -> Option<Next> {
-        self.battle.agenda.pass.blow = Some(blow);
+    pub(super) fn strike(&mut self) -> Option<Next> {
         if (self.listens(Moment::Hitting) || self.listens(Moment::BeingHit)) && self.intercept() {
             return None;
         }
@@ -99,13 +54,16 @@ impl Scene<'_, '_> {
         agenda.pass.blow.is_none()
     }
 
+    /// Does a deed of the list on top. Returns the phase that must take over, if this pass has more for it to do.
     #[inline(never)]
-    fn perform_other(&mut self, deed: &Deed, to: Party, quiet: bool) -> Option<Next> {
+    pub(super) fn perform(&mut self, deed: &Deed, to: Party, quiet: bool) -> Option<Next> {
         let frame = &{ *self.battle.agenda.top() };
-        let effect = &self.effect_of(frame, to, quiet);
+        let effect = &Effect::of(self.program, frame, to, quiet);
         let Effect { who, cause, .. } = *effect;
         let count = |scene: &mut Self, formula: &Option<Formula>| {
-            formula.as_ref().map(|formula| scene.eval_in(frame).count(formula))
+            formula
+                .as_ref()
+                .map(|formula| formula.known_count().unwrap_or_else(|| scene.eval_in(frame).count(formula)))
         };
         match deed {
             Deed::Damage { .. } => {}
@@ -203,8 +161,9 @@ impl Scene<'_, '_> {
             Effect { who, by, origin: Origin::Code, locals: None, on_purpose: false, quiet: false, cause };
         let defaults = |feature: FeatureId| &self.program.rules.grants[feature.into()].locals[..];
         match request {
-            Request::Damage { amount, kind } => {
-                return self.is_up(who).then(|| self.strike(Blow { kind, ..blow(&effect, amount) }))?;
+            Request::Damage { amount, kind } if self.is_up(who) => {
+                self.battle.agenda.pass.blow = Some(Blow { kind, ..effect.blow(amount) });
+                return self.strike();
             }
             Request::Change { pool, amount } if amount < Fixed::ZERO => {
                 self.change_pool(&effect, pool, Fixed::ZERO - amount, true)
@@ -218,24 +177,8 @@ impl Scene<'_, '_> {
             Request::Perform { ability } if self.is_up(by) => {
                 self.perform_freely(&effect, ability, ability.map_or(&[], defaults))
             }
-            Request::Perform { .. } => {}
+            Request::Damage { .. } | Request::Perform { .. } => {}
         }
         None
-    }
-}
-
-#[inline(always)]
-fn blow(effect: &Effect, amount: Fixed) -> Blow {
-    let Effect { who: victim, by: attacker, origin, locals, quiet, cause, .. } = *effect;
-    Blow {
-        attacker,
-        victim,
-        amount: amount.max(Fixed::ZERO),
-        origin,
-        locals,
-        mitigated: true,
-        quiet,
-        cause,
-        ..Blow::default()
     }
 }

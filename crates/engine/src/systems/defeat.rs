@@ -29,9 +29,11 @@ pub(crate) fn defeat_the_fallen(mut battles: Battles<'_, '_>, mut defeats: Messa
         scene.battle.roster.set_presence(who, Presence::Defeated);
         scene.cancel_actions(who);
         defeats.write(Defeat {
-            battle: scene.battle.entity, character: scene.handle(who).entity, by: credited.map(|by| scene.handle(by).entity),
+            battle: scene.battle.entity,
+            character: scene.handle(who).entity,
+            by: credited.map(|by| scene.handle(by).entity),
         });
-        let cause = scene.log(cause, |scene| {
+        let cause = scene.log(cause, move |scene| {
             Entry::new(
                 Line::Defeat,
                 Parties::affected(who, by),
@@ -64,7 +66,9 @@ impl Scene<'_, '_> {
     /// Hands out the experience for a defeat. A summon earns it for its summoner.
     fn reward(&mut self, Fall { who, by, cause }: Fall) {
         let (rules, team) = (&self.program.rules.experience, self.battle.roster[by].team);
-        let Some(reward) = rules.reward.as_ref().filter(|_| team != self.battle.roster[who].team) else { return };
+        let Some(reward) = rules.reward.as_ref().filter(|_| team != self.battle.roster[who].team) else {
+            return;
+        };
         let xp = self.eval(Parties::affected(who, by), &[]).fixed(reward);
         let earners: SmallVec<[CharacterId; 8]> = match rules.goes_to {
             Recipient::Killer => {
@@ -73,7 +77,9 @@ impl Scene<'_, '_> {
             Recipient::Team => {
                 let members = self.battle.roster.including(Side::Allies, team).iter().copied();
                 members
-                    .filter(|member| self.battle.roster.stands(*member) && self.battle.roster[*member].summoned.is_none())
+                    .filter(|member| {
+                        self.battle.roster.stands(*member) && self.battle.roster[*member].summoned.is_none()
+                    })
                     .collect()
             }
         };

@@ -5,10 +5,10 @@ use skirmish_rules::program::{CharacterId, Id, Line, MAX_LEVEL, Moment, PoolId, 
 use smallvec::SmallVec;
 
 use crate::EventKind;
+use crate::Experience;
+use crate::Stats;
 use crate::character::Read;
 use crate::rules::Entry;
-use crate::Stats;
-use crate::Experience;
 use crate::scene::{Battles, Scene};
 use crate::state::{EventId, Next, Parties, Task};
 
@@ -62,7 +62,8 @@ impl Scene<'_, '_> {
                 "keep `needed` above 0",
             );
         }
-        let Some(experience) = self.characters.get_mut::<Experience>(handle).filter(|experience| experience.xp >= needed)
+        let Some(experience) =
+            self.characters.get_mut::<Experience>(handle).filter(|experience| experience.xp >= needed)
         else {
             return self.battle.journal.working.truncate(working);
         };
@@ -115,7 +116,7 @@ impl Scene<'_, '_> {
         let steady = program.rules.classes[profile.class]
             .growth
             .iter()
-            .all(|(_, amount)| amount.node.constant().is_some());
+            .all(|(_, amount)| amount.code.constant().is_some());
         let (times, levels) =
             if steady { (u32::from(profile.level > 1), profile.level - 1) } else { (profile.level - 1, 1) };
         for _ in 0..times {

@@ -2,9 +2,9 @@
 
 use skirmish_rules::program::{CharacterId, Fight, FightId, Formula, Id, Line, Moment, PoolId, State};
 
+use crate::Abilities;
 use crate::character::Read;
 use crate::rules::Entry;
-use crate::Abilities;
 use crate::scene::Scene;
 use crate::state::{Ending, Parties, Presence, Stage, Task};
 use crate::tally::entry;
@@ -63,7 +63,11 @@ impl Scene<'_, '_> {
             scene
                 .fight_entry(
                     line,
-                    EventKind::FightEnd { fight: scene.fight_name(), rounds: scene.battle.flow.round, outcome },
+                    EventKind::FightEnd {
+                        fight: scene.fight_name(),
+                        rounds: scene.battle.flow.round,
+                        outcome,
+                    },
                 )
                 .detail(winner)
         });
@@ -71,14 +75,17 @@ impl Scene<'_, '_> {
     }
 
     fn tally_fight(&mut self, ending: Ending) {
-        let Some(tally) = self.battle.flow.fight.and_then(|fight| self.tally.fights.get_mut(fight.index())) else {
+        let Some(tally) = self.battle.flow.fight.and_then(|fight| self.tally.fights.get_mut(fight.index()))
+        else {
             return;
         };
         *tally.rounds.entry(self.battle.flow.round).or_default() += 1;
         if let Ending::Win(team) = ending {
             *entry(&mut tally.wins, team.index()) += 1;
         }
-        for seat in self.battle.roster.seats().iter().filter(|seat| seat.is(State::Any) && seat.summoned.is_none()) {
+        for seat in
+            self.battle.roster.seats().iter().filter(|seat| seat.is(State::Any) && seat.summoned.is_none())
+        {
             let [health, mana] =
                 [PoolId::HEALTH, PoolId::MANA].map(|pool| self.characters.gauge(seat.handle, pool));
             let left = entry(&mut tally.left, seat.team.index());
@@ -106,7 +113,10 @@ impl Scene<'_, '_> {
         (self.battle.journal.round, self.battle.journal.turn) = (0, 0);
         if self.program.uses.cooldowns {
             for seat in self.battle.roster.seats().iter() {
-                self.characters.get_mut::<Abilities>(seat.handle).into_iter().flat_map(|known| &mut known.list)
+                self.characters
+                    .get_mut::<Abilities>(seat.handle)
+                    .into_iter()
+                    .flat_map(|known| &mut known.list)
                     .for_each(|known| known.ready_in = 0);
             }
         }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use skirmish_rules::program::{Address, CharacterId, DEALT, Id, Op, Selector, Step};
+use skirmish_rules::program::{Address, CharacterId, DEALT, Deed, Id, Op, Party, Selector, Step};
 
+use crate::eval::{Eval, Sight};
+use crate::rules::Effect;
 use crate::scene::{Battles, Scene};
-use crate::state::{Battle, Frame, Next, Task};
+use crate::state::{Agenda, Battle, Blow, Frame, Next, Task};
 
 const MAX_EFFECTS: u32 = 10_000_000;
 /// A pass stops once this many events are waiting, so that a long action's log is still streamed.
@@ -28,7 +30,19 @@ pub(crate) fn resolve_effects(mut battles: Battles<'_, '_>) {
     });
 }
 
-impl Scene<'_, '_> {
+/// Why a list of effects has stopped calculating.
+enum Stop<'a> {
+    /// It has put a hit in flight.
+    Hit,
+    /// It has come to another deed, for a party, quiet or not.
+    Deed(&'a Deed, Party, bool),
+    /// It has come to an instruction of a loop.
+    Loop(&'a Op),
+    /// There is nothing more to do just now.
+    Rest,
+}
+
+impl<'a> Scene<'a, '_> {
     /// Advances the task on top. Returns the phase that must take over, if this pass has more for it to do.
     #[inline(always)]
     fn resolve_top(&mut self) -> Option<Next> {
@@ -39,7 +53,6 @@ impl Scene<'_, '_> {
     /// Starts the trigger on top, or drops it if it no longer fires.
     #[inline(never)]
     fn try_trigger(&mut self) -> bool {
-        
         let mut frame = *self.battle.agenda.top_mut();
         frame.finished = !frame.trigger.is_some_and(|trigger| self.start_trigger(&mut frame, trigger));
         *self.battle.agenda.top_mut() = frame;
@@ -70,12 +83,18 @@ impl Scene<'_, '_> {
             }
             Task::RaiseForAll { on, next, end, cause } => {
                 let who = self.next_standing(next..end, |_| true)?;
-                self.battle.agenda.tasks.push(Task::RaiseForAll { on, next: who.index() as u32 + 1, end, cause });
+                self.battle.agenda.tasks.push(Task::RaiseForAll {
+                    on,
+                    next: who.index() as u32 + 1,
+                    end,
+                    cause,
+                });
                 self.reset_limits();
                 self.raise_own(on, who, cause);
             }
             Task::DoForTeam { next, end } => {
-                let (Step::DoTeam(team, body), _) = self.program.script.steps[self.battle.flow.step as usize - 1]
+                let (Step::DoTeam(team, body), _) =
+                    self.program.script.steps[self.battle.flow.step as usize - 1]
                 else {
                     return None;
                 };
@@ -93,13 +112,20 @@ impl Scene<'_, '_> {
     }
 
     fn next_standing(&self, seats: Range<u32>, wanted: impl Fn(CharacterId) -> bool) -> Option<CharacterId> {
-        seats.map(|seat| CharacterId::new(seat as usize)).find(|who| self.battle.roster.stands(*who) && wanted(*who))
+        seats
+            .map(|seat| CharacterId::new(seat as usize))
+            .find(|who| self.battle.roster.stands(*who) && wanted(*who))
     }
 
     /// Counts one effect, in the list at `address`, towards the limit. False if the battle cannot go on.
     #[inline(always)]
     pub(super) fn count_effect(&mut self, address: Option<u32>) -> bool {
         self.battle.agenda.effects += 1;
+        self.is_within_limit(address)
+    }
+
+    #[inline(always)]
+    fn is_within_limit(&mut self, address: Option<u32>) -> bool {
         if self.battle.agenda.effects > MAX_EFFECTS {
             self.too_many_effects(address);
         }
@@ -120,36 +146,76 @@ impl Scene<'_, '_> {
     /// Runs the list on top up to its next deed, and does that.
     #[inline(always)]
     fn run(&mut self) -> Option<Next> {
-        let code = &self.program.code[..];
-        let mut address = self.battle.agenda.top_mut().address;
-        let deed = loop {
-            let op = &code[address as usize];
-            match op {
-                Op::Jump(to) => address = *to,
-                Op::Return(_) => break None,
-                Op::Count { .. } | Op::NextTarget { .. } => address = self.go_round(op, address),
-                _ if self.battle.dice.wants_break() || !self.count_effect(Some(address)) => {
-                    self.battle.agenda.top_mut().address = address;
-                    return None;
+        loop {
+            let (address, stop) = self.calculate();
+            if !self.is_within_limit(Some(address)) {
+                return None;
+            }
+            match stop {
+                Stop::Hit => return self.strike(),
+                Stop::Deed(deed, to, quiet) => return self.perform(deed, to, quiet),
+                Stop::Loop(op) => self.battle.agenda.top_mut().address = self.go_round(op, address),
+                Stop::Rest => return None,
+            }
+        }
+    }
+
+    /// Runs the list on top for as long as it only calculates. Returns where it has stopped, and why.
+    #[inline(always)]
+    fn calculate(&mut self) -> (Address, Stop<'a>) {
+        let (program, lenient) = (self.program, self.lenient());
+        let Battle { flow, roster, agenda, dice, journal, .. } = self.battle;
+        let Agenda { tasks, locals, effects, pass, .. } = agenda;
+        let Some(Task::Run { frame }) = tasks.last_mut() else { return (0, Stop::Rest) };
+        let (locals, recording) = (&mut locals[frame.locals as usize..], journal.recording);
+        let sight = Sight { program, flow, roster, characters: &*self.characters };
+        let mut eval = Eval::new(sight, dice, journal, frame.parties, &[]).on(frame.occasion);
+        let mut address = frame.address;
+        let stop = loop {
+            let op = &program.code[address as usize];
+            if op.is_effect() {
+                if eval.wants_break() {
+                    frame.address = address;
+                    return (address, Stop::Rest);
                 }
-                Op::Set { slot, value } => {
-                    *self.local(*slot) = self.eval_on_top().value(value);
+                *effects += 1;
+            }
+            match *op {
+                Op::Jump(to) => address = to,
+                Op::Set { slot, ref value } => {
+                    locals[slot as usize] = eval.answer_with(value, locals).value();
                     address += 1;
                 }
-                Op::Branch { when, otherwise } => {
-                    address = if self.eval_on_top().holds(when) { address + 1 } else { *otherwise }
+                Op::Branch { ref when, otherwise } => {
+                    address = if eval.answer_with(when, locals).holds() { address + 1 } else { otherwise }
                 }
-                Op::StartCount { .. } | Op::Select { .. } => {
-                    self.start_loop(op);
-                    address += 1;
+                Op::StartCount { .. } | Op::Count { .. } | Op::Select { .. } | Op::NextTarget { .. } => {
+                    break Stop::Loop(op);
                 }
-                Op::Do { deed, to, quiet, last } => break Some((deed, *to, *quiet, *last)),
+                Op::Return(_) => {
+                    frame.finished = true;
+                    break Stop::Rest;
+                }
+                Op::Do { ref deed, to, quiet, last } => {
+                    frame.finished = last;
+                    let &Deed::Damage { ref amount, kind, mitigated, one_of_several } = deed else {
+                        let is_idle = matches!(deed, Deed::Say(_)) && !recording;
+                        break if is_idle { Stop::Rest } else { Stop::Deed(deed, to, quiet) };
+                    };
+                    let effect = Effect::of(program, frame, to, quiet);
+                    if !roster.is_up(effect.who, lenient) {
+                        locals[DEALT] = if one_of_several { locals[DEALT] } else { 0.0 };
+                        break Stop::Rest;
+                    }
+                    let amount = eval.answer_with(amount, locals).value();
+                    pass.blow =
+                        Some(Blow { kind, mitigated, one_of_several, ..effect.blow(eval.store(amount)) });
+                    break Stop::Hit;
+                }
             }
         };
-        let frame = self.battle.agenda.top_mut();
-        (frame.address, frame.finished) = (address + 1, deed.is_none_or(|(.., last)| last));
-        let (deed, to, quiet, _) = deed?;
-        self.perform(deed, to, quiet)
+        frame.address = address + 1;
+        (address, stop)
     }
 
     #[inline(always)]
@@ -158,19 +224,12 @@ impl Scene<'_, '_> {
         &mut self.battle.agenda.locals[(start + slot) as usize]
     }
 
-    #[inline(never)]
-    fn start_loop(&mut self, op: &Op) {
-        match op {
-            Op::StartCount { slot, times } => *self.local(*slot) = self.eval_on_top().count(times).into(),
-            Op::Select { slot, selector } => self.select(*slot, selector),
-            _ => {}
-        }
-    }
-
-    /// Begins a loop's next time round, or leaves it. Returns where to go on.
+    /// Starts a loop, begins its next time round, or leaves it. Returns where to go on.
     #[inline(never)]
     fn go_round(&mut self, op: &Op, address: Address) -> Address {
         match *op {
+            Op::StartCount { slot, ref times } => *self.local(slot) = self.eval_on_top().count(times).into(),
+            Op::Select { slot, ref selector } => self.select(slot, selector),
             Op::Count { slot, exit } if *self.local(slot) < 1.0 => return exit,
             Op::Count { slot, .. } => *self.local(slot) -= 1.0,
             Op::NextTarget { slot, exit } if !self.next_target(slot) => return exit,
@@ -184,7 +243,8 @@ impl Scene<'_, '_> {
         let picked = self.eval_on_top().pick(selector);
         let Battle { agenda, roster, .. } = self.battle;
         let frame = agenda.top();
-        let remembered = [frame.parties.target.index() as f64, frame.target_was_down.into(), agenda.picked.len() as f64];
+        let remembered =
+            [frame.parties.target.index() as f64, frame.target_was_down.into(), agenda.picked.len() as f64];
         let start = (frame.locals + slot) as usize;
         agenda.locals[start..start + 3].copy_from_slice(&remembered);
         agenda.picked.extend(picked.iter().rev().map(|who| (*who, !roster.stands(*who))));
@@ -194,7 +254,8 @@ impl Scene<'_, '_> {
     fn next_target(&mut self, slot: u32) -> bool {
         let Battle { agenda, roster, .. } = self.battle;
         let remembered = &agenda.locals[(agenda.top().locals + slot) as usize..][..3];
-        let (before, start) = ((CharacterId::new(remembered[0] as usize), remembered[1] != 0.0), remembered[2] as usize);
+        let (before, start) =
+            ((CharacterId::new(remembered[0] as usize), remembered[1] != 0.0), remembered[2] as usize);
         let mut next = None;
         while next.is_none() && agenda.picked.len() > start {
             next = agenda.picked.pop().filter(|(who, was_down)| *was_down || roster.stands(*who));

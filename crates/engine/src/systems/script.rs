@@ -34,9 +34,11 @@ impl Scene<'_, '_> {
                 self.attempt(who, |scene| scene.check_up(who).map(|()| scene.do_to(who, body)))
             }
             Step::Do(who, body) => self.do_to(who, body),
-            Step::DoTeam(..) => {
-                self.battle.agenda.tasks.push(Task::DoForTeam { next: 0, end: self.battle.roster.seats().len() as u32 })
-            }
+            Step::DoTeam(..) => self
+                .battle
+                .agenda
+                .tasks
+                .push(Task::DoForTeam { next: 0, end: self.battle.roster.seats().len() as u32 }),
             Step::LevelUp(who) => self.attempt(who, |scene| {
                 scene.check_up(who).map(|()| scene.battle.agenda.tasks.push(Task::LevelUp { who, cause: 0 }))
             }),

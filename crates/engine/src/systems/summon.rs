@@ -55,8 +55,7 @@ fn summon(world: &mut World, battle: Entity, profile: ProfileId, by: CharacterId
     let scenario = world.get::<Rulebook>(battle)?.scenario.clone();
     let program = scenario.program();
     let name = program.script.profiles[profile].summon.as_ref()?;
-    let roster =
-        Roster::of_mut(world, battle).filter(|roster| roster.seats().len() < MAX_CHARACTERS)?;
+    let roster = Roster::of_mut(world, battle).filter(|roster| roster.seats().len() < MAX_CHARACTERS)?;
     let count = crate::tally::entry(&mut roster.summons, name.counter);
     *count += 1;
     let summoned = Summoned {

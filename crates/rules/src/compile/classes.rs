@@ -74,7 +74,7 @@ impl Compiler<'_> {
     ) -> (Option<Arc<Formula>>, Option<usize>) {
         let (formula, link) = self.at(place, |compiler| compiler.stat_formula(stat, base, false));
         if stat == self.program.rules.pools[PoolId::HEALTH].max
-            && formula.node.constant().is_some_and(|health| health < 0.000_001)
+            && formula.code.constant().is_some_and(|health| health < 0.000_001)
         {
             self.error(base.span, "`max_health` must be above 0", "nobody can start a battle defeated");
         }
@@ -151,7 +151,7 @@ impl Compiler<'_> {
         let place = Place { defining: true, ..Place::about("the experience needed", Holders::Anyone) };
         let needed = self.at(place, |compiler| compiler.optional("experience needed", needed.as_ref()));
         if let Some(needed) =
-            needed.as_ref().filter(|needed| needed.node.constant().is_some_and(|needed| needed < 0.000_001))
+            needed.as_ref().filter(|needed| needed.code.constant().is_some_and(|needed| needed < 0.000_001))
         {
             self.error(
                 needed.span,

@@ -333,7 +333,7 @@ impl Compiler<'_> {
                 let slot = self.place.bind("dealt");
                 self.emit(Op::Set {
                     slot,
-                    value: Formula::new(Node::Slot(LOCALS, DEALT as u32), amount.span, false),
+                    value: Formula::new(Node::Local(DEALT as u32), amount.span, false),
                 });
             }
             self.emit(Op::Set {

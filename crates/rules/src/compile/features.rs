@@ -83,7 +83,14 @@ impl Compiler<'_> {
         self.program.symbols.feature_notes.push(FeatureNotes { span: name.span, ..notes });
         let locals =
             [0.0; PARAMS].into_iter().chain(params.iter().map(|(_, default)| self.param(default))).collect();
-        self.add_grant(Grant { feature, feature_name: word, name: word, renamed: false, locals, value: Fixed::ZERO });
+        self.add_grant(Grant {
+            feature,
+            feature_name: word,
+            name: word,
+            renamed: false,
+            locals,
+            value: Fixed::ZERO,
+        });
         feature
     }
 
@@ -221,7 +228,7 @@ impl Compiler<'_> {
                 &status.tactics,
                 &Place { source: true, ..Self::tactic_place(Holders::Anyone) },
             );
-self.program.uses.status_tactics |= !tactics.is_empty();
+            self.program.uses.status_tactics |= !tactics.is_empty();
             let params = self.program.rules.features[id].params.clone();
             let messages = self.messages(&status.messages, &Holders::Anyone, Some(&params));
             let feature = &mut self.program.rules.features[id];

@@ -6,7 +6,7 @@ use super::Compiler;
 use super::place::Place;
 use super::symbols::{Definition, Whose};
 use crate::Span;
-use crate::program::{Explained, Formula, LOCALS, StatId, Variable};
+use crate::program::{Explained, Formula, StatId, Variable};
 use crate::spec::{self, Literal};
 
 /// Named formulas that use each other twice over would double in size at each step.
@@ -34,7 +34,7 @@ pub(super) struct Reads {
 
 /// Takes the place of a formula with an error. It is no constant, so it causes no further errors.
 pub(super) fn stand_in() -> Node<Variable> {
-    Node::Slot(LOCALS, 0)
+    Node::Local(0)
 }
 
 /// Where a comma stands between two digits, in a formula whose other commas have a space after them.
@@ -109,7 +109,7 @@ impl Compiler<'_> {
     /// A formula whose value is stored. If it is known now, it is checked now.
     pub(super) fn stored(&mut self, label: &str, formula: &spec::Formula) -> Formula {
         let compiled = self.formula(label, formula);
-        if let Some(value) = compiled.node.constant() {
+        if let Some(value) = compiled.code.constant() {
             self.fixed(value, formula.span);
         }
         compiled
@@ -118,7 +118,7 @@ impl Compiler<'_> {
     /// A formula that counts something. If it is known now, it is checked now.
     pub(super) fn counted(&mut self, label: &str, formula: &spec::Formula) -> Formula {
         let compiled = self.formula(label, formula);
-        if let Some(value) = compiled.node.constant()
+        if let Some(value) = compiled.code.constant()
             && formula::number::whole(value).is_none_or(|whole| !(0..=1_000_000_000).contains(&whole))
         {
             self.error(
@@ -173,7 +173,7 @@ impl Compiler<'_> {
             Ok(node) if traced => Node::Read(Box::new(Variable::Explained(Explained {
                 label: label.into(),
                 text: text.clone(),
-                node,
+                code: node.into(),
             }))),
             Ok(node) => node,
             Err(error) => {

@@ -21,15 +21,15 @@ const GROUPS: [(&str, Side, State); 5] = [
 impl Compiler<'_> {
     pub(super) fn function(&mut self, name: &Name, arguments: &[Ast]) -> Resolved {
         let variable = match (name.text.as_str(), arguments) {
-            ("count", [group]) => Variable::Sum(self.group(group)?, Node::Constant(1.0)),
+            ("count", [group]) => Variable::Sum(self.group(group)?, Node::Constant(1.0).into()),
             ("count", [group, condition]) => {
                 let (group, condition) = (self.group(group)?, self.of_each(condition)?);
                 Variable::Sum(
                     group,
-                    Node::If(Box::new([condition, Node::Constant(1.0), Node::Constant(0.0)])),
+                    Node::If(Box::new([condition, Node::Constant(1.0), Node::Constant(0.0)])).into(),
                 )
             }
-            ("sum", [group, each]) => Variable::Sum(self.group(group)?, self.of_each(each)?),
+            ("sum", [group, each]) => Variable::Sum(self.group(group)?, self.of_each(each)?.into()),
             ("has", [who, word]) => {
                 Variable::Of(self.who(who)?, Attribute::Has(self.quoted(word, Question::Anything)?))
             }

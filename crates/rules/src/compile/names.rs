@@ -38,7 +38,7 @@ impl Scope for Compiler<'_> {
         }
         if let Some((_, local)) = self.place.locals.iter().rfind(|(local, _)| *local == name.text) {
             return Ok(Some(match *local {
-                Local::Slot(slot) => Node::Slot(LOCALS, slot),
+                Local::Slot(slot) => Node::Local(slot),
                 Local::Constant(value) => Node::Constant(value),
             }));
         }
@@ -100,7 +100,11 @@ impl Scope for Compiler<'_> {
 
     fn leaf(&mut self, span: &Span, node: Node<Variable>) -> Node<Variable> {
         self.reads.traced |= self.reads.tracing;
-        if self.reads.tracing { Node::Read(Box::new(Variable::Traced(span.clone(), node))) } else { node }
+        if self.reads.tracing {
+            Node::Read(Box::new(Variable::Traced(span.clone(), node.into())))
+        } else {
+            node
+        }
     }
 }
 
@@ -233,7 +237,9 @@ impl Compiler<'_> {
                 self.reads.stats.push((stat, if own { Whose::Own } else { Whose::Others }));
                 self.reads.volatile |= !own;
                 Ok(match subject {
-                    Subject::Party(party) => Node::Slot(party.bank(), self.program.rules.reading_of(stat) as u32),
+                    Subject::Party(party) => {
+                        Node::Slot(party.bank(), self.program.rules.reading_of(stat) as u32)
+                    }
                     Subject::Named(_) => Node::Read(Box::new(variable)),
                 })
             }
@@ -287,9 +293,9 @@ impl Compiler<'_> {
         let shapes_battle = !self.place.message;
         let (place, uses) = (&self.place, &mut self.program.uses);
         let variable = match name.text.as_str() {
-            "amount" if place.amount => return Ok(Some(Node::Slot(LOCALS, AMOUNT as u32))),
-            "stacks" if place.stacks => return Ok(Some(Node::Slot(LOCALS, STACKS as u32))),
-            "dealt" if place.dealt => return Ok(Some(Node::Slot(LOCALS, DEALT as u32))),
+            "amount" if place.amount => return Ok(Some(Node::Local(AMOUNT as u32))),
+            "stacks" if place.stacks => return Ok(Some(Node::Local(STACKS as u32))),
+            "dealt" if place.dealt => return Ok(Some(Node::Local(DEALT as u32))),
             "area" if place.area => Variable::Area,
             "amount" => {
                 return Err(self.absent(

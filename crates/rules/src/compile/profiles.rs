@@ -159,7 +159,7 @@ impl Compiler<'_> {
         }
         if let Some(mut links) = links {
             for (link, base) in links.iter_mut().zip(profile.stats.iter()) {
-                *link = link.filter(|_| base.as_ref().is_some_and(|base| base.node.constant().is_none()));
+                *link = link.filter(|_| base.as_ref().is_some_and(|base| base.code.constant().is_none()));
             }
             profile.stat_order = self.stat_order(&links).into();
         }

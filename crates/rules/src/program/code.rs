@@ -45,6 +45,14 @@ pub enum Op {
     Return(Span),
 }
 
+impl Op {
+    /// Whether it stands for an effect of its own, rather than for how a list goes on.
+    #[inline]
+    pub fn is_effect(&self) -> bool {
+        !matches!(self, Self::Jump(_) | Self::Count { .. } | Self::NextTarget { .. } | Self::Return(_))
+    }
+}
+
 /// An effect that changes the battle.
 #[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "the fields are those of the effect in RON")]
@@ -94,6 +102,14 @@ pub enum Side {
     Source,
 }
 
+impl Side {
+    /// Whether it is any number of characters, rather than one party.
+    #[inline]
+    pub fn is_group(self) -> bool {
+        matches!(self, Self::Enemies | Self::Allies | Self::Everyone)
+    }
+}
+
 /// Whether a selector wants the living or the defeated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum State {
@@ -141,8 +157,8 @@ pub struct Selector {
 
 impl Selector {
     /// Whether it can yield more than one character.
+    #[inline]
     pub fn is_area(&self) -> bool {
-        matches!(self.side, Side::Enemies | Side::Allies | Side::Everyone)
-            && (matches!(self.pick, Pick::All) || self.count.is_some())
+        self.side.is_group() && (matches!(self.pick, Pick::All) || self.count.is_some())
     }
 }

@@ -3,16 +3,12 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use skirmish_formula::{Bank, Fixed, Node};
+use skirmish_formula::{Bank, Code, Fixed, Node};
 
 use super::{CharacterId, PoolId, Side, StatId, State, TeamId, Word};
 use crate::Span;
 
-/// The bank of a list of effects' own values: those below, then params, then `Let` names.
-pub const LOCALS: Bank = Bank(0);
-
-
-/// Where `amount` is among the locals.
+/// Where `amount` is among the locals of a list of effects: these three, then params, then `Let` names.
 pub const AMOUNT: usize = 0;
 /// Where `stacks` is.
 pub const STACKS: usize = 1;
@@ -25,7 +21,7 @@ pub const PARAMS: usize = 3;
 #[derive(Clone, Debug)]
 pub struct Formula {
     /// What to evaluate.
-    pub node: Node<Variable>,
+    pub code: Code<Variable>,
     /// Where it is written.
     pub span: Span,
     /// Whether it reads something that can change while the owner's level and modifiers stay the same.
@@ -36,7 +32,18 @@ pub struct Formula {
 
 impl Formula {
     pub(crate) fn new(node: Node<Variable>, span: Span, volatile: bool) -> Self {
-        Self { known: node.constant().and_then(|value| Fixed::new(value).ok()), node, span, volatile }
+        Self {
+            known: node.constant().and_then(|value| Fixed::new(value).ok()),
+            code: node.into(),
+            span,
+            volatile,
+        }
+    }
+
+    /// Its value as a count, if that is known at load, which has then checked it.
+    #[inline]
+    pub fn known_count(&self) -> Option<u32> {
+        self.known.map(|known| (known.millionths() as u64 / 1_000_000) as u32)
     }
 }
 
@@ -54,7 +61,7 @@ pub enum Party {
 impl Party {
     /// The bank of its readings: what is in each of its pools, then its stats.
     pub fn bank(self) -> Bank {
-        Bank(self as u8 + 1)
+        Bank(self as u8)
     }
 }
 
@@ -109,7 +116,7 @@ pub enum Variable {
     /// `allied(a, b)`
     Allied(Subject, Subject),
     /// The total over a group, with `target` bound to each member in turn.
-    Sum(Group, Node<Variable>),
+    Sum(Group, Code<Variable>),
     /// `kind(word)`
     Kind(Word),
     /// `using(word)`
@@ -129,7 +136,7 @@ pub enum Variable {
     /// `timeout`
     Timeout,
     /// A part of an [`Explained`] formula whose value is shown, with its place in the text.
-    Traced(Range<usize>, Node<Variable>),
+    Traced(Range<usize>, Code<Variable>),
     /// A formula that can show its working.
     Explained(Explained),
 }
@@ -142,5 +149,5 @@ pub struct Explained {
     /// The formula as written.
     pub text: String,
     /// The formula.
-    pub node: Node<Variable>,
+    pub code: Code<Variable>,
 }

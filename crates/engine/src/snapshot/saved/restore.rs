@@ -264,7 +264,8 @@ impl Names<'_> {
             self.uses(&progress.uses_this_turn)?,
             self.uses(&progress.uses_this_fight)?,
         );
-        let Battle { roster, journal, dice, .. } = need(world.get_mut::<Battle>(battle), "battle")?.into_inner();
+        let Battle { roster, journal, dice, .. } =
+            need(world.get_mut::<Battle>(battle), "battle")?.into_inner();
         for summon in self.program.script.profiles.iter().filter_map(|profile| profile.summon.as_ref()) {
             *crate::tally::entry(&mut roster.summons, summon.counter) =
                 progress.summoned.get(&*summon.name).copied().unwrap_or(0).min(u32::MAX / 2);

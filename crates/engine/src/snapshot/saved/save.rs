@@ -10,9 +10,8 @@ use crate::{Ending, Extensions};
 
 /// Saves a battle that is between two steps.
 pub fn save(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
-    let parts = world.get_entity(battle).ok().and_then(|entity| {
-        entity.get_components::<(&Rulebook, &Battle)>().ok()
-    });
+    let parts =
+        world.get_entity(battle).ok().and_then(|entity| entity.get_components::<(&Rulebook, &Battle)>().ok());
     let (rulebook, Battle { flow, roster, agenda, dice, journal, .. }) = parts.ok_or(SaveError::NoBattle)?;
     if !agenda.tasks.is_empty() || journal.fault.is_some() {
         return Err(SaveError::NotAtRest);

@@ -1,0 +1,43 @@
+//! Who an effect is done to, and who gets the credit.
+
+use skirmish_formula::Fixed;
+use skirmish_rules::program::{CharacterId, FeatureKind, Party, Program};
+
+use crate::state::{Blow, EventId, Frame, Origin, Parties};
+
+/// Who does something to whom, and as part of what.
+#[derive(Clone, Copy)]
+pub(crate) struct Effect {
+    pub(crate) who: CharacterId,
+    pub(crate) by: CharacterId,
+    pub(crate) origin: Origin,
+    /// Where the locals of its list start.
+    pub(crate) locals: Option<u32>,
+    /// Whether it is meant for `who` even if that one is defeated.
+    pub(crate) on_purpose: bool,
+    pub(crate) quiet: bool,
+    pub(crate) cause: EventId,
+}
+
+impl Effect {
+    /// What a list of effects does to the party `to`.
+    #[inline(always)]
+    pub(crate) fn of(program: &Program, frame: &Frame, to: Party, quiet: bool) -> Self {
+        let Frame { parties: Parties { owner, target, source }, origin, cause, .. } = *frame;
+        let who = frame.parties.get(to);
+        // What a status does to its bearer is the doing of whoever applied it.
+        let of_status = frame.trigger.is_some()
+            && origin.grant().is_some_and(|grant| program.rules.feature(grant).kind == FeatureKind::Status);
+        let by = if of_status && who == owner { source } else { owner };
+        let on_purpose = (who == target && frame.target_was_down) || (who == owner && frame.owner_was_down);
+        Self { who, by, origin, locals: Some(frame.locals), on_purpose, quiet, cause }
+    }
+
+    /// The effect as a plain hit.
+    #[inline(always)]
+    pub(crate) fn blow(&self, amount: Fixed) -> Blow {
+        let Self { who: victim, by: attacker, origin, locals, quiet, cause, .. } = *self;
+        let amount = amount.max(Fixed::ZERO);
+        Blow { attacker, victim, amount, origin, locals, mitigated: true, quiet, cause, ..Blow::default() }
+    }
+}

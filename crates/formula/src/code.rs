@@ -1,0 +1,316 @@
+//! A formula as instructions, and their assembly from a tree.
+//!
+//! They work on one running value. Most take their other operand from where it lies, so only a
+//! formula with brackets on its right has to set a value aside.
+
+use crate::number::tolerance;
+use crate::{Bank, Binary, Comparison, Node, Roll, Unary};
+
+/// How many values can be set aside at once. A part that needs more is [`Instruction::Call`]ed.
+pub(crate) const ASIDE: usize = 4;
+
+/// Go on at `to` if a test comes out as `when`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Jump {
+    pub(crate) when: bool,
+    pub(crate) to: u32,
+}
+
+/// "It" is the running value. An `aside` is the place of a value that was set aside.
+#[derive(Clone, Debug)]
+#[repr(u8)]
+pub(crate) enum Instruction<V> {
+    // These replace it.
+    Constant(f64),
+    Local(u32),
+    Slot(Bank, u32),
+    Read(Box<V>),
+    Dice(Roll),
+    Call(Box<Code<V>>),
+    // These have it on their left. The first four are shortcuts for the commonest cases.
+    AddConstant(f64),
+    AddSlot(Bank, u32),
+    AddDice(Roll),
+    SubtractSlot(Bank, u32),
+    WithConstant(Binary, f64),
+    WithSlot(Binary, Bank, u32),
+    Unary(Unary),
+    SetAside {
+        aside: u8,
+    },
+    // These have it as their last operand.
+    WithAside {
+        how: Binary,
+        aside: u8,
+    },
+    Clamp {
+        aside: u8,
+    },
+    Roll {
+        aside: u8,
+    },
+    Random {
+        aside: u8,
+    },
+    Goto(u32),
+    /// Tests whether it is within bounds, which is what a comparison with a constant comes to.
+    Within {
+        jump: Jump,
+        low: f64,
+        high: f64,
+    },
+    LocalWithin {
+        index: u32,
+        jump: Jump,
+        low: f64,
+        high: f64,
+    },
+    CompareSlot {
+        how: Comparison,
+        bank: Bank,
+        index: u32,
+        jump: Jump,
+    },
+    CompareAside {
+        how: Comparison,
+        aside: u8,
+        jump: Jump,
+    },
+    Chance(Jump),
+}
+
+/// A compiled formula. `V` is whatever else the caller's names can stand for.
+#[derive(Clone, Debug)]
+pub struct Code<V> {
+    pub(crate) instructions: Box<[Instruction<V>]>,
+    /// Whether it is a condition, which holds if it runs to its end and fails if it jumps past that.
+    pub(crate) is_test: bool,
+}
+
+impl<V> Code<V> {
+    /// The number, if it is known at load.
+    #[inline]
+    pub fn constant(&self) -> Option<f64> {
+        if let [Instruction::Constant(value)] = *self.instructions { Some(value) } else { None }
+    }
+
+    /// The entry of a bank, if that is all that it reads.
+    #[inline]
+    pub fn slot(&self) -> Option<(Bank, u32)> {
+        if let [Instruction::Slot(bank, index)] = *self.instructions { Some((bank, index)) } else { None }
+    }
+
+    /// The caller's name, if that is all that it reads.
+    pub fn variable(&self) -> Option<&V> {
+        if let [Instruction::Read(variable)] = &*self.instructions { Some(variable) } else { None }
+    }
+}
+
+impl<V> From<Node<V>> for Code<V> {
+    fn from(node: Node<V>) -> Self {
+        let (mut assembly, is_test) = (Assembly(Vec::new()), node.is_test());
+        if is_test {
+            let failures = assembly.test(node, false, 0);
+            assembly.point(failures, assembly.0.len() + 1);
+        } else {
+            assembly.value(node, 0);
+        }
+        Self { instructions: assembly.0.into(), is_test }
+    }
+}
+
+/// The places of jumps that have yet to be told where to go.
+type Pending = Vec<usize>;
+
+/// In its methods, `aside` is the first place that holds no value.
+struct Assembly<V>(Vec<Instruction<V>>);
+
+impl<V> Assembly<V> {
+    fn emit_jump(&mut self, instruction: Instruction<V>) -> Pending {
+        self.0.push(instruction);
+        vec![self.0.len() - 1]
+    }
+
+    fn point(&mut self, pending: Pending, destination: usize) {
+        for place in pending {
+            if let Instruction::Goto(to)
+            | Instruction::Within { jump: Jump { to, .. }, .. }
+            | Instruction::LocalWithin { jump: Jump { to, .. }, .. }
+            | Instruction::CompareSlot { jump: Jump { to, .. }, .. }
+            | Instruction::CompareAside { jump: Jump { to, .. }, .. }
+            | Instruction::Chance(Jump { to, .. }) = &mut self.0[place]
+            {
+                *to = destination as u32;
+            }
+        }
+    }
+
+    fn land(&mut self, pending: Pending) {
+        self.point(pending, self.0.len());
+    }
+
+    /// Makes `node` the running value.
+    fn value(&mut self, mut node: Node<V>, aside: u8) {
+        if usize::from(aside) + 2 > ASIDE && !node.is_leaf() {
+            return self.0.push(Instruction::Call(Box::new(node.into())));
+        }
+        // `a + b + c` leans to the left, by too many levels for recursion on a small stack.
+        let mut chain = Vec::new();
+        while let Node::Binary(how, sides) = node {
+            let [left, right] = *sides;
+            let swap = left.constant().is_some() && matches!(how, Binary::Add | Binary::Multiply);
+            let (first, second) = if swap { (right, left) } else { (left, right) };
+            chain.push((how, second));
+            node = first;
+        }
+        self.first_value(node, aside);
+        for (how, right) in chain.into_iter().rev() {
+            let instruction = match (how, right) {
+                (Binary::Add, Node::Constant(value)) => Instruction::AddConstant(value),
+                (Binary::Subtract, Node::Constant(value)) => Instruction::AddConstant(-value),
+                (Binary::Add, Node::Slot(bank, index)) => Instruction::AddSlot(bank, index),
+                (Binary::Subtract, Node::Slot(bank, index)) => Instruction::SubtractSlot(bank, index),
+                (Binary::Add, Node::Dice(roll)) => Instruction::AddDice(roll),
+                (_, Node::Constant(value)) => Instruction::WithConstant(how, value),
+                (_, Node::Slot(bank, index)) => Instruction::WithSlot(how, bank, index),
+                (_, right) => {
+                    self.next_operand(right, aside);
+                    Instruction::WithAside { how, aside }
+                }
+            };
+            self.0.push(instruction);
+        }
+    }
+
+    /// Sets the running value aside, and makes `node` the running value.
+    fn next_operand(&mut self, node: Node<V>, aside: u8) {
+        self.0.push(Instruction::SetAside { aside });
+        self.value(node, aside + 1);
+    }
+
+    fn operands<const N: usize>(&mut self, operands: [Node<V>; N], aside: u8) {
+        for (index, operand) in (0..).zip(operands) {
+            if index == 0 {
+                self.value(operand, aside)
+            } else {
+                self.next_operand(operand, aside + index - 1)
+            }
+        }
+    }
+
+    fn first_value(&mut self, node: Node<V>, aside: u8) {
+        let instruction = match node {
+            Node::Constant(value) => Instruction::Constant(value),
+            Node::Local(index) => Instruction::Local(index),
+            Node::Slot(bank, index) => Instruction::Slot(bank, index),
+            Node::Read(variable) => Instruction::Read(variable),
+            Node::Dice(roll) => Instruction::Dice(roll),
+            Node::Binary(..) => return self.value(node, aside),
+            Node::Unary(how, inner) => {
+                self.value(*inner, aside);
+                Instruction::Unary(how)
+            }
+            Node::Clamp(parts) => {
+                self.operands(*parts, aside);
+                Instruction::Clamp { aside }
+            }
+            Node::Roll(parts) => {
+                self.operands(*parts, aside);
+                Instruction::Roll { aside }
+            }
+            Node::Random(ends) => {
+                self.operands(*ends, aside);
+                Instruction::Random { aside }
+            }
+            Node::If(parts) => return self.either(*parts, aside),
+            Node::Compare(..) | Node::Not(_) | Node::And(_) | Node::Or(_) | Node::Chance(_) => {
+                return self.either([node, Node::Constant(1.0), Node::Constant(0.0)], aside);
+            }
+        };
+        self.0.push(instruction);
+    }
+
+    fn either(&mut self, [condition, then, otherwise]: [Node<V>; 3], aside: u8) {
+        let failures = self.test(condition, false, aside);
+        self.value(then, aside);
+        let done = self.emit_jump(Instruction::Goto(0));
+        self.land(failures);
+        self.value(otherwise, aside);
+        self.land(done);
+    }
+
+    /// Jumps if `node` comes out as `when`, and otherwise goes on.
+    fn test(&mut self, node: Node<V>, when: bool, aside: u8) -> Pending {
+        let jump = Jump { when, to: 0 };
+        match node {
+            Node::Not(inner) => self.test(*inner, !when, aside),
+            Node::And(_) => self.chain(node, false, when, aside),
+            Node::Or(_) => self.chain(node, true, when, aside),
+            Node::Chance(probability) => {
+                self.value(*probability, aside);
+                self.emit_jump(Instruction::Chance(jump))
+            }
+            Node::Compare(how, sides) => self.compare(how, *sides, jump, aside),
+            _ => self.compare(Comparison::Unequal, [node, Node::Constant(0.0)], jump, aside),
+        }
+    }
+
+    /// A run of `or`s, which one part that holds is `enough` to settle, or of `and`s, which one that fails is.
+    fn chain(&mut self, mut node: Node<V>, enough: bool, when: bool, aside: u8) -> Pending {
+        let mut later = Vec::new();
+        loop {
+            match (node, enough) {
+                (Node::Or(sides), true) | (Node::And(sides), false) => {
+                    let [left, right] = *sides;
+                    later.push(right);
+                    node = left;
+                }
+                (first, _) => break node = first,
+            }
+        }
+        let mut settled = Pending::new();
+        for next in later.into_iter().rev() {
+            settled.extend(self.test(std::mem::replace(&mut node, next), enough, aside));
+        }
+        let mut jumps = self.test(node, when, aside);
+        if enough == when {
+            jumps.extend(settled)
+        } else {
+            self.land(settled)
+        }
+        jumps
+    }
+
+    fn compare(&mut self, how: Comparison, sides: [Node<V>; 2], jump: Jump, aside: u8) -> Pending {
+        let instruction = match sides {
+            [left, Node::Constant(value)] => {
+                let (low, high) = (value - tolerance(value), value + tolerance(value));
+                let (low, high, within) = match how {
+                    Comparison::Equal | Comparison::Unequal => (low, high, how == Comparison::Equal),
+                    Comparison::AtLeast | Comparison::Less => {
+                        (low, f64::INFINITY, how == Comparison::AtLeast)
+                    }
+                    Comparison::AtMost | Comparison::Greater => {
+                        (f64::NEG_INFINITY, high, how == Comparison::AtMost)
+                    }
+                };
+                let jump = Jump { when: jump.when == within, ..jump };
+                if let Node::Local(index) = left {
+                    Instruction::LocalWithin { index, jump, low, high }
+                } else {
+                    self.value(left, aside);
+                    Instruction::Within { jump, low, high }
+                }
+            }
+            [left, Node::Slot(bank, index)] => {
+                self.value(left, aside);
+                Instruction::CompareSlot { how, bank, index, jump }
+            }
+            _ => {
+                self.operands(sides, aside);
+                Instruction::CompareAside { how, aside, jump }
+            }
+        };
+        self.emit_jump(instruction)
+    }
+}
