@@ -63,8 +63,8 @@ impl Table {
             }
     }
 
-    /// A table without rows is left out. In a narrow window bars shrink and then go, names are shortened, and at last the table is
-    /// split into several that each repeat the first column. A number is never cut.
+    /// A table without rows is left out. In a narrow window bars shrink and then go, names are shortened,
+    /// and at last the table is split into several that repeat what names a row. A number is never cut.
     pub(crate) fn render(&self, look: Look) -> String {
         if self.rows.len() == 1 {
             return String::new();
@@ -93,17 +93,18 @@ impl Table {
                 widths[column] = fitting.max(narrowest.min(widths[column]));
             }
         }
+        let fits = |part: &[usize], column: usize| {
+            part.iter().map(|used| widths[*used] + GAP).sum::<usize>() + widths[column] <= room
+        };
         let mut parts: Vec<Vec<usize>> = vec![vec![0]];
         for column in (1..widths.len()).filter(|column| widths[*column] > 0) {
             match parts.last_mut() {
-                Some(part)
-                    if part.len() == 1
-                        || part.iter().map(|used| widths[*used] + GAP).sum::<usize>() + widths[column]
-                            <= room =>
-                {
-                    part.push(column)
+                Some(part) if part.len() == 1 || fits(part, column) => part.push(column),
+                _ => {
+                    let label = (1..column).rfind(|earlier| self.aligns[*earlier] == Align::Left);
+                    let label = label.filter(|label| fits(&[0, *label], column));
+                    parts.push([0].into_iter().chain(label).chain([column]).collect());
                 }
-                _ => parts.push(vec![0, column]),
             }
         }
         parts.iter().map(|columns| self.render_columns(columns, &widths, look)).collect::<Vec<_>>().join("\n")
@@ -137,16 +138,19 @@ fn bar(share: f64, width: usize) -> String {
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
+/// A short last word stays, since it often tells rows apart: `Goblin Cha… 2`.
 fn shorten(text: &str, width: usize) -> String {
     if text.width() <= width {
         return text.into();
     }
-    let mut used = 1;
+    let tail = text.rfind(' ').map(|space| &text[space..]).filter(|tail| tail.width() + 3 < width);
+    let tail = tail.unwrap_or("");
+    let mut used = 1 + tail.width();
     let fits = |c: &char| {
         used += c.width().unwrap_or(0);
         used <= width
     };
-    text.chars().take_while(fits).chain(['…']).collect()
+    text.chars().take_while(fits).chain(['…']).chain(tail.chars()).collect()
 }
 
 /// A paragraph, broken at spaces to fit. Its later lines are indented by `hang`.
@@ -197,6 +201,26 @@ mod tests {
     fn wide_characters_take_two_columns() {
         let text = sample().render(Look::default());
         assert!(text.lines().all(|line| line.width() == 25 + 2 + 5 + 2 + 20 + 2 + 12), "{text}");
+    }
+
+    #[test]
+    fn a_split_table_still_says_whose_each_number_is() {
+        let columns = [
+            ("Fight", Align::Left),
+            ("Team", Align::Left),
+            ("Wins", Align::Right),
+            ("Health left", Align::Right),
+        ];
+        let mut table = Table::new(columns);
+        table.row(["Lair", "Goblin Champion 2", "20.7%", "4%"].map(Cell::from));
+        let expected = "\
+Fight  Team       Wins
+Lair   Gobli… 2  20.7%
+
+Fight  Team      Health left
+Lair   Gobli… 2           4%
+";
+        assert_eq!(table.render(Look { color: false, width: Some(30) }), expected);
     }
 
     #[test]
