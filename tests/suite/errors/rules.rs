@@ -53,6 +53,16 @@ fn a_rule_that_cannot_work_is_refused() {
                 "no `target` in the turn order",
                 "reads the owner",
             ),
+            (
+                r#"formulas: {"edge": 1}, attack: [Heal(amount: "target.⟦edge⟧")]"#,
+                "unknown stat",
+                "put it in `stats`",
+            ),
+            (
+                r#"constants: {"edge": 1}, attack: [Heal(amount: "target.⟦edge⟧")]"#,
+                "unknown stat",
+                "a constant",
+            ),
             (r#"attack: [Damage(amount: "⟦amount⟧")]"#, "no `amount` in the basic attack", "`mitigation`"),
             (r#"attack: [Heal(amount: "⟦dealt⟧")]"#, "no `dealt`", "after a `Damage`"),
             (r#"attack: [⟦SetAmount(value: 1)⟧]"#, "no hit here", "`BeingHit`"),

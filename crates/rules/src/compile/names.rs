@@ -26,7 +26,13 @@ impl Scope for Compiler<'_> {
         if let Some(subject) = subject {
             let subject = self.subject(subject)?;
             let Some(attribute) = self.attribute(&name.text) else {
-                let help = self.suggest(&name.text, self.attribute_names());
+                let help = match self.program.symbols.definitions.get(&name.text) {
+                    Some(definition) if definition.constant => "that is a constant; write it alone".into(),
+                    Some(_) => {
+                        "a named formula is about its owner; to read it of another, put it in `stats`".into()
+                    }
+                    None => self.suggest(&name.text, self.attribute_names()),
+                };
                 return Err(Error::new(&name.span, format!("unknown stat `{}`", name.text), help));
             };
             return self.read(subject, attribute, name).map(Some);
