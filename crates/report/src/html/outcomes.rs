@@ -202,7 +202,7 @@ fn fights(sim: &Sim) -> Markup {
                 fight.name.clone(),
                 team.clone(),
                 percent(fight.reached, 1),
-                rounded(fight.rounds.mean),
+                fixed(fight.rounds.mean, 1),
                 percent(report.win_rate, 1),
                 percent(report.health_left, 0),
                 report.mana_left.map_or("–".into(), |mana| percent(mana, 0)),
