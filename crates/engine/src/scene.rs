@@ -10,7 +10,7 @@ use skirmish_rules::Span;
 use skirmish_rules::program::{CharacterId, Formula, Program};
 
 use crate::Tally;
-use crate::character::{CharacterData, Characters, Handle};
+use crate::character::{Changes, CharacterData, Characters, Handle};
 use crate::eval::{Eval, Sight};
 use crate::state::{Battle, Frame, Next, Parties, Rulebook};
 
@@ -24,6 +24,7 @@ pub(crate) struct Battles<'w, 's> {
     characters: Query<'w, 's, CharacterData>,
     entities: &'w Entities,
     tally: ResMut<'w, Tally>,
+    changes: Option<ResMut<'w, Changes>>,
 }
 
 impl Battles<'_, '_> {
@@ -31,10 +32,14 @@ impl Battles<'_, '_> {
     #[inline(always)]
     pub(crate) fn each(&mut self, wanted: Next, mut work: impl FnMut(&mut Scene<'_, '_>) -> Next) {
         let tally = self.tally.bypass_change_detection();
-        let characters = &mut Characters::new(self.characters.reborrow(), self.entities);
         let tables = self.battles.contiguous_iter_mut().expect("a battle's components are stored in tables");
         for (rulebooks, mut nexts, mut battles) in tables {
             let (nexts, battles) = (nexts.bypass_change_detection(), battles.bypass_change_detection());
+            if !nexts.contains(&wanted) {
+                continue;
+            }
+            let changes = self.changes.as_deref_mut();
+            let characters = &mut Characters::new(self.characters.reborrow(), self.entities, changes);
             for ((nexts, battles), rulebooks) in
                 nexts.chunks_mut(64).zip(battles.chunks_mut(64)).zip(rulebooks.chunks(64))
             {
@@ -48,6 +53,9 @@ impl Battles<'_, '_> {
                     nexts[row] = work(&mut Scene { program, battle, characters, tally });
                 }
             }
+        }
+        if let Some(changes) = &mut self.changes {
+            changes.mark(&mut self.characters);
         }
     }
 }

@@ -11,6 +11,7 @@ use bevy_ecs::schedule::{
 use bevy_ecs::system::{Adapt, IntoAdapterSystem, RunSystemError, ScheduleSystem, SystemIn};
 use skirmish_rules::program::Uses;
 
+use crate::character::Changes;
 use crate::systems::*;
 use crate::{Extensions, SetupError, Tally, extend};
 
@@ -151,6 +152,9 @@ pub fn build_schedule(
     extensions.check()?;
     world.insert_resource(extensions.clone());
     world.init_resource::<Tally>();
+    if plan.only.is_none() || extensions.has_systems() {
+        world.init_resource::<Changes>();
+    }
     world.init_resource::<Messages<Defeat>>();
     let mut schedule = Schedule::new(SkirmishSchedule);
     // A host game turns the multi-threaded executor on for everyone, and it only slows a chain down.

@@ -25,13 +25,17 @@ pub(crate) enum Instruction<V> {
     Local(u32),
     Slot(Bank, u32),
     Read(Box<V>),
+    Die {
+        sides: u32,
+    },
     Dice(Roll),
     Call(Box<Code<V>>),
-    // These have it on their left. The first four are shortcuts for the commonest cases.
+    // These have it on their left. The first five are shortcuts for the commonest cases.
     AddConstant(f64),
     AddSlot(Bank, u32),
     AddDice(Roll),
     SubtractSlot(Bank, u32),
+    Scale(f64),
     WithConstant(Binary, f64),
     WithSlot(Binary, Bank, u32),
     Unary(Unary),
@@ -171,6 +175,7 @@ impl<V> Assembly<V> {
                 (Binary::Add, Node::Slot(bank, index)) => Instruction::AddSlot(bank, index),
                 (Binary::Subtract, Node::Slot(bank, index)) => Instruction::SubtractSlot(bank, index),
                 (Binary::Add, Node::Dice(roll)) => Instruction::AddDice(roll),
+                (Binary::Multiply, Node::Constant(value)) => Instruction::Scale(value),
                 (_, Node::Constant(value)) => Instruction::WithConstant(how, value),
                 (_, Node::Slot(bank, index)) => Instruction::WithSlot(how, bank, index),
                 (_, right) => {
@@ -204,7 +209,9 @@ impl<V> Assembly<V> {
             Node::Local(index) => Instruction::Local(index),
             Node::Slot(bank, index) => Instruction::Slot(bank, index),
             Node::Read(variable) => Instruction::Read(variable),
-            Node::Dice(roll) => Instruction::Dice(roll),
+            Node::Dice(roll) => {
+                roll.as_die().map_or(Instruction::Dice(roll), |sides| Instruction::Die { sides })
+            }
             Node::Binary(..) => return self.value(node, aside),
             Node::Unary(how, inner) => {
                 self.value(*inner, aside);

@@ -28,18 +28,13 @@ impl Roll {
     /// A roll of `count` dice that all count.
     #[inline(always)]
     pub fn new(count: f64, sides: f64) -> Result<Self, EvalError> {
-        let [dice, faces] = [count, sides].map(|number| number as i32);
-        if f64::from(dice) == count
-            && f64::from(faces) == sides
-            && (0..=64).contains(&dice)
-            && (1..=1000).contains(&faces)
-        {
-            return Ok(Self { count: dice as u32, sides: faces as u32, keep: Keep::All });
+        match (number::small(count), number::small(sides)) {
+            (Some(count @ ..=64), Some(sides @ 1..=1000)) => Ok(Self { count, sides, keep: Keep::All }),
+            _ => Self::checked(count, sides),
         }
-        Self::checked(count, sides)
     }
 
-    #[inline(never)]
+    #[cold]
     fn checked(count: f64, sides: f64) -> Result<Self, EvalError> {
         let dice = number::whole(count).filter(|n| (0..=MAX_DICE).contains(n));
         let faces = number::whole(sides).filter(|n| (1..=MAX_SIDES).contains(n));
@@ -53,6 +48,11 @@ impl Roll {
             Keep::Highest(kept) | Keep::Lowest(kept) if kept == 0 || kept > self.count => None,
             _ => Some(Self { keep, ..self }),
         }
+    }
+
+    /// Its sides, if it is one die that can fall more than one way.
+    pub(crate) fn as_die(self) -> Option<u32> {
+        (self.count == 1 && self.sides > 1).then_some(self.sides)
     }
 
     fn kept(self) -> u32 {
@@ -80,10 +80,14 @@ impl Roll {
         if self.keep != Keep::All {
             return self.throw_and_keep(move || below(sides) + 1);
         }
-        (0..self.count).fold(self.count.into(), |total, _| total + below(sides))
+        let mut total = self.count.into();
+        for _ in 0..self.count {
+            total += below(sides);
+        }
+        total
     }
 
-    #[inline(never)]
+    #[cold]
     fn throw_and_keep(self, die: impl FnMut() -> u64) -> u64 {
         const ON_STACK: usize = 16;
         let (count, kept) = (self.count as usize, self.kept() as usize);

@@ -4,9 +4,9 @@
 //! [`Env::fail`] and counts as 0 from there on, which keeps error handling off the hot path; whoever
 //! owns the environment looks for a failure once the formula is done.
 
-use crate::code::{ASIDE, Instruction, Jump};
+use crate::code::{ASIDE, Instruction};
 use crate::number::{self, equal, less};
-use crate::{Bank, Code, EvalError, Roll};
+use crate::{Bank, Binary, Code, EvalError, Roll};
 
 /// What a formula reads besides its locals, and the one door through which its chance comes.
 pub trait Env<V> {
@@ -63,28 +63,34 @@ impl<V> Code<V> {
     /// [`run`](Self::run) without a call, for the few places where that is worth a copy of this loop.
     #[inline(always)]
     pub fn run_inline(&self, locals: &[f64], env: &mut impl Env<V>) -> Answer {
-        let (instructions, mut next) = (&*self.instructions, 0);
+        let mut rest = self.instructions.iter();
         let (mut it, mut set_aside) = (0.0, [0.0; ASIDE]);
-        let local = |index: u32| locals.get(index as usize).copied().unwrap_or(0.0);
+        let local = |index: u32| locals[index as usize];
         let place = |aside: u8| usize::from(aside) % ASIDE;
-        while let Some(instruction) = instructions.get(next) {
-            next += 1;
-            let mut follow = |jump: Jump, outcome: bool| {
-                if outcome == jump.when {
-                    next = jump.to as usize;
+        macro_rules! follow {
+            ($jump:expr, $outcome:expr) => {
+                if $outcome == $jump.when {
+                    match self.instructions.get($jump.to as usize..) {
+                        Some(from) => rest = from.iter(),
+                        None => return Answer::Test(false),
+                    }
                 }
             };
+        }
+        while let Some(instruction) = rest.next() {
             match *instruction {
                 Instruction::Constant(value) => it = value,
                 Instruction::Local(index) => it = local(index),
                 Instruction::Slot(bank, index) => it = env.slot(bank, index),
                 Instruction::Read(ref variable) => it = env.read(variable, locals),
+                Instruction::Die { sides } => it = (env.below(sides.into()) as i64 + 1) as f64,
                 Instruction::Dice(roll) => it = total(env, roll),
                 Instruction::Call(ref code) => it = code.run(locals, env).value(),
                 Instruction::AddConstant(value) => it += value,
                 Instruction::AddSlot(bank, index) => it += env.slot(bank, index),
                 Instruction::AddDice(roll) => it += total(env, roll),
                 Instruction::SubtractSlot(bank, index) => it -= env.slot(bank, index),
+                Instruction::Scale(factor) => it = checked(Binary::Multiply.apply(it, factor), env),
                 Instruction::WithConstant(how, value) => it = checked(how.apply(it, value), env),
                 Instruction::WithSlot(how, bank, index) => {
                     it = checked(how.apply(it, env.slot(bank, index)), env)
@@ -101,21 +107,21 @@ impl<V> Code<V> {
                     it = checked(Roll::new(set_aside[place(aside)], it).map(|roll| total(env, roll)), env)
                 }
                 Instruction::Random { aside } => it = random(set_aside[place(aside)], it, env),
-                Instruction::Goto(to) => next = to as usize,
-                Instruction::Within { jump, low, high } => follow(jump, (low <= it) & (it <= high)),
+                Instruction::Goto(to) => rest = self.instructions[to as usize..].iter(),
+                Instruction::Within { jump, low, high } => follow!(jump, (low..=high).contains(&it)),
                 Instruction::LocalWithin { index, jump, low, high } => {
-                    follow(jump, (low <= local(index)) & (local(index) <= high))
+                    follow!(jump, (low..=high).contains(&local(index)))
                 }
                 Instruction::CompareSlot { how, bank, index, jump } => {
-                    follow(jump, how.holds(it, env.slot(bank, index)))
+                    follow!(jump, how.holds(it, env.slot(bank, index)))
                 }
                 Instruction::CompareAside { how, aside, jump } => {
-                    follow(jump, how.holds(set_aside[place(aside)], it))
+                    follow!(jump, how.holds(set_aside[place(aside)], it))
                 }
-                Instruction::Chance(jump) => follow(jump, chance(it, env)),
+                Instruction::Chance(jump) => follow!(jump, chance(it, env)),
             }
         }
-        if self.is_test { Answer::Test(next == instructions.len()) } else { Answer::Number(it) }
+        if self.is_test { Answer::Test(true) } else { Answer::Number(it) }
     }
 }
 

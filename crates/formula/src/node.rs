@@ -3,9 +3,14 @@
 use crate::number::{self, equal, less};
 use crate::{EvalError, Roll};
 
-/// One of the environment's arrays of numbers, which a formula reads without a call.
+/// One of the environment's three arrays of numbers, which a formula reads without a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Bank(pub u8);
+#[expect(missing_docs, reason = "the environment gives them their meaning")]
+pub enum Bank {
+    First,
+    Second,
+    Third,
+}
 
 /// A function of one number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

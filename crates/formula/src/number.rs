@@ -11,6 +11,23 @@ use crate::EvalError;
 
 const SCALE: i64 = 1_000_000;
 
+/// Adding this to a number below 2^51 rounds it, and leaves the result in the lowest bits. That is
+/// much quicker than `as`, which has to saturate.
+const SHIFT: f64 = (3_u64 << 51) as f64;
+
+/// The whole number nearest to one up to 1e9. Halves, give or take float error, go away from zero.
+#[inline(always)]
+fn nearest(value: f64) -> i64 {
+    (value + 2e-7_f64.copysign(value) + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
+}
+
+/// The number, if it is exactly a `u32`.
+#[inline(always)]
+pub(crate) fn small(value: f64) -> Option<u32> {
+    let bits = (value + SHIFT).to_bits() as u32;
+    (f64::from(bits) == value).then_some(bits)
+}
+
 /// A stored number: whole millionths, within ±1e12.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fixed(i64);
@@ -22,16 +39,17 @@ impl Fixed {
     pub const MAX: Self = Self(1_000_000_000_000 * SCALE);
 
     /// The nearest millionth, halves away from zero.
-    #[inline]
+    #[inline(always)]
     pub fn new(value: f64) -> Result<Self, EvalError> {
-        let small = value as i32;
-        if f64::from(small) == value {
-            Ok(Self(i64::from(small) * SCALE))
-        } else if value.abs() <= 1e12 {
+        if value.abs() <= 1e3 { Ok(Self(nearest(value * SCALE as f64))) } else { Self::large(value) }
+    }
+
+    #[inline(never)]
+    fn large(value: f64) -> Result<Self, EvalError> {
+        if value.abs() <= 1e12 {
             // The whole part is scaled as an integer, since a float that large has no millionths.
             let whole = value as i64;
-            let fraction = (value - whole as f64) * SCALE as f64;
-            Ok(Self(whole * SCALE + (fraction + 0.500_000_1_f64.copysign(fraction)) as i64))
+            Ok(Self(whole * SCALE + nearest((value - whole as f64) * SCALE as f64)))
         } else {
             Err(EvalError::TooLargeToStore(value))
         }
@@ -50,9 +68,10 @@ impl Fixed {
     /// The nearest float.
     #[inline]
     pub fn get(self) -> f64 {
-        if self.0.unsigned_abs() < 1 << 53 {
+        if (-1 << 53..1 << 53).contains(&self.0) {
             self.0 as f64 / SCALE as f64
         } else {
+            std::hint::cold_path();
             (self.0 / SCALE) as f64 + (self.0 % SCALE) as f64 / SCALE as f64
         }
     }
@@ -168,10 +187,6 @@ pub fn round(value: f64) -> f64 {
 /// The whole number that `value` is, give or take float error.
 #[inline]
 pub fn whole(value: f64) -> Option<i64> {
-    let small = value as i32;
-    if f64::from(small) == value {
-        return Some(small.into());
-    }
     let nearest = (value + 0.5_f64.copysign(value)) as i64;
     (value.abs() <= 1e12 && equal(value, nearest as f64)).then_some(nearest)
 }

@@ -3,9 +3,12 @@
 //! A formula can read anything about anyone, so a system that evaluates one needs all of these. A
 //! character that the host has despawned reads as empty.
 
+use std::iter::once;
+
 use bevy_ecs::change_detection::ContiguousMut;
 use bevy_ecs::entity::Entities;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
 use bevy_ecs::system::SystemParam;
 use skirmish_rules::program::{Id, PoolId};
 
@@ -31,26 +34,36 @@ impl Handle {
 
 /// One of the components that every character has and that a battle changes.
 pub(crate) trait Part: Sized + 'static {
-    fn column<'t, 'w>(table: &'t Table<'w>) -> &'t ContiguousMut<'w, Self>;
-    fn column_mut<'t, 'w>(table: &'t mut Table<'w>) -> &'t mut ContiguousMut<'w, Self>;
+    fn column<'t>(table: &'t Table<'_>) -> &'t [Self];
+    fn column_mut<'t>(table: &'t mut Table<'_>) -> &'t mut [Self];
+    fn mark(query: &mut Query<'_, '_, CharacterData>, entity: Entity);
     fn viewed<'v>(view: &'v CharacterView<'_, '_>, entity: Entity) -> Option<&'v Self>;
 }
 
 macro_rules! parts {
     ($($field:ident: $part:ident),*) => {
         /// Every [`Part`].
-        pub(crate) type CharacterData = (Entity, $(&'static mut $part),*);
+        #[derive(QueryData)]
+        #[query_data(mutable, contiguous(mutable))]
+        pub(crate) struct CharacterData {
+            entity: Entity,
+            $(pub(crate) $field: &'static mut $part),*
+        }
 
         /// The parts of the characters who have the same set of components.
+        #[derive(Default)]
         pub(crate) struct Table<'w> {
             entities: &'w [Entity],
-            $($field: ContiguousMut<'w, $part>),*
+            $($field: &'w mut [$part]),*
         }
 
         impl<'w> Table<'w> {
             fn all(query: Query<'w, '_, CharacterData>) -> impl Iterator<Item = Self> {
                 let tables = query.contiguous_iter_inner().expect("a character's parts are stored in tables");
-                tables.map(|(entities, $($field),*)| Self { entities, $($field),* })
+                tables.map(|table| Self {
+                    entities: table.entity,
+                    $($field: ContiguousMut::bypass_change_detection_split(table.$field).0),*
+                })
             }
         }
 
@@ -62,13 +75,19 @@ macro_rules! parts {
 
         $(impl Part for $part {
             #[inline(always)]
-            fn column<'t, 'w>(table: &'t Table<'w>) -> &'t ContiguousMut<'w, Self> {
-                &table.$field
+            fn column<'t>(table: &'t Table<'_>) -> &'t [Self] {
+table.$field
             }
 
             #[inline(always)]
-            fn column_mut<'t, 'w>(table: &'t mut Table<'w>) -> &'t mut ContiguousMut<'w, Self> {
-                &mut table.$field
+            fn column_mut<'t>(table: &'t mut Table<'_>) -> &'t mut [Self] {
+                table.$field
+            }
+
+            fn mark(query: &mut Query<'_, '_, CharacterData>, entity: Entity) {
+                if let Ok(mut parts) = query.get_mut(entity) {
+                    parts.$field.set_changed();
+                }
             }
 
             fn viewed<'v>(view: &'v CharacterView<'_, '_>, entity: Entity) -> Option<&'v Self> {
@@ -124,74 +143,96 @@ impl Read for CharacterView<'_, '_> {
     }
 }
 
+/// The parts that a system has changed, for Bevy's change detection. It exists only where somebody
+/// may be looking.
+#[derive(Resource, Default)]
+pub(crate) struct Changes(Vec<(Entity, fn(&mut Query<'_, '_, CharacterData>, Entity))>);
+
+impl Changes {
+    pub(crate) fn mark(&mut self, query: &mut Query<'_, '_, CharacterData>) {
+        self.0.drain(..).for_each(|(entity, mark)| mark(query, entity));
+    }
+
+    #[cold]
+    fn note<T: Part>(&mut self, entity: Entity) {
+        self.0.push((entity, T::mark));
+    }
+}
+
 /// Access for the engine's own systems. It indexes the tables' columns itself, since `Query::get`
 /// costs several times as much and an action makes dozens of look-ups.
 pub(crate) struct Characters<'w> {
     /// There are others only where characters differ in their components.
-    first: Option<Table<'w>>,
+    first: Table<'w>,
     others: Vec<Table<'w>>,
     entities: &'w Entities,
+    changes: Option<&'w mut Changes>,
 }
 
 impl<'w> Characters<'w> {
-    pub(crate) fn new(query: Query<'w, '_, CharacterData>, entities: &'w Entities) -> Self {
-        let mut tables = Table::all(query);
-        Self { first: tables.next(), others: tables.collect(), entities }
-    }
-
-    /// A character's row, and its table among the others, unless that is the first.
-    #[cold]
-    fn search(&self, entity: Entity) -> Option<(Option<usize>, usize)> {
-        let row = self.entities.get_spawned(entity).ok()?.table_row.index();
-        let mut tables = self.first.iter().chain(&self.others);
-        Some((tables.position(|table| table.entities.get(row) == Some(&entity))?.checked_sub(1), row))
+    #[inline(never)]
+    pub(crate) fn new(
+        query: Query<'w, '_, CharacterData>,
+        entities: &'w Entities,
+        changes: Option<&'w mut Changes>,
+    ) -> Self {
+        let mut characters = Self { first: Table::default(), others: Vec::new(), entities, changes };
+        for table in Table::all(query) {
+            if characters.first.entities.is_empty() {
+                characters.first = table;
+            } else {
+                characters.others.push(table);
+            }
+        }
+        characters
     }
 
     #[inline(always)]
     fn is_in_place(&self, who: Handle) -> bool {
-        self.first.as_ref().is_some_and(|table| table.entities.get(who.row as usize) == Some(&who.entity))
+        self.first.entities.get(who.row as usize) == Some(&who.entity)
+    }
+
+    fn row_of(&self, entity: Entity) -> Option<usize> {
+        Some(self.entities.get_spawned(entity).ok()?.table_row.index())
     }
 
     #[cold]
-    fn search_for<T: Part>(&self, entity: Entity) -> Option<&T> {
-        let (other, row) = self.search(entity)?;
-        T::column(other.map_or(self.first.as_ref(), |other| self.others.get(other))?).get(row)
+    fn search<T: Part>(&self, entity: Entity) -> Option<&T> {
+        let (row, mut tables) = (self.row_of(entity)?, once(&self.first).chain(&self.others));
+        T::column(tables.find(|table| table.entities.get(row) == Some(&entity))?).get(row)
     }
 
-    #[inline(always)]
-    fn cell<T: Part>(&mut self, who: Handle) -> Option<(&mut ContiguousMut<'w, T>, usize)> {
-        let (other, row) =
-            if self.is_in_place(who) { (None, who.row as usize) } else { self.search(who.entity)? };
-        let table = match other {
-            None => self.first.as_mut()?,
-            Some(other) => &mut self.others[other],
-        };
-        Some((T::column_mut(table), row))
+    #[cold]
+    fn search_mut<T: Part>(&mut self, entity: Entity) -> Option<&mut T> {
+        let (row, mut tables) = (self.row_of(entity)?, once(&mut self.first).chain(&mut self.others));
+        T::column_mut(tables.find(|table| table.entities.get(row) == Some(&entity))?).get_mut(row)
     }
 
     /// A part of a character, which is marked as changed.
     #[inline(always)]
     pub(crate) fn get_mut<T: Part>(&mut self, who: Handle) -> Option<&mut T> {
-        let (column, row) = self.cell::<T>(who)?;
-        column.changed_ticks_slice_mut()[row] = column.this_run_tick();
-        column.bypass_change_detection().get_mut(row)
+        self.mark_if::<T>(who, true);
+        self.get_unmarked(who)
     }
 
-    /// Marks a part of a character as changed if it has, which is too hard to predict for a branch.
     #[inline(always)]
     pub(crate) fn mark_if<T: Part>(&mut self, who: Handle, changed: bool) {
-        if let Some((column, row)) = self.cell::<T>(who) {
-            let now = column.this_run_tick();
-            let tick = &mut column.changed_ticks_slice_mut()[row];
-            *tick = std::hint::select_unpredictable(changed, now, *tick);
+        if let Some(changes) = &mut self.changes {
+            std::hint::cold_path();
+            if changed {
+                changes.note::<T>(who.entity);
+            }
         }
     }
 
-    /// A part of a character, for a change that nobody outside the engine can see.
+    /// A part of a character, for a change that may not show outside the engine.
     #[inline(always)]
     pub(crate) fn get_unmarked<T: Part>(&mut self, who: Handle) -> Option<&mut T> {
-        let (column, row) = self.cell::<T>(who)?;
-        column.bypass_change_detection().get_mut(row)
+        if self.is_in_place(who) {
+            Some(&mut T::column_mut(&mut self.first)[who.row as usize])
+        } else {
+            self.search_mut(who.entity)
+        }
     }
 
     #[inline(always)]
@@ -207,9 +248,10 @@ impl<'w> Characters<'w> {
 impl Read for Characters<'_> {
     #[inline(always)]
     fn get<T: Part>(&self, who: Handle) -> Option<&T> {
-        match &self.first {
-            Some(table) if self.is_in_place(who) => T::column(table).get(who.row as usize),
-            _ => self.search_for(who.entity),
+        if self.is_in_place(who) {
+            Some(&T::column(&self.first)[who.row as usize])
+        } else {
+            self.search(who.entity)
         }
     }
 }

@@ -14,7 +14,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use skirmish_rules::program::CharacterId;
 
-pub(crate) use access::{CharacterData, CharacterView, Characters, Handle, Read};
+pub(crate) use access::{Changes, CharacterData, CharacterView, Characters, Handle, Read};
 pub use belongings::{Abilities, Inventory, Statuses};
 pub(crate) use belongings::{Carried, Known, Status};
 pub(crate) use vitals::Gauge;
@@ -112,7 +112,10 @@ fn leave_battle(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookCo
         return;
     }
     roster.set_presence(id, Presence::Gone);
-    roster.readings_mut(id)[..pools].fill(0.0);
+    // As in a restored battle, which has nothing of it but its profile.
+    let (pools, stats) = roster.readings_mut(id).split_at_mut(pools);
+    pools.fill(0.0);
+    stats.fill(f64::NAN);
     // The choices on offer may involve the one who left, so they are worked out again.
     if let Some(mut next) = world.get_mut::<Next>(battle).filter(|next| **next == Next::Prompt) {
         *next = Next::Choose;

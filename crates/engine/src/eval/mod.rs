@@ -254,7 +254,7 @@ impl<'a, C: Read> Eval<'a, C> {
 
     /// The stat that a slot stands for, if any, and whose it is.
     fn stat_in(&self, bank: Bank, index: u32) -> Option<(CharacterId, StatId)> {
-        Some((self.parties[usize::from(bank.0)], self.sight.program.rules.stat_of(index as usize)?))
+        Some((self.parties[bank as usize], self.sight.program.rules.stat_of(index as usize)?))
     }
 
     #[cold]
@@ -271,7 +271,7 @@ impl<'a, C: Read> Eval<'a, C> {
 impl<C: Read> Env<Variable> for Eval<'_, C> {
     #[inline(always)]
     fn slot(&mut self, bank: Bank, index: u32) -> f64 {
-        let value = self.sight.roster.reading(self.parties[usize::from(bank.0)], index as usize);
+        let value = self.sight.roster.reading(self.parties[bank as usize], index as usize);
         if value.is_nan() { self.unstored(bank, index) } else { value }
     }
 

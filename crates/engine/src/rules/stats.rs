@@ -1,16 +1,37 @@
-//! Keeps stored stats, and the pools that they bound, up to date.
+//! Keeps what is stored about a character up to date: its summary, its stats, and the pools that they bound.
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, Id, PoolId, StatSet};
+use skirmish_rules::program::{CharacterId, Id, PoolId, Program, StatSet};
 
 use crate::Stats;
 use crate::character::Read;
 use crate::scene::Scene;
-use crate::state::{Fall, Task};
+use crate::state::{Fall, Summary, Task};
 
 impl Scene<'_, '_> {
-    /// Works out the `stale` stats of a character again, after a change to its level or modifiers.
+    fn summarise(&mut self, who: CharacterId) {
+        let (Program { rules, uses, .. }, seat) = (self.program, &self.battle.roster[who]);
+        let mut summary =
+            Summary { moments: rules.classes[seat.class].triggers.moments, ..Summary::default() };
+        for borne in self.characters.statuses(seat.handle) {
+            let status = &rules.features[borne.status];
+            summary.moments = summary.moments.union(status.triggers.moments);
+            (summary.has_statuses, summary.skips_turns) = (true, summary.skips_turns | status.skips_turn);
+        }
+        if !uses.item_moments.is_empty() {
+            for carried in
+                self.characters.items(seat.handle).iter().filter(|carried| carried.in_effect(rules))
+            {
+                summary.moments = summary.moments.union(rules.feature(carried.item).triggers.moments);
+            }
+        }
+        self.battle.roster.set_summary(who, summary);
+    }
+
+    /// Must follow every change to a character's level, statuses or items in effect. It works out the
+    /// `stale` stats again.
     pub(crate) fn refresh(&mut self, who: CharacterId, stale: StatSet) {
+        self.summarise(who);
         if stale.is_empty() {
             return;
         }

@@ -1,5 +1,7 @@
 //! Statuses come, count down and go.
 
+use std::mem::take;
+
 use skirmish_rules::program::{CharacterId, FeatureId, Id, Line, Moment, PARAMS, STACKS, Word};
 
 use super::{Effect, Entry};
@@ -89,7 +91,7 @@ impl Scene<'_, '_> {
     }
 
     /// Marks the statuses that the turn now beginning counts against.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn start_counting(&mut self, who: CharacterId) {
         let seat = &self.battle.roster[who];
         let Some(statuses) = self.characters.get_unmarked::<Statuses>(seat.handle) else { return };
@@ -105,13 +107,14 @@ impl Scene<'_, '_> {
     #[inline]
     pub(crate) fn count_down_statuses(&mut self, who: CharacterId) {
         let Some(statuses) = self.characters.get_unmarked::<Statuses>(self.handle(who)) else { return };
-        if !statuses.list.iter().any(|borne| borne.counting) {
-            return;
+        let mut has_run_out = false;
+        for borne in &mut statuses.list {
+            borne.turns = borne.turns.map(|turns| turns.saturating_sub(take(&mut borne.counting).into()));
+            has_run_out |= borne.turns == Some(0);
         }
-        for borne in statuses.list.iter_mut().filter(|borne| borne.counting) {
-            (borne.counting, borne.turns) = (false, borne.turns.map(|turns| turns.saturating_sub(1)));
+        if has_run_out {
+            self.expire(who);
         }
-        self.expire(who);
     }
 
     /// Ends the statuses that have no turns left, stopping for the triggers of each.
@@ -151,11 +154,8 @@ impl Scene<'_, '_> {
     }
 
     /// The status that keeps a character from acting.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn hindrance(&self, who: CharacterId) -> Option<FeatureId> {
-        if !self.program.uses.statuses {
-            return None;
-        }
         let mut statuses = self.characters.statuses(self.handle(who)).iter().map(|borne| borne.status);
         statuses.find(|status| self.program.rules.features[*status].skips_turn)
     }

@@ -2,7 +2,7 @@
 
 use skirmish_rules::program::*;
 
-use crate::character::{Read, Status};
+use crate::character::Read;
 use crate::scene::Scene;
 use crate::state::{EventId, Frame, Occasion, Origin, Parties, Task, Use};
 
@@ -16,9 +16,14 @@ impl Scene<'_, '_> {
     /// Fires the triggers of a character for a moment that involves nobody else.
     #[inline(always)]
     pub(crate) fn raise_own(&mut self, on: Moment, who: CharacterId, cause: EventId) {
-        if self.listens(on) && self.may_react(on, who) {
-            self.raise(on, Frame { parties: Parties::only(who), cause, ..Frame::default() }, [0.0; 2]);
+        if self.reacts(on, who) {
+            self.raise_alone(on, who, cause);
         }
+    }
+
+    #[inline(never)]
+    fn raise_alone(&mut self, on: Moment, who: CharacterId, cause: EventId) {
+        self.raise(on, Frame { parties: Parties::only(who), cause, ..Frame::default() }, [0.0; 2]);
     }
 
     /// Has the triggers fired once what is now pushed on top of this is done.
@@ -38,17 +43,13 @@ impl Scene<'_, '_> {
         }
     }
 
-    /// Whether a character has a trigger for this moment, or may have.
+    /// Whether a character has a trigger for this moment.
     #[inline(always)]
-    fn may_react(&self, on: Moment, who: CharacterId) -> bool {
-        let (Program { uses, rules, .. }, seat) = (self.program, &self.battle.roster[who]);
-        let waits = |borne: &Status| rules.features[borne.status].triggers.moments.has(on);
-        uses.item_moments.has(on)
-            || rules.classes[seat.class].triggers.moments.has(on)
-            || (uses.status_moments.has(on) && self.characters.statuses(seat.handle).iter().any(waits))
+    pub(crate) fn reacts(&self, on: Moment, who: CharacterId) -> bool {
+        self.listens(on) && self.battle.roster[who].summary.moments.has(on)
     }
 
-    /// The same, whatever statuses and items it may get in the meantime.
+    /// Whether it may have one, whatever statuses and items it may get in the meantime.
     #[inline]
     fn may_react_later(&self, on: Moment, who: CharacterId) -> bool {
         let Program { uses, rules, .. } = self.program;
@@ -59,9 +60,13 @@ impl Scene<'_, '_> {
 
     /// Pushes the owner's triggers for a moment, each as a copy of `like`, so that the ruleset's run first,
     /// then the class's, the items' and the statuses'. `values` are their `amount` and `dealt`.
+    #[inline(never)]
     pub(crate) fn raise(&mut self, on: Moment, like: Frame, values: [f64; 2]) {
         let Program { uses, rules, .. } = self.program;
         let seat = &self.battle.roster[like.parties.owner];
+        if !seat.summary.moments.has(on) {
+            return;
+        }
         let agenda = &mut self.battle.agenda;
         let mut push = |triggers: &Triggers, origin, source, locals: &[f64]| {
             if !triggers.moments.has(on) {

@@ -4,13 +4,14 @@
 //! formula reads. That is what lets states from different rounds merge.
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemState;
 use skirmish_rules::program::{CharacterId, Id, ProfileId, Uses};
 
 use super::pack::{Pack, pack_numbers, refill_numbers};
 use crate::character::CharacterData;
 use crate::control::{despawn_beyond, spawn_character};
 use crate::scene::BattleData;
-use crate::state::{Agenda, Battle, Flow, Next, Presence, Roster, Rulebook, Seat, Summoned};
+use crate::state::{Agenda, Battle, Flow, Next, Roster, Rulebook, Seat, Summoned};
 use crate::{Extensions, SaveError};
 
 /// How far a battle has come. A snapshot may leave its counters out.
@@ -36,10 +37,10 @@ type SummonSeat = (ProfileId, Summoned);
 pub(crate) struct Snapshots {
     battles: QueryState<BattleData>,
     characters: QueryState<CharacterData>,
+    both: SystemState<(Query<'static, 'static, BattleData>, Query<'static, 'static, CharacterData>)>,
     extensions: Extensions,
     /// Scratch space: the summons of the battle at hand.
     summons: Vec<SummonSeat>,
-    entities: Vec<Entity>,
 }
 
 impl Snapshots {
@@ -47,10 +48,10 @@ impl Snapshots {
         Self {
             battles: world.query(),
             characters: world.query(),
+            both: SystemState::new(world),
             extensions: extensions.clone(),
 
             summons: Vec::new(),
-            entities: Vec::new(),
         }
     }
 
@@ -62,32 +63,35 @@ impl Snapshots {
     ) -> Result<Position, SaveError> {
         let (rulebook, _, Battle { flow, roster, agenda, .. }) =
             self.battles.get(world, battle).map_err(|_| SaveError::NoBattle)?;
-        let program = rulebook.scenario.program();
+        let (program, characters) = (rulebook.scenario.program(), self.characters.query(world));
         out.clear();
         self.summons.clear();
-        self.summons.extend(roster.seats().iter().filter_map(|seat| Some((seat.profile, seat.summoned?))));
+        let summons = roster.seats().iter().skip(program.script.cast.len());
+        self.summons.extend(summons.filter_map(|seat| Some((seat.profile, seat.summoned?))));
         self.summons.pack(out);
         pack_flow(flow, &program.uses, out);
         pack_agenda(agenda, out);
         roster.summons.pack(out);
-        pack_numbers(roster.readings(), out);
-        roster.seats().iter().for_each(|seat| seat.presence().pack(out));
+        for (who, seat) in roster.seats().ids().zip(roster.seats().iter()) {
+            (seat.presence(), seat.summary).pack(out);
+            pack_numbers(roster.readings(who), out);
+        }
         for seat in roster.seats().iter() {
-            let (_, health, mana, pools, stats, experience, abilities, inventory, statuses) =
-                self.characters.get(world, seat.handle.entity).map_err(|_| SaveError::NoBattle)?;
-            (health.0, mana.0).pack(out);
-            (experience.level, experience.xp).pack(out);
-            pools.gauges.pack(out);
-            stats.grown.pack(out);
-            abilities.list.pack(out);
-            inventory.list.pack(out);
-            statuses.list.pack(out);
-            for (index, kind) in self.extensions.components().iter().enumerate() {
+            let parts = characters.get(seat.handle.entity).map_err(|_| SaveError::NoBattle)?;
+            (parts.health.0, parts.mana.0).pack(out);
+            (parts.experience.level, parts.experience.xp).pack(out);
+            parts.pools.gauges.pack(out);
+            parts.stats.grown.pack(out);
+            parts.abilities.list.pack(out);
+            parts.inventory.list.pack(out);
+            parts.statuses.list.pack(out);
+        }
+        for (index, kind) in self.extensions.components().iter().enumerate() {
+            for (who, seat) in roster.seats().ids().zip(roster.seats().iter()) {
                 if let Some(text) = (kind.save)(world.entity(seat.handle.entity)) {
-                    Some((index, text.map_err(|cause| kind.unsaveable(cause))?.into_bytes())).pack(out);
+                    ((index, who), text.map_err(|cause| kind.unsaveable(cause))?.into_bytes()).pack(out);
                 }
             }
-            None::<bool>.pack(out);
         }
         let fights = flow.fight.map_or(flow.fights.len(), Id::index) as u32;
         let max_rounds = flow.fight.map(|fight| program.script.fights[fight].max_rounds);
@@ -102,53 +106,47 @@ impl Snapshots {
     }
 
     pub(crate) fn restore(&mut self, world: &mut World, battle: Entity, mut input: &[u8], at: &Position) {
-        let input = &mut input;
-        self.summons.refill(input);
+        self.summons.refill(&mut input);
         self.match_summons(world, battle);
-        let Ok((rulebook, mut next, state)) = self.battles.get_mut(world, battle) else { return };
-        let state = state.into_inner();
+        let (mut battles, mut characters) = self.both.get_mut(world).expect("queries are always valid");
+        let Ok((rulebook, mut next, state)) = battles.get_mut(battle) else { return };
+        let (program, state) = (rulebook.scenario.program(), state.into_inner());
         let Battle { flow, roster, agenda, journal, .. } = state;
-        refill_flow(flow, &rulebook.scenario.program().uses, input, at);
-        refill_agenda(agenda, input);
-        roster.summons.refill(input);
-        let mut readings = *input;
-        refill_numbers(roster.all_readings_mut(), input);
-        roster.seats().ids().for_each(|who| roster.set_presence(who, Presence::unpack(input)));
+        refill_flow(flow, &program.uses, &mut input, at);
+        refill_agenda(agenda, &mut input);
         (journal.fault, journal.effort) = (None, 0);
-        self.entities.clear();
-        self.entities.extend(roster.seats().iter().map(|seat| seat.handle.entity));
+        roster.summons.refill(&mut input);
+        for who in roster.seats().ids() {
+            let (presence, summary) = Pack::unpack(&mut input);
+            roster.set_presence(who, presence);
+            roster.set_summary(who, summary);
+            refill_numbers(roster.readings_mut(who), &mut input);
+        }
+        for (who, seat) in roster.seats().ids().zip(roster.seats().iter()) {
+            let Ok(mut parts) = characters.get_mut(seat.handle.entity) else { return };
+            (parts.health.0, parts.mana.0) = Pack::unpack(&mut input);
+            (parts.experience.level, parts.experience.xp) = Pack::unpack(&mut input);
+            parts.pools.gauges.refill(&mut input);
+            parts.stats.values.copy_from_slice(&roster.readings(who)[program.rules.pools.len()..]);
+            parts.stats.grown.refill(&mut input);
+            parts.abilities.list.refill(&mut input);
+            parts.inventory.list.refill(&mut input);
+            parts.statuses.list.refill(&mut input);
+        }
         *next = Next::of(state);
-        for &entity in &self.entities {
-            let Ok((
-                _,
-                mut health,
-                mut mana,
-                mut pools,
-                mut stats,
-                mut experience,
-                mut abilities,
-                mut inventory,
-                mut statuses,
-            )) = self.characters.get_mut(world, entity)
-            else {
+        self.restore_components(world, battle, input);
+    }
+
+    /// A program's own components, which are kept as text.
+    fn restore_components(&self, world: &mut World, battle: Entity, mut input: &[u8]) {
+        while !input.is_empty() {
+            let ((index, who), text): ((usize, CharacterId), Vec<u8>) = Pack::unpack(&mut input);
+            let Some(entity) = Roster::of(world, battle).map(|roster| roster[who].handle.entity) else {
                 return;
             };
-            (health.0, mana.0) = Pack::unpack(input);
-            (experience.level, experience.xp) = Pack::unpack(input);
-            pools.gauges.refill(input);
-            readings = &readings[(2 + pools.gauges.len()) * 8..];
-            refill_numbers(&mut stats.values, &mut readings);
-            stats.grown.refill(input);
-            abilities.list.refill(input);
-            inventory.list.refill(input);
-            statuses.list.refill(input);
-            while let Some((index, text)) = Option::<(usize, Vec<u8>)>::unpack(input) {
-                let loaded = (self.extensions.components()[index].load)(
-                    &mut world.entity_mut(entity),
-                    &String::from_utf8_lossy(&text),
-                );
-                loaded.expect("a component is read back as soon as it is saved");
-            }
+            let load = self.extensions.components()[index].load;
+            load(&mut world.entity_mut(entity), &String::from_utf8_lossy(&text))
+                .expect("a component is read back as soon as it is saved");
         }
     }
 

@@ -75,6 +75,7 @@ pack_as_number! {
     u8: u8::to_le_bytes, u8::from_le_bytes;
     u32: u64::from, |n: u64| n as u32;
     usize: |n| n as u64, |n: u64| n as usize;
+    Moments: |moments: Moments| moments.0, Moments;
     bool: u8::from, |n: u8| n != 0;
     // Adding 0 makes the two zeros one.
     f64: |x: f64| (x + 0.0).to_le_bytes(), f64::from_le_bytes;
@@ -185,6 +186,7 @@ macro_rules! pack_structs {
 }
 
 pack_structs! {
+    Summary { moments, has_statuses, skips_turns }
     Gauge { current, max }
     Known { ability, ready_in }
     Carried { item, count, equipped }

@@ -3,12 +3,12 @@
 //! Sampling draws from the battle's own stream. For exact odds a [`Tape`] takes its place, and
 //! answers each question in turn with every answer that it can have.
 
-use std::sync::Arc;
-
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use rustc_hash::FxHashMap;
+
 use skirmish_formula::Roll;
+
+use super::Tape;
 
 #[derive(Debug)]
 pub(crate) struct Dice {
@@ -50,7 +50,7 @@ impl Dice {
     pub(crate) fn below(&mut self, count: u64) -> u64 {
         match &mut self.tape {
             _ if count == 1 => 0,
-            Some(tape) => tape.choose(count, |_| 1.0 / count as f64),
+            Some(tape) => tape.choose(count, move |_| 1.0 / count as f64),
             None => draw(&mut self.stream, count),
         }
     }
@@ -59,7 +59,7 @@ impl Dice {
     pub(crate) fn chance(&mut self, probability: f64) -> bool {
         match &mut self.tape {
             Some(tape) => {
-                tape.choose(2, |answer| if answer == 0 { probability } else { 1.0 - probability }) == 0
+                tape.choose(2, move |answer| if answer == 0 { probability } else { 1.0 - probability }) == 0
             }
             None => ((self.stream.next_u64() >> 11) as i64 as f64) < probability * (1_u64 << 53) as f64,
         }
@@ -84,7 +84,7 @@ impl Dice {
     /// those that reach the same state at its end are merged.
     #[inline(always)]
     pub(crate) fn wants_break(&self) -> bool {
-        self.tape.as_ref().is_some_and(|tape| tape.position >= 2)
+        self.tape.as_ref().is_some_and(|tape| tape.wants_break())
     }
 }
 
@@ -93,79 +93,13 @@ impl Dice {
 fn draw(stream: &mut Xoshiro256PlusPlus, count: u64) -> u64 {
     loop {
         let wide = u128::from(stream.next_u64()) * u128::from(count);
-        if wide as u64 >= count || wide as u64 >= count.wrapping_neg() % count {
+        if wide as u64 >= count || is_fair(wide as u64, count) {
             return (wide >> 64) as u64;
         }
     }
 }
 
-/// The answers to one pass's questions of chance. [`advance`](Self::advance) turns it like an odometer,
-/// so that replaying the pass each time goes down every path once.
-#[derive(Debug, Default)]
-pub struct Tape {
-    /// Each answer, and how many it was one of.
-    answers: Vec<(u64, u64)>,
-    position: usize,
-    probability: f64,
-    too_wide: bool,
-    distributions: FxHashMap<Roll, Option<Arc<[f64]>>>,
-}
-
-impl Tape {
-    /// Starts again from the first path.
-    pub fn reset(&mut self) {
-        self.answers.clear();
-        self.rewind();
-    }
-
-    fn rewind(&mut self) {
-        (self.position, self.probability, self.too_wide) = (0, 1.0, false);
-    }
-
-    /// Moves on to the next path. False if there is none.
-    pub fn advance(&mut self) -> bool {
-        self.rewind();
-        while let Some((answer, of)) = self.answers.pop() {
-            if answer + 1 < of {
-                self.answers.push((answer + 1, of));
-                return true;
-            }
-        }
-        false
-    }
-
-    /// The probability of the path just taken.
-    pub fn probability(&self) -> f64 {
-        self.probability
-    }
-
-    /// How many paths there would be, if all branched as the one just taken did.
-    pub fn width(&self) -> f64 {
-        if self.too_wide { f64::INFINITY } else { self.answers.iter().map(|(_, of)| *of as f64).product() }
-    }
-
-    #[inline(never)]
-    fn choose(&mut self, of: u64, probability: impl Fn(u64) -> f64) -> u64 {
-        if self.position == self.answers.len() {
-            self.answers.push((0, of));
-        }
-        // Only a user's system that is not deterministic can ask something else on a replay.
-        let answer = self.answers[self.position].0.min(of - 1);
-        self.position += 1;
-        self.probability *= probability(answer);
-        answer
-    }
-
-    #[inline(never)]
-    fn roll(&mut self, roll: Roll) -> u64 {
-        match self.distributions.entry(roll).or_insert_with(|| roll.distribution().map(Into::into)).clone() {
-            Some(totals) if totals.len() > 1 => {
-                roll.lowest() + self.choose(totals.len() as u64, |total| totals[total as usize])
-            }
-            totals => {
-                self.too_wide |= totals.is_none();
-                roll.lowest()
-            }
-        }
-    }
+#[cold]
+fn is_fair(fraction: u64, count: u64) -> bool {
+    fraction >= count.wrapping_neg() % count
 }

@@ -6,6 +6,7 @@ mod dice;
 mod flow;
 mod journal;
 mod roster;
+mod tape;
 mod turn_queue;
 
 use bevy_ecs::prelude::*;
@@ -13,11 +14,12 @@ use skirmish_rules::Scenario;
 
 pub(crate) use agenda::{Agenda, Blow, Fall, Frame, Occasion, Origin, Parties, Pass, Request, Task, Use};
 pub(crate) use dice::Dice;
-pub use dice::Tape;
 pub use flow::Ending;
 pub(crate) use flow::{Action, Flow, Intent, Place, Stage};
 pub(crate) use journal::{EventId, Journal};
-pub(crate) use roster::{Presence, Roster, Seat, Summoned};
+pub(crate) use roster::{Presence, Roster, Seat, Summary, Summoned};
+pub use tape::Tape;
+pub(crate) use tape::Way;
 pub use turn_queue::TurnQueue;
 
 /// The scenario that a battle runs.

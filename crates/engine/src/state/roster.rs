@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{
-    CharacterId, ClassId, Id, PoolId, ProfileId, Program, Side, State, Table, TeamId,
+    CharacterId, ClassId, Id, Moments, PoolId, ProfileId, Program, Side, State, Table, TeamId,
 };
 
 use super::counts::Counts;
@@ -34,8 +34,20 @@ pub(crate) struct Summoned {
     pub(crate) by: CharacterId,
 }
 
+/// What every turn asks about a character's class, items and statuses. It follows from those, and
+/// saves going through them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Summary {
+    /// The moments that its triggers wait for.
+    pub(crate) moments: Moments,
+    pub(crate) has_statuses: bool,
+    pub(crate) skips_turns: bool,
+}
+
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(crate) struct Seat {
+    pub(crate) summary: Summary,
     pub(crate) handle: Handle,
     pub(crate) profile: ProfileId,
     pub(crate) class: ClassId,
@@ -60,6 +72,7 @@ impl Seat {
     ) -> Self {
         let class = program.script.profiles[profile].class;
         Self {
+            summary: Summary::default(),
             handle: Handle::PLACEHOLDER,
             profile,
             class,
@@ -169,12 +182,9 @@ impl Roster {
         self.readings[id.index() * self.readings_each + index]
     }
 
-    pub(crate) fn readings(&self) -> &[f64] {
-        &self.readings
-    }
-
-    pub(crate) fn all_readings_mut(&mut self) -> &mut [f64] {
-        &mut self.readings
+    #[inline]
+    pub(crate) fn readings(&self, id: CharacterId) -> &[f64] {
+        &self.readings[id.index() * self.readings_each..][..self.readings_each]
     }
 
     pub(crate) fn readings_mut(&mut self, id: CharacterId) -> &mut [f64] {
@@ -185,6 +195,11 @@ impl Roster {
     #[inline(always)]
     pub(crate) fn note_pool(&mut self, id: CharacterId, pool: PoolId, content: Fixed) {
         self.readings[id.index() * self.readings_each + pool.index()] = content.get();
+    }
+
+    #[inline]
+    pub(crate) fn set_summary(&mut self, id: CharacterId, summary: Summary) {
+        self.seats[id].summary = summary;
     }
 
     pub(crate) fn set_controlled(&mut self, id: CharacterId, controlled: bool) {

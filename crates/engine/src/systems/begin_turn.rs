@@ -5,7 +5,7 @@ use skirmish_rules::program::{CharacterId, Fight, Id, Line, Moment};
 use crate::EventKind;
 use crate::rules::Entry;
 use crate::scene::{Battles, Scene};
-use crate::state::{Ending, Next, Parties, Stage, Task};
+use crate::state::{Ending, Next, Parties, Seat, Stage, Task};
 
 pub(crate) fn begin_turns(mut battles: Battles<'_, '_>) {
     battles.each(Next::BeginTurn, |scene| {
@@ -115,10 +115,11 @@ impl Scene<'_, '_> {
         (self.battle.flow.actor, self.battle.flow.stage, self.battle.agenda.pass.turn_started) =
             (Some(who), Stage::Choosing, Some(who));
         self.battle.agenda.uses_this_turn.clear();
-        if let Some(row) = self.tally.rows.get_mut(self.battle.roster[who].row as usize) {
+        let Seat { row, summary, .. } = self.battle.roster[who];
+        if let Some(row) = self.tally.rows.get_mut(row as usize) {
             row.turns += 1;
         }
-        if self.program.uses.statuses {
+        if summary.has_statuses {
             self.start_counting(who);
         }
         self.battle.journal.turn = self.log(self.battle.journal.round, move |scene| {

@@ -15,11 +15,8 @@ pub(crate) fn choose_actions(mut battles: Battles<'_, '_>, mut prompts: Query<'_
     battles.each(Next::Choose, |scene| {
         let asked =
             if scene.battle.flow.stage == Stage::Declaring { scene.declare() } else { scene.choose() };
-        match asked.and_then(|who| Some((who, prompts.get_mut(scene.battle.entity).ok()?))) {
-            Some((who, mut prompt)) => {
-                *prompt = scene.prompt(who);
-                if scene.is_clear() { Next::Prompt } else { scene.next() }
-            }
+        match asked {
+            Some(who) => scene.ask(who, &mut prompts),
             None if scene.battle.flow.stage == Stage::Chosen => scene.on_to(Next::Cast),
             None => scene.next(),
         }
@@ -27,30 +24,43 @@ pub(crate) fn choose_actions(mut battles: Battles<'_, '_>, mut prompts: Query<'_
 }
 
 impl<'a> Scene<'a, '_> {
+    #[cold]
+    fn ask(&mut self, who: CharacterId, prompts: &mut Query<'_, '_, &mut Prompt>) -> Next {
+        let Ok(mut prompt) = prompts.get_mut(self.battle.entity) else { return self.next() };
+        *prompt = self.prompt(who);
+        if self.is_clear() { Next::Prompt } else { self.next() }
+    }
+
     /// Settles the actor's action, unless its player must be asked.
     #[inline(always)]
     fn choose(&mut self) -> Option<CharacterId> {
-        let able = self
-            .battle
-            .flow
-            .actor
-            .filter(|who| self.battle.roster.stands(*who) && self.battle.roster.decided().is_none());
-        let Some(who) = able.filter(|who| !self.loses_turn(*who)) else {
+        let roster = &self.battle.roster;
+        let able = self.battle.flow.actor.filter(|who| roster.stands(*who) && roster.decided().is_none());
+        let Some(who) =
+            able.filter(|who| !(self.battle.roster[*who].summary.skips_turns && self.loses_turn(*who)))
+        else {
             self.battle.flow.stage = Stage::Acted;
             return None;
         };
-        let intent = match self.battle.flow.plans.get_mut(who.index()).and_then(Option::take) {
-            Some(plan) => self.revisit(who, plan),
-            None if self.battle.roster[who].controlled => return Some(who),
-            None => Some(self.by_tactics(who)),
-        };
+        if let Some(plan) = self.battle.flow.plans.get_mut(who.index()).and_then(Option::take) {
+            self.follow_plan(who, plan);
+        } else if self.battle.roster[who].controlled {
+            return Some(who);
+        } else {
+            (self.battle.flow.intent, self.battle.flow.stage) = (self.by_tactics(who), Stage::Chosen);
+        }
         self.battle.flow.actions += 1;
-        (self.battle.flow.intent, self.battle.flow.stage) =
-            intent.map_or((Intent::default(), Stage::Acted), |intent| (intent, Stage::Chosen));
         None
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn follow_plan(&mut self, who: CharacterId, plan: Intent) {
+        (self.battle.flow.intent, self.battle.flow.stage) = self
+            .revisit(who, plan)
+            .map_or((Intent::default(), Stage::Acted), |intent| (intent, Stage::Chosen));
+    }
+
+    #[inline(never)]
     fn loses_turn(&mut self, who: CharacterId) -> bool {
         let Some(status) = self.hindrance(who) else { return false };
         self.log(self.battle.journal.turn, move |scene| {
@@ -127,24 +137,23 @@ impl<'a> Scene<'a, '_> {
     }
 
     /// Its statuses' tactics come first, then its own, then the ruleset's.
-    #[inline(never)]
+    #[inline(always)]
     fn first_tactic(&mut self, who: CharacterId) -> Option<Intent> {
         let Program { rules, script, uses, .. } = self.program;
-        if uses.status_tactics {
-            let statuses = self.characters.statuses(self.handle(who)).iter();
-            let imposed: SmallVec<[_; 4]> = statuses
-                .flat_map(|borne| {
-                    rules.features[borne.status].tactics.iter().map(|tactic| (*tactic, borne.source))
-                })
-                .collect();
-            if let Some(intent) =
-                imposed.into_iter().find_map(|(tactic, source)| self.first_of(who, &[tactic], source))
-            {
-                return Some(intent);
-            }
+        if uses.status_tactics
+            && let Some(intent) = self.imposed_tactic(who)
+        {
+            return Some(intent);
         }
         let own = &script.profiles[self.battle.roster[who].profile].tactics;
         self.first_of(who, own, who).or_else(|| self.first_of(who, &rules.last_tactics, who))
+    }
+
+    #[inline(never)]
+    fn imposed_tactic(&mut self, who: CharacterId) -> Option<Intent> {
+        let (features, statuses) = (&self.program.rules.features, self.characters.statuses(self.handle(who)));
+        let imposed: SmallVec<[_; 4]> = statuses.iter().map(|borne| (borne.status, borne.source)).collect();
+        imposed.into_iter().find_map(|(status, source)| self.first_of(who, &features[status].tactics, source))
     }
 
     #[inline(never)]

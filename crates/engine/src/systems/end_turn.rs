@@ -4,31 +4,39 @@ use skirmish_rules::program::{CharacterId, Moment};
 
 use crate::Abilities;
 use crate::scene::{Battles, Scene};
-use crate::state::{Intent, Next, Stage};
+use crate::state::{Intent, Next, Stage, Summary};
 
 pub(crate) fn end_turns(mut battles: Battles<'_, '_>) {
     battles.each(Next::EndTurn, |scene| {
         let actor = scene.battle.flow.actor;
-        if let (Stage::Acted, Some(who)) = (scene.battle.flow.stage, actor) {
-            scene.battle.flow.stage = Stage::Closing;
-            if scene.listens(Moment::TurnEnd) && scene.battle.roster.decided().is_none() {
-                scene.raise_own(Moment::TurnEnd, who, scene.battle.journal.turn);
+        if let Some(who) = actor {
+            let Summary { moments, has_statuses, .. } = scene.battle.roster[who].summary;
+            if (has_statuses || moments.has(Moment::TurnEnd)) && !scene.wind_down(who) {
+                return scene.next();
             }
         }
-        if let (Stage::Closing, Some(who), true) = (scene.battle.flow.stage, actor, scene.is_clear()) {
-            scene.battle.flow.stage = Stage::Closed;
-            if scene.program.uses.statuses {
-                scene.count_down_statuses(who);
-            }
-        }
-        if scene.is_clear() {
-            scene.close_turn(actor);
-        }
-        scene.next()
+        scene.close_turn(actor);
+        scene.on_to(if scene.battle.flow.resting { Next::Rest } else { Next::BeginTurn })
     });
 }
 
 impl Scene<'_, '_> {
+    /// Fires `TurnEnd`, and then counts durations down. False if either has left something to do first.
+    #[inline(never)]
+    fn wind_down(&mut self, who: CharacterId) -> bool {
+        if self.battle.flow.stage == Stage::Acted {
+            self.battle.flow.stage = Stage::Closing;
+            if self.battle.roster.decided().is_none() {
+                self.raise_own(Moment::TurnEnd, who, self.battle.journal.turn);
+            }
+        }
+        if self.battle.flow.stage == Stage::Closing && self.is_clear() {
+            self.battle.flow.stage = Stage::Closed;
+            self.count_down_statuses(who);
+        }
+        self.is_clear()
+    }
+
     /// A queued attack, cast or use is no turn, but it does count against cooldowns.
     #[inline(always)]
     fn close_turn(&mut self, actor: Option<CharacterId>) {

@@ -1,6 +1,7 @@
 //! The engine's systems, in the order of their phases.
 
 pub(crate) mod begin_turn;
+mod calculate;
 pub(crate) mod cast;
 pub(crate) mod choose;
 pub(crate) mod combat;

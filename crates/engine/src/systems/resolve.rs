@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use skirmish_rules::program::{Address, CharacterId, DEALT, Deed, Id, Op, Party, Selector, Step};
+use skirmish_rules::program::{Address, CharacterId, DEALT, Id, Op, Selector, Step};
 
-use crate::eval::{Eval, Sight};
-use crate::rules::Effect;
+use super::calculate::Stop;
 use crate::scene::{Battles, Scene};
-use crate::state::{Agenda, Battle, Blow, Frame, Next, Task};
+use crate::state::{Battle, Frame, Next, Task};
 
 const MAX_EFFECTS: u32 = 10_000_000;
 /// A pass stops once this many events are waiting, so that a long action's log is still streamed.
@@ -30,19 +29,7 @@ pub(crate) fn resolve_effects(mut battles: Battles<'_, '_>) {
     });
 }
 
-/// Why a list of effects has stopped calculating.
-enum Stop<'a> {
-    /// It has put a hit in flight.
-    Hit,
-    /// It has come to another deed, for a party, quiet or not.
-    Deed(&'a Deed, Party, bool),
-    /// It has come to an instruction of a loop.
-    Loop(&'a Op),
-    /// There is nothing more to do just now.
-    Rest,
-}
-
-impl<'a> Scene<'a, '_> {
+impl Scene<'_, '_> {
     /// Advances the task on top. Returns the phase that must take over, if this pass has more for it to do.
     #[inline(always)]
     fn resolve_top(&mut self) -> Option<Next> {
@@ -158,64 +145,6 @@ impl<'a> Scene<'a, '_> {
                 Stop::Rest => return None,
             }
         }
-    }
-
-    /// Runs the list on top for as long as it only calculates. Returns where it has stopped, and why.
-    #[inline(always)]
-    fn calculate(&mut self) -> (Address, Stop<'a>) {
-        let (program, lenient) = (self.program, self.lenient());
-        let Battle { flow, roster, agenda, dice, journal, .. } = self.battle;
-        let Agenda { tasks, locals, effects, pass, .. } = agenda;
-        let Some(Task::Run { frame }) = tasks.last_mut() else { return (0, Stop::Rest) };
-        let (locals, recording) = (&mut locals[frame.locals as usize..], journal.recording);
-        let sight = Sight { program, flow, roster, characters: &*self.characters };
-        let mut eval = Eval::new(sight, dice, journal, frame.parties, &[]).on(frame.occasion);
-        let mut address = frame.address;
-        let stop = loop {
-            let op = &program.code[address as usize];
-            if op.is_effect() {
-                if eval.wants_break() {
-                    frame.address = address;
-                    return (address, Stop::Rest);
-                }
-                *effects += 1;
-            }
-            match *op {
-                Op::Jump(to) => address = to,
-                Op::Set { slot, ref value } => {
-                    locals[slot as usize] = eval.answer_with(value, locals).value();
-                    address += 1;
-                }
-                Op::Branch { ref when, otherwise } => {
-                    address = if eval.answer_with(when, locals).holds() { address + 1 } else { otherwise }
-                }
-                Op::StartCount { .. } | Op::Count { .. } | Op::Select { .. } | Op::NextTarget { .. } => {
-                    break Stop::Loop(op);
-                }
-                Op::Return(_) => {
-                    frame.finished = true;
-                    break Stop::Rest;
-                }
-                Op::Do { ref deed, to, quiet, last } => {
-                    frame.finished = last;
-                    let &Deed::Damage { ref amount, kind, mitigated, one_of_several } = deed else {
-                        let is_idle = matches!(deed, Deed::Say(_)) && !recording;
-                        break if is_idle { Stop::Rest } else { Stop::Deed(deed, to, quiet) };
-                    };
-                    let effect = Effect::of(program, frame, to, quiet);
-                    if !roster.is_up(effect.who, lenient) {
-                        locals[DEALT] = if one_of_several { locals[DEALT] } else { 0.0 };
-                        break Stop::Rest;
-                    }
-                    let amount = eval.answer_with(amount, locals).value();
-                    pass.blow =
-                        Some(Blow { kind, mitigated, one_of_several, ..effect.blow(eval.store(amount)) });
-                    break Stop::Hit;
-                }
-            }
-        };
-        frame.address = address + 1;
-        (address, stop)
     }
 
     #[inline(always)]

@@ -31,8 +31,8 @@ pub(super) struct Edge {
     pub(super) probability: f64,
     pub(super) actions: u32,
     pub(super) rounds: u32,
-    /// The round that it leads to, which means something only if that is in another fight.
-    pub(super) round: u32,
+    /// The round that it leads to, if that is in another fight.
+    pub(super) elsewhere: Option<u32>,
 }
 
 /// A state in which the battle is over.
@@ -365,7 +365,8 @@ impl Explorer {
         let (actions, rounds) =
             ((position.actions - visit.from.actions) as u32, (position.rounds - visit.from.rounds) as u32);
         let index = *visit.index.entry((to, actions, rounds)).or_insert_with(|| {
-            visit.edges.push(Edge { to, probability: 0.0, actions, rounds, round: position.round });
+            let elsewhere = (position.fights != visit.from.fights).then_some(position.round);
+            visit.edges.push(Edge { to, probability: 0.0, actions, rounds, elsewhere });
             visit.edges.len() - 1
         });
         visit.edges[index].probability += probability;

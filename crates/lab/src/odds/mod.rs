@@ -4,6 +4,7 @@
 //! with every answer that its dice can give (`graph`). Probability is then pushed through the states
 //! round by round, so that states from different rounds can be one and timeouts still come out exactly.
 
+mod arrivals;
 mod census;
 mod graph;
 
@@ -16,6 +17,7 @@ use skirmish_rules::Scenario;
 use skirmish_rules::program::Id;
 
 use crate::{Lab, LabError};
+use arrivals::Arrivals;
 use graph::{Graph, StateId};
 
 /// The most states that `odds` goes through, unless it is told otherwise.
@@ -91,30 +93,41 @@ impl Lab<'_> {
         let (mut ended, mut lengths) =
             (Mass::default(), vec![BTreeMap::<u32, f64>::new(); script.fights.len()]);
         let mut waiting = BTreeMap::<Epoch, Mass>::from([((0, 0, 0), Mass::from_iter([(start, 1.0)]))]);
+        let mut arrivals = Arrivals::default();
         while let Some(((_, fights, round), wave)) = waiting.pop_first() {
             if wave.values().sum::<f64>() < NEGLIGIBLE {
                 continue;
             }
             graph.explore(wave.keys().copied(), round)?;
+            let mut arrive = |state, round, mass: f64| {
+                let to = graph.position(state);
+                let destination = if graph.ending(state).is_some() {
+                    &mut ended
+                } else {
+                    waiting.entry((to.step, to.fights, round)).or_default()
+                };
+                *destination.entry(state).or_default() += mass;
+            };
+            arrivals.make_room(graph.len());
             for (state, mass) in wave {
                 for edge in graph.edges(state, round) {
-                    let (mass, to) = (mass * edge.probability, graph.position(edge.to));
+                    let mass = mass * edge.probability;
                     odds.mean_actions += mass * f64::from(edge.actions);
                     odds.mean_rounds += mass * f64::from(edge.rounds);
-                    let next_round = if to.fights == fights { round + edge.rounds } else { edge.round };
-                    for (fight, rounds) in (fights..to.fights)
-                        .zip([round + edge.rounds - next_round].into_iter().chain(std::iter::repeat(0)))
-                    {
+                    let Some(next_round) = edge.elsewhere else {
+                        if !arrivals.add(edge.to, edge.rounds, mass) {
+                            arrive(edge.to, round + edge.rounds, mass);
+                        }
+                        continue;
+                    };
+                    let taken = [round + edge.rounds - next_round].into_iter().chain(std::iter::repeat(0));
+                    for (fight, rounds) in (fights..graph.position(edge.to).fights).zip(taken) {
                         *lengths[fight as usize].entry(rounds).or_default() += mass;
                     }
-                    let destination = if graph.ending(edge.to).is_some() {
-                        &mut ended
-                    } else {
-                        waiting.entry((to.step, to.fights, next_round)).or_default()
-                    };
-                    *destination.entry(edge.to).or_default() += mass;
+                    arrive(edge.to, next_round, mass);
                 }
             }
+            arrivals.drain(|state, rounds, mass| arrive(state, round + rounds, mass));
         }
         odds.states = graph.len();
         summarise(&mut odds, scenario, &graph, &ended, lengths);

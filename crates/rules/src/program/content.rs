@@ -286,9 +286,9 @@ pub enum Moment {
     Expired,
 }
 
-/// A set of moments.
+/// A set of moments, each a bit.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Moments(u32);
+pub struct Moments(pub u32);
 
 impl Moments {
     /// Whether it holds `moment`.
@@ -300,6 +300,12 @@ impl Moments {
     /// Whether it holds none.
     pub fn is_empty(self) -> bool {
         self.0 == 0
+    }
+
+    /// The moments of both.
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 
     pub(crate) fn add(&mut self, moment: Moment) {

@@ -60,8 +60,9 @@ pub enum Party {
 
 impl Party {
     /// The bank of its readings: what is in each of its pools, then its stats.
+    #[inline]
     pub fn bank(self) -> Bank {
-        Bank(self as u8)
+        [Bank::First, Bank::Second, Bank::Third][self as usize]
     }
 }
 
