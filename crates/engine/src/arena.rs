@@ -86,10 +86,10 @@ impl Arena {
     /// Adds to `slots` those whose battles are over or have failed.
     pub fn finished_slots(&mut self, slots: &mut Vec<usize>) {
         // Battles are never despawned here and share one table, so they come in the order of their slots.
-        for (slot, (entity, next)) in self.nexts.iter(&self.world).enumerate() {
-            debug_assert_eq!(entity, self.slots[slot]);
-            if *next == Next::Done {
-                slots.push(slot);
+        for (entities, nexts) in self.nexts.contiguous_iter(&self.world).into_iter().flatten() {
+            debug_assert_eq!(entities, self.slots);
+            for (start, nexts) in (0..).step_by(64).zip(nexts.chunks(64)) {
+                slots.extend(Next::Done.places_among(nexts).map(|place| start + place));
             }
         }
     }

@@ -35,9 +35,7 @@ impl Battles<'_, '_> {
         let tables = self.battles.contiguous_iter_mut().expect("a battle's components are stored in tables");
         for (rulebooks, mut nexts, mut battles) in tables {
             let (nexts, battles) = (nexts.bypass_change_detection(), battles.bypass_change_detection());
-            if !nexts.contains(&wanted) {
-                continue;
-            }
+
             let changes = self.changes.as_deref_mut();
             let characters = &mut Characters::new(self.characters.reborrow(), self.entities, changes);
             for ((nexts, battles), rulebooks) in
@@ -45,10 +43,7 @@ impl Battles<'_, '_> {
             {
                 // Equal lengths let one bounds check serve for all three.
                 let (battles, rulebooks) = (&mut battles[..nexts.len()], &rulebooks[..nexts.len()]);
-                let mut due = wanted.places_among(nexts);
-                while due != 0 {
-                    let row = due.trailing_zeros() as usize;
-                    due &= due - 1;
+                for row in wanted.places_among(nexts) {
                     let (program, battle) = (rulebooks[row].scenario.program(), &mut battles[row]);
                     nexts[row] = work(&mut Scene { program, battle, characters, tally });
                 }
@@ -139,16 +134,10 @@ impl<'w> Scene<'_, 'w> {
         self.battle.roster[who].name(self.program, who)
     }
 
-    /// Whether being defeated is no obstacle just now.
-    #[inline]
-    pub(crate) fn lenient(&self) -> bool {
-        self.program.rules.defeated_can_act && self.battle.flow.fight.is_none()
-    }
-
     /// Whether a character can act and be acted on.
     #[inline(always)]
     pub(crate) fn is_up(&self, who: CharacterId) -> bool {
-        self.battle.roster.is_up(who, self.lenient())
+        self.battle.roster.is_up(who, || self.battle.flow.is_lenient(self.program))
     }
 
     /// Starts the count towards the limits of one action afresh.

@@ -122,13 +122,14 @@ impl Tally {
 impl Origin {
     #[inline]
     fn index(self) -> usize {
-        match self {
+        let plain = match self {
             Self::Attack => 0,
             Self::Trigger => 1,
             Self::Script => 2,
             Self::Code => 3,
-            Self::Feature(grant) => PLAIN_ORIGINS.len() + grant.index(),
-        }
+            Self::Feature(_) => PLAIN_ORIGINS.len(),
+        };
+        plain + self.grant().map_or(0, Id::index)
     }
 
     pub(crate) fn name(self, program: &Program) -> Arc<str> {

@@ -9,13 +9,6 @@ use crate::{Bank, Binary, Comparison, Node, Roll, Unary};
 /// How many values can be set aside at once. A part that needs more is [`Instruction::Call`]ed.
 pub(crate) const ASIDE: usize = 4;
 
-/// Go on at `to` if a test comes out as `when`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Jump {
-    pub(crate) when: bool,
-    pub(crate) to: u32,
-}
-
 /// "It" is the running value. An `aside` is the place of a value that was set aside.
 #[derive(Clone, Debug)]
 #[repr(u8)]
@@ -30,15 +23,19 @@ pub(crate) enum Instruction<V> {
     },
     Dice(Roll),
     Call(Box<Code<V>>),
-    // These have it on their left. The first five are shortcuts for the commonest cases.
+    // These have it on their left. All but the last three are shortcuts for the commonest cases.
     AddConstant(f64),
     AddSlot(Bank, u32),
     AddDice(Roll),
     SubtractSlot(Bank, u32),
     Scale(f64),
+    AtLeast(f64),
+    RollOfSlot(Bank, u32),
+    Floor,
     WithConstant(Binary, f64),
     WithSlot(Binary, Bank, u32),
     Unary(Unary),
+    // This keeps it for one of those that follow.
     SetAside {
         aside: u8,
     },
@@ -57,30 +54,48 @@ pub(crate) enum Instruction<V> {
         aside: u8,
     },
     Goto(u32),
-    /// Tests whether it is within bounds, which is what a comparison with a constant comes to.
-    Within {
-        jump: Jump,
-        low: f64,
-        high: f64,
+    // These go on at `to` if they hold. Times a `sign`, every order is a matter of reaching a bound.
+    Reaches {
+        to: u32,
+        sign: f64,
+        bound: f64,
     },
-    LocalWithin {
+    LocalReaches {
         index: u32,
-        jump: Jump,
-        low: f64,
-        high: f64,
+        to: u32,
+        sign: f64,
+        bound: f64,
     },
-    CompareSlot {
-        how: Comparison,
+    /// `lean` is 1 if it must be past the slot by more than float error, and -1 if it may be that short.
+    ReachesSlot {
         bank: Bank,
         index: u32,
-        jump: Jump,
+        to: u32,
+        sign: f64,
+        lean: f64,
     },
-    CompareAside {
+    LocalIs {
+        index: u32,
+        to: u32,
+        value: f64,
+        error: f64,
+    },
+    LocalIsNot {
+        index: u32,
+        to: u32,
+        value: f64,
+        error: f64,
+    },
+    Compare {
         how: Comparison,
         aside: u8,
-        jump: Jump,
+        when: bool,
+        to: u32,
     },
-    Chance(Jump),
+    Chance {
+        when: bool,
+        to: u32,
+    },
 }
 
 /// A compiled formula. `V` is whatever else the caller's names can stand for.
@@ -138,11 +153,13 @@ impl<V> Assembly<V> {
     fn point(&mut self, pending: Pending, destination: usize) {
         for place in pending {
             if let Instruction::Goto(to)
-            | Instruction::Within { jump: Jump { to, .. }, .. }
-            | Instruction::LocalWithin { jump: Jump { to, .. }, .. }
-            | Instruction::CompareSlot { jump: Jump { to, .. }, .. }
-            | Instruction::CompareAside { jump: Jump { to, .. }, .. }
-            | Instruction::Chance(Jump { to, .. }) = &mut self.0[place]
+            | Instruction::Reaches { to, .. }
+            | Instruction::LocalReaches { to, .. }
+            | Instruction::ReachesSlot { to, .. }
+            | Instruction::LocalIs { to, .. }
+            | Instruction::LocalIsNot { to, .. }
+            | Instruction::Compare { to, .. }
+            | Instruction::Chance { to, .. } = &mut self.0[place]
             {
                 *to = destination as u32;
             }
@@ -176,6 +193,7 @@ impl<V> Assembly<V> {
                 (Binary::Subtract, Node::Slot(bank, index)) => Instruction::SubtractSlot(bank, index),
                 (Binary::Add, Node::Dice(roll)) => Instruction::AddDice(roll),
                 (Binary::Multiply, Node::Constant(value)) => Instruction::Scale(value),
+                (Binary::Max, Node::Constant(value)) => Instruction::AtLeast(value),
                 (_, Node::Constant(value)) => Instruction::WithConstant(how, value),
                 (_, Node::Slot(bank, index)) => Instruction::WithSlot(how, bank, index),
                 (_, right) => {
@@ -215,16 +233,22 @@ impl<V> Assembly<V> {
             Node::Binary(..) => return self.value(node, aside),
             Node::Unary(how, inner) => {
                 self.value(*inner, aside);
-                Instruction::Unary(how)
+                if how == Unary::Floor { Instruction::Floor } else { Instruction::Unary(how) }
             }
             Node::Clamp(parts) => {
                 self.operands(*parts, aside);
                 Instruction::Clamp { aside }
             }
-            Node::Roll(parts) => {
-                self.operands(*parts, aside);
-                Instruction::Roll { aside }
-            }
+            Node::Roll(parts) => match *parts {
+                [count, Node::Slot(bank, index)] => {
+                    self.value(count, aside);
+                    Instruction::RollOfSlot(bank, index)
+                }
+                parts => {
+                    self.operands(parts, aside);
+                    Instruction::Roll { aside }
+                }
+            },
             Node::Random(ends) => {
                 self.operands(*ends, aside);
                 Instruction::Random { aside }
@@ -248,17 +272,21 @@ impl<V> Assembly<V> {
 
     /// Jumps if `node` comes out as `when`, and otherwise goes on.
     fn test(&mut self, node: Node<V>, when: bool, aside: u8) -> Pending {
-        let jump = Jump { when, to: 0 };
         match node {
             Node::Not(inner) => self.test(*inner, !when, aside),
             Node::And(_) => self.chain(node, false, when, aside),
             Node::Or(_) => self.chain(node, true, when, aside),
             Node::Chance(probability) => {
                 self.value(*probability, aside);
-                self.emit_jump(Instruction::Chance(jump))
+                self.emit_jump(Instruction::Chance { when, to: 0 })
             }
-            Node::Compare(how, sides) => self.compare(how, *sides, jump, aside),
-            _ => self.compare(Comparison::Unequal, [node, Node::Constant(0.0)], jump, aside),
+            Node::Compare(how, sides) => self.compare(how, *sides, when, aside),
+            _ => {
+                let sign = if when { 1.0 } else { -1.0 };
+                let instruction =
+                    self.reaches(Node::Unary(Unary::Abs, Box::new(node)), sign, sign * tolerance(0.0), aside);
+                self.emit_jump(instruction)
+            }
         }
     }
 
@@ -288,36 +316,42 @@ impl<V> Assembly<V> {
         jumps
     }
 
-    fn compare(&mut self, how: Comparison, sides: [Node<V>; 2], jump: Jump, aside: u8) -> Pending {
-        let instruction = match sides {
-            [left, Node::Constant(value)] => {
-                let (low, high) = (value - tolerance(value), value + tolerance(value));
-                let (low, high, within) = match how {
-                    Comparison::Equal | Comparison::Unequal => (low, high, how == Comparison::Equal),
-                    Comparison::AtLeast | Comparison::Less => {
-                        (low, f64::INFINITY, how == Comparison::AtLeast)
-                    }
-                    Comparison::AtMost | Comparison::Greater => {
-                        (f64::NEG_INFINITY, high, how == Comparison::AtMost)
-                    }
-                };
-                let jump = Jump { when: jump.when == within, ..jump };
-                if let Node::Local(index) = left {
-                    Instruction::LocalWithin { index, jump, low, high }
-                } else {
-                    self.value(left, aside);
-                    Instruction::Within { jump, low, high }
-                }
+    fn compare(&mut self, how: Comparison, sides: [Node<V>; 2], when: bool, aside: u8) -> Pending {
+        let (to, flip) = (0, if when { 1.0 } else { -1.0 });
+        let order = match how {
+            Comparison::Greater => Some((flip, flip)),
+            Comparison::AtLeast => Some((flip, -flip)),
+            Comparison::Less => Some((-flip, flip)),
+            Comparison::AtMost => Some((-flip, -flip)),
+            Comparison::Equal | Comparison::Unequal => None,
+        };
+        let instruction = match (sides, order) {
+            ([left, Node::Constant(value)], Some((sign, lean))) => {
+                self.reaches(left, sign, sign * value + lean * tolerance(value), aside)
             }
-            [left, Node::Slot(bank, index)] => {
+            ([left, Node::Slot(bank, index)], Some((sign, lean))) => {
                 self.value(left, aside);
-                Instruction::CompareSlot { how, bank, index, jump }
+                Instruction::ReachesSlot { bank, index, to, sign, lean }
             }
-            _ => {
+            ([Node::Local(index), Node::Constant(value)], None) if (how == Comparison::Equal) == when => {
+                Instruction::LocalIs { index, to, value, error: tolerance(value) }
+            }
+            ([Node::Local(index), Node::Constant(value)], None) => {
+                Instruction::LocalIsNot { index, to, value, error: tolerance(value) }
+            }
+            (sides, _) => {
                 self.operands(sides, aside);
-                Instruction::CompareAside { how, aside, jump }
+                Instruction::Compare { how, aside, when, to }
             }
         };
         self.emit_jump(instruction)
+    }
+
+    fn reaches(&mut self, node: Node<V>, sign: f64, bound: f64, aside: u8) -> Instruction<V> {
+        if let Node::Local(index) = node {
+            return Instruction::LocalReaches { index, to: 0, sign, bound };
+        }
+        self.value(node, aside);
+        Instruction::Reaches { to: 0, sign, bound }
     }
 }

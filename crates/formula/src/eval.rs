@@ -5,8 +5,8 @@
 //! owns the environment looks for a failure once the formula is done.
 
 use crate::code::{ASIDE, Instruction};
-use crate::number::{self, equal, less};
-use crate::{Bank, Binary, Code, EvalError, Roll};
+use crate::number::{self, less, tolerance};
+use crate::{Bank, Binary, Code, EvalError, Roll, Unary};
 
 /// What a formula reads besides its locals, and the one door through which its chance comes.
 pub trait Env<V> {
@@ -24,55 +24,26 @@ pub trait Env<V> {
     fn fail(&mut self, error: EvalError);
 }
 
-/// What came of running a formula, which can be taken as a number or as a condition.
-#[derive(Clone, Copy, Debug)]
-pub enum Answer {
-    /// It calculates.
-    Number(f64),
-    /// It tests.
-    Test(bool),
-}
-
-impl Answer {
-    /// A test that holds is 1, and one that fails is 0.
-    #[inline(always)]
-    pub fn value(self) -> f64 {
-        match self {
-            Self::Number(value) => value,
-            Self::Test(holds) => holds.into(),
-        }
-    }
-
-    /// Any number but 0 holds.
-    #[inline(always)]
-    pub fn holds(self) -> bool {
-        match self {
-            Self::Number(value) => !equal(value, 0.0),
-            Self::Test(holds) => holds,
-        }
-    }
-}
-
 impl<V> Code<V> {
-    /// Evaluates the formula.
+    /// Evaluates the formula. A condition is 1 if it holds, and else 0.
     #[inline(never)]
-    pub fn run(&self, locals: &[f64], env: &mut impl Env<V>) -> Answer {
-        self.run_inline(locals, env)
+    pub fn value(&self, locals: &[f64], env: &mut impl Env<V>) -> f64 {
+        self.value_inline(locals, env)
     }
 
-    /// [`run`](Self::run) without a call, for the few places where that is worth a copy of this loop.
+    /// [`value`](Self::value) without a call, for where that is worth a copy of this loop.
     #[inline(always)]
-    pub fn run_inline(&self, locals: &[f64], env: &mut impl Env<V>) -> Answer {
+    pub fn value_inline(&self, locals: &[f64], env: &mut impl Env<V>) -> f64 {
         let mut rest = self.instructions.iter();
         let (mut it, mut set_aside) = (0.0, [0.0; ASIDE]);
         let local = |index: u32| locals[index as usize];
         let place = |aside: u8| usize::from(aside) % ASIDE;
         macro_rules! follow {
-            ($jump:expr, $outcome:expr) => {
-                if $outcome == $jump.when {
-                    match self.instructions.get($jump.to as usize..) {
+            ($to:expr, $condition:expr) => {
+                if $condition {
+                    match self.instructions.get($to as usize..) {
                         Some(from) => rest = from.iter(),
-                        None => return Answer::Test(false),
+                        None => return 0.0,
                     }
                 }
             };
@@ -85,43 +56,47 @@ impl<V> Code<V> {
                 Instruction::Read(ref variable) => it = env.read(variable, locals),
                 Instruction::Die { sides } => it = (env.below(sides.into()) as i64 + 1) as f64,
                 Instruction::Dice(roll) => it = total(env, roll),
-                Instruction::Call(ref code) => it = code.run(locals, env).value(),
+                Instruction::Call(ref code) => it = code.value(locals, env),
                 Instruction::AddConstant(value) => it += value,
                 Instruction::AddSlot(bank, index) => it += env.slot(bank, index),
                 Instruction::AddDice(roll) => it += total(env, roll),
                 Instruction::SubtractSlot(bank, index) => it -= env.slot(bank, index),
                 Instruction::Scale(factor) => it = checked(Binary::Multiply.apply(it, factor), env),
-                Instruction::WithConstant(how, value) => it = checked(how.apply(it, value), env),
-                Instruction::WithSlot(how, bank, index) => {
-                    it = checked(how.apply(it, env.slot(bank, index)), env)
-                }
-                Instruction::Unary(how) => it = checked(how.apply(it), env),
+                Instruction::WithConstant(how, value) => it = binary(how, it, value, env),
+                Instruction::WithSlot(how, bank, index) => it = binary(how, it, env.slot(bank, index), env),
+                Instruction::RollOfSlot(bank, index) => it = roll(it, env.slot(bank, index), env),
+                Instruction::Floor => it = number::floor(it),
+                Instruction::AtLeast(least) => it = if least > it { least } else { it },
+                Instruction::Unary(how) => it = unary(how, it, env),
                 Instruction::SetAside { aside } => set_aside[place(aside)] = it,
-                Instruction::WithAside { how, aside } => {
-                    it = checked(how.apply(set_aside[place(aside)], it), env)
-                }
+                Instruction::WithAside { how, aside } => it = binary(how, set_aside[place(aside)], it, env),
                 Instruction::Clamp { aside } => {
                     it = checked(clamp(set_aside[place(aside)], set_aside[place(aside + 1)], it), env)
                 }
-                Instruction::Roll { aside } => {
-                    it = checked(Roll::new(set_aside[place(aside)], it).map(|roll| total(env, roll)), env)
-                }
+                Instruction::Roll { aside } => it = roll(set_aside[place(aside)], it, env),
                 Instruction::Random { aside } => it = random(set_aside[place(aside)], it, env),
                 Instruction::Goto(to) => rest = self.instructions[to as usize..].iter(),
-                Instruction::Within { jump, low, high } => follow!(jump, (low..=high).contains(&it)),
-                Instruction::LocalWithin { index, jump, low, high } => {
-                    follow!(jump, (low..=high).contains(&local(index)))
+                Instruction::Reaches { to, sign, bound } => follow!(to, sign * it >= bound),
+                Instruction::LocalReaches { index, to, sign, bound } => {
+                    follow!(to, sign * local(index) >= bound)
                 }
-                Instruction::CompareSlot { how, bank, index, jump } => {
-                    follow!(jump, how.holds(it, env.slot(bank, index)))
+                Instruction::ReachesSlot { bank, index, to, sign, lean } => {
+                    let bound = env.slot(bank, index);
+                    follow!(to, sign * (it - bound) >= lean * tolerance(bound))
                 }
-                Instruction::CompareAside { how, aside, jump } => {
-                    follow!(jump, how.holds(set_aside[place(aside)], it))
+                Instruction::LocalIs { index, to, value, error } => {
+                    follow!(to, (local(index) - value).abs() <= error)
                 }
-                Instruction::Chance(jump) => follow!(jump, chance(it, env)),
+                Instruction::LocalIsNot { index, to, value, error } => {
+                    follow!(to, (local(index) - value).abs() > error)
+                }
+                Instruction::Compare { how, aside, when, to } => {
+                    follow!(to, how.holds(set_aside[place(aside)], it) == when)
+                }
+                Instruction::Chance { when, to } => follow!(to, chance(it, env) == when),
             }
         }
-        if self.is_test { Answer::Test(true) } else { Answer::Number(it) }
+        if self.is_test { 1.0 } else { it }
     }
 }
 
@@ -129,6 +104,21 @@ impl<V> Code<V> {
 fn total<V>(env: &mut impl Env<V>, roll: Roll) -> f64 {
     // Through `i64`, which converts in one instruction.
     env.roll(roll) as i64 as f64
+}
+
+#[inline(always)]
+fn roll<V>(count: f64, sides: f64, env: &mut impl Env<V>) -> f64 {
+    checked(Roll::new(count, sides).map(|roll| total(env, roll)), env)
+}
+
+#[inline(never)]
+fn unary<V>(how: Unary, a: f64, env: &mut impl Env<V>) -> f64 {
+    checked(how.apply(a), env)
+}
+
+#[inline(never)]
+fn binary<V>(how: Binary, a: f64, b: f64, env: &mut impl Env<V>) -> f64 {
+    checked(how.apply(a, b), env)
 }
 
 #[inline(always)]

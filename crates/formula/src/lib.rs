@@ -18,7 +18,7 @@ mod template;
 pub use code::Code;
 pub use dice::{Keep, Roll};
 pub use error::{Error, EvalError, Span, closest, did_you_mean};
-pub use eval::{Answer, Env};
+pub use eval::Env;
 pub use lower::{Scope, lower};
 pub use node::{Bank, Binary, Comparison, Node, Unary};
 pub use number::{Fixed, NumberFormat};

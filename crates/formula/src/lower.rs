@@ -167,7 +167,7 @@ impl<S: Scope> Lowering<'_, S> {
         let node = match node {
             Node::If(parts) if parts[0].constant().is_some() => {
                 let [condition, a, b] = *parts;
-                return Ok(if Code::from(condition).run(&[], &mut Trial::default()).holds() { a } else { b });
+                return Ok(if condition.constant().is_some_and(crate::number::holds) { a } else { b });
             }
             other => other,
         };
@@ -188,7 +188,7 @@ impl<S: Scope> Lowering<'_, S> {
         let mut trial = Trial::default();
         let mut value = None;
         if inputs.iter().all(|input| input.constant().is_some()) {
-            value = Some(Code::from(node.clone()).run(&[], &mut trial).value());
+            value = Some(Code::from(node.clone()).value(&[], &mut trial));
         } else if let Node::Binary(Binary::Divide | Binary::FloorDivide | Binary::Remainder, sides) = &node
             && sides[1].constant() == Some(0.0)
         {

@@ -160,16 +160,23 @@ pub fn equal(a: f64, b: f64) -> bool {
     (a - b).abs() <= tolerance(b)
 }
 
+/// Whether a number counts as true: anything but 0 does.
+#[inline]
+pub fn holds(value: f64) -> bool {
+    !equal(value, 0.0)
+}
+
 /// Rounds down, forgiving float error.
 #[inline]
 pub fn floor(value: f64) -> f64 {
     // From here on the tolerance would reach a whole unit.
     if value.abs() >= 1e14 {
+        std::hint::cold_path();
         return libm::floor(value);
     }
     let nudged = value + tolerance(value);
-    let truncated = nudged as i64 as f64;
-    if truncated > nudged { truncated - 1.0 } else { truncated }
+    let nearest = nudged + SHIFT - SHIFT;
+    nearest - std::hint::select_unpredictable(nearest > nudged, 1.0, 0.0)
 }
 
 /// Rounds up, forgiving float error.

@@ -3,6 +3,7 @@
 //! A quoted text inside a placeholder is a template in turn, so `if` can choose between whole
 //! sentences. What a placeholder yields is never read as a template again: `Imp {name}` stays text.
 
+use crate::number::holds;
 use crate::{Ast, AstKind, Code, Env, Error, Name, NumberFormat, Scope, lower, parse};
 
 const MAX_DECIMALS: u8 = 12;
@@ -93,11 +94,9 @@ impl<V, T> Template<V, T> {
             match piece {
                 Piece::Literal(literal) => out.push_str(literal),
                 Piece::Text(name) => text(env, name, out),
-                Piece::Number(formula, format) => {
-                    out.push_str(&format.print(formula.run(locals, env).value()))
-                }
+                Piece::Number(formula, format) => out.push_str(&format.print(formula.value(locals, env))),
                 Piece::If(condition, sides) => {
-                    sides[usize::from(!condition.run(locals, env).holds())].render(locals, env, text, out)
+                    sides[usize::from(!holds(condition.value(locals, env)))].render(locals, env, text, out)
                 }
             }
         }

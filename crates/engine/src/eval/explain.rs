@@ -19,7 +19,7 @@ impl<C: Read> Eval<'_, C> {
     }
 
     pub(super) fn traced(&mut self, place: &Range<usize>, code: &Code<Variable>, locals: &[f64]) -> f64 {
-        let value = code.run(locals, self).value();
+        let value = code.value(locals, self);
         if !self.shows_working() {
             return value;
         }
@@ -36,11 +36,11 @@ impl<C: Read> Eval<'_, C> {
 
     pub(super) fn explained(&mut self, formula: &Explained, locals: &[f64]) -> f64 {
         if !self.shows_working() {
-            return formula.code.run(locals, self).value();
+            return formula.code.value(locals, self);
         }
         let (line, first_mark) = (self.journal.working.len(), self.journal.marks.len());
         self.mode.indent += 1;
-        let value = formula.code.run(locals, self).value();
+        let value = formula.code.value(locals, self);
         self.mode.indent -= 1;
         let mut marks = self.journal.marks.split_off(first_mark);
         marks.sort_by_key(|(place, _)| place.end);

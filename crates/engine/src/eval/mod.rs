@@ -5,7 +5,7 @@ mod select;
 mod stats;
 mod text;
 
-use skirmish_formula::{Answer, Bank, Env, EvalError, Fixed, Roll, number};
+use skirmish_formula::{Bank, Env, EvalError, Fixed, Roll, number};
 use skirmish_rules::Span;
 use skirmish_rules::program::*;
 
@@ -102,26 +102,31 @@ impl<'a, C: Read> Eval<'a, C> {
     }
 
     #[inline(always)]
+    pub(crate) fn party(&self, party: Party) -> CharacterId {
+        self.parties[party as usize]
+    }
+
+    #[inline(always)]
     fn owner(&self) -> CharacterId {
         self.parties[Party::Owner as usize]
     }
 
-    #[inline(always)]
-    fn answer(&mut self, formula: &'a Formula) -> Answer {
-        self.blame = &formula.span;
-        formula.code.run(self.locals, self)
-    }
-
     /// For a list of effects, which changes its locals between one formula and the next.
     #[inline(always)]
-    pub(crate) fn answer_with(&mut self, formula: &'a Formula, locals: &[f64]) -> Answer {
+    pub(crate) fn value_with(&mut self, formula: &'a Formula, locals: &[f64]) -> f64 {
         self.blame = &formula.span;
-        formula.code.run_inline(locals, self)
+        formula.code.value_inline(locals, self)
     }
 
     #[inline(always)]
     pub(crate) fn value(&mut self, formula: &'a Formula) -> f64 {
-        self.answer(formula).value()
+        self.blame = &formula.span;
+        formula.code.value(self.locals, self)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_recording(&self) -> bool {
+        self.journal.recording
     }
 
     /// See [`Dice::wants_break`].
@@ -132,7 +137,7 @@ impl<'a, C: Read> Eval<'a, C> {
 
     #[inline(always)]
     pub(crate) fn holds(&mut self, formula: &'a Formula) -> bool {
-        self.answer(formula).holds()
+        number::holds(self.value(formula))
     }
 
     /// The value as it is stored.

@@ -58,7 +58,7 @@ impl<'a, C: Read> Eval<'a, C> {
         }
         let mut total = 0.0;
         self.each(side, team, state, |eval, _| {
-            total += each.run(locals, eval).value();
+            total += each.value(locals, eval);
             true
         });
         total
@@ -97,7 +97,7 @@ impl<'a, C: Read> Eval<'a, C> {
     }
 
     /// The first character that a selector may pick.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn first_candidate(&mut self, selector: &'a Selector) -> Option<CharacterId> {
         if selector.filters.is_empty() && selector.side == Side::Enemies && selector.state == State::Living {
             return self.sight.roster.first_enemy(self.own_team());
@@ -111,7 +111,18 @@ impl<'a, C: Read> Eval<'a, C> {
     }
 
     /// The character that a selector picks, if it is to pick just one.
+    #[inline(always)]
     pub(crate) fn pick_one(&mut self, selector: &'a Selector) -> Option<CharacterId> {
+        if let Pick::Lowest(by) | Pick::Highest(by) = &selector.pick
+            && let Some(best) = self.best_by_reading(selector, by)
+        {
+            return best;
+        }
+        self.pick_any_one(selector)
+    }
+
+    #[inline(never)]
+    fn pick_any_one(&mut self, selector: &'a Selector) -> Option<CharacterId> {
         let (roster, owner) = (self.sight.roster, self.owner());
         let whole_side = selector.side.is_group();
         match &selector.pick {
@@ -135,9 +146,6 @@ impl<'a, C: Read> Eval<'a, C> {
                     .then(|| candidates[self.dice.below(candidates.len() as u64) as usize])
             }
             Pick::Lowest(by) | Pick::Highest(by) => {
-                if let Some(best) = self.best_by_reading(selector, by) {
-                    return best;
-                }
                 let mut best: Option<(f64, CharacterId)> = None;
                 self.each_candidate(selector, |eval, id| {
                     let rank = eval.rank(&selector.pick, by);
@@ -153,7 +161,7 @@ impl<'a, C: Read> Eval<'a, C> {
 
     /// The pick of a selector that just ranks a whole side by a stored stat or a pool, as most do.
     /// Who stands and who is lowest are hard to predict, so it does without branches on either.
-    #[inline(always)]
+    #[inline(never)]
     fn best_by_reading(&mut self, selector: &Selector, by: &Formula) -> Option<Option<CharacterId>> {
         let plain =
             selector.filters.is_empty() && selector.state == State::Living && selector.side.is_group();
@@ -161,19 +169,23 @@ impl<'a, C: Read> Eval<'a, C> {
         let (roster, team) = (self.sight.roster, self.own_team());
         let sign = if matches!(selector.pick, Pick::Highest(_)) { -1.0 } else { 1.0 };
         let candidates = roster.including(selector.side, team);
-        let (mut best, mut lowest) = (None, f64::INFINITY);
+        // With more than two teams, that list has allies among the enemies.
+        if selector.side == Side::Enemies && candidates.len() == roster.seats().len() {
+            return None;
+        }
+        let (mut best, mut lowest) = (CharacterId::default(), f64::INFINITY);
         for &id in candidates {
-            let (seat, rank) = (&roster[id], sign * roster.reading(id, index as usize));
+            let rank = sign * roster.reading(id, index as usize);
             if rank.is_nan() {
                 return None;
             }
-            let eligible = roster.stands(id) & ((selector.side != Side::Enemies) | (seat.team != team));
             // Stored numbers are equal or a millionth apart, so there is no float error to forgive.
-            (best, lowest) =
-                select_unpredictable(eligible & (rank < lowest), (Some(id), rank), (best, lowest));
+            let rank = rank + [f64::INFINITY, 0.0][usize::from(roster.stands(id))];
+            best = select_unpredictable(rank < lowest, id, best);
+            lowest = if rank < lowest { rank } else { lowest };
         }
         self.exert(candidates.len());
-        Some(best)
+        Some(lowest.is_finite().then_some(best))
     }
 
     /// The lower, the sooner it is picked.

@@ -188,7 +188,25 @@ impl<'a> Scene<'a, '_> {
         ) {
             tally.uses += 1;
         }
-        self.log(cause, move |scene| {
+        if self.battle.journal.recording {
+            self.log_action(who, intent.action, intent.target, locals, quiet, cause)
+        } else {
+            0
+        }
+    }
+
+    #[cold]
+    fn log_action(
+        &mut self,
+        who: CharacterId,
+        action: Action,
+        target: Option<CharacterId>,
+        locals: &[f64],
+        quiet: bool,
+        cause: EventId,
+    ) -> EventId {
+        let intent = Intent { action, target };
+        self.log(cause, |scene| {
             let (rules, area) = (&scene.program.rules, scene.targets_of(intent.action).is_area());
             let parties = Parties::acting(who, intent.target.unwrap_or(who));
             let (who, target) =

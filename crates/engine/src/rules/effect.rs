@@ -1,7 +1,7 @@
 //! Who an effect is done to, and who gets the credit.
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, FeatureKind, Party, Program};
+use skirmish_rules::program::{CharacterId, FeatureKind, Program};
 
 use crate::state::{Blow, EventId, Frame, Origin, Parties};
 
@@ -20,11 +20,11 @@ pub(crate) struct Effect {
 }
 
 impl Effect {
-    /// What a list of effects does to the party `to`.
+    /// What a list of effects does to `who`.
     #[inline(always)]
-    pub(crate) fn of(program: &Program, frame: &Frame, to: Party, quiet: bool) -> Self {
+    pub(crate) fn of(program: &Program, frame: &Frame, who: CharacterId, quiet: bool) -> Self {
         let Frame { parties: Parties { owner, target, source }, origin, cause, .. } = *frame;
-        let who = frame.parties.get(to);
+
         // What a status does to its bearer is the doing of whoever applied it.
         let of_status = frame.trigger.is_some()
             && origin.grant().is_some_and(|grant| program.rules.feature(grant).kind == FeatureKind::Status);

@@ -260,12 +260,10 @@ impl Agenda {
     #[inline(always)]
     pub(crate) fn push_frame(&mut self, frame: Frame, locals: &[f64], size: u32) {
         let start = self.locals.len();
-        if size <= 8 && locals.len() <= PARAMS {
+        if size <= 6 && locals.len() <= PARAMS {
             // A few fixed stores, where an exact length would take two calls.
-            self.locals.extend_from_slice(&[0.0; 8]);
-            if let Some(first) = locals.first_chunk::<PARAMS>() {
-                self.locals[start..start + PARAMS].copy_from_slice(first);
-            }
+            let [amount, stacks, dealt] = locals.first_chunk().copied().unwrap_or_default();
+            self.locals.extend_from_slice(&[amount, stacks, dealt, 0.0, 0.0, 0.0]);
             self.locals.truncate(start + PARAMS.max(size as usize));
         } else {
             self.push_many_locals(locals, size);
@@ -293,6 +291,19 @@ impl Agenda {
     pub(crate) fn top_mut(&mut self) -> &mut Frame {
         let Some(Task::Run { frame }) = self.tasks.last_mut() else { unreachable!("a list is being run") };
         frame
+    }
+
+    /// Pops the only task, if it is an action's list that has ended, as it usually is. Whether it was.
+    #[inline(always)]
+    pub(crate) fn drop_if_done(&mut self) -> bool {
+        let is_done =
+            matches!(self.tasks[..], [Task::Run { frame: Frame { finished: true, trigger: None, .. } }]);
+        if is_done {
+            self.tasks.clear();
+            self.locals.clear();
+            self.picked.clear();
+        }
+        is_done
     }
 
     /// Pops the lists on top that have ended or been cancelled.

@@ -46,7 +46,7 @@ impl Dice {
     }
 
     /// One of `0..count`, each with equal chance.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn below(&mut self, count: u64) -> u64 {
         match &mut self.tape {
             _ if count == 1 => 0,
@@ -65,7 +65,7 @@ impl Dice {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn roll(&mut self, roll: Roll) -> u64 {
         match &mut self.tape {
             Some(tape) => tape.roll(roll),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, FightId, GrantId, TeamId};
+use skirmish_rules::program::{CharacterId, FightId, GrantId, Program, TeamId};
 
 use super::TurnQueue;
 
@@ -120,6 +120,12 @@ pub(crate) struct Flow {
 }
 
 impl Flow {
+    /// Whether being defeated is no obstacle just now.
+    #[inline]
+    pub(crate) fn is_lenient(&self, program: &Program) -> bool {
+        program.rules.defeated_can_act && self.fight.is_none()
+    }
+
     /// A win or a draw, if the battle is decided.
     pub(crate) fn verdict(&self, roster: &super::Roster) -> Option<Ending> {
         self.with_summons.unwrap_or_else(|| roster.decided())

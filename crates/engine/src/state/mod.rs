@@ -9,6 +9,8 @@ mod roster;
 mod tape;
 mod turn_queue;
 
+use std::num::NonZeroU64;
+
 use bevy_ecs::prelude::*;
 use skirmish_rules::Scenario;
 
@@ -72,7 +74,9 @@ impl Next {
         if journal.fault.is_some() {
             return Self::Done;
         }
-        agenda.drop_finished();
+        if !agenda.drop_if_done() {
+            agenda.drop_finished();
+        }
         match agenda.tasks.last() {
             Some(
                 Task::Gain { .. }
@@ -95,16 +99,23 @@ impl Next {
         }
     }
 
-    /// A bit for each of up to 64 `nexts` that equals this. Which do is as good as random, so they are
+    /// Where this is among up to 64 `nexts`. That is as good as random, so they are
     /// gathered without a branch, eight at a time.
     #[inline(always)]
-    pub(crate) fn places_among(self, nexts: &[Self]) -> u64 {
+    pub(crate) fn places_among(self, nexts: &[Self]) -> impl Iterator<Item = usize> + use<> {
         let (eights, rest) = nexts.as_chunks::<8>();
         let last = rest.iter().rev().fold(0, |bits, next| bits << 1 | u64::from(*next == self));
-        eights.iter().rev().fold(last, |bits, eight| {
-            // The product has the lowest bit of each byte in its top byte.
-            let matches = u64::from_le_bytes(eight.map(|next| u8::from(next == self)));
-            bits << 8 | matches.wrapping_mul(0x0102_0408_1020_4080) >> 56
+        let mut bits = eights.iter().rev().fold(last, |bits, eight| {
+            const ONES: u64 = u64::MAX / 0xFF;
+            let differences = u64::from_le_bytes(eight.map(|next| next as u8)) ^ (ONES * self as u64);
+            // The top bit of each byte that matches, and then all of those in the top byte.
+            let matches = (ONES * 0x80 - differences) & (ONES * 0x80);
+            bits << 8 | matches.wrapping_mul(0x0002_0408_1020_4081) >> 56
+        });
+        std::iter::from_fn(move || {
+            let place = NonZeroU64::new(bits)?.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(place)
         })
     }
 

@@ -172,8 +172,8 @@ impl Roster {
 
     /// Whether a character can act and be acted on, where being defeated is no obstacle if `lenient`.
     #[inline(always)]
-    pub(crate) fn is_up(&self, id: CharacterId, lenient: bool) -> bool {
-        self.stands(id) || (lenient && self.seats[id].presence != Presence::Gone)
+    pub(crate) fn is_up(&self, id: CharacterId, lenient: impl FnOnce() -> bool) -> bool {
+        self.stands(id) || (lenient() && self.seats[id].presence != Presence::Gone)
     }
 
     /// One of a character's readings; see [`Rules::reading_of`](skirmish_rules::program::Rules::reading_of).

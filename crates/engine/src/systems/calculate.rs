@@ -1,7 +1,8 @@
 //! The stretch of a list of effects between one deed and the next, which only calculates.
 
 use rustc_hash::FxHashMap;
-use skirmish_rules::program::{Address, DEALT, Deed, Op, Party};
+use skirmish_formula::number;
+use skirmish_rules::program::{DEALT, Deed, Op};
 
 use crate::eval::{Eval, Sight};
 use crate::rules::Effect;
@@ -12,90 +13,85 @@ use crate::state::{Agenda, Battle, Blow, Task, Way};
 const MAX_PATHS: usize = 100_000;
 
 /// Why a list of effects has stopped calculating.
-pub(super) enum Stop<'a> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stop {
     /// It has put a hit in flight.
     Hit,
-    /// It has come to another deed, for a party, quiet or not.
-    Deed(&'a Deed, Party, bool),
-    /// It has come to an instruction of a loop.
-    Loop(&'a Op),
+    /// The instruction before its address is another deed or part of a loop, and is yet to be done.
+    Other,
     /// There is nothing more to do just now.
     Rest,
 }
 
-impl<'a> Scene<'a, '_> {
-    /// Runs the list on top for as long as it only calculates. Returns where it has stopped, and why.
+impl Scene<'_, '_> {
+    /// Runs the list on top for as long as it only calculates.
     #[inline(always)]
-    pub(super) fn calculate(&mut self) -> (Address, Stop<'a>) {
+    pub(super) fn calculate(&mut self) -> Stop {
         if self.battle.dice.tape.is_some() { self.calculate_by_ways() } else { self.advance::<false>() }
     }
 
-    #[inline(always)]
-    fn advance<const ON_TAPE: bool>(&mut self) -> (Address, Stop<'a>) {
-        let (program, lenient) = (self.program, self.lenient());
-        let Battle { flow, roster, agenda, dice, journal, .. } = self.battle;
+    #[inline(never)]
+    fn advance<const ON_TAPE: bool>(&mut self) -> Stop {
+        let (program, Battle { flow, roster, agenda, dice, journal, .. }) = (self.program, &mut *self.battle);
         let Agenda { tasks, locals, effects, pass, .. } = agenda;
-        let Some(Task::Run { frame }) = tasks.last_mut() else { return (0, Stop::Rest) };
-        let (locals, recording) = (&mut locals[frame.locals as usize..], journal.recording);
+        let Some(Task::Run { frame }) = tasks.last_mut() else { return Stop::Rest };
+        let locals = &mut locals[frame.locals as usize..];
         let sight = Sight { program, flow, roster, characters: &*self.characters };
         let mut eval = Eval::new(sight, dice, journal, frame.parties, &[]).on(frame.occasion);
-        let mut address = frame.address;
-        let stop = loop {
-            let op = &program.code[address as usize];
-            if op.is_effect() {
-                if ON_TAPE && eval.wants_break() {
-                    frame.address = address;
-                    return (address, Stop::Rest);
-                }
-                *effects += 1;
+        loop {
+            let op = &program.code[frame.address as usize];
+            if ON_TAPE && op.is_effect() && eval.wants_break() {
+                return Stop::Rest;
             }
-            match *op {
-                Op::Jump(to) => address = to,
-                Op::Set { slot, ref value } => {
-                    locals[slot as usize] = eval.answer_with(value, locals).value();
-                    address += 1;
+            frame.address += 1;
+            let formula = match op {
+                Op::Set { value: formula, .. } | Op::Branch { when: formula, .. } => formula,
+                Op::Do { deed: Deed::Damage { amount, one_of_several, .. }, to, last, .. } => {
+                    frame.finished = *last;
+                    if !roster.is_up(eval.party(*to), || flow.is_lenient(program)) {
+                        locals[DEALT] = if *one_of_several { locals[DEALT] } else { 0.0 };
+                        *effects += 1;
+                        return Stop::Rest;
+                    }
+                    amount
                 }
-                Op::Branch { ref when, otherwise } => {
-                    address = if eval.answer_with(when, locals).holds() { address + 1 } else { otherwise }
-                }
-                Op::StartCount { .. } | Op::Count { .. } | Op::Select { .. } | Op::NextTarget { .. } => {
-                    break Stop::Loop(op);
+                Op::Jump(to) => {
+                    frame.address = *to;
+                    continue;
                 }
                 Op::Return(_) => {
                     frame.finished = true;
-                    break Stop::Rest;
+                    return Stop::Rest;
                 }
-                Op::Do { ref deed, to, quiet, last } => {
-                    frame.finished = last;
-                    let &Deed::Damage { ref amount, kind, mitigated, one_of_several } = deed else {
-                        let is_idle = matches!(deed, Deed::Say(_)) && !recording;
-                        break if is_idle { Stop::Rest } else { Stop::Deed(deed, to, quiet) };
-                    };
-                    let effect = Effect::of(program, frame, to, quiet);
-                    if !roster.is_up(effect.who, lenient) {
-                        locals[DEALT] = if one_of_several { locals[DEALT] } else { 0.0 };
-                        break Stop::Rest;
-                    }
-                    let amount = eval.answer_with(amount, locals).value();
-                    pass.blow =
-                        Some(Blow { kind, mitigated, one_of_several, ..effect.blow(eval.store(amount)) });
-                    break Stop::Hit;
+                Op::Do { deed, last, .. } => {
+                    (frame.finished, *effects) = (*last, *effects + 1);
+                    let is_idle = matches!(deed, Deed::Say(_)) && !eval.is_recording();
+                    return if is_idle { Stop::Rest } else { Stop::Other };
                 }
+                Op::StartCount { .. } | Op::Count { .. } | Op::Select { .. } | Op::NextTarget { .. } => {
+                    *effects += u32::from(op.is_effect());
+                    return Stop::Other;
+                }
+            };
+            *effects += 1;
+            let value = eval.value_with(formula, locals);
+            match *op {
+                Op::Set { slot, .. } => locals[slot as usize] = value,
+                Op::Branch { otherwise, .. } if !number::holds(value) => frame.address = otherwise,
+                Op::Do { deed: Deed::Damage { kind, mitigated, one_of_several, .. }, to, quiet, .. } => {
+                    let blow = Effect::of(program, frame, eval.party(to), quiet).blow(eval.store(value));
+                    pass.blow = Some(Blow { kind, mitigated, one_of_several, ..blow });
+                    return Stop::Hit;
+                }
+                _ => {}
             }
-        };
-        frame.address = address + 1;
-        (address, stop)
-    }
-
-    #[inline(never)]
-    fn advance_on_tape(&mut self) -> (Address, Stop<'a>) {
-        self.advance::<true>()
+        }
     }
 
     /// For exact odds. Of the 190 ways that a d20 attack can go, only about 20 differ in their result.
     /// A calculation changes so little that all can be tried here, and a pass replayed only for those.
     #[cold]
-    fn calculate_by_ways(&mut self) -> (Address, Stop<'a>) {
+    fn calculate_by_ways(&mut self) -> Stop {
         let mut outer = self.battle.dice.tape.take().unwrap_or_default();
         if outer.is_at_end() {
             self.battle.dice.tape = Some(outer.lend());
@@ -104,10 +100,10 @@ impl<'a> Scene<'a, '_> {
         }
         let Some(inner) = outer.take_way() else {
             self.battle.dice.tape = Some(outer);
-            return self.advance_on_tape();
+            return self.advance::<true>();
         };
         self.battle.dice.tape = Some(inner);
-        let stop = self.advance_on_tape();
+        let stop = self.advance::<true>();
         outer.inner = self.battle.dice.tape.take();
         self.battle.dice.tape = Some(outer);
         stop
@@ -120,20 +116,19 @@ impl<'a> Scene<'a, '_> {
         let locals = agenda.locals[frame.locals as usize..].to_vec();
         let (mut ways, mut places, mut result) = (Vec::<Way>::new(), FxHashMap::default(), Vec::new());
         for _ in 0..MAX_PATHS {
-            let (_, stop) = self.advance_on_tape();
+            let stop = self.advance::<true>();
             let Battle { agenda, journal, dice, .. } = self.battle;
             let reached = std::mem::replace(agenda.top_mut(), frame);
-            let amount =
-                agenda.pass.blow.filter(|_| matches!(stop, Stop::Hit)).map(|blow| blow.amount.millionths());
+            let amount = agenda.pass.blow.filter(|_| stop == Stop::Hit).map(|blow| blow.amount.millionths());
             result.clear();
             result.extend([
                 reached.address.into(),
-                reached.finished.into(),
+                stop as u64,
                 amount.unwrap_or(-1) as u64,
                 journal.fault.take().is_some().into(),
             ]);
             let changed = &mut agenda.locals[frame.locals as usize..];
-            if !reached.finished || matches!(stop, Stop::Deed(..)) {
+            if !reached.finished || stop == Stop::Other {
                 result.extend(changed.iter().map(|local| local.to_bits()));
             }
             changed.copy_from_slice(&locals);

@@ -8,16 +8,21 @@ use super::Prompt;
 use crate::character::Read;
 use crate::rules::Entry;
 use crate::scene::{Battles, Scene};
-use crate::state::{Action, Intent, Journal, Next, Parties, Stage};
+use crate::state::{Action, Battle, Intent, Journal, Next, Parties, Stage};
 use crate::{EventKind, Refusal};
 
 pub(crate) fn choose_actions(mut battles: Battles<'_, '_>, mut prompts: Query<'_, '_, &mut Prompt>) {
     battles.each(Next::Choose, |scene| {
+        if let Some(who) = scene.free_actor() {
+            let intent = scene.by_tactics(who);
+            let flow = &mut scene.battle.flow;
+            (flow.intent, flow.stage, flow.actions) = (intent, Stage::Chosen, flow.actions + 1);
+            return scene.on_to(Next::Cast);
+        }
         let asked =
-            if scene.battle.flow.stage == Stage::Declaring { scene.declare() } else { scene.choose() };
+            if scene.battle.flow.stage == Stage::Declaring { scene.declare() } else { scene.settle() };
         match asked {
             Some(who) => scene.ask(who, &mut prompts),
-            None if scene.battle.flow.stage == Stage::Chosen => scene.on_to(Next::Cast),
             None => scene.next(),
         }
     });
@@ -31,38 +36,36 @@ impl<'a> Scene<'a, '_> {
         if self.is_clear() { Next::Prompt } else { self.next() }
     }
 
-    /// Settles the actor's action, unless its player must be asked.
+    /// The actor, if it is up to its tactics what it does now.
     #[inline(always)]
-    fn choose(&mut self) -> Option<CharacterId> {
+    fn free_actor(&self) -> Option<CharacterId> {
+        let Battle { flow, roster, .. } = &*self.battle;
+        let (who, seat) = flow.actor.map(|who| (who, &roster[who]))?;
+        let is_able = roster.stands(who) && roster.decided().is_none() && !seat.summary.skips_turns;
+        (is_able && !seat.controlled && !matches!(flow.plans.get(who.index()), Some(Some(_)))).then_some(who)
+    }
+
+    /// Settles the turn of any other actor, unless its player must be asked.
+    #[inline(never)]
+    fn settle(&mut self) -> Option<CharacterId> {
         let roster = &self.battle.roster;
         let able = self.battle.flow.actor.filter(|who| roster.stands(*who) && roster.decided().is_none());
-        let Some(who) =
-            able.filter(|who| !(self.battle.roster[*who].summary.skips_turns && self.loses_turn(*who)))
-        else {
+        let Some(who) = able.filter(|who| !self.loses_turn(*who)) else {
             self.battle.flow.stage = Stage::Acted;
             return None;
         };
-        if let Some(plan) = self.battle.flow.plans.get_mut(who.index()).and_then(Option::take) {
-            self.follow_plan(who, plan);
-        } else if self.battle.roster[who].controlled {
+        let Some(plan) = self.battle.flow.plans.get_mut(who.index()).and_then(Option::take) else {
             return Some(who);
-        } else {
-            (self.battle.flow.intent, self.battle.flow.stage) = (self.by_tactics(who), Stage::Chosen);
-        }
+        };
+        (self.battle.flow.intent, self.battle.flow.stage) = self
+            .revisit(who, plan)
+            .map_or((Intent::default(), Stage::Acted), |intent| (intent, Stage::Chosen));
         self.battle.flow.actions += 1;
         None
     }
 
-    #[inline(never)]
-    fn follow_plan(&mut self, who: CharacterId, plan: Intent) {
-        (self.battle.flow.intent, self.battle.flow.stage) = self
-            .revisit(who, plan)
-            .map_or((Intent::default(), Stage::Acted), |intent| (intent, Stage::Chosen));
-    }
-
-    #[inline(never)]
     fn loses_turn(&mut self, who: CharacterId) -> bool {
-        let Some(status) = self.hindrance(who) else { return false };
+        let Some(status) = self.hindrance(who) else { return self.battle.roster[who].summary.skips_turns };
         self.log(self.battle.journal.turn, move |scene| {
             let status = scene.program.rules.label(status.into()).clone();
             Entry::new(
@@ -97,7 +100,6 @@ impl<'a> Scene<'a, '_> {
     }
 
     /// A declared action, if it is still possible. If its target has fallen, it finds another.
-    #[inline(never)]
     fn revisit(&mut self, who: CharacterId, plan: Intent) -> Option<Intent> {
         let targets = self.targets_of(plan.action);
         let revised = self.check(who, plan.action).and_then(|()| {
@@ -158,29 +160,33 @@ impl<'a> Scene<'a, '_> {
 
     #[inline(never)]
     fn first_of(&mut self, who: CharacterId, tactics: &[TacticId], source: CharacterId) -> Option<Intent> {
+        let all = &*self.program.rules.tactics;
         for &id in tactics {
-            let (tactic, line) = (&self.program.rules.tactics[id], self.battle.journal.working.len());
-            let verdict = self.weigh(who, tactic, source);
-            if self.battle.journal.explaining {
-                self.explain_verdict(tactic, line, verdict.map(|_| ()));
-            }
-            if let Ok(intent) = verdict {
+            let tactic = &all[id.index()];
+            let verdict = if self.battle.journal.explaining {
+                self.weigh_aloud(who, tactic, source)
+            } else {
+                self.weigh(who, tactic, source).ok()
+            };
+            if verdict.is_some() {
                 self.tally.tactics.get_mut(id.index()).into_iter().for_each(|count| *count += 1);
-                return Some(intent);
+                return verdict;
             }
         }
         None
     }
 
-    /// Heads the working from `line` on with what became of a tactic.
+    /// Weighs a tactic, and heads its working with what became of it.
     #[cold]
-    fn explain_verdict(&mut self, tactic: &Tactic, line: usize, verdict: Result<(), Option<Refusal>>) {
+    fn weigh_aloud(&mut self, who: CharacterId, tactic: &'a Tactic, source: CharacterId) -> Option<Intent> {
+        let line = self.battle.journal.working.len();
+        let verdict = self.weigh(who, tactic, source);
         if line >= Journal::MAX_WORKING {
-            return;
+            return verdict.ok();
         }
         let action = tactic.action.map_or("attack", |(_, name)| &self.program.rules.words[name].text);
         let text = match verdict {
-            Ok(()) => format!("chose {action} ({})", tactic.path),
+            Ok(_) => format!("chose {action} ({})", tactic.path),
             Err(Some(Refusal::NoTarget)) if !tactic.target.filters.is_empty() => {
                 format!("passed over {action} ({}): no target meets its `when`", tactic.path)
             }
@@ -190,6 +196,7 @@ impl<'a> Scene<'a, '_> {
         let working = &mut self.battle.journal.working;
         working[line..].iter_mut().for_each(|inner| inner.insert_str(0, "  "));
         working.insert(line, text);
+        verdict.ok()
     }
 
     /// What a tactic would do, or why not; without a reason, its `when` does not hold.

@@ -7,7 +7,7 @@ use crate::EventKind;
 use crate::Health;
 use crate::rules::Effect;
 use crate::scene::{Battles, Scene};
-use crate::state::{Agenda, Battle, Blow, EventId, Fall, Next, Parties};
+use crate::state::{Agenda, Battle, Blow, EventId, Fall, Next, Parties, Presence};
 
 pub(crate) fn mitigate_hits(mut battles: Battles<'_, '_>) {
     battles.each(Next::Hit, |scene| {
@@ -35,14 +35,16 @@ pub(crate) fn apply_hits(mut battles: Battles<'_, '_>) {
         let Battle { agenda: Agenda { pass, locals, .. }, roster, .. } = scene.battle;
         let Some(blow) = &mut pass.blow else { return scene.next() };
         let Blow { attacker, victim, .. } = *blow;
-        let Some(Health(health)) = scene.characters.get_mut(roster[victim].handle) else {
+        let (seat, attacker_row) = (&roster[victim], roster[attacker].row);
+        let (victim_row, stood) = (seat.row, seat.presence() == Presence::Standing);
+        let Some(Health(health)) = scene.characters.get_mut(seat.handle) else {
             return scene.next();
         };
         let dealt = blow.amount.min(health.current);
-        health.current -= dealt;
-        let (left, stood) = (health.current, roster.stands(victim));
+        health.current = Fixed::from_millionths(health.current.millionths() - dealt.millionths());
+        let left = health.current;
         (blow.dealt, pass.fall) = (Some(dealt), None);
-        scene.tally.count_hit(roster[attacker].row, roster[victim].row, blow, dealt);
+        scene.tally.count_hit(attacker_row, victim_row, blow, dealt);
         roster.note_pool(victim, PoolId::HEALTH, left);
         if let Some(start) = blow.locals {
             let local = &mut locals[start as usize + DEALT];

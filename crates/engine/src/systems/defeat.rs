@@ -50,7 +50,7 @@ pub(crate) fn defeat_the_fallen(mut battles: Battles<'_, '_>, mut defeats: Messa
 impl Scene<'_, '_> {
     /// Cancels the rest of what a character was doing, even if it is revived at once.
     fn cancel_actions(&mut self, who: CharacterId) {
-        let lenient = self.lenient();
+        let lenient = self.battle.flow.is_lenient(self.program);
         for task in self.battle.agenda.tasks.iter_mut().filter(|_| !lenient) {
             match task {
                 Task::Run { frame }

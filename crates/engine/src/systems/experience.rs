@@ -120,7 +120,7 @@ impl Scene<'_, '_> {
         let (times, levels) =
             if steady { (u32::from(profile.level > 1), profile.level - 1) } else { (profile.level - 1, 1) };
         for _ in 0..times {
-            if self.count_effect(None) {
+            if self.count_effect() {
                 self.grow(who, levels);
             }
         }

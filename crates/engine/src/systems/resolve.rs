@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use skirmish_rules::program::{Address, CharacterId, DEALT, Id, Op, Selector, Step};
+use skirmish_rules::program::{CharacterId, DEALT, Id, Op, Selector, Step};
 
 use super::calculate::Stop;
 use crate::scene::{Battles, Scene};
@@ -91,7 +91,7 @@ impl Scene<'_, '_> {
             }
             Task::Expire { who } => self.expire(who),
             Task::Requested { request, parties, cause } => {
-                return self.count_effect(None).then(|| self.grant(request, parties, cause))?;
+                return self.count_effect().then(|| self.grant(request, parties, cause))?;
             }
             _ => {}
         }
@@ -104,24 +104,27 @@ impl Scene<'_, '_> {
             .find(|who| self.battle.roster.stands(*who) && wanted(*who))
     }
 
-    /// Counts one effect, in the list at `address`, towards the limit. False if the battle cannot go on.
+    /// Counts one effect towards the limit. False if the battle cannot go on.
     #[inline(always)]
-    pub(super) fn count_effect(&mut self, address: Option<u32>) -> bool {
+    pub(super) fn count_effect(&mut self) -> bool {
         self.battle.agenda.effects += 1;
-        self.is_within_limit(address)
+        self.is_within_limit()
     }
 
     #[inline(always)]
-    fn is_within_limit(&mut self, address: Option<u32>) -> bool {
+    fn is_within_limit(&mut self) -> bool {
         if self.battle.agenda.effects > MAX_EFFECTS {
-            self.too_many_effects(address);
+            self.too_many_effects();
         }
         self.battle.journal.fault.is_none()
     }
 
     #[cold]
-    fn too_many_effects(&mut self, address: Option<u32>) {
-        let rest = address.map_or(&[][..], |address| &self.program.code[address as usize..]);
+    fn too_many_effects(&mut self) {
+        let rest = match self.battle.agenda.tasks.last() {
+            Some(Task::Run { frame }) => &self.program.code[(frame.address as usize).saturating_sub(1)..],
+            _ => &[],
+        };
         let span = rest
             .iter()
             .find_map(|op| if let Op::Return(span) = op { Some(*span) } else { None })
@@ -134,15 +137,17 @@ impl Scene<'_, '_> {
     #[inline(always)]
     fn run(&mut self) -> Option<Next> {
         loop {
-            let (address, stop) = self.calculate();
-            if !self.is_within_limit(Some(address)) {
+            let stop = self.calculate();
+            if !self.is_within_limit() {
                 return None;
             }
             match stop {
                 Stop::Hit => return self.strike(),
-                Stop::Deed(deed, to, quiet) => return self.perform(deed, to, quiet),
-                Stop::Loop(op) => self.battle.agenda.top_mut().address = self.go_round(op, address),
                 Stop::Rest => return None,
+                Stop::Other => match self.program.code[self.battle.agenda.top().address as usize - 1] {
+                    Op::Do { ref deed, to, quiet, .. } => return self.perform(deed, to, quiet),
+                    ref op => self.go_round(op),
+                },
             }
         }
     }
@@ -153,18 +158,21 @@ impl Scene<'_, '_> {
         &mut self.battle.agenda.locals[(start + slot) as usize]
     }
 
-    /// Starts a loop, begins its next time round, or leaves it. Returns where to go on.
+    /// Starts a loop, begins its next time round, or leaves it.
     #[inline(never)]
-    fn go_round(&mut self, op: &Op, address: Address) -> Address {
+    fn go_round(&mut self, op: &Op) {
         match *op {
             Op::StartCount { slot, ref times } => *self.local(slot) = self.eval_on_top().count(times).into(),
             Op::Select { slot, ref selector } => self.select(slot, selector),
-            Op::Count { slot, exit } if *self.local(slot) < 1.0 => return exit,
+            Op::Count { slot, exit } if *self.local(slot) < 1.0 => {
+                self.battle.agenda.top_mut().address = exit
+            }
             Op::Count { slot, .. } => *self.local(slot) -= 1.0,
-            Op::NextTarget { slot, exit } if !self.next_target(slot) => return exit,
+            Op::NextTarget { slot, exit } if !self.next_target(slot) => {
+                self.battle.agenda.top_mut().address = exit
+            }
             _ => {}
         }
-        address + 1
     }
 
     /// Puts the targets of a loop aside, and remembers the present one in the locals from `slot` on.
