@@ -64,7 +64,7 @@ impl Env<f64> for Evaluation {
         unreachable!("the world has no slots")
     }
 
-    fn read(&mut self, value: &f64) -> f64 {
+    fn read(&mut self, value: &f64, _: &[f64]) -> f64 {
         *value
     }
 

@@ -8,7 +8,12 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     match Template::compile(text, &mut World) {
         Ok(template) => {
             let mut line = String::new();
-            template.render(&mut Evaluation::default(), &|_, (), out| out.push_str("Imp {name}"), &mut line);
+            template.render(
+                &[],
+                &mut Evaluation::default(),
+                &|_, (), out| out.push_str("Imp {name}"),
+                &mut line,
+            );
             assert!(text.contains(['{', '}']) || line == text);
         }
         Err(error) => assert_useful(&error, text),
