@@ -7,7 +7,7 @@ use skirmish_rules::{Diagnostic, Scenario};
 
 use crate::control::{self, Start};
 use crate::snapshot::Snapshots;
-use crate::state::{Battle, Dice, Flow, Next, Roster};
+use crate::state::{Battle, Dice, Flow, Next};
 use crate::{
     Clock, Defeat, Ending, Extensions, Health, Plan, Position, SaveError, SetupError, Tally, Tape,
     build_schedule,
@@ -114,8 +114,8 @@ impl Arena {
 
     /// The health that a team has left in a slot, and the most that it could have, both in millionths.
     pub fn health_left(&self, slot: usize, team: TeamId) -> [i128; 2] {
-        let seats =
-            Roster::of(&self.world, self.slots[slot]).into_iter().flat_map(|roster| roster.seats().iter());
+        let battle = self.results.get_manual(&self.world, self.slots[slot]);
+        let seats = battle.into_iter().flat_map(|battle| battle.roster.seats().iter());
         let healths = seats
             .filter(|seat| seat.team == team && seat.is(State::Any))
             .filter_map(|seat| self.world.get::<Health>(seat.handle.entity));

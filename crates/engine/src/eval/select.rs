@@ -110,9 +110,15 @@ impl<'a, C: Read> Eval<'a, C> {
         found
     }
 
+    /// The target of an action. For an area it is enough that there is one.
+    #[inline(always)]
+    pub(crate) fn aim(&mut self, selector: &'a Selector, is_area: bool) -> Option<CharacterId> {
+        if is_area { self.first_candidate(selector) } else { self.pick_one(selector) }
+    }
+
     /// The character that a selector picks, if it is to pick just one.
     #[inline(always)]
-    pub(crate) fn pick_one(&mut self, selector: &'a Selector) -> Option<CharacterId> {
+    fn pick_one(&mut self, selector: &'a Selector) -> Option<CharacterId> {
         if let Pick::Lowest(by) | Pick::Highest(by) = &selector.pick
             && let Some(best) = self.best_by_reading(selector, by)
         {

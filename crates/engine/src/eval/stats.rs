@@ -1,10 +1,10 @@
 //! Works out a stat from its base, its growth and its modifiers.
 
 use skirmish_formula::{Binary, Env};
-use skirmish_rules::program::{CharacterId, GrantId, Id, Modifier, Operation, StatId};
+use skirmish_rules::program::{CharacterId, Feature, GrantId, Id, Modifier, Operation, STACKS, StatId};
 
 use super::{Eval, Mode, Sight};
-use crate::character::Read;
+use crate::character::{Read, Status};
 use crate::state::Parties;
 
 const MAX_DEPTH: u8 = 32;
@@ -23,16 +23,30 @@ impl<'a, C: Read> Sight<'a, C> {
     #[inline]
     pub(super) fn modifiers(self, who: CharacterId, stat: StatId, mut visit: impl FnMut(Active<'a>)) {
         let (rules, handle) = (&self.program.rules, self.roster[who].handle);
-        let mut offer = |from: GrantId, stacks, source, locals| {
-            for modifier in rules.feature(from).modifiers.iter().filter(|modifier| modifier.stat == stat) {
-                visit(Active { modifier, from, stacks, source, locals });
+        let of_stat =
+            |feature: &'a Feature| feature.modifiers.iter().filter(move |modifier| modifier.stat == stat);
+        for carried in self.characters.items(handle) {
+            let grant = &rules.grants[carried.item];
+            for modifier in of_stat(&rules.features[grant.feature]).filter(|_| carried.in_effect(rules)) {
+                visit(Active {
+                    modifier,
+                    from: carried.item,
+                    stacks: 1.0,
+                    source: who,
+                    locals: &grant.locals,
+                });
             }
-        };
-        for carried in self.characters.items(handle).iter().filter(|carried| carried.in_effect(rules)) {
-            offer(carried.item, 1.0, who, &rules.grants[carried.item].locals);
         }
-        for borne in self.characters.statuses(handle) {
-            offer(borne.status.into(), borne.stacks().into(), borne.source, &borne.locals);
+        for Status { status, source, locals, .. } in self.characters.statuses(handle) {
+            for modifier in of_stat(&rules.features[*status]) {
+                visit(Active {
+                    modifier,
+                    from: (*status).into(),
+                    stacks: locals[STACKS],
+                    source: *source,
+                    locals,
+                });
+            }
         }
     }
 }
@@ -67,6 +81,7 @@ impl<'a, C: Read> Eval<'a, C> {
     }
 
     /// One of the owner's stats before its modifiers, and how much of that is growth.
+    #[inline]
     pub(super) fn base(&mut self, stat: StatId) -> (f64, f64) {
         let seat = &self.sight.roster[self.owner()];
         let Some(formula) = &self.sight.program.script.profiles[seat.profile].stats[stat] else {

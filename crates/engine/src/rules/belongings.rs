@@ -35,10 +35,11 @@ impl Scene<'_, '_> {
     /// The first of a character's abilities with this name.
     #[inline(always)]
     pub(crate) fn find_ability(&self, who: CharacterId, name: Word) -> Option<crate::character::Known> {
+        let rules = &self.program.rules;
         self.characters
             .abilities(self.handle(who))
             .iter()
-            .find(|known| self.program.rules.is_named(known.ability, name))
+            .find(|known| rules.is_named(known.ability, name))
             .copied()
     }
 

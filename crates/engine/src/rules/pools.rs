@@ -25,7 +25,7 @@ impl Scene<'_, '_> {
     }
 
     /// Adds to a pool within its bounds. Returns the real change and the new content.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shift(&mut self, who: CharacterId, pool: PoolId, amount: Fixed) -> (Fixed, Fixed) {
         let min = self.program.rules.pools[pool].min;
         let Some(gauge) = self.characters.gauge_mut(self.handle(who), pool) else {

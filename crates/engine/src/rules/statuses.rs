@@ -41,9 +41,11 @@ impl Scene<'_, '_> {
             return;
         }
         let Some(statuses) = self.characters.get_mut::<Statuses>(self.handle(who)) else { return };
-        let borne =
-            statuses.add(rules, Status::new(status, effect.by, turns, stacks, &locals[PARAMS..])).clone();
+        let borne = statuses.add(rules, Status::new(status, effect.by, turns, stacks, &locals[PARAMS..]));
+        let is_noticed = self.battle.journal.recording || self.program.uses.moments.has(Moment::Applied);
+        let borne = is_noticed.then(|| borne.clone());
         self.refresh(who, rules.features[status].affects);
+        let Some(borne) = borne else { return };
         let cause = self.log(effect.cause, |scene| {
             let kind = EventKind::Apply {
                 who: scene.name(who),

@@ -30,7 +30,7 @@ impl Scene<'_, '_> {
         if self.battle.dice.tape.is_some() { self.calculate_by_ways() } else { self.advance::<false>() }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn advance<const ON_TAPE: bool>(&mut self) -> Stop {
         let (program, Battle { flow, roster, agenda, dice, journal, .. }) = (self.program, &mut *self.battle);
         let Agenda { tasks, locals, effects, pass, .. } = agenda;
@@ -88,6 +88,11 @@ impl Scene<'_, '_> {
         }
     }
 
+    #[inline(never)]
+    fn advance_on_tape(&mut self) -> Stop {
+        self.advance::<true>()
+    }
+
     /// For exact odds. Of the 190 ways that a d20 attack can go, only about 20 differ in their result.
     /// A calculation changes so little that all can be tried here, and a pass replayed only for those.
     #[cold]
@@ -100,10 +105,10 @@ impl Scene<'_, '_> {
         }
         let Some(inner) = outer.take_way() else {
             self.battle.dice.tape = Some(outer);
-            return self.advance::<true>();
+            return self.advance_on_tape();
         };
         self.battle.dice.tape = Some(inner);
-        let stop = self.advance::<true>();
+        let stop = self.advance_on_tape();
         outer.inner = self.battle.dice.tape.take();
         self.battle.dice.tape = Some(outer);
         stop
@@ -116,7 +121,7 @@ impl Scene<'_, '_> {
         let locals = agenda.locals[frame.locals as usize..].to_vec();
         let (mut ways, mut places, mut result) = (Vec::<Way>::new(), FxHashMap::default(), Vec::new());
         for _ in 0..MAX_PATHS {
-            let stop = self.advance::<true>();
+            let stop = self.advance_on_tape();
             let Battle { agenda, journal, dice, .. } = self.battle;
             let reached = std::mem::replace(agenda.top_mut(), frame);
             let amount = agenda.pass.blow.filter(|_| stop == Stop::Hit).map(|blow| blow.amount.millionths());

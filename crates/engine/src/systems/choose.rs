@@ -115,8 +115,7 @@ impl<'a> Scene<'a, '_> {
             .ok()
     }
 
-    /// The target that `selector` gives an action. For an area it is enough that there is one.
-    #[inline(always)]
+    /// The target that `selector` gives an action.
     pub(super) fn aim(
         &mut self,
         who: CharacterId,
@@ -125,8 +124,7 @@ impl<'a> Scene<'a, '_> {
         source: CharacterId,
     ) -> Option<CharacterId> {
         let (area, locals) = (self.targets_of(action).is_area(), self.locals_of(action));
-        let mut eval = self.eval(Parties::affected(who, source), locals);
-        if area { eval.first_candidate(selector) } else { eval.pick_one(selector) }
+        self.eval(Parties::affected(who, source), locals).aim(selector, area)
     }
 
     #[inline(always)]
@@ -148,7 +146,10 @@ impl<'a> Scene<'a, '_> {
             return Some(intent);
         }
         let own = &script.profiles[self.battle.roster[who].profile].tactics;
-        self.first_of(who, own, who).or_else(|| self.first_of(who, &rules.last_tactics, who))
+        [own, &rules.last_tactics]
+            .into_iter()
+            .filter(|list| !list.is_empty())
+            .find_map(|list| self.first_of(who, list, who))
     }
 
     #[inline(never)]
@@ -207,21 +208,17 @@ impl<'a> Scene<'a, '_> {
         tactic: &'a Tactic,
         source: CharacterId,
     ) -> Result<Intent, Option<Refusal>> {
-        let action = tactic
-            .action
-            .map_or(Ok(Action::Attack), |(kind, name)| self.check_named(who, kind, name))
-            .map_err(|obstacle| obstacle.reason)?;
-        let locals = self.locals_of(action);
-        if !tactic
-            .gate
-            .as_ref()
-            .is_none_or(|gate| self.eval(Parties::affected(who, source), locals).holds(gate))
+        let action = match tactic.action {
+            Some((kind, name)) => self.check_named(who, kind, name).map_err(|obstacle| obstacle.reason)?,
+            None => Action::Attack,
+        };
+        let (locals, is_area) = (self.locals_of(action), self.targets_of(action).is_area());
+        let mut eval = self.eval(Parties::affected(who, source), locals);
+        if let Some(gate) = &tactic.gate
+            && !eval.holds(gate)
         {
             return Err(None);
         }
-        Ok(Intent {
-            action,
-            target: Some(self.aim(who, action, &tactic.target, source).ok_or(Refusal::NoTarget)?),
-        })
+        Ok(Intent { action, target: Some(eval.aim(&tactic.target, is_area).ok_or(Refusal::NoTarget)?) })
     }
 }
