@@ -4,8 +4,8 @@ use bevy_app::{App, Update};
 use bevy_ecs::prelude::*;
 use skirmish::app::*;
 use skirmish::{
-    BattleSetup, Character, Choice, ChoiceError, Combatants, Defeat, Engine, Event, EventKind, Prompt,
-    StartError, Status,
+    BattleSetup, Character, Choice, ChoiceError, Combatants, Defeat, Engine, Event, EventKind, Health,
+    Prompt, StartError, Status,
 };
 
 use super::{TURN_ORDERS, busy, examples, finish};
@@ -194,4 +194,28 @@ fn what_goes_wrong_comes_as_messages() {
         matches!(&failures[2..], [Failure::Rule(error)] if error.message.contains("zero")),
         "{failures:?}"
     );
+}
+
+#[test]
+fn change_detection_shows_just_the_health_that_a_turn_has_changed() {
+    #[derive(Resource, Default)]
+    struct Changes(Vec<(String, f64)>);
+
+    fn watch(changed: Query<(&Character, &Health), Changed<Health>>, mut changes: ResMut<Changes>) {
+        changes
+            .0
+            .extend(changed.iter().map(|(character, health)| (character.name().into(), health.current())));
+    }
+
+    let scenario = r#"(
+        rules: (stats: {"max_health": 25}, attack: [Damage(amount: 10)], classes: {"Unit": ()}),
+        characters: [(name: "A", class: "Unit"), (name: "Bo", class: "Unit")],
+    )"#;
+    let mut app = game();
+    app.init_resource::<Changes>().add_systems(Update, watch.after(SkirmishSystems));
+    let battle = start(&mut app, BattleSetup::new(&Engine::new().parse(scenario).unwrap()));
+    while advance(&mut app, battle) {}
+    let hits = app.world().resource::<Changes>().0.iter().filter(|(_, health)| *health < 25.0);
+    let hits: Vec<_> = hits.map(|(name, health)| (name.as_str(), *health)).collect();
+    assert_eq!(hits, [("Bo", 15.0), ("A", 15.0), ("Bo", 5.0), ("A", 5.0), ("Bo", 0.0)]);
 }
