@@ -126,6 +126,9 @@ fn engine_systems(phase: Phase, only: Option<&Uses>) -> Vec<Maker> {
     let needs = |needed: fn(&Uses) -> bool| only.is_none_or(needed);
     match phase {
         Phase::BeginTurn => vec![maker(begin_turn::begin_turns)],
+        Phase::Choose if only.is_some_and(|uses| uses.crowds) => {
+            vec![maker(choose::choose_actions), maker(fetch_ahead::fetch_ahead)]
+        }
         Phase::Choose => vec![maker(choose::choose_actions)],
         Phase::Cast => vec![maker(cast::cast_actions)],
         Phase::Resolve => vec![maker(resolve::resolve_effects)],

@@ -4,6 +4,7 @@
 //! its constants into a [`Node`], which becomes [`Code`] that runs against an [`Env`]. This crate knows
 //! arithmetic and dice; what a name means, and where chance comes from, is the caller's business.
 
+mod assemble;
 mod code;
 mod dice;
 mod error;

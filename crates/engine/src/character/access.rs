@@ -208,6 +208,14 @@ impl<'w> Characters<'w> {
         T::column_mut(tables.find(|table| table.entities.get(row) == Some(&entity))?).get_mut(row)
     }
 
+    /// Reads the health of whoever is `rows` after a character, for the sake of the cache.
+    #[inline(always)]
+    pub(crate) fn touch_health(&self, who: Handle, rows: usize) -> u64 {
+        let row = who.row as usize + rows;
+        let found = self.first.entities.get(row).zip(self.first.health.get(row));
+        found.map_or(0, |(entity, health)| entity.to_bits() ^ health.0.current.millionths() as u64)
+    }
+
     /// A part of a character, which is marked as changed.
     #[inline(always)]
     pub(crate) fn get_mut<T: Part>(&mut self, who: Handle) -> Option<&mut T> {

@@ -26,11 +26,6 @@ impl Counts {
         self.tree.push(self.total - self.before(length + 1 - lowest_bit(length + 1)));
     }
 
-    /// Removes the last count, which must be 0.
-    pub(crate) fn shrink(&mut self) {
-        self.tree.pop();
-    }
-
     pub(crate) fn add(&mut self, index: usize, change: i32) {
         self.total = self.total.wrapping_add_signed(change);
         let mut node = index + 1;

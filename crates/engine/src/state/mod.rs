@@ -6,6 +6,8 @@ mod dice;
 mod flow;
 mod journal;
 mod roster;
+mod seat;
+mod standing;
 mod tape;
 mod turn_queue;
 
@@ -19,7 +21,8 @@ pub(crate) use dice::Dice;
 pub use flow::Ending;
 pub(crate) use flow::{Action, Flow, Intent, Place, Stage};
 pub(crate) use journal::{EventId, Journal};
-pub(crate) use roster::{Presence, Roster, Seat, Summary, Summoned};
+pub(crate) use roster::Roster;
+pub(crate) use seat::{Presence, Seat, Summary, Summoned};
 pub use tape::Tape;
 pub(crate) use tape::Way;
 pub use turn_queue::TurnQueue;

@@ -3,114 +3,32 @@
 //! Rules refer to characters by their index here, never by `Entity`, whose order is not stable.
 
 use std::iter::repeat_n;
-use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{
-    CharacterId, ClassId, Id, Moments, PoolId, ProfileId, Program, Side, State, Table, TeamId,
-};
+use skirmish_rules::program::{CharacterId, Id, PoolId, Program, Side, Table, TeamId};
 
 use super::counts::Counts;
-use super::{Battle, Ending};
-use crate::character::Handle;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Presence {
-    /// Its `Spawn` is yet to come.
-    Waiting,
-    Standing,
-    Defeated,
-    /// The host has despawned it.
-    Gone,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Summoned {
-    /// The number in its name.
-    pub(crate) number: u32,
-    /// The scenario's character that it, or its summoner, was summoned by.
-    pub(crate) by: CharacterId,
-}
-
-/// What every turn asks about a character's class, items and statuses. It follows from those, and
-/// saves going through them.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Summary {
-    /// The moments that its triggers wait for.
-    pub(crate) moments: Moments,
-    pub(crate) has_statuses: bool,
-    pub(crate) skips_turns: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub(crate) struct Seat {
-    pub(crate) summary: Summary,
-    pub(crate) handle: Handle,
-    pub(crate) profile: ProfileId,
-    pub(crate) class: ClassId,
-    pub(crate) team: TeamId,
-    /// Its row in a breakdown.
-    pub(crate) row: u32,
-    pub(crate) summoned: Option<Summoned>,
-    /// Whether a player chooses its actions.
-    pub(crate) controlled: bool,
-    presence: Presence,
-    /// Its index among its team's members.
-    rank: u32,
-}
-
-impl Seat {
-    pub(crate) fn new(
-        program: &Program,
-        profile: ProfileId,
-        team: TeamId,
-        row: u32,
-        summoned: Option<Summoned>,
-    ) -> Self {
-        let class = program.script.profiles[profile].class;
-        Self {
-            summary: Summary::default(),
-            handle: Handle::PLACEHOLDER,
-            profile,
-            class,
-            team,
-            row,
-            summoned,
-            controlled: false,
-            presence: Presence::Waiting,
-            rank: 0,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn presence(&self) -> Presence {
-        self.presence
-    }
-
-    #[inline]
-    pub(crate) fn is(&self, state: State) -> bool {
-        match self.presence {
-            Presence::Standing => state != State::Defeated,
-            Presence::Defeated => state != State::Living,
-            Presence::Waiting | Presence::Gone => false,
-        }
-    }
-
-    pub(crate) fn name(&self, program: &Program, id: CharacterId) -> Arc<str> {
-        match (self.summoned, &program.script.profiles[self.profile].summon) {
-            (Some(Summoned { number, .. }), Some(summon)) => format!("{} {number}", summon.name).into(),
-            _ => program.script.cast[id].name.clone(),
-        }
-    }
-}
+use super::standing::Standing;
+use super::{Battle, Ending, Presence, Seat, Summary};
 
 #[derive(Debug, Default)]
 struct Team {
     members: Vec<CharacterId>,
-    standing: Counts,
+    standing: Standing,
+}
+
+impl Team {
+    #[inline]
+    fn member(&self, rank: usize) -> CharacterId {
+        match self.members[..] {
+            // Listed together, as crowds are, they are found without a cache miss.
+            [first, .., last] if last.index() - first.index() + 1 == self.members.len() => {
+                CharacterId::new(first.index() + rank)
+            }
+            _ => self.members[rank],
+        }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -219,7 +137,7 @@ impl Roster {
         seat.rank = team.members.len() as u32;
         let id = self.seats.push(seat);
         team.members.push(id);
-        team.standing.grow();
+        team.standing.make_room(team.members.len());
         self.everyone.push(id);
         id
     }
@@ -230,7 +148,7 @@ impl Roster {
         self.set_presence(id, Presence::Gone);
         let Seat { handle, team, .. } = self.seats[id];
         self.teams[team].members.pop();
-        self.teams[team].standing.shrink();
+
         self.everyone.pop();
         self.seats.truncate(id.index());
         self.readings.truncate(id.index() * self.readings_each);
@@ -251,7 +169,7 @@ impl Roster {
         let Seat { team, rank, .. } = self.seats[id];
         let standing = &mut self.teams[team].standing;
         self.teams_standing -= u32::from(standing.total() > 0);
-        standing.add(rank as usize, change);
+        standing.change(rank as usize, change);
         self.teams_standing += u32::from(standing.total() > 0);
         self.standing_by_team.add(team.index(), change);
     }
@@ -328,6 +246,6 @@ impl Roster {
             _ => self.standing_by_team.find(rank),
         };
         let team = &self.teams[TeamId::new(team)];
-        team.members[team.standing.find(rank).0]
+        team.member(team.standing.find(rank))
     }
 }

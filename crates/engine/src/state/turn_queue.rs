@@ -32,7 +32,7 @@ impl<T: Copy> TurnQueue<T> {
     /// The one with `behind` others behind it.
     #[inline]
     pub(crate) fn before_last(&self, behind: usize) -> Option<T> {
-        self.0.get(self.0.len().wrapping_sub(behind + 1)).copied()
+        self.0.get(self.0.len().wrapping_sub(behind.wrapping_add(1))).copied()
     }
 
     /// Takes the one at the front out of the line.

@@ -1,16 +1,12 @@
 //! The stretch of a list of effects between one deed and the next, which only calculates.
 
-use rustc_hash::FxHashMap;
 use skirmish_formula::number;
 use skirmish_rules::program::{DEALT, Deed, Op};
 
 use crate::eval::{Eval, Sight};
 use crate::rules::Effect;
 use crate::scene::Scene;
-use crate::state::{Agenda, Battle, Blow, Task, Way};
-
-/// Past this many paths through one calculation, they are not merged.
-const MAX_PATHS: usize = 100_000;
+use crate::state::{Agenda, Battle, Blow, Task};
 
 /// Why a list of effects has stopped calculating.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +26,7 @@ impl Scene<'_, '_> {
         if self.battle.dice.tape.is_some() { self.calculate_by_ways() } else { self.advance::<false>() }
     }
 
+    /// The formula loop is inlined here, so each instruction only picks its formula and then takes the value.
     #[inline(always)]
     fn advance<const ON_TAPE: bool>(&mut self) -> Stop {
         let (program, Battle { flow, roster, agenda, dice, journal, .. }) = (self.program, &mut *self.battle);
@@ -89,66 +86,7 @@ impl Scene<'_, '_> {
     }
 
     #[inline(never)]
-    fn advance_on_tape(&mut self) -> Stop {
+    pub(super) fn advance_on_tape(&mut self) -> Stop {
         self.advance::<true>()
-    }
-
-    /// For exact odds. Of the 190 ways that a d20 attack can go, only about 20 differ in their result.
-    /// A calculation changes so little that all can be tried here, and a pass replayed only for those.
-    #[cold]
-    fn calculate_by_ways(&mut self) -> Stop {
-        let mut outer = self.battle.dice.tape.take().unwrap_or_default();
-        if outer.is_at_end() {
-            self.battle.dice.tape = Some(outer.lend());
-            outer.ask_among(self.find_ways().unwrap_or_default());
-            outer.inner = self.battle.dice.tape.take();
-        }
-        let Some(inner) = outer.take_way() else {
-            self.battle.dice.tape = Some(outer);
-            return self.advance_on_tape();
-        };
-        self.battle.dice.tape = Some(inner);
-        let stop = self.advance_on_tape();
-        outer.inner = self.battle.dice.tape.take();
-        self.battle.dice.tape = Some(outer);
-        stop
-    }
-
-    /// Goes down every path of the calculation, unless there are too many, and leaves all as it was.
-    fn find_ways(&mut self) -> Option<Vec<Way>> {
-        let Battle { agenda, journal, .. } = &*self.battle;
-        let (frame, before) = (*agenda.top(), (agenda.pass.blow, agenda.effects, journal.effort));
-        let locals = agenda.locals[frame.locals as usize..].to_vec();
-        let (mut ways, mut places, mut result) = (Vec::<Way>::new(), FxHashMap::default(), Vec::new());
-        for _ in 0..MAX_PATHS {
-            let stop = self.advance_on_tape();
-            let Battle { agenda, journal, dice, .. } = self.battle;
-            let reached = std::mem::replace(agenda.top_mut(), frame);
-            let amount = agenda.pass.blow.filter(|_| stop == Stop::Hit).map(|blow| blow.amount.millionths());
-            result.clear();
-            result.extend([
-                reached.address.into(),
-                stop as u64,
-                amount.unwrap_or(-1) as u64,
-                journal.fault.take().is_some().into(),
-            ]);
-            let changed = &mut agenda.locals[frame.locals as usize..];
-            if !reached.finished || stop == Stop::Other {
-                result.extend(changed.iter().map(|local| local.to_bits()));
-            }
-            changed.copy_from_slice(&locals);
-            (agenda.pass.blow, agenda.effects, journal.effort) = before;
-            let tape = dice.tape.as_mut().filter(|tape| tape.width() <= MAX_PATHS as f64)?;
-            let place = places.get(&result).copied().unwrap_or(ways.len());
-            if place == ways.len() {
-                places.insert(result.clone(), place);
-                ways.push(tape.way());
-            }
-            ways[place].probability += tape.probability();
-            if !tape.advance() {
-                return Some(ways);
-            }
-        }
-        None
     }
 }

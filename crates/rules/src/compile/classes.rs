@@ -162,7 +162,6 @@ impl Compiler<'_> {
         let reward = self.at(Place::effects("a reward", Holders::Anyone), |compiler| {
             compiler.optional("reward", reward.as_ref())
         });
-        self.program.uses.experience |= reward.is_some();
         let max_level = self.bounded(max_level.as_ref(), "max_level", MAX_LEVEL);
         self.program.rules.experience = ExperienceRules {
             needed,

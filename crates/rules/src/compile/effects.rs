@@ -255,7 +255,6 @@ impl Compiler<'_> {
                 })
             }),
             Effect::GainXp { amount, to, quiet } => {
-                self.program.uses.experience = true;
                 self.deed(to.as_ref(), *quiet, |compiler| {
                     Some(Deed::GainXp { amount: compiler.stored("experience", amount) })
                 });

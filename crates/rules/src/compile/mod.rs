@@ -73,6 +73,7 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         compiler.link_stats();
         compiler.audit_references();
         compiler.audit_ruleset();
+        compiler.program.uses.crowds = compiler.program.script.cast.len() >= 1_000;
     })?;
     Ok(program)
 }

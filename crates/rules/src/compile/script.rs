@@ -257,10 +257,7 @@ impl Compiler<'_> {
                     None => self.done_to(who, effects, Step::Do)?,
                 }
             }
-            Action::LevelUp { who } => {
-                self.program.uses.experience = true;
-                Step::LevelUp(self.character(who)?)
-            }
+            Action::LevelUp { who } => Step::LevelUp(self.character(who)?),
             Action::Show { who } => Step::Show(self.character(who)?),
             Action::Inventory { who } => Step::Inventory(self.character(who)?),
             Action::Spawn { characters } => {

@@ -55,10 +55,11 @@ pub struct Uses {
     pub status_moments: Moments,
     /// Whether any class has a `mitigation`.
     pub mitigation: bool,
-    /// Whether anything can give experience or a level.
-    pub experience: bool,
+
     /// Whether anything summons.
     pub summons: bool,
+    /// Whether it has more characters than a processor's cache holds.
+    pub crowds: bool,
     /// Whether any ability has a cooldown.
     pub cooldowns: bool,
     /// Whether there is any status.

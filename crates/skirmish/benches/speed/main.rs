@@ -18,7 +18,7 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-const REPEATS: usize = 5;
+const REPEATS: usize = 9;
 const DUEL: &str = "assets/scenarios/duel.ron";
 const PARTY: &str = "assets/scenarios/party.ron";
 
@@ -49,12 +49,13 @@ fn plain_action() -> f64 {
     time * 1e9 / actions as f64
 }
 
-/// The duel with `side` fighters on each side, for about as many actions whatever the size.
+/// The duel with `side` fighters on each side, for about as many actions whatever the size, and for
+/// enough battles that spawning them counts for little.
 fn mass_action(side: u32, target: &str) -> f64 {
     let crowds = format!(
         "--set characters.A.count={side} --set characters.B.count={side} --set tactics=[(target:{target})]"
     );
-    action(&format!("{DUEL} --threads 1 -n {} {crowds}", 320_000 / side))
+    action(&format!("{DUEL} --threads 1 -n {} {crowds}", 1_040_000 / side))
 }
 
 fn milliseconds(arguments: &str) -> f64 {
@@ -115,7 +116,7 @@ fn main() {
         ratio(
             &format!("an action at 10,000 a side, against 100, at {target} targets"),
             "ns",
-            3,
+            5,
             || mass_action(10_000, target),
             || mass_action(100, target),
         );
