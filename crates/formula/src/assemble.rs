@@ -31,16 +31,16 @@ impl<V> Assembly<V> {
 
     fn point(&mut self, pending: Pending, destination: usize) {
         for place in pending {
-            if let Instruction::Goto(to)
-            | Instruction::Reaches { to, .. }
-            | Instruction::LocalReaches { to, .. }
-            | Instruction::ReachesSlot { to, .. }
-            | Instruction::LocalIs { to, .. }
-            | Instruction::LocalIsNot { to, .. }
-            | Instruction::Compare { to, .. }
-            | Instruction::Chance { to, .. } = &mut self.0[place]
+            if let Instruction::Skip(skip)
+            | Instruction::Reaches { skip, .. }
+            | Instruction::LocalReaches { skip, .. }
+            | Instruction::ReachesSlot { skip, .. }
+            | Instruction::LocalIs { skip, .. }
+            | Instruction::LocalIsNot { skip, .. }
+            | Instruction::Compare { skip, .. }
+            | Instruction::Chance { skip, .. } = &mut self.0[place]
             {
-                *to = destination as u32;
+                *skip = (destination - place - 1) as u32;
             }
         }
     }
@@ -143,7 +143,7 @@ impl<V> Assembly<V> {
     fn either(&mut self, [condition, then, otherwise]: [Node<V>; 3], aside: u8) {
         let failures = self.test(condition, false, aside);
         self.value(then, aside);
-        let done = self.emit_jump(Instruction::Goto(0));
+        let done = self.emit_jump(Instruction::Skip(0));
         self.land(failures);
         self.value(otherwise, aside);
         self.land(done);
@@ -157,7 +157,7 @@ impl<V> Assembly<V> {
             Node::Or(_) => self.chain(node, true, when, aside),
             Node::Chance(probability) => {
                 self.value(*probability, aside);
-                self.emit_jump(Instruction::Chance { when, to: 0 })
+                self.emit_jump(Instruction::Chance { when, skip: 0 })
             }
             Node::Compare(how, sides) => self.compare(how, *sides, when, aside),
             _ => {
@@ -196,7 +196,7 @@ impl<V> Assembly<V> {
     }
 
     fn compare(&mut self, how: Comparison, sides: [Node<V>; 2], when: bool, aside: u8) -> Pending {
-        let (to, flip) = (0, if when { 1.0 } else { -1.0 });
+        let (skip, flip) = (0, if when { 1.0 } else { -1.0 });
         let order = match how {
             Comparison::Greater => Some((flip, flip)),
             Comparison::AtLeast => Some((flip, -flip)),
@@ -210,17 +210,17 @@ impl<V> Assembly<V> {
             }
             ([left, Node::Slot(bank, index)], Some((sign, lean))) => {
                 self.value(left, aside);
-                Instruction::ReachesSlot { bank, index, to, sign, lean }
+                Instruction::ReachesSlot { bank, index, skip, sign, lean }
             }
             ([Node::Local(index), Node::Constant(value)], None) if (how == Comparison::Equal) == when => {
-                Instruction::LocalIs { index, to, value, error: tolerance(value) }
+                Instruction::LocalIs { index, skip, value, error: tolerance(value) }
             }
             ([Node::Local(index), Node::Constant(value)], None) => {
-                Instruction::LocalIsNot { index, to, value, error: tolerance(value) }
+                Instruction::LocalIsNot { index, skip, value, error: tolerance(value) }
             }
             (sides, _) => {
                 self.operands(sides, aside);
-                Instruction::Compare { how, aside, when, to }
+                Instruction::Compare { how, aside, when, skip }
             }
         };
         self.emit_jump(instruction)
@@ -228,9 +228,9 @@ impl<V> Assembly<V> {
 
     fn reaches(&mut self, node: Node<V>, sign: f64, bound: f64, aside: u8) -> Instruction<V> {
         if let Node::Local(index) = node {
-            return Instruction::LocalReaches { index, to: 0, sign, bound };
+            return Instruction::LocalReaches { index, skip: 0, sign, bound };
         }
         self.value(node, aside);
-        Instruction::Reaches { to: 0, sign, bound }
+        Instruction::Reaches { skip: 0, sign, bound }
     }
 }

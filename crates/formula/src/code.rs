@@ -52,16 +52,16 @@ pub(crate) enum Instruction<V> {
     Random {
         aside: u8,
     },
-    Goto(u32),
-    // These go on at `to` if they hold. Times a `sign`, every order is a matter of reaching a bound.
+    Skip(u32),
+    // These pass over `skip` instructions if they hold. Times a `sign`, every order is a matter of reaching a bound.
     Reaches {
-        to: u32,
+        skip: u32,
         sign: f64,
         bound: f64,
     },
     LocalReaches {
         index: u32,
-        to: u32,
+        skip: u32,
         sign: f64,
         bound: f64,
     },
@@ -69,19 +69,19 @@ pub(crate) enum Instruction<V> {
     ReachesSlot {
         bank: Bank,
         index: u32,
-        to: u32,
+        skip: u32,
         sign: f64,
         lean: f64,
     },
     LocalIs {
         index: u32,
-        to: u32,
+        skip: u32,
         value: f64,
         error: f64,
     },
     LocalIsNot {
         index: u32,
-        to: u32,
+        skip: u32,
         value: f64,
         error: f64,
     },
@@ -89,11 +89,11 @@ pub(crate) enum Instruction<V> {
         how: Comparison,
         aside: u8,
         when: bool,
-        to: u32,
+        skip: u32,
     },
     Chance {
         when: bool,
-        to: u32,
+        skip: u32,
     },
 }
 
@@ -116,6 +116,12 @@ impl<V> Code<V> {
     #[inline]
     pub fn slot(&self) -> Option<(Bank, u32)> {
         if let [Instruction::Slot(bank, index)] = *self.instructions { Some((bank, index)) } else { None }
+    }
+
+    /// The number of sides, if all that it does is to roll one die.
+    #[inline]
+    pub fn die(&self) -> Option<u32> {
+        if let [Instruction::Die { sides }] = *self.instructions { Some(sides) } else { None }
     }
 
     /// The caller's name, if that is all that it reads.

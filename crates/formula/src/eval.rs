@@ -39,9 +39,9 @@ impl<V> Code<V> {
         let local = |index: u32| locals[index as usize];
         let place = |aside: u8| usize::from(aside) % ASIDE;
         macro_rules! follow {
-            ($to:expr, $condition:expr) => {
+            ($skip:expr, $condition:expr) => {
                 if $condition {
-                    match self.instructions.get($to as usize..) {
+                    match rest.as_slice().get($skip as usize..) {
                         Some(from) => rest = from.iter(),
                         None => return 0.0,
                     }
@@ -75,25 +75,25 @@ impl<V> Code<V> {
                 }
                 Instruction::Roll { aside } => it = roll(set_aside[place(aside)], it, env),
                 Instruction::Random { aside } => it = random(set_aside[place(aside)], it, env),
-                Instruction::Goto(to) => rest = self.instructions[to as usize..].iter(),
-                Instruction::Reaches { to, sign, bound } => follow!(to, sign * it >= bound),
-                Instruction::LocalReaches { index, to, sign, bound } => {
-                    follow!(to, sign * local(index) >= bound)
+                Instruction::Skip(skip) => follow!(skip, true),
+                Instruction::Reaches { skip, sign, bound } => follow!(skip, sign * it >= bound),
+                Instruction::LocalReaches { index, skip, sign, bound } => {
+                    follow!(skip, sign * local(index) >= bound)
                 }
-                Instruction::ReachesSlot { bank, index, to, sign, lean } => {
+                Instruction::ReachesSlot { bank, index, skip, sign, lean } => {
                     let bound = env.slot(bank, index);
-                    follow!(to, sign * (it - bound) >= lean * tolerance(bound))
+                    follow!(skip, sign * (it - bound) >= lean * tolerance(bound))
                 }
-                Instruction::LocalIs { index, to, value, error } => {
-                    follow!(to, (local(index) - value).abs() <= error)
+                Instruction::LocalIs { index, skip, value, error } => {
+                    follow!(skip, (local(index) - value).abs() <= error)
                 }
-                Instruction::LocalIsNot { index, to, value, error } => {
-                    follow!(to, (local(index) - value).abs() > error)
+                Instruction::LocalIsNot { index, skip, value, error } => {
+                    follow!(skip, (local(index) - value).abs() > error)
                 }
-                Instruction::Compare { how, aside, when, to } => {
-                    follow!(to, how.holds(set_aside[place(aside)], it) == when)
+                Instruction::Compare { how, aside, when, skip } => {
+                    follow!(skip, how.holds(set_aside[place(aside)], it) == when)
                 }
-                Instruction::Chance { when, to } => follow!(to, chance(it, env) == when),
+                Instruction::Chance { when, skip } => follow!(skip, chance(it, env) == when),
             }
         }
         if self.is_test { 1.0 } else { it }

@@ -15,19 +15,23 @@ type Ranking = SmallVec<[(Fixed, CharacterId); 16]>;
 
 impl Scene<'_, '_> {
     /// Lines the characters up for a round. Whoever was summoned since it started waits for the next.
-    #[inline(always)]
     pub(crate) fn line_up(&mut self) {
         let seats =
             (std::mem::take(&mut self.battle.flow.cursor) as usize).min(self.battle.roster.seats().len());
         self.battle.flow.stage = Stage::NextTurn;
-        let lasts = matches!(self.program.rules.turn_order, TurnOrder::Listed | TurnOrder::Initiative(_));
-        if !lasts || self.battle.flow.lined as usize != seats {
+        if !self.line_lasts(seats) {
             self.rearrange_line(seats);
         }
         self.battle.flow.left = self.battle.flow.line.0.len() as u32;
     }
 
-    #[inline(never)]
+    /// Whether the line of the last round will do for one with this many seats.
+    #[inline(always)]
+    pub(crate) fn line_lasts(&self, seats: usize) -> bool {
+        matches!(self.program.rules.turn_order, TurnOrder::Listed | TurnOrder::Initiative(_))
+            && self.battle.flow.lined as usize == seats
+    }
+
     fn rearrange_line(&mut self, seats: usize) {
         match &self.program.rules.turn_order {
             TurnOrder::Initiative(by) if self.battle.flow.lined == 0 => {

@@ -46,7 +46,7 @@ impl Dice {
     }
 
     /// One of `0..count`, each with equal chance.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn below(&mut self, count: u64) -> u64 {
         match &mut self.tape {
             _ if count == 1 => 0,

@@ -39,12 +39,4 @@ impl<T: Copy> TurnQueue<T> {
     pub fn leave(&mut self) -> Option<T> {
         self.0.pop_front()
     }
-
-    /// Sends the one at the front to the back, and returns it.
-    #[inline]
-    pub fn rotate(&mut self) -> Option<T> {
-        let front = self.0.pop_front()?;
-        self.0.push_back(front);
-        Some(front)
-    }
 }

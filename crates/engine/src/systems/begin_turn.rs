@@ -60,24 +60,25 @@ impl Scene<'_, '_> {
     }
 
     fn next_round(&mut self, fight: &Fight) {
-        if !self.end_fight_if_over(fight) {
-            self.start_round(fight);
+        if self.end_fight_if_over(fight) {
+            return;
         }
-    }
-
-    #[inline(always)]
-    fn start_round(&mut self, fight: &Fight) {
         if self.battle.flow.round >= fight.max_rounds {
             return self.end_fight(Ending::Timeout);
         }
-        self.battle.flow.round += 1;
-        self.battle.flow.rounds += 1;
+        self.count_round();
         (self.battle.flow.stage, self.battle.flow.cursor) =
             (Stage::RoundStarted, self.battle.roster.seats().len() as u32);
+        self.raise_for_all(Moment::RoundStart, self.battle.journal.round);
+    }
+
+    #[inline(always)]
+    fn count_round(&mut self) {
+        self.battle.flow.round += 1;
+        self.battle.flow.rounds += 1;
         self.battle.journal.round = self.log(self.battle.journal.fight, |scene| {
             scene.fight_entry(Line::Round, EventKind::Round { round: scene.battle.flow.round })
         });
-        self.raise_for_all(Moment::RoundStart, self.battle.journal.round);
     }
 
     /// Whether a turn has begun. If not, the round or the fight is over.
@@ -93,21 +94,23 @@ impl Scene<'_, '_> {
                     return true;
                 }
             }
-            self.battle.flow.stage = Stage::RoundEnded;
-            self.raise_for_all(Moment::RoundEnd, self.battle.journal.round);
-            // Where nothing comes between two rounds, one runs straight into the next.
-            if !self.is_clear() || fight.until.is_some() {
+            if !self.runs_into_next_round(fight) {
+                self.battle.flow.stage = Stage::RoundEnded;
+                self.raise_for_all(Moment::RoundEnd, self.battle.journal.round);
                 return false;
             }
-            self.start_round(fight);
-            if !self.is_clear() || self.battle.flow.stage != Stage::RoundStarted {
-                return false;
-            }
-            self.line_up();
-            if !self.is_clear() || self.battle.flow.stage != Stage::NextTurn {
-                return false;
-            }
+            self.count_round();
+            self.battle.flow.left = self.battle.flow.line.0.len() as u32;
         }
+    }
+
+    /// Whether there is another round, with the same line, and nothing can happen before its first turn.
+    #[inline(always)]
+    fn runs_into_next_round(&self, fight: &Fight) -> bool {
+        !(self.listens(Moment::RoundEnd) | self.listens(Moment::RoundStart))
+            && fight.until.is_none()
+            && self.battle.flow.round < fight.max_rounds
+            && self.line_lasts(self.battle.roster.seats().len())
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! The stretch of a list of effects between one deed and the next, which only calculates.
 
-use skirmish_formula::number;
+use skirmish_formula::{Env, number};
 use skirmish_rules::program::{DEALT, Deed, Op};
 
 use crate::eval::{Eval, Sight};
@@ -35,13 +35,20 @@ impl Scene<'_, '_> {
         let locals = &mut locals[frame.locals as usize..];
         let sight = Sight { program, flow, roster, characters: &*self.characters };
         let mut eval = Eval::new(sight, dice, journal, frame.parties, &[]).on(frame.occasion);
+        let code = &program.code[..];
         loop {
-            let op = &program.code[frame.address as usize];
+            let op = &code[frame.address as usize];
             if ON_TAPE && op.is_effect() && eval.wants_break() {
                 return Stop::Rest;
             }
             frame.address += 1;
             let formula = match op {
+                // Keeping a roll for later is common, and takes less than starting a formula does.
+                Op::Set { slot, value } if let Some(sides) = value.code.die() => {
+                    (locals[*slot as usize], *effects) =
+                        ((eval.below(sides.into()) as i64 + 1) as f64, *effects + 1);
+                    continue;
+                }
                 Op::Set { value: formula, .. } | Op::Branch { when: formula, .. } => formula,
                 Op::Do { deed: Deed::Damage { amount, one_of_several, .. }, to, last, .. } => {
                     frame.finished = *last;
@@ -77,7 +84,9 @@ impl Scene<'_, '_> {
                 Op::Branch { otherwise, .. } if !number::holds(value) => frame.address = otherwise,
                 Op::Do { deed: Deed::Damage { kind, mitigated, one_of_several, .. }, to, quiet, .. } => {
                     let blow = Effect::of(program, frame, eval.party(to), quiet).blow(eval.store(value));
-                    pass.blow = Some(Blow { kind, mitigated, one_of_several, ..blow });
+                    // Only a list that goes on, or its messages, can read what the hit has dealt.
+                    let locals = blow.locals.filter(|_| !frame.finished || eval.is_recording());
+                    pass.blow = Some(Blow { kind, mitigated, one_of_several, locals, ..blow });
                     return Stop::Hit;
                 }
                 _ => {}

@@ -67,12 +67,15 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
+/// Prints the median ratio of some pairs of measurements, and the lowest and highest.
 fn ratio(title: &str, unit: &str, repeats: usize, measured: impl Fn() -> f64, against: impl Fn() -> f64) {
     let pairs: Vec<[f64; 2]> = (0..repeats).map(|_| [measured(), against()]).collect();
     let [a, b] = [0, 1].map(|side| median(pairs.iter().map(|pair| pair[side]).collect()));
+    let ratios: Vec<f64> = pairs.iter().map(|[a, b]| a / b).collect();
+    let [lowest, highest] = [f64::min, f64::max].map(|pick| ratios.iter().copied().fold(ratios[0], pick));
     println!(
-        "{:6.2} x  {title} ({a:.2} against {b:.2} {unit})",
-        median(pairs.iter().map(|[a, b]| a / b).collect())
+        "{:6.2} x  ({lowest:.2} to {highest:.2})  {title} ({a:.2} against {b:.2} {unit})",
+        median(ratios)
     );
 }
 
