@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     match parse(text).and_then(|ast| lower(&ast, &mut World)) {
         Ok(formula) => {
             let mut evaluation = Evaluation::default();
-            let value = Code::from(formula).run(&[], &mut evaluation).value();
+            let value = Code::from(formula).value(&[], &mut evaluation);
             assert!(evaluation.failed || value.is_finite(), "{value}");
         }
         Err(error) => assert_useful(&error, text),
