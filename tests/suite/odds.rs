@@ -87,3 +87,8 @@ fn too_many_states_are_refused_with_a_pointer_to_sim() {
     skirmish(&["odds", "assets/scenarios/duel.ron", "--max-states", "500"])
         .refused(&["limit of 500", "`sim`"]);
 }
+
+#[test]
+fn too_many_states_that_are_each_rare_are_found_by_sampling_long_before_memory_fills() {
+    skirmish(&["odds", "assets/scenarios/timeline-boss.ron"]).refused(&["sampling shows", "`sim`"]);
+}

@@ -10,13 +10,13 @@ use skirmish_rules::Scenario;
 use crate::workers::{Opening, batch_for};
 use crate::{Lab, LabError};
 
-const MOST_STATES: usize = 300_000;
-const MOST_BYTES: usize = 300 << 20;
+const BYTES_A_SAMPLE: usize = 1_000;
 /// The estimate needs several battles that have come as far as one another.
 const FEWEST_BATTLES: usize = 8;
 
-/// A lower bound, from how seldom sampled battles meet in a state (Chao's estimator of unseen species).
-pub(super) fn estimate_states(lab: &Lab<'_>, scenario: &Scenario) -> Result<f64, LabError> {
+/// A lower bound, from how seldom battles meet in about this many `samples` of their states (Chao's
+/// estimator of unseen species). It grows with the samples where most states are rare.
+pub(super) fn estimate_states(lab: &Lab<'_>, scenario: &Scenario, samples: usize) -> Result<f64, LabError> {
     let mut arena = Arena::new(lab.extensions, Plan { only: Some(&scenario.program().uses), timed: false })?;
     let opening = Opening::of(&mut arena, scenario)?;
     let slots = batch_for(scenario).clamp(2, FEWEST_BATTLES);
@@ -25,7 +25,7 @@ pub(super) fn estimate_states(lab: &Lab<'_>, scenario: &Scenario) -> Result<f64,
     let mut visits: FxHashMap<u64, (u32, u64)> = FxHashMap::default();
     let (mut numbers, mut next, mut finished) = (vec![0; slots], 0, Vec::from_iter(0..slots));
     let (mut bytes, mut seen, mut read) = (Vec::new(), 0, 0);
-    while seen < MOST_STATES && read < MOST_BYTES {
+    while seen < samples && read < samples * BYTES_A_SAMPLE {
         for slot in finished.drain(..) {
             arena.result(slot).map_err(|fault| LabError::in_battle(*fault, 0, numbers[slot]))?;
             arena.restore(slot, &opening.bytes, &opening.position);

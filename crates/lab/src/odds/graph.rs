@@ -16,9 +16,10 @@ use crate::{Lab, LabError};
 
 /// How many states are explored between looks at the limits.
 const CHUNK: usize = 2_048;
-/// At this much work it is worth sampling battles to see whether an end is in sight.
+/// At this much work it is worth sampling battles to see whether an end is in sight, and if that is in
+/// doubt, again at four times as much.
 const CENSUS_AT_STATES: usize = 100_000;
-const CENSUS_AT_WAVES: usize = 200_000;
+
 /// For each state allowed, how many bytes and replays are.
 const BYTES_A_STATE: usize = 600;
 const REPLAYS_A_STATE: usize = 200;
@@ -71,7 +72,8 @@ pub(super) struct Graph<'a> {
     bytes: usize,
     replays: usize,
     waves: usize,
-    counted: bool,
+    /// At how many states the next census is due.
+    census_at: usize,
 }
 
 fn too_large(cause: String) -> LabError {
@@ -101,7 +103,7 @@ impl<'a> Graph<'a> {
                 bytes: 0,
                 replays: 0,
                 waves: 0,
-                counted: false,
+                census_at: CENSUS_AT_STATES,
             },
             0,
         ))
@@ -208,16 +210,16 @@ impl<'a> Graph<'a> {
                 "this scenario's states are too large, or branch too widely, for the limit of {limit} states"
             )));
         }
-        if !self.counted
-            && (self.len() > CENSUS_AT_STATES
-                || self.waves > CENSUS_AT_WAVES
-                || self.bytes > CENSUS_AT_STATES * BYTES_A_STATE)
-        {
-            self.counted = true;
-            let estimate = estimate_states(&self.lab, self.scenario)?;
-            if estimate > 2.0 * limit as f64 {
+        if self.len().max(self.waves / 2).max(self.bytes / BYTES_A_STATE) > self.census_at {
+            let estimate = estimate_states(&self.lab, self.scenario, 3 * self.census_at)?;
+
+            let room = allowance.saturating_mul(BYTES_A_STATE) / (self.bytes / self.len()).max(1);
+            let is_in_sight = estimate < limit.min(room) as f64 / 10.0;
+            self.census_at = if is_in_sight { usize::MAX } else { self.census_at * 4 };
+            if estimate > 1.2 * limit.min(room) as f64 {
+                let what = if room < limit { "large states" } else { "states" };
                 return Err(too_large(format!(
-                    "sampling shows that this scenario has at least {estimate:.0e} states, past the limit of {limit}"
+                    "sampling shows that this scenario has at least {estimate:.0e} {what}, past the limit of {limit}"
                 )));
             }
         }
