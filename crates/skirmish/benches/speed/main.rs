@@ -1,7 +1,7 @@
 //! `cargo bench`: the figures of `docs/performance.md`.
 //!
-//! Each is a ratio of two measurements taken in turns, so that a machine's speed and its changing
-//! load cancel out. Name some to run only those, as in `cargo bench -- duel party`.
+//! Each is a ratio of two things measured in turns, so that a machine's speed
+//! cancels out. Name some to run only those, as in `cargo bench -- duel party`.
 
 mod plain_loop;
 
@@ -18,7 +18,7 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-const REPEATS: usize = 9;
+const REPEATS: usize = 21;
 const DUEL: &str = "assets/scenarios/duel.ron";
 const PARTY: &str = "assets/scenarios/party.ron";
 
@@ -67,16 +67,13 @@ fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-/// Prints the median ratio of some pairs of measurements, and the lowest and highest.
+/// Prints the ratio of the fastest of each side's measurements, since other load only ever adds time,
+/// and the median ratio of those taken one after the other.
 fn ratio(title: &str, unit: &str, repeats: usize, measured: impl Fn() -> f64, against: impl Fn() -> f64) {
     let pairs: Vec<[f64; 2]> = (0..repeats).map(|_| [measured(), against()]).collect();
-    let [a, b] = [0, 1].map(|side| median(pairs.iter().map(|pair| pair[side]).collect()));
-    let ratios: Vec<f64> = pairs.iter().map(|[a, b]| a / b).collect();
-    let [lowest, highest] = [f64::min, f64::max].map(|pick| ratios.iter().copied().fold(ratios[0], pick));
-    println!(
-        "{:6.2} x  ({lowest:.2} to {highest:.2})  {title} ({a:.2} against {b:.2} {unit})",
-        median(ratios)
-    );
+    let [a, b] = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).fold(f64::INFINITY, f64::min));
+    let typical = median(pairs.iter().map(|[a, b]| a / b).collect());
+    println!("{:6.2} x  (median {typical:.2})  {title} ({a:.2} against {b:.2} {unit})", a / b);
 }
 
 /// The allocations that 100,000 more duels add to a `sim`.
