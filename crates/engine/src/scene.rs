@@ -110,8 +110,8 @@ impl<'w> Scene<'_, 'w> {
     /// For a formula in the list that is being run.
     #[inline(always)]
     pub(crate) fn eval_on_top(&mut self) -> Eval<'_, Characters<'w>> {
-        let Frame { parties, occasion, locals, .. } = *self.battle.agenda.top();
-        self.eval_in(&Frame { parties, occasion, locals, ..Frame::default() })
+        let frame = *self.battle.agenda.top();
+        self.eval_in(&frame)
     }
 
     /// The stored value of a formula about one character. Most of those are plain numbers.

@@ -108,7 +108,7 @@ impl<'a, C: Read> Eval<'a, C> {
 
     #[inline(always)]
     fn owner(&self) -> CharacterId {
-        self.parties[Party::Owner as usize]
+        self.party(Party::Owner)
     }
 
     /// For a list of effects, which changes its locals between one formula and the next.
@@ -198,7 +198,7 @@ impl<'a, C: Read> Eval<'a, C> {
     #[inline]
     fn who(&self, subject: Subject) -> CharacterId {
         match subject {
-            Subject::Party(party) => self.parties[party as usize],
+            Subject::Party(party) => self.party(party),
             Subject::Named(character) => character,
         }
     }

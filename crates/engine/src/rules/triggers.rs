@@ -45,7 +45,7 @@ impl Scene<'_, '_> {
 
     /// Whether a character has a trigger for this moment.
     #[inline(always)]
-    pub(crate) fn reacts(&self, on: Moment, who: CharacterId) -> bool {
+    fn reacts(&self, on: Moment, who: CharacterId) -> bool {
         self.listens(on) && self.battle.roster[who].summary.moments.has(on)
     }
 

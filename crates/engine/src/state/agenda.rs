@@ -293,22 +293,15 @@ impl Agenda {
         frame
     }
 
-    /// Pops the only task, if it is an action's list that has ended, as it usually is. Whether it was.
-    #[inline(always)]
-    pub(crate) fn drop_if_done(&mut self) -> bool {
-        let is_done =
-            matches!(self.tasks[..], [Task::Run { frame: Frame { finished: true, trigger: None, .. } }]);
-        if is_done {
-            self.tasks.clear();
-            self.locals.clear();
-            self.picked.clear();
-        }
-        is_done
-    }
-
     /// Pops the lists on top that have ended or been cancelled.
     #[inline(always)]
     pub(crate) fn drop_finished(&mut self) {
+        // Usually there is just an action's own list.
+        if let [Task::Run { frame: Frame { finished: true, trigger: None, .. } }] = self.tasks[..] {
+            self.tasks.clear();
+            self.locals.clear();
+            return self.picked.clear();
+        }
         while let Some(Task::Run { frame }) = self.tasks.last()
             && frame.finished
         {

@@ -77,9 +77,7 @@ impl Next {
         if journal.fault.is_some() {
             return Self::Done;
         }
-        if !agenda.drop_if_done() {
-            agenda.drop_finished();
-        }
+        agenda.drop_finished();
         match agenda.tasks.last() {
             Some(
                 Task::Gain { .. }

@@ -24,11 +24,6 @@ impl<T: Copy> TurnQueue<T> {
         self.0.insert(place, one);
     }
 
-    /// The one at the front.
-    pub fn front(&self) -> Option<T> {
-        self.0.front().copied()
-    }
-
     /// The one with `behind` others behind it.
     #[inline]
     pub(crate) fn before_last(&self, behind: usize) -> Option<T> {

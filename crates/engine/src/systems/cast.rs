@@ -58,20 +58,12 @@ impl Scene<'_, '_> {
     fn pay(&mut self, who: CharacterId, grant: GrantId, action: Action) {
         let (feature, locals) = (self.program.rules.feature(grant), self.locals_of(action));
         // All prices are settled before any is paid, as they were when they were checked.
-        let mut prices = SmallVec::<[Fixed; 4]>::new();
-        for (_, amount) in feature.cost.iter().filter(|(_, amount)| amount.known.is_none()) {
-            prices.push(self.amount_for(who, locals, amount));
-        }
-        let cooldown = feature.cooldown.as_ref().map_or(0, |turns| {
-            turns.known_count().unwrap_or_else(|| self.eval(Parties::only(who), locals).count(turns))
-        });
-        let mut worked_out = prices.iter().copied();
-        for (pool, amount) in &feature.cost {
-            self.shift(
-                who,
-                *pool,
-                Fixed::ZERO - amount.known.or_else(|| worked_out.next()).unwrap_or_default(),
-            );
+        let prices: SmallVec<[Fixed; 4]> =
+            feature.cost.iter().map(|(_, amount)| self.amount_for(who, locals, amount)).collect();
+        let cooldown =
+            feature.cooldown.as_ref().map_or(0, |turns| self.eval(Parties::only(who), locals).count(turns));
+        for ((pool, _), price) in feature.cost.iter().zip(&prices) {
+            self.shift(who, *pool, Fixed::ZERO - *price);
         }
         if cooldown > 0
             && let Some(abilities) = self.characters.get_mut::<Abilities>(self.handle(who))

@@ -61,9 +61,7 @@ impl Scene<'_, '_> {
         let effect = &Effect::of(self.program, frame, frame.parties.get(to), quiet);
         let Effect { who, cause, .. } = *effect;
         let count = |scene: &mut Self, formula: &Option<Formula>| {
-            formula
-                .as_ref()
-                .map(|formula| formula.known_count().unwrap_or_else(|| scene.eval_in(frame).count(formula)))
+            formula.as_ref().map(|formula| scene.eval_in(frame).count(formula))
         };
         match deed {
             Deed::Damage { .. } => {}
