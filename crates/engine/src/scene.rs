@@ -1,5 +1,6 @@
 //! One battle, as a system works on it.
 
+use std::hint::cold_path;
 use std::sync::Arc;
 
 use bevy_ecs::entity::Entities;
@@ -63,6 +64,17 @@ pub(crate) struct Scene<'a, 'w> {
 }
 
 impl<'w> Scene<'_, 'w> {
+    /// Does `work`, which is not inlined, on a copy. As long as no call sees this one, it stays in
+    /// registers; otherwise it is written out for each battle, and read back after each store.
+    #[inline(always)]
+    pub(crate) fn apart<'b, T>(&'b mut self, work: impl FnOnce(&mut Scene<'b, 'w>) -> T) -> T {
+        work(&mut Scene {
+            program: self.program,
+            battle: self.battle,
+            characters: self.characters,
+            tally: self.tally,
+        })
+    }
     #[inline(always)]
     pub(crate) fn next(&mut self) -> Next {
         Next::of(self.battle)
@@ -71,7 +83,11 @@ impl<'w> Scene<'_, 'w> {
     /// `next`, where it is known without a look at the agenda, unless something has failed.
     #[inline(always)]
     pub(crate) fn on_to(&self, next: Next) -> Next {
-        if self.battle.journal.fault.is_some() { Next::Done } else { next }
+        if self.battle.journal.fault.is_some() {
+            cold_path();
+            return Next::Done;
+        }
+        next
     }
 
     /// Whether the flow can go on: nothing is on the agenda, and nothing has failed.
@@ -112,17 +128,6 @@ impl<'w> Scene<'_, 'w> {
     pub(crate) fn eval_on_top(&mut self) -> Eval<'_, Characters<'w>> {
         let frame = *self.battle.agenda.top();
         self.eval_in(&frame)
-    }
-
-    /// The stored value of a formula about one character. Most of those are plain numbers.
-    #[inline(always)]
-    pub(crate) fn amount_for(&mut self, who: CharacterId, locals: &[f64], formula: &Formula) -> Fixed {
-        formula.known.unwrap_or_else(|| self.work_out_for(who, locals, formula))
-    }
-
-    #[inline(never)]
-    fn work_out_for(&mut self, who: CharacterId, locals: &[f64], formula: &Formula) -> Fixed {
-        self.eval(Parties::only(who), locals).fixed(formula)
     }
 
     #[inline(always)]

@@ -2,18 +2,18 @@
 
 use crate::code::{ASIDE, Instruction};
 use crate::number::tolerance;
-use crate::{Binary, Code, Comparison, Node, Unary};
+use crate::{Bank, Binary, Code, Comparison, Node, Unary};
 
 impl<V> From<Node<V>> for Code<V> {
     fn from(node: Node<V>) -> Self {
-        let (mut assembly, is_test) = (Assembly(Vec::new()), node.is_test());
+        let (mut assembly, is_test) = (Assembly { list: Vec::new(), landing: 0 }, node.is_test());
         if is_test {
             let failures = assembly.test(node, false, 0);
-            assembly.point(failures, assembly.0.len() + 1);
+            assembly.point(failures, assembly.list.len() + 1);
         } else {
             assembly.value(node, 0);
         }
-        Self { instructions: assembly.0.into(), is_test }
+        Self { instructions: assembly.list.into(), is_test }
     }
 }
 
@@ -21,12 +21,47 @@ impl<V> From<Node<V>> for Code<V> {
 type Pending = Vec<usize>;
 
 /// In its methods, `aside` is the first place that holds no value.
-struct Assembly<V>(Vec<Instruction<V>>);
+struct Assembly<V> {
+    list: Vec<Instruction<V>>,
+    /// The last place at which a jump lands.
+    landing: usize,
+}
+
+/// The slot and the factor, if `node` is a slot times a constant.
+fn scaled_slot<V>(node: &Node<V>) -> Option<(Bank, u32, f64)> {
+    match node {
+        Node::Slot(bank, index) => Some((*bank, *index, 1.0)),
+        Node::Binary(Binary::Multiply, sides) => match **sides {
+            // Slots hold stored numbers, so such a product need not be checked for overflow.
+            [Node::Slot(bank, index), Node::Constant(times)]
+            | [Node::Constant(times), Node::Slot(bank, index)]
+                if times.abs() <= 1e12 =>
+            {
+                Some((bank, index, times))
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
 
 impl<V> Assembly<V> {
+    /// Adds an instruction, as one with the last if there is such a one and no jump lands between them.
+    fn emit(&mut self, instruction: Instruction<V>) {
+        use Instruction::*;
+        let fused = match (self.list.last().filter(|_| self.landing < self.list.len()), &instruction) {
+            (Some(&Local(local)), &AddScaledSlot(bank, index, times)) => {
+                LocalAndSlot { bank, index, local, times }
+            }
+            (Some(&FloorAtLeast(first)), &Between(second, f64::INFINITY)) => FloorAtLeast(first.max(second)),
+            _ => return self.list.push(instruction),
+        };
+        self.list.pop();
+        self.list.push(fused);
+    }
     fn emit_jump(&mut self, instruction: Instruction<V>) -> Pending {
-        self.0.push(instruction);
-        vec![self.0.len() - 1]
+        self.list.push(instruction);
+        vec![self.list.len() - 1]
     }
 
     fn point(&mut self, pending: Pending, destination: usize) {
@@ -38,7 +73,7 @@ impl<V> Assembly<V> {
             | Instruction::LocalIs { skip, .. }
             | Instruction::LocalIsNot { skip, .. }
             | Instruction::Compare { skip, .. }
-            | Instruction::Chance { skip, .. } = &mut self.0[place]
+            | Instruction::Chance { skip, .. } = &mut self.list[place]
             {
                 *skip = (destination - place - 1) as u32;
             }
@@ -46,17 +81,20 @@ impl<V> Assembly<V> {
     }
 
     fn land(&mut self, pending: Pending) {
-        self.point(pending, self.0.len());
+        self.landing = self.list.len();
+        self.point(pending, self.landing);
     }
 
     /// Makes `node` the running value.
     fn value(&mut self, mut node: Node<V>, aside: u8) {
         if usize::from(aside) + 2 > ASIDE && !node.is_leaf() {
-            return self.0.push(Instruction::Call(Box::new(node.into())));
+            return self.list.push(Instruction::Call(Box::new(node.into())));
         }
         // `a + b + c` leans to the left, by too many levels for recursion on a small stack.
         let mut chain = Vec::new();
-        while let Node::Binary(how, sides) = node {
+        while scaled_slot(&node).is_none()
+            && let Node::Binary(how, sides) = node
+        {
             let [left, right] = *sides;
             let swap = left.constant().is_some() && matches!(how, Binary::Add | Binary::Multiply);
             let (first, second) = if swap { (right, left) } else { (left, right) };
@@ -68,11 +106,16 @@ impl<V> Assembly<V> {
             let instruction = match (how, right) {
                 (Binary::Add, Node::Constant(value)) => Instruction::AddConstant(value),
                 (Binary::Subtract, Node::Constant(value)) => Instruction::AddConstant(-value),
-                (Binary::Add, Node::Slot(bank, index)) => Instruction::AddSlot(bank, index),
-                (Binary::Subtract, Node::Slot(bank, index)) => Instruction::SubtractSlot(bank, index),
+                (Binary::Add | Binary::Subtract, right)
+                    if let Some((bank, index, times)) = scaled_slot(&right) =>
+                {
+                    Instruction::AddScaledSlot(bank, index, if how == Binary::Add { times } else { -times })
+                }
                 (Binary::Add, Node::Dice(roll)) => Instruction::AddDice(roll),
                 (Binary::Multiply, Node::Constant(value)) => Instruction::Scale(value),
-                (Binary::Max, Node::Constant(value)) => Instruction::AtLeast(value),
+                (Binary::Divide, Node::Constant(value)) if value.abs() >= 1.0 => Instruction::DivideBy(value),
+                (Binary::Max, Node::Constant(value)) => Instruction::Between(value, f64::INFINITY),
+                (Binary::Min, Node::Constant(value)) => Instruction::Between(f64::NEG_INFINITY, value),
                 (_, Node::Constant(value)) => Instruction::WithConstant(how, value),
                 (_, Node::Slot(bank, index)) => Instruction::WithSlot(how, bank, index),
                 (_, right) => {
@@ -80,13 +123,13 @@ impl<V> Assembly<V> {
                     Instruction::WithAside { how, aside }
                 }
             };
-            self.0.push(instruction);
+            self.emit(instruction);
         }
     }
 
     /// Sets the running value aside, and makes `node` the running value.
     fn next_operand(&mut self, node: Node<V>, aside: u8) {
-        self.0.push(Instruction::SetAside { aside });
+        self.list.push(Instruction::SetAside { aside });
         self.value(node, aside + 1);
     }
 
@@ -109,15 +152,28 @@ impl<V> Assembly<V> {
             Node::Dice(roll) => {
                 roll.as_die().map_or(Instruction::Dice(roll), |sides| Instruction::Die { sides })
             }
-            Node::Binary(..) => return self.value(node, aside),
+            Node::Binary(..) => match scaled_slot(&node) {
+                Some((bank, index, times)) => Instruction::ScaledSlot(bank, index, times),
+                None => return self.value(node, aside),
+            },
             Node::Unary(how, inner) => {
                 self.value(*inner, aside);
-                if how == Unary::Floor { Instruction::Floor } else { Instruction::Unary(how) }
+                if how == Unary::Floor {
+                    Instruction::FloorAtLeast(f64::NEG_INFINITY)
+                } else {
+                    Instruction::Unary(how)
+                }
             }
-            Node::Clamp(parts) => {
-                self.operands(*parts, aside);
-                Instruction::Clamp { aside }
-            }
+            Node::Clamp(parts) => match *parts {
+                [value, Node::Constant(low), Node::Constant(high)] if low <= high => {
+                    self.value(value, aside);
+                    Instruction::Between(low, high)
+                }
+                parts => {
+                    self.operands(parts, aside);
+                    Instruction::Clamp { aside }
+                }
+            },
             Node::Roll(parts) => match *parts {
                 [count, Node::Slot(bank, index)] => {
                     self.value(count, aside);
@@ -137,7 +193,7 @@ impl<V> Assembly<V> {
                 return self.either([node, Node::Constant(1.0), Node::Constant(0.0)], aside);
             }
         };
-        self.0.push(instruction);
+        self.list.push(instruction);
     }
 
     fn either(&mut self, [condition, then, otherwise]: [Node<V>; 3], aside: u8) {
@@ -211,6 +267,10 @@ impl<V> Assembly<V> {
             ([left, Node::Slot(bank, index)], Some((sign, lean))) => {
                 self.value(left, aside);
                 Instruction::ReachesSlot { bank, index, skip, sign, lean }
+            }
+            ([Node::Slot(bank, index), right], Some((sign, lean))) => {
+                self.value(right, aside);
+                Instruction::ReachesSlot { bank, index, skip, sign: -sign, lean }
             }
             ([Node::Local(index), Node::Constant(value)], None) if (how == Comparison::Equal) == when => {
                 Instruction::LocalIs { index, skip, value, error: tolerance(value) }

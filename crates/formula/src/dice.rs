@@ -2,6 +2,7 @@
 
 use crate::{EvalError, number};
 
+const FEW: u32 = 64;
 const MAX_DICE: i64 = 10_000;
 const MAX_SIDES: i64 = 1_000_000_000;
 
@@ -25,17 +26,17 @@ pub struct Roll {
 }
 
 impl Roll {
-    /// A roll of `count` dice that all count.
+    /// The roll, if it is exactly a few small dice.
     #[inline(always)]
-    pub fn new(count: f64, sides: f64) -> Result<Self, EvalError> {
-        match (number::small(count), number::small(sides)) {
-            (Some(count @ ..=64), Some(sides @ 1..=1000)) => Ok(Self { count, sides, keep: Keep::All }),
-            _ => Self::checked(count, sides),
+    pub(crate) fn ordinary(count: f64, sides: f64) -> Option<Self> {
+        match (number::small(count)?, number::small(sides)?) {
+            (count @ ..=FEW, sides @ 1..=1000) => Some(Self { count, sides, keep: Keep::All }),
+            _ => None,
         }
     }
 
-    #[cold]
-    fn checked(count: f64, sides: f64) -> Result<Self, EvalError> {
+    /// A roll of `count` dice that all count.
+    pub fn new(count: f64, sides: f64) -> Result<Self, EvalError> {
         let dice = number::whole(count).filter(|n| (0..=MAX_DICE).contains(n));
         let faces = number::whole(sides).filter(|n| (1..=MAX_SIDES).contains(n));
         let count = dice.ok_or(EvalError::DiceCount(count))? as u32;
@@ -66,6 +67,12 @@ impl Roll {
     #[inline(always)]
     pub fn count(self) -> u32 {
         self.count
+    }
+
+    /// Whether it is of a few dice that all count, which take no time worth counting and no memory.
+    #[inline(always)]
+    pub fn is_quick(self) -> bool {
+        self.count <= FEW && self.keep == Keep::All
     }
 
     /// The lowest total.

@@ -7,6 +7,7 @@
 mod assemble;
 mod code;
 mod dice;
+mod env;
 mod error;
 mod eval;
 mod lexer;
@@ -18,8 +19,9 @@ mod template;
 
 pub use code::Code;
 pub use dice::{Keep, Roll};
+pub use env::{AtHand, Env};
 pub use error::{Error, EvalError, Span, closest, did_you_mean};
-pub use eval::Env;
+pub use eval::Progress;
 pub use lower::{Scope, lower};
 pub use node::{Bank, Binary, Comparison, Node, Unary};
 pub use number::{Fixed, NumberFormat};

@@ -41,7 +41,13 @@ impl Fixed {
     /// The nearest millionth, halves away from zero.
     #[inline(always)]
     pub fn new(value: f64) -> Result<Self, EvalError> {
-        if value.abs() <= 1e3 { Ok(Self(nearest(value * SCALE as f64))) } else { Self::large(value) }
+        Self::small(value).map_or_else(|| Self::large(value), Ok)
+    }
+
+    /// The same, if the number is small enough for that to take only a few instructions.
+    #[inline(always)]
+    pub fn small(value: f64) -> Option<Self> {
+        (value.abs() <= 1e3).then(|| Self(nearest(value * SCALE as f64)))
     }
 
     #[inline(never)]
@@ -167,12 +173,13 @@ pub fn holds(value: f64) -> bool {
 }
 
 /// Rounds down, forgiving float error.
-#[inline]
+#[inline(always)]
 pub fn floor(value: f64) -> f64 {
     // From here on the tolerance would reach a whole unit.
     if value.abs() >= 1e14 {
         std::hint::cold_path();
-        return libm::floor(value);
+        let truncated = if value.abs() < 1e18 { value as i64 as f64 } else { value };
+        return truncated - f64::from(truncated > value);
     }
     let nudged = value + tolerance(value);
     let nearest = nudged + SHIFT - SHIFT;

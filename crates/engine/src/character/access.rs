@@ -76,7 +76,7 @@ macro_rules! parts {
         $(impl Part for $part {
             #[inline(always)]
             fn column<'t>(table: &'t Table<'_>) -> &'t [Self] {
-table.$field
+                table.$field
             }
 
             #[inline(always)]
@@ -219,18 +219,25 @@ impl<'w> Characters<'w> {
     /// A part of a character, which is marked as changed.
     #[inline(always)]
     pub(crate) fn get_mut<T: Part>(&mut self, who: Handle) -> Option<&mut T> {
-        self.mark_if::<T>(who, true);
-        self.get_unmarked(who)
+        self.get_marked_if(who, |_| true)
     }
 
+    /// A part of a character, which is marked as changed if the change `shows` outside the engine.
     #[inline(always)]
-    pub(crate) fn mark_if<T: Part>(&mut self, who: Handle, changed: bool) {
-        if let Some(changes) = &mut self.changes {
+    pub(crate) fn get_marked_if<T: Part>(
+        &mut self,
+        who: Handle,
+        shows: impl FnOnce(&T) -> bool,
+    ) -> Option<&mut T> {
+        if self.changes.is_some() {
             std::hint::cold_path();
-            if changed {
+            if self.get(who).is_some_and(shows)
+                && let Some(changes) = &mut self.changes
+            {
                 changes.note::<T>(who.entity);
             }
         }
+        self.get_unmarked(who)
     }
 
     /// A part of a character, for a change that may not show outside the engine.

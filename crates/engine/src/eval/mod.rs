@@ -1,14 +1,16 @@
 //! Evaluates formulas against a battle. It draws dice, and changes nothing else.
 
 mod explain;
+mod nearby;
 mod select;
 mod stats;
 mod text;
 
-use skirmish_formula::{Bank, Env, EvalError, Fixed, Roll, number};
+use skirmish_formula::{Bank, Env, EvalError, Fixed, Progress, Roll, number};
 use skirmish_rules::Span;
 use skirmish_rules::program::*;
 
+pub(crate) use nearby::{Nearby, attempt};
 pub(crate) use text::Words;
 
 use crate::character::Read;
@@ -78,7 +80,7 @@ impl<'a, C: Read> Eval<'a, C> {
             sight,
             dice,
             journal,
-            parties: [parties.owner, parties.target, parties.source],
+            parties: parties.by_bank(),
             occasion: Occasion::default(),
             locals,
             blame: &Span::START,
@@ -102,7 +104,7 @@ impl<'a, C: Read> Eval<'a, C> {
     }
 
     #[inline(always)]
-    pub(crate) fn party(&self, party: Party) -> CharacterId {
+    fn party(&self, party: Party) -> CharacterId {
         self.parties[party as usize]
     }
 
@@ -111,28 +113,27 @@ impl<'a, C: Read> Eval<'a, C> {
         self.party(Party::Owner)
     }
 
-    /// For a list of effects, which changes its locals between one formula and the next.
+    /// Does `work` on a copy. As long as no call sees this one, the compiler need not build it at all.
     #[inline(always)]
-    pub(crate) fn value_with(&mut self, formula: &'a Formula, locals: &[f64]) -> f64 {
+    fn apart<'b, T>(&'b mut self, work: impl FnOnce(&mut Eval<'b, C>) -> T) -> T {
+        let mut copy = Eval { dice: &mut *self.dice, journal: &mut *self.journal, ..*self };
+        let result = work(&mut copy);
+        self.mode.unstorable = copy.mode.unstorable;
+        result
+    }
+
+    /// The value of a formula whose [`attempt`] has stopped.
+    #[inline(always)]
+    pub(crate) fn finish(&mut self, formula: &'a Formula, progress: Progress) -> f64 {
         self.blame = &formula.span;
-        formula.code.value_inline(locals, self)
+        self.apart(|eval| formula.code.finish(progress, eval.locals, eval))
     }
 
     #[inline(always)]
     pub(crate) fn value(&mut self, formula: &'a Formula) -> f64 {
         self.blame = &formula.span;
-        formula.code.value(self.locals, self)
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_recording(&self) -> bool {
-        self.journal.recording
-    }
-
-    /// See [`Dice::wants_break`].
-    #[inline(always)]
-    pub(crate) fn wants_break(&self) -> bool {
-        self.dice.wants_break()
+        attempt(formula, self.locals, self.sight.roster, &{ self.parties }, self.dice)
+            .unwrap_or_else(|progress| self.finish(formula, progress))
     }
 
     #[inline(always)]
@@ -153,7 +154,7 @@ impl<'a, C: Read> Eval<'a, C> {
     #[inline(always)]
     pub(crate) fn store(&mut self, value: f64) -> Fixed {
         Fixed::new(value).unwrap_or_else(|error| {
-            self.fail(error);
+            self.apart(|eval| eval.fail(error));
             Fixed::ZERO
         })
     }
@@ -161,7 +162,7 @@ impl<'a, C: Read> Eval<'a, C> {
     /// The value of a formula that counts something.
     #[inline(always)]
     pub(crate) fn count(&mut self, formula: &'a Formula) -> u32 {
-        formula.known_count().unwrap_or_else(|| self.work_out_count(formula))
+        formula.known_count().unwrap_or_else(|| self.apart(|eval| eval.work_out_count(formula)))
     }
 
     #[inline(never)]
@@ -184,15 +185,20 @@ impl<'a, C: Read> Eval<'a, C> {
     }
 
     /// Counts work against the limit. False if there is no point in going on.
-    #[inline]
+    #[inline(always)]
     fn exert(&mut self, steps: usize) -> bool {
         self.journal.effort = self.journal.effort.saturating_add(steps as u32);
         if self.journal.effort > MAX_EFFORT {
-            let message =
-                "the formulas of one action went past the limit of 200,000,000 characters, dice and stats";
-            self.refuse(message.into(), "avoid `sum` or `count` within one another or within a long loop");
+            self.apart(Eval::refuse_more);
         }
         self.journal.fault.is_none()
+    }
+
+    #[cold]
+    fn refuse_more(&mut self) {
+        let message =
+            "the formulas of one action went past the limit of 200,000,000 characters, dice and stats";
+        self.refuse(message.into(), "avoid `sum` or `count` within one another or within a long loop");
     }
 
     #[inline]

@@ -1,19 +1,19 @@
 //! Goes through characters: for selectors, and for `sum` and `count`.
 
-use std::hint::select_unpredictable;
-
 use skirmish_formula::{Code, number};
 use skirmish_rules::program::{
-    CharacterId, Formula, Group, Id, Party, Pick, Selector, Side, State, TeamId, Variable,
+    CharacterId, Formula, Group, Id, Party, Pick, Route, Selector, Side, State, TeamId, Variable,
 };
 use smallvec::SmallVec;
 
 use super::Eval;
 use crate::character::Read;
+use crate::state::{Dice, Roster};
 
 type Picked = SmallVec<[CharacterId; 8]>;
 
 impl<'a, C: Read> Eval<'a, C> {
+    #[inline(always)]
     fn own_team(&self) -> TeamId {
         self.sight.roster.seats().get(self.owner().index()).map_or(TeamId::default(), |seat| seat.team)
     }
@@ -98,10 +98,7 @@ impl<'a, C: Read> Eval<'a, C> {
 
     /// The first character that a selector may pick.
     #[inline(never)]
-    pub(crate) fn first_candidate(&mut self, selector: &'a Selector) -> Option<CharacterId> {
-        if selector.filters.is_empty() && selector.side == Side::Enemies && selector.state == State::Living {
-            return self.sight.roster.first_enemy(self.own_team());
-        }
+    fn first_candidate(&mut self, selector: &'a Selector) -> Option<CharacterId> {
         let mut found = None;
         self.each_candidate(selector, |_, id| {
             found = Some(id);
@@ -110,27 +107,30 @@ impl<'a, C: Read> Eval<'a, C> {
         found
     }
 
-    /// The target of an action. For an area it is enough that there is one.
+    /// The one character that a selector picks, by its `route`. For an area it is enough that there is one.
     #[inline(always)]
-    pub(crate) fn aim(&mut self, selector: &'a Selector, is_area: bool) -> Option<CharacterId> {
-        if is_area { self.first_candidate(selector) } else { self.pick_one(selector) }
-    }
-
-    /// The character that a selector picks, if it is to pick just one.
-    #[inline(always)]
-    fn pick_one(&mut self, selector: &'a Selector) -> Option<CharacterId> {
-        if let Pick::Lowest(by) | Pick::Highest(by) = &selector.pick
-            && let Some(best) = self.best_by_reading(selector, by)
-        {
-            return best;
+    pub(crate) fn aim(&mut self, selector: &'a Selector, route: Route, is_area: bool) -> Option<CharacterId> {
+        let (roster, side) = (self.sight.roster, selector.side);
+        match route {
+            Route::Owner => return Some(self.owner()).filter(|owner| roster[*owner].is(State::Any)),
+            Route::FirstEnemy => return roster.first_enemy(self.own_team()),
+            _ if is_area => return self.apart(|eval| eval.first_candidate(selector)),
+            Route::Random => return random_standing(roster, side, self.own_team(), self.dice),
+            Route::ByReading { index, sign } => {
+                let candidates = roster.only(side, self.own_team());
+                if let Some(best) = candidates.and_then(|list| roster.lowest(list, index as usize, sign)) {
+                    self.exert(candidates.map_or(0, <[_]>::len));
+                    return best;
+                }
+            }
+            Route::Search => {}
         }
-        self.pick_any_one(selector)
+        self.apart(|eval| eval.search(selector))
     }
 
     #[inline(never)]
-    fn pick_any_one(&mut self, selector: &'a Selector) -> Option<CharacterId> {
-        let (roster, owner) = (self.sight.roster, self.owner());
-        let whole_side = selector.side.is_group();
+    fn search(&mut self, selector: &'a Selector) -> Option<CharacterId> {
+        let owner = self.owner();
         match &selector.pick {
             Pick::OwnerFirst => {
                 let mut qualifies = false;
@@ -140,12 +140,6 @@ impl<'a, C: Read> Eval<'a, C> {
                 if qualifies { Some(owner) } else { self.first_candidate(selector) }
             }
             Pick::All | Pick::First => self.first_candidate(selector),
-            Pick::Random if whole_side && selector.filters.is_empty() && selector.state == State::Living => {
-                let team = self.own_team();
-                let count = roster.standing(selector.side, team);
-                (count > 0)
-                    .then(|| roster.nth_standing(selector.side, team, self.dice.below(count.into()) as u32))
-            }
             Pick::Random => {
                 let candidates = self.candidates(selector);
                 (!candidates.is_empty())
@@ -165,35 +159,6 @@ impl<'a, C: Read> Eval<'a, C> {
         }
     }
 
-    /// The pick of a selector that just ranks a whole side by a stored stat or a pool, as most do.
-    /// Who stands and who is lowest are hard to predict, so it does without branches on either.
-    #[inline(never)]
-    fn best_by_reading(&mut self, selector: &Selector, by: &Formula) -> Option<Option<CharacterId>> {
-        let plain =
-            selector.filters.is_empty() && selector.state == State::Living && selector.side.is_group();
-        let (_, index) = by.code.slot().filter(|(bank, _)| plain && *bank == Party::Target.bank())?;
-        let (roster, team) = (self.sight.roster, self.own_team());
-        let sign = if matches!(selector.pick, Pick::Highest(_)) { -1.0 } else { 1.0 };
-        let candidates = roster.including(selector.side, team);
-        // With more than two teams, that list has allies among the enemies.
-        if selector.side == Side::Enemies && candidates.len() == roster.seats().len() {
-            return None;
-        }
-        let (mut best, mut lowest) = (CharacterId::default(), f64::INFINITY);
-        for &id in candidates {
-            let rank = sign * roster.reading(id, index as usize);
-            if rank.is_nan() {
-                return None;
-            }
-            // Stored numbers are equal or a millionth apart, so there is no float error to forgive.
-            let rank = rank + [f64::INFINITY, 0.0][usize::from(roster.stands(id))];
-            best = select_unpredictable(rank < lowest, id, best);
-            lowest = if rank < lowest { rank } else { lowest };
-        }
-        self.exert(candidates.len());
-        Some(lowest.is_finite().then_some(best))
-    }
-
     /// The lower, the sooner it is picked.
     fn rank(&mut self, pick: &Pick, by: &'a Formula) -> f64 {
         if matches!(pick, Pick::Highest(_)) { -self.value(by) } else { self.value(by) }
@@ -202,7 +167,7 @@ impl<'a, C: Read> Eval<'a, C> {
     /// The characters that a selector picks, in the order in which they are affected.
     pub(crate) fn pick(&mut self, selector: &'a Selector) -> Picked {
         if !selector.is_area() && selector.count.is_none() {
-            return self.pick_one(selector).into_iter().collect();
+            return self.aim(selector, selector.route(), false).into_iter().collect();
         }
         let count = selector.count.as_ref().map_or(usize::MAX, |count| self.count(count) as usize);
         let mut picked = match &selector.pick {
@@ -235,4 +200,10 @@ impl<'a, C: Read> Eval<'a, C> {
         picked.truncate(count);
         picked
     }
+}
+
+#[inline(never)]
+fn random_standing(roster: &Roster, side: Side, team: TeamId, dice: &mut Dice) -> Option<CharacterId> {
+    let count = roster.standing(side, team);
+    (count > 0).then(|| roster.nth_standing(side, team, dice.below(count.into()) as u32))
 }

@@ -45,6 +45,10 @@ impl Obstacle {
         Self { reason, about: About::Word(name), pool: None }
     }
 
+    fn cannot_pay(grant: GrantId, pool: PoolId) -> Self {
+        Self { reason: Refusal::CannotPay, about: About::Grant(grant), pool: Some(pool) }
+    }
+
     pub(crate) fn no_ability_at(position: i64) -> Self {
         Self { reason: Refusal::NoAbility, about: About::Position(position), pool: None }
     }
@@ -52,6 +56,12 @@ impl Obstacle {
     pub(crate) fn target_defeated(target: CharacterId) -> Self {
         Self { reason: Refusal::TargetDefeated, about: About::Character(target), pool: None }
     }
+}
+
+/// A list of effects that has yet to begin, and how many locals it needs.
+pub(crate) struct List {
+    frame: Frame,
+    size: u32,
 }
 
 impl<'a> Scene<'a, '_> {
@@ -78,11 +88,15 @@ impl<'a> Scene<'a, '_> {
 
     /// The casting of an ability, if it is ready and can be paid for.
     #[inline(always)]
-    pub(crate) fn check_ability(&mut self, who: CharacterId, known: Known) -> Result<Action, Obstacle> {
+    pub(crate) fn check_ability(
+        &mut self,
+        who: CharacterId,
+        known: Known,
+    ) -> Result<(Action, &'a Grant), Obstacle> {
         if known.ready_in > 0 {
             return Err(Obstacle::new(Refusal::OnCooldown, Some(known.ability)));
         }
-        self.check_price(who, known.ability).map(|()| Action::Cast(known.ability))
+        self.check_price(who, known.ability).map(|grant| (Action::Cast(known.ability), grant))
     }
 
     /// The use of the ability or item with this name, if it is possible.
@@ -92,7 +106,7 @@ impl<'a> Scene<'a, '_> {
         who: CharacterId,
         kind: FeatureKind,
         name: Word,
-    ) -> Result<Action, Obstacle> {
+    ) -> Result<(Action, &'a Grant), Obstacle> {
         if kind == FeatureKind::Ability {
             return self.check_ability(
                 who,
@@ -100,7 +114,7 @@ impl<'a> Scene<'a, '_> {
             );
         }
         let item = self.find_item(who, name).ok_or(Obstacle::lacking(Refusal::NoItem, name))?;
-        self.check_price(who, item).map(|()| Action::Use(item))
+        self.check_price(who, item).map(|grant| (Action::Use(item), grant))
     }
 
     /// Whether an action that was chosen earlier is still possible.
@@ -115,26 +129,39 @@ impl<'a> Scene<'a, '_> {
                     .map(|_| ())
             }
             Action::Use(item) if self.characters.items(handle).iter().any(|carried| carried.item == item) => {
-                self.check_price(who, item)
+                self.check_price(who, item).map(|_| ())
             }
             Action::Use(item) => Err(Obstacle::new(Refusal::NoItem, Some(item))),
         }
     }
 
     #[inline(always)]
-    fn check_price(&mut self, who: CharacterId, grant: GrantId) -> Result<(), Obstacle> {
+    fn check_price(&mut self, who: CharacterId, id: GrantId) -> Result<&'a Grant, Obstacle> {
+        let grant = &self.program.rules.grants[id];
+        match grant.digest.terms {
+            Some(Terms { pool, least, .. }) if self.battle.roster.reading(who, pool.index()) < least => {
+                Err(Obstacle::cannot_pay(id, pool))
+            }
+            Some(_) => Ok(grant),
+            None => self.apart(|scene| scene.check_formulas(who, id)).map(|()| grant),
+        }
+    }
+
+    /// Checks a requirement and prices that are not plain [`Terms`].
+    #[inline(never)]
+    fn check_formulas(&mut self, who: CharacterId, grant: GrantId) -> Result<(), Obstacle> {
         let rules = &self.program.rules;
         let (feature, locals) = (rules.feature(grant), &rules.grants[grant].locals);
         if feature.requires.is_some() {
             self.check_requirement(who, grant)?;
         }
         for &(pool, ref amount) in &feature.cost {
-            let left =
-                self.characters.gauge(self.handle(who), pool).current - self.amount_for(who, locals, amount);
+            let left = self.characters.gauge(self.handle(who), pool).current
+                - self.eval(Parties::only(who), locals).fixed(amount);
             let min = rules.pools[pool].min;
             // A price in health must leave its payer standing.
             if left < min || (pool == PoolId::HEALTH && left == min && self.battle.roster.stands(who)) {
-                return Err(Obstacle { pool: Some(pool), ..Obstacle::new(Refusal::CannotPay, Some(grant)) });
+                return Err(Obstacle::cannot_pay(grant, pool));
             }
         }
         Ok(())
@@ -189,7 +216,7 @@ impl<'a> Scene<'a, '_> {
             tally.uses += 1;
         }
         if self.battle.journal.recording {
-            self.log_action(who, intent.action, intent.target, locals, quiet, cause)
+            self.apart(|scene| scene.log_action(who, intent.action, intent.target, locals, quiet, cause))
         } else {
             0
         }
@@ -230,45 +257,38 @@ impl<'a> Scene<'a, '_> {
         })
     }
 
-    /// Puts an action's effects on the agenda.
+    /// The effects of an action, ready for the agenda.
     #[inline(always)]
-    pub(crate) fn begin(
-        &mut self,
-        who: CharacterId,
-        action: Action,
-        target: CharacterId,
-        locals: &[f64],
-        cause: EventId,
-    ) {
+    pub(crate) fn effects_of(&self, who: CharacterId, action: Action, target: CharacterId) -> List {
         let rules = &self.program.rules;
         let (body, origin) = match action.grant() {
             None => (rules.classes[self.battle.roster[who].class].attack, Origin::Attack),
-            Some(grant) => (rules.feature(grant).body, Origin::Feature(grant)),
+            Some(grant) => (rules.grants[grant].digest.body, Origin::Feature(grant)),
         };
-        self.start_list(body, Parties::acting(who, target), origin, locals, cause);
+        self.list(body, Parties::acting(who, target), origin)
     }
 
-    /// Puts a list of effects on the agenda. Whoever is defeated at this point is meant to be.
+    /// A list of effects, ready for the agenda. Whoever is defeated at this point is meant to be.
     #[inline(always)]
-    pub(crate) fn start_list(
-        &mut self,
-        body: Body,
-        parties: Parties,
-        origin: Origin,
-        locals: &[f64],
-        cause: EventId,
-    ) {
+    pub(crate) fn list(&self, body: Body, parties: Parties, origin: Origin) -> List {
         let (owner_was_down, target_was_down) =
             (!self.battle.roster.stands(parties.owner), !self.battle.roster.stands(parties.target));
-        let frame = Frame {
-            address: body.start,
-            parties,
-            origin,
-            owner_was_down,
-            target_was_down,
-            cause,
-            ..Frame::default()
-        };
-        self.battle.agenda.push_frame(frame, locals, body.locals);
+        List {
+            frame: Frame {
+                address: body.start,
+                parties,
+                origin,
+                owner_was_down,
+                target_was_down,
+                ..Frame::default()
+            },
+            size: body.locals,
+        }
+    }
+
+    /// Puts a list on the agenda, with the locals that it starts with.
+    #[inline(always)]
+    pub(crate) fn begin(&mut self, list: List, locals: &[f64], cause: EventId) {
+        self.battle.agenda.push_frame(Frame { cause, ..list.frame }, locals, list.size);
     }
 }

@@ -97,8 +97,8 @@ impl Entry {
 impl Scene<'_, '_> {
     /// Records an event that follows from `cause`, and returns its id.
     #[inline(always)]
-    pub(crate) fn log(&mut self, cause: EventId, entry: impl FnOnce(&mut Self) -> Entry) -> EventId {
-        if self.battle.journal.recording { self.describe(cause, entry) } else { 0 }
+    pub(crate) fn log(&mut self, cause: EventId, entry: impl FnOnce(&mut Scene<'_, '_>) -> Entry) -> EventId {
+        if self.battle.journal.recording { self.apart(|scene| scene.describe(cause, entry)) } else { 0 }
     }
 
     #[cold]

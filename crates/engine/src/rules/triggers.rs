@@ -17,7 +17,7 @@ impl Scene<'_, '_> {
     #[inline(always)]
     pub(crate) fn raise_own(&mut self, on: Moment, who: CharacterId, cause: EventId) {
         if self.reacts(on, who) {
-            self.raise_alone(on, who, cause);
+            self.apart(|scene| scene.raise_alone(on, who, cause));
         }
     }
 
@@ -50,7 +50,7 @@ impl Scene<'_, '_> {
     }
 
     /// Whether it may have one, whatever statuses and items it may get in the meantime.
-    #[inline]
+    #[inline(always)]
     fn may_react_later(&self, on: Moment, who: CharacterId) -> bool {
         let Program { uses, rules, .. } = self.program;
         uses.status_moments.has(on)

@@ -155,7 +155,7 @@ impl Scene<'_, '_> {
             *left -= 1;
             return line.before_last(*left as usize).map(|place| place.who);
         };
-        self.next_on_timeline(delay)
+        self.apart(|scene| scene.next_on_timeline(delay))
     }
 
     #[inline(never)]
@@ -180,7 +180,7 @@ impl Scene<'_, '_> {
         if let TurnOrder::Timeline(delay) = &self.program.rules.turn_order
             && self.battle.roster.stands(who)
         {
-            self.rejoin_timeline(who, delay);
+            self.apart(|scene| scene.rejoin_timeline(who, delay));
         }
     }
 

@@ -36,6 +36,11 @@ impl Parties {
     }
 
     #[inline]
+    pub(crate) fn by_bank(self) -> [CharacterId; 3] {
+        [self.owner, self.target, self.source]
+    }
+
+    #[inline]
     pub(crate) fn get(self, party: Party) -> CharacterId {
         match party {
             Party::Owner => self.owner,
@@ -264,7 +269,6 @@ impl Agenda {
             // A few fixed stores, where an exact length would take two calls.
             let [amount, stacks, dealt] = locals.first_chunk().copied().unwrap_or_default();
             self.locals.extend_from_slice(&[amount, stacks, dealt, 0.0, 0.0, 0.0]);
-            self.locals.truncate(start + PARAMS.max(size as usize));
         } else {
             self.push_many_locals(locals, size);
         }

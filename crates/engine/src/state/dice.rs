@@ -12,7 +12,7 @@ use super::Tape;
 
 #[derive(Debug)]
 pub(crate) struct Dice {
-    stream: Xoshiro256PlusPlus,
+    stream: Stream,
     pub(crate) tape: Option<Box<Tape>>,
 }
 
@@ -37,12 +37,18 @@ impl Dice {
         for (chunk, word) in bytes.as_chunks_mut().0.iter_mut().zip(state) {
             *chunk = word.to_le_bytes();
         }
-        Self { stream: Xoshiro256PlusPlus::from_seed(bytes), tape: None }
+        Self { stream: Stream(Xoshiro256PlusPlus::from_seed(bytes)), tape: None }
     }
 
     pub(crate) fn state(&self) -> [u64; 4] {
-        let bytes = self.stream.state();
+        let bytes = self.stream.0.state();
         std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index]))
+    }
+
+    /// The stream, unless a tape has taken its place.
+    #[inline(always)]
+    pub(crate) fn stream(&mut self) -> Option<&mut Stream> {
+        self.tape.is_none().then_some(&mut self.stream)
     }
 
     /// One of `0..count`, each with equal chance.
@@ -51,7 +57,7 @@ impl Dice {
         match &mut self.tape {
             _ if count == 1 => 0,
             Some(tape) => tape.choose(count, move |_| 1.0 / count as f64),
-            None => draw(&mut self.stream, count),
+            None => self.stream.below(count),
         }
     }
 
@@ -61,7 +67,7 @@ impl Dice {
             Some(tape) => {
                 tape.choose(2, move |answer| if answer == 0 { probability } else { 1.0 - probability }) == 0
             }
-            None => ((self.stream.next_u64() >> 11) as i64 as f64) < probability * (1_u64 << 53) as f64,
+            None => self.stream.chance(probability),
         }
     }
 
@@ -69,7 +75,7 @@ impl Dice {
     pub(crate) fn roll(&mut self, roll: Roll) -> u64 {
         match &mut self.tape {
             Some(tape) => tape.roll(roll),
-            None => roll.throw(|sides| draw(&mut self.stream, sides)),
+            None => self.stream.roll(roll),
         }
     }
 
@@ -88,18 +94,35 @@ impl Dice {
     }
 }
 
-/// Lemire's method, which is exactly uniform. It is written out because its output must never change.
-#[inline(always)]
-fn draw(stream: &mut Xoshiro256PlusPlus, count: u64) -> u64 {
-    loop {
-        let wide = u128::from(stream.next_u64()) * u128::from(count);
-        if wide as u64 >= count || is_fair(wide as u64, count) {
-            return (wide >> 64) as u64;
+/// A battle's random numbers.
+#[derive(Debug)]
+pub(crate) struct Stream(Xoshiro256PlusPlus);
+
+impl Stream {
+    /// Lemire's method, which is exactly uniform. It is written out because its output must never change.
+    #[inline(always)]
+    pub(crate) fn below(&mut self, count: u64) -> u64 {
+        loop {
+            let wide = u128::from(self.0.next_u64()) * u128::from(count);
+            if wide as u64 >= count || is_fair(wide as u64, count) {
+                return (wide >> 64) as u64;
+            }
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn chance(&mut self, probability: f64) -> bool {
+        ((self.0.next_u64() >> 11) as i64 as f64) < probability * (1_u64 << 53) as f64
+    }
+
+    #[inline(always)]
+    pub(crate) fn roll(&mut self, roll: Roll) -> u64 {
+        roll.throw(|sides| self.below(sides))
     }
 }
 
-#[cold]
+#[inline(always)]
 fn is_fair(fraction: u64, count: u64) -> bool {
+    std::hint::cold_path();
     fraction >= count.wrapping_neg() % count
 }

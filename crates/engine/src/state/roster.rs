@@ -2,6 +2,7 @@
 //!
 //! Rules refer to characters by their index here, never by `Entity`, whose order is not stable.
 
+use std::hint::select_unpredictable;
 use std::iter::repeat_n;
 
 use bevy_ecs::prelude::*;
@@ -222,6 +223,35 @@ impl Roster {
             Side::Enemies if self.teams.len() == 2 => &self.teams[TeamId::new(1 - team.index())].members,
             _ => &self.everyone,
         }
+    }
+
+    /// That list, if it holds nobody else. With more than two teams it has allies among the enemies.
+    #[inline(always)]
+    pub(crate) fn only(&self, side: Side, team: TeamId) -> Option<&[CharacterId]> {
+        (side != Side::Enemies || self.teams.len() == 2).then(|| self.including(side, team))
+    }
+
+    /// Whoever stands among `candidates` and has the lowest reading times `sign`, unless one is not stored.
+    /// Who stands and who is lowest are hard to predict, so it does without branches on either.
+    #[inline(always)]
+    pub(crate) fn lowest(
+        &self,
+        candidates: &[CharacterId],
+        reading: usize,
+        sign: f64,
+    ) -> Option<Option<CharacterId>> {
+        let (mut best, mut lowest) = (CharacterId::default(), f64::INFINITY);
+        for &id in candidates {
+            let rank = sign * self.reading(id, reading);
+            if rank.is_nan() {
+                return None;
+            }
+            // Stored numbers are equal or a millionth apart, so there is no float error to forgive.
+            let rank = rank + const { &[f64::INFINITY, 0.0] }[usize::from(self.stands(id))];
+            best = select_unpredictable(rank < lowest, id, best);
+            lowest = if rank < lowest { rank } else { lowest };
+        }
+        Some((lowest < f64::INFINITY).then_some(best))
     }
 
     /// How many stand on `side`, as seen from `team`.

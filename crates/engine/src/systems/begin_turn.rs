@@ -17,7 +17,7 @@ pub(crate) fn begin_turns(mut battles: Battles<'_, '_>) {
                         break if scene.is_clear() { Next::Choose } else { scene.next() };
                     }
                 }
-                _ if scene.between_turns() => {}
+                _ if scene.apart(Scene::between_turns) => {}
                 _ => break scene.next(),
             }
             if !scene.is_clear() || scene.battle.flow.resting {
@@ -123,7 +123,7 @@ impl Scene<'_, '_> {
             row.turns += 1;
         }
         if summary.has_statuses {
-            self.start_counting(who);
+            self.apart(|scene| scene.start_counting(who));
         }
         self.battle.journal.turn = self.log(self.battle.journal.round, move |scene| {
             Entry::new(Line::Turn, Parties::only(who), EventKind::Turn { who: scene.name(who) })

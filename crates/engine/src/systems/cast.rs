@@ -1,9 +1,9 @@
 //! Pays for each chosen action, and puts its effects on the agenda.
 
-use std::hint::select_unpredictable;
+use std::hint::{cold_path, select_unpredictable};
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, GrantId, Moment};
+use skirmish_rules::program::{CharacterId, Grant, GrantId, Moment, Terms};
 use smallvec::SmallVec;
 
 use crate::Abilities;
@@ -25,56 +25,75 @@ impl Scene<'_, '_> {
     fn cast(&mut self, who: CharacterId) -> bool {
         // Each has its own copy of what follows, in which the kind of action is known.
         match self.battle.flow.intent.action {
-            Action::Attack => self.carry_out(who, Action::Attack, Some(Moment::AfterAttack)),
-            action => self.pay_and_carry_out(who, action),
+            Action::Attack => self.carry_out(who, Action::Attack, &[]),
+            action @ (Action::Cast(id) | Action::Use(id)) => {
+                let grant = &self.program.rules.grants[id];
+                self.pay(who, id, grant);
+                self.carry_out(who, action, &grant.locals)
+            }
         }
-    }
-
-    #[inline(never)]
-    fn pay_and_carry_out(&mut self, who: CharacterId, action: Action) -> bool {
-        let Some(grant) = action.grant() else { return false };
-        self.pay(who, grant, action);
-        self.carry_out(who, action, matches!(action, Action::Cast(_)).then_some(Moment::AfterCast))
     }
 
     #[inline(always)]
-    fn carry_out(&mut self, who: CharacterId, action: Action, after: Option<Moment>) -> bool {
-        let (locals, target) = (self.locals_of(action), self.battle.flow.intent.target);
-        let cause = self.announce(who, Intent { action, target }, locals, false, self.battle.journal.turn);
-        let Some(target) = target else { return false };
-        if let Some(after) = after {
-            self.raise_later(
-                after,
-                Parties::acting(who, target),
-                Occasion { kind: None, using: action.grant() },
-                cause,
-            );
+    fn carry_out(&mut self, who: CharacterId, action: Action, locals: &[f64]) -> bool {
+        let (Intent { target, .. }, turn) = (self.battle.flow.intent, self.battle.journal.turn);
+        let Some(target) = target else {
+            cold_path();
+            self.announce(who, Intent { action, target }, locals, false, turn);
+            return false;
+        };
+        let list = self.effects_of(who, action, target);
+        let cause = self.announce(who, Intent { action, target: Some(target) }, locals, false, turn);
+        let (parties, occasion) =
+            (Parties::acting(who, target), Occasion { kind: None, using: action.grant() });
+        match action {
+            Action::Attack => self.raise_later(Moment::AfterAttack, parties, occasion, cause),
+            Action::Cast(_) => self.raise_later(Moment::AfterCast, parties, occasion, cause),
+            Action::Use(_) => {}
         }
-        self.begin(who, action, target, locals, cause);
+        self.begin(list, locals, cause);
         true
     }
 
     #[inline(always)]
-    fn pay(&mut self, who: CharacterId, grant: GrantId, action: Action) {
-        let (feature, locals) = (self.program.rules.feature(grant), self.locals_of(action));
-        // All prices are settled before any is paid, as they were when they were checked.
-        let prices: SmallVec<[Fixed; 4]> =
-            feature.cost.iter().map(|(_, amount)| self.amount_for(who, locals, amount)).collect();
-        let cooldown =
-            feature.cooldown.as_ref().map_or(0, |turns| self.eval(Parties::only(who), locals).count(turns));
-        for ((pool, _), price) in feature.cost.iter().zip(&prices) {
-            self.shift(who, *pool, Fixed::ZERO - *price);
-        }
+    fn pay(&mut self, who: CharacterId, id: GrantId, grant: &Grant) {
+        let cooldown = match grant.digest.terms {
+            Some(Terms { pool, price, cooldown, .. }) => {
+                if price > Fixed::ZERO {
+                    self.shift(who, pool, Fixed::from_millionths(-price.millionths()));
+                }
+                cooldown
+            }
+            None => self.apart(|scene| scene.pay_by_formulas(who, grant)),
+        };
         if cooldown > 0
             && let Some(abilities) = self.characters.get_mut::<Abilities>(self.handle(who))
         {
             // The end of this very turn counts one off.
             for known in &mut abilities.list {
-                known.ready_in = select_unpredictable(known.ability == grant, cooldown + 1, known.ready_in);
+                known.ready_in = select_unpredictable(known.ability == id, cooldown + 1, known.ready_in);
             }
         }
-        if feature.consumed {
-            self.use_up(who, grant);
+        if grant.digest.consumed {
+            self.apart(|scene| scene.use_up(who, id));
         }
+    }
+
+    /// Pays prices that are not plain [`Terms`], and returns the cooldown.
+    #[inline(never)]
+    fn pay_by_formulas(&mut self, who: CharacterId, grant: &Grant) -> u32 {
+        let (feature, locals) = (&self.program.rules.features[grant.feature], &grant.locals);
+        // All prices are settled before any is paid, as they were when they were checked.
+        let prices: SmallVec<[Fixed; 4]> = feature
+            .cost
+            .iter()
+            .map(|(_, amount)| self.eval(Parties::only(who), locals).fixed(amount))
+            .collect();
+        let cooldown =
+            feature.cooldown.as_ref().map_or(0, |turns| self.eval(Parties::only(who), locals).count(turns));
+        for ((pool, _), price) in feature.cost.iter().zip(&prices) {
+            self.shift(who, *pool, Fixed::ZERO - *price);
+        }
+        cooldown
     }
 }

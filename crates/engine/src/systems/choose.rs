@@ -18,16 +18,19 @@ pub(crate) fn choose_actions(mut battles: Battles<'_, '_>, mut prompts: Query<'_
             (flow.intent, flow.stage, flow.actions) = (intent, Stage::Chosen, flow.actions + 1);
             return scene.on_to(Next::Cast);
         }
-        let asked =
-            if scene.battle.flow.stage == Stage::Declaring { scene.declare() } else { scene.settle() };
-        match asked {
-            Some(who) => scene.ask(who, &mut prompts),
-            None => scene.next(),
-        }
+        scene.apart(|scene| scene.choose_otherwise(&mut prompts))
     });
 }
 
 impl Scene<'_, '_> {
+    #[cold]
+    fn choose_otherwise(&mut self, prompts: &mut Query<'_, '_, &mut Prompt>) -> Next {
+        let asked = if self.battle.flow.stage == Stage::Declaring { self.declare() } else { self.settle() };
+        match asked {
+            Some(who) => self.ask(who, prompts),
+            None => self.next(),
+        }
+    }
     #[cold]
     fn ask(&mut self, who: CharacterId, prompts: &mut Query<'_, '_, &mut Prompt>) -> Next {
         let Ok(mut prompt) = prompts.get_mut(self.battle.entity) else { return self.next() };

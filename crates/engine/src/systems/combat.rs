@@ -1,31 +1,36 @@
 //! A hit is mitigated, and lands.
 
+use std::hint::cold_path;
+
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{AMOUNT, DEALT, Line, Moment, PARAMS, PoolId};
 
 use crate::EventKind;
 use crate::Health;
+use crate::eval::{Eval, Nearby, Sight};
 use crate::rules::Effect;
 use crate::scene::{Battles, Scene};
 use crate::state::{Agenda, Battle, Blow, EventId, Fall, Next, Parties, Presence};
 
 pub(crate) fn mitigate_hits(mut battles: Battles<'_, '_>) {
     battles.each(Next::Hit, |scene| {
-        let Some(blow) = scene.battle.agenda.pass.blow.as_ref().filter(|blow| blow.mitigated) else {
-            return Next::Hit;
-        };
-        let Some(mitigation) =
-            &scene.program.rules.classes[scene.battle.roster[blow.victim].class].mitigation
-        else {
+        let (program, Battle { flow, roster, agenda, dice, journal, .. }) =
+            (scene.program, &mut *scene.battle);
+        let Some(blow) = agenda.pass.blow.as_mut().filter(|blow| blow.mitigated) else { return Next::Hit };
+        let Some(mitigation) = &program.rules.classes[roster[blow.victim].class].mitigation else {
             return Next::Hit;
         };
         let mut locals = [0.0; PARAMS];
         locals[AMOUNT] = blow.amount.get();
-        let (parties, occasion) = (Parties::affected(blow.victim, blow.attacker), blow.occasion());
-        let amount = scene.eval(parties, &locals).on(occasion).fixed(mitigation).max(Fixed::ZERO);
-        if let Some(blow) = &mut scene.battle.agenda.pass.blow {
-            blow.amount = amount;
-        }
+        let parties = Parties::affected(blow.victim, blow.attacker);
+        let attempted =
+            mitigation.code.attempt(&locals, &mut Nearby { roster, parties: &parties.by_bank(), dice });
+        let value = attempted.unwrap_or_else(|progress| {
+            cold_path();
+            let sight = Sight { program, flow, roster, characters: &*scene.characters };
+            Eval::new(sight, dice, journal, parties, &locals).on(blow.occasion()).finish(mitigation, progress)
+        });
+        blow.amount = journal.store(program, mitigation, value).max(Fixed::ZERO);
         scene.on_to(Next::Hit)
     });
 }
@@ -50,7 +55,8 @@ pub(crate) fn apply_hits(mut battles: Battles<'_, '_>) {
             let local = &mut locals[start as usize + DEALT];
             *local = dealt.get() + if blow.one_of_several { *local } else { 0.0 };
         }
-        let cause = if scene.battle.journal.recording { scene.log_hit(dealt, left) } else { 0 };
+        let cause =
+            if scene.battle.journal.recording { scene.apart(|scene| scene.log_hit(dealt, left)) } else { 0 };
         if left == Fixed::ZERO && stood {
             scene.battle.agenda.pass.fall = Some(Fall { who: victim, by: attacker, cause });
             Next::Defeat

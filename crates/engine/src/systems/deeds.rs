@@ -19,7 +19,7 @@ impl Scene<'_, '_> {
     /// Sends the hit in flight on its way, past the triggers that intercept it.
     #[inline(always)]
     pub(super) fn strike(&mut self) -> Option<Next> {
-        if (self.listens(Moment::Hitting) || self.listens(Moment::BeingHit)) && self.intercept() {
+        if (self.listens(Moment::Hitting) || self.listens(Moment::BeingHit)) && self.apart(Scene::intercept) {
             return None;
         }
         Some(Next::Hit)
@@ -148,7 +148,7 @@ impl Scene<'_, '_> {
                 effect.quiet,
                 effect.cause,
             );
-            self.begin(effect.by, action, effect.who, locals, cause);
+            self.begin(self.effects_of(effect.by, action, effect.who), locals, cause);
         }
     }
 

@@ -11,7 +11,7 @@ pub(crate) fn end_turns(mut battles: Battles<'_, '_>) {
         let actor = scene.battle.flow.actor;
         if let Some(who) = actor {
             let Summary { moments, has_statuses, .. } = scene.battle.roster[who].summary;
-            if (has_statuses || moments.has(Moment::TurnEnd)) && !scene.wind_down(who) {
+            if (has_statuses || moments.has(Moment::TurnEnd)) && !scene.apart(|scene| scene.wind_down(who)) {
                 return scene.next();
             }
         }
@@ -59,12 +59,9 @@ impl Scene<'_, '_> {
     #[inline(always)]
     fn cool_down(&mut self, who: CharacterId) {
         let handle = self.handle(who);
-        let Some(abilities) = self.characters.get_unmarked::<Abilities>(handle) else { return };
-        let mut came_ready = false;
-        for known in &mut abilities.list {
-            came_ready |= known.ready_in == 1;
-            known.ready_in = known.ready_in.saturating_sub(1);
+        let comes_ready = |abilities: &Abilities| abilities.list.iter().any(|known| known.ready_in == 1);
+        if let Some(abilities) = self.characters.get_marked_if(handle, comes_ready) {
+            abilities.list.iter_mut().for_each(|known| known.ready_in = known.ready_in.saturating_sub(1));
         }
-        self.characters.mark_if::<Abilities>(handle, came_ready);
     }
 }

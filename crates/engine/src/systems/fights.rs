@@ -32,10 +32,10 @@ impl Scene<'_, '_> {
     #[inline(always)]
     pub(super) fn end_fight_if_over(&mut self, fight: &Fight) -> bool {
         if let Some(ending) = self.battle.roster.decided() {
-            self.end_fight(ending);
+            self.apart(|scene| scene.end_fight(ending));
             return true;
         }
-        fight.until.as_ref().is_some_and(|until| self.stop_if(until))
+        fight.until.as_ref().is_some_and(|until| self.apart(|scene| scene.stop_if(until)))
     }
 
     #[inline(never)]
@@ -47,7 +47,7 @@ impl Scene<'_, '_> {
         holds
     }
 
-    #[inline(never)]
+    #[cold]
     pub(super) fn end_fight(&mut self, ending: Ending) {
         self.battle.flow.fights.push(ending);
         self.battle.flow.stage = Stage::FightEnded;

@@ -33,8 +33,23 @@ impl Scene<'_, '_> {
     /// Advances the task on top. Returns the phase that must take over, if this pass has more for it to do.
     #[inline(always)]
     fn resolve_top(&mut self) -> Option<Next> {
-        let Task::Run { frame } = self.battle.agenda.tasks.last()? else { return self.resolve_other() };
-        if frame.pending && !self.try_trigger() { None } else { self.run() }
+        loop {
+            match self.calculate() {
+                Stop::NotRunning => match self.battle.agenda.tasks.last()? {
+                    Task::Run { .. } => self.apart(Scene::try_trigger).then_some(())?,
+                    _ => return self.apart(Scene::resolve_other),
+                },
+                _ if !self.is_within_limit() => return None,
+                Stop::Hit => return self.strike(),
+                Stop::Rest => return None,
+                Stop::Other => match self.program.code[self.battle.agenda.top().address as usize - 1] {
+                    Op::Do { ref deed, to, quiet, .. } => {
+                        return self.apart(|scene| scene.perform(deed, to, quiet));
+                    }
+                    ref op => self.apart(|scene| scene.go_round(op)),
+                },
+            }
+        }
     }
 
     /// Starts the trigger on top, or drops it if it no longer fires.
@@ -114,7 +129,7 @@ impl Scene<'_, '_> {
     #[inline(always)]
     fn is_within_limit(&mut self) -> bool {
         if self.battle.agenda.effects > MAX_EFFECTS {
-            self.too_many_effects();
+            self.apart(Scene::too_many_effects);
         }
         self.battle.journal.fault.is_none()
     }
@@ -131,25 +146,6 @@ impl Scene<'_, '_> {
             .unwrap_or(self.step_span());
         let help = "look for a `Repeat` that is too long, or triggers that set one another off";
         self.fail(span, "one action went past the limit of 10,000,000 effects", help);
-    }
-
-    /// Runs the list on top up to its next deed, and does that.
-    #[inline(always)]
-    fn run(&mut self) -> Option<Next> {
-        loop {
-            let stop = self.calculate();
-            if !self.is_within_limit() {
-                return None;
-            }
-            match stop {
-                Stop::Hit => return self.strike(),
-                Stop::Rest => return None,
-                Stop::Other => match self.program.code[self.battle.agenda.top().address as usize - 1] {
-                    Op::Do { ref deed, to, quiet, .. } => return self.perform(deed, to, quiet),
-                    ref op => self.go_round(op),
-                },
-            }
-        }
     }
 
     #[inline(always)]

@@ -62,7 +62,7 @@ impl Scene<'_, '_> {
     }
 
     pub(super) fn do_to(&mut self, who: CharacterId, body: Body) {
-        self.start_list(body, Parties::only(who), Origin::Script, &[], 0);
+        self.begin(self.list(body, Parties::only(who), Origin::Script), &[], 0);
     }
 
     /// Checks a queued attack, cast or use, and hands it to the casting phase.
@@ -76,13 +76,13 @@ impl Scene<'_, '_> {
                 Some(target) => return Err(Obstacle::target_defeated(target)),
                 None => Action::Attack,
             },
-            Order::Cast(name) => self.check_named(who, FeatureKind::Ability, name)?,
-            Order::Use(name) => self.check_named(who, FeatureKind::Item, name)?,
+            Order::Cast(name) => self.check_named(who, FeatureKind::Ability, name)?.0,
+            Order::Use(name) => self.check_named(who, FeatureKind::Item, name)?.0,
             Order::CastAt(position) => {
                 let known = usize::try_from(position)
                     .ok()
                     .and_then(|index| self.characters.abilities(self.handle(who)).get(index).copied());
-                self.check_ability(who, known.ok_or(Obstacle::no_ability_at(position))?)?
+                self.check_ability(who, known.ok_or(Obstacle::no_ability_at(position))?)?.0
             }
         };
         let target = match (target, action.grant()) {

@@ -18,7 +18,7 @@ impl<'a> Scene<'a, '_> {
         source: CharacterId,
     ) -> Option<CharacterId> {
         let (area, locals) = (self.targets_of(action).is_area(), self.locals_of(action));
-        self.eval(Parties::affected(who, source), locals).aim(selector, area)
+        self.eval(Parties::affected(who, source), locals).aim(selector, selector.route(), area)
     }
 
     /// Where no tactic is possible, it attacks its first enemy.
@@ -36,15 +36,19 @@ impl<'a> Scene<'a, '_> {
     fn first_tactic(&mut self, who: CharacterId) -> Option<Intent> {
         let Program { rules, script, uses, .. } = self.program;
         if uses.status_tactics
-            && let Some(intent) = self.imposed_tactic(who)
+            && let Some(intent) = self.apart(|scene| scene.imposed_tactic(who))
         {
             return Some(intent);
         }
         let own = &script.profiles[self.battle.roster[who].profile].tactics;
-        [own, &rules.last_tactics]
-            .into_iter()
-            .filter(|list| !list.is_empty())
-            .find_map(|list| self.first_of(who, list, who))
+        let (mut tactics, mut later) = (&own[..], &rules.last_tactics[..]);
+        loop {
+            let chosen = self.first_of(who, tactics, who);
+            if chosen.is_some() || later.is_empty() {
+                return chosen;
+            }
+            tactics = std::mem::take(&mut later);
+        }
     }
 
     #[inline(never)]
@@ -54,13 +58,13 @@ impl<'a> Scene<'a, '_> {
         imposed.into_iter().find_map(|(status, source)| self.first_of(who, &features[status].tactics, source))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn first_of(&mut self, who: CharacterId, tactics: &[TacticId], source: CharacterId) -> Option<Intent> {
         let all = &*self.program.rules.tactics;
         for &id in tactics {
             let tactic = &all[id.index()];
             let verdict = if self.battle.journal.explaining {
-                self.weigh_aloud(who, tactic, source)
+                self.apart(|scene| scene.weigh_aloud(who, tactic, source))
             } else {
                 self.weigh(who, tactic, source).ok()
             };
@@ -103,17 +107,23 @@ impl<'a> Scene<'a, '_> {
         tactic: &'a Tactic,
         source: CharacterId,
     ) -> Result<Intent, Option<Refusal>> {
-        let action = match tactic.action {
-            Some((kind, name)) => self.check_named(who, kind, name).map_err(|obstacle| obstacle.reason)?,
-            None => Action::Attack,
+        let (action, locals, is_area) = match tactic.action {
+            Some((kind, name)) => {
+                let (action, grant) =
+                    self.check_named(who, kind, name).map_err(|obstacle| obstacle.reason)?;
+                (action, &grant.locals[..], grant.digest.is_area)
+            }
+            None => (Action::Attack, &[][..], false),
         };
-        let (locals, is_area) = (self.locals_of(action), self.targets_of(action).is_area());
         let mut eval = self.eval(Parties::affected(who, source), locals);
         if let Some(gate) = &tactic.gate
             && !eval.holds(gate)
         {
             return Err(None);
         }
-        Ok(Intent { action, target: Some(eval.aim(&tactic.target, is_area).ok_or(Refusal::NoTarget)?) })
+        Ok(Intent {
+            action,
+            target: Some(eval.aim(&tactic.target, tactic.route, is_area).ok_or(Refusal::NoTarget)?),
+        })
     }
 }

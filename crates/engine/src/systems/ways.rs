@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::calculate::Stop;
 use crate::scene::Scene;
-use crate::state::{Battle, Way};
+use crate::state::{Battle, Task, Way};
 
 /// Past this many paths through one calculation, they are not merged.
 const MAX_PATHS: usize = 100_000;
@@ -15,6 +15,9 @@ const MAX_PATHS: usize = 100_000;
 impl Scene<'_, '_> {
     #[cold]
     pub(super) fn calculate_by_ways(&mut self) -> Stop {
+        if !matches!(self.battle.agenda.tasks.last(), Some(Task::Run { frame }) if !frame.pending) {
+            return Stop::NotRunning;
+        }
         let mut outer = self.battle.dice.tape.take().unwrap_or_default();
         if outer.is_at_end() {
             self.battle.dice.tape = Some(outer.lend());

@@ -197,7 +197,10 @@ impl Compiler<'_> {
                 }
                 let slot = self.place.bind(name);
                 self.program.symbols.local_names.insert(name.value.clone());
-                self.emit(Op::Set { slot, value });
+                self.emit(match value.code.die() {
+                    Some(sides) => Op::Throw { slot, sides },
+                    None => Op::Set { slot, value },
+                });
             }
             Effect::If { when, then, otherwise } => {
                 let when = self.formula("if", when);

@@ -120,6 +120,7 @@ fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -> Result<()
         inlined_bytes: 0,
     };
     work(&mut compiler);
+    compiler.digest_grants();
     let problems = compiler.problems;
     if problems.is_empty() { Ok(()) } else { Err(program.draft.sources.error(problems)) }
 }

@@ -106,7 +106,14 @@ impl Compiler<'_> {
             }
             (None, target)
         });
-        Some(self.program.rules.tactics.push(Tactic { path, action, gate, target, span: tactic.span }))
+        Some(self.program.rules.tactics.push(Tactic {
+            path,
+            action,
+            gate,
+            route: target.route(),
+            target,
+            span: tactic.span,
+        }))
     }
 
     fn tactic_target(&mut self, written: &Spanned<spec::Selector>, base: Selector) -> Selector {

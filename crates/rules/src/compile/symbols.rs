@@ -33,6 +33,8 @@ pub(crate) struct Symbols {
     pub(super) labels: [Names<FeatureId>; 3],
     pub(super) feature_notes: Table<FeatureId, FeatureNotes>,
     pub(super) grants: FxHashMap<(FeatureId, Word, bool, Vec<u64>), GrantId>,
+    /// How many grants have their digest.
+    pub(super) digested_grants: usize,
     pub(super) words: FxHashMap<Arc<str>, Word>,
     pub(super) teams: Names<TeamId>,
     pub(super) characters: FxHashMap<Arc<str>, CharacterId>,

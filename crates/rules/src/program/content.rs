@@ -6,8 +6,8 @@ use serde::Deserialize;
 use skirmish_formula::Fixed;
 
 use super::{
-    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, PoolId, Selector, StatId, Table, TacticId,
-    TriggerId, Word,
+    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, PoolId, Route, Selector, StatId, Table,
+    TacticId, TriggerId, Word,
 };
 use crate::Span;
 
@@ -233,6 +233,34 @@ pub struct Grant {
     pub locals: Vec<f64>,
     /// What one is worth.
     pub value: Fixed,
+    /// What every use needs of its feature, so that it need not be looked up.
+    pub digest: Digest,
+}
+
+/// What using a feature comes to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Digest {
+    /// What it takes, if that is plain numbers.
+    pub terms: Option<Terms>,
+    /// What it does.
+    pub body: Body,
+    /// Whether it covers an area.
+    pub is_area: bool,
+    /// Whether it uses one up.
+    pub consumed: bool,
+}
+
+/// The terms of a feature that has no requirement, and at most one price, which is not in health.
+#[derive(Clone, Copy, Debug)]
+pub struct Terms {
+    /// The pool that pays.
+    pub pool: PoolId,
+    /// How much it pays, which may be nothing.
+    pub price: Fixed,
+    /// The least reading of the pool that covers the price.
+    pub least: f64,
+    /// For how many turns it is then unavailable.
+    pub cooldown: u32,
 }
 
 impl From<FeatureId> for GrantId {
@@ -358,6 +386,8 @@ pub struct Tactic {
     pub gate: Option<Formula>,
     /// Its target.
     pub target: Selector,
+    /// The way to that.
+    pub route: Route,
     /// Where it is written.
     pub span: Span,
 }
