@@ -7,7 +7,7 @@ use skirmish_rules::{Diagnostic, Scenario};
 
 use crate::control::{self, Start};
 use crate::snapshot::Snapshots;
-use crate::state::{Battle, Dice, Flow, Next};
+use crate::state::{Battle, Dice, Flow, Next, Roster};
 use crate::{
     Clock, Defeat, Ending, Extensions, Health, Plan, Position, SaveError, SetupError, Tally, Tape,
     build_schedule,
@@ -42,6 +42,23 @@ pub struct Finished<'a> {
     pub metrics: &'a [Fixed],
     /// The indices of the `Expect` actions that did not hold.
     pub failed: &'a [u32],
+    roster: &'a Roster,
+    world: &'a World,
+}
+
+impl Finished<'_> {
+    /// The health that a team has left, and the most that it could have, both in millionths.
+    pub fn health_left(&self, team: TeamId) -> [i128; 2] {
+        let healths = self
+            .roster
+            .seats()
+            .iter()
+            .filter(|seat| seat.team == team && seat.is(State::Any))
+            .filter_map(|seat| self.world.get::<Health>(seat.handle.entity));
+        healths.fold([0; 2], |[left, most], health| {
+            [left + i128::from(health.0.current.millionths()), most + i128::from(health.0.max.millionths())]
+        })
+    }
 }
 
 impl Arena {
@@ -96,7 +113,7 @@ impl Arena {
 
     /// What came of the battle in a slot, unless it is still going on.
     pub fn result(&mut self, slot: usize) -> Result<Option<Finished<'_>>, Box<Diagnostic>> {
-        let Battle { flow, journal, .. } =
+        let Battle { flow, roster, journal, .. } =
             self.results.get(&self.world, self.slots[slot]).expect("a slot holds a battle");
         if let Some(fault) = &journal.fault {
             return Err(fault.clone());
@@ -109,19 +126,9 @@ impl Arena {
             fights,
             metrics,
             failed,
+            roster,
+            world: &self.world,
         }))
-    }
-
-    /// The health that a team has left in a slot, and the most that it could have, both in millionths.
-    pub fn health_left(&self, slot: usize, team: TeamId) -> [i128; 2] {
-        let battle = self.results.get_manual(&self.world, self.slots[slot]);
-        let seats = battle.into_iter().flat_map(|battle| battle.roster.seats().iter());
-        let healths = seats
-            .filter(|seat| seat.team == team && seat.is(State::Any))
-            .filter_map(|seat| self.world.get::<Health>(seat.handle.entity));
-        healths.fold([0; 2], |[left, most], health| {
-            [left + i128::from(health.0.current.millionths()), most + i128::from(health.0.max.millionths())]
-        })
     }
 
     /// Takes what has been counted so far, and counts on from nothing.
@@ -136,12 +143,12 @@ impl Arena {
 
     /// Puts a snapshot of the same scenario, with its counters, into a slot. Its dice stay as they are.
     pub fn restore(&mut self, slot: usize, bytes: &[u8], at: &Position) {
-        self.snapshots.restore(&mut self.world, self.slots[slot], bytes, at);
+        self.snapshots.restore(&mut self.world, self.slots[slot], bytes, at, None);
     }
 
-    /// Gives a slot the dice of battle `number` of a seed.
-    pub fn reseed(&mut self, slot: usize, seed: u64, number: u64) {
-        *self.dice(slot) = Dice::new(seed, number);
+    /// The same, with the dice of battle `number` of a seed.
+    pub fn restart(&mut self, slot: usize, bytes: &[u8], at: &Position, seed: u64, number: u64) {
+        self.snapshots.restore(&mut self.world, self.slots[slot], bytes, at, Some(Dice::new(seed, number)));
     }
 
     /// A value that changes whenever a slot's dice are drawn from.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use bevy_ecs::entity::Entities;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use skirmish_formula::Fixed;
+
 use skirmish_rules::Span;
-use skirmish_rules::program::{CharacterId, Formula, Program};
+use skirmish_rules::program::{CharacterId, Program};
 
 use crate::Tally;
 use crate::character::{Changes, CharacterData, Characters, Handle};
@@ -50,6 +50,30 @@ impl Battles<'_, '_> {
                 }
             }
         }
+        self.mark_changes();
+    }
+
+    /// Calls `work` for one battle, whatever it waits for.
+    #[inline(always)]
+    pub(crate) fn one(&mut self, battle: Entity, work: impl FnOnce(&mut Scene<'_, '_>) -> Next) {
+        let Ok((rulebook, mut next, battle)) = self.battles.get_mut(battle) else { return };
+        let (program, battle, tally) =
+            (rulebook.scenario.program(), battle.into_inner(), self.tally.bypass_change_detection());
+        *next = work(&mut Scene {
+            program,
+            battle,
+            characters: &mut Characters::new(
+                self.characters.reborrow(),
+                self.entities,
+                self.changes.as_deref_mut(),
+            ),
+            tally,
+        });
+        self.mark_changes();
+    }
+
+    #[inline(always)]
+    fn mark_changes(&mut self) {
         if let Some(changes) = &mut self.changes {
             changes.mark(&mut self.characters);
         }

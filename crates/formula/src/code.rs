@@ -131,6 +131,12 @@ impl<V> Code<V> {
         if let [Instruction::Die { sides }] = *self.instructions { Some(sides) } else { None }
     }
 
+    /// Whether an [`attempt`](Self::attempt) would get nowhere.
+    #[inline(always)]
+    pub fn starts_with_a_read(&self) -> bool {
+        matches!(self.instructions.first(), Some(Instruction::Read(_)))
+    }
+
     /// The caller's name, if that is all that it reads.
     pub fn variable(&self) -> Option<&V> {
         if let [Instruction::Read(variable)] = &*self.instructions { Some(variable) } else { None }

@@ -5,7 +5,7 @@
 
 use indexmap::IndexSet;
 use serde::Serialize;
-use skirmish_engine::{Arena, Ending};
+use skirmish_engine::{Ending, Finished};
 use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
 
@@ -86,16 +86,9 @@ struct Record {
 }
 
 impl Collector for Vec<Record> {
-    fn collect(&mut self, number: u64, arena: &mut Arena, slot: usize) {
-        if let Ok(Some(result)) = arena.result(slot) {
-            self.push(Record {
-                number,
-                ending: result.ending,
-                rounds: result.rounds,
-                actions: result.actions,
-                metrics: result.metrics.into(),
-            });
-        }
+    fn collect(&mut self, number: u64, result: &Finished<'_>) {
+        let Finished { ending, rounds, actions, metrics, .. } = *result;
+        self.push(Record { number, ending, rounds, actions, metrics: metrics.into() });
     }
 }
 

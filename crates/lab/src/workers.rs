@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use skirmish_engine::control::{self, Start};
-use skirmish_engine::{Arena, Plan, Position};
+use skirmish_engine::{Arena, Finished, Plan, Position};
 use skirmish_rules::{Diagnostic, Scenario};
 
 use crate::{Lab, LabError};
@@ -64,8 +64,8 @@ impl Opening {
 
 /// What a worker makes of the battles that it runs.
 pub(crate) trait Collector: Default + Send {
-    /// Takes note of battle `number`, which has ended in this slot.
-    fn collect(&mut self, number: u64, arena: &mut Arena, slot: usize);
+    /// Takes note of what came of battle `number`.
+    fn collect(&mut self, number: u64, result: &Finished<'_>);
 }
 
 pub(crate) struct Worker<C> {
@@ -222,8 +222,8 @@ impl<C: Collector> Worker<C> {
             }
             for slot in finished.drain(..) {
                 let Some(number) = self.numbers[slot].take() else { continue };
-                match self.arena.result(slot).map(|result| result.is_some()) {
-                    Ok(true) => self.collected.collect(number, &mut self.arena, slot),
+                match self.arena.result(slot) {
+                    Ok(Some(result)) => self.collected.collect(number, &result),
                     Err(error) if job.queue.lowest_fault.fetch_min(number, Ordering::Relaxed) > number => {
                         fault = Some((number, error))
                     }
@@ -245,8 +245,7 @@ impl<C: Collector> Worker<C> {
             self.arena.add(job.scenario, &Start::default());
             self.numbers.push(None);
         }
-        self.arena.restore(slot, &job.opening.bytes, &job.opening.position);
-        self.arena.reseed(slot, job.seed, number);
+        self.arena.restart(slot, &job.opening.bytes, &job.opening.position, job.seed, number);
         self.numbers[slot] = Some(number);
         true
     }

@@ -57,7 +57,23 @@ macro_rules! parts {
             $($field: &'w mut [$part]),*
         }
 
+        /// Every [`Part`] of one character.
+        pub(crate) struct PartsMut<'t> {
+            $(pub(crate) $field: &'t mut $part),*
+        }
+
+        impl Changes {
+            #[cold]
+            fn note_all(&mut self, entity: Entity) {
+                $(self.note::<$part>(entity);)*
+            }
+        }
+
         impl<'w> Table<'w> {
+            #[inline(always)]
+            fn row_mut(&mut self, row: usize) -> PartsMut<'_> {
+                PartsMut { $($field: &mut self.$field[row]),* }
+            }
             fn all(query: Query<'w, '_, CharacterData>) -> impl Iterator<Item = Self> {
                 let tables = query.contiguous_iter_inner().expect("a character's parts are stored in tables");
                 tables.map(|table| Self {
@@ -192,20 +208,49 @@ impl<'w> Characters<'w> {
         self.first.entities.get(who.row as usize) == Some(&who.entity)
     }
 
-    fn row_of(&self, entity: Entity) -> Option<usize> {
-        Some(self.entities.get_spawned(entity).ok()?.table_row.index())
+    /// Where a character is that has been moved: among which of the other tables, unless in the first, and in which row.
+    #[cold]
+    fn search(&self, entity: Entity) -> Option<(Option<usize>, usize)> {
+        let row = self.entities.get_spawned(entity).ok()?.table_row.index();
+        let table = once(&self.first)
+            .chain(&self.others)
+            .position(|table| table.entities.get(row) == Some(&entity))?;
+        Some((table.checked_sub(1), row))
     }
 
-    #[cold]
-    fn search<T: Part>(&self, entity: Entity) -> Option<&T> {
-        let (row, mut tables) = (self.row_of(entity)?, once(&self.first).chain(&self.others));
-        T::column(tables.find(|table| table.entities.get(row) == Some(&entity))?).get(row)
+    /// A character's table and row.
+    #[inline(always)]
+    fn find(&self, who: Handle) -> Option<(&Table<'w>, usize)> {
+        if self.is_in_place(who) {
+            return Some((&self.first, who.row as usize));
+        }
+        self.search(who.entity)
+            .map(|(other, row)| (other.map_or(&self.first, |other| &self.others[other]), row))
     }
 
-    #[cold]
-    fn search_mut<T: Part>(&mut self, entity: Entity) -> Option<&mut T> {
-        let (row, mut tables) = (self.row_of(entity)?, once(&mut self.first).chain(&mut self.others));
-        T::column_mut(tables.find(|table| table.entities.get(row) == Some(&entity))?).get_mut(row)
+    #[inline(always)]
+    fn find_mut(&mut self, who: Handle) -> Option<(&mut Table<'w>, usize)> {
+        if self.is_in_place(who) {
+            return Some((&mut self.first, who.row as usize));
+        }
+        self.search(who.entity)
+            .map(|(other, row)| (other.map_or(&mut self.first, |other| &mut self.others[other]), row))
+    }
+
+    /// What a character knows and what it carries.
+    #[inline(always)]
+    pub(crate) fn kit(&self, who: Handle) -> (&[Known], &[Carried]) {
+        self.find(who)
+            .map_or((&[], &[]), |(table, row)| (&table.abilities[row].list, &table.inventory[row].list))
+    }
+
+    /// All parts of a character, which are marked as changed.
+    #[inline(always)]
+    pub(crate) fn parts_mut(&mut self, who: Handle) -> Option<PartsMut<'_>> {
+        if let Some(changes) = &mut self.changes {
+            changes.note_all(who.entity);
+        }
+        self.find_mut(who).map(|(table, row)| table.row_mut(row))
     }
 
     /// Reads the health of whoever is `rows` after a character, for the sake of the cache.
@@ -243,11 +288,7 @@ impl<'w> Characters<'w> {
     /// A part of a character, for a change that may not show outside the engine.
     #[inline(always)]
     pub(crate) fn get_unmarked<T: Part>(&mut self, who: Handle) -> Option<&mut T> {
-        if self.is_in_place(who) {
-            Some(&mut T::column_mut(&mut self.first)[who.row as usize])
-        } else {
-            self.search_mut(who.entity)
-        }
+        self.find_mut(who).map(|(table, row)| &mut T::column_mut(table)[row])
     }
 
     #[inline(always)]
@@ -263,10 +304,6 @@ impl<'w> Characters<'w> {
 impl Read for Characters<'_> {
     #[inline(always)]
     fn get<T: Part>(&self, who: Handle) -> Option<&T> {
-        if self.is_in_place(who) {
-            Some(&T::column(&self.first)[who.row as usize])
-        } else {
-            self.search(who.entity)
-        }
+        self.find(who).map(|(table, row)| &T::column(table)[row])
     }
 }

@@ -10,7 +10,8 @@ use skirmish_formula::{Bank, Env, EvalError, Fixed, Progress, Roll, number};
 use skirmish_rules::Span;
 use skirmish_rules::program::*;
 
-pub(crate) use nearby::{Nearby, attempt};
+pub(crate) use nearby::Nearby;
+pub(crate) use select::pick_directly;
 pub(crate) use text::Words;
 
 use crate::character::Read;
@@ -132,8 +133,12 @@ impl<'a, C: Read> Eval<'a, C> {
     #[inline(always)]
     pub(crate) fn value(&mut self, formula: &'a Formula) -> f64 {
         self.blame = &formula.span;
-        attempt(formula, self.locals, self.sight.roster, &{ self.parties }, self.dice)
-            .unwrap_or_else(|progress| self.finish(formula, progress))
+        let attempted = if formula.code.starts_with_a_read() {
+            Err(Progress::default())
+        } else {
+            nearby::attempt(formula, self.locals, self.sight.roster, &{ self.parties }, self.dice)
+        };
+        attempted.unwrap_or_else(|progress| self.finish(formula, progress))
     }
 
     #[inline(always)]

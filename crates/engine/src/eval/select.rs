@@ -6,9 +6,9 @@ use skirmish_rules::program::{
 };
 use smallvec::SmallVec;
 
-use super::Eval;
+use super::{Eval, MAX_EFFORT};
 use crate::character::Read;
-use crate::state::{Dice, Roster};
+use crate::state::{Dice, Journal, Roster};
 
 type Picked = SmallVec<[CharacterId; 8]>;
 
@@ -107,28 +107,14 @@ impl<'a, C: Read> Eval<'a, C> {
         found
     }
 
-    /// The one character that a selector picks, by its `route`. For an area it is enough that there is one.
-    #[inline(always)]
-    pub(crate) fn aim(&mut self, selector: &'a Selector, route: Route, is_area: bool) -> Option<CharacterId> {
-        let (roster, side) = (self.sight.roster, selector.side);
-        match route {
-            Route::Owner => return Some(self.owner()).filter(|owner| roster[*owner].is(State::Any)),
-            Route::FirstEnemy => return roster.first_enemy(self.own_team()),
-            _ if is_area => return self.apart(|eval| eval.first_candidate(selector)),
-            Route::Random => return random_standing(roster, side, self.own_team(), self.dice),
-            Route::ByReading { index, sign } => {
-                let candidates = roster.only(side, self.own_team());
-                if let Some(best) = candidates.and_then(|list| roster.lowest(list, index as usize, sign)) {
-                    self.exert(candidates.map_or(0, <[_]>::len));
-                    return best;
-                }
-            }
-            Route::Search => {}
-        }
-        self.apart(|eval| eval.search(selector))
+    /// The one character that a selector picks. For an area it is enough that there is one.
+    #[inline(never)]
+    pub(crate) fn aim(&mut self, selector: &'a Selector, is_area: bool) -> Option<CharacterId> {
+        let (roster, owner) = (self.sight.roster, self.owner());
+        pick_directly(roster, self.dice, self.journal, owner, selector.side, selector.route(), is_area)
+            .unwrap_or_else(|| if is_area { self.first_candidate(selector) } else { self.search(selector) })
     }
 
-    #[inline(never)]
     fn search(&mut self, selector: &'a Selector) -> Option<CharacterId> {
         let owner = self.owner();
         match &selector.pick {
@@ -167,7 +153,7 @@ impl<'a, C: Read> Eval<'a, C> {
     /// The characters that a selector picks, in the order in which they are affected.
     pub(crate) fn pick(&mut self, selector: &'a Selector) -> Picked {
         if !selector.is_area() && selector.count.is_none() {
-            return self.aim(selector, selector.route(), false).into_iter().collect();
+            return self.aim(selector, false).into_iter().collect();
         }
         let count = selector.count.as_ref().map_or(usize::MAX, |count| self.count(count) as usize);
         let mut picked = match &selector.pick {
@@ -199,6 +185,32 @@ impl<'a, C: Read> Eval<'a, C> {
         }
         picked.truncate(count);
         picked
+    }
+}
+
+/// The pick of a selector, if its `route` leads there without any formula.
+#[inline(always)]
+pub(crate) fn pick_directly(
+    roster: &Roster,
+    dice: &mut Dice,
+    journal: &mut Journal,
+    owner: CharacterId,
+    side: Side,
+    route: Route,
+    is_area: bool,
+) -> Option<Option<CharacterId>> {
+    let seat = &roster[owner];
+    match route {
+        Route::Owner => Some(seat.is(State::Any).then_some(owner)),
+        Route::FirstEnemy => Some(roster.first_enemy(seat.team)),
+        Route::Random if !is_area => Some(random_standing(roster, side, seat.team, dice)),
+        // At the limit, the search says so.
+        Route::ByReading { index, sign } if !is_area && journal.effort <= MAX_EFFORT => {
+            let candidates = roster.only(side, seat.team)?;
+            journal.effort += candidates.len() as u32;
+            roster.lowest(candidates, index as usize, sign)
+        }
+        _ => None,
     }
 }
 

@@ -27,7 +27,10 @@ impl<'a, C: Read> Sight<'a, C> {
             |feature: &'a Feature| feature.modifiers.iter().filter(move |modifier| modifier.stat == stat);
         for carried in self.characters.items(handle) {
             let grant = &rules.grants[carried.item];
-            for modifier in of_stat(&rules.features[grant.feature]).filter(|_| carried.in_effect(rules)) {
+            if !(grant.digest.modifies.contains(stat) && carried.in_effect(rules)) {
+                continue;
+            }
+            for modifier in of_stat(&rules.features[grant.feature]) {
                 visit(Active {
                     modifier,
                     from: carried.item,
@@ -81,7 +84,7 @@ impl<'a, C: Read> Eval<'a, C> {
     }
 
     /// One of the owner's stats before its modifiers, and how much of that is growth.
-    #[inline]
+    #[inline(always)]
     pub(super) fn base(&mut self, stat: StatId) -> (f64, f64) {
         let seat = &self.sight.roster[self.owner()];
         let Some(formula) = &self.sight.program.script.profiles[seat.profile].stats[stat] else {

@@ -77,7 +77,6 @@ impl<'a> Scene<'a, '_> {
         action.grant().map_or(&FIRST_ENEMY, |grant| &self.program.rules.feature(grant).targets)
     }
 
-    #[inline(never)]
     pub(crate) fn check_requirement(&mut self, who: CharacterId, grant: GrantId) -> Result<(), Obstacle> {
         let rules = &self.program.rules;
         let holds = rules.feature(grant).requires.as_ref().is_none_or(|requires| {
@@ -87,26 +86,20 @@ impl<'a> Scene<'a, '_> {
     }
 
     /// The casting of an ability, if it is ready and can be paid for.
-    #[inline(always)]
-    pub(crate) fn check_ability(
-        &mut self,
-        who: CharacterId,
-        known: Known,
-    ) -> Result<(Action, &'a Grant), Obstacle> {
+    pub(crate) fn check_ability(&mut self, who: CharacterId, known: Known) -> Result<Action, Obstacle> {
         if known.ready_in > 0 {
             return Err(Obstacle::new(Refusal::OnCooldown, Some(known.ability)));
         }
-        self.check_price(who, known.ability).map(|grant| (Action::Cast(known.ability), grant))
+        self.check_price(who, known.ability).map(|()| Action::Cast(known.ability))
     }
 
     /// The use of the ability or item with this name, if it is possible.
-    #[inline(always)]
     pub(crate) fn check_named(
         &mut self,
         who: CharacterId,
         kind: FeatureKind,
         name: Word,
-    ) -> Result<(Action, &'a Grant), Obstacle> {
+    ) -> Result<Action, Obstacle> {
         if kind == FeatureKind::Ability {
             return self.check_ability(
                 who,
@@ -114,7 +107,7 @@ impl<'a> Scene<'a, '_> {
             );
         }
         let item = self.find_item(who, name).ok_or(Obstacle::lacking(Refusal::NoItem, name))?;
-        self.check_price(who, item).map(|grant| (Action::Use(item), grant))
+        self.check_price(who, item).map(|()| Action::Use(item))
     }
 
     /// Whether an action that was chosen earlier is still possible.
@@ -129,32 +122,16 @@ impl<'a> Scene<'a, '_> {
                     .map(|_| ())
             }
             Action::Use(item) if self.characters.items(handle).iter().any(|carried| carried.item == item) => {
-                self.check_price(who, item).map(|_| ())
+                self.check_price(who, item)
             }
             Action::Use(item) => Err(Obstacle::new(Refusal::NoItem, Some(item))),
         }
     }
 
-    #[inline(always)]
-    fn check_price(&mut self, who: CharacterId, id: GrantId) -> Result<&'a Grant, Obstacle> {
-        let grant = &self.program.rules.grants[id];
-        match grant.digest.terms {
-            Some(Terms { pool, least, .. }) if self.battle.roster.reading(who, pool.index()) < least => {
-                Err(Obstacle::cannot_pay(id, pool))
-            }
-            Some(_) => Ok(grant),
-            None => self.apart(|scene| scene.check_formulas(who, id)).map(|()| grant),
-        }
-    }
-
-    /// Checks a requirement and prices that are not plain [`Terms`].
-    #[inline(never)]
-    fn check_formulas(&mut self, who: CharacterId, grant: GrantId) -> Result<(), Obstacle> {
+    fn check_price(&mut self, who: CharacterId, grant: GrantId) -> Result<(), Obstacle> {
         let rules = &self.program.rules;
         let (feature, locals) = (rules.feature(grant), &rules.grants[grant].locals);
-        if feature.requires.is_some() {
-            self.check_requirement(who, grant)?;
-        }
+        self.check_requirement(who, grant)?;
         for &(pool, ref amount) in &feature.cost {
             let left = self.characters.gauge(self.handle(who), pool).current
                 - self.eval(Parties::only(who), locals).fixed(amount);

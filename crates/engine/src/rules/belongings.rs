@@ -33,7 +33,6 @@ impl Scene<'_, '_> {
     }
 
     /// The first of a character's abilities with this name.
-    #[inline(always)]
     pub(crate) fn find_ability(&self, who: CharacterId, name: Word) -> Option<crate::character::Known> {
         let rules = &self.program.rules;
         self.characters
@@ -44,7 +43,6 @@ impl Scene<'_, '_> {
     }
 
     /// The first of a character's items with this name.
-    #[inline(always)]
     pub(crate) fn find_item(&self, who: CharacterId, name: Word) -> Option<GrantId> {
         self.characters
             .items(self.handle(who))

@@ -93,7 +93,7 @@ impl Scene<'_, '_> {
     }
 
     /// Marks the statuses that the turn now beginning counts against.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn start_counting(&mut self, who: CharacterId) {
         let seat = &self.battle.roster[who];
         let Some(statuses) = self.characters.get_unmarked::<Statuses>(seat.handle) else { return };

@@ -5,7 +5,7 @@ use skirmish_rules::program::{ActionFormula, CharacterId, Formula, Id, TurnOrder
 use smallvec::SmallVec;
 
 use crate::scene::Scene;
-use crate::state::{Action, Flow, Parties, Place, Stage};
+use crate::state::{Action, Battle, Flow, Parties, Place, Stage};
 
 /// On a timeline a round lasts until its slowest member has come up, which a tiny delay could put off for ever.
 const MAX_TURNS_A_ROUND: u32 = 10_000_000;
@@ -147,18 +147,33 @@ impl Scene<'_, '_> {
         time
     }
 
-    /// Takes the next place of the round, whether or not its holder still stands.
-    #[inline(always)]
+    /// The next of the round who still stands.
     pub(crate) fn next_in_line(&mut self) -> Option<CharacterId> {
         let TurnOrder::Timeline(delay) = &self.program.rules.turn_order else {
-            let Flow { line, left, .. } = &mut self.battle.flow;
-            *left -= 1;
-            return line.before_last(*left as usize).map(|place| place.who);
+            return self.next_in_fixed_line();
         };
-        self.apart(|scene| scene.next_on_timeline(delay))
+        while self.battle.flow.left > 0 {
+            if let Some(who) = self.next_on_timeline(delay).filter(|who| self.battle.roster.stands(*who)) {
+                return Some(who);
+            }
+        }
+        None
     }
 
-    #[inline(never)]
+    /// The same, in any order but a timeline.
+    #[inline(always)]
+    pub(crate) fn next_in_fixed_line(&mut self) -> Option<CharacterId> {
+        let Battle { flow: Flow { line, left, .. }, roster, .. } = self.battle;
+        loop {
+            *left = left.checked_sub(1)?;
+            let who = line.before_last(*left as usize)?.who;
+            if roster.stands(who) {
+                return Some(who);
+            }
+        }
+    }
+
+    /// Takes the next place of the round, whether or not its holder still stands.
     fn next_on_timeline(&mut self, delay: &ActionFormula) -> Option<CharacterId> {
         self.battle.agenda.turns_this_round += 1;
         if self.battle.agenda.turns_this_round > MAX_TURNS_A_ROUND {

@@ -7,11 +7,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use skirmish_rules::program::{CharacterId, Id, ProfileId, Uses};
 
-use super::pack::{Pack, pack_numbers, refill_numbers};
+use super::pack::{Pack, pack_numbers, pack_records, refill_numbers, refill_records};
 use crate::character::CharacterData;
 use crate::control::{despawn_beyond, spawn_character};
-use crate::scene::BattleData;
-use crate::state::{Agenda, Battle, Flow, Next, Roster, Rulebook, Seat, Summoned};
+use crate::scene::{BattleData, Battles, Scene};
+use crate::state::{Agenda, Battle, Dice, Flow, Roster, Rulebook, Seat, Summoned};
 use crate::{Extensions, SaveError};
 
 /// How far a battle has come. A snapshot may leave its counters out.
@@ -29,6 +29,8 @@ pub struct Position {
     pub actions: u64,
     /// The rounds so far, in all fights.
     pub rounds: u64,
+    /// Whether its scenario summons at all.
+    pub may_have_summons: bool,
 }
 
 /// What is kept of a summon's seat.
@@ -37,7 +39,7 @@ type SummonSeat = (ProfileId, Summoned);
 pub(crate) struct Snapshots {
     battles: QueryState<BattleData>,
     characters: QueryState<CharacterData>,
-    both: SystemState<(Query<'static, 'static, BattleData>, Query<'static, 'static, CharacterData>)>,
+    access: SystemState<Battles<'static, 'static>>,
     extensions: Extensions,
     /// Scratch space: the summons of the battle at hand.
     summons: Vec<SummonSeat>,
@@ -48,7 +50,7 @@ impl Snapshots {
         Self {
             battles: world.query(),
             characters: world.query(),
-            both: SystemState::new(world),
+            access: SystemState::new(world),
             extensions: extensions.clone(),
 
             summons: Vec::new(),
@@ -72,18 +74,16 @@ impl Snapshots {
         pack_flow(flow, &program.uses, out);
         pack_agenda(agenda, out);
         roster.summons.pack(out);
-        for (who, seat) in roster.seats().ids().zip(roster.seats().iter()) {
-            (seat.presence(), seat.summary).pack(out);
-            pack_numbers(roster.readings(who), out);
-        }
+        roster.seats().iter().for_each(|seat| (seat.presence(), seat.summary).pack(out));
+        pack_numbers(roster.all_readings(), out);
         for seat in roster.seats().iter() {
             let parts = characters.get(seat.handle.entity).map_err(|_| SaveError::NoBattle)?;
             (parts.health.0, parts.mana.0).pack(out);
             (parts.experience.level, parts.experience.xp).pack(out);
             parts.pools.gauges.pack(out);
             parts.stats.grown.pack(out);
-            parts.abilities.list.pack(out);
-            parts.inventory.list.pack(out);
+            pack_records(&parts.abilities.list, out);
+            pack_records(&parts.inventory.list, out);
             parts.statuses.list.pack(out);
         }
         for (index, kind) in self.extensions.components().iter().enumerate() {
@@ -102,38 +102,30 @@ impl Snapshots {
             max_rounds,
             actions: flow.actions,
             rounds: flow.rounds,
+            may_have_summons: program.uses.summons,
         })
     }
 
-    pub(crate) fn restore(&mut self, world: &mut World, battle: Entity, mut input: &[u8], at: &Position) {
+    /// Without new `dice`, the battle keeps its own.
+    pub(crate) fn restore(
+        &mut self,
+        world: &mut World,
+        battle: Entity,
+        mut input: &[u8],
+        at: &Position,
+        dice: Option<Dice>,
+    ) {
         self.summons.refill(&mut input);
-        self.match_summons(world, battle);
-        let (mut battles, mut characters) = self.both.get_mut(world).expect("queries are always valid");
-        let Ok((rulebook, mut next, state)) = battles.get_mut(battle) else { return };
-        let (program, state) = (rulebook.scenario.program(), state.into_inner());
-        let Battle { flow, roster, agenda, journal, .. } = state;
-        refill_flow(flow, &program.uses, &mut input, at);
-        refill_agenda(agenda, &mut input);
-        (journal.fault, journal.effort) = (None, 0);
-        roster.summons.refill(&mut input);
-        for who in roster.seats().ids() {
-            let (presence, summary) = Pack::unpack(&mut input);
-            roster.set_presence(who, presence);
-            roster.set_summary(who, summary);
-            refill_numbers(roster.readings_mut(who), &mut input);
+        if at.may_have_summons {
+            self.match_summons(world, battle);
         }
-        for (who, seat) in roster.seats().ids().zip(roster.seats().iter()) {
-            let Ok(mut parts) = characters.get_mut(seat.handle.entity) else { return };
-            (parts.health.0, parts.mana.0) = Pack::unpack(&mut input);
-            (parts.experience.level, parts.experience.xp) = Pack::unpack(&mut input);
-            parts.pools.gauges.refill(&mut input);
-            parts.stats.values.copy_from_slice(&roster.readings(who)[program.rules.pools.len()..]);
-            parts.stats.grown.refill(&mut input);
-            parts.abilities.list.refill(&mut input);
-            parts.inventory.list.refill(&mut input);
-            parts.statuses.list.refill(&mut input);
-        }
-        *next = Next::of(state);
+        self.access.get_mut(world).expect("an arena has all that battles need").one(battle, |scene| {
+            if let Some(dice) = dice {
+                scene.battle.dice = dice;
+            }
+            refill(scene, &mut input, at);
+            scene.next()
+        });
         self.restore_components(world, battle, input);
     }
 
@@ -166,6 +158,32 @@ impl Snapshots {
         for &(profile, summoned) in &self.summons[kept..] {
             spawn_summon(world, battle, profile, summoned);
         }
+    }
+}
+
+#[inline(always)]
+fn refill(scene: &mut Scene<'_, '_>, input: &mut &[u8], at: &Position) {
+    let (program, Battle { flow, roster, agenda, journal, .. }) = (scene.program, &mut *scene.battle);
+    refill_flow(flow, &program.uses, input, at);
+    refill_agenda(agenda, input);
+    (journal.fault, journal.effort) = (None, 0);
+    roster.summons.refill(input);
+    for who in roster.seats().ids() {
+        let (presence, summary) = Pack::unpack(input);
+        roster.set_presence(who, presence);
+        roster.set_summary(who, summary);
+    }
+    refill_numbers(roster.all_readings_mut(), input);
+    for (who, seat) in roster.seats().ids().zip(roster.seats().iter()) {
+        let Some(parts) = scene.characters.parts_mut(seat.handle) else { return };
+        (parts.health.0, parts.mana.0) = Pack::unpack(input);
+        (parts.experience.level, parts.experience.xp) = Pack::unpack(input);
+        parts.pools.gauges.refill(input);
+        parts.stats.values.copy_from_slice(&roster.readings(who)[program.rules.pools.len()..]);
+        parts.stats.grown.refill(input);
+        refill_records(&mut parts.abilities.list, input);
+        refill_records(&mut parts.inventory.list, input);
+        parts.statuses.list.refill(input);
     }
 }
 

@@ -110,6 +110,14 @@ impl Roster {
         &mut self.readings[id.index() * self.readings_each..][..self.readings_each]
     }
 
+    pub(crate) fn all_readings(&self) -> &[f64] {
+        &self.readings
+    }
+
+    pub(crate) fn all_readings_mut(&mut self) -> &mut [f64] {
+        &mut self.readings
+    }
+
     /// Must follow every change to what is in a pool.
     #[inline(always)]
     pub(crate) fn note_pool(&mut self, id: CharacterId, pool: PoolId, content: Fixed) {
@@ -156,7 +164,7 @@ impl Roster {
         Some(handle.entity)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_presence(&mut self, id: CharacterId, presence: Presence) {
         let stood = std::mem::replace(&mut self.seats[id].presence, presence) == Presence::Standing;
         match (stood, presence == Presence::Standing) {
@@ -166,6 +174,7 @@ impl Roster {
         }
     }
 
+    #[inline(always)]
     fn count(&mut self, id: CharacterId, change: i32) {
         let Seat { team, rank, .. } = self.seats[id];
         let standing = &mut self.teams[team].standing;
@@ -175,6 +184,7 @@ impl Roster {
         self.standing_by_team.add(team.index(), change);
     }
 
+    #[inline(never)]
     fn rise(&mut self, id: CharacterId) {
         self.count(id, 1);
         let Some(first) = self.first else { return self.first = Some(id) };
@@ -188,6 +198,7 @@ impl Roster {
     }
 
     /// Both searches only ever move forward, so a whole battle's worth takes one sweep.
+    #[inline(never)]
     fn fall(&mut self, id: CharacterId) {
         self.count(id, -1);
         let standing_after = |start: CharacterId| {
@@ -233,7 +244,7 @@ impl Roster {
 
     /// Whoever stands among `candidates` and has the lowest reading times `sign`, unless one is not stored.
     /// Who stands and who is lowest are hard to predict, so it does without branches on either.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn lowest(
         &self,
         candidates: &[CharacterId],

@@ -1,35 +1,65 @@
 //! Moves each battle on to its next turn, or to the next action of its queue.
 
-use skirmish_rules::program::{CharacterId, Fight, Id, Line, Moment};
+use skirmish_rules::program::{CharacterId, Fight, Id, Line, Moment, Program, TurnOrder};
 
 use crate::EventKind;
 use crate::rules::Entry;
 use crate::scene::{Battles, Scene};
-use crate::state::{Ending, Next, Parties, Seat, Stage, Task};
+use crate::state::{Battle, Ending, Next, Parties, Seat, Stage, Task};
 
 pub(crate) fn begin_turns(mut battles: Battles<'_, '_>) {
     battles.each(Next::BeginTurn, |scene| {
-        loop {
-            scene.reset_limits();
-            match (scene.battle.flow.stage, scene.battle.flow.fight) {
-                (Stage::NextTurn, Some(fight)) => {
-                    if scene.next_turn(&scene.program.script.fights[fight]) {
-                        break if scene.is_clear() { Next::Choose } else { scene.next() };
-                    }
-                }
-                _ if scene.apart(Scene::between_turns) => {}
-                _ => break scene.next(),
-            }
-            if !scene.is_clear() || scene.battle.flow.resting {
-                break scene.next();
-            }
+        scene.reset_limits();
+        match scene.next_at_once() {
+            Some(who) => scene.start_turn(who),
+            None => scene.apart(Scene::move_on),
         }
     });
 }
 
 impl Scene<'_, '_> {
-    /// Takes one step towards the next turn. False if that is for another phase to take.
+    /// Whose turn it is, if it follows the last with no formula or trigger in between, as most do.
+    #[inline(always)]
+    fn next_at_once(&mut self) -> Option<CharacterId> {
+        let (Program { uses, rules, script, .. }, Battle { flow, roster, .. }) =
+            (self.program, &*self.battle);
+        let fight = flow.fight.filter(|_| flow.stage == Stage::NextTurn && roster.decided().is_none())?;
+        if uses.until || matches!(rules.turn_order, TurnOrder::Timeline(_)) {
+            return None;
+        }
+        loop {
+            if let Some(who) = self.next_in_fixed_line() {
+                return Some(who);
+            }
+            self.runs_into_next_round(&script.fights[fight]).then_some(())?;
+            let flow = &mut self.battle.flow;
+            (flow.round, flow.rounds, flow.left) =
+                (flow.round + 1, flow.rounds + 1, flow.line.0.len() as u32);
+        }
+    }
+
+    /// Goes on up to a turn, or to whatever must happen first.
     #[inline(never)]
+    fn move_on(&mut self) -> Next {
+        loop {
+            self.reset_limits();
+            match (self.battle.flow.stage, self.battle.flow.fight) {
+                (Stage::NextTurn, Some(fight)) => {
+                    if let Some(who) = self.next_turn(&self.program.script.fights[fight]) {
+                        self.start_turn(who);
+                        return self.next();
+                    }
+                }
+                _ if self.between_turns() => {}
+                _ => return self.next(),
+            }
+            if !self.is_clear() || self.battle.flow.resting {
+                return self.next();
+            }
+        }
+    }
+
+    /// Takes one step towards the next turn. False if that is for another phase to take.
     fn between_turns(&mut self) -> bool {
         match (self.battle.flow.stage, self.battle.flow.fight) {
             (Stage::RoundEnded | Stage::FightStarted, Some(fight)) => {
@@ -66,68 +96,61 @@ impl Scene<'_, '_> {
         if self.battle.flow.round >= fight.max_rounds {
             return self.end_fight(Ending::Timeout);
         }
-        self.count_round();
-        (self.battle.flow.stage, self.battle.flow.cursor) =
-            (Stage::RoundStarted, self.battle.roster.seats().len() as u32);
-        self.raise_for_all(Moment::RoundStart, self.battle.journal.round);
-    }
-
-    #[inline(always)]
-    fn count_round(&mut self) {
         self.battle.flow.round += 1;
         self.battle.flow.rounds += 1;
         self.battle.journal.round = self.log(self.battle.journal.fight, |scene| {
             scene.fight_entry(Line::Round, EventKind::Round { round: scene.battle.flow.round })
         });
+        (self.battle.flow.stage, self.battle.flow.cursor) =
+            (Stage::RoundStarted, self.battle.roster.seats().len() as u32);
+        self.raise_for_all(Moment::RoundStart, self.battle.journal.round);
     }
 
-    /// Whether a turn has begun. If not, the round or the fight is over.
-    #[inline(always)]
-    fn next_turn(&mut self, fight: &Fight) -> bool {
+    /// Whose turn it is, unless the round or the fight is over.
+    fn next_turn(&mut self, fight: &Fight) -> Option<CharacterId> {
         if self.end_fight_if_over(fight) {
-            return false;
+            return None;
         }
-        loop {
-            while self.battle.flow.left > 0 {
-                if let Some(who) = self.next_in_line().filter(|who| self.battle.roster.stands(*who)) {
-                    self.start_turn(who);
-                    return true;
-                }
-            }
-            if !self.runs_into_next_round(fight) {
-                self.battle.flow.stage = Stage::RoundEnded;
-                self.raise_for_all(Moment::RoundEnd, self.battle.journal.round);
-                return false;
-            }
-            self.count_round();
-            self.battle.flow.left = self.battle.flow.line.0.len() as u32;
+        let next = self.next_in_line();
+        if next.is_none() {
+            self.battle.flow.stage = Stage::RoundEnded;
+            self.raise_for_all(Moment::RoundEnd, self.battle.journal.round);
         }
+        next
     }
 
-    /// Whether there is another round, with the same line, and nothing can happen before its first turn.
+    /// Whether there is another round, with the same line, and nothing to do or tell before its first turn.
     #[inline(always)]
     fn runs_into_next_round(&self, fight: &Fight) -> bool {
         !(self.listens(Moment::RoundEnd) | self.listens(Moment::RoundStart))
-            && fight.until.is_none()
+            && !self.battle.journal.recording
             && self.battle.flow.round < fight.max_rounds
             && self.line_lasts(self.battle.roster.seats().len())
     }
 
     #[inline(always)]
-    fn start_turn(&mut self, who: CharacterId) {
+    fn start_turn(&mut self, who: CharacterId) -> Next {
+        let Seat { row, summary, .. } = self.battle.roster[who];
         (self.battle.flow.actor, self.battle.flow.stage, self.battle.agenda.pass.turn_started) =
             (Some(who), Stage::Choosing, Some(who));
         self.battle.agenda.uses_this_turn.clear();
-        let Seat { row, summary, .. } = self.battle.roster[who];
         if let Some(row) = self.tally.rows.get_mut(row as usize) {
             row.turns += 1;
         }
-        if summary.has_statuses {
-            self.apart(|scene| scene.start_counting(who));
+        if summary.has_statuses || summary.moments.has(Moment::TurnStart) || self.battle.journal.recording {
+            return self.apart(|scene| scene.announce_turn(who));
         }
+        Next::Choose
+    }
+
+    /// Tells the statuses, the log and the triggers that a turn has begun.
+    #[inline(never)]
+    fn announce_turn(&mut self, who: CharacterId) -> Next {
+        self.start_counting(who);
         self.battle.journal.turn = self.log(self.battle.journal.round, move |scene| {
             Entry::new(Line::Turn, Parties::only(who), EventKind::Turn { who: scene.name(who) })
         });
         self.raise_own(Moment::TurnStart, who, self.battle.journal.turn);
+        if self.is_clear() { Next::Choose } else { self.next() }
     }
 }

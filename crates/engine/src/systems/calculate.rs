@@ -1,12 +1,12 @@
 //! The stretch of a list of effects between one deed and the next, which only calculates.
 
-use std::hint::cold_path;
+use std::mem::take;
 
-use skirmish_formula::{Progress, number};
-use skirmish_rules::program::{DEALT, Deed, Op, Program};
+use skirmish_formula::{Fixed, Progress, number};
+use skirmish_rules::program::{CharacterId, DEALT, Deed, Op, Program};
 
 use crate::character::Characters;
-use crate::eval::{Eval, Nearby, Sight, attempt};
+use crate::eval::{Eval, Nearby, Sight};
 use crate::rules::Effect;
 use crate::scene::Scene;
 use crate::state::{Agenda, Battle, Blow, Frame, Task};
@@ -31,93 +31,129 @@ impl Scene<'_, '_> {
         if self.battle.dice.tape.is_some() {
             return self.apart(Scene::calculate_by_ways);
         }
-        advance::<false>(self.program, self.battle, self.characters)
+        advance::<false>(self.program, self.battle, self.characters, Progress::default())
+            .unwrap_or_else(|progress| self.apart(|scene| scene.calculate_from(progress)))
     }
 
-    pub(super) fn advance_on_tape(&mut self) -> Stop {
-        advance::<true>(self.program, self.battle, self.characters)
+    /// Calculates with all that a formula can need, and for the first of them from `progress` on.
+    #[inline(never)]
+    pub(super) fn calculate_from(&mut self, progress: Progress) -> Stop {
+        advance::<true>(self.program, self.battle, self.characters, progress).unwrap_or(Stop::Rest)
     }
 }
 
-#[inline(never)]
-fn advance<const ON_TAPE: bool>(program: &Program, battle: &mut Battle, characters: &Characters<'_>) -> Stop {
+/// Unless it has a `WHOLE` evaluation, it has only what is [`Nearby`], and so makes no calls. It then gives
+/// up within a formula that needs more, with the list's address still at that formula.
+#[inline(always)]
+fn advance<const WHOLE: bool>(
+    program: &Program,
+    battle: &mut Battle,
+    characters: &Characters<'_>,
+    mut progress: Progress,
+) -> Result<Stop, Progress> {
     let Battle { flow, roster, agenda, dice, journal, .. } = battle;
     let Agenda { tasks, locals, effects, pass, .. } = agenda;
     let Some(Task::Run { frame: frame @ Frame { pending: false, .. } }) = tasks.last_mut() else {
-        return Stop::NotRunning;
+        return Ok(Stop::NotRunning);
     };
     let (locals, parties) = (&mut locals[frame.locals as usize..], &frame.parties.by_bank());
-    macro_rules! value {
-        ($formula:expr, $attempt:expr) => {{
-            let attempted = if ON_TAPE { Err(Progress::default()) } else { $attempt };
-            attempted.unwrap_or_else(|progress| {
-                cold_path();
-                let sight = Sight { program, flow, roster, characters };
-                Eval::new(sight, dice, journal, frame.parties, locals)
-                    .on(frame.occasion)
-                    .finish($formula, progress)
-            })
-        }};
-        // The commonest two have a copy of the formula loop each.
-        ($formula:expr) => {
-            value!($formula, $formula.code.attempt(locals, &mut Nearby { roster, parties, dice }))
-        };
-    }
     loop {
         let op = &program.code[frame.address as usize];
-        if ON_TAPE && op.is_effect() && dice.wants_break() {
-            return Stop::Rest;
+        if WHOLE && op.is_effect() && dice.wants_break() {
+            return Ok(Stop::Rest);
         }
-        frame.address += 1;
-        match *op {
+        macro_rules! value {
+            ($formula:expr) => {
+                if WHOLE {
+                    let sight = Sight { program, flow, roster, characters };
+                    let mut eval = Eval::new(sight, dice, journal, frame.parties, locals).on(frame.occasion);
+                    eval.finish($formula, take(&mut progress))
+                } else {
+                    $formula.code.attempt(locals, &mut Nearby { roster, parties, dice })?
+                }
+            };
+        }
+        let stop = match *op {
             Op::Throw { slot, sides } => {
-                *effects += 1;
-                locals[slot as usize] = (dice.below(sides.into()) as i64 + 1) as f64;
+                let Some(face) = (if WHOLE {
+                    Some(dice.below(sides.into()))
+                } else {
+                    dice.stream().map(|stream| stream.below(sides.into()))
+                }) else {
+                    return Err(progress);
+                };
+                locals[slot as usize] = (face as i64 + 1) as f64;
+                None
             }
             Op::Set { slot, ref value } => {
-                *effects += 1;
-                locals[slot as usize] = value!(value, attempt(value, locals, roster, parties, dice));
+                locals[slot as usize] = value!(value);
+                None
             }
             Op::Branch { ref when, otherwise } => {
-                *effects += 1;
                 if !number::holds(value!(when)) {
-                    frame.address = otherwise;
+                    frame.address = otherwise - 1;
                 }
+                None
             }
-            Op::Do {
-                deed: Deed::Damage { ref amount, kind, mitigated, one_of_several },
-                to,
-                quiet,
-                last,
-            } => {
-                (frame.finished, *effects) = (last, *effects + 1);
-                let victim = parties[to as usize];
-                if !roster.is_up(victim, || flow.is_lenient(program)) {
-                    locals[DEALT] = if one_of_several { locals[DEALT] } else { 0.0 };
-                    return Stop::Rest;
-                }
+            Op::Do { deed: Deed::Damage { one_of_several, .. }, to, last, .. }
+                if !roster.is_up(parties[to as usize], || flow.is_lenient(program)) =>
+            {
+                locals[DEALT] = if one_of_several { locals[DEALT] } else { 0.0 };
+                frame.finished = last;
+                Some(Stop::Rest)
+            }
+            Op::Do { deed: Deed::Damage { ref amount, .. }, .. } => {
                 let value = value!(amount);
-                let blow =
-                    Effect::of(program, frame, victim, quiet).blow(journal.store(program, amount, value));
-                // Only a list that goes on, or its messages, can read what the hit has dealt.
-                let locals = blow.locals.filter(|_| !last || journal.recording);
-                pass.blow = Some(Blow { kind, mitigated, one_of_several, locals, ..blow });
-                return Stop::Hit;
-            }
-            Op::Jump(to) => frame.address = to,
-            Op::Return(_) => {
-                frame.finished = true;
-                return Stop::Rest;
+                let amount = journal.store(program, amount, value);
+                pass.blow = blow(program, frame, op, parties, amount, journal.recording);
+                Some(Stop::Hit)
             }
             Op::Do { ref deed, last, .. } => {
-                (frame.finished, *effects) = (last, *effects + 1);
-                let is_idle = matches!(deed, Deed::Say(_)) && !journal.recording;
-                return if is_idle { Stop::Rest } else { Stop::Other };
+                frame.finished = last;
+                Some(if matches!(deed, Deed::Say(_)) && !journal.recording {
+                    Stop::Rest
+                } else {
+                    Stop::Other
+                })
             }
-            Op::StartCount { .. } | Op::Count { .. } | Op::Select { .. } | Op::NextTarget { .. } => {
-                *effects += u32::from(op.is_effect());
-                return Stop::Other;
+            Op::StartCount { .. } | Op::Select { .. } => Some(Stop::Other),
+            // These are no effects, and do not count as such.
+            Op::Jump(to) => {
+                frame.address = to;
+                continue;
             }
+            Op::Count { .. } | Op::NextTarget { .. } => {
+                frame.address += 1;
+                return Ok(Stop::Other);
+            }
+            Op::Return(_) => {
+                (frame.address, frame.finished) = (frame.address + 1, true);
+                return Ok(Stop::Rest);
+            }
+        };
+        (frame.address, *effects) = (frame.address + 1, *effects + 1);
+        if let Some(stop) = stop {
+            return Ok(stop);
         }
     }
+}
+
+/// The hit that a `Damage` effect deals. Its fields are read only now, or they would be kept in
+/// registers all through its formula.
+#[inline(always)]
+fn blow(
+    program: &Program,
+    frame: &mut Frame,
+    op: &Op,
+    parties: &[CharacterId; 3],
+    amount: Fixed,
+    recording: bool,
+) -> Option<Blow> {
+    let Op::Do { deed: Deed::Damage { kind, mitigated, one_of_several, .. }, to, quiet, last } = *op else {
+        return None;
+    };
+    frame.finished = last;
+    let blow = Effect::of(program, frame, parties[to as usize], quiet).blow(amount);
+    // Only a list that goes on, or its messages, can read what the hit has dealt.
+    Some(Blow { kind, mitigated, one_of_several, locals: blow.locals.filter(|_| !last || recording), ..blow })
 }

@@ -83,7 +83,8 @@ impl Scene<'_, '_> {
                     .collect()
             }
         };
-        let xp = xp.scaled(Fixed::from_millionths(1), Fixed::from_millionths(earners.len().max(1) as i64));
+        let shares = Fixed::from_millionths(earners.len() as i64);
+        let xp = if earners.len() > 1 { xp.scaled(Fixed::from_millionths(1), shares) } else { xp };
         if xp > Fixed::ZERO {
             self.battle.agenda.tasks.extend(earners.into_iter().rev().map(|who| Task::Gain {
                 who,

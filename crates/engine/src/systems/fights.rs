@@ -29,16 +29,14 @@ impl Scene<'_, '_> {
     }
 
     /// Ends the fight if at most one team stands or its `until` holds.
-    #[inline(always)]
     pub(super) fn end_fight_if_over(&mut self, fight: &Fight) -> bool {
         if let Some(ending) = self.battle.roster.decided() {
-            self.apart(|scene| scene.end_fight(ending));
+            self.end_fight(ending);
             return true;
         }
-        fight.until.as_ref().is_some_and(|until| self.apart(|scene| scene.stop_if(until)))
+        fight.until.as_ref().is_some_and(|until| self.stop_if(until))
     }
 
-    #[inline(never)]
     fn stop_if(&mut self, until: &Formula) -> bool {
         let holds = self.eval_scenario().holds(until);
         if holds {
@@ -47,7 +45,6 @@ impl Scene<'_, '_> {
         holds
     }
 
-    #[cold]
     pub(super) fn end_fight(&mut self, ending: Ending) {
         self.battle.flow.fights.push(ending);
         self.battle.flow.stage = Stage::FightEnded;

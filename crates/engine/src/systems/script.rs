@@ -76,13 +76,13 @@ impl Scene<'_, '_> {
                 Some(target) => return Err(Obstacle::target_defeated(target)),
                 None => Action::Attack,
             },
-            Order::Cast(name) => self.check_named(who, FeatureKind::Ability, name)?.0,
-            Order::Use(name) => self.check_named(who, FeatureKind::Item, name)?.0,
+            Order::Cast(name) => self.check_named(who, FeatureKind::Ability, name)?,
+            Order::Use(name) => self.check_named(who, FeatureKind::Item, name)?,
             Order::CastAt(position) => {
                 let known = usize::try_from(position)
                     .ok()
                     .and_then(|index| self.characters.abilities(self.handle(who)).get(index).copied());
-                self.check_ability(who, known.ok_or(Obstacle::no_ability_at(position))?)?.0
+                self.check_ability(who, known.ok_or(Obstacle::no_ability_at(position))?)?
             }
         };
         let target = match (target, action.grant()) {

@@ -1,12 +1,15 @@
 //! A character does what the first of its tactics that is possible says.
 
-use skirmish_rules::program::{CharacterId, Id, Program, Selector, Tactic, TacticId};
+use std::slice::Iter;
+
+use skirmish_rules::program::{CharacterId, Formula, Id, Means, Program, Selector, Tactic, TacticId, Terms};
 use smallvec::SmallVec;
 
 use crate::Refusal;
 use crate::character::Read;
+use crate::eval::pick_directly;
 use crate::scene::Scene;
-use crate::state::{Action, Intent, Journal, Parties};
+use crate::state::{Action, Battle, Intent, Journal, Parties};
 
 impl<'a> Scene<'a, '_> {
     /// The target that `selector` gives an action.
@@ -18,7 +21,7 @@ impl<'a> Scene<'a, '_> {
         source: CharacterId,
     ) -> Option<CharacterId> {
         let (area, locals) = (self.targets_of(action).is_area(), self.locals_of(action));
-        self.eval(Parties::affected(who, source), locals).aim(selector, selector.route(), area)
+        self.eval(Parties::affected(who, source), locals).aim(selector, area)
     }
 
     /// Where no tactic is possible, it attacks its first enemy.
@@ -60,28 +63,62 @@ impl<'a> Scene<'a, '_> {
 
     #[inline(always)]
     fn first_of(&mut self, who: CharacterId, tactics: &[TacticId], source: CharacterId) -> Option<Intent> {
-        let all = &*self.program.rules.tactics;
-        for &id in tactics {
-            let tactic = &all[id.index()];
-            let verdict = if self.battle.journal.explaining {
-                self.apart(|scene| scene.weigh_aloud(who, tactic, source))
-            } else {
-                self.weigh(who, tactic, source).ok()
+        let mut rest = tactics.iter();
+        loop {
+            let (id, tactic, action) = self.next_possible(who, &mut rest)?;
+            let verdict = match action {
+                Some(action) => self.follow(who, tactic, action, source).ok(),
+                None => self.apart(|scene| scene.weigh(who, tactic, source)),
             };
             if verdict.is_some() {
                 self.tally.tactics.get_mut(id.index()).into_iter().for_each(|count| *count += 1);
                 return verdict;
             }
         }
-        None
     }
 
-    /// Weighs a tactic, and heads its working with what became of it.
-    #[cold]
-    fn weigh_aloud(&mut self, who: CharacterId, tactic: &'a Tactic, source: CharacterId) -> Option<Intent> {
+    /// Passes over the tactics whose [`Means`] a character lacks, must wait for or cannot pay for.
+    /// The next comes with its action, unless that has yet to be checked or explained.
+    #[inline(always)]
+    fn next_possible(
+        &self,
+        who: CharacterId,
+        rest: &mut Iter<'_, TacticId>,
+    ) -> Option<(TacticId, &'a Tactic, Option<Action>)> {
+        let (all, roster) = (&self.program.rules.tactics, &self.battle.roster);
+        if rest.len() == 0 || self.battle.journal.explaining {
+            return rest.next().map(|&id| (id, &all[id], None));
+        }
+        let (readings, (abilities, items)) = (roster.readings(who), self.characters.kit(roster[who].handle));
+        let can_pay = |terms: &Terms| readings[terms.pool.index()] >= terms.least;
+        rest.find_map(|&id| {
+            let tactic = &all[id];
+            let action = match &tactic.means {
+                Means::Ability(grant, terms) => {
+                    let known = abilities.iter().find(|known| known.ability == *grant)?;
+                    Some(((known.ready_in == 0) & can_pay(terms)).then_some(Action::Cast(*grant))?)
+                }
+                Means::Item(grant, terms) => {
+                    items.iter().find(|carried| carried.item == *grant)?;
+                    Some(can_pay(terms).then_some(Action::Use(*grant))?)
+                }
+                Means::Attack => Some(Action::Attack),
+                Means::Named => None,
+            };
+            Some((id, tactic, action))
+        })
+    }
+
+    /// What a tactic would do. In an explanation, its working is headed with what became of it.
+    #[inline(never)]
+    fn weigh(&mut self, who: CharacterId, tactic: &'a Tactic, source: CharacterId) -> Option<Intent> {
         let line = self.battle.journal.working.len();
-        let verdict = self.weigh(who, tactic, source);
-        if line >= Journal::MAX_WORKING {
+        let action =
+            tactic.action.map_or(Ok(Action::Attack), |(kind, name)| self.check_named(who, kind, name));
+        let verdict = action
+            .map_err(|obstacle| Some(obstacle.reason))
+            .and_then(|action| self.follow(who, tactic, action, source));
+        if !self.battle.journal.explaining || line >= Journal::MAX_WORKING {
             return verdict.ok();
         }
         let action = tactic.action.map_or("attack", |(_, name)| &self.program.rules.words[name].text);
@@ -99,31 +136,35 @@ impl<'a> Scene<'a, '_> {
         verdict.ok()
     }
 
-    /// What a tactic would do, or why not; without a reason, its `when` does not hold.
+    /// What a tactic would do with an action that is possible, or why not; without a reason, its `when` does not hold.
     #[inline(always)]
-    fn weigh(
+    fn follow(
         &mut self,
         who: CharacterId,
         tactic: &'a Tactic,
+        action: Action,
         source: CharacterId,
     ) -> Result<Intent, Option<Refusal>> {
-        let (action, locals, is_area) = match tactic.action {
-            Some((kind, name)) => {
-                let (action, grant) =
-                    self.check_named(who, kind, name).map_err(|obstacle| obstacle.reason)?;
-                (action, &grant.locals[..], grant.digest.is_area)
-            }
-            None => (Action::Attack, &[][..], false),
-        };
-        let mut eval = self.eval(Parties::affected(who, source), locals);
+        let grant = action.grant().map(|grant| &self.program.rules.grants[grant]);
+        let (parties, locals) =
+            (Parties::affected(who, source), || grant.map_or(&[][..], |grant| &grant.locals));
         if let Some(gate) = &tactic.gate
-            && !eval.holds(gate)
+            && !self.apart(|scene| scene.gate_is_open(gate, parties, locals()))
         {
             return Err(None);
         }
-        Ok(Intent {
-            action,
-            target: Some(eval.aim(&tactic.target, tactic.route, is_area).ok_or(Refusal::NoTarget)?),
-        })
+        let is_area = grant.is_some_and(|grant| grant.digest.is_area);
+        let Battle { roster, dice, journal, .. } = &mut *self.battle;
+        let target =
+            match pick_directly(roster, dice, journal, who, tactic.target.side, tactic.route, is_area) {
+                Some(target) => target,
+                None => self.apart(|scene| scene.eval(parties, locals()).aim(&tactic.target, is_area)),
+            };
+        Ok(Intent { action, target: Some(target.ok_or(Refusal::NoTarget)?) })
+    }
+
+    #[inline(never)]
+    fn gate_is_open(&mut self, gate: &Formula, parties: Parties, locals: &[f64]) -> bool {
+        self.eval(parties, locals).holds(gate)
     }
 }

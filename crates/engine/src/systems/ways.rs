@@ -4,6 +4,7 @@
 //! changes so little that all can be tried on the spot, and the whole pass replayed only for those.
 
 use rustc_hash::FxHashMap;
+use skirmish_formula::Progress;
 
 use super::calculate::Stop;
 use crate::scene::Scene;
@@ -26,10 +27,10 @@ impl Scene<'_, '_> {
         }
         let Some(inner) = outer.take_way() else {
             self.battle.dice.tape = Some(outer);
-            return self.advance_on_tape();
+            return self.calculate_from(Progress::default());
         };
         self.battle.dice.tape = Some(inner);
-        let stop = self.advance_on_tape();
+        let stop = self.calculate_from(Progress::default());
         outer.inner = self.battle.dice.tape.take();
         self.battle.dice.tape = Some(outer);
         stop
@@ -42,7 +43,7 @@ impl Scene<'_, '_> {
         let locals = agenda.locals[frame.locals as usize..].to_vec();
         let (mut ways, mut places, mut result) = (Vec::<Way>::new(), FxHashMap::default(), Vec::new());
         for _ in 0..MAX_PATHS {
-            let stop = self.advance_on_tape();
+            let stop = self.calculate_from(Progress::default());
             let Battle { agenda, journal, dice, .. } = self.battle;
             let reached = std::mem::replace(agenda.top_mut(), frame);
             let amount = agenda.pass.blow.filter(|_| stop == Stop::Hit).map(|blow| blow.amount.millionths());

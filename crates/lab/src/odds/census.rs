@@ -28,8 +28,7 @@ pub(super) fn estimate_states(lab: &Lab<'_>, scenario: &Scenario, samples: usize
     while seen < samples && read < samples * BYTES_A_SAMPLE {
         for slot in finished.drain(..) {
             arena.result(slot).map_err(|fault| LabError::in_battle(*fault, 0, numbers[slot]))?;
-            arena.restore(slot, &opening.bytes, &opening.position);
-            arena.reseed(slot, 0, next);
+            arena.restart(slot, &opening.bytes, &opening.position, 0, next);
             (numbers[slot], next) = (next, next + 1);
         }
         arena.pass();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use skirmish_engine::{Arena, Ending};
+use skirmish_engine::{Ending, Finished};
 
 use super::sample::{Distribution, Occurrences};
 use crate::statistics::bucket;
@@ -36,8 +36,7 @@ pub(super) fn keep_lowest(list: &mut Vec<u64>, number: u64) {
 }
 
 impl Collector for Counts {
-    fn collect(&mut self, number: u64, arena: &mut Arena, slot: usize) {
-        let Ok(Some(result)) = arena.result(slot) else { return };
+    fn collect(&mut self, number: u64, result: &Finished<'_>) {
         let once = Occurrences::once(number);
         self.actions += result.actions;
         self.rounds += result.rounds;
@@ -53,7 +52,7 @@ impl Collector for Counts {
         }
         result.failed.iter().for_each(|check| self.failed.entry(*check).or_default().merge(&once));
         if let Ending::Win(team) = result.ending {
-            let [left, most] = arena.health_left(slot, team);
+            let [left, most] = result.health_left(team);
             let margin = ((left as f64 / most.max(1) as f64 * 1e9) as u64, number);
             self.closest = Some(self.closest.map_or(margin, |closest| closest.min(margin)));
         }

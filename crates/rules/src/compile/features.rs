@@ -110,18 +110,6 @@ impl Compiler<'_> {
         self.program.rules.grants.push(grant)
     }
 
-    /// Gives each new grant its [`Digest`], now that the features are compiled.
-    pub(super) fn digest_grants(&mut self) {
-        let Program { rules, symbols, .. } = &mut *self.program;
-        for id in (std::mem::replace(&mut symbols.digested_grants, rules.grants.len())..rules.grants.len())
-            .map(GrantId::new)
-        {
-            let feature = rules.feature(id);
-            let (terms, is_area) = (plain_terms(rules, feature), feature.targets.is_area());
-            rules.grants[id].digest = Digest { terms, body: feature.body, is_area, consumed: feature.consumed };
-        }
-    }
-
     /// A feature under another name or with other params.
     pub(super) fn grant(
         &mut self,
@@ -345,21 +333,4 @@ impl Compiler<'_> {
 /// A name as a part of a path for `--set`.
 pub(super) fn path_part(name: &str) -> String {
     if name.contains(['.', '=']) { format!("\"{name}\"") } else { name.into() }
-}
-
-fn plain_terms(rules: &Rules, feature: &Feature) -> Option<Terms> {
-    let (pool, price) = match &feature.cost[..] {
-        [] => (PoolId::MANA, Fixed::ZERO),
-        [(pool, price)] if *pool != PoolId::HEALTH => (*pool, price.known?),
-        _ => return None,
-    };
-    let cooldown = feature.cooldown.as_ref().map_or(Some(0), Formula::known_count)?;
-    let least = (rules.pools.get(pool.index())?.min + price).get();
-    // Further out, a reading no longer tells one millionth from the next.
-    (feature.requires.is_none() && price >= Fixed::ZERO && least.abs() < 1e9).then_some(Terms {
-        pool,
-        price,
-        least,
-        cooldown,
-    })
 }

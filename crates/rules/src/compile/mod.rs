@@ -5,6 +5,7 @@
 
 mod audit;
 mod classes;
+mod digest;
 mod effects;
 mod features;
 mod formulas;
@@ -120,7 +121,7 @@ fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -> Result<()
         inlined_bytes: 0,
     };
     work(&mut compiler);
-    compiler.digest_grants();
+    compiler.digest();
     let problems = compiler.problems;
     if problems.is_empty() { Ok(()) } else { Err(program.draft.sources.error(problems)) }
 }

@@ -33,8 +33,10 @@ pub(crate) struct Symbols {
     pub(super) labels: [Names<FeatureId>; 3],
     pub(super) feature_notes: Table<FeatureId, FeatureNotes>,
     pub(super) grants: FxHashMap<(FeatureId, Word, bool, Vec<u64>), GrantId>,
-    /// How many grants have their digest.
-    pub(super) digested_grants: usize,
+    /// How many grants and tactics have been digested.
+    pub(super) digested: (usize, usize),
+    /// The names of the grants that are not just their feature, and of those features.
+    pub(super) shared_names: FxHashSet<Word>,
     pub(super) words: FxHashMap<Arc<str>, Word>,
     pub(super) teams: Names<TeamId>,
     pub(super) characters: FxHashMap<Arc<str>, CharacterId>,

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use skirmish_formula::Fixed;
 
 use super::{
-    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, PoolId, Route, Selector, StatId, Table,
-    TacticId, TriggerId, Word,
+    Body, ClassId, Digest, FeatureId, Formula, GrantId, Id, Means, Messages, PoolId, Route, Selector, StatId,
+    Table, TacticId, TriggerId, Word,
 };
 use crate::Span;
 
@@ -237,32 +237,6 @@ pub struct Grant {
     pub digest: Digest,
 }
 
-/// What using a feature comes to.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Digest {
-    /// What it takes, if that is plain numbers.
-    pub terms: Option<Terms>,
-    /// What it does.
-    pub body: Body,
-    /// Whether it covers an area.
-    pub is_area: bool,
-    /// Whether it uses one up.
-    pub consumed: bool,
-}
-
-/// The terms of a feature that has no requirement, and at most one price, which is not in health.
-#[derive(Clone, Copy, Debug)]
-pub struct Terms {
-    /// The pool that pays.
-    pub pool: PoolId,
-    /// How much it pays, which may be nothing.
-    pub price: Fixed,
-    /// The least reading of the pool that covers the price.
-    pub least: f64,
-    /// For how many turns it is then unavailable.
-    pub cooldown: u32,
-}
-
 impl From<FeatureId> for GrantId {
     #[inline]
     fn from(feature: FeatureId) -> Self {
@@ -382,6 +356,8 @@ pub struct Tactic {
     pub path: String,
     /// The ability or item, by name; without one, the basic attack.
     pub action: Option<(FeatureKind, Word)>,
+    /// What that comes to.
+    pub means: Means,
     /// Its `when`, if that does not depend on the target.
     pub gate: Option<Formula>,
     /// Its target.

@@ -5,6 +5,7 @@
 mod code;
 mod content;
 mod crowd;
+mod digest;
 mod formula;
 mod ids;
 mod message;
@@ -12,6 +13,7 @@ mod script;
 
 pub use code::*;
 pub use content::*;
+pub use digest::*;
 pub use formula::*;
 pub use ids::*;
 pub use message::*;
@@ -56,6 +58,8 @@ pub struct Uses {
     /// Whether any class has a `mitigation`.
     pub mitigation: bool,
 
+    /// Whether any fight has an `until`.
+    pub until: bool,
     /// Whether anything summons.
     pub summons: bool,
     /// Whether it has more characters than a processor's cache holds.
