@@ -107,11 +107,13 @@ impl Tally {
     /// Counts a hit between the characters of two rows.
     #[inline(always)]
     pub(crate) fn count_hit(&mut self, attacker: u32, victim: u32, blow: &Blow, dealt: Fixed) {
-        let Some(victim) = self.rows.get_mut(victim as usize) else { return };
+        let (rows, origin, is_own) = (&mut self.rows[..], blow.origin.index(), blow.attacker == blow.victim);
+        let Some(victim) = rows.get_mut(victim as usize) else { return };
         // Neither amount can be negative.
         let [dealt, amount] = [dealt, blow.amount].map(|amount| amount.millionths() as u64);
         victim.taken += i128::from(dealt);
-        if let Some(tally) = self.origin(attacker, blow.origin).filter(|_| blow.attacker != blow.victim) {
+        if let Some(row) = rows.get_mut(attacker as usize).filter(|_| !is_own) {
+            let tally = entry(&mut row.origins, origin);
             tally.hits += 1;
             tally.damage += i128::from(dealt);
             tally.overkill += i128::from(amount - dealt);

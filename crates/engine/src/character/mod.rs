@@ -104,8 +104,8 @@ pub(crate) fn bundle(
 
 fn leave_battle(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
     let Some(&Character { battle, id, .. }) = world.get::<Character>(entity) else { return };
-    let pools =
-        world.get::<Rulebook>(battle).map_or(0, |rulebook| rulebook.names.program().rules.pools.len());
+    let level =
+        world.get::<Rulebook>(battle).map_or(0, |rulebook| rulebook.names.program().rules.level_reading());
     let Some(state) = world.get_mut::<Battle>(battle) else { return };
     let roster = &mut state.into_inner().roster;
     if !roster.holds(id, entity) {
@@ -113,8 +113,8 @@ fn leave_battle(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookCo
     }
     roster.set_presence(id, Presence::Gone);
     // As in a restored battle, which has nothing of it but its profile.
-    let (pools, stats) = roster.readings_mut(id).split_at_mut(pools);
-    pools.fill(0.0);
+    let (others, stats) = roster.readings_mut(id).split_at_mut(level + 1);
+    others.fill(0.0);
     stats.fill(f64::NAN);
     // The choices on offer may involve the one who left, so they are worked out again.
     if let Some(mut next) = world.get_mut::<Next>(battle).filter(|next| **next == Next::Prompt) {

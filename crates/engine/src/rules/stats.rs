@@ -29,13 +29,17 @@ impl Scene<'_, '_> {
     }
 
     /// Must follow every change to a character's level, statuses or items in effect. It works out the
-    /// `stale` stats again.
+    /// `stale` stats again, which for a new level are all.
     pub(crate) fn refresh(&mut self, who: CharacterId, stale: StatSet) {
         self.summarise(who);
         if stale.is_empty() {
             return;
         }
         let (program, handle) = (self.program, self.handle(who));
+        if stale == StatSet::ALL {
+            self.battle.roster.readings_mut(who)[program.rules.level_reading()] =
+                self.characters.experience(handle).level.into();
+        }
         for &stat in program.script.profiles[self.battle.roster[who].profile]
             .stat_order
             .iter()

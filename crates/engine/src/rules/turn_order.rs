@@ -189,19 +189,20 @@ impl Scene<'_, '_> {
         place.map(|place| place.who)
     }
 
-    /// On a timeline, gives the one whose turn has ended its next place.
     #[inline(always)]
-    pub(crate) fn rejoin_line(&mut self, who: CharacterId) {
-        if let TurnOrder::Timeline(delay) = &self.program.rules.turn_order
-            && self.battle.roster.stands(who)
-        {
-            self.apart(|scene| scene.rejoin_timeline(who, delay));
-        }
+    pub(crate) fn is_on_timeline(&self) -> bool {
+        matches!(self.program.rules.turn_order, TurnOrder::Timeline(_))
     }
 
-    #[inline(never)]
-    fn rejoin_timeline(&mut self, who: CharacterId, delay: &ActionFormula) {
-        let at = self.battle.flow.now + self.delay(who, delay, self.battle.flow.intent.action);
-        self.battle.flow.line.join_by(Place { who, at, came_up: true }, |place| place.at);
+    /// On a timeline, gives the one whose turn in a fight has ended its next place.
+    #[inline]
+    pub(crate) fn rejoin_line(&mut self, who: CharacterId) {
+        if let TurnOrder::Timeline(delay) = &self.program.rules.turn_order
+            && self.battle.flow.fight.is_some()
+            && self.battle.roster.stands(who)
+        {
+            let at = self.battle.flow.now + self.delay(who, delay, self.battle.flow.intent.action);
+            self.battle.flow.line.join_by(Place { who, at, came_up: true }, |place| place.at);
+        }
     }
 }

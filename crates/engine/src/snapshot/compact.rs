@@ -179,7 +179,7 @@ fn refill(scene: &mut Scene<'_, '_>, input: &mut &[u8], at: &Position) {
         (parts.health.0, parts.mana.0) = Pack::unpack(input);
         (parts.experience.level, parts.experience.xp) = Pack::unpack(input);
         parts.pools.gauges.refill(input);
-        parts.stats.values.copy_from_slice(&roster.readings(who)[program.rules.pools.len()..]);
+        parts.stats.values.copy_from_slice(&roster.readings(who)[program.rules.level_reading() + 1..]);
         parts.stats.grown.refill(input);
         refill_records(&mut parts.abilities.list, input);
         refill_records(&mut parts.inventory.list, input);

@@ -104,19 +104,24 @@ impl Next {
     /// gathered without a branch, eight at a time.
     #[inline(always)]
     pub(crate) fn places_among(self, nexts: &[Self]) -> impl Iterator<Item = usize> + use<> {
+        let mut bits = self.bits_among(nexts);
+        std::iter::from_fn(move || {
+            let place = NonZeroU64::new(bits)?.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(place)
+        })
+    }
+
+    #[inline(never)]
+    fn bits_among(self, nexts: &[Self]) -> u64 {
         let (eights, rest) = nexts.as_chunks::<8>();
         let last = rest.iter().rev().fold(0, |bits, next| bits << 1 | u64::from(*next == self));
-        let mut bits = eights.iter().rev().fold(last, |bits, eight| {
+        eights.iter().rev().fold(last, |bits, eight| {
             const ONES: u64 = u64::MAX / 0xFF;
             let differences = u64::from_le_bytes(eight.map(|next| next as u8)) ^ (ONES * self as u64);
             // The top bit of each byte that matches, and then all of those in the top byte.
             let matches = (ONES * 0x80 - differences) & (ONES * 0x80);
             bits << 8 | matches.wrapping_mul(0x0002_0408_1020_4081) >> 56
-        });
-        std::iter::from_fn(move || {
-            let place = NonZeroU64::new(bits)?.trailing_zeros() as usize;
-            bits &= bits - 1;
-            Some(place)
         })
     }
 

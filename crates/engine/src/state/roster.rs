@@ -39,13 +39,14 @@ pub(crate) struct Roster {
     /// Between them they are everybody's first enemy.
     first: Option<CharacterId>,
     first_of_others: Option<CharacterId>,
+    team_of_first: TeamId,
     teams_standing: u32,
     everyone: Vec<CharacterId>,
     teams: Table<TeamId, Team>,
     standing_by_team: Counts,
     /// How many have been summoned under each name.
     pub(crate) summons: Vec<u32>,
-    /// Seat by seat, a copy of what is in each pool and of each stored stat, as formulas read them.
+    /// Seat by seat, a copy of what is in each pool, of the level and of each stored stat, as formulas read them.
     /// They do so all the time, and finding a component costs more than most formulas do.
     readings: Vec<f64>,
     readings_each: usize,
@@ -135,9 +136,9 @@ impl Roster {
 
     /// Adds a seat for a character who is still waiting.
     pub(crate) fn add(&mut self, program: &Program, mut seat: Seat) -> CharacterId {
-        let (pools, stats) = (program.rules.pools.len(), program.rules.stats.len());
-        self.readings_each = pools + stats;
-        self.readings.extend(repeat_n(0.0, pools).chain(repeat_n(f64::NAN, stats)));
+        let (others, stats) = (program.rules.level_reading() + 1, program.rules.stats.len());
+        self.readings_each = others + stats;
+        self.readings.extend(repeat_n(0.0, others).chain(repeat_n(f64::NAN, stats)));
         while self.teams.len() <= seat.team.index() {
             self.teams.push(Team::default());
             self.standing_by_team.grow();
@@ -187,14 +188,14 @@ impl Roster {
     #[inline(never)]
     fn rise(&mut self, id: CharacterId) {
         self.count(id, 1);
-        let Some(first) = self.first else { return self.first = Some(id) };
+        let Some(first) = self.first else { return self.set_first(Some(id)) };
         if self.seats[first].team != self.seats[id].team {
             let later = first.max(id);
             self.first_of_others = Some(
                 self.first_of_others.map_or(later, |other| if id < first { first } else { other.min(id) }),
             );
         }
-        self.first = Some(first.min(id));
+        self.set_first(Some(first.min(id)));
     }
 
     /// Both searches only ever move forward, so a whole battle's worth takes one sweep.
@@ -211,19 +212,24 @@ impl Roster {
                 || standing_after(stale).find(|other| self.seats[*other].team != self.seats[first].team);
             self.first_of_others = if self.teams_standing > 1 { others() } else { None };
         }
-        self.first = first;
+        self.set_first(first);
+    }
+
+    fn set_first(&mut self, first: Option<CharacterId>) {
+        (self.first, self.team_of_first) =
+            (first, first.map_or(TeamId::default(), |first| self.seats[first].team));
     }
 
     /// A win or a draw, if at most one team stands.
     #[inline]
     pub(crate) fn decided(&self) -> Option<Ending> {
         (self.teams_standing <= 1)
-            .then(|| self.first.map_or(Ending::Draw, |first| Ending::Win(self.seats[first].team)))
+            .then(|| self.first.map_or(Ending::Draw, |_| Ending::Win(self.team_of_first)))
     }
 
     #[inline]
     pub(crate) fn first_enemy(&self, team: TeamId) -> Option<CharacterId> {
-        self.first.filter(|first| self.seats[*first].team != team).or(self.first_of_others)
+        *select_unpredictable(team == self.team_of_first, &self.first_of_others, &self.first)
     }
 
     /// A list, in order, that holds at least everyone on `side` as seen from `team`.

@@ -1,6 +1,6 @@
 //! Moves each battle on to its next turn, or to the next action of its queue.
 
-use skirmish_rules::program::{CharacterId, Fight, Id, Line, Moment, Program, TurnOrder};
+use skirmish_rules::program::{CharacterId, Fight, Id, Line, Moment, Program};
 
 use crate::EventKind;
 use crate::rules::Entry;
@@ -21,10 +21,9 @@ impl Scene<'_, '_> {
     /// Whose turn it is, if it follows the last with no formula or trigger in between, as most do.
     #[inline(always)]
     fn next_at_once(&mut self) -> Option<CharacterId> {
-        let (Program { uses, rules, script, .. }, Battle { flow, roster, .. }) =
-            (self.program, &*self.battle);
+        let (Program { uses, script, .. }, Battle { flow, roster, .. }) = (self.program, &*self.battle);
         let fight = flow.fight.filter(|_| flow.stage == Stage::NextTurn && roster.decided().is_none())?;
-        if uses.until || matches!(rules.turn_order, TurnOrder::Timeline(_)) {
+        if uses.until || self.is_on_timeline() {
             return None;
         }
         loop {

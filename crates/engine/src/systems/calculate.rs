@@ -3,20 +3,21 @@
 use std::mem::take;
 
 use skirmish_formula::{Fixed, Progress, number};
-use skirmish_rules::program::{CharacterId, DEALT, Deed, Op, Program};
+use skirmish_rules::program::{CharacterId, DEALT, Deed, Id, Op, Program};
 
+use super::resolve::MAX_EFFECTS;
 use crate::character::Characters;
 use crate::eval::{Eval, Nearby, Sight};
 use crate::rules::Effect;
 use crate::scene::Scene;
-use crate::state::{Agenda, Battle, Blow, Frame, Task};
+use crate::state::{Agenda, Battle, Blow, Frame, Roster, Task};
 
 /// Why a list of effects has stopped calculating.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stop {
     /// It has put a hit in flight.
     Hit,
-    /// The instruction before its address is another deed or part of a loop, and is yet to be done.
+    /// The instruction before its address is another deed or starts a loop, and is yet to be done.
     Other,
     /// There is nothing more to do just now.
     Rest,
@@ -52,11 +53,11 @@ fn advance<const WHOLE: bool>(
     mut progress: Progress,
 ) -> Result<Stop, Progress> {
     let Battle { flow, roster, agenda, dice, journal, .. } = battle;
-    let Agenda { tasks, locals, effects, pass, .. } = agenda;
+    let Agenda { tasks, locals, picked, effects, pass, .. } = agenda;
     let Some(Task::Run { frame: frame @ Frame { pending: false, .. } }) = tasks.last_mut() else {
         return Ok(Stop::NotRunning);
     };
-    let (locals, parties) = (&mut locals[frame.locals as usize..], &frame.parties.by_bank());
+    let (locals, parties) = (&mut locals[frame.locals as usize..], &mut frame.parties.by_bank());
     loop {
         let op = &program.code[frame.address as usize];
         if WHOLE && op.is_effect() && dice.wants_break() {
@@ -122,9 +123,20 @@ fn advance<const WHOLE: bool>(
                 frame.address = to;
                 continue;
             }
-            Op::Count { .. } | Op::NextTarget { .. } => {
-                frame.address += 1;
-                return Ok(Stop::Other);
+            Op::Count { .. } | Op::NextTarget { .. } if *effects > MAX_EFFECTS || journal.fault.is_some() => {
+                return Ok(Stop::Rest);
+            }
+            Op::Count { slot, exit } => {
+                let left = &mut locals[slot as usize];
+                (frame.address, *left) =
+                    if *left < 1.0 { (exit, *left) } else { (frame.address + 1, *left - 1.0) };
+                continue;
+            }
+            Op::NextTarget { slot, exit } => {
+                let has_next = next_target(frame, &locals[slot as usize..], picked, roster);
+                (frame.address, *parties) =
+                    (if has_next { frame.address + 1 } else { exit }, frame.parties.by_bank());
+                continue;
             }
             Op::Return(_) => {
                 (frame.address, frame.finished) = (frame.address + 1, true);
@@ -156,4 +168,26 @@ fn blow(
     let blow = Effect::of(program, frame, parties[to as usize], quiet).blow(amount);
     // Only a list that goes on, or its messages, can read what the hit has dealt.
     Some(Blow { kind, mitigated, one_of_several, locals: blow.locals.filter(|_| !last || recording), ..blow })
+}
+
+/// Binds a loop's next target, passing over any who have fallen since they were picked. After the last
+/// it binds the one from before the loop, which is `remembered` with where its targets start.
+#[inline(always)]
+fn next_target(
+    frame: &mut Frame,
+    remembered: &[f64],
+    picked: &mut Vec<(CharacterId, bool)>,
+    roster: &Roster,
+) -> bool {
+    while picked.len() as u32 as f64 > remembered[2]
+        && let Some((who, was_down)) = picked.pop()
+    {
+        if was_down || roster.stands(who) {
+            (frame.parties.target, frame.target_was_down) = (who, was_down);
+            return true;
+        }
+    }
+    (frame.parties.target, frame.target_was_down) =
+        (CharacterId::new(remembered[0] as u32 as usize), remembered[1] != 0.0);
+    false
 }

@@ -16,10 +16,15 @@ impl Scene<'_, '_> {
         self.characters.gauge(self.handle(who), PoolId::HEALTH).current
     }
 
+    #[inline(always)]
+    pub(super) fn may_intercept(&self) -> bool {
+        self.listens(Moment::Hitting) || self.listens(Moment::BeingHit)
+    }
+
     /// Sends the hit in flight on its way, past the triggers that intercept it.
     #[inline(always)]
     pub(super) fn strike(&mut self) -> Option<Next> {
-        if (self.listens(Moment::Hitting) || self.listens(Moment::BeingHit)) && self.apart(Scene::intercept) {
+        if self.may_intercept() && self.intercept() {
             return None;
         }
         Some(Next::Hit)

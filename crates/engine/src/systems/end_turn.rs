@@ -8,22 +8,20 @@ use crate::state::{Intent, Next, Stage, Summary};
 
 pub(crate) fn end_turns(mut battles: Battles<'_, '_>) {
     battles.each(Next::EndTurn, |scene| {
-        let actor = scene.battle.flow.actor;
-        if let Some(who) = actor {
-            let Summary { moments, has_statuses, .. } = scene.battle.roster[who].summary;
-            if (has_statuses || moments.has(Moment::TurnEnd)) && !scene.apart(|scene| scene.wind_down(who)) {
-                return scene.next();
-            }
+        let Some(who) = scene.battle.flow.actor else { return scene.close_step() };
+        let Summary { moments, has_statuses, .. } = scene.battle.roster[who].summary;
+        if has_statuses || moments.has(Moment::TurnEnd) || scene.is_on_timeline() {
+            return scene.apart(|scene| scene.wind_down(who));
         }
-        scene.close_turn(actor);
-        scene.on_to(if scene.battle.flow.resting { Next::Rest } else { Next::BeginTurn })
+        scene.count_turn(who);
+        scene.close_step()
     });
 }
 
 impl Scene<'_, '_> {
-    /// Fires `TurnEnd`, and then counts durations down. False if either has left something to do first.
+    /// Ends a turn after `TurnEnd` and the count of durations, unless either leaves something to do first.
     #[inline(never)]
-    fn wind_down(&mut self, who: CharacterId) -> bool {
+    fn wind_down(&mut self, who: CharacterId) -> Next {
         if self.battle.flow.stage == Stage::Acted {
             self.battle.flow.stage = Stage::Closing;
             if self.battle.roster.decided().is_none() {
@@ -34,26 +32,33 @@ impl Scene<'_, '_> {
             self.battle.flow.stage = Stage::Closed;
             self.count_down_statuses(who);
         }
-        self.is_clear()
+        if !self.is_clear() {
+            return self.next();
+        }
+        self.count_turn(who);
+        self.rejoin_line(who);
+        let next = self.close_step();
+        self.on_to(next)
     }
 
     /// A queued attack, cast or use is no turn, but it does count against cooldowns.
     #[inline(always)]
-    fn close_turn(&mut self, actor: Option<CharacterId>) {
-        let in_fight = self.battle.flow.fight.is_some();
-        if let Some(who) = actor {
-            if self.program.uses.cooldowns {
-                self.cool_down(who);
-            }
-            if in_fight {
-                self.rejoin_line(who);
-                self.battle.agenda.pass.turn_ended = Some(who);
-            }
+    fn count_turn(&mut self, who: CharacterId) {
+        if self.program.uses.cooldowns {
+            self.cool_down(who);
         }
+        if self.battle.flow.fight.is_some() {
+            self.battle.agenda.pass.turn_ended = Some(who);
+        }
+    }
+
+    #[inline(always)]
+    fn close_step(&mut self) -> Next {
         self.battle.agenda.uses_this_turn.clear();
         let flow = &mut self.battle.flow;
         (flow.actor, flow.intent, flow.resting) = (None, Intent::default(), flow.stepwise);
-        flow.stage = if in_fight { Stage::NextTurn } else { Stage::Script };
+        flow.stage = if flow.fight.is_some() { Stage::NextTurn } else { Stage::Script };
+        if flow.resting { Next::Rest } else { Next::BeginTurn }
     }
 
     #[inline(always)]

@@ -2,63 +2,71 @@
 
 use std::ops::Range;
 
-use skirmish_rules::program::{CharacterId, DEALT, Id, Op, Selector, Step};
+use skirmish_rules::program::{CharacterId, DEALT, Formula, Id, Op, Selector, Step};
 
 use super::calculate::Stop;
 use crate::scene::{Battles, Scene};
 use crate::state::{Battle, Frame, Next, Task};
 
-const MAX_EFFECTS: u32 = 10_000_000;
+pub(super) const MAX_EFFECTS: u32 = 10_000_000;
 /// A pass stops once this many events are waiting, so that a long action's log is still streamed.
 const EVENTS_A_PASS: usize = 1024;
 
 pub(crate) fn resolve_effects(mut battles: Battles<'_, '_>) {
-    battles.each(Next::Resolve, |scene| {
-        loop {
-            if let Some(next) = scene.resolve_top() {
-                break scene.on_to(next);
-            }
-            let next = scene.next();
-            if next != Next::Resolve
-                || scene.battle.dice.wants_break()
-                || scene.battle.journal.events.len() >= EVENTS_A_PASS
-            {
-                break next;
-            }
-        }
-    });
+    battles.each(
+        Next::Resolve,
+        #[inline(always)]
+        |scene| match scene.calculate() {
+            // As most actions go; what follows would come to the same.
+            Stop::Hit if scene.is_well() && !scene.may_intercept() => Next::Hit,
+            stop => scene.apart(|scene| scene.resolve_from(stop)),
+        },
+    );
 }
 
 impl Scene<'_, '_> {
-    /// Advances the task on top. Returns the phase that must take over, if this pass has more for it to do.
-    #[inline(always)]
-    fn resolve_top(&mut self) -> Option<Next> {
+    /// Goes on from where the task on top has stopped, up to a task for another phase.
+    #[inline(never)]
+    fn resolve_from(&mut self, mut stop: Stop) -> Next {
         loop {
-            match self.calculate() {
-                Stop::NotRunning => match self.battle.agenda.tasks.last()? {
-                    Task::Run { .. } => self.apart(Scene::try_trigger).then_some(())?,
-                    _ => return self.apart(Scene::resolve_other),
-                },
-                _ if !self.is_within_limit() => return None,
-                Stop::Hit => return self.strike(),
-                Stop::Rest => return None,
-                Stop::Other => match self.program.code[self.battle.agenda.top().address as usize - 1] {
-                    Op::Do { ref deed, to, quiet, .. } => {
-                        return self.apart(|scene| scene.perform(deed, to, quiet));
-                    }
-                    ref op => self.apart(|scene| scene.go_round(op)),
-                },
+            if let Some(next) = self.act_on(stop) {
+                return self.on_to(next);
             }
+            let (next, Battle { dice, journal, .. }) = (self.next(), &*self.battle);
+            if next != Next::Resolve || dice.wants_break() || journal.events.len() >= EVENTS_A_PASS {
+                return next;
+            }
+            stop = self.calculate();
         }
+    }
+
+    /// Does what a calculation has stopped for. Returns the phase that must take over, if this pass has more for it to do.
+    #[inline(always)]
+    fn act_on(&mut self, stop: Stop) -> Option<Next> {
+        match stop {
+            Stop::NotRunning => match self.battle.agenda.tasks.last()? {
+                Task::Run { .. } => self.try_trigger(),
+                _ => return self.resolve_other(),
+            },
+            _ if !self.is_within_limit() => {}
+            Stop::Hit => return self.strike(),
+            Stop::Rest => {}
+            Stop::Other => match self.program.code[self.battle.agenda.top().address as usize - 1] {
+                Op::Do { ref deed, to, quiet, .. } => return self.perform(deed, to, quiet),
+                Op::StartCount { slot, ref times } => self.start_count(slot, times),
+                Op::Select { slot, ref selector } => self.select(slot, selector),
+                _ => {}
+            },
+        }
+        None
     }
 
     /// Starts the trigger on top, or drops it if it no longer fires.
     #[inline(never)]
-    fn try_trigger(&mut self) -> bool {
+    fn try_trigger(&mut self) {
         let mut frame = *self.battle.agenda.top_mut();
         frame.finished = !frame.trigger.is_some_and(|trigger| self.start_trigger(&mut frame, trigger));
         *self.battle.agenda.top_mut() = frame;
-        !frame.finished
     }
 
     #[inline(never)]
@@ -129,9 +137,15 @@ impl Scene<'_, '_> {
     #[inline(always)]
     fn is_within_limit(&mut self) -> bool {
         if self.battle.agenda.effects > MAX_EFFECTS {
-            self.apart(Scene::too_many_effects);
+            self.too_many_effects();
         }
         self.battle.journal.fault.is_none()
+    }
+
+    /// Whether nothing has failed, or is about to for its number of effects.
+    #[inline(always)]
+    fn is_well(&self) -> bool {
+        self.battle.agenda.effects <= MAX_EFFECTS && self.battle.journal.fault.is_none()
     }
 
     #[cold]
@@ -148,30 +162,14 @@ impl Scene<'_, '_> {
         self.fail(span, "one action went past the limit of 10,000,000 effects", help);
     }
 
-    #[inline(always)]
-    fn local(&mut self, slot: u32) -> &mut f64 {
-        let start = self.battle.agenda.top().locals;
-        &mut self.battle.agenda.locals[(start + slot) as usize]
-    }
-
-    /// Starts a loop, begins its next time round, or leaves it.
     #[inline(never)]
-    fn go_round(&mut self, op: &Op) {
-        match *op {
-            Op::StartCount { slot, ref times } => *self.local(slot) = self.eval_on_top().count(times).into(),
-            Op::Select { slot, ref selector } => self.select(slot, selector),
-            Op::Count { slot, exit } if *self.local(slot) < 1.0 => {
-                self.battle.agenda.top_mut().address = exit
-            }
-            Op::Count { slot, .. } => *self.local(slot) -= 1.0,
-            Op::NextTarget { slot, exit } if !self.next_target(slot) => {
-                self.battle.agenda.top_mut().address = exit
-            }
-            _ => {}
-        }
+    fn start_count(&mut self, slot: u32, times: &Formula) {
+        let (times, start) = (self.eval_on_top().count(times), self.battle.agenda.top().locals);
+        self.battle.agenda.locals[(start + slot) as usize] = times.into();
     }
 
     /// Puts the targets of a loop aside, and remembers the present one in the locals from `slot` on.
+    #[inline(never)]
     fn select(&mut self, slot: u32, selector: &Selector) {
         let picked = self.eval_on_top().pick(selector);
         let Battle { agenda, roster, .. } = self.battle;
@@ -181,20 +179,5 @@ impl Scene<'_, '_> {
         let start = (frame.locals + slot) as usize;
         agenda.locals[start..start + 3].copy_from_slice(&remembered);
         agenda.picked.extend(picked.iter().rev().map(|who| (*who, !roster.stands(*who))));
-    }
-
-    /// Binds a loop's next target, passing over any who have fallen since they were picked.
-    fn next_target(&mut self, slot: u32) -> bool {
-        let Battle { agenda, roster, .. } = self.battle;
-        let remembered = &agenda.locals[(agenda.top().locals + slot) as usize..][..3];
-        let (before, start) =
-            ((CharacterId::new(remembered[0] as usize), remembered[1] != 0.0), remembered[2] as usize);
-        let mut next = None;
-        while next.is_none() && agenda.picked.len() > start {
-            next = agenda.picked.pop().filter(|(who, was_down)| *was_down || roster.stands(*who));
-        }
-        let frame = agenda.top_mut();
-        (frame.parties.target, frame.target_was_down) = next.unwrap_or(before);
-        next.is_some()
     }
 }

@@ -253,7 +253,9 @@ impl Compiler<'_> {
                 Subject::Party(party) => Node::Slot(party.bank(), pool.index() as u32),
                 Subject::Named(_) => read,
             }),
-            Attribute::Level if own => Ok(Node::Read(Box::new(variable))),
+            Attribute::Level if own => {
+                Ok(Node::Slot(Party::Owner.bank(), self.program.rules.level_reading() as u32))
+            }
             Attribute::XpNeeded if self.place.defining => {
                 Err(self.absent(name, "it is worked out from stats; use `level`"))
             }

@@ -43,15 +43,21 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// Where a stat is among a character's readings, which start with its pools.
+    /// Where its level is among a character's readings: after its pools, and before its stats.
     #[inline]
-    pub fn reading_of(&self, stat: StatId) -> usize {
-        self.pools.len() + stat.index()
+    pub fn level_reading(&self) -> usize {
+        self.pools.len()
     }
 
-    /// The stat that a reading is of, unless it is of a pool.
+    /// Where a stat is among them.
+    #[inline]
+    pub fn reading_of(&self, stat: StatId) -> usize {
+        self.level_reading() + 1 + stat.index()
+    }
+
+    /// The stat that a reading is of, if any.
     pub fn stat_of(&self, reading: usize) -> Option<StatId> {
-        reading.checked_sub(self.pools.len()).map(StatId::new)
+        reading.checked_sub(self.level_reading() + 1).map(StatId::new)
     }
 
     /// The feature behind a grant.

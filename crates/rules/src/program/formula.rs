@@ -59,7 +59,7 @@ pub enum Party {
 }
 
 impl Party {
-    /// The bank of its readings: what is in each of its pools, then its stats.
+    /// The bank of its readings: what is in each of its pools, its level, then its stats.
     #[inline]
     pub fn bank(self) -> Bank {
         [Bank::First, Bank::Second, Bank::Third][self as usize]
