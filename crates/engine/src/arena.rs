@@ -7,7 +7,7 @@ use skirmish_rules::{Diagnostic, Scenario};
 
 use crate::control::{self, Start};
 use crate::snapshot::Snapshots;
-use crate::state::{Battle, Dice, Flow, Next, Roster};
+use crate::state::{Battle, Dice, Flow, Next, Places, Roster};
 use crate::{
     Clock, Defeat, Ending, Extensions, Health, Plan, Position, SaveError, SetupError, Tally, Tape,
     build_schedule,
@@ -105,7 +105,7 @@ impl Arena {
         // Battles are never despawned here and share one table, so they come in the order of their slots.
         for (entities, nexts) in self.nexts.contiguous_iter(&self.world).into_iter().flatten() {
             debug_assert_eq!(entities, self.slots);
-            for (start, nexts) in (0..).step_by(64).zip(nexts.chunks(64)) {
+            for (start, nexts) in (0..).step_by(Places::MOST).zip(nexts.chunks(Places::MOST)) {
                 slots.extend(Next::Done.places_among(nexts).map(|place| start + place));
             }
         }

@@ -10,6 +10,7 @@
 //! - [`control`] drives the battles of any `World`; an [`Arena`] is a `World` with nothing else in it.
 
 mod arena;
+mod battles;
 mod character;
 pub mod control;
 mod eval;

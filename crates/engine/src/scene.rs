@@ -3,82 +3,13 @@
 use std::hint::cold_path;
 use std::sync::Arc;
 
-use bevy_ecs::entity::Entities;
-use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemParam;
-
 use skirmish_rules::Span;
 use skirmish_rules::program::{CharacterId, Program};
 
 use crate::Tally;
-use crate::character::{Changes, CharacterData, Characters, Handle};
+use crate::character::{Characters, Handle};
 use crate::eval::{Eval, Sight};
-use crate::state::{Battle, Frame, Next, Parties, Rulebook};
-
-/// The components of a battle.
-pub(crate) type BattleData = (&'static Rulebook, &'static mut Next, &'static mut Battle);
-
-/// Every battle in the `World`, with its characters.
-#[derive(SystemParam)]
-pub(crate) struct Battles<'w, 's> {
-    battles: Query<'w, 's, BattleData>,
-    characters: Query<'w, 's, CharacterData>,
-    entities: &'w Entities,
-    tally: ResMut<'w, Tally>,
-    changes: Option<ResMut<'w, Changes>>,
-}
-
-impl Battles<'_, '_> {
-    /// Calls `work` for each battle that waits for `wanted`. It returns what the battle needs next.
-    #[inline(always)]
-    pub(crate) fn each(&mut self, wanted: Next, mut work: impl FnMut(&mut Scene<'_, '_>) -> Next) {
-        let tally = self.tally.bypass_change_detection();
-        let tables = self.battles.contiguous_iter_mut().expect("a battle's components are stored in tables");
-        for (rulebooks, mut nexts, mut battles) in tables {
-            let (nexts, battles) = (nexts.bypass_change_detection(), battles.bypass_change_detection());
-
-            let changes = self.changes.as_deref_mut();
-            let characters = &mut Characters::new(self.characters.reborrow(), self.entities, changes);
-            for ((nexts, battles), rulebooks) in
-                nexts.chunks_mut(64).zip(battles.chunks_mut(64)).zip(rulebooks.chunks(64))
-            {
-                // Equal lengths let one bounds check serve for all three.
-                let (battles, rulebooks) = (&mut battles[..nexts.len()], &rulebooks[..nexts.len()]);
-                for row in wanted.places_among(nexts) {
-                    let (program, battle) = (rulebooks[row].scenario.program(), &mut battles[row]);
-                    nexts[row] = work(&mut Scene { program, battle, characters, tally });
-                }
-            }
-        }
-        self.mark_changes();
-    }
-
-    /// Calls `work` for one battle, whatever it waits for.
-    #[inline(always)]
-    pub(crate) fn one(&mut self, battle: Entity, work: impl FnOnce(&mut Scene<'_, '_>) -> Next) {
-        let Ok((rulebook, mut next, battle)) = self.battles.get_mut(battle) else { return };
-        let (program, battle, tally) =
-            (rulebook.scenario.program(), battle.into_inner(), self.tally.bypass_change_detection());
-        *next = work(&mut Scene {
-            program,
-            battle,
-            characters: &mut Characters::new(
-                self.characters.reborrow(),
-                self.entities,
-                self.changes.as_deref_mut(),
-            ),
-            tally,
-        });
-        self.mark_changes();
-    }
-
-    #[inline(always)]
-    fn mark_changes(&mut self) {
-        if let Some(changes) = &mut self.changes {
-            changes.mark(&mut self.characters);
-        }
-    }
-}
+use crate::state::{Battle, Frame, Next, Parties};
 
 pub(crate) struct Scene<'a, 'w> {
     pub(crate) program: &'a Program,
@@ -99,6 +30,7 @@ impl<'w> Scene<'_, 'w> {
             tally: self.tally,
         })
     }
+
     #[inline(always)]
     pub(crate) fn next(&mut self) -> Next {
         Next::of(self.battle)

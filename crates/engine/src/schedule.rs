@@ -11,6 +11,7 @@ use bevy_ecs::schedule::{
 use bevy_ecs::system::{Adapt, IntoAdapterSystem, RunSystemError, ScheduleSystem, SystemIn};
 use skirmish_rules::program::Uses;
 
+use crate::battles::Surroundings;
 use crate::character::Changes;
 use crate::systems::*;
 use crate::{Extensions, SetupError, Tally, extend};
@@ -135,7 +136,7 @@ fn engine_systems(phase: Phase, only: Option<&Uses>) -> Vec<Maker> {
         Phase::Mitigate if needs(|uses| uses.mitigation) => vec![maker(combat::mitigate_hits)],
         Phase::Apply => vec![maker(combat::apply_hits)],
         Phase::Defeat => vec![maker(defeat::defeat_the_fallen)],
-        Phase::React if needs(|uses| !uses.moments.is_empty()) => vec![maker(react::fire_reactions)],
+        Phase::React if needs(react::is_needed) => vec![maker(react::fire_reactions)],
         Phase::Experience if needs(|uses| uses.summons) => {
             vec![maker(summon::muster_summons), maker(experience::gain_levels)]
         }
@@ -155,9 +156,10 @@ pub fn build_schedule(
     extensions.check()?;
     world.insert_resource(extensions.clone());
     world.init_resource::<Tally>();
-    if plan.only.is_none() || extensions.has_systems() {
-        world.init_resource::<Changes>();
-    }
+    world.insert_resource(Surroundings {
+        one_scenario: plan.only.is_some(),
+        changes: (plan.only.is_none() || extensions.has_systems()).then(Changes::default),
+    });
     world.init_resource::<Messages<Defeat>>();
     let mut schedule = Schedule::new(SkirmishSchedule);
     // A host game turns the multi-threaded executor on for everyone, and it only slows a chain down.

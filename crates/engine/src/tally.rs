@@ -104,20 +104,26 @@ impl Tally {
         Some(entry(&mut self.rows.get_mut(row as usize)?.origins, origin.index()))
     }
 
-    /// Counts a hit between the characters of two rows.
+    /// The same, if that has been counted before.
     #[inline(always)]
-    pub(crate) fn count_hit(&mut self, attacker: u32, victim: u32, blow: &Blow, dealt: Fixed) {
-        let (rows, origin, is_own) = (&mut self.rows[..], blow.origin.index(), blow.attacker == blow.victim);
-        let Some(victim) = rows.get_mut(victim as usize) else { return };
+    pub(crate) fn known_origin(&mut self, row: u32, origin: Origin) -> Option<&mut OriginTally> {
+        self.rows.get_mut(row as usize)?.origins.get_mut(origin.index())
+    }
+
+    /// Counts a hit between the characters of two rows, if its origin has been counted before.
+    #[inline(always)]
+    pub(crate) fn count_hit(&mut self, attacker: u32, victim: u32, blow: &Blow, dealt: Fixed) -> Option<()> {
         // Neither amount can be negative.
         let [dealt, amount] = [dealt, blow.amount].map(|amount| amount.millionths() as u64);
-        victim.taken += i128::from(dealt);
-        if let Some(row) = rows.get_mut(attacker as usize).filter(|_| !is_own) {
-            let tally = entry(&mut row.origins, origin);
+        self.rows.get(victim as usize)?;
+        if blow.attacker != blow.victim {
+            let tally = self.known_origin(attacker, blow.origin)?;
             tally.hits += 1;
             tally.damage += i128::from(dealt);
             tally.overkill += i128::from(amount - dealt);
         }
+        self.rows[victim as usize].taken += i128::from(dealt);
+        Some(())
     }
 }
 

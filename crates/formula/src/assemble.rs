@@ -6,14 +6,18 @@ use crate::{Bank, Binary, Code, Comparison, Node, Unary};
 
 impl<V> From<Node<V>> for Code<V> {
     fn from(node: Node<V>) -> Self {
-        let (mut assembly, is_test) = (Assembly { list: Vec::new(), landing: 0 }, node.is_test());
+        let (mut assembly, is_test) = (
+            Assembly { list: Vec::new(), variables: Vec::new(), parts: Vec::new(), landing: 0 },
+            node.is_test(),
+        );
         if is_test {
             let failures = assembly.test(node, false, 0);
             assembly.point(failures, assembly.list.len() + 1);
         } else {
             assembly.value(node, 0);
         }
-        Self { instructions: assembly.list.into(), is_test }
+        let Assembly { list, variables, parts, .. } = assembly;
+        Self { instructions: list.into(), variables: variables.into(), parts: parts.into(), is_test }
     }
 }
 
@@ -22,7 +26,9 @@ type Pending = Vec<usize>;
 
 /// In its methods, `aside` is the first place that holds no value.
 struct Assembly<V> {
-    list: Vec<Instruction<V>>,
+    list: Vec<Instruction>,
+    variables: Vec<V>,
+    parts: Vec<Code<V>>,
     /// The last place at which a jump lands.
     landing: usize,
 }
@@ -47,7 +53,7 @@ fn scaled_slot<V>(node: &Node<V>) -> Option<(Bank, u32, f64)> {
 
 impl<V> Assembly<V> {
     /// Adds an instruction, as one with the last if there is such a one and no jump lands between them.
-    fn emit(&mut self, instruction: Instruction<V>) {
+    fn emit(&mut self, instruction: Instruction) {
         use Instruction::*;
         let fused = match (self.list.last().filter(|_| self.landing < self.list.len()), &instruction) {
             (Some(&Local(local)), &AddScaledSlot(bank, index, times)) => {
@@ -59,24 +65,15 @@ impl<V> Assembly<V> {
         self.list.pop();
         self.list.push(fused);
     }
-    fn emit_jump(&mut self, instruction: Instruction<V>) -> Pending {
+
+    fn emit_jump(&mut self, instruction: Instruction) -> Pending {
         self.list.push(instruction);
         vec![self.list.len() - 1]
     }
 
     fn point(&mut self, pending: Pending, destination: usize) {
         for place in pending {
-            if let Instruction::Skip(skip)
-            | Instruction::Reaches { skip, .. }
-            | Instruction::LocalReaches { skip, .. }
-            | Instruction::ReachesSlot { skip, .. }
-            | Instruction::LocalIs { skip, .. }
-            | Instruction::LocalIsNot { skip, .. }
-            | Instruction::Compare { skip, .. }
-            | Instruction::Chance { skip, .. } = &mut self.list[place]
-            {
-                *skip = (destination - place - 1) as u32;
-            }
+            self.list[place].destination().into_iter().for_each(|to| *to = destination as u32);
         }
     }
 
@@ -88,7 +85,8 @@ impl<V> Assembly<V> {
     /// Makes `node` the running value.
     fn value(&mut self, mut node: Node<V>, aside: u8) {
         if usize::from(aside) + 2 > ASIDE && !node.is_leaf() {
-            return self.list.push(Instruction::Call(Box::new(node.into())));
+            self.list.push(Instruction::Call(self.parts.len() as u32));
+            return self.parts.push(node.into());
         }
         // `a + b + c` leans to the left, by too many levels for recursion on a small stack.
         let mut chain = Vec::new();
@@ -148,7 +146,10 @@ impl<V> Assembly<V> {
             Node::Constant(value) => Instruction::Constant(value),
             Node::Local(index) => Instruction::Local(index),
             Node::Slot(bank, index) => Instruction::Slot(bank, index),
-            Node::Read(variable) => Instruction::Read(variable),
+            Node::Read(variable) => {
+                self.variables.push(*variable);
+                Instruction::Read(self.variables.len() as u32 - 1)
+            }
             Node::Dice(roll) => {
                 roll.as_die().map_or(Instruction::Dice(roll), |sides| Instruction::Die { sides })
             }
@@ -199,7 +200,7 @@ impl<V> Assembly<V> {
     fn either(&mut self, [condition, then, otherwise]: [Node<V>; 3], aside: u8) {
         let failures = self.test(condition, false, aside);
         self.value(then, aside);
-        let done = self.emit_jump(Instruction::Skip(0));
+        let done = self.emit_jump(Instruction::Jump(0));
         self.land(failures);
         self.value(otherwise, aside);
         self.land(done);
@@ -213,7 +214,7 @@ impl<V> Assembly<V> {
             Node::Or(_) => self.chain(node, true, when, aside),
             Node::Chance(probability) => {
                 self.value(*probability, aside);
-                self.emit_jump(Instruction::Chance { when, skip: 0 })
+                self.emit_jump(Instruction::Chance { when, to: 0 })
             }
             Node::Compare(how, sides) => self.compare(how, *sides, when, aside),
             _ => {
@@ -252,7 +253,7 @@ impl<V> Assembly<V> {
     }
 
     fn compare(&mut self, how: Comparison, sides: [Node<V>; 2], when: bool, aside: u8) -> Pending {
-        let (skip, flip) = (0, if when { 1.0 } else { -1.0 });
+        let (to, flip) = (0, if when { 1.0 } else { -1.0 });
         let order = match how {
             Comparison::Greater => Some((flip, flip)),
             Comparison::AtLeast => Some((flip, -flip)),
@@ -266,31 +267,31 @@ impl<V> Assembly<V> {
             }
             ([left, Node::Slot(bank, index)], Some((sign, lean))) => {
                 self.value(left, aside);
-                Instruction::ReachesSlot { bank, index, skip, sign, lean }
+                Instruction::ReachesSlot { bank, index, to, sign, lean }
             }
             ([Node::Slot(bank, index), right], Some((sign, lean))) => {
                 self.value(right, aside);
-                Instruction::ReachesSlot { bank, index, skip, sign: -sign, lean }
+                Instruction::ReachesSlot { bank, index, to, sign: -sign, lean }
             }
             ([Node::Local(index), Node::Constant(value)], None) if (how == Comparison::Equal) == when => {
-                Instruction::LocalIs { index, skip, value, error: tolerance(value) }
+                Instruction::LocalIs { index, to, value, error: tolerance(value) }
             }
             ([Node::Local(index), Node::Constant(value)], None) => {
-                Instruction::LocalIsNot { index, skip, value, error: tolerance(value) }
+                Instruction::LocalIsNot { index, to, value, error: tolerance(value) }
             }
             (sides, _) => {
                 self.operands(sides, aside);
-                Instruction::Compare { how, aside, when, skip }
+                Instruction::Compare { how, aside, when, to }
             }
         };
         self.emit_jump(instruction)
     }
 
-    fn reaches(&mut self, node: Node<V>, sign: f64, bound: f64, aside: u8) -> Instruction<V> {
+    fn reaches(&mut self, node: Node<V>, sign: f64, bound: f64, aside: u8) -> Instruction {
         if let Node::Local(index) = node {
-            return Instruction::LocalReaches { index, skip: 0, sign, bound };
+            return Instruction::LocalReaches { index, to: 0, sign, bound };
         }
         self.value(node, aside);
-        Instruction::Reaches { skip: 0, sign, bound }
+        Instruction::Reaches { to: 0, sign, bound }
     }
 }

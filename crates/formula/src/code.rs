@@ -9,9 +9,9 @@ use crate::{Bank, Binary, Comparison, Roll, Unary};
 pub(crate) const ASIDE: usize = 4;
 
 /// "It" is the running value. An `aside` is the place of a value that was set aside.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[repr(u8)]
-pub(crate) enum Instruction<V> {
+pub(crate) enum Instruction {
     // These replace it.
     Constant(f64),
     Local(u32),
@@ -23,12 +23,12 @@ pub(crate) enum Instruction<V> {
         local: u32,
         times: f64,
     },
-    Read(Box<V>),
+    Read(u32),
     Die {
         sides: u32,
     },
     Dice(Roll),
-    Call(Box<Code<V>>),
+    Call(u32),
     // These have it on their left. All but the last three are shortcuts for the commonest cases.
     AddConstant(f64),
     AddScaledSlot(Bank, u32, f64),
@@ -59,16 +59,16 @@ pub(crate) enum Instruction<V> {
     Random {
         aside: u8,
     },
-    Skip(u32),
-    // These pass over `skip` instructions if they hold. Times a `sign`, every order is a matter of reaching a bound.
+    Jump(u32),
+    // These go on at the instruction `to` if they hold. Times a `sign`, every order is a matter of reaching a bound.
     Reaches {
-        skip: u32,
+        to: u32,
         sign: f64,
         bound: f64,
     },
     LocalReaches {
         index: u32,
-        skip: u32,
+        to: u32,
         sign: f64,
         bound: f64,
     },
@@ -76,19 +76,19 @@ pub(crate) enum Instruction<V> {
     ReachesSlot {
         bank: Bank,
         index: u32,
-        skip: u32,
+        to: u32,
         sign: f64,
         lean: f64,
     },
     LocalIs {
         index: u32,
-        skip: u32,
+        to: u32,
         value: f64,
         error: f64,
     },
     LocalIsNot {
         index: u32,
-        skip: u32,
+        to: u32,
         value: f64,
         error: f64,
     },
@@ -96,23 +96,56 @@ pub(crate) enum Instruction<V> {
         how: Comparison,
         aside: u8,
         when: bool,
-        skip: u32,
+        to: u32,
     },
     Chance {
         when: bool,
-        skip: u32,
+        to: u32,
     },
+    // Only a `Routine` has these.
+    Store(u32),
+    Throw {
+        local: u32,
+        sides: u32,
+    },
+    Require(Bank, u32),
+    Exit(u32),
+}
+
+impl Instruction {
+    /// Where it jumps to, if it may.
+    pub(crate) fn destination(&mut self) -> Option<&mut u32> {
+        match self {
+            Self::Jump(to)
+            | Self::Reaches { to, .. }
+            | Self::LocalReaches { to, .. }
+            | Self::ReachesSlot { to, .. }
+            | Self::LocalIs { to, .. }
+            | Self::LocalIsNot { to, .. }
+            | Self::Compare { to, .. }
+            | Self::Chance { to, .. } => Some(to),
+            _ => None,
+        }
+    }
 }
 
 /// A compiled formula. `V` is whatever else the caller's names can stand for.
 #[derive(Clone, Debug)]
 pub struct Code<V> {
-    pub(crate) instructions: Box<[Instruction<V>]>,
+    pub(crate) instructions: Box<[Instruction]>,
+    /// What its [`Instruction::Read`]s and [`Instruction::Call`]s refer to.
+    pub(crate) variables: Box<[V]>,
+    pub(crate) parts: Box<[Self]>,
     /// Whether it is a condition, which holds if it runs to its end and fails if it jumps past that.
     pub(crate) is_test: bool,
 }
 
 impl<V> Code<V> {
+    /// How many instructions it takes.
+    pub fn size(&self) -> usize {
+        self.instructions.len()
+    }
+
     /// The number, if it is known at load.
     #[inline]
     pub fn constant(&self) -> Option<f64> {
@@ -125,20 +158,8 @@ impl<V> Code<V> {
         if let [Instruction::Slot(bank, index)] = *self.instructions { Some((bank, index)) } else { None }
     }
 
-    /// The number of sides, if all that it does is to roll one die.
-    #[inline]
-    pub fn die(&self) -> Option<u32> {
-        if let [Instruction::Die { sides }] = *self.instructions { Some(sides) } else { None }
-    }
-
-    /// Whether an [`attempt`](Self::attempt) would get nowhere.
-    #[inline(always)]
-    pub fn starts_with_a_read(&self) -> bool {
-        matches!(self.instructions.first(), Some(Instruction::Read(_)))
-    }
-
     /// The caller's name, if that is all that it reads.
     pub fn variable(&self) -> Option<&V> {
-        if let [Instruction::Read(variable)] = &*self.instructions { Some(variable) } else { None }
+        self.variables.first().filter(|_| self.instructions.len() == 1)
     }
 }

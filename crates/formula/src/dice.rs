@@ -69,10 +69,16 @@ impl Roll {
         self.count
     }
 
-    /// Whether it is of a few dice that all count, which take no time worth counting and no memory.
+    /// Whether its dice are so few that they take no time worth counting.
     #[inline(always)]
-    pub fn is_quick(self) -> bool {
-        self.count <= FEW && self.keep == Keep::All
+    pub fn is_few(self) -> bool {
+        self.count <= FEW
+    }
+
+    /// Whether they also all count, and so take no memory.
+    #[inline(always)]
+    pub(crate) fn is_quick(self) -> bool {
+        self.is_few() && self.keep == Keep::All
     }
 
     /// The lowest total.

@@ -222,7 +222,7 @@ fn bad_call<S: Scope>(name: &Name, given: usize, span: &Span) -> Error {
 
 /// The environment of a node whose inputs are all constants: it only watches what happens.
 #[derive(Default)]
-pub(crate) struct Trial {
+struct Trial {
     drew: bool,
     error: Option<EvalError>,
 }

@@ -161,7 +161,7 @@ impl Read for CharacterView<'_, '_> {
 
 /// The parts that a system has changed, for Bevy's change detection. It exists only where somebody
 /// may be looking.
-#[derive(Resource, Default)]
+#[derive(Default)]
 pub(crate) struct Changes(Vec<(Entity, fn(&mut Query<'_, '_, CharacterData>, Entity))>);
 
 impl Changes {
@@ -237,11 +237,11 @@ impl<'w> Characters<'w> {
             .map(|(other, row)| (other.map_or(&mut self.first, |other| &mut self.others[other]), row))
     }
 
-    /// What a character knows and what it carries.
+    /// A part of a character, if it has not moved and nobody has to be told of a change to it.
     #[inline(always)]
-    pub(crate) fn kit(&self, who: Handle) -> (&[Known], &[Carried]) {
-        self.find(who)
-            .map_or((&[], &[]), |(table, row)| (&table.abilities[row].list, &table.inventory[row].list))
+    pub(crate) fn at_hand<T: Part>(&mut self, who: Handle) -> Option<&mut T> {
+        let is_at_hand = self.changes.is_none() && self.is_in_place(who);
+        T::column_mut(&mut self.first).get_mut(who.row as usize).filter(|_| is_at_hand)
     }
 
     /// All parts of a character, which are marked as changed.

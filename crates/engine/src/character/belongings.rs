@@ -1,8 +1,10 @@
 //! What a character knows, carries and bears.
 
+use std::hint::select_unpredictable;
+
 use bevy_ecs::prelude::*;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{CharacterId, FeatureId, GrantId, PARAMS, Profile, Rules, STACKS};
+use skirmish_rules::program::{CharacterId, FeatureId, GrantId, GrantSet, PARAMS, Profile, Rules, STACKS};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +46,24 @@ impl Abilities {
             self.list.retain(|known| rules.feature(known.ability).slot != slot);
         }
         self.list.push(Known { ability, ready_in: 0 });
+    }
+
+    /// Makes an ability wait for the end of so many turns, and takes it out of its owner's `kit`.
+    #[inline(always)]
+    pub(crate) fn start_cooldown(&mut self, ability: GrantId, turns: u32, kit: &mut GrantSet) {
+        for known in &mut self.list {
+            known.ready_in = select_unpredictable(known.ability == ability, turns, known.ready_in);
+        }
+        *kit = kit.without(GrantSet::of(ability));
+    }
+
+    /// Counts turns off every cooldown, and adds what is ready to its owner's `kit`.
+    #[inline(always)]
+    pub(crate) fn cool_down(&mut self, turns: u32, kit: &mut GrantSet) {
+        *kit = self.list.iter_mut().fold(*kit, |kit, known| {
+            known.ready_in = known.ready_in.saturating_sub(turns);
+            select_unpredictable(known.ready_in == 0, kit.union(GrantSet::of(known.ability)), kit)
+        });
     }
 
     /// The name of each, and whether it is off cooldown.

@@ -16,6 +16,14 @@ pub(crate) struct Gauge {
     pub(crate) max: Fixed,
 }
 
+impl Gauge {
+    /// Adds to it, within its bounds.
+    #[inline(always)]
+    pub(crate) fn shift(&mut self, amount: Fixed, min: Fixed) {
+        self.current = (self.current + amount).min(self.max).max(min);
+    }
+}
+
 /// A character's health. At 0 it is defeated.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Health(pub(crate) Gauge);

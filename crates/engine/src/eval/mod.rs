@@ -1,7 +1,6 @@
 //! Evaluates formulas against a battle. It draws dice, and changes nothing else.
 
 mod explain;
-mod nearby;
 mod select;
 mod stats;
 mod text;
@@ -10,7 +9,6 @@ use skirmish_formula::{Bank, Env, EvalError, Fixed, Progress, Roll, number};
 use skirmish_rules::Span;
 use skirmish_rules::program::*;
 
-pub(crate) use nearby::Nearby;
 pub(crate) use select::pick_directly;
 pub(crate) use text::Words;
 
@@ -20,6 +18,17 @@ use crate::state::{Dice, Ending, Flow, Journal, Occasion, Parties, Roster};
 /// The most characters, dice and stats that one action's formulas may go through. Sums can nest, so
 /// without it one short formula could take for ever.
 const MAX_EFFORT: u32 = 200_000_000;
+
+/// Whether a condition holds, if that takes nothing but readings. The attempt changes nothing.
+#[inline(always)]
+pub(crate) fn holds_at_once(
+    condition: &Formula,
+    locals: &[f64],
+    roster: &Roster,
+    parties: [CharacterId; 3],
+) -> Option<bool> {
+    condition.chain.as_ref()?.attempt(locals, roster.at_hand(parties, None)).ok().map(number::holds)
+}
 
 /// What a formula can see.
 pub(crate) struct Sight<'a, C> {
@@ -123,7 +132,7 @@ impl<'a, C: Read> Eval<'a, C> {
         result
     }
 
-    /// The value of a formula whose [`attempt`] has stopped.
+    /// The value of a formula whose chain is stuck.
     #[inline(always)]
     pub(crate) fn finish(&mut self, formula: &'a Formula, progress: Progress) -> f64 {
         self.blame = &formula.span;
@@ -133,12 +142,10 @@ impl<'a, C: Read> Eval<'a, C> {
     #[inline(always)]
     pub(crate) fn value(&mut self, formula: &'a Formula) -> f64 {
         self.blame = &formula.span;
-        let attempted = if formula.code.starts_with_a_read() {
-            Err(Progress::default())
-        } else {
-            nearby::attempt(formula, self.locals, self.sight.roster, &{ self.parties }, self.dice)
-        };
-        attempted.unwrap_or_else(|progress| self.finish(formula, progress))
+        let Some(chain) = &formula.chain else { return self.finish(formula, Progress::default()) };
+        chain
+            .attempt(self.locals, self.sight.roster.at_hand(self.parties, self.dice.stream()))
+            .unwrap_or_else(|progress| self.finish(formula, progress))
     }
 
     #[inline(always)]
@@ -319,7 +326,7 @@ impl<C: Read> Env<Variable> for Eval<'_, C> {
 
     #[inline(always)]
     fn roll(&mut self, roll: Roll) -> u64 {
-        if roll.count() <= 64 { self.dice.roll(roll) } else { self.roll_many(roll) }
+        if roll.is_few() { self.dice.roll(roll) } else { self.roll_many(roll) }
     }
 
     #[inline]

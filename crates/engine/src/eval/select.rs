@@ -6,7 +6,7 @@ use skirmish_rules::program::{
 };
 use smallvec::SmallVec;
 
-use super::{Eval, MAX_EFFORT};
+use super::{Eval, MAX_EFFORT, holds_at_once};
 use crate::character::Read;
 use crate::state::{Dice, Journal, Roster};
 
@@ -108,11 +108,44 @@ impl<'a, C: Read> Eval<'a, C> {
     }
 
     /// The one character that a selector picks. For an area it is enough that there is one.
-    #[inline(never)]
     pub(crate) fn aim(&mut self, selector: &'a Selector, is_area: bool) -> Option<CharacterId> {
-        let (roster, owner) = (self.sight.roster, self.owner());
-        pick_directly(roster, self.dice, self.journal, owner, selector.side, selector.route(), is_area)
-            .unwrap_or_else(|| if is_area { self.first_candidate(selector) } else { self.search(selector) })
+        let (roster, owner, route) = (self.sight.roster, self.owner(), selector.route());
+        pick_directly(roster, self.dice, self.journal, owner, selector, route, is_area)
+            .unwrap_or_else(|| self.search_by(selector, route, is_area))
+    }
+
+    /// The same, where it cannot be picked directly.
+    #[inline(never)]
+    pub(crate) fn search_by(
+        &mut self,
+        selector: &'a Selector,
+        route: Route,
+        is_area: bool,
+    ) -> Option<CharacterId> {
+        match route {
+            _ if is_area => self.first_candidate(selector),
+            Route::ByReading { index, sign }
+                if let Some(found) = self.lowest_at_once(selector, index, sign) =>
+            {
+                found
+            }
+            _ => self.search(selector),
+        }
+    }
+
+    /// The pick by a reading among those who pass the filters, if those need nothing but readings.
+    #[inline(always)]
+    fn lowest_at_once(&mut self, selector: &Selector, index: u32, sign: f64) -> Option<Option<CharacterId>> {
+        let (roster, [owner, _, source]) = (self.sight.roster, self.parties);
+        let candidates =
+            roster.only(selector.side, self.own_team()).filter(|_| self.journal.effort <= MAX_EFFORT)?;
+        let found = roster.lowest(candidates, index as usize, sign, |id| {
+            selector.filters.iter().try_fold(roster.stands(id), |passes, filter| {
+                Some(passes && holds_at_once(filter, self.locals, roster, [owner, id, source])?)
+            })
+        })?;
+        self.journal.effort += candidates.len() as u32;
+        Some(found)
     }
 
     fn search(&mut self, selector: &'a Selector) -> Option<CharacterId> {
@@ -195,23 +228,35 @@ pub(crate) fn pick_directly(
     dice: &mut Dice,
     journal: &mut Journal,
     owner: CharacterId,
-    side: Side,
+    selector: &Selector,
     route: Route,
     is_area: bool,
 ) -> Option<Option<CharacterId>> {
-    let seat = &roster[owner];
+    let (seat, side) = (&roster[owner], selector.side);
     match route {
         Route::Owner => Some(seat.is(State::Any).then_some(owner)),
         Route::FirstEnemy => Some(roster.first_enemy(seat.team)),
         Route::Random if !is_area => Some(random_standing(roster, side, seat.team, dice)),
         // At the limit, the search says so.
-        Route::ByReading { index, sign } if !is_area && journal.effort <= MAX_EFFORT => {
+        Route::ByReading { index, sign }
+            if !is_area && selector.filters.is_empty() && journal.effort <= MAX_EFFORT =>
+        {
             let candidates = roster.only(side, seat.team)?;
             journal.effort += candidates.len() as u32;
-            roster.lowest(candidates, index as usize, sign)
+            lowest(roster, candidates, index, sign)
         }
         _ => None,
     }
+}
+
+#[inline(never)]
+fn lowest(
+    roster: &Roster,
+    candidates: &[CharacterId],
+    reading: u32,
+    sign: f64,
+) -> Option<Option<CharacterId>> {
+    roster.lowest(candidates, reading as usize, sign, |_| Some(true))
 }
 
 #[inline(never)]

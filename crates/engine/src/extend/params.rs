@@ -14,8 +14,8 @@ use bevy_ecs::system::SystemParam;
 use skirmish_rules::program::{CharacterId, Deed, Op};
 
 use super::Context;
+use crate::battles::BattleData;
 use crate::character::CharacterView;
-use crate::scene::BattleData;
 use crate::state::{Battle, Blow, Next, Pass};
 use crate::{Defeat, Phase, Prompt};
 

@@ -56,6 +56,7 @@ impl Scene<'_, '_> {
         if let Some(abilities) = self.characters.get_mut::<Abilities>(self.handle(who)) {
             abilities.learn(&self.program.rules, ability);
         }
+        self.note_kit(who);
         self.log_change(Line::Learn, who, ability, |who, ability| EventKind::Learn { who, ability });
         Ok(())
     }
@@ -66,6 +67,7 @@ impl Scene<'_, '_> {
         if let Some(abilities) = self.characters.get_mut::<Abilities>(self.handle(who)) {
             abilities.list.retain(|known| known.ability != ability);
         }
+        self.note_kit(who);
         self.log_change(Line::Forget, who, ability, |who, ability| EventKind::Forget { who, ability });
         Ok(())
     }
@@ -75,6 +77,7 @@ impl Scene<'_, '_> {
         if let Some(inventory) = self.characters.get_mut::<Inventory>(self.handle(who)) {
             change(inventory);
         }
+        self.note_kit(who);
         self.refresh(who, self.program.rules.feature(item).affects);
     }
 
@@ -86,6 +89,7 @@ impl Scene<'_, '_> {
         if let Some(inventory) = self.characters.get_mut::<Inventory>(self.handle(who)) {
             inventory.add(rules, item, count);
         }
+        self.note_kit(who);
         // An item with a slot changes nothing until it is equipped.
         if rules.feature(item).slot.is_none() {
             self.refresh(who, rules.feature(item).affects);

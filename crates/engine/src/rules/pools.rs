@@ -32,7 +32,7 @@ impl Scene<'_, '_> {
             return Default::default();
         };
         let before = gauge.current;
-        gauge.current = (before + amount).min(gauge.max).max(min);
+        gauge.shift(amount, min);
         self.battle.roster.note_pool(who, pool, gauge.current);
         (gauge.current - before, gauge.current)
     }

@@ -1,7 +1,7 @@
 //! Keeps what is stored about a character up to date: its summary, its stats, and the pools that they bound.
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, Id, PoolId, Program, StatSet};
+use skirmish_rules::program::{CharacterId, GrantSet, Id, PoolId, Program, StatSet};
 
 use crate::Stats;
 use crate::character::Read;
@@ -28,6 +28,25 @@ impl Scene<'_, '_> {
         self.battle.roster.set_summary(who, summary);
     }
 
+    /// Must follow a change to a character's level before any formula is evaluated.
+    pub(crate) fn note_level(&mut self, who: CharacterId) {
+        self.battle.roster.readings_mut(who)[self.program.rules.level_reading()] =
+            self.characters.experience(self.handle(who)).level.into();
+    }
+
+    /// The abilities that a character has off cooldown, and the items that it carries.
+    pub(crate) fn kit(&self, who: CharacterId) -> GrantSet {
+        let handle = self.handle(who);
+        let ready = self.characters.abilities(handle).iter().filter(|known| known.ready_in == 0);
+        let items = self.characters.items(handle).iter().map(|carried| carried.item);
+        ready.map(|known| known.ability).chain(items).map(GrantSet::of).fold(GrantSet::EMPTY, GrantSet::union)
+    }
+
+    /// Must follow every change to a character's abilities or items.
+    pub(crate) fn note_kit(&mut self, who: CharacterId) {
+        *self.battle.roster.kit_mut(who) = self.kit(who);
+    }
+
     /// Must follow every change to a character's level, statuses or items in effect. It works out the
     /// `stale` stats again, which for a new level are all.
     pub(crate) fn refresh(&mut self, who: CharacterId, stale: StatSet) {
@@ -37,8 +56,8 @@ impl Scene<'_, '_> {
         }
         let (program, handle) = (self.program, self.handle(who));
         if stale == StatSet::ALL {
-            self.battle.roster.readings_mut(who)[program.rules.level_reading()] =
-                self.characters.experience(handle).level.into();
+            self.note_level(who);
+            self.note_kit(who);
         }
         for &stat in program.script.profiles[self.battle.roster[who].profile]
             .stat_order

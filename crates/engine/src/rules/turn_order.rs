@@ -22,7 +22,7 @@ impl Scene<'_, '_> {
         if !self.line_lasts(seats) {
             self.rearrange_line(seats);
         }
-        self.battle.flow.left = self.battle.flow.line.0.len() as u32;
+        self.battle.flow.left = self.battle.flow.line.len() as u32;
     }
 
     /// Whether the line of the last round will do for one with this many seats.
@@ -60,7 +60,7 @@ impl Scene<'_, '_> {
             });
         }
         (self.battle.flow.left, self.battle.flow.stage) =
-            (self.battle.flow.line.0.len() as u32, Stage::NextTurn);
+            (self.battle.flow.line.len() as u32, Stage::NextTurn);
     }
 
     /// Gives a place at the back to each of the first `seats` that has none yet and is `wanted`.
@@ -111,7 +111,7 @@ impl Scene<'_, '_> {
     #[inline(never)]
     fn sort_line(&mut self, seats: usize, score: impl FnMut(&mut Self, CharacterId) -> Fixed) {
         let ranking = self.rank(|who| who.index() < seats, score);
-        self.battle.flow.line.0.clear();
+        self.battle.flow.line.clear();
         ranking
             .into_iter()
             .for_each(|(_, who)| self.battle.flow.line.join(Place { who, ..Place::default() }));
@@ -122,7 +122,7 @@ impl Scene<'_, '_> {
     fn start_timeline_round(&mut self, seats: usize, delay: &ActionFormula) {
         let (now, roster) = (std::mem::take(&mut self.battle.flow.now), &self.battle.roster);
         let mut in_line: SmallVec<[bool; 64]> = smallvec::smallvec![false; roster.seats().len()];
-        self.battle.flow.line.0.retain_mut(|place| {
+        self.battle.flow.line.retain_mut(|place| {
             (place.at, place.came_up, in_line[place.who.index()]) = (place.at - now, false, true);
             roster.stands(place.who)
         });

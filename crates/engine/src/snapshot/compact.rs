@@ -8,9 +8,10 @@ use bevy_ecs::system::SystemState;
 use skirmish_rules::program::{CharacterId, Id, ProfileId, Uses};
 
 use super::pack::{Pack, pack_numbers, pack_records, refill_numbers, refill_records};
+use crate::battles::{BattleData, Battles};
 use crate::character::CharacterData;
 use crate::control::{despawn_beyond, spawn_character};
-use crate::scene::{BattleData, Battles, Scene};
+use crate::scene::Scene;
 use crate::state::{Agenda, Battle, Dice, Flow, Roster, Rulebook, Seat, Summoned};
 use crate::{Extensions, SaveError};
 
@@ -74,7 +75,7 @@ impl Snapshots {
         pack_flow(flow, &program.uses, out);
         pack_agenda(agenda, out);
         roster.summons.pack(out);
-        roster.seats().iter().for_each(|seat| (seat.presence(), seat.summary).pack(out));
+        roster.seats().iter().for_each(|seat| (seat.presence(), (seat.summary, seat.kit)).pack(out));
         pack_numbers(roster.all_readings(), out);
         for seat in roster.seats().iter() {
             let parts = characters.get(seat.handle.entity).map_err(|_| SaveError::NoBattle)?;
@@ -169,7 +170,8 @@ fn refill(scene: &mut Scene<'_, '_>, input: &mut &[u8], at: &Position) {
     (journal.fault, journal.effort) = (None, 0);
     roster.summons.refill(input);
     for who in roster.seats().ids() {
-        let (presence, summary) = Pack::unpack(input);
+        let (presence, (summary, kit)) = Pack::unpack(input);
+        *roster.kit_mut(who) = kit;
         roster.set_presence(who, presence);
         roster.set_summary(who, summary);
     }
@@ -229,7 +231,7 @@ fn refill_agenda(agenda: &mut Agenda, input: &mut &[u8]) {
 
 fn pack_flow(flow: &Flow, uses: &Uses, out: &mut Vec<u8>) {
     pack_progress(flow, out);
-    flow.line.0.pack(out);
+    flow.line.pack(out);
     for (read, counter) in
         [(uses.round, flow.round.into()), (uses.rounds, flow.rounds), (uses.actions, flow.actions)]
     {
@@ -241,7 +243,7 @@ fn pack_flow(flow: &Flow, uses: &Uses, out: &mut Vec<u8>) {
 
 fn refill_flow(flow: &mut Flow, uses: &Uses, input: &mut &[u8], at: &Position) {
     refill_progress(flow, input);
-    flow.line.0.refill(input);
+    flow.line.refill(input);
     // The counters are in the bytes only to tell states apart.
     [uses.round, uses.rounds, uses.actions]
         .into_iter()

@@ -2,7 +2,7 @@
 //!
 //! The macros take every field apart by name, so a field that is added without being packed does not compile.
 
-use std::collections::VecDeque;
+use std::num::NonZeroU32;
 
 use skirmish_formula::Fixed;
 use skirmish_rules::program::*;
@@ -74,8 +74,10 @@ macro_rules! pack_as_number {
 pack_as_number! {
     u8: u8::to_le_bytes, u8::from_le_bytes;
     u32: u64::from, |n: u64| n as u32;
+    NonZeroU32: NonZeroU32::get, |n: u32| NonZeroU32::MIN.saturating_add(n - 1);
     usize: |n| n as u64, |n: u64| n as usize;
     Moments: |moments: Moments| moments.0, Moments;
+    GrantSet: |set: GrantSet| set.0, GrantSet;
     bool: u8::from, |n: u8| n != 0;
     // Adding 0 makes the two zeros one.
     f64: |x: f64| (x + 0.0).to_le_bytes(), f64::from_le_bytes;
@@ -192,7 +194,7 @@ macro_rules! pack_lists {
             }
 
             fn unpack(input: &mut &[u8]) -> Self {
-                let mut list = Self::new();
+                let mut list = Self::default();
                 list.refill(input);
                 list
             }
@@ -208,7 +210,7 @@ macro_rules! pack_lists {
 
 pack_lists! {
     [T: Pack] Vec<T>, push;
-    [T: Pack] VecDeque<T>, push_back;
+    [T: Pack + Copy] TurnQueue<T>, join;
     [A: Array<Item: Pack>] SmallVec<A>, push;
 }
 

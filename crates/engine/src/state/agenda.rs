@@ -4,7 +4,8 @@
 
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{
-    Address, CharacterId, FeatureId, GrantId, Moment, PARAMS, Party, PoolId, ProfileId, TriggerId, Word,
+    Address, CharacterId, FEW_LOCALS, FeatureId, GrantId, Moment, PARAMS, Party, PoolId, ProfileId,
+    TriggerId, Word,
 };
 
 use super::EventId;
@@ -265,10 +266,11 @@ impl Agenda {
     #[inline(always)]
     pub(crate) fn push_frame(&mut self, frame: Frame, locals: &[f64], size: u32) {
         let start = self.locals.len();
-        if size <= 6 && locals.len() <= PARAMS {
+        if size as usize <= FEW_LOCALS && locals.len() <= PARAMS {
             // A few fixed stores, where an exact length would take two calls.
             let [amount, stacks, dealt] = locals.first_chunk().copied().unwrap_or_default();
-            self.locals.extend_from_slice(&[amount, stacks, dealt, 0.0, 0.0, 0.0]);
+            let few: [f64; FEW_LOCALS] = [amount, stacks, dealt, 0.0, 0.0, 0.0];
+            self.locals.extend_from_slice(&few);
         } else {
             self.push_many_locals(locals, size);
         }
@@ -279,9 +281,28 @@ impl Agenda {
 
     #[inline(never)]
     fn push_many_locals(&mut self, locals: &[f64], size: u32) {
-        let end = self.locals.len() + locals.len().max(size as usize);
+        let end = self.locals.len() + locals.len().max(size as usize).max(FEW_LOCALS);
         self.locals.extend_from_slice(locals);
         self.locals.resize(end, 0.0);
+    }
+
+    /// Whether it can [`start`](Self::start) without allocating.
+    #[inline(always)]
+    pub(crate) fn has_room(&self) -> bool {
+        self.tasks.capacity() > 0 && self.locals.capacity() >= FEW_LOCALS
+    }
+
+    /// Puts a list with few locals on the empty agenda.
+    #[inline(always)]
+    pub(crate) fn start(&mut self, frame: Frame, locals: &[f64; FEW_LOCALS]) {
+        debug_assert!(self.tasks.is_empty() && self.locals.is_empty() && self.picked.is_empty());
+        // Told that they are empty, the compiler leaves out the code that would make room.
+        self.tasks.clear();
+        self.tasks.push(Task::Run { frame });
+        self.locals.clear();
+        for local in locals {
+            self.locals.push(*local);
+        }
     }
 
     /// The list that is being run.
@@ -297,14 +318,24 @@ impl Agenda {
         frame
     }
 
+    /// Empties the agenda if all that it has is an action's own list, and that has ended.
+    #[inline(always)]
+    pub(crate) fn drop_sole_list(&mut self) -> bool {
+        let has_ended =
+            matches!(self.tasks[..], [Task::Run { frame: Frame { finished: true, trigger: None, .. } }]);
+        if has_ended {
+            self.tasks.clear();
+            self.locals.clear();
+            self.picked.clear();
+        }
+        has_ended
+    }
+
     /// Pops the lists on top that have ended or been cancelled.
     #[inline(always)]
     pub(crate) fn drop_finished(&mut self) {
-        // Usually there is just an action's own list.
-        if let [Task::Run { frame: Frame { finished: true, trigger: None, .. } }] = self.tasks[..] {
-            self.tasks.clear();
-            self.locals.clear();
-            return self.picked.clear();
+        if self.drop_sole_list() {
+            return;
         }
         while let Some(Task::Run { frame }) = self.tasks.last()
             && frame.finished

@@ -3,10 +3,7 @@
 //! Sampling draws from the battle's own stream. For exact odds a [`Tape`] takes its place, and
 //! answers each question in turn with every answer that it can have.
 
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
-
-use skirmish_formula::Roll;
+use skirmish_formula::{Roll, Stream};
 
 use super::Tape;
 
@@ -33,16 +30,11 @@ impl Dice {
     }
 
     pub(crate) fn from_state(state: [u64; 4]) -> Self {
-        let mut bytes = [0; 32];
-        for (chunk, word) in bytes.as_chunks_mut().0.iter_mut().zip(state) {
-            *chunk = word.to_le_bytes();
-        }
-        Self { stream: Stream(Xoshiro256PlusPlus::from_seed(bytes)), tape: None }
+        Self { stream: Stream::from_state(state), tape: None }
     }
 
     pub(crate) fn state(&self) -> [u64; 4] {
-        let bytes = self.stream.0.state();
-        std::array::from_fn(|index| u64::from_le_bytes(bytes.as_chunks().0[index]))
+        self.stream.state()
     }
 
     /// The stream, unless a tape has taken its place.
@@ -92,37 +84,4 @@ impl Dice {
     pub(crate) fn wants_break(&self) -> bool {
         self.tape.as_ref().is_some_and(|tape| tape.wants_break())
     }
-}
-
-/// A battle's random numbers.
-#[derive(Debug)]
-pub(crate) struct Stream(Xoshiro256PlusPlus);
-
-impl Stream {
-    /// Lemire's method, which is exactly uniform. It is written out because its output must never change.
-    #[inline(always)]
-    pub(crate) fn below(&mut self, count: u64) -> u64 {
-        loop {
-            let wide = u128::from(self.0.next_u64()) * u128::from(count);
-            if wide as u64 >= count || is_fair(wide as u64, count) {
-                return (wide >> 64) as u64;
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn chance(&mut self, probability: f64) -> bool {
-        ((self.0.next_u64() >> 11) as i64 as f64) < probability * (1_u64 << 53) as f64
-    }
-
-    #[inline(always)]
-    pub(crate) fn roll(&mut self, roll: Roll) -> u64 {
-        roll.throw(|sides| self.below(sides))
-    }
-}
-
-#[inline(always)]
-fn is_fair(fraction: u64, count: u64) -> bool {
-    std::hint::cold_path();
-    fraction >= count.wrapping_neg() % count
 }

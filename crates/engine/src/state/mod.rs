@@ -100,33 +100,60 @@ impl Next {
         }
     }
 
-    /// Where this is among up to 64 `nexts`. That is as good as random, so they are
-    /// gathered without a branch, eight at a time.
-    #[inline(always)]
-    pub(crate) fn places_among(self, nexts: &[Self]) -> impl Iterator<Item = usize> + use<> {
-        let mut bits = self.bits_among(nexts);
-        std::iter::from_fn(move || {
-            let place = NonZeroU64::new(bits)?.trailing_zeros() as usize;
-            bits &= bits - 1;
-            Some(place)
-        })
-    }
-
+    /// Where this is among a few `nexts`. That is as good as random, so they are gathered without a
+    /// branch, eight at a time.
     #[inline(never)]
-    fn bits_among(self, nexts: &[Self]) -> u64 {
+    pub(crate) fn places_among(self, nexts: &[Self]) -> Places {
         let (eights, rest) = nexts.as_chunks::<8>();
         let last = rest.iter().rev().fold(0, |bits, next| bits << 1 | u64::from(*next == self));
-        eights.iter().rev().fold(last, |bits, eight| {
+        Places(eights.iter().rev().fold(last, |bits, eight| {
             const ONES: u64 = u64::MAX / 0xFF;
             let differences = u64::from_le_bytes(eight.map(|next| next as u8)) ^ (ONES * self as u64);
             // The top bit of each byte that matches, and then all of those in the top byte.
             let matches = (ONES * 0x80 - differences) & (ONES * 0x80);
             bits << 8 | matches.wrapping_mul(0x0002_0408_1020_4081) >> 56
-        })
+        }))
     }
 
     /// Whether another pass would move it on.
     pub(crate) fn is_active(self) -> bool {
         !matches!(self, Self::Rest | Self::Prompt | Self::Done)
+    }
+}
+
+/// Some places in a group of battles.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Places(u64);
+
+impl Places {
+    /// How large the group may be.
+    pub(crate) const MOST: usize = u64::BITS as usize;
+
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn first(self) -> Option<usize> {
+        Some(NonZeroU64::new(self.0)?.trailing_zeros() as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn drop_first(&mut self) {
+        self.0 &= self.0.wrapping_sub(1);
+    }
+
+    #[inline(always)]
+    pub(crate) fn add_first_of(&mut self, others: Self) {
+        self.0 |= others.0 & others.0.wrapping_neg();
+    }
+}
+
+impl Iterator for Places {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        self.first().inspect(|_| self.drop_first())
     }
 }

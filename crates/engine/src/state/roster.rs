@@ -6,12 +6,15 @@ use std::hint::select_unpredictable;
 use std::iter::repeat_n;
 
 use bevy_ecs::prelude::*;
-use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, Id, PoolId, Program, Side, Table, TeamId};
+use skirmish_formula::{AtHand, Fixed, Stream};
+use skirmish_rules::program::{CharacterId, GrantSet, Id, PoolId, Program, Side, Table, TeamId};
 
 use super::counts::Counts;
 use super::standing::Standing;
 use super::{Battle, Ending, Presence, Seat, Summary};
+
+/// A rank that no reading comes near, or changes by being added to it.
+const OUT: f64 = 1e100;
 
 #[derive(Debug, Default)]
 struct Team {
@@ -46,10 +49,12 @@ pub(crate) struct Roster {
     standing_by_team: Counts,
     /// How many have been summoned under each name.
     pub(crate) summons: Vec<u32>,
-    /// Seat by seat, a copy of what is in each pool, of the level and of each stored stat, as formulas read them.
+    /// Seat by seat, a copy of what is in each pool, of whether it stands, of the level and of each stored stat,
+    /// as formulas read them.
     /// They do so all the time, and finding a component costs more than most formulas do.
     readings: Vec<f64>,
     readings_each: usize,
+    standing_reading: usize,
 }
 
 impl std::ops::Index<CharacterId> for Roster {
@@ -111,6 +116,17 @@ impl Roster {
         &mut self.readings[id.index() * self.readings_each..][..self.readings_each]
     }
 
+    /// What a formula about `parties` needs most often, with chance if it has a `stream`.
+    #[inline(always)]
+    pub(crate) fn at_hand<'a>(
+        &'a self,
+        parties: [CharacterId; 3],
+        stream: Option<&'a mut Stream>,
+    ) -> AtHand<'a> {
+        let start = |party: usize| parties[party].index() * self.readings_each;
+        AtHand { entries: &self.readings, banks: [start(0), start(1), start(2)], stream }
+    }
+
     pub(crate) fn all_readings(&self) -> &[f64] {
         &self.readings
     }
@@ -130,6 +146,11 @@ impl Roster {
         self.seats[id].summary = summary;
     }
 
+    #[inline(always)]
+    pub(crate) fn kit_mut(&mut self, id: CharacterId) -> &mut GrantSet {
+        &mut self.seats[id].kit
+    }
+
     pub(crate) fn set_controlled(&mut self, id: CharacterId, controlled: bool) {
         self.seats[id].controlled = controlled;
     }
@@ -137,7 +158,7 @@ impl Roster {
     /// Adds a seat for a character who is still waiting.
     pub(crate) fn add(&mut self, program: &Program, mut seat: Seat) -> CharacterId {
         let (others, stats) = (program.rules.level_reading() + 1, program.rules.stats.len());
-        self.readings_each = others + stats;
+        (self.readings_each, self.standing_reading) = (others + stats, program.rules.standing_reading());
         self.readings.extend(repeat_n(0.0, others).chain(repeat_n(f64::NAN, stats)));
         while self.teams.len() <= seat.team.index() {
             self.teams.push(Team::default());
@@ -177,6 +198,7 @@ impl Roster {
 
     #[inline(always)]
     fn count(&mut self, id: CharacterId, change: i32) {
+        self.readings[id.index() * self.readings_each + self.standing_reading] = f64::from(change > 0);
         let Seat { team, rank, .. } = self.seats[id];
         let standing = &mut self.teams[team].standing;
         self.teams_standing -= u32::from(standing.total() > 0);
@@ -245,30 +267,33 @@ impl Roster {
     /// That list, if it holds nobody else. With more than two teams it has allies among the enemies.
     #[inline(always)]
     pub(crate) fn only(&self, side: Side, team: TeamId) -> Option<&[CharacterId]> {
-        (side != Side::Enemies || self.teams.len() == 2).then(|| self.including(side, team))
+        match (side, &*self.teams) {
+            (Side::Enemies, teams @ [_, _]) => Some(&teams[!team.index() % 2].members),
+            (Side::Enemies, _) => None,
+            _ => Some(self.including(side, team)),
+        }
     }
 
-    /// Whoever stands among `candidates` and has the lowest reading times `sign`, unless one is not stored.
-    /// Who stands and who is lowest are hard to predict, so it does without branches on either.
-    #[inline(never)]
+    /// Whoever stands among `candidates`, `qualifies` and has the lowest reading times `sign`, unless that cannot
+    /// be told. Who stands and who is lowest are hard to predict, so it does without branches on either.
+    #[inline(always)]
     pub(crate) fn lowest(
         &self,
         candidates: &[CharacterId],
         reading: usize,
         sign: f64,
+        mut qualifies: impl FnMut(CharacterId) -> Option<bool>,
     ) -> Option<Option<CharacterId>> {
-        let (mut best, mut lowest) = (CharacterId::default(), f64::INFINITY);
+        let (mut best, mut lowest, mut sum) = (CharacterId::default(), OUT, 0.0);
         for &id in candidates {
-            let rank = sign * self.reading(id, reading);
-            if rank.is_nan() {
-                return None;
-            }
+            let is_out = 1.0 - self.reading(id, self.standing_reading) * f64::from(qualifies(id)?);
             // Stored numbers are equal or a millionth apart, so there is no float error to forgive.
-            let rank = rank + const { &[f64::INFINITY, 0.0] }[usize::from(self.stands(id))];
+            let rank = sign * self.reading(id, reading) + is_out * OUT;
             best = select_unpredictable(rank < lowest, id, best);
-            lowest = if rank < lowest { rank } else { lowest };
+            (lowest, sum) = (if rank < lowest { rank } else { lowest }, sum + rank);
         }
-        Some((lowest < f64::INFINITY).then_some(best))
+        // A reading that is not stored is NaN.
+        (!sum.is_nan()).then_some((lowest < OUT).then_some(best))
     }
 
     /// How many stand on `side`, as seen from `team`.

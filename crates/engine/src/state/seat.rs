@@ -1,9 +1,10 @@
 //! A character's place in its battle.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use skirmish_rules::program::{CharacterId, ClassId, Moments, ProfileId, Program, State, TeamId};
+use skirmish_rules::program::{CharacterId, ClassId, GrantSet, Moments, ProfileId, Program, State, TeamId};
 
 use crate::character::Handle;
 
@@ -20,7 +21,7 @@ pub(crate) enum Presence {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Summoned {
     /// The number in its name.
-    pub(crate) number: u32,
+    pub(crate) number: NonZeroU32,
     /// The scenario's character that it, or its summoner, was summoned by.
     pub(crate) by: CharacterId,
 }
@@ -40,6 +41,8 @@ pub(crate) struct Summary {
 #[repr(align(64))]
 pub(crate) struct Seat {
     pub(crate) summary: Summary,
+    /// Its items, and those of its abilities that are off cooldown.
+    pub(crate) kit: GrantSet,
     pub(crate) handle: Handle,
     pub(crate) profile: ProfileId,
     pub(crate) class: ClassId,
@@ -55,6 +58,8 @@ pub(crate) struct Seat {
     pub(super) rank: u32,
 }
 
+const _: () = assert!(size_of::<Seat>() == 64);
+
 impl Seat {
     pub(crate) fn new(
         program: &Program,
@@ -66,6 +71,7 @@ impl Seat {
         let class = program.script.profiles[profile].class;
         Self {
             summary: Summary::default(),
+            kit: GrantSet::EMPTY,
             handle: Handle::PLACEHOLDER,
             profile,
             class,

@@ -1,37 +1,75 @@
 //! The line in which characters wait for their turns.
 
-use std::collections::VecDeque;
-
 /// A line of people, or of anything that stands for them. The front is next.
+///
+/// It is no `VecDeque`, because most lines are only ever read, and finding a place in a ring costs more.
 #[derive(Clone, Debug)]
-pub struct TurnQueue<T>(pub(crate) VecDeque<T>);
+pub struct TurnQueue<T> {
+    places: Vec<T>,
+    /// How many at the front of `places` have left.
+    gone: usize,
+}
 
 impl<T> Default for TurnQueue<T> {
     fn default() -> Self {
-        Self(VecDeque::new())
+        Self { places: Vec::new(), gone: 0 }
+    }
+}
+
+impl<T> FromIterator<T> for TurnQueue<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(line: I) -> Self {
+        Self { places: line.into_iter().collect(), gone: 0 }
     }
 }
 
 impl<T: Copy> TurnQueue<T> {
     /// Adds one at the back.
     pub fn join(&mut self, one: T) {
-        self.0.push_back(one);
+        self.places.push(one);
     }
 
     /// Adds one behind all whose `key` is no later. The line must be in the order of `key`.
     pub fn join_by<K: Ord>(&mut self, one: T, key: impl Fn(&T) -> K) {
-        let place = self.0.partition_point(|other| key(other) <= key(&one));
-        self.0.insert(place, one);
-    }
-
-    /// The one with `behind` others behind it.
-    #[inline]
-    pub(crate) fn before_last(&self, behind: usize) -> Option<T> {
-        self.0.get(self.0.len().wrapping_sub(behind.wrapping_add(1))).copied()
+        let place = self.places[self.gone..].partition_point(|other| key(other) <= key(&one));
+        self.places.insert(self.gone + place, one);
     }
 
     /// Takes the one at the front out of the line.
     pub fn leave(&mut self) -> Option<T> {
-        self.0.pop_front()
+        let first = *self.places.get(self.gone)?;
+        self.gone += 1;
+        if self.gone > self.len() {
+            self.forget_the_gone();
+        }
+        Some(first)
+    }
+
+    fn forget_the_gone(&mut self) {
+        self.places.drain(..std::mem::take(&mut self.gone));
+    }
+
+    /// The one with `behind` others behind it, who must be fewer than the line is long.
+    #[inline(always)]
+    pub(crate) fn before_last(&self, behind: usize) -> Option<T> {
+        self.places.get(self.places.len().wrapping_sub(behind).wrapping_sub(1)).copied()
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.places.len() - self.gone
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
+        self.places[self.gone..].iter()
+    }
+
+    pub(crate) fn retain_mut(&mut self, stays: impl FnMut(&mut T) -> bool) {
+        self.forget_the_gone();
+        self.places.retain_mut(stays);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.places.clear();
+        self.gone = 0;
     }
 }

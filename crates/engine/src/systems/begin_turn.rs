@@ -3,18 +3,25 @@
 use skirmish_rules::program::{CharacterId, Fight, Id, Line, Moment, Program};
 
 use crate::EventKind;
+use crate::battles::Battles;
 use crate::rules::Entry;
-use crate::scene::{Battles, Scene};
-use crate::state::{Battle, Ending, Next, Parties, Seat, Stage, Task};
+use crate::scene::Scene;
+use crate::state::{Battle, Ending, Flow, Next, Parties, Seat, Stage, Task};
 
 pub(crate) fn begin_turns(mut battles: Battles<'_, '_>) {
-    battles.each(Next::BeginTurn, |scene| {
-        scene.reset_limits();
-        match scene.next_at_once() {
-            Some(who) => scene.start_turn(who),
-            None => scene.apart(Scene::move_on),
-        }
-    });
+    battles.each_usually(
+        Next::BeginTurn,
+        #[inline(always)]
+        |scene| {
+            scene.reset_limits();
+            let who = scene.next_at_once()?;
+            scene.start_turn(who).then_some(Next::Choose)
+        },
+        |scene| match scene.battle.flow {
+            Flow { stage: Stage::Choosing, actor: Some(who), .. } => scene.announce_turn(who),
+            _ => scene.move_on(),
+        },
+    );
 }
 
 impl Scene<'_, '_> {
@@ -32,8 +39,7 @@ impl Scene<'_, '_> {
             }
             self.runs_into_next_round(&script.fights[fight]).then_some(())?;
             let flow = &mut self.battle.flow;
-            (flow.round, flow.rounds, flow.left) =
-                (flow.round + 1, flow.rounds + 1, flow.line.0.len() as u32);
+            (flow.round, flow.rounds, flow.left) = (flow.round + 1, flow.rounds + 1, flow.line.len() as u32);
         }
     }
 
@@ -45,8 +51,7 @@ impl Scene<'_, '_> {
             match (self.battle.flow.stage, self.battle.flow.fight) {
                 (Stage::NextTurn, Some(fight)) => {
                     if let Some(who) = self.next_turn(&self.program.script.fights[fight]) {
-                        self.start_turn(who);
-                        return self.next();
+                        return if self.start_turn(who) { self.next() } else { self.announce_turn(who) };
                     }
                 }
                 _ if self.between_turns() => {}
@@ -127,8 +132,9 @@ impl Scene<'_, '_> {
             && self.line_lasts(self.battle.roster.seats().len())
     }
 
+    /// False if the turn has yet to be announced.
     #[inline(always)]
-    fn start_turn(&mut self, who: CharacterId) -> Next {
+    fn start_turn(&mut self, who: CharacterId) -> bool {
         let Seat { row, summary, .. } = self.battle.roster[who];
         (self.battle.flow.actor, self.battle.flow.stage, self.battle.agenda.pass.turn_started) =
             (Some(who), Stage::Choosing, Some(who));
@@ -136,10 +142,7 @@ impl Scene<'_, '_> {
         if let Some(row) = self.tally.rows.get_mut(row as usize) {
             row.turns += 1;
         }
-        if summary.has_statuses || summary.moments.has(Moment::TurnStart) || self.battle.journal.recording {
-            return self.apart(|scene| scene.announce_turn(who));
-        }
-        Next::Choose
+        !(summary.has_statuses || summary.moments.has(Moment::TurnStart) || self.battle.journal.recording)
     }
 
     /// Tells the statuses, the log and the triggers that a turn has begun.

@@ -5,24 +5,39 @@ use skirmish_rules::program::{CharacterId, Id, Line};
 
 use super::Prompt;
 
+use crate::battles::Battles;
 use crate::rules::{Entry, Obstacle};
-use crate::scene::{Battles, Scene};
+use crate::scene::Scene;
 use crate::state::{Battle, Intent, Next, Parties, Stage};
 use crate::{EventKind, Refusal};
 
 pub(crate) fn choose_actions(mut battles: Battles<'_, '_>, mut prompts: Query<'_, '_, &mut Prompt>) {
-    battles.each(Next::Choose, |scene| {
-        if let Some(who) = scene.free_actor() {
+    battles.each_usually(
+        Next::Choose,
+        #[inline(always)]
+        |scene| {
+            let who = scene.program.rules.tactics.is_empty().then(|| scene.free_actor())??;
+            scene.intend(scene.last_resort(who));
+            Some(Next::Cast)
+        },
+        |scene| {
+            let Some(who) = scene.free_actor() else {
+                return scene.apart(|scene| scene.choose_otherwise(&mut prompts));
+            };
             let intent = scene.by_tactics(who);
-            let flow = &mut scene.battle.flow;
-            (flow.intent, flow.stage, flow.actions) = (intent, Stage::Chosen, flow.actions + 1);
-            return scene.on_to(Next::Cast);
-        }
-        scene.apart(|scene| scene.choose_otherwise(&mut prompts))
-    });
+            scene.intend(intent);
+            scene.on_to(Next::Cast)
+        },
+    );
 }
 
 impl Scene<'_, '_> {
+    #[inline(always)]
+    fn intend(&mut self, intent: Intent) {
+        let flow = &mut self.battle.flow;
+        (flow.intent, flow.stage, flow.actions) = (intent, Stage::Chosen, flow.actions + 1);
+    }
+
     #[cold]
     fn choose_otherwise(&mut self, prompts: &mut Query<'_, '_, &mut Prompt>) -> Next {
         let asked = if self.battle.flow.stage == Stage::Declaring { self.declare() } else { self.settle() };
@@ -31,6 +46,7 @@ impl Scene<'_, '_> {
             None => self.next(),
         }
     }
+
     #[cold]
     fn ask(&mut self, who: CharacterId, prompts: &mut Query<'_, '_, &mut Prompt>) -> Next {
         let Ok(mut prompt) = prompts.get_mut(self.battle.entity) else { return self.next() };

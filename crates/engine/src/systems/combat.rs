@@ -1,78 +1,129 @@
 //! A hit is mitigated, and lands.
 
-use std::hint::cold_path;
-
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{AMOUNT, DEALT, Line, Moment, PARAMS, PoolId};
+use skirmish_rules::program::{AMOUNT, DEALT, Formula, Line, Moment, PARAMS, PoolId, Program};
 
 use crate::EventKind;
 use crate::Health;
-use crate::eval::{Eval, Nearby, Sight};
+use crate::battles::Battles;
+use crate::character::Gauge;
+use crate::eval::{Eval, Sight};
 use crate::rules::Effect;
-use crate::scene::{Battles, Scene};
-use crate::state::{Agenda, Battle, Blow, EventId, Fall, Next, Parties, Presence};
+use crate::scene::Scene;
+use crate::state::{Agenda, Battle, Blow, Fall, Next, Parties, Pass, Roster};
 
 pub(crate) fn mitigate_hits(mut battles: Battles<'_, '_>) {
-    battles.each(Next::Hit, |scene| {
-        let (program, Battle { flow, roster, agenda, dice, journal, .. }) =
-            (scene.program, &mut *scene.battle);
-        let Some(blow) = agenda.pass.blow.as_mut().filter(|blow| blow.mitigated) else { return Next::Hit };
-        let Some(mitigation) = &program.rules.classes[roster[blow.victim].class].mitigation else {
-            return Next::Hit;
-        };
-        let mut locals = [0.0; PARAMS];
-        locals[AMOUNT] = blow.amount.get();
-        let parties = Parties::affected(blow.victim, blow.attacker);
-        let attempted =
-            mitigation.code.attempt(&locals, &mut Nearby { roster, parties: &parties.by_bank(), dice });
-        let value = attempted.unwrap_or_else(|progress| {
-            cold_path();
-            let sight = Sight { program, flow, roster, characters: &*scene.characters };
-            Eval::new(sight, dice, journal, parties, &locals).on(blow.occasion()).finish(mitigation, progress)
-        });
-        blow.amount = journal.store(program, mitigation, value).max(Fixed::ZERO);
-        scene.on_to(Next::Hit)
-    });
+    battles.each_usually(
+        Next::Hit,
+        #[inline(always)]
+        |scene| {
+            let Battle { roster, agenda, .. } = scene.battle;
+            if let Some((blow, mitigation, locals)) = to_mitigate(scene.program, roster, &mut agenda.pass) {
+                let at_hand = roster.at_hand(Parties::affected(blow.victim, blow.attacker).by_bank(), None);
+                let value = mitigation.chain.as_ref()?.attempt(&locals, at_hand).ok()?;
+                blow.amount = Fixed::small(value)?.max(Fixed::ZERO);
+            }
+            Some(Next::Hit)
+        },
+        |scene| {
+            let (program, Battle { flow, roster, agenda, dice, journal, .. }) =
+                (scene.program, &mut *scene.battle);
+            if let Some((blow, mitigation, locals)) = to_mitigate(program, roster, &mut agenda.pass) {
+                let sight = Sight { program, flow, roster, characters: &*scene.characters };
+                let eval =
+                    Eval::new(sight, dice, journal, Parties::affected(blow.victim, blow.attacker), &locals);
+                let value = eval.on(blow.occasion()).value(mitigation);
+                blow.amount = journal.store(program, mitigation, value).max(Fixed::ZERO);
+            }
+            scene.on_to(Next::Hit)
+        },
+    );
+}
+
+/// The hit in flight, if it is to be mitigated, with the formula for that and its locals.
+#[inline(always)]
+fn to_mitigate<'a>(
+    program: &'a Program,
+    roster: &Roster,
+    pass: &'a mut Pass,
+) -> Option<(&'a mut Blow, &'a Formula, [f64; PARAMS])> {
+    let blow = pass.blow.as_mut().filter(|blow| blow.mitigated)?;
+    let mitigation = program.rules.classes[roster[blow.victim].class].mitigation.as_ref()?;
+    let mut locals = [0.0; PARAMS];
+    locals[AMOUNT] = blow.amount.get();
+    Some((blow, mitigation, locals))
 }
 
 pub(crate) fn apply_hits(mut battles: Battles<'_, '_>) {
-    battles.each(Next::Hit, |scene| {
-        let Battle { agenda: Agenda { pass, locals, .. }, roster, .. } = scene.battle;
-        let Some(blow) = &mut pass.blow else { return scene.next() };
-        let Blow { attacker, victim, .. } = *blow;
-        let (seat, attacker_row) = (&roster[victim], roster[attacker].row);
-        let (victim_row, stood) = (seat.row, seat.presence() == Presence::Standing);
-        let Some(Health(health)) = scene.characters.get_mut(seat.handle) else {
-            return scene.next();
-        };
-        let dealt = blow.amount.min(health.current);
-        health.current = Fixed::from_millionths(health.current.millionths() - dealt.millionths());
-        let left = health.current;
-        (blow.dealt, pass.fall) = (Some(dealt), None);
-        scene.tally.count_hit(attacker_row, victim_row, blow, dealt);
-        roster.note_pool(victim, PoolId::HEALTH, left);
-        if let Some(start) = blow.locals {
-            let local = &mut locals[start as usize + DEALT];
-            *local = dealt.get() + if blow.one_of_several { *local } else { 0.0 };
-        }
-        let cause =
-            if scene.battle.journal.recording { scene.apart(|scene| scene.log_hit(dealt, left)) } else { 0 };
-        if left == Fixed::ZERO && stood {
-            scene.battle.agenda.pass.fall = Some(Fall { who: victim, by: attacker, cause });
-            Next::Defeat
-        } else if scene.listens(Moment::Dealt) || scene.listens(Moment::Damaged) {
-            Next::React
-        } else {
-            scene.next()
-        }
-    });
+    battles.each_usually(
+        Next::Hit,
+        #[inline(always)]
+        |scene| {
+            let Battle { agenda, roster, journal, .. } = &*scene.battle;
+            let blow = agenda.pass.blow.as_ref().filter(|_| !journal.recording)?;
+            let (attacker, victim) = (&roster[blow.attacker], &roster[blow.victim]);
+            let Health(health) = scene.characters.at_hand(victim.handle)?;
+            let dealt = blow.amount.min(health.current);
+            scene.tally.count_hit(attacker.row, victim.row, blow, dealt)?;
+            let left = land(scene.battle, health, dealt)?;
+            Some(scene.after_hit(left))
+        },
+        |scene| scene.apply_hit().unwrap_or_else(|| scene.next()),
+    );
+}
+
+/// Takes what the hit in flight has `dealt` from its victim's `health`, and returns what is left.
+#[inline(always)]
+fn land(Battle { agenda, roster, .. }: &mut Battle, health: &mut Gauge, dealt: Fixed) -> Option<Fixed> {
+    let Agenda { pass: Pass { blow: Some(blow), fall, .. }, locals, .. } = agenda else { return None };
+    let left = Fixed::from_millionths(health.current.millionths() - dealt.millionths());
+    (health.current, blow.dealt, *fall) = (left, Some(dealt), None);
+    roster.note_pool(blow.victim, PoolId::HEALTH, left);
+    if let Some(start) = blow.locals {
+        let local = &mut locals[start as usize + DEALT];
+        *local = dealt.get() + if blow.one_of_several { *local } else { 0.0 };
+    }
+    Some(left)
 }
 
 impl Scene<'_, '_> {
+    fn apply_hit(&mut self) -> Option<Next> {
+        let blow = self.battle.agenda.pass.blow?;
+        let (attacker, victim) = (&self.battle.roster[blow.attacker], &self.battle.roster[blow.victim]);
+        let Health(health) = self.characters.get_mut(victim.handle)?;
+        let dealt = blow.amount.min(health.current);
+        if blow.attacker != blow.victim {
+            self.tally.origin(attacker.row, blow.origin);
+        }
+        self.tally.count_hit(attacker.row, victim.row, &blow, dealt);
+        let left = land(self.battle, health, dealt)?;
+        if self.battle.journal.recording {
+            self.log_hit(dealt, left);
+        }
+        Some(self.after_hit(left))
+    }
+
+    /// What follows from the hit that has landed, if its victim has this much health `left`.
+    #[inline(always)]
+    fn after_hit(&mut self, left: Fixed) -> Next {
+        let Battle { agenda: Agenda { pass, .. }, roster, .. } = self.battle;
+        if let Some(Blow { victim: who, attacker: by, cause, .. }) = pass.blow
+            && left == Fixed::ZERO
+            && roster.stands(who)
+        {
+            pass.fall = Some(Fall { who, by, cause });
+            Next::Defeat
+        } else if self.listens(Moment::Dealt) | self.listens(Moment::Damaged) {
+            Next::React
+        } else {
+            self.next()
+        }
+    }
+
     /// Logs the hit that has just landed, which is the cause of what follows from it.
     #[cold]
-    fn log_hit(&mut self, dealt: Fixed, health: Fixed) -> EventId {
-        let Some(blow) = self.battle.agenda.pass.blow else { return 0 };
+    fn log_hit(&mut self, dealt: Fixed, health: Fixed) {
+        let Some(blow) = self.battle.agenda.pass.blow else { return };
         let cause = self.log(blow.cause, |scene| {
             let Blow { victim: who, attacker: by, origin, locals, quiet, cause, amount, .. } = blow;
             let kind = blow.kind.map(|kind| scene.program.rules.words[kind].text.clone());
@@ -93,6 +144,5 @@ impl Scene<'_, '_> {
             entry.amount(amount).local(DEALT, dealt.get()).detail(kind).on(blow.occasion())
         });
         self.battle.agenda.pass.blow = Some(Blow { cause, ..blow });
-        cause
     }
 }

@@ -6,8 +6,9 @@ use skirmish_rules::program::{CharacterId, Line, Recipient, Side};
 use smallvec::SmallVec;
 
 use crate::EventKind;
+use crate::battles::Battles;
 use crate::rules::Entry;
-use crate::scene::{Battles, Scene};
+use crate::scene::Scene;
 use crate::state::{Fall, Next, Parties, Presence, Task};
 
 /// Sent when a character is defeated. Any system can read it, in this schedule or the host's.
@@ -43,7 +44,7 @@ pub(crate) fn defeat_the_fallen(mut battles: Battles<'_, '_>, mut defeats: Messa
         let fall = Fall { who, by, cause };
         scene.battle.agenda.pass.fall = Some(fall);
         scene.reward(fall);
-        if scene.program.uses.moments.is_empty() { scene.next() } else { Next::React }
+        if super::react::is_needed(&scene.program.uses) { Next::React } else { scene.next() }
     });
 }
 

@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 use crate::EventKind;
 use crate::Experience;
 use crate::Stats;
+use crate::battles::Battles;
 use crate::character::Read;
 use crate::rules::Entry;
-use crate::scene::{Battles, Scene};
+use crate::scene::Scene;
 use crate::state::{EventId, Next, Parties, Task};
 
 pub(crate) fn gain_levels(mut battles: Battles<'_, '_>) {
@@ -93,6 +94,7 @@ impl Scene<'_, '_> {
         let (rules, handle) = (&self.program.rules, self.handle(who));
         let Some(experience) = self.characters.get_mut::<Experience>(handle) else { return };
         experience.level += levels;
+        self.note_level(who);
         let growth = &rules.classes[self.battle.roster[who].class].growth;
         let gains: SmallVec<[Fixed; 8]> =
             growth.iter().map(|(_, amount)| self.eval_for(who).fixed(amount)).collect();

@@ -7,7 +7,7 @@ use std::hint::black_box;
 
 use skirmish_rules::program::{CharacterId, Id};
 
-use crate::scene::Battles;
+use crate::battles::Battles;
 use crate::state::{Battle, Next};
 
 pub(crate) fn fetch_ahead(mut battles: Battles<'_, '_>) {

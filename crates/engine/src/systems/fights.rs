@@ -103,18 +103,16 @@ impl Scene<'_, '_> {
         let flow = &mut self.battle.flow;
         (flow.round, flow.left, flow.lined, flow.now, flow.stage) =
             (0, 0, 0, Default::default(), Stage::Script);
-        flow.line.0.clear();
+        flow.line.clear();
         flow.plans.clear();
         self.battle.agenda.uses_this_fight.clear();
         self.battle.agenda.uses_this_turn.clear();
         (self.battle.journal.round, self.battle.journal.turn) = (0, 0);
         if self.program.uses.cooldowns {
-            for seat in self.battle.roster.seats().iter() {
-                self.characters
-                    .get_mut::<Abilities>(seat.handle)
-                    .into_iter()
-                    .flat_map(|known| &mut known.list)
-                    .for_each(|known| known.ready_in = 0);
+            for who in self.battle.roster.seats().ids() {
+                if let Some(abilities) = self.characters.get_mut::<Abilities>(self.handle(who)) {
+                    abilities.cool_down(u32::MAX, self.battle.roster.kit_mut(who));
+                }
             }
         }
         if self.battle.roster.seats().len() > self.program.script.cast.len() {

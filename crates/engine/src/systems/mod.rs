@@ -11,6 +11,7 @@ pub(crate) mod end_turn;
 pub(crate) mod experience;
 pub(crate) mod fetch_ahead;
 mod fights;
+mod loops;
 mod prompt;
 pub(crate) mod react;
 pub(crate) mod resolve;

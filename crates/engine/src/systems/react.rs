@@ -1,9 +1,14 @@
 //! Fires the triggers that follow a hit or a defeat.
 
-use skirmish_rules::program::Moment;
+use skirmish_rules::program::{Moment, Uses};
 
-use crate::scene::Battles;
+use crate::battles::Battles;
 use crate::state::{Frame, Next, Parties};
+
+/// Whether any trigger follows a hit or a defeat.
+pub(crate) fn is_needed(uses: &Uses) -> bool {
+    [Moment::Dealt, Moment::Damaged, Moment::Defeated, Moment::Killed].iter().any(|on| uses.moments.has(*on))
+}
 
 pub(crate) fn fire_reactions(mut battles: Battles<'_, '_>) {
     battles.each(Next::React, |scene| {

@@ -1,14 +1,16 @@
 //! Works through each battle's agenda, until a task needs another phase.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
 
-use skirmish_rules::program::{CharacterId, DEALT, Formula, Id, Op, Selector, Step};
+use skirmish_rules::program::{CharacterId, DEALT, Id, Op, Step};
 
 use super::calculate::Stop;
-use crate::scene::{Battles, Scene};
+use crate::battles::Battles;
+use crate::scene::Scene;
 use crate::state::{Battle, Frame, Next, Task};
 
-pub(super) const MAX_EFFECTS: u32 = 10_000_000;
+const MAX_EFFECTS: u32 = 10_000_000;
 /// A pass stops once this many events are waiting, so that a long action's log is still streamed.
 const EVENTS_A_PASS: usize = 1024;
 
@@ -19,6 +21,7 @@ pub(crate) fn resolve_effects(mut battles: Battles<'_, '_>) {
         |scene| match scene.calculate() {
             // As most actions go; what follows would come to the same.
             Stop::Hit if scene.is_well() && !scene.may_intercept() => Next::Hit,
+            Stop::Rest if scene.is_well() && scene.battle.agenda.drop_sole_list() => scene.next(),
             stop => scene.apart(|scene| scene.resolve_from(stop)),
         },
     );
@@ -29,44 +32,57 @@ impl Scene<'_, '_> {
     #[inline(never)]
     fn resolve_from(&mut self, mut stop: Stop) -> Next {
         loop {
-            if let Some(next) = self.act_on(stop) {
-                return self.on_to(next);
-            }
-            let (next, Battle { dice, journal, .. }) = (self.next(), &*self.battle);
-            if next != Next::Resolve || dice.wants_break() || journal.events.len() >= EVENTS_A_PASS {
-                return next;
+            match self.act_on(stop) {
+                Continue(()) => {}
+                Break(Some(next)) => return self.on_to(next),
+                Break(None) => {
+                    let (next, Battle { dice, journal, .. }) = (self.next(), &*self.battle);
+                    if next != Next::Resolve || dice.wants_break() || journal.events.len() >= EVENTS_A_PASS {
+                        return next;
+                    }
+                }
             }
             stop = self.calculate();
         }
     }
 
-    /// Does what a calculation has stopped for. Returns the phase that must take over, if this pass has more for it to do.
+    /// Does what a calculation has stopped for. Unless the same list goes on at once, it breaks with
+    /// the phase that must take over, if this pass has more for one to do.
     #[inline(always)]
-    fn act_on(&mut self, stop: Stop) -> Option<Next> {
+    fn act_on(&mut self, stop: Stop) -> ControlFlow<Option<Next>> {
         match stop {
-            Stop::NotRunning => match self.battle.agenda.tasks.last()? {
-                Task::Run { .. } => self.try_trigger(),
-                _ => return self.resolve_other(),
-            },
+            Stop::NotRunning => {
+                if !matches!(self.battle.agenda.tasks.last(), Some(Task::Run { .. })) {
+                    return Break(self.resolve_other());
+                } else if self.try_trigger() {
+                    return Continue(());
+                }
+            }
             _ if !self.is_within_limit() => {}
-            Stop::Hit => return self.strike(),
+            Stop::Hit => return Break(self.strike()),
             Stop::Rest => {}
-            Stop::Other => match self.program.code[self.battle.agenda.top().address as usize - 1] {
-                Op::Do { ref deed, to, quiet, .. } => return self.perform(deed, to, quiet),
-                Op::StartCount { slot, ref times } => self.start_count(slot, times),
-                Op::Select { slot, ref selector } => self.select(slot, selector),
-                _ => {}
-            },
+            Stop::Other => {
+                match self.program.code[self.battle.agenda.top().address as usize - 1] {
+                    Op::Do { ref deed, to, quiet, .. } => return Break(self.perform(deed, to, quiet)),
+                    Op::StartCount { slot, ref times } => self.start_count(slot, times),
+                    Op::Count { slot, exit } => self.count_down(slot, exit),
+                    Op::Select { slot, ref selector } => self.select(slot, selector),
+                    Op::NextTarget { slot, exit } => self.next_target(slot, exit),
+                    _ => {}
+                }
+                return Continue(());
+            }
         }
-        None
+        Break(None)
     }
 
     /// Starts the trigger on top, or drops it if it no longer fires.
     #[inline(never)]
-    fn try_trigger(&mut self) {
+    fn try_trigger(&mut self) -> bool {
         let mut frame = *self.battle.agenda.top_mut();
         frame.finished = !frame.trigger.is_some_and(|trigger| self.start_trigger(&mut frame, trigger));
         *self.battle.agenda.top_mut() = frame;
+        !frame.finished
     }
 
     #[inline(never)]
@@ -160,24 +176,5 @@ impl Scene<'_, '_> {
             .unwrap_or(self.step_span());
         let help = "look for a `Repeat` that is too long, or triggers that set one another off";
         self.fail(span, "one action went past the limit of 10,000,000 effects", help);
-    }
-
-    #[inline(never)]
-    fn start_count(&mut self, slot: u32, times: &Formula) {
-        let (times, start) = (self.eval_on_top().count(times), self.battle.agenda.top().locals);
-        self.battle.agenda.locals[(start + slot) as usize] = times.into();
-    }
-
-    /// Puts the targets of a loop aside, and remembers the present one in the locals from `slot` on.
-    #[inline(never)]
-    fn select(&mut self, slot: u32, selector: &Selector) {
-        let picked = self.eval_on_top().pick(selector);
-        let Battle { agenda, roster, .. } = self.battle;
-        let frame = agenda.top();
-        let remembered =
-            [frame.parties.target.index() as f64, frame.target_was_down.into(), agenda.picked.len() as f64];
-        let start = (frame.locals + slot) as usize;
-        agenda.locals[start..start + 3].copy_from_slice(&remembered);
-        agenda.picked.extend(picked.iter().rev().map(|who| (*who, !roster.stands(*who))));
     }
 }

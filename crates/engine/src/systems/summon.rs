@@ -1,5 +1,7 @@
 //! Spawns and despawns summons. This needs the whole `World`, so it runs only where it can be needed.
 
+use std::num::NonZeroU32;
+
 use bevy_ecs::prelude::*;
 use skirmish_rules::program::{CharacterId, MAX_CHARACTERS, ProfileId};
 
@@ -57,11 +59,9 @@ fn summon(world: &mut World, battle: Entity, profile: ProfileId, by: CharacterId
     let name = program.script.profiles[profile].summon.as_ref()?;
     let roster = Roster::of_mut(world, battle).filter(|roster| roster.seats().len() < MAX_CHARACTERS)?;
     let count = crate::tally::entry(&mut roster.summons, name.counter);
+    let number = NonZeroU32::MIN.saturating_add(name.taken).saturating_add(*count);
     *count += 1;
-    let summoned = Summoned {
-        number: name.taken.saturating_add(*count),
-        by: roster[by].summoned.map_or(by, |summoned| summoned.by),
-    };
+    let summoned = Summoned { number, by: roster[by].summoned.map_or(by, |summoned| summoned.by) };
     let seat = Seat::new(program, profile, roster[by].team, name.row, Some(summoned));
     spawn_character(world, battle, seat)
 }

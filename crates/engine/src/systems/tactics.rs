@@ -2,12 +2,14 @@
 
 use std::slice::Iter;
 
-use skirmish_rules::program::{CharacterId, Formula, Id, Means, Program, Selector, Tactic, TacticId, Terms};
+use skirmish_rules::program::{
+    CharacterId, Formula, GrantSet, Id, Means, Program, Selector, Tactic, TacticId,
+};
 use smallvec::SmallVec;
 
 use crate::Refusal;
 use crate::character::Read;
-use crate::eval::pick_directly;
+use crate::eval::{holds_at_once, pick_directly};
 use crate::scene::Scene;
 use crate::state::{Action, Battle, Intent, Journal, Parties};
 
@@ -24,14 +26,19 @@ impl<'a> Scene<'a, '_> {
         self.eval(Parties::affected(who, source), locals).aim(selector, area)
     }
 
-    /// Where no tactic is possible, it attacks its first enemy.
     #[inline(always)]
     pub(super) fn by_tactics(&mut self, who: CharacterId) -> Intent {
-        let chosen = if self.program.rules.tactics.is_empty() { None } else { self.first_tactic(who) };
-        chosen.unwrap_or_else(|| Intent {
+        debug_assert_eq!(self.battle.roster[who].kit, self.kit(who));
+        self.first_tactic(who).unwrap_or_else(|| self.last_resort(who))
+    }
+
+    /// Where no tactic is possible, it attacks its first enemy.
+    #[inline(always)]
+    pub(super) fn last_resort(&self, who: CharacterId) -> Intent {
+        Intent {
             action: Action::Attack,
             target: self.battle.roster.first_enemy(self.battle.roster[who].team),
-        })
+        }
     }
 
     /// Its statuses' tactics come first, then its own, then the ruleset's.
@@ -65,7 +72,14 @@ impl<'a> Scene<'a, '_> {
     fn first_of(&mut self, who: CharacterId, tactics: &[TacticId], source: CharacterId) -> Option<Intent> {
         let mut rest = tactics.iter();
         loop {
-            let (id, tactic, action) = self.next_possible(who, &mut rest)?;
+            let (id, tactic) = self.next_possible(who, &mut rest)?;
+            let action = match tactic.means {
+                _ if self.battle.journal.explaining => None,
+                Means::Attack => Some(Action::Attack),
+                Means::Ability(grant) => Some(Action::Cast(grant)),
+                Means::Item(grant) => Some(Action::Use(grant)),
+                Means::Named => None,
+            };
             let verdict = match action {
                 Some(action) => self.follow(who, tactic, action, source).ok(),
                 None => self.apart(|scene| scene.weigh(who, tactic, source)),
@@ -77,35 +91,22 @@ impl<'a> Scene<'a, '_> {
         }
     }
 
-    /// Passes over the tactics whose [`Means`] a character lacks, must wait for or cannot pay for.
-    /// The next comes with its action, unless that has yet to be checked or explained.
+    /// Passes over the tactics whose means a character lacks, must wait for or cannot pay for, unless
+    /// that is to be explained.
     #[inline(always)]
     fn next_possible(
         &self,
         who: CharacterId,
         rest: &mut Iter<'_, TacticId>,
-    ) -> Option<(TacticId, &'a Tactic, Option<Action>)> {
-        let (all, roster) = (&self.program.rules.tactics, &self.battle.roster);
-        if rest.len() == 0 || self.battle.journal.explaining {
-            return rest.next().map(|&id| (id, &all[id], None));
+    ) -> Option<(TacticId, &'a Tactic)> {
+        let (all, Battle { roster, journal, .. }) = (&self.program.rules.tactics, &*self.battle);
+        let mut rest = rest.map(|&id| (id, &all[id]));
+        if journal.explaining {
+            return rest.next();
         }
-        let (readings, (abilities, items)) = (roster.readings(who), self.characters.kit(roster[who].handle));
-        let can_pay = |terms: &Terms| readings[terms.pool.index()] >= terms.least;
-        rest.find_map(|&id| {
-            let tactic = &all[id];
-            let action = match &tactic.means {
-                Means::Ability(grant, terms) => {
-                    let known = abilities.iter().find(|known| known.ability == *grant)?;
-                    Some(((known.ready_in == 0) & can_pay(terms)).then_some(Action::Cast(*grant))?)
-                }
-                Means::Item(grant, terms) => {
-                    items.iter().find(|carried| carried.item == *grant)?;
-                    Some(can_pay(terms).then_some(Action::Use(*grant))?)
-                }
-                Means::Attack => Some(Action::Attack),
-                Means::Named => None,
-            };
-            Some((id, tactic, action))
+        let (kit, readings) = (roster[who].kit, roster.readings(who));
+        rest.find(|(_, Tactic { needs, .. })| {
+            (needs.kit.without(kit) == GrantSet::EMPTY) & (readings[needs.pool.index()] >= needs.least)
         })
     }
 
@@ -149,17 +150,19 @@ impl<'a> Scene<'a, '_> {
         let (parties, locals) =
             (Parties::affected(who, source), || grant.map_or(&[][..], |grant| &grant.locals));
         if let Some(gate) = &tactic.gate
-            && !self.apart(|scene| scene.gate_is_open(gate, parties, locals()))
+            && !holds_at_once(gate, locals(), &self.battle.roster, parties.by_bank())
+                .unwrap_or_else(|| self.apart(|scene| scene.gate_is_open(gate, parties, locals())))
         {
             return Err(None);
         }
         let is_area = grant.is_some_and(|grant| grant.digest.is_area);
         let Battle { roster, dice, journal, .. } = &mut *self.battle;
-        let target =
-            match pick_directly(roster, dice, journal, who, tactic.target.side, tactic.route, is_area) {
-                Some(target) => target,
-                None => self.apart(|scene| scene.eval(parties, locals()).aim(&tactic.target, is_area)),
-            };
+        let target = pick_directly(roster, dice, journal, who, &tactic.target, tactic.route, is_area)
+            .unwrap_or_else(|| {
+                self.apart(|scene| {
+                    scene.eval(parties, locals()).search_by(&tactic.target, tactic.route, is_area)
+                })
+            });
         Ok(Intent { action, target: Some(target.ok_or(Refusal::NoTarget)?) })
     }
 

@@ -8,7 +8,7 @@ use skirmish_formula::Progress;
 
 use super::calculate::Stop;
 use crate::scene::Scene;
-use crate::state::{Battle, Task, Way};
+use crate::state::{Battle, Way};
 
 /// Past this many paths through one calculation, they are not merged.
 const MAX_PATHS: usize = 100_000;
@@ -16,10 +16,9 @@ const MAX_PATHS: usize = 100_000;
 impl Scene<'_, '_> {
     #[cold]
     pub(super) fn calculate_by_ways(&mut self) -> Stop {
-        if !matches!(self.battle.agenda.tasks.last(), Some(Task::Run { frame }) if !frame.pending) {
-            return Stop::NotRunning;
-        }
-        let mut outer = self.battle.dice.tape.take().unwrap_or_default();
+        let Some(mut outer) = self.battle.dice.tape.take() else {
+            return self.calculate_from(Progress::default());
+        };
         if outer.is_at_end() {
             self.battle.dice.tape = Some(outer.lend());
             outer.ask_among(self.find_ways().unwrap_or_default());

@@ -1,5 +1,7 @@
 //! Copies what every action needs of a feature to where the engine looks first: grants and tactics.
 
+use std::array::from_fn;
+
 use skirmish_formula::Fixed;
 
 use super::Compiler;
@@ -15,7 +17,7 @@ impl Compiler<'_> {
             return;
         }
         for id in (before.0..counts.0).map(GrantId::new) {
-            rules.grants[id].digest = digest_of(rules, rules.feature(id));
+            rules.grants[id].digest = digest_of(rules, &rules.grants[id]);
             let Grant { feature, feature_name, name, .. } = rules.grants[id];
             if id != feature.into() {
                 symbols.shared_names.extend([feature_name, name]);
@@ -27,20 +29,28 @@ impl Compiler<'_> {
             let sole = feature
                 .filter(|_| !symbols.shared_names.contains(&name))
                 .map(|feature| GrantId::from(*feature));
-            rules.tactics[id].means =
-                match sole.and_then(|grant| Some((grant, rules.grants[grant].digest.terms?))) {
-                    Some((grant, terms)) if kind == FeatureKind::Ability => Means::Ability(grant, terms),
-                    Some((grant, terms)) => Means::Item(grant, terms),
-                    None => Means::Named,
-                };
+            let plain = sole
+                .filter(|grant| GrantSet::of(*grant) != GrantSet::EMPTY)
+                .and_then(|grant| Some((grant, rules.grants[grant].digest.terms?)));
+            let tactic = &mut rules.tactics[id];
+            (tactic.means, tactic.needs) = match plain {
+                Some((grant, Terms { pool, least, .. })) => (
+                    if kind == FeatureKind::Ability { Means::Ability(grant) } else { Means::Item(grant) },
+                    Needs { kit: GrantSet::of(grant), pool, least },
+                ),
+                None => (Means::Named, Needs::NOTHING),
+            };
         }
     }
 }
 
-fn digest_of(rules: &Rules, feature: &Feature) -> Digest {
+fn digest_of(rules: &Rules, grant: &Grant) -> Digest {
+    let feature = &rules.features[grant.feature];
+    let has_few_locals = grant.locals.len().max(feature.body.locals as usize) <= FEW_LOCALS;
     let modified = feature.modifiers.iter().map(|modifier| StatSet::of(modifier.stat));
     Digest {
         terms: plain_terms(rules, feature),
+        locals: has_few_locals.then(|| from_fn(|slot| grant.locals.get(slot).copied().unwrap_or(0.0))),
         body: feature.body,
         modifies: modified.fold(StatSet::default(), StatSet::union),
         is_area: feature.targets.is_area(),

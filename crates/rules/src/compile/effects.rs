@@ -50,6 +50,7 @@ impl Compiler<'_> {
         });
         self.emit(Op::Return(effects.first().map_or(Span::START, |first| first.span)));
         mark_last_deeds(&mut self.program.code, start);
+        self.program.stretches.extend(&self.program.code, self.program.rules.standing_reading() as u32);
         Body { start, locals }
     }
 
@@ -197,10 +198,7 @@ impl Compiler<'_> {
                 }
                 let slot = self.place.bind(name);
                 self.program.symbols.local_names.insert(name.value.clone());
-                self.emit(match value.code.die() {
-                    Some(sides) => Op::Throw { slot, sides },
-                    None => Op::Set { slot, value },
-                });
+                self.emit(Op::Set { slot, value });
             }
             Effect::If { when, then, otherwise } => {
                 let when = self.formula("if", when);

@@ -50,6 +50,7 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         rules: Default::default(),
         script: Default::default(),
         code: Vec::new(),
+        stretches: Default::default(),
         uses: Default::default(),
         seed: scenario.seed,
         symbols,

@@ -27,8 +27,6 @@ pub struct Body {
 pub enum Op {
     /// Stores `value` in `slot`.
     Set { slot: u32, value: Formula },
-    /// Stores the throw of one die in `slot`. That is common, and takes less than starting a formula does.
-    Throw { slot: u32, sides: u32 },
     /// Goes on at `otherwise` unless `when` holds.
     Branch { when: Formula, otherwise: Address },
     /// Goes on elsewhere.
@@ -166,7 +164,7 @@ pub enum Route {
     FirstEnemy,
     /// It is any living member of the side.
     Random,
-    /// It is the living member of the side for whom a reading times `sign` is lowest.
+    /// It is the living member of the side who passes the filters, and for whom a reading times `sign` is lowest.
     #[expect(missing_docs, reason = "the variant explains its fields")]
     ByReading { index: u32, sign: f64 },
     /// Formulas must be evaluated for the candidates.
@@ -182,16 +180,17 @@ impl Selector {
             _ => Route::Search,
         };
         match (self.side, self.state, &self.pick) {
-            _ if !self.filters.is_empty() => Route::Search,
-            (Side::Owner, State::Any, Pick::First) => Route::Owner,
+            (Side::Owner, State::Any, Pick::First) if self.filters.is_empty() => Route::Owner,
             (side, state, _) if !side.is_group() || state != State::Living => Route::Search,
-            (Side::Enemies, _, Pick::First | Pick::All) => Route::FirstEnemy,
-            (.., Pick::Random) => Route::Random,
             (.., Pick::Lowest(by)) => by_reading(by, 1.0),
             (.., Pick::Highest(by)) => by_reading(by, -1.0),
+            _ if !self.filters.is_empty() => Route::Search,
+            (Side::Enemies, _, Pick::First | Pick::All) => Route::FirstEnemy,
+            (.., Pick::Random) => Route::Random,
             _ => Route::Search,
         }
     }
+
     /// Whether it can yield more than one character.
     #[inline]
     pub fn is_area(&self) -> bool {

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use skirmish_formula::Fixed;
 
 use super::{
-    Body, ClassId, Digest, FeatureId, Formula, GrantId, Id, Means, Messages, PoolId, Route, Selector, StatId,
-    Table, TacticId, TriggerId, Word,
+    Body, ClassId, Digest, FeatureId, Formula, GrantId, Id, Means, Messages, Needs, PoolId, Route, Selector,
+    StatId, Table, TacticId, TriggerId, Word,
 };
 use crate::Span;
 
@@ -43,10 +43,16 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// Where its level is among a character's readings: after its pools, and before its stats.
+    /// Where it says among a character's readings whether it stands, as 1 or 0. Its pools come before that.
+    #[inline]
+    pub fn standing_reading(&self) -> usize {
+        self.pools.len()
+    }
+
+    /// Where its level is.
     #[inline]
     pub fn level_reading(&self) -> usize {
-        self.pools.len()
+        self.standing_reading() + 1
     }
 
     /// Where a stat is among them.
@@ -364,6 +370,8 @@ pub struct Tactic {
     pub action: Option<(FeatureKind, Word)>,
     /// What that comes to.
     pub means: Means,
+    /// What it takes.
+    pub needs: Needs,
     /// Its `when`, if that does not depend on the target.
     pub gate: Option<Formula>,
     /// Its target.

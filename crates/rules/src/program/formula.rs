@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use skirmish_formula::{Bank, Code, Fixed, Node};
+use skirmish_formula::{Bank, Chain, Code, Fixed, Node};
 
 use super::{CharacterId, PoolId, Side, StatId, State, TeamId, Word};
 use crate::Span;
@@ -22,6 +22,8 @@ pub const PARAMS: usize = 3;
 pub struct Formula {
     /// What to evaluate.
     pub code: Code<Variable>,
+    /// The quick way to do so, if there is one.
+    pub chain: Option<Chain>,
     /// Where it is written.
     pub span: Span,
     /// Whether it reads something that can change while the owner's level and modifiers stay the same.
@@ -32,12 +34,10 @@ pub struct Formula {
 
 impl Formula {
     pub(crate) fn new(node: Node<Variable>, span: Span, volatile: bool) -> Self {
-        Self {
-            known: node.constant().and_then(|value| Fixed::new(value).ok()),
-            code: node.into(),
-            span,
-            volatile,
-        }
+        let (constant, code) = (node.constant(), Code::from(node));
+        // Most formulas of a large scenario are constants, which are seldom evaluated as formulas.
+        let chain = if constant.is_some() { None } else { code.chain() };
+        Self { known: constant.and_then(|value| Fixed::new(value).ok()), code, chain, span, volatile }
     }
 
     /// Its value as a count, if that is known at load, which has then checked it.
@@ -59,7 +59,7 @@ pub enum Party {
 }
 
 impl Party {
-    /// The bank of its readings: what is in each of its pools, its level, then its stats.
+    /// The bank of its readings: what is in each of its pools, whether it stands, its level, then its stats.
     #[inline]
     pub fn bank(self) -> Bank {
         [Bank::First, Bank::Second, Bank::Third][self as usize]

@@ -10,6 +10,7 @@ mod formula;
 mod ids;
 mod message;
 mod script;
+mod stretches;
 
 pub use code::*;
 pub use content::*;
@@ -18,6 +19,7 @@ pub use formula::*;
 pub use ids::*;
 pub use message::*;
 pub use script::*;
+pub use stretches::*;
 
 use crate::compile::Symbols;
 use crate::diagnostic::Problem;
@@ -37,6 +39,8 @@ pub struct Program {
     pub script: Script,
     /// The instructions of every list of effects.
     pub code: Vec<Op>,
+    /// The same, laid out to be run quickly.
+    pub stretches: Stretches,
     /// Which mechanisms it uses, so that the others cost nothing.
     pub uses: Uses,
     /// The seed that the file gives.
@@ -57,7 +61,6 @@ pub struct Uses {
     pub status_moments: Moments,
     /// Whether any class has a `mitigation`.
     pub mitigation: bool,
-
     /// Whether any fight has an `until`.
     pub until: bool,
     /// Whether anything summons.

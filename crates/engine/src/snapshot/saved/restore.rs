@@ -1,5 +1,7 @@
 //! A saved battle back into a `World`. The text may have been edited, so every number is checked.
 
+use std::num::NonZeroU32;
+
 use bevy_ecs::prelude::*;
 use skirmish_rules::Scenario;
 use skirmish_rules::program::{
@@ -13,7 +15,7 @@ use crate::character::{
 };
 use crate::control::{self, Start};
 use crate::snapshot::compact::spawn_summon;
-use crate::state::{Action, Battle, Dice, Flow, Intent, Place, Roster, Summoned, Task, TurnQueue, Use};
+use crate::state::{Action, Battle, Dice, Flow, Intent, Place, Roster, Summoned, Task, Use};
 use crate::{Ending, Extensions};
 
 type Checked<T> = Result<T, RestoreError>;
@@ -43,7 +45,10 @@ pub fn restore(world: &mut World, battle: Entity, scenario: &Scenario, saved: &S
             world,
             battle,
             need(profile, "summon")?,
-            Summoned { number: summon.number, by: CharacterId::new(summon.by) },
+            Summoned {
+                number: need(NonZeroU32::new(summon.number), "summon")?,
+                by: CharacterId::new(summon.by),
+            },
         );
     }
     for (index, character) in saved.characters.iter().enumerate() {
@@ -231,7 +236,7 @@ impl Names<'_> {
             step: saved.step,
             fight,
             round: saved.round,
-            line: TurnQueue(line.collect::<Checked<_>>()?),
+            line: line.collect::<Checked<_>>()?,
             left: saved.left,
             cursor: saved.cursor,
             lined: saved.lined,

@@ -33,7 +33,7 @@ pub fn save(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
         failed: flow.failed.clone(),
         ending: flow.ending.map(ending),
         with_summons: flow.with_summons.map(|decided| decided.map(ending)),
-        line: flow.line.0.iter().map(|place| (place.who.index(), place.at, place.came_up)).collect(),
+        line: flow.line.iter().map(|place| (place.who.index(), place.at, place.came_up)).collect(),
         left: flow.left,
         lined: flow.lined,
         cursor: flow.cursor,
@@ -98,7 +98,7 @@ fn character(
     let profile = &program.script.profiles[seat.profile];
     let summon = seat.summoned.zip(profile.summon.as_ref()).map(|(summoned, summon)| SavedSummon {
         name: summon.name.to_string(),
-        number: summoned.number,
+        number: summoned.number.get(),
         class: program.class_name(profile.class).to_string(),
         level: profile.level,
         by: summoned.by.index(),
