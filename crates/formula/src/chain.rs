@@ -214,7 +214,12 @@ impl<A: Access> Machine for Hand<'_, A> {
     #[inline(always)]
     fn slot(&mut self, bank: Bank, index: u32) -> Option<f64> {
         let AtHand { entries, banks, .. } = &self.at_hand;
-        entries.get(banks[bank as usize] + index as usize).copied().filter(|entry| !entry.is_nan())
+        let entry = *entries.get(banks[bank as usize] + index as usize)?;
+        if entry.is_nan() {
+            cold_path();
+            return None;
+        }
+        Some(entry)
     }
 
     #[inline(always)]

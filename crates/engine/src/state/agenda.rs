@@ -233,11 +233,12 @@ pub(crate) struct Use {
 
 /// What has happened in the current pass, for the later phases of that pass. It is no part of the state.
 #[derive(Debug, Default)]
+#[repr(C)]
 pub(crate) struct Pass {
-    pub(crate) blow: Option<Blow>,
-    pub(crate) fall: Option<Fall>,
     pub(crate) turn_started: Option<CharacterId>,
     pub(crate) turn_ended: Option<CharacterId>,
+    pub(crate) blow: Option<Blow>,
+    pub(crate) fall: Option<Fall>,
     /// The address of a `Custom` effect, whom it is about, and its cause.
     pub(crate) custom: Option<(Address, Parties, EventId)>,
     /// What users' systems have asked for in the current phase, in order.
@@ -245,20 +246,21 @@ pub(crate) struct Pass {
 }
 
 #[derive(Debug, Default)]
+#[repr(C, align(64))]
 pub(crate) struct Agenda {
     pub(crate) tasks: Vec<Task>,
     pub(crate) locals: Vec<f64>,
-    /// The targets that loops have yet to visit, the next last, each with whether it was picked while defeated.
-    pub(crate) picked: Vec<(CharacterId, bool)>,
-    /// The triggers that are running, none of which may fire again.
-    pub(crate) chain: Vec<(CharacterId, TriggerId)>,
-    /// Both sorted by character and trigger.
-    pub(crate) uses_this_turn: Vec<Use>,
-    pub(crate) uses_this_fight: Vec<Use>,
     /// How many effects the current action has run.
     pub(crate) effects: u32,
     pub(crate) turns_this_round: u32,
+    /// The targets that loops have yet to visit, the next last, each with whether it was picked while defeated.
+    pub(crate) picked: Vec<(CharacterId, bool)>,
+    /// Both sorted by character and trigger.
+    pub(crate) uses_this_turn: Vec<Use>,
     pub(crate) pass: Pass,
+    /// The triggers that are running, none of which may fire again.
+    pub(crate) chain: Vec<(CharacterId, TriggerId)>,
+    pub(crate) uses_this_fight: Vec<Use>,
 }
 
 impl Agenda {
@@ -300,9 +302,8 @@ impl Agenda {
         self.tasks.clear();
         self.tasks.push(Task::Run { frame });
         self.locals.clear();
-        for local in locals {
-            self.locals.push(*local);
-        }
+        self.locals.resize(FEW_LOCALS, 0.0);
+        self.locals.copy_from_slice(locals);
     }
 
     /// The list that is being run.

@@ -83,27 +83,33 @@ pub(crate) struct Place {
 }
 
 #[derive(Debug, Default)]
+#[repr(C, align(64))]
 pub(crate) struct Flow {
     pub(crate) stage: Stage,
-    /// The index of the queue's next action.
-    pub(crate) step: u32,
-    pub(crate) fight: Option<FightId>,
+    /// Whether it rests after each turn and queued action.
+    pub(crate) stepwise: bool,
+    /// Whether it rests at the end of its queue, rather than ending.
+    pub(crate) open: bool,
+    pub(crate) resting: bool,
     pub(crate) round: u32,
-    pub(crate) line: TurnQueue<Place>,
-    /// How many places must still come up before the round ends.
-    pub(crate) left: u32,
-    /// How far a stage that goes through the characters has come. As a round starts, how many seats there are.
-    pub(crate) cursor: u32,
-    /// How many seats have been given their place in a line that lasts the whole fight.
-    pub(crate) lined: u32,
-    /// On a timeline, the time of the current turn.
-    pub(crate) now: Fixed,
+    pub(crate) fight: Option<FightId>,
     pub(crate) actor: Option<CharacterId>,
     pub(crate) intent: Intent,
-    /// What each character has declared for this round, by id.
-    pub(crate) plans: Vec<Option<Intent>>,
+    /// How many places must still come up before the round ends.
+    pub(crate) left: u32,
+    /// How many seats have been given their place in a line that lasts the whole fight.
+    pub(crate) lined: u32,
     pub(crate) actions: u64,
     pub(crate) rounds: u64,
+    pub(crate) line: TurnQueue<Place>,
+    /// What each character has declared for this round, by id.
+    pub(crate) plans: Vec<Option<Intent>>,
+    /// The index of the queue's next action.
+    pub(crate) step: u32,
+    /// How far a stage that goes through the characters has come. As a round starts, how many seats there are.
+    pub(crate) cursor: u32,
+    /// On a timeline, the time of the current turn.
+    pub(crate) now: Fixed,
     /// How each fight so far ended.
     pub(crate) fights: Vec<Ending>,
     /// The `Expect` actions that did not hold.
@@ -112,11 +118,6 @@ pub(crate) struct Flow {
     pub(crate) with_summons: Option<Option<Ending>>,
     pub(crate) ending: Option<Ending>,
     pub(crate) metrics: Vec<Fixed>,
-    /// Whether it rests after each turn and queued action.
-    pub(crate) stepwise: bool,
-    /// Whether it rests at the end of its queue, rather than ending.
-    pub(crate) open: bool,
-    pub(crate) resting: bool,
 }
 
 impl Flow {

@@ -15,13 +15,14 @@ use crate::{Event, EventKind};
 pub(crate) type EventId = u64;
 
 #[derive(Debug, Default)]
+#[repr(C)]
 pub(crate) struct Journal {
     pub(crate) fault: Option<Box<Diagnostic>>,
+    /// How many characters, dice and stats the current action's formulas have gone through.
+    pub(crate) effort: u32,
     pub(crate) recording: bool,
     /// Whether events also carry their working and their subject's vitals.
     pub(crate) explaining: bool,
-    /// How many characters, dice and stats the current action's formulas have gone through.
-    pub(crate) effort: u32,
     /// The events that began the current fight, round and turn.
     pub(crate) fight: EventId,
     pub(crate) round: EventId,

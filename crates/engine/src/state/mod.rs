@@ -39,13 +39,14 @@ pub(crate) struct Rulebook {
 /// Everything about a battle that changes, except its characters. Every phase needs nearly all of it,
 /// and as one component it is one pointer to find.
 #[derive(Component, Debug)]
+#[repr(C)]
 pub(crate) struct Battle {
-    pub(crate) entity: Entity,
     pub(crate) flow: Flow,
     pub(crate) roster: Roster,
     pub(crate) agenda: Agenda,
     pub(crate) dice: Dice,
     pub(crate) journal: Journal,
+    pub(crate) entity: Entity,
 }
 
 /// Which system a battle is waiting for. It follows from the [`Battle`], and is kept apart

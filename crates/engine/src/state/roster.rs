@@ -36,25 +36,26 @@ impl Team {
 }
 
 #[derive(Debug, Default)]
+#[repr(C, align(64))]
 pub(crate) struct Roster {
     seats: Table<CharacterId, Seat>,
-    /// The first character who stands, and the first who stands on another team than that one.
-    /// Between them they are everybody's first enemy.
-    first: Option<CharacterId>,
-    first_of_others: Option<CharacterId>,
-    team_of_first: TeamId,
-    teams_standing: u32,
-    everyone: Vec<CharacterId>,
-    teams: Table<TeamId, Team>,
-    standing_by_team: Counts,
-    /// How many have been summoned under each name.
-    pub(crate) summons: Vec<u32>,
     /// Seat by seat, a copy of what is in each pool, of whether it stands, of the level and of each stored stat,
     /// as formulas read them.
     /// They do so all the time, and finding a component costs more than most formulas do.
     readings: Vec<f64>,
     readings_each: usize,
+    teams_standing: u32,
+    team_of_first: TeamId,
+    /// The first character who stands, and the first who stands on another team than that one.
+    /// Between them they are everybody's first enemy.
+    first: Option<CharacterId>,
+    first_of_others: Option<CharacterId>,
     standing_reading: usize,
+    teams: Table<TeamId, Team>,
+    everyone: Vec<CharacterId>,
+    standing_by_team: Counts,
+    /// How many have been summoned under each name.
+    pub(crate) summons: Vec<u32>,
 }
 
 impl std::ops::Index<CharacterId> for Roster {
