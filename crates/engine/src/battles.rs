@@ -144,7 +144,7 @@ fn visit(
     while let Some(place) = places.first() {
         match work(&mut Scene { program, battle: &mut battles[place], characters, tally }) {
             Some(next) => nexts[place] = next,
-            None => left.add_first_of(places),
+            None => left = left.and_first_of(places),
         }
         places.drop_first();
     }

@@ -1,13 +1,11 @@
-//! Instructions as a chain of closures, each of which ends by calling the next.
+//! Instructions as a chain of small functions, each of which ends by calling the next.
 //!
 //! That is the quick way to run them: going on to the next is one jump, and nothing is kept in between but
 //! the running value. A chain has only what is [`AtHand`], which is all that most formulas need. At an
 //! instruction that needs more it is stuck, and [`Code::finish`] goes on from there.
 
-use std::fmt;
 use std::hint::cold_path;
 use std::ops::Deref;
-use std::sync::Arc;
 
 use crate::code::{ASIDE, Instruction};
 use crate::execute::{Machine, Step, execute};
@@ -35,9 +33,11 @@ pub trait Access: 'static {
 }
 
 /// The [`Access`] of a formula.
+#[derive(Clone, Debug)]
 pub enum Reading {}
 
 /// The [`Access`] of a [`Routine`](crate::Routine).
+#[derive(Clone, Debug)]
 pub enum Writing {}
 
 impl Access for Reading {
@@ -57,15 +57,21 @@ impl Access for Writing {
     }
 }
 
-/// Instructions that are ready to run, from one of them on.
-pub struct Chain<A: Access = Reading>(Arc<Link<A>>);
+/// Instructions that are ready to run.
+#[derive(Clone, Debug)]
+pub struct Chain<A: Access = Reading>(Box<[Link<A>]>);
 
-/// It is boxed once more, or every call would have to work out where in its `Arc` it starts.
-type Link<A> = Box<dyn Fn(&mut Hand<'_, A>, f64) -> Halt + Send + Sync>;
+#[derive(Clone, Debug)]
+struct Link<A: Access> {
+    /// Executes the instruction, knowing its kind, and then the links that follow.
+    run: fn(&Self, &[Self], &mut Hand<'_, A>, f64) -> Halt,
+    /// A jump says how many links to pass over.
+    instruction: Instruction,
+}
 
 /// Where a chain has stopped, and its running value. It is two numbers so as to be returned in registers.
 struct Halt {
-    /// The number of an exit, or the complement of the place where it is stuck.
+    /// The number of an exit, or if it is stuck, the complement of how many links follow.
     at: i32,
     it: f64,
 }
@@ -73,7 +79,9 @@ struct Halt {
 impl<V> Code<V> {
     /// The formula as a chain, unless that would get nowhere.
     pub fn chain(&self) -> Option<Chain> {
-        self.suits_a_chain().then(|| formula_chain(&self.instructions, self.is_test))
+        // A condition comes to the first exit if it holds, and jumps to the second if it fails.
+        let exits = &[Instruction::Exit(1), Instruction::Exit(0)][..1 + usize::from(self.is_test)];
+        self.suits_a_chain().then(|| formula_chain(&[&self.instructions, exits].concat()))
     }
 
     pub(crate) fn suits_a_chain(&self) -> bool {
@@ -81,17 +89,16 @@ impl<V> Code<V> {
     }
 }
 
-fn formula_chain(instructions: &[Instruction], is_test: bool) -> Chain {
-    let verdict = |it| Chain::of(move |_, _| Halt { at: 0, it });
-    let ends = if is_test { vec![verdict(0.0), verdict(1.0)] } else { vec![Chain::exit(0)] };
-    Chain::link(instructions, 0, ends)
+/// Not being generic, this has the links compiled once, in this crate.
+fn formula_chain(instructions: &[Instruction]) -> Chain {
+    Chain::of(instructions)
 }
 
 impl Chain {
-    /// The formula's value, or how far it has come.
+    /// The value of `code`, whose chain this is, or how far it has come.
     #[inline(always)]
-    pub fn attempt(&self, locals: &[f64], at_hand: AtHand<'_>) -> Result<f64, Progress> {
-        self.run(locals, at_hand).map(|(_, value)| value)
+    pub fn attempt<V>(&self, code: &Code<V>, locals: &[f64], at_hand: AtHand<'_>) -> Result<f64, Progress> {
+        self.run(locals, at_hand).map(|(exit, value)| if code.is_test { exit.into() } else { value })
     }
 }
 
@@ -100,90 +107,70 @@ impl<A: Access> Chain<A> {
     #[inline(always)]
     pub fn run<'a>(&self, locals: A::Locals<'a>, at_hand: AtHand<'a>) -> Result<(u32, f64), Progress> {
         let hand = &mut Hand { at_hand, locals, set_aside: [0.0; ASIDE] };
-        let Halt { at, it } = self.0(hand, 0.0);
+        let Halt { at, it } = go_on(&self.0, hand, 0.0);
         if at < 0 {
             cold_path();
-            return Err(Progress { done: !at as u32, it, set_aside: hand.set_aside });
+            return Err(Progress { done: (self.0.len() as i32 + at) as u32, it, set_aside: hand.set_aside });
         }
         Ok((at as u32, it))
     }
 
-    fn of(link: impl Fn(&mut Hand<'_, A>, f64) -> Halt + Send + Sync + 'static) -> Self {
-        Self(Arc::new(Box::new(link)))
+    /// Every path through the instructions must come to an exit.
+    pub(crate) fn of(instructions: &[Instruction]) -> Self {
+        Self((1..).zip(instructions).map(|(next, instruction)| Link::new(*instruction, next)).collect())
     }
+}
 
-    fn exit(number: u32) -> Self {
-        Self::of(move |_, it| Halt { at: number as i32, it })
+#[inline(always)]
+fn go_on<A: Access>(links: &[Link<A>], hand: &mut Hand<'_, A>, it: f64) -> Halt {
+    match links {
+        [link, rest @ ..] => (link.run)(link, rest, hand, it),
+        [] => Halt::stuck(0, it),
     }
+}
 
-    /// Links instructions, the first of which has the place `start`. `chains` go on after them, the furthest first.
-    pub(crate) fn link(instructions: &[Instruction], start: u32, mut chains: Vec<Self>) -> Self {
-        let end = start + (instructions.len() + chains.len()) as u32;
-        for (index, mut instruction) in instructions.iter().copied().enumerate().rev() {
-            let place = start + index as u32;
-            let from = |place: u32| chains[(end - 1 - place) as usize].clone();
-            let jump = instruction.destination().map(|to| from(*to));
-            // Each kind gets a closure of its own, in which it is known what there is to execute.
-            macro_rules! kinds {
-                ($($kind:ident $fields:tt)*) => {
-                    match instruction {
-                        $(Instruction::$kind $fields => {
-                            Self::step(move || Instruction::$kind $fields, place, from(place + 1), jump)
-                        })*
-                        Instruction::Jump(to) => from(to),
-                        Instruction::Exit(number) => Self::exit(number),
-                        Instruction::Read(_) | Instruction::Call(_) => Self::of(move |_, it| Halt::stuck(place, it)),
-                    }
-                };
-            }
-            chains.push(kinds! {
-                Constant(value) Local(index) Slot(bank, index) ScaledSlot(bank, index, times)
-                LocalAndSlot { bank, index, local, times } Die { sides } Dice(roll) AddConstant(value)
-                AddScaledSlot(bank, index, times) AddDice(roll) Scale(factor) DivideBy(divisor) Between(low, high)
-                RollOfSlot(bank, index) FloorAtLeast(least) WithConstant(how, value) WithSlot(how, bank, index)
-                Unary(how) SetAside { aside } WithAside { how, aside } Clamp { aside } Roll { aside } Random { aside }
-                Reaches { to, sign, bound } LocalReaches { index, to, sign, bound }
-                ReachesSlot { bank, index, to, sign, lean } LocalIs { index, to, value, error }
-                LocalIsNot { index, to, value, error } Compare { how, aside, when, to } Chance { when, to }
-                Store(local) Throw { local, sides } Require(bank, index)
-            });
+impl<A: Access> Link<A> {
+    /// `next` is the place of the instruction after it.
+    fn new(mut instruction: Instruction, next: u32) -> Self {
+        instruction.destination().into_iter().for_each(|to| *to -= next);
+        macro_rules! by_kind {
+            ($($kind:ident)*) => {
+                match instruction {
+                    $(Instruction::$kind { .. } => |link: &Self, rest: &[Self], hand: &mut Hand<'_, A>, it| {
+                        // After this test, all that is left of `execute` is what this kind does.
+                        if let Instruction::$kind { .. } = link.instruction {
+                            link.step(rest, hand, it)
+                        } else {
+                            Halt::stuck(rest.len(), it)
+                        }
+                    },)*
+                }
+            };
         }
-        chains.pop().expect("a chain has an end")
+        let run = by_kind! {
+            Constant Local Slot ScaledSlot LocalAndSlot Read Die Dice Call AddConstant AddScaledSlot AddDice Scale
+            DivideBy Between RollOfSlot FloorAtLeast WithConstant WithSlot Unary SetAside WithAside Clamp Roll Random
+            Jump Reaches LocalReaches ReachesSlot LocalIs LocalIsNot Compare Chance Store Throw Require Exit
+        };
+        Self { run, instruction }
     }
 
-    fn step(
-        instruction: impl Fn() -> Instruction + Send + Sync + 'static,
-        place: u32,
-        next: Self,
-        jump: Option<Self>,
-    ) -> Self {
-        let jump = jump.unwrap_or_else(|| next.clone());
-        Self::of(move |hand, it| match execute(&instruction(), it, hand) {
-            Some(Step::Value(value)) => next.0(hand, value),
-            Some(Step::Jump(false)) => next.0(hand, it),
-            Some(Step::Jump(true)) => jump.0(hand, it),
-            None => Halt::stuck(place, it),
-        })
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step(&self, rest: &[Self], hand: &mut Hand<'_, A>, it: f64) -> Halt {
+        match execute(&self.instruction, it, hand) {
+            Some(Step::Value(value)) => go_on(rest, hand, value),
+            Some(Step::Jump(to)) => go_on(rest.get(to as usize..).unwrap_or_default(), hand, it),
+            Some(Step::Exit(number)) => Halt { at: number as i32, it },
+            None => Halt::stuck(rest.len(), it),
+        }
     }
 }
 
 impl Halt {
     #[cold]
     #[inline(never)]
-    fn stuck(place: u32, it: f64) -> Self {
-        Self { at: !(place as i32), it }
-    }
-}
-
-impl<A: Access> Clone for Chain<A> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl<A: Access> fmt::Debug for Chain<A> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Chain")
+    fn stuck(links_left: usize, it: f64) -> Self {
+        Self { at: !(links_left as i32), it }
     }
 }
 

@@ -44,8 +44,8 @@ impl<V> Code<V> {
             done += 1;
             match execute(instruction, it, machine).expect("a whole environment lacks nothing") {
                 Step::Value(value) => it = value,
-                Step::Jump(true) => done = { *instruction }.destination().map_or(done, |to| *to),
-                Step::Jump(false) => {}
+                Step::Jump(to) => done = to,
+                Step::Exit(_) => break,
             }
         }
         if self.is_test { f64::from(done as usize == self.instructions.len()) } else { it }

@@ -29,15 +29,16 @@ pub(crate) trait Machine {
 pub(crate) enum Step {
     /// It has made this the running value.
     Value(f64),
-    /// It has settled whether to jump.
-    Jump(bool),
+    /// It jumps, and leaves the running value as it is.
+    Jump(u32),
+    Exit(u32),
 }
 
 /// Executes an instruction on the running value `it`, unless the machine cannot; nothing has then changed.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn execute<M: Machine>(instruction: &Instruction, it: f64, machine: &mut M) -> Option<Step> {
     let aside = |machine: &mut M, aside: u8| machine.set_aside()[usize::from(aside) % ASIDE];
-    let jump = |condition| Some(Step::Jump(condition));
+    let jump = |to, condition| Some(if condition { Step::Jump(to) } else { Step::Value(it) });
     Some(Step::Value(match *instruction {
         Instruction::Constant(value) => value,
         Instruction::Local(index) => machine.local(index)?,
@@ -71,25 +72,25 @@ pub(crate) fn execute<M: Machine>(instruction: &Instruction, it: f64, machine: &
         }
         Instruction::Roll { aside: count } => roll(aside(machine, count), it, machine)?,
         Instruction::Random { aside: low } => random(aside(machine, low), it, machine)?,
-        Instruction::Jump(_) => return jump(true),
-        Instruction::Reaches { sign, bound, .. } => return jump(sign * it >= bound),
-        Instruction::LocalReaches { index, sign, bound, .. } => {
-            return jump(sign * machine.local(index)? >= bound);
+        Instruction::Jump(to) => return jump(to, true),
+        Instruction::Reaches { sign, bound, to } => return jump(to, sign * it >= bound),
+        Instruction::LocalReaches { index, sign, bound, to } => {
+            return jump(to, sign * machine.local(index)? >= bound);
         }
-        Instruction::ReachesSlot { bank, index, sign, lean, .. } => {
+        Instruction::ReachesSlot { bank, index, sign, lean, to } => {
             let bound = machine.slot(bank, index)?;
-            return jump(sign * (it - bound) >= lean * tolerance(bound));
+            return jump(to, sign * (it - bound) >= lean * tolerance(bound));
         }
-        Instruction::LocalIs { index, value, error, .. } => {
-            return jump((machine.local(index)? - value).abs() <= error);
+        Instruction::LocalIs { index, value, error, to } => {
+            return jump(to, (machine.local(index)? - value).abs() <= error);
         }
-        Instruction::LocalIsNot { index, value, error, .. } => {
-            return jump((machine.local(index)? - value).abs() > error);
+        Instruction::LocalIsNot { index, value, error, to } => {
+            return jump(to, (machine.local(index)? - value).abs() > error);
         }
-        Instruction::Compare { how, aside: left, when, .. } => {
-            return jump(how.holds(aside(machine, left), it) == when);
+        Instruction::Compare { how, aside: left, when, to } => {
+            return jump(to, how.holds(aside(machine, left), it) == when);
         }
-        Instruction::Chance { when, .. } => return jump(chance(it, machine)? == when),
+        Instruction::Chance { when, to } => return jump(to, chance(it, machine)? == when),
         Instruction::Store(local) => machine.store(local, it).map(|()| it)?,
         Instruction::Throw { local, sides } => {
             machine.local(local)?;
@@ -97,7 +98,7 @@ pub(crate) fn execute<M: Machine>(instruction: &Instruction, it: f64, machine: &
             machine.store(local, face).map(|()| it)?
         }
         Instruction::Require(bank, index) => (machine.slot(bank, index)? > 0.0).then_some(it)?,
-        Instruction::Exit(_) => it,
+        Instruction::Exit(number) => return Some(Step::Exit(number)),
     }))
 }
 

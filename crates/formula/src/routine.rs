@@ -9,10 +9,8 @@ use crate::number::tolerance;
 use crate::{Bank, Chain, Code, Unary, Writing};
 
 /// Formulas with what is done with their values, on their way to becoming a chain.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Routine {
-    /// The place of its first instruction, which tells it from other routines when it is stuck.
-    start: u32,
     instructions: Vec<Instruction>,
 }
 
@@ -22,19 +20,14 @@ pub struct Routine {
 pub struct Failures(Vec<usize>);
 
 impl Routine {
-    /// A routine whose places count from `start`.
-    pub fn new(start: u32) -> Self {
-        Self { start, instructions: Vec::new() }
-    }
-
     /// Makes it ready to run.
     pub fn chain(&self) -> Chain<Writing> {
-        Chain::link(&self.instructions, self.start, Vec::new())
+        Chain::of(&self.instructions)
     }
 
     /// The place of what is added next.
     pub fn end(&self) -> u32 {
-        self.start + self.instructions.len() as u32
+        self.instructions.len() as u32
     }
 
     /// Adds a formula, whose value an [`exit`](Self::exit) right after it returns.

@@ -27,7 +27,7 @@ pub(crate) fn holds_at_once(
     roster: &Roster,
     parties: [CharacterId; 3],
 ) -> Option<bool> {
-    condition.chain.as_ref()?.attempt(locals, roster.at_hand(parties, None)).ok().map(number::holds)
+    condition.attempt(locals, roster.at_hand(parties, None)).ok().map(number::holds)
 }
 
 /// What a formula can see.
@@ -142,8 +142,7 @@ impl<'a, C: Read> Eval<'a, C> {
     #[inline(always)]
     pub(crate) fn value(&mut self, formula: &'a Formula) -> f64 {
         self.blame = &formula.span;
-        let Some(chain) = &formula.chain else { return self.finish(formula, Progress::default()) };
-        chain
+        formula
             .attempt(self.locals, self.sight.roster.at_hand(self.parties, self.dice.stream()))
             .unwrap_or_else(|progress| self.finish(formula, progress))
     }

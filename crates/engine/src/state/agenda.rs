@@ -302,8 +302,7 @@ impl Agenda {
         self.tasks.clear();
         self.tasks.push(Task::Run { frame });
         self.locals.clear();
-        self.locals.resize(FEW_LOCALS, 0.0);
-        self.locals.copy_from_slice(locals);
+        self.locals.extend_from_slice(locals);
     }
 
     /// The list that is being run.

@@ -145,9 +145,11 @@ impl Places {
         self.0 &= self.0.wrapping_sub(1);
     }
 
-    #[inline(always)]
-    pub(crate) fn add_first_of(&mut self, others: Self) {
-        self.0 |= others.0 & others.0.wrapping_neg();
+    /// Being cold, this tells the compiler that all the ways to it are the rare ones.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn and_first_of(self, others: Self) -> Self {
+        Self(self.0 | others.0 & others.0.wrapping_neg())
     }
 }
 

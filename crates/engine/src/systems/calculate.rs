@@ -4,7 +4,7 @@ use std::hint::cold_path;
 use std::mem::take;
 
 use skirmish_formula::{Fixed, Progress, number};
-use skirmish_rules::program::{Address, Arrival, DEALT, Deed, Exit, Op, Program};
+use skirmish_rules::program::{Address, Arrival, DEALT, Deed, Exit, Op, Program, Stretch};
 
 use crate::eval::{Eval, Sight};
 use crate::rules::Effect;
@@ -34,14 +34,14 @@ impl Scene<'_, '_> {
         let Some(Task::Run { frame: frame @ Frame { pending: false, .. } }) = tasks.last_mut() else {
             return Stop::NotRunning;
         };
-        let (Some(stream), Some(chain)) = (dice.stream(), program.stretches.at(frame.address)) else {
+        let (Some(stream), Some(stretch)) = (dice.stream(), program.stretches.at(frame.address)) else {
             cold_path();
             return self.apart(Scene::calculate_by_ways);
         };
         let at_hand = roster.at_hand(frame.parties.by_bank(), Some(stream));
-        let (exit, value) = match chain.run(&mut locals[frame.locals as usize..], at_hand) {
-            Ok((exit, value)) => (&program.stretches.exits[exit as usize], value),
-            Err(stuck) => return self.apart(|scene| scene.get_unstuck(stuck)),
+        let (exit, value) = match stretch.chain.run(&mut locals[frame.locals as usize..], at_hand) {
+            Ok((exit, value)) => (&stretch.exits[exit as usize], value),
+            Err(stuck) => return self.apart(|scene| scene.get_unstuck(stretch, stuck)),
         };
         let Exit { address, ends, .. } = *exit;
         (frame.address, frame.finished, *effects) = (address, ends, *effects + exit.effects);
@@ -61,8 +61,8 @@ impl Scene<'_, '_> {
     }
 
     #[cold]
-    fn get_unstuck(&mut self, stuck: Progress) -> Stop {
-        let (address, effects, progress) = self.program.stretches.locate(stuck);
+    fn get_unstuck(&mut self, stretch: &Stretch, stuck: Progress) -> Stop {
+        let (address, effects, progress) = stretch.locate(stuck);
         self.battle.agenda.top_mut().address = address;
         self.battle.agenda.effects += effects;
         self.calculate_from(progress)

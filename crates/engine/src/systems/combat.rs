@@ -20,7 +20,7 @@ pub(crate) fn mitigate_hits(mut battles: Battles<'_, '_>) {
             let Battle { roster, agenda, .. } = scene.battle;
             if let Some((blow, mitigation, locals)) = to_mitigate(scene.program, roster, &mut agenda.pass) {
                 let at_hand = roster.at_hand(Parties::affected(blow.victim, blow.attacker).by_bank(), None);
-                let value = mitigation.chain.as_ref()?.attempt(&locals, at_hand).ok()?;
+                let value = mitigation.attempt(&locals, at_hand).ok()?;
                 blow.amount = Fixed::small(value)?.max(Fixed::ZERO);
             }
             Some(Next::Hit)

@@ -84,9 +84,9 @@ impl<'a> Scene<'a, '_> {
                 Some(action) => self.follow(who, tactic, action, source).ok(),
                 None => self.apart(|scene| scene.weigh(who, tactic, source)),
             };
-            if verdict.is_some() {
+            if let Some(Intent { action, target: Some(target) }) = verdict {
                 self.tally.tactics.get_mut(id.index()).into_iter().for_each(|count| *count += 1);
-                return verdict;
+                return Some(Intent { action, target: Some(target) });
             }
         }
     }

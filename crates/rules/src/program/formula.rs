@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use skirmish_formula::{Bank, Chain, Code, Fixed, Node};
+use skirmish_formula::{AtHand, Bank, Chain, Code, Fixed, Node, Progress};
 
 use super::{CharacterId, PoolId, Side, StatId, State, TeamId, Word};
 use crate::Span;
@@ -23,7 +23,7 @@ pub struct Formula {
     /// What to evaluate.
     pub code: Code<Variable>,
     /// The quick way to do so, if there is one.
-    pub chain: Option<Chain>,
+    chain: Option<Chain>,
     /// Where it is written.
     pub span: Span,
     /// Whether it reads something that can change while the owner's level and modifiers stay the same.
@@ -38,6 +38,16 @@ impl Formula {
         // Most formulas of a large scenario are constants, which are seldom evaluated as formulas.
         let chain = if constant.is_some() { None } else { code.chain() };
         Self { known: constant.and_then(|value| Fixed::new(value).ok()), code, chain, span, volatile }
+    }
+
+    /// Its value, if what is at hand is enough for that, or else how far it has come.
+    #[inline(always)]
+    pub fn attempt(&self, locals: &[f64], at_hand: AtHand<'_>) -> Result<f64, Progress> {
+        self.chain.as_ref().map_or(
+            Err(Progress::default()),
+            #[inline(always)]
+            |chain| chain.attempt(&self.code, locals, at_hand),
+        )
     }
 
     /// Its value as a count, if that is known at load, which has then checked it.

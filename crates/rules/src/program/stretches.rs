@@ -13,14 +13,19 @@ const LONGEST: usize = 64;
 /// The stretches of every list of effects.
 #[derive(Clone, Debug, Default)]
 pub struct Stretches {
-    /// The ways out of them, by the numbers that their chains give.
-    pub exits: Vec<Exit>,
     /// By address, the stretch that starts there.
-    chains: Vec<Option<Chain<Writing>>>,
-    /// Each effect in them, in order.
-    passages: Vec<Passage>,
-    /// How many places their instructions have taken.
-    places: u32,
+    by_address: Vec<Option<Stretch>>,
+}
+
+/// A calculation up to a deed.
+#[derive(Clone, Debug)]
+pub struct Stretch {
+    /// Its formulas.
+    pub chain: Chain<Writing>,
+    /// The ways out of it, by the numbers that its chain gives.
+    pub exits: Box<[Exit]>,
+    /// Each effect in it, in order.
+    passages: Box<[Passage]>,
 }
 
 /// Where a list stands after a stretch.
@@ -66,37 +71,32 @@ struct Passage {
 impl Stretches {
     /// The stretch that starts at `address`, if one does.
     #[inline(always)]
-    pub fn at(&self, address: Address) -> Option<&Chain<Writing>> {
-        self.chains.get(address as usize)?.as_ref()
+    pub fn at(&self, address: Address) -> Option<&Stretch> {
+        self.by_address.get(address as usize)?.as_ref()
     }
 
-    /// The effect in which a chain is stuck, how many came before it, and how far its formula has come.
+    /// Adds the list that `code` has just been extended by. `standing` is the reading that says who stands.
+    pub(crate) fn extend(&mut self, code: &[Op], standing: u32) {
+        let first = self.by_address.len();
+        let starts = find_starts(code, first);
+        let is_start = |address: Address| starts[address as usize - first];
+        for address in first as Address..code.len() as Address {
+            self.by_address.push(is_start(address).then(|| Stretch::new(code, address, standing, is_start)));
+        }
+    }
+}
+
+impl Stretch {
+    /// The effect in which its chain is stuck, how many came before it, and how far its formula has come.
     pub fn locate(&self, stuck: Progress) -> (Address, u32, Progress) {
         let passage =
             self.passages[self.passages.partition_point(|passage| passage.start <= stuck.place()) - 1];
         (passage.address, passage.effects, stuck.since(passage.formula))
     }
 
-    /// Adds the list that `code` has just been extended by. `standing` is the reading that says who stands.
-    pub(crate) fn extend(&mut self, code: &[Op], standing: u32) {
-        let first = self.chains.len();
-        let starts = find_starts(code, first);
-        let is_start = |address: Address| starts[address as usize - first];
-        for address in first as Address..code.len() as Address {
-            let chain = is_start(address).then(|| self.lay(code, address, standing, is_start));
-            self.chains.push(chain);
-        }
-    }
-
     /// Lays out the stretch that starts at `start`, one path after the other.
-    fn lay(
-        &mut self,
-        code: &[Op],
-        start: Address,
-        standing: u32,
-        is_start: impl Fn(Address) -> bool,
-    ) -> Chain<Writing> {
-        let mut routine = Routine::new(self.places);
+    fn new(code: &[Op], start: Address, standing: u32, is_start: impl Fn(Address) -> bool) -> Self {
+        let (mut routine, mut exits, mut passages) = (Routine::default(), Vec::new(), Vec::new());
         let mut paths = vec![(None, start, 0)];
         while let Some((failures, mut address, mut effects)) = paths.pop() {
             failures.into_iter().for_each(|failures| routine.land(failures));
@@ -125,7 +125,7 @@ impl Stretches {
                         last,
                     } => {
                         routine.require(to.bank(), standing);
-                        self.passages.push(Passage { formula: routine.end(), ..passage });
+                        passages.push(Passage { formula: routine.end(), ..passage });
                         routine.value(&amount.code);
                         break exit(Arrival::Hit { to, mitigated, one_of_several, quiet, kind }, last);
                     }
@@ -137,14 +137,13 @@ impl Stretches {
                     }
                     Op::Return(_) => break Exit { effects, ..exit(Arrival::End, true) },
                 }
-                self.passages.push(passage);
+                passages.push(passage);
                 (address, effects) = (address + 1, effects + 1);
             };
-            routine.exit(self.exits.len() as u32);
-            self.exits.push(exit);
+            routine.exit(exits.len() as u32);
+            exits.push(exit);
         }
-        self.places = routine.end();
-        routine.chain()
+        Self { chain: routine.chain(), exits: exits.into(), passages: passages.into() }
     }
 }
 
