@@ -5,6 +5,7 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{State, TeamId};
 use skirmish_rules::{Diagnostic, Scenario};
 
+use crate::battles::Surroundings;
 use crate::control::{self, Start};
 use crate::snapshot::Snapshots;
 use crate::state::{Battle, Dice, Flow, Next, Places, Roster};
@@ -133,7 +134,10 @@ impl Arena {
 
     /// Takes what has been counted so far, and counts on from nothing.
     pub fn take_tally(&mut self, scenario: &Scenario) -> Tally {
-        std::mem::replace(&mut *self.world.resource_mut::<Tally>(), Tally::new(scenario.program()))
+        std::mem::replace(
+            &mut self.world.resource_mut::<Surroundings>().tally,
+            Tally::new(scenario.program()),
+        )
     }
 
     /// Replaces `bytes` with the state of the battle in a slot. Equal bytes have equal futures, given the position.

@@ -13,9 +13,10 @@ use crate::state::{Battle, Next, Places, Rulebook};
 /// The components of a battle.
 pub(crate) type BattleData = (&'static Rulebook, &'static mut Next, &'static mut Battle);
 
-/// What else is in the `World`.
+/// What the battles of a `World` share. It is one resource, since every system has to find each in every pass.
 #[derive(Resource)]
 pub(crate) struct Surroundings {
+    pub(crate) tally: Tally,
     /// Whether all battles are of the same scenario.
     pub(crate) one_scenario: bool,
     /// Only where somebody may be looking for changes.
@@ -28,7 +29,6 @@ pub(crate) struct Battles<'w, 's> {
     battles: Query<'w, 's, BattleData>,
     characters: Query<'w, 's, CharacterData>,
     entities: &'w Entities,
-    tally: ResMut<'w, Tally>,
     surroundings: ResMut<'w, Surroundings>,
 }
 
@@ -74,8 +74,7 @@ impl Battles<'_, '_> {
         wanted: Next,
         mut work: impl FnMut(&Program, &mut [Battle], &mut [Next], &mut Characters<'_>, &mut Tally, Places),
     ) {
-        let tally = self.tally.bypass_change_detection();
-        let Surroundings { one_scenario, changes } = self.surroundings.bypass_change_detection();
+        let Surroundings { tally, one_scenario, changes } = self.surroundings.bypass_change_detection();
         let size = if *one_scenario { Places::MOST } else { 1 };
         let tables = self.battles.contiguous_iter_mut().expect("a battle's components are stored in tables");
         for (rulebooks, mut nexts, mut battles) in tables {
@@ -106,13 +105,12 @@ impl Battles<'_, '_> {
     #[inline(always)]
     pub(crate) fn one(&mut self, battle: Entity, work: impl FnOnce(&mut Scene<'_, '_>) -> Next) {
         let Ok((rulebook, mut next, battle)) = self.battles.get_mut(battle) else { return };
-        let (program, battle, tally) =
-            (rulebook.scenario.program(), battle.into_inner(), self.tally.bypass_change_detection());
-        let changes = self.surroundings.bypass_change_detection().changes.as_mut();
+        let (program, battle) = (rulebook.scenario.program(), battle.into_inner());
+        let Surroundings { tally, changes, .. } = self.surroundings.bypass_change_detection();
         *next = work(&mut Scene {
             program,
             battle,
-            characters: &mut Characters::new(self.characters.reborrow(), self.entities, changes),
+            characters: &mut Characters::new(self.characters.reborrow(), self.entities, changes.as_mut()),
             tally,
         });
         self.mark_changes();

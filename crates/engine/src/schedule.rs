@@ -155,8 +155,8 @@ pub fn build_schedule(
 ) -> Result<(Schedule, Vec<Clock>), SetupError> {
     extensions.check()?;
     world.insert_resource(extensions.clone());
-    world.init_resource::<Tally>();
     world.insert_resource(Surroundings {
+        tally: Tally::default(),
         one_scenario: plan.only.is_some(),
         changes: (plan.only.is_none() || extensions.has_systems()).then(Changes::default),
     });

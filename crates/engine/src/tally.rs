@@ -5,7 +5,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bevy_ecs::prelude::*;
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{GrantId, Id, Program};
 
@@ -14,7 +13,7 @@ use crate::state::{Blow, Origin};
 const PLAIN_ORIGINS: [&str; 4] = ["attack", "trigger", "scenario", "code"];
 
 /// What happened, in total. The default counts nothing.
-#[derive(Resource, Clone, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Tally {
     /// By row of the script.
     pub rows: Vec<RowTally>,

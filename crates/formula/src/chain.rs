@@ -14,6 +14,10 @@ use crate::{Bank, Code, EvalError, Progress, Roll, Stream};
 /// The most instructions of a formula in a chain. Without optimisation, each takes room on the stack.
 const LONGEST: usize = 64;
 
+/// The exits of a formula: its end, and for a condition that fails, past that.
+const REACHED: i32 = 1;
+const PASSED: i32 = 0;
+
 /// What a [`Chain`] can read besides its locals.
 pub struct AtHand<'a> {
     /// The entries of the banks. NaN stands for one that has to be worked out.
@@ -79,9 +83,7 @@ struct Halt {
 impl<V> Code<V> {
     /// The formula as a chain, unless that would get nowhere.
     pub fn chain(&self) -> Option<Chain> {
-        // A condition comes to the first exit if it holds, and jumps to the second if it fails.
-        let exits = &[Instruction::Exit(1), Instruction::Exit(0)][..1 + usize::from(self.is_test)];
-        self.suits_a_chain().then(|| formula_chain(&[&self.instructions, exits].concat()))
+        self.suits_a_chain().then(|| formula_chain(&self.instructions))
     }
 
     pub(crate) fn suits_a_chain(&self) -> bool {
@@ -115,7 +117,6 @@ impl<A: Access> Chain<A> {
         Ok((at as u32, it))
     }
 
-    /// Every path through the instructions must come to an exit.
     pub(crate) fn of(instructions: &[Instruction]) -> Self {
         Self((1..).zip(instructions).map(|(next, instruction)| Link::new(*instruction, next)).collect())
     }
@@ -125,7 +126,7 @@ impl<A: Access> Chain<A> {
 fn go_on<A: Access>(links: &[Link<A>], hand: &mut Hand<'_, A>, it: f64) -> Halt {
     match links {
         [link, rest @ ..] => (link.run)(link, rest, hand, it),
-        [] => Halt::stuck(0, it),
+        [] => Halt { at: REACHED, it },
     }
 }
 
@@ -150,7 +151,7 @@ impl<A: Access> Link<A> {
         let run = by_kind! {
             Constant Local Slot ScaledSlot LocalAndSlot Read Die Dice Call AddConstant AddScaledSlot AddDice Scale
             DivideBy Between RollOfSlot FloorAtLeast WithConstant WithSlot Unary SetAside WithAside Clamp Roll Random
-            Jump Reaches LocalReaches ReachesSlot LocalIs LocalIsNot Compare Chance Store Throw Require Exit
+            Jump Reaches LocalReaches ReachesSlot LocalIs LocalIsNot Compare Chance Store Throw Exit
         };
         Self { run, instruction }
     }
@@ -159,7 +160,10 @@ impl<A: Access> Link<A> {
     fn step(&self, rest: &[Self], hand: &mut Hand<'_, A>, it: f64) -> Halt {
         match execute(&self.instruction, it, hand) {
             Some(Step::Value(value)) => go_on(rest, hand, value),
-            Some(Step::Jump(to)) => go_on(rest.get(to as usize..).unwrap_or_default(), hand, it),
+            Some(Step::Jump(to)) => match rest.get(to as usize..) {
+                Some(rest) => go_on(rest, hand, it),
+                None => Halt { at: PASSED, it },
+            },
             Some(Step::Exit(number)) => Halt { at: number as i32, it },
             None => Halt::stuck(rest.len(), it),
         }

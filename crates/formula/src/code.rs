@@ -108,7 +108,6 @@ pub(crate) enum Instruction {
         local: u32,
         sides: u32,
     },
-    Require(Bank, u32),
     Exit(u32),
 }
 

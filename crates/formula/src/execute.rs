@@ -97,7 +97,6 @@ pub(crate) fn execute<M: Machine>(instruction: &Instruction, it: f64, machine: &
             let face = real(machine.below(sides.into())? + 1);
             machine.store(local, face).map(|()| it)?
         }
-        Instruction::Require(bank, index) => (machine.slot(bank, index)? > 0.0).then_some(it)?,
         Instruction::Exit(number) => return Some(Step::Exit(number)),
     }))
 }

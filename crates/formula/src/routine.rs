@@ -6,7 +6,7 @@
 
 use crate::code::Instruction;
 use crate::number::tolerance;
-use crate::{Bank, Chain, Code, Unary, Writing};
+use crate::{Chain, Code, Unary, Writing};
 
 /// Formulas with what is done with their values, on their way to becoming a chain.
 #[derive(Debug, Default)]
@@ -66,11 +66,6 @@ impl Routine {
         for place in failures.0 {
             self.instructions[place].destination().into_iter().for_each(|to| *to = end);
         }
-    }
-
-    /// Adds a place where it gets stuck unless an entry of a bank is above 0.
-    pub fn require(&mut self, bank: Bank, index: u32) {
-        self.instructions.push(Instruction::Require(bank, index));
     }
 
     /// Adds a way out, with the number by which the caller knows it. Every path must come to one.

@@ -20,7 +20,7 @@ const NO_FAULT: u64 = u64::MAX;
 pub(crate) fn batch_for(scenario: &Scenario) -> usize {
     let characters = scenario.program().script.cast.len().max(1);
     // Enough to spread the cost of a pass and few enough to stay in cache, but never a great deal of memory.
-    (768 / characters).clamp(16, 256).min(320_000 / characters).max(1)
+    (512 / characters).clamp(16, 128).min(320_000 / characters).max(1)
 }
 
 /// Runs `work` on each of `workers`, the first on this thread.

@@ -17,13 +17,13 @@ pub(crate) struct Known {
 /// The abilities that a character knows.
 #[derive(Component, Clone, Debug)]
 pub struct Abilities {
-    pub(crate) list: Vec<Known>,
+    pub(crate) list: SmallVec<[Known; 4]>,
     names: Scenario,
 }
 
 impl Abilities {
     pub(crate) fn new(rules: &Rules, names: &Scenario, profile: &Profile) -> Self {
-        let mut abilities = Self { list: Vec::new(), names: names.clone() };
+        let mut abilities = Self { list: SmallVec::new(), names: names.clone() };
         for ability in &profile.abilities {
             abilities.learn(rules, *ability);
         }
@@ -92,13 +92,13 @@ impl Carried {
 /// The items that a character carries.
 #[derive(Component, Clone, Debug)]
 pub struct Inventory {
-    pub(crate) list: Vec<Carried>,
+    pub(crate) list: SmallVec<[Carried; 4]>,
     names: Scenario,
 }
 
 impl Inventory {
     pub(crate) fn new(rules: &Rules, names: &Scenario, profile: &Profile) -> Self {
-        let mut inventory = Self { list: Vec::new(), names: names.clone() };
+        let mut inventory = Self { list: SmallVec::new(), names: names.clone() };
         for entry in &profile.items {
             inventory.add(rules, entry.item, entry.count).equipped |= entry.equipped;
         }
@@ -145,6 +145,7 @@ pub(crate) struct Status {
 }
 
 impl Status {
+    #[inline(always)]
     pub(crate) fn new(
         status: FeatureId,
         source: CharacterId,
@@ -152,8 +153,8 @@ impl Status {
         stacks: u32,
         params: &[f64],
     ) -> Self {
-        let mut locals = SmallVec::from_slice(&[0.0; PARAMS]);
-        locals.extend_from_slice(params);
+        let mut locals = SmallVec::from_buf_and_len([0.0; 4], PARAMS);
+        params.iter().for_each(|param| locals.push(*param));
         locals[STACKS] = stacks.into();
         Self { status, source, turns, counting: false, locals }
     }
@@ -181,6 +182,7 @@ impl Statuses {
     }
 
     /// Adds a status. One that is already there keeps its age and gains the stacks; the rest is replaced.
+    #[inline(always)]
     pub(crate) fn add(&mut self, rules: &Rules, mut status: Status) -> &Status {
         let index = self.list.iter().position(|borne| borne.status == status.status);
         let before = index.map_or(0, |index| self.list[index].stacks());

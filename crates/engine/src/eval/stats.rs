@@ -98,12 +98,12 @@ impl<'a, C: Read> Eval<'a, C> {
             .map_or(0.0, |grown| grown.get());
         self.blame = &formula.span;
         self.mode.unstorable |= self.mode.storing && formula.volatile;
-        (formula.code.constant().unwrap_or_else(|| self.value(formula)) + grown, grown)
+        (formula.constant.unwrap_or_else(|| self.value(formula)) + grown, grown)
     }
 
     /// What one stack of a modifier amounts to.
     pub(super) fn modifier_amount(&mut self, active: &Active<'a>) -> f64 {
-        if let Some(amount) = active.modifier.amount.code.constant() {
+        if let Some(amount) = active.modifier.amount.constant {
             return amount;
         }
         self.mode.unstorable |= self.mode.storing && active.modifier.amount.volatile;

@@ -174,7 +174,10 @@ pub(super) fn pack_records<const N: usize>(records: &[impl Record<N>], out: &mut
 }
 
 #[inline(always)]
-pub(super) fn refill_records<const N: usize, T: Record<N>>(records: &mut Vec<T>, input: &mut &[u8]) {
+pub(super) fn refill_records<const N: usize, T: Record<N>>(
+    records: &mut SmallVec<impl Array<Item = T>>,
+    input: &mut &[u8],
+) {
     let bytes;
     let count = usize::unpack(input);
     (bytes, *input) = input.split_at(count * N * size_of::<u32>());

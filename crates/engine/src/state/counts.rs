@@ -3,10 +3,12 @@
 //! It lets a random target be "the k-th living one" in a battle of any size. Unlike a list with holes
 //! filled from its end, the answer depends only on who is alive, not on the order in which others fell.
 
+use smallvec::SmallVec;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Counts {
     /// Entry `i` is the total of the `lowest_bit(i + 1)` counts that end at `i`.
-    tree: Vec<u32>,
+    tree: SmallVec<[u32; 4]>,
     total: u32,
 }
 

@@ -9,6 +9,8 @@ use bevy_ecs::prelude::*;
 use skirmish_formula::{AtHand, Fixed, Stream};
 use skirmish_rules::program::{CharacterId, GrantSet, Id, PoolId, Program, Side, Table, TeamId};
 
+use smallvec::SmallVec;
+
 use super::counts::Counts;
 use super::standing::Standing;
 use super::{Battle, Ending, Presence, Seat, Summary};
@@ -18,7 +20,7 @@ const OUT: f64 = 1e100;
 
 #[derive(Debug, Default)]
 struct Team {
-    members: Vec<CharacterId>,
+    members: SmallVec<[CharacterId; 8]>,
     standing: Standing,
 }
 
@@ -39,18 +41,19 @@ impl Team {
 #[repr(C, align(64))]
 pub(crate) struct Roster {
     seats: Table<CharacterId, Seat>,
-    /// Seat by seat, a copy of what is in each pool, of whether it stands, of the level and of each stored stat,
+    /// Seat by seat, a copy of what is in each pool, of the level and of each stored stat,
     /// as formulas read them.
     /// They do so all the time, and finding a component costs more than most formulas do.
     readings: Vec<f64>,
     readings_each: usize,
+    /// A bit for each of the first 64 who stands. That is asked all the time, and a seat is seldom in the cache.
+    early_standing: u64,
     teams_standing: u32,
     team_of_first: TeamId,
     /// The first character who stands, and the first who stands on another team than that one.
     /// Between them they are everybody's first enemy.
     first: Option<CharacterId>,
     first_of_others: Option<CharacterId>,
-    standing_reading: usize,
     teams: Table<TeamId, Team>,
     everyone: Vec<CharacterId>,
     standing_by_team: Counts,
@@ -91,9 +94,12 @@ impl Roster {
         found.filter(|id| id.index() < self.seats.len())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stands(&self, id: CharacterId) -> bool {
-        self.seats[id].presence == Presence::Standing
+        match self.early_standing.checked_shr(id.index() as u32) {
+            Some(bits) => bits & 1 == 1,
+            None => self.seats[id].presence == Presence::Standing,
+        }
     }
 
     /// Whether a character can act and be acted on, where being defeated is no obstacle if `lenient`.
@@ -159,7 +165,7 @@ impl Roster {
     /// Adds a seat for a character who is still waiting.
     pub(crate) fn add(&mut self, program: &Program, mut seat: Seat) -> CharacterId {
         let (others, stats) = (program.rules.level_reading() + 1, program.rules.stats.len());
-        (self.readings_each, self.standing_reading) = (others + stats, program.rules.standing_reading());
+        self.readings_each = others + stats;
         self.readings.extend(repeat_n(0.0, others).chain(repeat_n(f64::NAN, stats)));
         while self.teams.len() <= seat.team.index() {
             self.teams.push(Team::default());
@@ -199,7 +205,7 @@ impl Roster {
 
     #[inline(always)]
     fn count(&mut self, id: CharacterId, change: i32) {
-        self.readings[id.index() * self.readings_each + self.standing_reading] = f64::from(change > 0);
+        self.early_standing ^= 1_u64.unbounded_shl(id.index() as u32);
         let Seat { team, rank, .. } = self.seats[id];
         let standing = &mut self.teams[team].standing;
         self.teams_standing -= u32::from(standing.total() > 0);
@@ -287,7 +293,7 @@ impl Roster {
     ) -> Option<Option<CharacterId>> {
         let (mut best, mut lowest, mut sum) = (CharacterId::default(), OUT, 0.0);
         for &id in candidates {
-            let is_out = 1.0 - self.reading(id, self.standing_reading) * f64::from(qualifies(id)?);
+            let is_out = f64::from(!(self.stands(id) & qualifies(id)?));
             // Stored numbers are equal or a millionth apart, so there is no float error to forgive.
             let rank = sign * self.reading(id, reading) + is_out * OUT;
             best = select_unpredictable(rank < lowest, id, best);

@@ -2,6 +2,8 @@
 //!
 //! A total for every member would be simpler, but in a large battle it would not stay in the cache.
 
+use smallvec::SmallVec;
+
 use super::counts::Counts;
 
 /// For each byte, the place of each of its bits that are set, in order.
@@ -20,7 +22,7 @@ static PLACES: [[u8; 8]; 256] = {
 
 #[derive(Debug, Default)]
 pub(super) struct Standing {
-    bits: Vec<u64>,
+    bits: SmallVec<[u64; 2]>,
     counts: Counts,
 }
 

@@ -34,11 +34,16 @@ impl Scene<'_, '_> {
         let Some(Task::Run { frame: frame @ Frame { pending: false, .. } }) = tasks.last_mut() else {
             return Stop::NotRunning;
         };
-        let (Some(stream), Some(stretch)) = (dice.stream(), program.stretches.at(frame.address)) else {
+        let parties = frame.parties.by_bank();
+        let applies =
+            |stretch: &&Stretch| (0..3).all(|party| !stretch.victims[party] | roster.stands(parties[party]));
+        let (Some(stream), Some(stretch)) =
+            (dice.stream(), program.stretches.at(frame.address).filter(applies))
+        else {
             cold_path();
             return self.apart(Scene::calculate_by_ways);
         };
-        let at_hand = roster.at_hand(frame.parties.by_bank(), Some(stream));
+        let at_hand = roster.at_hand(parties, Some(stream));
         let (exit, value) = match stretch.chain.run(&mut locals[frame.locals as usize..], at_hand) {
             Ok((exit, value)) => (&stretch.exits[exit as usize], value),
             Err(stuck) => return self.apart(|scene| scene.get_unstuck(stretch, stuck)),

@@ -75,9 +75,13 @@ impl Scene<'_, '_> {
                 self.change_pool(effect, *pool, amount, *spend);
             }
             Deed::Apply { status, turns, stacks, with } => {
-                let (turns, stacks, locals) =
-                    (count(self, turns), count(self, stacks), self.arguments(frame, Some(*status), with));
-                self.apply(effect, *status, turns, stacks.unwrap_or(1), &locals);
+                let (turns, stacks) = (count(self, turns), count(self, stacks));
+                let locals = if with.is_empty() {
+                    &self.program.rules.grants[(*status).into()].locals[..]
+                } else {
+                    &self.arguments(frame, Some(*status), with)
+                };
+                self.apply(effect, *status, turns, stacks.unwrap_or(1), locals);
             }
             Deed::Remove { status, stacks } => {
                 let stacks = count(self, stacks);

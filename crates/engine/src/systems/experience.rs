@@ -115,10 +115,8 @@ impl Scene<'_, '_> {
         let Some(experience) = self.characters.get_mut::<Experience>(handle) else { return };
         experience.level = 1;
         self.refresh(who, StatSet::ALL);
-        let steady = program.rules.classes[profile.class]
-            .growth
-            .iter()
-            .all(|(_, amount)| amount.code.constant().is_some());
+        let steady =
+            program.rules.classes[profile.class].growth.iter().all(|(_, amount)| amount.constant.is_some());
         let (times, levels) =
             if steady { (u32::from(profile.level > 1), profile.level - 1) } else { (profile.level - 1, 1) };
         for _ in 0..times {

@@ -72,7 +72,8 @@ impl<'a> Scene<'a, '_> {
     fn first_of(&mut self, who: CharacterId, tactics: &[TacticId], source: CharacterId) -> Option<Intent> {
         let mut rest = tactics.iter();
         loop {
-            let (id, tactic) = self.next_possible(who, &mut rest)?;
+            let id = self.next_possible(who, &mut rest)?;
+            let tactic = &self.program.rules.tactics[id];
             let action = match tactic.means {
                 _ if self.battle.journal.explaining => None,
                 Means::Attack => Some(Action::Attack),
@@ -94,18 +95,14 @@ impl<'a> Scene<'a, '_> {
     /// Passes over the tactics whose means a character lacks, must wait for or cannot pay for, unless
     /// that is to be explained.
     #[inline(always)]
-    fn next_possible(
-        &self,
-        who: CharacterId,
-        rest: &mut Iter<'_, TacticId>,
-    ) -> Option<(TacticId, &'a Tactic)> {
-        let (all, Battle { roster, journal, .. }) = (&self.program.rules.tactics, &*self.battle);
-        let mut rest = rest.map(|&id| (id, &all[id]));
+    fn next_possible(&self, who: CharacterId, rest: &mut Iter<'_, TacticId>) -> Option<TacticId> {
+        let Battle { roster, journal, .. } = &*self.battle;
         if journal.explaining {
-            return rest.next();
+            return rest.next().copied();
         }
         let (kit, readings) = (roster[who].kit, roster.readings(who));
-        rest.find(|(_, Tactic { needs, .. })| {
+        rest.copied().find(|id| {
+            let needs = &self.program.rules.needs[*id];
             (needs.kit.without(kit) == GrantSet::EMPTY) & (readings[needs.pool.index()] >= needs.least)
         })
     }

@@ -23,6 +23,7 @@ impl Compiler<'_> {
                 symbols.shared_names.extend([feature_name, name]);
             }
         }
+        rules.needs = rules.tactics.iter().map(|_| Needs::NOTHING).collect();
         for id in rules.tactics.ids() {
             let Some((kind, name)) = rules.tactics[id].action else { continue };
             let feature = symbols.features[kind as usize].get(&*rules.words[name].text);
@@ -32,8 +33,7 @@ impl Compiler<'_> {
             let plain = sole
                 .filter(|grant| GrantSet::of(*grant) != GrantSet::EMPTY)
                 .and_then(|grant| Some((grant, rules.grants[grant].digest.terms?)));
-            let tactic = &mut rules.tactics[id];
-            (tactic.means, tactic.needs) = match plain {
+            (rules.tactics[id].means, rules.needs[id]) = match plain {
                 Some((grant, Terms { pool, least, .. })) => (
                     if kind == FeatureKind::Ability { Means::Ability(grant) } else { Means::Item(grant) },
                     Needs { kit: GrantSet::of(grant), pool, least },

@@ -50,7 +50,7 @@ impl Compiler<'_> {
         });
         self.emit(Op::Return(effects.first().map_or(Span::START, |first| first.span)));
         mark_last_deeds(&mut self.program.code, start);
-        self.program.stretches.extend(&self.program.code, self.program.rules.standing_reading() as u32);
+        self.program.stretches.extend(&self.program.code);
         Body { start, locals }
     }
 

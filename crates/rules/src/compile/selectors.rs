@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::functions::{READ_THE_TARGET, SAME_FOR_ALL};
 use super::place::{Holders, Place};
-use crate::program::{FeatureKind, Formula, Means, Needs, Pick, Selector, Side, State, Tactic, TacticId};
+use crate::program::{FeatureKind, Formula, Means, Pick, Selector, Side, State, Tactic, TacticId};
 use crate::spec::{self, Spanned};
 
 /// What `use` and `Perform` call the basic attack, unless an ability has that name.
@@ -110,7 +110,6 @@ impl Compiler<'_> {
             path,
             action,
             means: Means::Attack,
-            needs: Needs::NOTHING,
             gate,
             route: target.route(),
             target,

@@ -30,6 +30,8 @@ pub struct Rules {
     pub triggers: Table<TriggerId, Trigger>,
     /// Every tactic, wherever it is written.
     pub tactics: Table<TacticId, Tactic>,
+    /// What each of those takes. That is asked far more often than the rest, and so is kept together.
+    pub needs: Table<TacticId, Needs>,
     /// The ruleset's own tactics, which come after a character's.
     pub last_tactics: Vec<TacticId>,
     /// How levels are earned.
@@ -43,16 +45,10 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// Where it says among a character's readings whether it stands, as 1 or 0. Its pools come before that.
-    #[inline]
-    pub fn standing_reading(&self) -> usize {
-        self.pools.len()
-    }
-
-    /// Where its level is.
+    /// Where a character's level is among its readings. Its pools come before that.
     #[inline]
     pub fn level_reading(&self) -> usize {
-        self.standing_reading() + 1
+        self.pools.len()
     }
 
     /// Where a stat is among them.
@@ -370,8 +366,6 @@ pub struct Tactic {
     pub action: Option<(FeatureKind, Word)>,
     /// What that comes to.
     pub means: Means,
-    /// What it takes.
-    pub needs: Needs,
     /// Its `when`, if that does not depend on the target.
     pub gate: Option<Formula>,
     /// Its target.

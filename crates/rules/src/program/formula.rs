@@ -28,6 +28,8 @@ pub struct Formula {
     pub span: Span,
     /// Whether it reads something that can change while the owner's level and modifiers stay the same.
     pub volatile: bool,
+    /// Its value, if that is known at load.
+    pub constant: Option<f64>,
     /// Its value as it is stored, if that is known at load.
     pub known: Option<Fixed>,
 }
@@ -37,7 +39,14 @@ impl Formula {
         let (constant, code) = (node.constant(), Code::from(node));
         // Most formulas of a large scenario are constants, which are seldom evaluated as formulas.
         let chain = if constant.is_some() { None } else { code.chain() };
-        Self { known: constant.and_then(|value| Fixed::new(value).ok()), code, chain, span, volatile }
+        Self {
+            constant,
+            known: constant.and_then(|value| Fixed::new(value).ok()),
+            code,
+            chain,
+            span,
+            volatile,
+        }
     }
 
     /// Its value, if what is at hand is enough for that, or else how far it has come.
@@ -69,7 +78,7 @@ pub enum Party {
 }
 
 impl Party {
-    /// The bank of its readings: what is in each of its pools, whether it stands, its level, then its stats.
+    /// The bank of its readings: what is in each of its pools, its level, then its stats.
     #[inline]
     pub fn bank(self) -> Bank {
         [Bank::First, Bank::Second, Bank::Third][self as usize]

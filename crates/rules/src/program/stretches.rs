@@ -22,6 +22,8 @@ pub struct Stretches {
 pub struct Stretch {
     /// Its formulas.
     pub chain: Chain<Writing>,
+    /// By [`Party`], whether it may come to a hit on that one. It is only for use while those stand.
+    pub victims: [bool; 3],
     /// The ways out of it, by the numbers that its chain gives.
     pub exits: Box<[Exit]>,
     /// Each effect in it, in order.
@@ -46,7 +48,7 @@ pub struct Exit {
 #[expect(missing_docs, reason = "the fields are those of `Deed::Damage` and `Op::Do`")]
 #[repr(u8)]
 pub enum Arrival {
-    /// A `Damage`, whose amount is the chain's value and whose victim stands.
+    /// A `Damage`, whose amount is the chain's value.
     Hit { to: Party, mitigated: bool, one_of_several: bool, quiet: bool, kind: Option<Word> },
     /// The end of the list.
     End,
@@ -60,9 +62,8 @@ pub enum Arrival {
 
 #[derive(Clone, Copy, Debug)]
 struct Passage {
-    /// The place where it starts, and that where its formula does.
+    /// The place where it starts.
     start: u32,
-    formula: u32,
     address: Address,
     /// How many effects its stretch has run before it.
     effects: u32,
@@ -75,13 +76,13 @@ impl Stretches {
         self.by_address.get(address as usize)?.as_ref()
     }
 
-    /// Adds the list that `code` has just been extended by. `standing` is the reading that says who stands.
-    pub(crate) fn extend(&mut self, code: &[Op], standing: u32) {
+    /// Adds the list that `code` has just been extended by.
+    pub(crate) fn extend(&mut self, code: &[Op]) {
         let first = self.by_address.len();
         let starts = find_starts(code, first);
         let is_start = |address: Address| starts[address as usize - first];
         for address in first as Address..code.len() as Address {
-            self.by_address.push(is_start(address).then(|| Stretch::new(code, address, standing, is_start)));
+            self.by_address.push(is_start(address).then(|| Stretch::new(code, address, is_start)));
         }
     }
 }
@@ -91,18 +92,18 @@ impl Stretch {
     pub fn locate(&self, stuck: Progress) -> (Address, u32, Progress) {
         let passage =
             self.passages[self.passages.partition_point(|passage| passage.start <= stuck.place()) - 1];
-        (passage.address, passage.effects, stuck.since(passage.formula))
+        (passage.address, passage.effects, stuck.since(passage.start))
     }
 
     /// Lays out the stretch that starts at `start`, one path after the other.
-    fn new(code: &[Op], start: Address, standing: u32, is_start: impl Fn(Address) -> bool) -> Self {
+    fn new(code: &[Op], start: Address, is_start: impl Fn(Address) -> bool) -> Self {
         let (mut routine, mut exits, mut passages) = (Routine::default(), Vec::new(), Vec::new());
-        let mut paths = vec![(None, start, 0)];
+        let (mut paths, mut victims) = (vec![(None, start, 0)], [false; 3]);
         while let Some((failures, mut address, mut effects)) = paths.pop() {
             failures.into_iter().for_each(|failures| routine.land(failures));
             let exit = loop {
                 let (op, here) = (&code[address as usize], routine.end());
-                let passage = Passage { start: here, formula: here, address, effects };
+                let passage = Passage { start: here, address, effects };
                 let exit = |arrival, ends| Exit { address: address + 1, effects: effects + 1, ends, arrival };
                 match *op {
                     Op::Set { .. } | Op::Branch { .. } | Op::Do { deed: Deed::Damage { .. }, .. }
@@ -124,8 +125,8 @@ impl Stretch {
                         quiet,
                         last,
                     } => {
-                        routine.require(to.bank(), standing);
-                        passages.push(Passage { formula: routine.end(), ..passage });
+                        victims[to as usize] = true;
+                        passages.push(passage);
                         routine.value(&amount.code);
                         break exit(Arrival::Hit { to, mitigated, one_of_several, quiet, kind }, last);
                     }
@@ -143,7 +144,7 @@ impl Stretch {
             routine.exit(exits.len() as u32);
             exits.push(exit);
         }
-        Self { chain: routine.chain(), exits: exits.into(), passages: passages.into() }
+        Self { chain: routine.chain(), victims, exits: exits.into(), passages: passages.into() }
     }
 }
 
