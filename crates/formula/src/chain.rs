@@ -67,8 +67,8 @@ pub struct Chain<A: Access = Reading>(Box<[Link<A>]>);
 
 #[derive(Clone, Debug)]
 struct Link<A: Access> {
-    /// Executes the instruction, knowing its kind, and then the links that follow.
-    run: fn(&Self, &[Self], &mut Hand<'_, A>, f64) -> Halt,
+    /// Takes the links from this one on. It knows the kind of the instruction.
+    run: fn(&[Self], &mut Hand<'_, A>, f64) -> Halt,
     /// A jump says how many links to pass over.
     instruction: Instruction,
 }
@@ -125,7 +125,7 @@ impl<A: Access> Chain<A> {
 #[inline(always)]
 fn go_on<A: Access>(links: &[Link<A>], hand: &mut Hand<'_, A>, it: f64) -> Halt {
     match links {
-        [link, rest @ ..] => (link.run)(link, rest, hand, it),
+        [link, ..] => (link.run)(links, hand, it),
         [] => Halt { at: REACHED, it },
     }
 }
@@ -137,12 +137,11 @@ impl<A: Access> Link<A> {
         macro_rules! by_kind {
             ($($kind:ident)*) => {
                 match instruction {
-                    $(Instruction::$kind { .. } => |link: &Self, rest: &[Self], hand: &mut Hand<'_, A>, it| {
+                    $(Instruction::$kind { .. } => |links: &[Self], hand: &mut Hand<'_, A>, it| {
                         // After this test, all that is left of `execute` is what this kind does.
-                        if let Instruction::$kind { .. } = link.instruction {
-                            link.step(rest, hand, it)
-                        } else {
-                            Halt::stuck(rest.len(), it)
+                        match links {
+                            [link @ Self { instruction: Instruction::$kind { .. }, .. }, rest @ ..] => link.step(rest, hand, it),
+                            _ => Halt::stuck(0, it),
                         }
                     },)*
                 }
@@ -225,12 +224,16 @@ impl<A: Access> Machine for Hand<'_, A> {
 
     #[inline(always)]
     fn roll(&mut self, roll: Roll) -> Option<u64> {
-        self.at_hand.stream.as_mut().filter(|_| roll.is_quick()).map(|stream| stream.roll(roll))
+        self.at_hand
+            .stream
+            .as_mut()
+            .filter(|_| roll.is_quick())?
+            .sum_at_once(roll.count(), roll.sides().into())
     }
 
     #[inline(always)]
     fn below(&mut self, count: u64) -> Option<u64> {
-        self.at_hand.stream.as_mut().map(|stream| stream.below(count))
+        self.at_hand.stream.as_mut()?.sum_at_once(1, count).map(|face| face - 1)
     }
 
     #[inline(always)]

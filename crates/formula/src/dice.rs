@@ -69,6 +69,11 @@ impl Roll {
         self.count
     }
 
+    #[inline(always)]
+    pub(crate) fn sides(self) -> u32 {
+        self.sides
+    }
+
     /// Whether its dice are so few that they take no time worth counting.
     #[inline(always)]
     pub fn is_few(self) -> bool {

@@ -8,6 +8,9 @@ use crate::code::Instruction;
 use crate::number::tolerance;
 use crate::{Chain, Code, Unary, Writing};
 
+/// A chain cannot read a variable.
+const STUCK: Instruction = Instruction::Read(0);
+
 /// Formulas with what is done with their values, on their way to becoming a chain.
 #[derive(Debug, Default)]
 pub struct Routine {
@@ -68,6 +71,11 @@ impl Routine {
         }
     }
 
+    /// Adds a place at which it is stuck, at the start of what is added next.
+    pub fn give_up(&mut self) {
+        self.instructions.push(STUCK);
+    }
+
     /// Adds a way out, with the number by which the caller knows it. Every path must come to one.
     pub fn exit(&mut self, number: u32) {
         self.instructions.push(Instruction::Exit(number));
@@ -75,9 +83,7 @@ impl Routine {
 
     fn copy<V>(&mut self, code: &Code<V>) -> Failures {
         let (start, mut failures) = (self.end(), Vec::new());
-        // A chain is stuck at any reading.
-        let instructions =
-            if code.suits_a_chain() { &code.instructions[..] } else { &[Instruction::Read(0)] };
+        let instructions = if code.suits_a_chain() { &code.instructions[..] } else { &[STUCK] };
         for mut instruction in instructions.iter().copied() {
             if let Some(to) = instruction.destination() {
                 failures.extend((*to as usize > instructions.len()).then_some(self.instructions.len()));

@@ -1,5 +1,7 @@
 //! Where sampled chance comes from.
 
+use std::hint::cold_path;
+
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -37,6 +39,23 @@ impl Stream {
         }
     }
 
+    /// The sum of some dice, unless one might have to be thrown again; the stream is then as it was.
+    /// Leaving that case to [`below`](Self::below) frees the registers that its division would take.
+    #[inline(always)]
+    pub(crate) fn sum_at_once(&mut self, count: u32, sides: u64) -> Option<u64> {
+        let (mut ahead, mut total) = (self.0.clone(), u64::from(count));
+        for _ in 0..count {
+            let wide = u128::from(ahead.next_u64()) * u128::from(sides);
+            if (wide as u64) < sides {
+                cold_path();
+                return None;
+            }
+            total += (wide >> 64) as u64;
+        }
+        self.0 = ahead;
+        Some(total)
+    }
+
     /// True with this probability.
     #[inline(always)]
     pub fn chance(&mut self, probability: f64) -> bool {
@@ -52,6 +71,6 @@ impl Stream {
 
 #[inline(always)]
 fn is_fair(fraction: u64, count: u64) -> bool {
-    std::hint::cold_path();
+    cold_path();
     fraction >= count.wrapping_neg() % count
 }

@@ -181,10 +181,14 @@ pub(super) fn refill_records<const N: usize, T: Record<N>>(
     let bytes;
     let count = usize::unpack(input);
     (bytes, *input) = input.split_at(count * N * size_of::<u32>());
-    records.clear();
-    records.extend(
-        bytes.as_chunks().0.as_chunks().0.iter().map(|words| T::from_words(words.map(u32::from_le_bytes))),
-    );
+    let unpacked =
+        bytes.as_chunks().0.as_chunks().0.iter().map(|words| T::from_words(words.map(u32::from_le_bytes)));
+    if records.len() == count {
+        records.iter_mut().zip(unpacked).for_each(|(record, new)| *record = new);
+    } else {
+        records.clear();
+        records.extend(unpacked);
+    }
 }
 
 macro_rules! pack_lists {

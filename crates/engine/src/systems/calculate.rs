@@ -36,7 +36,7 @@ impl Scene<'_, '_> {
         };
         let parties = frame.parties.by_bank();
         let applies =
-            |stretch: &&Stretch| (0..3).all(|party| !stretch.victims[party] | roster.stands(parties[party]));
+            |stretch: &&Stretch| stretch.victim.is_none_or(|party| roster.stands(parties[party as usize]));
         let (Some(stream), Some(stretch)) =
             (dice.stream(), program.stretches.at(frame.address).filter(applies))
         else {
@@ -54,7 +54,7 @@ impl Scene<'_, '_> {
             Arrival::Hit { to, mitigated, one_of_several, quiet, kind } => {
                 let amount =
                     Fixed::small(value).unwrap_or_else(|| large_amount(program, journal, address, value));
-                let blow = Effect::of(program, frame, frame.parties.get(to), quiet).blow(amount);
+                let blow = Effect::of(program, frame, parties[to as usize], quiet).blow(amount);
                 pass.blow =
                     Some(Blow { kind, mitigated, one_of_several, ..heeded(blow, ends, journal.recording) });
                 Stop::Hit

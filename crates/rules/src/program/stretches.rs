@@ -22,8 +22,8 @@ pub struct Stretches {
 pub struct Stretch {
     /// Its formulas.
     pub chain: Chain<Writing>,
-    /// By [`Party`], whether it may come to a hit on that one. It is only for use while those stand.
-    pub victims: [bool; 3],
+    /// Whom it may come to hit. It is only for use while that one stands.
+    pub victim: Option<Party>,
     /// The ways out of it, by the numbers that its chain gives.
     pub exits: Box<[Exit]>,
     /// Each effect in it, in order.
@@ -98,7 +98,7 @@ impl Stretch {
     /// Lays out the stretch that starts at `start`, one path after the other.
     fn new(code: &[Op], start: Address, is_start: impl Fn(Address) -> bool) -> Self {
         let (mut routine, mut exits, mut passages) = (Routine::default(), Vec::new(), Vec::new());
-        let (mut paths, mut victims) = (vec![(None, start, 0)], [false; 3]);
+        let (mut paths, mut victim) = (vec![(None, start, 0)], None);
         while let Some((failures, mut address, mut effects)) = paths.pop() {
             failures.into_iter().for_each(|failures| routine.land(failures));
             let exit = loop {
@@ -125,8 +125,10 @@ impl Stretch {
                         quiet,
                         last,
                     } => {
-                        victims[to as usize] = true;
                         passages.push(passage);
+                        if *victim.get_or_insert(to) != to {
+                            routine.give_up();
+                        }
                         routine.value(&amount.code);
                         break exit(Arrival::Hit { to, mitigated, one_of_several, quiet, kind }, last);
                     }
@@ -144,7 +146,7 @@ impl Stretch {
             routine.exit(exits.len() as u32);
             exits.push(exit);
         }
-        Self { chain: routine.chain(), victims, exits: exits.into(), passages: passages.into() }
+        Self { chain: routine.chain(), victim, exits: exits.into(), passages: passages.into() }
     }
 }
 
