@@ -1,7 +1,10 @@
 //! Instructions as a chain of small functions, each of which ends by calling the next.
 //!
 //! That is the quick way to run them: going on to the next is one jump, and nothing is kept in between but
-//! the running value. A chain has only what is [`AtHand`], which is all that most formulas need. At an
+//! the running value. The links lie side by side, since finding the next through a pointer, as closures
+//! would, takes longer than most instructions do.
+//!
+//! A chain has only what is [`AtHand`], which is all that most formulas need. At an
 //! instruction that needs more it is stuck, and [`Code::finish`] goes on from there.
 
 use std::hint::cold_path;
@@ -140,7 +143,9 @@ impl<A: Access> Link<A> {
                     $(Instruction::$kind { .. } => |links: &[Self], hand: &mut Hand<'_, A>, it| {
                         // After this test, all that is left of `execute` is what this kind does.
                         match links {
-                            [link @ Self { instruction: Instruction::$kind { .. }, .. }, rest @ ..] => link.step(rest, hand, it),
+                            [link, rest @ ..] if matches!(link.instruction, Instruction::$kind { .. }) => {
+                                link.step(rest, hand, it)
+                            }
                             _ => Halt::stuck(0, it),
                         }
                     },)*
@@ -224,11 +229,8 @@ impl<A: Access> Machine for Hand<'_, A> {
 
     #[inline(always)]
     fn roll(&mut self, roll: Roll) -> Option<u64> {
-        self.at_hand
-            .stream
-            .as_mut()
-            .filter(|_| roll.is_quick())?
-            .sum_at_once(roll.count(), roll.sides().into())
+        let stream = self.at_hand.stream.as_mut().filter(|_| roll.is_quick())?;
+        stream.sum_at_once(roll.count(), roll.sides().into())
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use crate::{EvalError, number};
 
+/// Up to this many dice take no time worth counting against a limit.
 const FEW: u32 = 64;
 const MAX_DICE: i64 = 10_000;
 const MAX_SIDES: i64 = 1_000_000_000;

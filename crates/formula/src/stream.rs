@@ -74,3 +74,24 @@ fn is_fair(fraction: u64, count: u64) -> bool {
     cold_path();
     fraction >= count.wrapping_neg() % count
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sum_at_once_is_that_of_the_dice_one_by_one_or_leaves_the_stream_alone() {
+        // With this many sides, one die in four might have to be thrown again.
+        let (sides, mut stream, mut given_up) = ((1 << 62) + 1, Stream::from_state([1, 2, 3, 4]), 0);
+        for _ in 0..1000 {
+            let mut other = Stream::from_state(stream.state());
+            let at_once = other.sum_at_once(2, sides);
+            given_up += u32::from(at_once.is_none());
+            let sum = at_once.unwrap_or_else(|| 2 + other.below(sides) + other.below(sides));
+            assert_eq!(sum, 2 + stream.below(sides) + stream.below(sides));
+            assert_eq!(other.state(), stream.state());
+        }
+        // Seven in sixteen, give or take four standard errors.
+        assert!((375..500).contains(&given_up), "{given_up}");
+    }
+}

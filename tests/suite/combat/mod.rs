@@ -8,6 +8,7 @@ pub(crate) mod harness;
 mod items;
 mod log;
 mod selectors;
+mod shortcuts;
 mod statuses;
 mod tools;
 mod triggers;

@@ -154,6 +154,19 @@ fn an_action_may_have_ten_million_effects() {
 }
 
 #[test]
+fn only_the_effects_that_run_count_towards_that_limit() {
+    // Five of these run, as two conditions and three `Let`s. The `Repeat` itself counts once.
+    let set = r#"Let(name: "x", value: "level"),"#;
+    let effects = format!(
+        r#"If(when: "level > 1", then: [{set}], otherwise: [{set}]), If(when: "level > 1", then: [{set}]),
+        Let(name: "y", value: "level + xp"), Let(name: "z", value: "y")"#
+    );
+    let repeat = |times| run(&doing("", &format!("Repeat(times: {times}, effects: [{effects}])")));
+    repeat(1_999_999).ok();
+    repeat(2_000_000).refused(&["limit of 10,000,000 effects"]);
+}
+
+#[test]
 fn the_formulas_of_an_action_have_a_limit_on_their_work() {
     let rolls = |times| {
         run(&doing("", &format!(r#"Repeat(times: {times}, effects: [Let(name: "x", value: "10000d6")])"#)))

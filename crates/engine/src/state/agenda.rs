@@ -288,16 +288,15 @@ impl Agenda {
         self.locals.resize(end, 0.0);
     }
 
-    /// Whether it can [`start`](Self::start) without allocating.
+    /// Whether it is empty, and can [`start`](Self::start) without allocating.
     #[inline(always)]
     pub(crate) fn has_room(&self) -> bool {
-        self.tasks.capacity() > 0 && self.locals.capacity() >= FEW_LOCALS
+        self.tasks.is_empty() && self.tasks.capacity() > 0 && self.locals.capacity() >= FEW_LOCALS
     }
 
-    /// Puts a list with few locals on the empty agenda.
+    /// Puts a list with few locals on an agenda that [has room](Self::has_room).
     #[inline(always)]
     pub(crate) fn start(&mut self, frame: Frame, locals: &[f64; FEW_LOCALS]) {
-        debug_assert!(self.tasks.is_empty() && self.locals.is_empty() && self.picked.is_empty());
         // Told that they are empty, the compiler leaves out the code that would make room.
         self.tasks.clear();
         self.tasks.push(Task::Run { frame });

@@ -37,7 +37,8 @@ pub(crate) struct Rulebook {
 }
 
 /// Everything about a battle that changes, except its characters. Every phase needs nearly all of it,
-/// and as one component it is one pointer to find.
+/// and as one component it is one pointer to find. Each part lists first what every action reads, and
+/// `repr(C)` keeps that together in a cache line or two.
 #[derive(Component, Debug)]
 #[repr(C)]
 pub(crate) struct Battle {

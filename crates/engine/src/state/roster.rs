@@ -41,9 +41,8 @@ impl Team {
 #[repr(C, align(64))]
 pub(crate) struct Roster {
     seats: Table<CharacterId, Seat>,
-    /// Seat by seat, a copy of what is in each pool, of the level and of each stored stat,
-    /// as formulas read them.
-    /// They do so all the time, and finding a component costs more than most formulas do.
+    /// Seat by seat, a copy of what is in each pool, of the level and of each stored stat, as formulas
+    /// read them. They do so all the time, and finding a component costs more than most formulas do.
     readings: Vec<f64>,
     readings_each: usize,
     /// A bit for each of the first 64 who stands. That is asked all the time, and a seat is seldom in the cache.

@@ -73,3 +73,30 @@ impl<T: Copy> TurnQueue<T> {
         self.gone = 0;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::VecDeque;
+
+    use super::*;
+
+    #[test]
+    fn it_keeps_the_order_that_a_deque_does() {
+        let (mut queue, mut deque) = (TurnQueue::default(), VecDeque::new());
+        for step in 0..300_u32 {
+            if step * step % 11 < 4 || step > 240 {
+                assert_eq!(queue.leave(), deque.pop_front());
+            } else {
+                let one = (step * 7 % 13, step);
+                queue.join_by(one, |one| one.0);
+                deque.insert(deque.iter().filter(|other| other.0 <= one.0).count(), one);
+            }
+            assert!(queue.iter().eq(&deque));
+            assert!(
+                (0..queue.len())
+                    .filter_map(|behind| queue.before_last(behind))
+                    .eq(deque.iter().copied().rev())
+            );
+        }
+    }
+}

@@ -14,6 +14,7 @@ use crate::state::{Battle, Way};
 const MAX_PATHS: usize = 100_000;
 
 impl Scene<'_, '_> {
+    /// Calculates effect by effect, and with a tape, along one of the ways that have different results.
     #[cold]
     pub(super) fn calculate_by_ways(&mut self) -> Stop {
         let Some(mut outer) = self.battle.dice.tape.take() else {
