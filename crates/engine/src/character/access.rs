@@ -186,21 +186,26 @@ pub(crate) struct Characters<'w> {
 }
 
 impl<'w> Characters<'w> {
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn new(
         query: Query<'w, '_, CharacterData>,
         entities: &'w Entities,
         changes: Option<&'w mut Changes>,
     ) -> Self {
         let mut characters = Self { first: Table::default(), others: Vec::new(), entities, changes };
+        characters.add_tables(query);
+        characters
+    }
+
+    #[inline(never)]
+    fn add_tables(&mut self, query: Query<'w, '_, CharacterData>) {
         for table in Table::all(query) {
-            if characters.first.entities.is_empty() {
-                characters.first = table;
+            if self.first.entities.is_empty() {
+                self.first = table;
             } else {
-                characters.others.push(table);
+                self.others.push(table);
             }
         }
-        characters
     }
 
     #[inline(always)]

@@ -292,9 +292,9 @@ impl Roster {
     ) -> Option<Option<CharacterId>> {
         let (mut best, mut lowest, mut sum) = (CharacterId::default(), OUT, 0.0);
         for &id in candidates {
-            let is_out = f64::from(!(self.stands(id) & qualifies(id)?));
+            let is_in = self.stands(id) & qualifies(id)?;
             // Stored numbers are equal or a millionth apart, so there is no float error to forgive.
-            let rank = sign * self.reading(id, reading) + is_out * OUT;
+            let rank = sign * self.reading(id, reading) + const { &[OUT, 0.0] }[usize::from(is_in)];
             best = select_unpredictable(rank < lowest, id, best);
             (lowest, sum) = (if rank < lowest { rank } else { lowest }, sum + rank);
         }

@@ -27,8 +27,7 @@ impl Compiler<'_> {
     ) -> Body {
         let start = self.here();
         let locals = self.at(place, |compiler| {
-            let slot = compiler.place.reserve(if area.is_some() { 3 } else { 0 });
-            let mut head = None;
+            let mut looped = None;
             for effect in effects {
                 // Room for the head of the loop, in case this effect turns out to start it.
                 let room = compiler.here();
@@ -38,15 +37,15 @@ impl Compiler<'_> {
                 compiler.reads.target = false;
                 compiler.effect(effect);
                 if let Some(selector) = area.take_if(|_| compiler.reads.target) {
-                    compiler.program.code[room as usize] = Op::Select { slot, selector: Box::new(selector) };
-                    compiler.program.code[room as usize + 1] = Op::NextTarget { slot, exit: 0 };
-                    head = Some(room + 1);
+                    looped = Some((room, Box::new(selector)));
                 }
             }
-            if let Some(head) = head {
-                compiler.close_loop(head);
-            }
-            compiler.place.slots_needed
+            let slot = compiler.place.slots_needed;
+            let Some((room, selector)) = looped else { return slot };
+            compiler.program.code[room as usize] = Op::Select { slot, selector };
+            compiler.program.code[room as usize + 1] = Op::NextTarget { slot, exit: 0 };
+            compiler.close_loop(room + 1);
+            slot + 3
         });
         self.emit(Op::Return(effects.first().map_or(Span::START, |first| first.span)));
         mark_last_deeds(&mut self.program.code, start);
