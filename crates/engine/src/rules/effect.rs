@@ -1,7 +1,9 @@
 //! Who an effect is done to, and who gets the credit.
 
+use std::hint::select_unpredictable;
+
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, FeatureKind, Program};
+use skirmish_rules::program::CharacterId;
 
 use crate::state::{Blow, EventId, Frame, Origin, Parties};
 
@@ -22,13 +24,10 @@ pub(crate) struct Effect {
 impl Effect {
     /// What a list of effects does to `who`.
     #[inline(always)]
-    pub(crate) fn of(program: &Program, frame: &Frame, who: CharacterId, quiet: bool) -> Self {
+    pub(crate) fn of(frame: &Frame, who: CharacterId, quiet: bool) -> Self {
         let Frame { parties: Parties { owner, target, source }, origin, cause, .. } = *frame;
-
         // What a status does to its bearer is the doing of whoever applied it.
-        let of_status = frame.trigger.is_some()
-            && origin.grant().is_some_and(|grant| program.rules.feature(grant).kind == FeatureKind::Status);
-        let by = if of_status && who == owner { source } else { owner };
+        let by = select_unpredictable(frame.of_status & (who == owner), source, owner);
         let on_purpose = (who == target && frame.target_was_down) || (who == owner && frame.owner_was_down);
         Self { who, by, origin, locals: Some(frame.locals), on_purpose, quiet, cause }
     }

@@ -68,7 +68,7 @@ impl Scene<'_, '_> {
             return;
         }
         let agenda = &mut self.battle.agenda;
-        let mut push = |triggers: &Triggers, origin, source, locals: &[f64]| {
+        let mut push = |triggers: &Triggers, origin: Origin, source, locals: &[f64]| {
             if !triggers.moments.has(on) {
                 return;
             }
@@ -82,6 +82,9 @@ impl Scene<'_, '_> {
                         origin,
                         trigger: Some(trigger),
                         pending: true,
+                        of_status: origin
+                            .grant()
+                            .is_some_and(|grant| rules.feature(grant).kind == FeatureKind::Status),
                         ..like
                     },
                     locals,

@@ -251,7 +251,7 @@ pack_structs! {
     Use { who, trigger, times }
     Fall { who, by, cause }
     Blow { attacker, victim, amount, kind, origin, locals, mitigated, one_of_several, quiet, dealt, cause }
-    Frame { address, locals, picked, parties, origin, occasion, trigger, intercepts, pending, finished, target_was_down, owner_was_down, cause }
+    Frame { address, locals, picked, parties, origin, occasion, trigger, intercepts, pending, finished, target_was_down, owner_was_down, of_status, cause }
 }
 
 macro_rules! pack_enums {

@@ -99,6 +99,8 @@ pub(crate) struct Frame {
     /// Whether the target was chosen while defeated, and so is meant to be.
     pub(crate) target_was_down: bool,
     pub(crate) owner_was_down: bool,
+    /// Whether it is a trigger of a status.
+    pub(crate) of_status: bool,
     pub(crate) cause: EventId,
 }
 

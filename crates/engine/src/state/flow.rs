@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, FightId, GrantId, Program, TeamId};
+use skirmish_rules::program::{Action, CharacterId, FightId, Program, TeamId};
 
 use super::TurnQueue;
 
@@ -44,25 +44,6 @@ pub enum Ending {
     Timeout,
     /// Several teams stand.
     Undecided,
-}
-
-/// What a character can spend a turn on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Action {
-    #[default]
-    Attack,
-    Cast(GrantId),
-    Use(GrantId),
-}
-
-impl Action {
-    #[inline]
-    pub(crate) fn grant(self) -> Option<GrantId> {
-        match self {
-            Self::Attack => None,
-            Self::Cast(grant) | Self::Use(grant) => Some(grant),
-        }
-    }
 }
 
 /// An action and its target.

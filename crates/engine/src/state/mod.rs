@@ -19,10 +19,11 @@ use skirmish_rules::Scenario;
 pub(crate) use agenda::{Agenda, Blow, Fall, Frame, Occasion, Origin, Parties, Pass, Request, Task, Use};
 pub(crate) use dice::Dice;
 pub use flow::Ending;
-pub(crate) use flow::{Action, Flow, Intent, Place, Stage};
+pub(crate) use flow::{Flow, Intent, Place, Stage};
 pub(crate) use journal::{EventId, Journal};
 pub(crate) use roster::Roster;
 pub(crate) use seat::{Presence, Seat, Summary, Summoned};
+pub(crate) use skirmish_rules::program::Action;
 pub use tape::Tape;
 pub(crate) use tape::Way;
 pub use turn_queue::TurnQueue;
@@ -107,7 +108,7 @@ impl Next {
     #[inline(never)]
     pub(crate) fn places_among(self, nexts: &[Self]) -> Places {
         let (eights, rest) = nexts.as_chunks::<8>();
-        let last = rest.iter().rev().fold(0, |bits, next| bits << 1 | u64::from(*next == self));
+        let last = Places::of(rest.iter().map(|next| *next == self)).0;
         Places(eights.iter().rev().fold(last, |bits, eight| {
             const ONES: u64 = u64::MAX / 0xFF;
             let differences = u64::from_le_bytes(eight.map(|next| next as u8)) ^ (ONES * self as u64);
@@ -123,13 +124,19 @@ impl Next {
     }
 }
 
-/// Some places in a group of battles.
+/// Some places in a short list.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Places(u64);
 
 impl Places {
-    /// How large the group may be.
+    /// How long the list may be.
     pub(crate) const MOST: usize = u64::BITS as usize;
+
+    /// Those for which a condition holds, found without a branch on it.
+    #[inline(always)]
+    pub(crate) fn of(conditions: impl DoubleEndedIterator<Item = bool>) -> Self {
+        Self(conditions.rfold(0, |bits, holds| bits << 1 | u64::from(holds)))
+    }
 
     #[inline(always)]
     pub(crate) fn is_empty(self) -> bool {
@@ -157,6 +164,7 @@ impl Places {
 impl Iterator for Places {
     type Item = usize;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         self.first().inspect(|_| self.drop_first())
     }

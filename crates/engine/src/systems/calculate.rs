@@ -35,8 +35,7 @@ impl Scene<'_, '_> {
             return Stop::NotRunning;
         };
         let parties = frame.parties.by_bank();
-        let applies =
-            |stretch: &&Stretch| stretch.victim.is_none_or(|party| roster.stands(parties[party as usize]));
+        let applies = |stretch: &&Stretch| roster.stands(parties[stretch.victim as usize]);
         let (Some(stream), Some(stretch)) =
             (dice.stream(), program.stretches.at(frame.address).filter(applies))
         else {
@@ -54,7 +53,7 @@ impl Scene<'_, '_> {
             Arrival::Hit { to, mitigated, one_of_several, quiet, kind } => {
                 let amount =
                     Fixed::small(value).unwrap_or_else(|| large_amount(program, journal, address, value));
-                let blow = Effect::of(program, frame, parties[to as usize], quiet).blow(amount);
+                let blow = Effect::of(frame, parties[to as usize], quiet).blow(amount);
                 pass.blow =
                     Some(Blow { kind, mitigated, one_of_several, ..heeded(blow, ends, journal.recording) });
                 Stop::Hit
@@ -108,8 +107,7 @@ impl Scene<'_, '_> {
                         return Stop::Rest;
                     }
                     let value = value(amount);
-                    let blow =
-                        Effect::of(program, frame, victim, quiet).blow(journal.store(program, amount, value));
+                    let blow = Effect::of(frame, victim, quiet).blow(journal.store(program, amount, value));
                     pass.blow = Some(Blow {
                         kind,
                         mitigated,

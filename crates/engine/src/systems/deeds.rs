@@ -63,7 +63,7 @@ impl Scene<'_, '_> {
     #[inline(never)]
     pub(super) fn perform(&mut self, deed: &Deed, to: Party, quiet: bool) -> Option<Next> {
         let frame = &{ *self.battle.agenda.top() };
-        let effect = &Effect::of(self.program, frame, frame.parties.get(to), quiet);
+        let effect = &Effect::of(frame, frame.parties.get(to), quiet);
         let Effect { who, cause, .. } = *effect;
         let count = |scene: &mut Self, formula: &Option<Formula>| {
             formula.as_ref().map(|formula| scene.eval_in(frame).count(formula))

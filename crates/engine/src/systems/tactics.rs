@@ -1,17 +1,13 @@
 //! A character does what the first of its tactics that is possible says.
 
-use std::slice::Iter;
-
-use skirmish_rules::program::{
-    CharacterId, Formula, GrantSet, Id, Means, Program, Selector, Tactic, TacticId,
-};
+use skirmish_rules::program::{CharacterId, Formula, GrantSet, Id, Program, Selector, Tactic, TacticId};
 use smallvec::SmallVec;
 
 use crate::Refusal;
 use crate::character::Read;
 use crate::eval::{holds_at_once, pick_directly};
 use crate::scene::Scene;
-use crate::state::{Action, Battle, Intent, Journal, Parties};
+use crate::state::{Action, Battle, Intent, Journal, Parties, Places};
 
 impl<'a> Scene<'a, '_> {
     /// The target that `selector` gives an action.
@@ -70,41 +66,35 @@ impl<'a> Scene<'a, '_> {
 
     #[inline(always)]
     fn first_of(&mut self, who: CharacterId, tactics: &[TacticId], source: CharacterId) -> Option<Intent> {
-        let mut rest = tactics.iter();
-        loop {
-            let id = self.next_possible(who, &mut rest)?;
-            let tactic = &self.program.rules.tactics[id];
-            let action = match tactic.means {
-                _ if self.battle.journal.explaining => None,
-                Means::Attack => Some(Action::Attack),
-                Means::Ability(grant) => Some(Action::Cast(grant)),
-                Means::Item(grant) => Some(Action::Use(grant)),
-                Means::Named => None,
-            };
-            let verdict = match action {
-                Some(action) => self.follow(who, tactic, action, source).ok(),
-                None => self.apart(|scene| scene.weigh(who, tactic, source)),
-            };
-            if let Some(Intent { action, target: Some(target) }) = verdict {
-                self.tally.tactics.get_mut(id.index()).into_iter().for_each(|count| *count += 1);
-                return Some(Intent { action, target: Some(target) });
+        for some in tactics.chunks(Places::MOST) {
+            for place in self.possible(who, some) {
+                let id = some[place];
+                let tactic = &self.program.rules.tactics[id];
+                let action = tactic.means.filter(|_| !self.battle.journal.explaining);
+                let verdict = match action {
+                    Some(action) => self.follow(who, tactic, action, source).ok(),
+                    None => self.apart(|scene| scene.weigh(who, tactic, source)),
+                };
+                if let Some(Intent { action, target: Some(target) }) = verdict {
+                    self.tally.tactics.get_mut(id.index()).into_iter().for_each(|count| *count += 1);
+                    return Some(Intent { action, target: Some(target) });
+                }
             }
         }
+        None
     }
 
-    /// Passes over the tactics whose means a character lacks, must wait for or cannot pay for, unless
-    /// that is to be explained.
+    /// The places of all but the tactics whose means a character lacks, must wait for or cannot pay for.
+    /// An explanation goes through those too.
     #[inline(always)]
-    fn next_possible(&self, who: CharacterId, rest: &mut Iter<'_, TacticId>) -> Option<TacticId> {
+    fn possible(&self, who: CharacterId, tactics: &[TacticId]) -> Places {
         let Battle { roster, journal, .. } = &*self.battle;
-        if journal.explaining {
-            return rest.next().copied();
-        }
         let (kit, readings) = (roster[who].kit, roster.readings(who));
-        rest.copied().find(|id| {
+        Places::of(tactics.iter().map(|id| {
             let needs = &self.program.rules.needs[*id];
-            (needs.kit.without(kit) == GrantSet::EMPTY) & (readings[needs.pool.index()] >= needs.least)
-        })
+            let can_pay = readings[needs.pool.index()] >= needs.least;
+            (needs.kit.without(kit) == GrantSet::EMPTY) & can_pay | journal.explaining
+        }))
     }
 
     /// What a tactic would do. In an explanation, its working is headed with what became of it.

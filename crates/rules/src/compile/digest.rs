@@ -35,10 +35,10 @@ impl Compiler<'_> {
                 .and_then(|grant| Some((grant, rules.grants[grant].digest.terms?)));
             (rules.tactics[id].means, rules.needs[id]) = match plain {
                 Some((grant, Terms { pool, least, .. })) => (
-                    if kind == FeatureKind::Ability { Means::Ability(grant) } else { Means::Item(grant) },
+                    Some(if kind == FeatureKind::Ability { Action::Cast(grant) } else { Action::Use(grant) }),
                     Needs { kit: GrantSet::of(grant), pool, least },
                 ),
-                None => (Means::Named, Needs::NOTHING),
+                None => (None, Needs::NOTHING),
             };
         }
     }

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::functions::{READ_THE_TARGET, SAME_FOR_ALL};
 use super::place::{Holders, Place};
-use crate::program::{FeatureKind, Formula, Means, Pick, Selector, Side, State, Tactic, TacticId};
+use crate::program::{Action, FeatureKind, Formula, Pick, Selector, Side, State, Tactic, TacticId};
 use crate::spec::{self, Spanned};
 
 /// What `use` and `Perform` call the basic attack, unless an ability has that name.
@@ -109,7 +109,7 @@ impl Compiler<'_> {
         Some(self.program.rules.tactics.push(Tactic {
             path,
             action,
-            means: Means::Attack,
+            means: Some(Action::Attack),
             gate,
             route: target.route(),
             target,

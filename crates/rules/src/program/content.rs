@@ -6,7 +6,7 @@ use serde::Deserialize;
 use skirmish_formula::Fixed;
 
 use super::{
-    Body, ClassId, Digest, FeatureId, Formula, GrantId, Id, Means, Messages, Needs, PoolId, Route, Selector,
+    Action, Body, ClassId, Digest, FeatureId, Formula, GrantId, Id, Messages, Needs, PoolId, Route, Selector,
     StatId, Table, TacticId, TriggerId, Word,
 };
 use crate::Span;
@@ -364,8 +364,8 @@ pub struct Tactic {
     pub path: String,
     /// The ability or item, by name; without one, the basic attack.
     pub action: Option<(FeatureKind, Word)>,
-    /// What that comes to.
-    pub means: Means,
+    /// What that comes to, unless it must be found by its name or its terms are formulas.
+    pub means: Option<Action>,
     /// Its `when`, if that does not depend on the target.
     pub gate: Option<Formula>,
     /// Its target.

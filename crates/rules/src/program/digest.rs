@@ -64,21 +64,30 @@ pub struct Terms {
     pub cooldown: u32,
 }
 
-/// What a tactic uses, as far as that is known at load.
-#[derive(Clone, Copy, Debug)]
-#[repr(u8)]
-pub enum Means {
+/// What a character can spend a turn on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Action {
     /// The basic attack.
+    #[default]
     Attack,
-    /// The only grant of an ability with its name.
-    Ability(GrantId),
-    /// The only grant of an item with its name.
-    Item(GrantId),
-    /// Something that must be found by its name, or whose terms are formulas.
-    Named,
+    /// An ability.
+    Cast(GrantId),
+    /// An item.
+    Use(GrantId),
 }
 
-/// What a character must have for a tactic's [`Means`]. Unless those are `Named`, it takes no more.
+impl Action {
+    /// The ability or item.
+    #[inline]
+    pub fn grant(self) -> Option<GrantId> {
+        match self {
+            Self::Attack => None,
+            Self::Cast(grant) | Self::Use(grant) => Some(grant),
+        }
+    }
+}
+
+/// What a character must have for a tactic. If its `means` are known, it takes no more.
 #[derive(Clone, Copy, Debug)]
 pub struct Needs {
     /// What it must have ready.

@@ -22,8 +22,8 @@ pub struct Stretches {
 pub struct Stretch {
     /// Its formulas.
     pub chain: Chain<Writing>,
-    /// Whom it may come to hit. It is only for use while that one stands.
-    pub victim: Option<Party>,
+    /// Whom it may come to hit, or else its owner. It is only for use while that one stands.
+    pub victim: Party,
     /// The ways out of it, by the numbers that its chain gives.
     pub exits: Box<[Exit]>,
     /// Each effect in it, in order.
@@ -146,6 +146,7 @@ impl Stretch {
             routine.exit(exits.len() as u32);
             exits.push(exit);
         }
+        let victim = victim.unwrap_or(Party::Owner);
         Self { chain: routine.chain(), victim, exits: exits.into(), passages: passages.into() }
     }
 }
