@@ -40,7 +40,8 @@ impl Compiler<'_> {
                     looped = Some((room, Box::new(selector)));
                 }
             }
-            let slot = compiler.place.slots_needed;
+            // The loop's own locals come after all others.
+            let slot = compiler.place.slots_needed.max(compiler.place.next_slot);
             let Some((room, selector)) = looped else { return slot };
             compiler.program.code[room as usize] = Op::Select { slot, selector };
             compiler.program.code[room as usize + 1] = Op::NextTarget { slot, exit: 0 };
