@@ -71,7 +71,7 @@ impl Routine {
         }
     }
 
-    /// Adds a place at which it is stuck, at the start of what is added next.
+    /// Adds an instruction at which the chain always gets stuck.
     pub fn give_up(&mut self) {
         self.instructions.push(STUCK);
     }

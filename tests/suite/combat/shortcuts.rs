@@ -112,6 +112,26 @@ fn the_defeated_are_passed_over_on_either_side_of_the_64th_character() {
 }
 
 #[test]
+fn the_lowest_is_the_first_of_those_that_a_comparison_takes_for_equal() {
+    // A millionth is within float error of 2e9, but not of 2e7.
+    for (size, victim) in [("2000000000", "B"), ("20000000", "C")] {
+        for when in ["", r#"when: "target.health > 0","#] {
+            assert_expected(
+                &format!(
+                    r#"stats: {{"size": {size}}}, attack: [Damage(amount: 3, to: Select({when} pick: Lowest(by: "target.size")))]"#
+                ),
+                &[
+                    "A",
+                    &format!(r#"B, team: "them", stats: {{"size": {size}.000001}}"#),
+                    r#"C, team: "them""#,
+                ],
+                &format!(r#"Attack(who: "A", target: "B"), Expect(that: "{victim}.health == 97")"#),
+            );
+        }
+    }
+}
+
+#[test]
 fn the_sampled_battles_of_every_example_are_those_that_are_explained() {
     const BATTLES: u64 = 10;
     let engine = Engine::new().explain(true);

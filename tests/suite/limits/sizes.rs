@@ -154,6 +154,28 @@ fn an_action_may_have_ten_million_effects() {
 }
 
 #[test]
+fn a_pick_counts_each_candidate_once_towards_the_limit_on_work() {
+    // The pick cannot be settled by readings alone if the lowest is as large as this.
+    for (size, times) in [("1", 200_000), ("1e9", 199_998)] {
+        let picks = |more: u32| {
+            let pick = |by| {
+                format!(r#"ForEach(of: Lowest(by: "target.{by}"), effects: [Let(name: "x", value: 1)])"#)
+            };
+            let (quick, last) = (pick("health"), pick("size"));
+            run(&format!(
+                r#"(rules: (stats: {{"max_health": 9, "size": {size}}}, attack: [], classes: {{"Unit": ()}}),
+                characters: [(name: "A", class: "Unit"), (name: "B", class: "Unit", count: 1000)],
+                actions: [Do(who: "A", effects: [
+                    Repeat(times: {times}, effects: [{quick}]), Repeat(times: {more}, effects: [{last}]),
+                ])])"#
+            ))
+        };
+        picks(200_000 - times).ok();
+        picks(200_001 - times).refused(&["limit of 200,000,000"]);
+    }
+}
+
+#[test]
 fn only_the_effects_that_run_count_towards_that_limit() {
     // Five of these run, as two conditions and three `Let`s. The `Repeat` itself counts once.
     let set = r#"Let(name: "x", value: "level"),"#;

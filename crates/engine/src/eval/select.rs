@@ -137,15 +137,14 @@ impl<'a, C: Read> Eval<'a, C> {
     #[inline(always)]
     fn lowest_at_once(&mut self, selector: &Selector, index: u32, sign: f64) -> Option<Option<CharacterId>> {
         let (roster, [owner, _, source]) = (self.sight.roster, self.parties);
-        let candidates =
-            roster.only(selector.side, self.own_team()).filter(|_| self.journal.effort <= MAX_EFFORT)?;
-        let found = roster.lowest(candidates, index as usize, sign, |id| {
-            selector.filters.iter().try_fold(roster.stands(id), |passes, filter| {
-                Some(passes && holds_at_once(filter, self.locals, roster, [owner, id, source])?)
+        let (candidates, locals) = (roster.only(selector.side, self.own_team())?, self.locals);
+        within_effort(self.journal, candidates, || {
+            roster.lowest(candidates, index as usize, sign, |id| {
+                selector.filters.iter().try_fold(roster.stands(id), |passes, filter| {
+                    Some(passes && holds_at_once(filter, locals, roster, [owner, id, source])?)
+                })
             })
-        })?;
-        self.journal.effort += candidates.len() as u32;
-        Some(found)
+        })
     }
 
     fn search(&mut self, selector: &'a Selector) -> Option<CharacterId> {
@@ -237,16 +236,25 @@ pub(crate) fn pick_directly(
         Route::Owner => Some(seat.is(State::Any).then_some(owner)),
         Route::FirstEnemy => Some(roster.first_enemy(seat.team)),
         Route::Random if !is_area => Some(random_standing(roster, side, seat.team, dice)),
-        // At the limit, the search says so.
-        Route::ByReading { index, sign }
-            if !is_area && selector.filters.is_empty() && journal.effort <= MAX_EFFORT =>
-        {
+        Route::ByReading { index, sign } if !is_area && selector.filters.is_empty() => {
             let candidates = roster.only(side, seat.team)?;
-            journal.effort += candidates.len() as u32;
-            lowest(roster, candidates, index, sign)
+            within_effort(journal, candidates, || lowest(roster, candidates, index, sign))
         }
         _ => None,
     }
+}
+
+/// Tries a shortcut through `candidates`, and counts them if it works. Past the limit it is left to a
+/// search, which says so.
+#[inline(always)]
+fn within_effort<T>(
+    journal: &mut Journal,
+    candidates: &[CharacterId],
+    shortcut: impl FnOnce() -> Option<T>,
+) -> Option<T> {
+    let effort =
+        journal.effort.checked_add(candidates.len() as u32).filter(|effort| *effort <= MAX_EFFORT)?;
+    shortcut().inspect(|_| journal.effort = effort)
 }
 
 #[inline(never)]

@@ -48,7 +48,7 @@ impl Scene<'_, '_> {
     }
 
     /// Must follow every change to a character's level, statuses or items in effect. It works out the
-    /// `stale` stats again, which for a new level are all.
+    /// `stale` stats again. If that is all of them, as for a new or restored character, it notes everything else too.
     pub(crate) fn refresh(&mut self, who: CharacterId, stale: StatSet) {
         self.summarise(who);
         if stale.is_empty() {

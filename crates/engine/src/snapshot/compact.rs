@@ -53,7 +53,6 @@ impl Snapshots {
             characters: world.query(),
             access: SystemState::new(world),
             extensions: extensions.clone(),
-
             summons: Vec::new(),
         }
     }

@@ -241,7 +241,6 @@ macro_rules! pack_structs {
 pack_structs! {
     Summary { moments, has_statuses, skips_turns }
     Gauge { current, max }
-
     Status { status, source, turns, counting, locals }
     Summoned { number, by }
     Intent { action, target }

@@ -15,8 +15,10 @@ use super::counts::Counts;
 use super::standing::Standing;
 use super::{Battle, Ending, Presence, Seat, Summary};
 
-/// A rank that no reading comes near, or changes by being added to it.
+/// The rank of whoever is not in the running. It is so large that adding a reading leaves it as it is.
 const OUT: f64 = 1e100;
+/// Up to here, stored numbers that differ do so by more than a comparison forgives.
+const TOLD_APART: f64 = 1e8;
 
 #[derive(Debug, Default)]
 struct Team {
@@ -185,7 +187,6 @@ impl Roster {
         self.set_presence(id, Presence::Gone);
         let Seat { handle, team, .. } = self.seats[id];
         self.teams[team].members.pop();
-
         self.everyone.pop();
         self.seats.truncate(id.index());
         self.readings.truncate(id.index() * self.readings_each);
@@ -293,13 +294,13 @@ impl Roster {
         let (mut best, mut lowest, mut sum) = (CharacterId::default(), OUT, 0.0);
         for &id in candidates {
             let is_in = self.stands(id) & qualifies(id)?;
-            // Stored numbers are equal or a millionth apart, so there is no float error to forgive.
             let rank = sign * self.reading(id, reading) + const { &[OUT, 0.0] }[usize::from(is_in)];
             best = select_unpredictable(rank < lowest, id, best);
             (lowest, sum) = (if rank < lowest { rank } else { lowest }, sum + rank);
         }
         // A reading that is not stored is NaN.
-        (!sum.is_nan()).then_some((lowest < OUT).then_some(best))
+        let is_sure = !sum.is_nan() && (lowest.abs() < TOLD_APART || lowest == OUT);
+        is_sure.then_some((lowest < OUT).then_some(best))
     }
 
     /// How many stand on `side`, as seen from `team`.

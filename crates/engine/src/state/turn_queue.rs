@@ -48,7 +48,7 @@ impl<T: Copy> TurnQueue<T> {
         self.places.drain(..std::mem::take(&mut self.gone));
     }
 
-    /// The one with `behind` others behind it, who must be fewer than the line is long.
+    /// The one with `behind` others behind it. The line must be longer than that.
     #[inline(always)]
     pub(crate) fn before_last(&self, behind: usize) -> Option<T> {
         self.places.get(self.places.len().wrapping_sub(behind).wrapping_sub(1)).copied()

@@ -93,7 +93,7 @@ impl<'a> Scene<'a, '_> {
         Places::of(tactics.iter().map(|id| {
             let needs = &self.program.rules.needs[*id];
             let can_pay = readings[needs.pool.index()] >= needs.least;
-            (needs.kit.without(kit) == GrantSet::EMPTY) & can_pay | journal.explaining
+            ((needs.kit.without(kit) == GrantSet::EMPTY) & can_pay) | journal.explaining
         }))
     }
 
