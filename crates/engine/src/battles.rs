@@ -84,18 +84,17 @@ impl Battles<'_, '_> {
                 .zip(battles.chunks_mut(size))
                 .zip(rulebooks.chunks(size))
                 .map(|((nexts, battles), rulebooks)| (wanted.places_among(nexts), nexts, battles, rulebooks))
-                .filter(|(places, ..)| !places.is_empty());
-            let mut group = groups.next();
-            if group.is_none() {
+                .filter(|(places, ..)| !places.is_empty())
+                .peekable();
+            if groups.peek().is_none() {
                 continue;
             }
             let characters =
                 &mut Characters::new(self.characters.reborrow(), self.entities, changes.as_mut());
-            while let Some((places, nexts, battles, rulebooks)) = group {
+            for (places, nexts, battles, rulebooks) in groups {
                 let program = rulebooks[0].scenario.program();
                 debug_assert!(rulebooks.iter().all(|other| std::ptr::eq(other.scenario.program(), program)));
                 work(program, battles, nexts, characters, tally, places);
-                group = groups.next();
             }
         }
         self.mark_changes();

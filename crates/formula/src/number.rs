@@ -41,13 +41,7 @@ impl Fixed {
     /// The nearest millionth, halves away from zero.
     #[inline(always)]
     pub fn new(value: f64) -> Result<Self, EvalError> {
-        Self::small(value).map_or_else(|| Self::large(value), Ok)
-    }
-
-    /// The same, if the number is small enough for that to take only a few instructions.
-    #[inline(always)]
-    pub fn small(value: f64) -> Option<Self> {
-        (value.abs() <= 1e3).then(|| Self(nearest(value * SCALE as f64)))
+        if value.abs() <= 1e3 { Ok(Self(nearest(value * SCALE as f64))) } else { Self::large(value) }
     }
 
     #[inline(never)]
@@ -178,6 +172,7 @@ pub fn floor(value: f64) -> f64 {
     // From here on the tolerance would reach a whole unit.
     if value.abs() >= 1e14 {
         std::hint::cold_path();
+        // A call of `libm::floor` here would have every link of a chain that rounds save its registers.
         let truncated = if value.abs() < 1e18 { value as i64 as f64 } else { value };
         return truncated - f64::from(truncated > value);
     }

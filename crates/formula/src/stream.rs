@@ -69,9 +69,8 @@ impl Stream {
     }
 }
 
-#[inline(always)]
+#[cold]
 fn is_fair(fraction: u64, count: u64) -> bool {
-    cold_path();
     fraction >= count.wrapping_neg() % count
 }
 

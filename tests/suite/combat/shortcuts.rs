@@ -1,4 +1,4 @@
-//! At the edges of the engine's shortcuts, battles go as on paper: explained, which takes none of them,
+//! At the edges of the engine's shortcuts, battles go as on paper: explained, which takes few of them,
 //! logged, and sampled, which takes them all.
 
 use serde_json::Value;
@@ -132,7 +132,7 @@ fn the_lowest_is_the_first_of_those_that_a_comparison_takes_for_equal() {
 }
 
 #[test]
-fn the_sampled_battles_of_every_example_are_those_that_are_explained() {
+fn the_sampled_battles_of_the_examples_are_those_that_are_explained() {
     const BATTLES: u64 = 10;
     let engine = Engine::new().explain(true);
     for name in ["duel", "party", "d20-encounter", "dungeon", "monster-duel", "timeline-boss", "true-hit"] {

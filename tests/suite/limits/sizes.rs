@@ -176,7 +176,7 @@ fn a_pick_counts_each_candidate_once_towards_the_limit_on_work() {
 }
 
 #[test]
-fn only_the_effects_that_run_count_towards_that_limit() {
+fn only_the_effects_that_run_count_towards_the_ten_million() {
     // Five of these run, as two conditions and three `Let`s. The `Repeat` itself counts once.
     let set = r#"Let(name: "x", value: "level"),"#;
     let effects = format!(

@@ -74,6 +74,7 @@ macro_rules! parts {
             fn row_mut(&mut self, row: usize) -> PartsMut<'_> {
                 PartsMut { $($field: &mut self.$field[row]),* }
             }
+
             fn all(query: Query<'w, '_, CharacterData>) -> impl Iterator<Item = Self> {
                 let tables = query.contiguous_iter_inner().expect("a character's parts are stored in tables");
                 tables.map(|table| Self {

@@ -45,10 +45,6 @@ impl Obstacle {
         Self { reason, about: About::Word(name), pool: None }
     }
 
-    fn cannot_pay(grant: GrantId, pool: PoolId) -> Self {
-        Self { reason: Refusal::CannotPay, about: About::Grant(grant), pool: Some(pool) }
-    }
-
     pub(crate) fn no_ability_at(position: i64) -> Self {
         Self { reason: Refusal::NoAbility, about: About::Position(position), pool: None }
     }
@@ -56,12 +52,6 @@ impl Obstacle {
     pub(crate) fn target_defeated(target: CharacterId) -> Self {
         Self { reason: Refusal::TargetDefeated, about: About::Character(target), pool: None }
     }
-}
-
-/// A list of effects that has yet to begin, and how many locals it needs.
-pub(crate) struct List {
-    frame: Frame,
-    size: u32,
 }
 
 impl<'a> Scene<'a, '_> {
@@ -138,7 +128,7 @@ impl<'a> Scene<'a, '_> {
             let min = rules.pools[pool].min;
             // A price in health must leave its payer standing.
             if left < min || (pool == PoolId::HEALTH && left == min && self.battle.roster.stands(who)) {
-                return Err(Obstacle::cannot_pay(grant, pool));
+                return Err(Obstacle { pool: Some(pool), ..Obstacle::new(Refusal::CannotPay, Some(grant)) });
             }
         }
         Ok(())
@@ -193,7 +183,7 @@ impl<'a> Scene<'a, '_> {
             tally.uses += 1;
         }
         if self.battle.journal.recording {
-            self.apart(|scene| scene.log_action(who, intent.action, intent.target, locals, quiet, cause))
+            self.log_action(who, intent.action, intent.target, locals, quiet, cause)
         } else {
             0
         }
@@ -234,38 +224,45 @@ impl<'a> Scene<'a, '_> {
         })
     }
 
-    /// The effects of an action, ready for the agenda.
+    /// Puts an action's effects on the agenda.
     #[inline(always)]
-    pub(crate) fn effects_of(&self, who: CharacterId, action: Action, target: CharacterId) -> List {
+    pub(crate) fn begin(
+        &mut self,
+        who: CharacterId,
+        action: Action,
+        target: CharacterId,
+        locals: &[f64],
+        cause: EventId,
+    ) {
         let rules = &self.program.rules;
         let (body, origin) = match action.grant() {
             None => (rules.classes[self.battle.roster[who].class].attack, Origin::Attack),
-            Some(grant) => (rules.grants[grant].digest.body, Origin::Feature(grant)),
+            Some(grant) => (rules.feature(grant).body, Origin::Feature(grant)),
         };
-        self.list(body, Parties::acting(who, target), origin)
+        self.start_list(body, Parties::acting(who, target), origin, locals, cause);
     }
 
-    /// A list of effects, ready for the agenda. Whoever is defeated at this point is meant to be.
+    /// Puts a list of effects on the agenda. Whoever is defeated at this point is meant to be.
     #[inline(always)]
-    pub(crate) fn list(&self, body: Body, parties: Parties, origin: Origin) -> List {
+    pub(crate) fn start_list(
+        &mut self,
+        body: Body,
+        parties: Parties,
+        origin: Origin,
+        locals: &[f64],
+        cause: EventId,
+    ) {
         let (owner_was_down, target_was_down) =
             (!self.battle.roster.stands(parties.owner), !self.battle.roster.stands(parties.target));
-        List {
-            frame: Frame {
-                address: body.start,
-                parties,
-                origin,
-                owner_was_down,
-                target_was_down,
-                ..Frame::default()
-            },
-            size: body.locals,
-        }
-    }
-
-    /// Puts a list on the agenda, with the locals that it starts with.
-    #[inline(always)]
-    pub(crate) fn begin(&mut self, list: List, locals: &[f64], cause: EventId) {
-        self.battle.agenda.push_frame(Frame { cause, ..list.frame }, locals, list.size);
+        let frame = Frame {
+            address: body.start,
+            parties,
+            origin,
+            owner_was_down,
+            target_was_down,
+            cause,
+            ..Frame::default()
+        };
+        self.battle.agenda.push_frame(frame, locals, body.locals);
     }
 }

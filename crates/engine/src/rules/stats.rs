@@ -47,18 +47,21 @@ impl Scene<'_, '_> {
         *self.battle.roster.kit_mut(who) = self.kit(who);
     }
 
+    /// Works out everything that follows from the components of a new or restored character, except its pools.
+    pub(crate) fn take_stock(&mut self, who: CharacterId) {
+        self.note_level(who);
+        self.note_kit(who);
+        self.refresh(who, StatSet::ALL);
+    }
+
     /// Must follow every change to a character's level, statuses or items in effect. It works out the
-    /// `stale` stats again. If that is all of them, as for a new or restored character, it notes everything else too.
+    /// `stale` stats again.
     pub(crate) fn refresh(&mut self, who: CharacterId, stale: StatSet) {
         self.summarise(who);
         if stale.is_empty() {
             return;
         }
         let (program, handle) = (self.program, self.handle(who));
-        if stale == StatSet::ALL {
-            self.note_level(who);
-            self.note_kit(who);
-        }
         for &stat in program.script.profiles[self.battle.roster[who].profile]
             .stat_order
             .iter()

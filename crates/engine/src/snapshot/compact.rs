@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use skirmish_rules::program::{CharacterId, Id, ProfileId, Uses};
 
-use super::pack::{Pack, pack_numbers, pack_records, refill_numbers, refill_records};
+use super::pack::{Pack, pack_numbers, refill_numbers};
 use crate::battles::{BattleData, Battles};
 use crate::character::CharacterData;
 use crate::control::{despawn_beyond, spawn_character};
@@ -30,8 +30,6 @@ pub struct Position {
     pub actions: u64,
     /// The rounds so far, in all fights.
     pub rounds: u64,
-    /// Whether its scenario summons at all.
-    pub may_have_summons: bool,
 }
 
 /// What is kept of a summon's seat.
@@ -82,8 +80,8 @@ impl Snapshots {
             (parts.experience.level, parts.experience.xp).pack(out);
             parts.pools.gauges.pack(out);
             parts.stats.grown.pack(out);
-            pack_records(&parts.abilities.list, out);
-            pack_records(&parts.inventory.list, out);
+            parts.abilities.list.pack(out);
+            parts.inventory.list.pack(out);
             parts.statuses.list.pack(out);
         }
         for (index, kind) in self.extensions.components().iter().enumerate() {
@@ -102,7 +100,6 @@ impl Snapshots {
             max_rounds,
             actions: flow.actions,
             rounds: flow.rounds,
-            may_have_summons: program.uses.summons,
         })
     }
 
@@ -116,9 +113,7 @@ impl Snapshots {
         dice: Option<Dice>,
     ) {
         self.summons.refill(&mut input);
-        if at.may_have_summons {
-            self.match_summons(world, battle);
-        }
+        self.match_summons(world, battle);
         self.access.get_mut(world).expect("an arena has all that battles need").one(battle, |scene| {
             if let Some(dice) = dice {
                 scene.battle.dice = dice;
@@ -182,8 +177,8 @@ fn refill(scene: &mut Scene<'_, '_>, input: &mut &[u8], at: &Position) {
         parts.pools.gauges.refill(input);
         parts.stats.values.copy_from_slice(&roster.readings(who)[program.rules.level_reading() + 1..]);
         parts.stats.grown.refill(input);
-        refill_records(&mut parts.abilities.list, input);
-        refill_records(&mut parts.inventory.list, input);
+        parts.abilities.list.refill(input);
+        parts.inventory.list.refill(input);
         parts.statuses.list.refill(input);
     }
 }

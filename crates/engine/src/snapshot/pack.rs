@@ -140,57 +140,6 @@ pub(super) fn refill_numbers(numbers: &mut [f64], input: &mut &[u8]) {
         .for_each(|(number, bytes)| *number = f64::from_le_bytes(*bytes));
 }
 
-/// Something that every character has a list of. It takes `N` words, so the list is checked just once.
-pub(super) trait Record<const N: usize> {
-    fn words(&self) -> [u32; N];
-    fn from_words(words: [u32; N]) -> Self;
-}
-
-impl Record<2> for Known {
-    fn words(&self) -> [u32; 2] {
-        [self.ability.index() as u32, self.ready_in]
-    }
-
-    fn from_words([ability, ready_in]: [u32; 2]) -> Self {
-        Self { ability: GrantId::new(ability as usize), ready_in }
-    }
-}
-
-impl Record<3> for Carried {
-    fn words(&self) -> [u32; 3] {
-        [self.item.index() as u32, self.count, self.equipped.into()]
-    }
-
-    fn from_words([item, count, equipped]: [u32; 3]) -> Self {
-        Self { item: GrantId::new(item as usize), count, equipped: equipped != 0 }
-    }
-}
-
-pub(super) fn pack_records<const N: usize>(records: &[impl Record<N>], out: &mut Vec<u8>) {
-    records.len().pack(out);
-    records
-        .iter()
-        .for_each(|record| out.extend_from_slice(record.words().map(u32::to_le_bytes).as_flattened()));
-}
-
-#[inline(always)]
-pub(super) fn refill_records<const N: usize, T: Record<N>>(
-    records: &mut SmallVec<impl Array<Item = T>>,
-    input: &mut &[u8],
-) {
-    let bytes;
-    let count = usize::unpack(input);
-    (bytes, *input) = input.split_at(count * N * size_of::<u32>());
-    let unpacked =
-        bytes.as_chunks().0.as_chunks().0.iter().map(|words| T::from_words(words.map(u32::from_le_bytes)));
-    if records.len() == count {
-        records.iter_mut().zip(unpacked).for_each(|(record, new)| *record = new);
-    } else {
-        records.clear();
-        records.extend(unpacked);
-    }
-}
-
 macro_rules! pack_lists {
     ($([$($bounds:tt)*] $list:ty, $push:ident;)*) => {$(
         impl<$($bounds)*> Pack for $list {
@@ -241,6 +190,8 @@ macro_rules! pack_structs {
 pack_structs! {
     Summary { moments, has_statuses, skips_turns }
     Gauge { current, max }
+    Known { ability, ready_in }
+    Carried { item, count, equipped }
     Status { status, source, turns, counting, locals }
     Summoned { number, by }
     Intent { action, target }

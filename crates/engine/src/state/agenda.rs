@@ -43,11 +43,7 @@ impl Parties {
 
     #[inline]
     pub(crate) fn get(self, party: Party) -> CharacterId {
-        match party {
-            Party::Owner => self.owner,
-            Party::Target => self.target,
-            Party::Source => self.source,
-        }
+        self.by_bank()[party as usize]
     }
 }
 

@@ -5,8 +5,6 @@
 use std::ops::Range;
 
 use bevy_ecs::prelude::*;
-use skirmish_formula::Fixed;
-use skirmish_rules::program::Formula;
 use skirmish_rules::{Diagnostic, Program, Span};
 
 use crate::{Event, EventKind};
@@ -44,20 +42,6 @@ impl Journal {
     #[cold]
     pub(crate) fn fail(&mut self, program: &Program, span: Span, message: impl Into<String>, help: &str) {
         self.fault.get_or_insert_with(|| Box::new(program.diagnose(span, message, help)));
-    }
-
-    /// A formula's value as it is stored. One that is too large stops the battle.
-    #[inline(always)]
-    pub(crate) fn store(&mut self, program: &Program, formula: &Formula, value: f64) -> Fixed {
-        Fixed::small(value).unwrap_or_else(|| self.store_large(program, formula, value))
-    }
-
-    #[cold]
-    fn store_large(&mut self, program: &Program, formula: &Formula, value: f64) -> Fixed {
-        Fixed::new(value).unwrap_or_else(|error| {
-            self.fail(program, formula.span, error.to_string(), error.help());
-            Fixed::ZERO
-        })
     }
 
     pub(crate) fn record(

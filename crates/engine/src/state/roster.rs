@@ -8,7 +8,6 @@ use std::iter::repeat_n;
 use bevy_ecs::prelude::*;
 use skirmish_formula::{AtHand, Fixed, Stream};
 use skirmish_rules::program::{CharacterId, GrantSet, Id, PoolId, Program, Side, Table, TeamId};
-
 use smallvec::SmallVec;
 
 use super::counts::Counts;

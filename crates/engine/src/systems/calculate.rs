@@ -3,7 +3,7 @@
 use std::hint::cold_path;
 use std::mem::take;
 
-use skirmish_formula::{Fixed, Progress, number};
+use skirmish_formula::{EvalError, Fixed, Progress, number};
 use skirmish_rules::program::{Address, Arrival, DEALT, Deed, Exit, Op, Program, Stretch};
 
 use crate::eval::{Eval, Sight};
@@ -52,7 +52,7 @@ impl Scene<'_, '_> {
         match exit.arrival {
             Arrival::Hit { to, mitigated, one_of_several, quiet, kind } => {
                 let amount =
-                    Fixed::small(value).unwrap_or_else(|| large_amount(program, journal, address, value));
+                    Fixed::new(value).unwrap_or_else(|error| too_large(program, journal, address, error));
                 let blow = Effect::of(frame, parties[to as usize], quiet).blow(amount);
                 pass.blow =
                     Some(Blow { kind, mitigated, one_of_several, ..heeded(blow, ends, journal.recording) });
@@ -85,11 +85,9 @@ impl Scene<'_, '_> {
                 return Stop::Rest;
             }
             (frame.address, *effects) = (frame.address + 1, *effects + u32::from(op.is_effect()));
-            let mut value = |formula| {
-                let sight = Sight { program, flow, roster, characters: &*self.characters };
-                let eval = Eval::new(sight, dice, journal, frame.parties, locals);
-                eval.on(frame.occasion).finish(formula, take(&mut progress))
-            };
+            let sight = Sight { program, flow, roster, characters: &*self.characters };
+            let mut eval = Eval::new(sight, dice, journal, frame.parties, locals).on(frame.occasion);
+            let mut value = |formula| eval.finish(formula, take(&mut progress));
             match *op {
                 Op::Set { slot, value: ref formula } => locals[slot as usize] = value(formula),
                 Op::Branch { ref when, .. } if number::holds(value(when)) => {}
@@ -107,7 +105,7 @@ impl Scene<'_, '_> {
                         return Stop::Rest;
                     }
                     let value = value(amount);
-                    let blow = Effect::of(frame, victim, quiet).blow(journal.store(program, amount, value));
+                    let blow = Effect::of(frame, victim, quiet).blow(eval.store(value));
                     pass.blow = Some(Blow {
                         kind,
                         mitigated,
@@ -143,11 +141,12 @@ fn heeded(blow: Blow, is_last: bool, recording: bool) -> Blow {
     Blow { locals: blow.locals.filter(|_| !is_last || recording), ..blow }
 }
 
-/// The amount of the `Damage` before `address` as it is stored, which may be too large for that.
+/// Stops the battle at the `Damage` before `address`, whose amount cannot be stored.
 #[cold]
-fn large_amount(program: &Program, journal: &mut Journal, address: Address, value: f64) -> Fixed {
-    match &program.code[address as usize - 1] {
-        Op::Do { deed: Deed::Damage { amount, .. }, .. } => journal.store(program, amount, value),
-        _ => unreachable!("a stretch arrives at a hit only from a `Damage`"),
-    }
+fn too_large(program: &Program, journal: &mut Journal, address: Address, error: EvalError) -> Fixed {
+    let Op::Do { deed: Deed::Damage { amount, .. }, .. } = &program.code[address as usize - 1] else {
+        unreachable!("a stretch arrives at a hit only from a `Damage`")
+    };
+    journal.fail(program, amount.span, error.to_string(), error.help());
+    Fixed::ZERO
 }

@@ -90,7 +90,7 @@ impl Scene<'_, '_> {
             Action::Cast(_) => self.raise_later(Moment::AfterCast, parties, occasion, cause),
             Action::Use(_) => {}
         }
-        self.begin(self.effects_of(who, action, target), locals, cause);
+        self.begin(who, action, target, locals, cause);
     }
 
     fn pay(&mut self, who: CharacterId, id: GrantId) {
@@ -103,8 +103,7 @@ impl Scene<'_, '_> {
             .collect();
         let cooldown =
             feature.cooldown.as_ref().map_or(0, |turns| self.eval(Parties::only(who), locals).count(turns));
-        for ((pool, _), price) in feature.cost.iter().zip(&prices).filter(|(_, price)| **price != Fixed::ZERO)
-        {
+        for ((pool, _), price) in feature.cost.iter().zip(&prices) {
             self.shift(who, *pool, Fixed::ZERO - *price);
         }
         if cooldown > 0

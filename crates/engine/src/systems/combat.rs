@@ -21,7 +21,7 @@ pub(crate) fn mitigate_hits(mut battles: Battles<'_, '_>) {
             if let Some((blow, mitigation, locals)) = to_mitigate(scene.program, roster, &mut agenda.pass) {
                 let at_hand = roster.at_hand(Parties::affected(blow.victim, blow.attacker).by_bank(), None);
                 let value = mitigation.attempt(&locals, at_hand).ok()?;
-                blow.amount = Fixed::small(value)?.max(Fixed::ZERO);
+                blow.amount = Fixed::new(value).ok()?.max(Fixed::ZERO);
             }
             Some(Next::Hit)
         },
@@ -32,8 +32,7 @@ pub(crate) fn mitigate_hits(mut battles: Battles<'_, '_>) {
                 let sight = Sight { program, flow, roster, characters: &*scene.characters };
                 let eval =
                     Eval::new(sight, dice, journal, Parties::affected(blow.victim, blow.attacker), &locals);
-                let value = eval.on(blow.occasion()).value(mitigation);
-                blow.amount = journal.store(program, mitigation, value).max(Fixed::ZERO);
+                blow.amount = eval.on(blow.occasion()).fixed(mitigation).max(Fixed::ZERO);
             }
             scene.on_to(Next::Hit)
         },

@@ -157,7 +157,7 @@ impl Scene<'_, '_> {
                 effect.quiet,
                 effect.cause,
             );
-            self.begin(self.effects_of(effect.by, action, effect.who), locals, cause);
+            self.begin(effect.by, action, effect.who, locals, cause);
         }
     }
 

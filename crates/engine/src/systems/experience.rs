@@ -20,7 +20,7 @@ pub(crate) fn gain_levels(mut battles: Battles<'_, '_>) {
                 Some(Task::Gain { who, xp, quiet, cause }) => scene.gain(who, xp, quiet, cause),
                 Some(Task::CheckLevel { who, cause }) => scene.check_level(who, cause),
                 Some(Task::LevelUp { who, cause }) => scene.level_up(who, cause),
-                Some(Task::Refresh { who }) => scene.refresh(who, StatSet::ALL),
+                Some(Task::Refresh { who }) => scene.take_stock(who),
                 Some(Task::Enter { who, by, quiet, cause }) => {
                     scene.enter(who);
                     if by.is_some() {
@@ -114,7 +114,7 @@ impl Scene<'_, '_> {
         let profile = &program.script.profiles[self.battle.roster[who].profile];
         let Some(experience) = self.characters.get_mut::<Experience>(handle) else { return };
         experience.level = 1;
-        self.refresh(who, StatSet::ALL);
+        self.take_stock(who);
         let steady =
             program.rules.classes[profile.class].growth.iter().all(|(_, amount)| amount.constant.is_some());
         let (times, levels) =

@@ -62,7 +62,7 @@ impl Scene<'_, '_> {
     }
 
     pub(super) fn do_to(&mut self, who: CharacterId, body: Body) {
-        self.begin(self.list(body, Parties::only(who), Origin::Script), &[], 0);
+        self.start_list(body, Parties::only(who), Origin::Script, &[], 0);
     }
 
     /// Checks a queued attack, cast or use, and hands it to the casting phase.

@@ -47,6 +47,7 @@ impl<'a> Scene<'a, '_> {
             return Some(intent);
         }
         let own = &script.profiles[self.battle.roster[who].profile].tactics;
+        // Through `find_map`, this would become a call that makes choosing a fifth longer.
         let (mut tactics, mut later) = (&own[..], &rules.last_tactics[..]);
         loop {
             let chosen = self.first_of(who, tactics, who);

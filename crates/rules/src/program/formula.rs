@@ -28,7 +28,7 @@ pub struct Formula {
     pub span: Span,
     /// Whether it reads something that can change while the owner's level and modifiers stay the same.
     pub volatile: bool,
-    /// Its value, if that is known at load.
+    /// Its value, if that is known at load. Asking `code` takes a look at its instructions.
     pub constant: Option<f64>,
     /// Its value as it is stored, if that is known at load.
     pub known: Option<Fixed>,
