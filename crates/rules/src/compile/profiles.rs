@@ -94,6 +94,22 @@ impl Compiler<'_> {
         slots.push(slot);
     }
 
+    /// Takes the abilities and items of this name from a character.
+    fn take_away(&mut self, profile: &mut Profile, name: &Name) {
+        let rules = &self.program.rules;
+        let items = profile.items.iter().map(|entry| &entry.item);
+        let held: Vec<&str> =
+            profile.abilities.iter().chain(items).map(|grant| &**rules.label(*grant)).collect();
+        if !held.contains(&name.as_str()) {
+            let (message, help) =
+                (format!("this character has no `{}` to do without", name.value), self.suggest(name, held));
+            return self.error(name.span, message, help);
+        }
+        let stays = |grant: GrantId| **rules.label(grant) != name.value;
+        profile.abilities.retain(|ability| stays(*ability));
+        profile.items.retain(|entry| stays(entry.item));
+    }
+
     /// Adds Rust components. One that the class has too is merged with it, field by field.
     pub(super) fn add_components(
         &mut self,
@@ -146,6 +162,7 @@ impl Compiler<'_> {
         profile.level = self.bounded(character.level.as_ref(), "level", MAX_LEVEL).unwrap_or(1);
         let spec::Character { tags, abilities, items, equipped, statuses, .. } = character;
         self.add_kit(&mut profile, &Kit { tags, abilities, items, equipped, statuses });
+        character.without.iter().for_each(|name| self.take_away(&mut profile, name));
         self.add_components(&mut profile, &inherited, &character.components);
         let mut links = None;
         for (name, base) in character.stats.iter() {

@@ -38,6 +38,8 @@ pub(crate) struct Character {
     pub(crate) equipped: Vec<Name>,
     #[serde(default)]
     pub(crate) statuses: Vec<Spanned<NameOr<Borne>>>,
+    #[serde(default)]
+    pub(crate) without: Vec<Name>,
     pub(crate) tactics: Option<Vec<Spanned<Tactic>>>,
     #[serde(default)]
     pub(crate) components: Map<Raw>,

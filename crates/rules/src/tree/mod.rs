@@ -12,7 +12,7 @@ mod set;
 
 pub(crate) use de::{NAME_OR, Raw, Spanned, deserialize};
 pub(crate) use read::read;
-pub(crate) use set::apply_setting;
+pub(crate) use set::{apply_setting, replaced_by};
 
 use crate::Span;
 

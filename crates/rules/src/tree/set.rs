@@ -1,5 +1,6 @@
-//! `--set PATH=VALUE`: changes one value in a scenario's tree.
+//! `--set PATH=VALUE`: changes the values that a path leads to in a scenario's tree.
 
+use indexmap::IndexSet;
 use skirmish_formula::did_you_mean;
 
 use super::{Node, Value, read};
@@ -11,6 +12,8 @@ use crate::spec::{CHOICE_FIELDS, MAP_FIELDS, NAMED_SECTIONS, SCENARIO_FIELDS};
 struct Segment {
     name: String,
     span: Span,
+    /// Whether it is a bare `*`, which stands for every entry.
+    every: bool,
 }
 
 /// Applies the setting written at `span` to a scenario whose ruleset is inline.
@@ -26,21 +29,68 @@ pub(crate) fn apply_setting(scenario: &mut Node, sources: &Sources, span: Span) 
             "edit the file, or choose other rules with `rules=NAME`",
         ));
     }
+    let (mut nodes, rest) = start(scenario, &path, span)?;
+    for (index, segment) in rest.iter().enumerate() {
+        if index + 1 == rest.len() && value.is_none() {
+            nodes.retain_mut(|node| !remove(node, last));
+        }
+        nodes = descend(nodes, segment)?;
+    }
+    nodes.into_iter().for_each(|node| *node = value.clone());
+    Ok(())
+}
+
+/// The values that the setting written at `span` would replace. Where it would add one, there is `None`.
+pub(crate) fn replaced_by(
+    mut scenario: Node,
+    sources: &Sources,
+    span: Span,
+) -> Result<Vec<Option<Node>>, Problem> {
+    let (path, _) = split(sources.text(span), span)?;
+    let (nodes, rest) = start(&mut scenario, &path, span)?;
+    let written =
+        |node: &mut Node| (node.span.source != span.source && !node.is_none()).then(|| node.clone());
+    Ok(rest.iter().try_fold(nodes, descend)?.into_iter().map(written).collect())
+}
+
+/// The nodes that the beginning of a path names, and the rest of it.
+fn start<'a, 'p>(
+    scenario: &'a mut Node,
+    path: &'p [Segment],
+    span: Span,
+) -> Result<(Vec<&'a mut Node>, &'p [Segment]), Problem> {
+    match path {
+        [first, ..] if first.every => {
+            let help = "name the section first, as in `characters.*.level`";
+            return Err(Problem::error(first.span, "a path cannot start with `*`", help));
+        }
+        [first, team, rest @ ..] if first.name == "teams" && !rest.is_empty() => {
+            return Ok((members(scenario, team)?, rest));
+        }
+        [first, ..] if first.name == "teams" => {
+            let help = "name a team and a field of its characters, as in `teams.heroes.level`";
+            return Err(Problem::error(first.span, "a team has no value of its own", help));
+        }
+        [first, name, rest @ ..] if first.name == "characters" && name.every => {
+            return Ok((at_least_one(characters(scenario), name)?, rest));
+        }
+        _ => {}
+    }
     let root = if SCENARIO_FIELDS.contains(&path[0].name.as_str()) {
         Some(scenario)
     } else {
         scenario.get_mut("rules")
     };
-    let mut node =
+    let node =
         root.ok_or_else(|| Problem::error(span, "there is no ruleset to change", "set `rules` first"))?;
-    let mut rest = &path[..];
-    if let [first, name, ..] = rest
+    if let [first, name, rest @ ..] = path
         && first.name == "characters"
         && (name.name.parse::<usize>().is_err() || character_names(node).contains(&name.name))
     {
-        (node, rest) = (character(node, name)?, &rest[2..]);
-    } else if let [section, name, ..] = rest
+        return Ok((vec![character(node, name)?], rest));
+    } else if let [section, name, ..] = path
         && NAMED_SECTIONS.contains(&section.name.as_str())
+        && !name.every
     {
         // A new name here would be a slip, and would change nothing.
         let known =
@@ -50,14 +100,42 @@ pub(crate) fn apply_setting(scenario: &mut Node, sources: &Sources, span: Span) 
             return Err(Problem::error(name.span, message, did_you_mean(&name.name, known)));
         }
     }
-    for (index, segment) in rest.iter().enumerate() {
-        if index + 1 == rest.len() && value.is_none() && node.take(&last.name).is_some() {
-            return Ok(());
-        }
-        node = child(node, segment)?;
+    Ok((vec![node], path))
+}
+
+/// The parts of `nodes` that `segment` names.
+fn descend<'a>(nodes: Vec<&'a mut Node>, segment: &Segment) -> Result<Vec<&'a mut Node>, Problem> {
+    if !segment.every || nodes.is_empty() {
+        return nodes.into_iter().map(|node| child(node, segment)).collect();
     }
-    *node = value;
-    Ok(())
+    let mut entries = Vec::new();
+    for node in nodes {
+        match &mut node.value {
+            Value::List(items) | Value::Tuple(_, items) => entries.extend(items),
+            Value::Map(pairs) | Value::Record(_, pairs) => {
+                entries.extend(pairs.iter_mut().map(|pair| &mut pair.1))
+            }
+            _ => {}
+        }
+    }
+    at_least_one(entries, segment)
+}
+
+/// A `*` that stood for nothing would change nothing.
+fn at_least_one<'a>(entries: Vec<&'a mut Node>, star: &Segment) -> Result<Vec<&'a mut Node>, Problem> {
+    if entries.is_empty() {
+        let help = "`*` stands for the entries that are written; name the one to add";
+        return Err(Problem::error(star.span, "there is no entry here for `*` to stand for", help));
+    }
+    Ok(entries)
+}
+
+/// Removes what `segment` names from a map or a record, and says whether there was any.
+fn remove(node: &mut Node, segment: &Segment) -> bool {
+    match segment.every {
+        true => node.pairs_mut().is_some_and(|pairs| !std::mem::take(pairs).is_empty()),
+        false => node.take(&segment.name).is_some(),
+    }
 }
 
 /// The parts of the path, and the place of the value.
@@ -80,7 +158,8 @@ fn split(text: &str, span: Span) -> Result<(Vec<Segment>, Span), Problem> {
         if name.is_empty() || path.len() > 100 {
             return Err(malformed());
         }
-        path.push(Segment { name: name.into(), span: part(start, start + length) });
+        let every = name == "*" && quoted.is_none();
+        path.push(Segment { name: name.into(), span: part(start, start + length), every });
         start += length + 1;
         if rest[length..].starts_with('=') {
             return Ok((path, part(start, text.len())));
@@ -148,9 +227,24 @@ fn character<'a>(scenario: &'a mut Node, name: &Segment) -> Result<&'a mut Node,
     }
 }
 
+/// The characters of a team. One that names no team is a team of its own.
+fn members<'a>(scenario: &'a mut Node, team: &Segment) -> Result<Vec<&'a mut Node>, Problem> {
+    fn team_of(node: &Node) -> Option<&str> {
+        node.get("team").filter(|team| !team.is_none()).map_or_else(|| name_of(node), Node::text)
+    }
+    let (members, others): (Vec<_>, Vec<_>) =
+        characters(scenario).into_iter().partition(|node| team.every || team_of(node) == Some(&team.name));
+    if members.is_empty() {
+        let teams: IndexSet<&str> = others.iter().filter_map(|node| team_of(node)).collect();
+        let message = format!("there is no team `{}`", team.name);
+        return Err(Problem::error(team.span, message, did_you_mean(&team.name, teams)));
+    }
+    Ok(members)
+}
+
 /// The part of `node` that `segment` names; a missing field is added, empty.
 fn child<'a>(node: &'a mut Node, segment: &Segment) -> Result<&'a mut Node, Problem> {
-    let Segment { name, span } = segment;
+    let Segment { name, span, .. } = segment;
     if let Value::Word(variant) = &node.value {
         node.value = Value::Record(Some(variant.clone()).filter(|_| !node.is_none()), Vec::new());
     }
