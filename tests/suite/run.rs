@@ -62,10 +62,9 @@ fn a_new_project_runs_at_once_and_is_never_overwritten() {
 }
 
 #[test]
-fn watching_runs_again_on_each_save_and_survives_an_error() {
+fn watching_runs_again_when_a_file_appears_or_is_saved_and_survives_an_error() {
     let folder = Folder::new();
     let rules = |health: &str| format!(r#"(stats: {{"max_health": {health}}}, classes: {{"Unit": ()}})"#);
-    folder.write("rules.ron", rules("10"));
     folder.write(
         "battle.ron",
         r#"(rules: "rules.ron", characters: [(name: "A", class: "Unit")], actions: [Show(who: "A")])"#,
@@ -82,7 +81,7 @@ fn watching_runs_again_on_each_save_and_survives_an_error() {
     let mut lines = BufReader::new(reader).lines().map(Result::unwrap);
     let mut next_run = || lines.by_ref().take_while(|line| !line.starts_with("Watching")).collect::<String>();
     let mut runs = vec![next_run()];
-    for health in ["oops", "25"] {
+    for health in ["10", "oops", "25"] {
         // Saved as many editors do, so that it is never seen half written.
         std::fs::rename(folder.write("new.tmp", rules(health)).path("new.tmp"), folder.path("rules.ron"))
             .unwrap();
@@ -91,7 +90,10 @@ fn watching_runs_again_on_each_save_and_survives_an_error() {
     child.kill().unwrap();
     child.wait().unwrap();
     assert!(
-        runs[0].contains("HP 10/10") && runs[1].contains("error") && runs[2].contains("HP 25/25"),
+        ["cannot read", "HP 10/10", "error", "HP 25/25"]
+            .iter()
+            .zip(&runs)
+            .all(|(part, run)| run.contains(part)),
         "{runs:#?}"
     );
 }

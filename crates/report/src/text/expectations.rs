@@ -1,5 +1,7 @@
 //! `test`, as text, CSV and JUnit XML.
 
+use std::collections::HashMap;
+
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use skirmish_lab::{Judgement, TestFile, TestRun};
@@ -91,6 +93,7 @@ impl Report for TestRun {
 /// A test run as JUnit XML: a suite for each file, and a case for each expectation or error.
 pub fn junit(run: &TestRun) -> String {
     let mut writer = Writer::new_with_indent(Vec::new(), b' ', 2);
+    let mut taken = HashMap::new();
     let written =
         writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None))).and_then(|()| {
             let totals = totals(run.files.iter());
@@ -98,7 +101,9 @@ pub fn junit(run: &TestRun) -> String {
                 .create_element("testsuites")
                 .with_attributes(totals.iter().map(|(name, total)| (*name, total.as_str())));
             suites
-                .write_inner_content(|writer| run.files.iter().try_for_each(|file| suite(writer, file)))
+                .write_inner_content(|writer| {
+                    run.files.iter().try_for_each(|file| suite(writer, file, &mut taken))
+                })
                 .map(drop)
         });
     written.expect("memory can be written to");
@@ -116,8 +121,26 @@ fn totals<'a>(files: impl Iterator<Item = &'a TestFile> + Clone) -> [(&'static s
     .map(|(name, total)| (name, total.to_string()))
 }
 
-fn suite(writer: &mut Writer<Vec<u8>>, file: &TestFile) -> std::io::Result<()> {
-    let (name, totals) = (printable(&file.file), totals([file].into_iter()));
+/// `text` with escapes for the two characters that are printable, and yet that XML has no way to hold.
+fn legal(text: &str) -> String {
+    text.replace('\u{fffe}', r"\u{fffe}").replace('\u{ffff}', r"\u{ffff}")
+}
+
+/// How often each case has come up, by its file and name.
+type Taken = HashMap<(String, String), usize>;
+
+/// A name that no other case of the file has, since CI servers keep only one case of a name.
+fn distinct(file: &str, what: &str, taken: &mut Taken) -> String {
+    let times = taken.entry((file.into(), what.into())).or_default();
+    *times += 1;
+    match *times {
+        1 => what.into(),
+        times => distinct(file, &format!("{what} ({times})"), taken),
+    }
+}
+
+fn suite(writer: &mut Writer<Vec<u8>>, file: &TestFile, taken: &mut Taken) -> std::io::Result<()> {
+    let (name, totals) = (legal(&printable(&file.file)), totals([file].into_iter()));
     let judged = file.expectations.iter().map(|judgement| {
         let body = [finding(judgement)]
             .into_iter()
@@ -133,10 +156,10 @@ fn suite(writer: &mut Writer<Vec<u8>>, file: &TestFile) -> std::io::Result<()> {
         .create_element("testsuite")
         .with_attribute(("name", &*name))
         .with_attributes(totals.iter().map(|(name, total)| (*name, total.as_str())));
-    let case = |writer: &mut Writer<Vec<u8>>, (what, tag, body): (&str, &str, String)| {
-        let case = writer
-            .create_element("testcase")
-            .with_attributes([("classname", &*name), ("name", &*printable(what))]);
+    let mut case = |writer: &mut Writer<Vec<u8>>, (what, tag, body): (&str, &str, String)| {
+        let (what, body) = (distinct(&name, &legal(&printable(what)), taken), legal(&body));
+        let case =
+            writer.create_element("testcase").with_attributes([("classname", &*name), ("name", &*what)]);
         case.write_inner_content(|writer| {
             writer.create_element(tag).write_text_content(BytesText::new(&body)).map(drop)
         })

@@ -23,14 +23,19 @@ impl Verdict {
     pub(super) fn unless_partial(self, partial: bool) -> Self {
         if partial { Self::Interrupted } else { self }
     }
+
+    /// This verdict, once its result has been printed. It stands even if the reader has gone.
+    pub(super) fn after(self, printed: io::Result<()>) -> Ended {
+        printed.map(|()| self).map_err(|error| Failure::Output(error, self))
+    }
 }
 
 /// Why a command could not do its work.
 #[derive(Debug)]
 pub(super) enum Failure {
     Input(Vec<Diagnostic>),
-    /// Standard output could not be written.
-    Output(io::Error),
+    /// Standard output could not be written, with the verdict as far as it was known.
+    Output(io::Error, Verdict),
 }
 
 pub(super) type Ended = Result<Verdict, Failure>;
@@ -61,7 +66,7 @@ impl From<SetupError> for Failure {
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        Self::Output(error)
+        Self::Output(error, Verdict::Done)
     }
 }
 
@@ -81,8 +86,10 @@ pub(super) fn conclude(ended: Ended) -> ExitCode {
         Ok(Verdict::BadInput) => 2,
         Ok(Verdict::Interrupted) => 130,
         // Whoever closed the pipe has all that they wanted.
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => 0,
-        Err(Failure::Output(error)) => {
+        Err(Failure::Output(error, verdict)) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return conclude(Ok(verdict));
+        }
+        Err(Failure::Output(error, _)) => {
             return conclude(Err(Failure::new(
                 format!("cannot write the output: {error}"),
                 "check that there is room for it",

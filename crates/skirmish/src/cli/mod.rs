@@ -10,17 +10,20 @@
 
 mod args;
 mod commands;
+mod destination;
 mod failure;
 mod output;
 mod session;
 mod watch;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use crate::Engine;
+use failure::Verdict;
 
 /// Formulas and files are read by recursion, up to their limits on nesting.
 const STACK_BYTES: usize = 64 << 20;
@@ -36,10 +39,15 @@ pub fn run(engine: Engine, arguments: impl IntoIterator<Item = impl Into<OsStrin
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let command = match args::Cli::try_parse_from(&arguments) {
         Ok(cli) => cli.command,
-        Err(error) => {
+        Err(error) if error.use_stderr() => {
             // There is nowhere left to report a failure to print this.
             let _ = error.print();
-            return ExitCode::from(if error.use_stderr() { 2 } else { 0 });
+            return failure::conclude(Ok(Verdict::BadInput));
+        }
+        Err(help) => {
+            return failure::conclude(
+                Verdict::Done.after(help.print().and_then(|()| std::io::stdout().flush())),
+            );
         }
     };
     let arguments = arguments.iter().map(|argument| argument.to_string_lossy().into()).collect();

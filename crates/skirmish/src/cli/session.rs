@@ -9,7 +9,8 @@ use skirmish_lab::Lab;
 use skirmish_report::Report;
 use skirmish_report::html::{Page, Provenance};
 
-use super::failure::Failure;
+use super::destination::{self, Destination};
+use super::failure::{Ended, Failure, Verdict};
 use super::output;
 use crate::{Engine, Scenario};
 
@@ -142,23 +143,41 @@ pub(super) struct Outputs {
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     pub(super) format: Format,
-    /// Also write it as a self-contained page
+    /// Also write it as a self-contained page; with -, print that instead
     #[arg(long, value_name = "FILE")]
     pub(super) html: Option<PathBuf>,
 }
 
 impl Outputs {
-    /// The page comes first, so that a closed pipe does not cost it.
+    /// Makes sure, before any work, that the page can be written and would replace none of these scenarios' files.
+    pub(super) fn claim(&self, scenarios: &[&Scenario]) -> Result<Delivery, Failure> {
+        self.claim_beside(&scenarios.iter().flat_map(|scenario| scenario.files()).collect::<Vec<_>>())
+    }
+
+    /// The same for any inputs.
+    pub(super) fn claim_beside(&self, inputs: &[PathBuf]) -> Result<Delivery, Failure> {
+        Ok(Delivery { format: self.format, page: Destination::claim(self.html.as_deref(), inputs)? })
+    }
+}
+
+/// Where a result goes.
+pub(super) struct Delivery {
+    pub(super) format: Format,
+    pub(super) page: Option<Destination>,
+}
+
+impl Delivery {
     pub(super) fn deliver(
         &self,
         result: &(impl Report + Page),
         provenance: &Provenance,
-    ) -> Result<(), Failure> {
-        self.write_page(result, provenance)?;
-        Ok(output::print(&self.format.render(result))?)
+        verdict: Verdict,
+    ) -> Ended {
+        destination::deliver_text(self.page(result, provenance), &self.format.render(result), verdict)
     }
 
-    pub(super) fn write_page(&self, page: &impl Page, provenance: &Provenance) -> Result<(), Failure> {
-        self.html.iter().try_for_each(|path| output::write_file(path, &page.html(provenance)))
+    /// The page and its place, if one is wanted.
+    pub(super) fn page(&self, page: &impl Page, provenance: &Provenance) -> Option<(&Destination, String)> {
+        self.page.as_ref().map(|destination| (destination, page.html(provenance)))
     }
 }

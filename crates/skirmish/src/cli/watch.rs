@@ -12,6 +12,7 @@ use super::failure::{self, Ended, Failure, Verdict};
 use crate::{Engine, Scenario};
 
 const INTERVAL: Duration = Duration::from_millis(150);
+const LOOKS_PER_LOAD: u64 = 4;
 
 fn contents(files: &[PathBuf]) -> Vec<Option<Vec<u8>>> {
     files.iter().map(|file| std::fs::read(file).ok()).collect()
@@ -45,13 +46,19 @@ pub(super) fn repeat(
         if std::io::stdout().is_terminal() {
             super::output::print("\x1b[2J\x1b[H")?;
         }
+        let refusal = loaded.as_ref().err().cloned();
         match loaded.map_err(Failure::from).and_then(|scenario| command(&scenario)) {
             Err(Failure::Input(errors)) => failure::report(&errors),
-            ended @ (Err(Failure::Output(_)) | Ok(Verdict::Interrupted)) => return ended,
+            ended @ (Err(Failure::Output(..)) | Ok(Verdict::Interrupted)) => return ended,
             Ok(_) => {}
         }
         let _ = writeln!(std::io::stderr(), "Watching for changes; Ctrl-C stops.");
-        while contents(&files) == before {
+        // A file that could not be read is not among `files`, so only loading again shows that it now can be.
+        let loads_otherwise = || refusal.is_some() && input.load(engine).err() != refusal;
+        for look in 1_u64.. {
+            if contents(&files) != before || (look % LOOKS_PER_LOAD == 0 && loads_otherwise()) {
+                break;
+            }
             std::thread::sleep(INTERVAL);
         }
         // A save may take more than one write.

@@ -11,6 +11,7 @@ use skirmish_report::words::fixed;
 
 use crate::Engine;
 use crate::cli::args::{self, Input, Seed, Settings};
+use crate::cli::destination::{self, Destination};
 use crate::cli::failure::{Ended, Failure, Verdict};
 use crate::cli::output;
 use crate::cli::session::{Outputs, Session, cores};
@@ -71,6 +72,13 @@ impl Bench {
         };
         let (scenario, baseline) =
             (self.input.load(&session.engine)?, self.baseline.as_ref().map(read).transpose()?);
+        let delivery =
+            self.outputs.claim_beside(&[scenario.files(), Vec::from_iter(self.baseline.clone())].concat())?;
+        // The baseline may be renewed in place: that is what `--save` is for.
+        let save = Destination::claim(self.save.as_deref(), &scenario.files())?;
+        if save.iter().zip(&delivery.page).any(|(save, page)| save.collides_with(page)) {
+            return Err(Failure::new("`--save` and `--html` name one file", "give each a name of its own"));
+        }
         let options = self.options(self.seed.of(&scenario));
         // No progress bar, which would be timed too.
         let bench = Lab::new(&session.engine.extensions, 1).bench(&scenario, &options)?;
@@ -78,10 +86,10 @@ impl Bench {
             baseline.map(|baseline| (bench.speed.ns_per_action / baseline.speed.ns_per_action - 1.0) * 100.0);
         let passed = slowdown.is_none_or(|slowdown| slowdown <= self.max_slowdown);
         // A run that fails must not become the baseline.
-        if let Some(path) = self.save.as_ref().filter(|_| passed) {
-            output::write_file(path, &skirmish_report::json(&bench))?;
-        }
-        self.outputs.deliver(&bench, &session.provenance(&[&scenario], Some(options.seed)))?;
+        let saved = save.as_ref().filter(|_| passed).map(|save| (save, skirmish_report::json(&bench)));
+        let page = delivery.page(&bench, &session.provenance(&[&scenario], Some(options.seed)));
+        let (files, text) = (saved.into_iter().chain(page), delivery.format.render(&bench));
+        let ended = destination::deliver_text(files, &text, Verdict::passed(passed));
         if let Some(slowdown) = slowdown {
             let (verdict, direction) =
                 (if passed { "ok" } else { "FAILED" }, if slowdown > 0.0 { "more" } else { "less" });
@@ -91,7 +99,7 @@ impl Bench {
                 "{verdict}: an action takes {size}% {direction} time than in the baseline; {most}% more is allowed"
             );
         }
-        Ok(Verdict::passed(passed))
+        ended
     }
 
     fn options(&self, seed: u64) -> BenchOptions {

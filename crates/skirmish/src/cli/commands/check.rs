@@ -34,10 +34,10 @@ impl Check {
         let found = findings.into_diagnostics();
         let errors = found.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
         let warnings = found.len() - errors;
-        match self.format {
+        let text = match self.format {
             TextOrJson::Json => {
                 let summary = json!({"files": files.len(), "errors": errors, "warnings": warnings, "diagnostics": found});
-                output::print(&skirmish_report::json(&summary))?;
+                skirmish_report::json(&summary)
             }
             TextOrJson::Text => {
                 failure::report(&found);
@@ -47,14 +47,15 @@ impl Check {
                 } else {
                     count(files.len() as u64, "file")
                 };
-                output::print(&format!(
+                format!(
                     "{subject}: {}, {}\n",
                     count(errors as u64, "error"),
                     count(warnings as u64, "warning")
-                ))?;
+                )
             }
-        }
-        Ok(if errors == 0 { Verdict::Done } else { Verdict::BadInput })
+        };
+        let verdict = if errors == 0 { Verdict::Done } else { Verdict::BadInput };
+        verdict.after(output::print(&text))
     }
 }
 

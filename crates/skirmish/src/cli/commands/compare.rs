@@ -11,7 +11,8 @@ use crate::cli::session::{Outputs, Session, Threads, Work};
 /// Show what a change does: two scenarios, or one without and with --set, on the same seeds
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  skirmish compare old.ron new.ron\n  skirmish compare battle.ron --set classes.Mage.stats.max_health=90"
+    after_help = "Examples:\n  skirmish compare old.ron new.ron\n  skirmish compare battle.ron --set classes.Mage.stats.max_health=90\n  \
+    skirmish compare battle.ron --both teams.heroes.level=5 --set characters.Orc.count=3"
 )]
 pub(crate) struct Compare {
     /// The first scenario
@@ -20,6 +21,9 @@ pub(crate) struct Compare {
     second: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
+    /// Change a value in both; may be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    both: Vec<String>,
     /// How many battles of each
     #[arg(short = 'n', long, value_name = "N", value_parser = args::battles, default_value_t = 10_000)]
     battles: u64,
@@ -39,17 +43,18 @@ impl Compare {
                 "give a second one, or a change with `--set PATH=VALUE`",
             ));
         }
-        let first = Settings::default().scenario(&session.engine, &self.first)?;
+        let first = Settings { settings: self.both.clone() }.scenario(&session.engine, &self.first)?;
+        let changed = Settings { settings: [&self.both[..], &self.settings.settings].concat() };
         let second = match &self.second {
             // Standard input can be read only once.
             None if self.first.as_os_str() == "-" => first.with_settings(&self.settings.settings)?,
-            second => self.settings.scenario(&session.engine, second.as_ref().unwrap_or(&self.first))?,
+            second => changed.scenario(&session.engine, second.as_ref().unwrap_or(&self.first))?,
         };
-        let seed = self.seed.of(&first);
+        let (seed, delivery) = (self.seed.of(&first), self.outputs.claim(&[&first, &second])?);
         let comparison = session.in_lab(self.threads, Work::battles(Some(2 * self.battles)), |lab| {
             lab.compare(&first, &second, seed, self.battles)
         })?;
-        self.outputs.deliver(&comparison, &session.provenance(&[&first, &second], Some(seed)))?;
-        Ok(Verdict::Done.unless_partial(comparison.partial))
+        let provenance = session.provenance(&[&first, &second], Some(seed));
+        delivery.deliver(&comparison, &provenance, Verdict::Done.unless_partial(comparison.partial))
     }
 }

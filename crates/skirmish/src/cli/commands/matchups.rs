@@ -39,11 +39,10 @@ pub(crate) struct Matchups {
 impl Matchups {
     pub(super) fn run(&self, session: &Session) -> Ended {
         let rules = self.settings.loader(&session.engine).rules(&self.rules)?;
-        let seed = self.seed.of(&rules);
+        let (seed, delivery) = (self.seed.of(&rules), self.outputs.claim(&[&rules])?);
         let matchups = session.in_lab(self.threads, Work::whole("battles"), |lab| {
             lab.matchups(&rules, &self.classes, self.level, seed, self.battles)
         })?;
-        self.outputs.deliver(&matchups, &session.provenance(&[&rules], Some(seed)))?;
-        Ok(Verdict::Done)
+        delivery.deliver(&matchups, &session.provenance(&[&rules], Some(seed)), Verdict::Done)
     }
 }

@@ -5,8 +5,8 @@ use skirmish_lab::{DEFAULT_MAX_STATES, SimOptions};
 use skirmish_report::html::OddsWithSample;
 
 use crate::cli::args::{self, Input, Seed};
+use crate::cli::destination;
 use crate::cli::failure::{Ended, Verdict};
-use crate::cli::output;
 use crate::cli::session::{Outputs, Session, Threads, Work};
 
 /// The battles behind a page's breakdowns, which are sampled.
@@ -46,20 +46,20 @@ impl MaxStates {
 impl Odds {
     pub(super) fn run(&self, session: &Session) -> Ended {
         let scenario = self.input.load(&session.engine)?;
+        let delivery = self.outputs.claim(&[&scenario])?;
         let odds = session
             .in_lab(self.threads, Work::whole("states"), |lab| lab.odds(&scenario, self.limit.get()))?;
-        if self.outputs.html.is_some() {
+        let mut page = None;
+        if delivery.page.is_some() {
             let options =
                 SimOptions { seed: self.seed.of(&scenario), battles: PAGE_BATTLES, ..SimOptions::default() };
             let sim = session
                 .in_lab(self.threads, Work::whole("battles"), |lab| lab.sim(&scenario, &options))?
                 .report();
-            self.outputs.write_page(
-                &OddsWithSample(&odds, &sim),
-                &session.provenance(&[&scenario], Some(options.seed)),
-            )?;
+            let provenance = session.provenance(&[&scenario], Some(options.seed));
+            page = delivery.page(&OddsWithSample(&odds, &sim), &provenance);
         }
-        output::print(&self.outputs.format.render(&odds))?;
-        Ok(Verdict::passed(odds.expect_failure_rate == 0.0))
+        let verdict = Verdict::passed(odds.expect_failure_rate == 0.0);
+        destination::deliver_text(page, &delivery.format.render(&odds), verdict)
     }
 }

@@ -8,7 +8,8 @@ use skirmish_report::html::{Page, Replay};
 use skirmish_report::log;
 
 use crate::cli::args::{Input, Seed, TextOrJson};
-use crate::cli::failure::{Ended, Verdict};
+use crate::cli::destination::{self, Destination};
+use crate::cli::failure::{Ended, Failure, Verdict};
 use crate::cli::session::Session;
 use crate::cli::{output, watch};
 use crate::{EventKind, Scenario};
@@ -32,7 +33,7 @@ pub(crate) struct Run {
     /// Text, or one JSON object for each event
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
-    /// Also write a replay, as a self-contained page
+    /// Also write a replay, as a self-contained page; with -, print that instead
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Run again whenever one of the files is saved
@@ -44,22 +45,23 @@ impl Run {
     pub(super) fn run(&self, session: &Session) -> Ended {
         let engine = session.engine.clone().explain(self.explain);
         watch::repeat(&engine, &self.input, self.watch, |scenario| {
-            let page = self
-                .html
-                .as_ref()
-                .map(|path| self.page(session, scenario).map(|page| (path, page)))
-                .transpose();
-            // If the battle has a fault, the log shows what led up to it.
-            if let Ok(Some((path, page))) = &page {
-                output::write_file(path, page)?;
+            let destination = Destination::claim(self.html.as_deref(), &scenario.files())?;
+            let page = destination.as_ref().map(|to| self.page(session, scenario).map(|page| (to, page)));
+            match page.transpose() {
+                Ok(page) => destination::deliver(page, |wanted| self.log(session, scenario, wanted)),
+                // If the battle has a fault, the log shows what led up to it.
+                Err(failure) => match self.log(session, scenario, true) {
+                    Err(Failure::Input(fault)) => Err(Failure::Input(fault)),
+                    _ => Err(failure),
+                },
             }
-            let verdict = self.log(session, scenario)?;
-            page.map(|_| verdict)
         })
     }
 
-    fn log(&self, session: &Session, scenario: &Scenario) -> Ended {
-        let (mut out, look, mut all_held) = (output::stdout(), output::look(), true);
+    /// Runs the battle for its verdict, and prints its log if that is `wanted`.
+    fn log(&self, session: &Session, scenario: &Scenario, wanted: bool) -> Ended {
+        let (mut out, look, mut all_held, mut printed) = (output::stdout(), output::look(), true, Ok(()));
+        let expects = !scenario.program().script.checks.is_empty();
         let played = skirmish_lab::replay(
             &session.engine.extensions,
             scenario,
@@ -67,18 +69,22 @@ impl Run {
             self.battle,
             |event| {
                 all_held &= !matches!(event.kind, EventKind::Expect { holds: false, .. });
-                match self.format {
-                    TextOrJson::Text => log::write_text(&mut out, &event, look),
-                    TextOrJson::Json => log::write_json(&mut out, &event),
+                if wanted && printed.is_ok() {
+                    printed = match self.format {
+                        TextOrJson::Text => log::write_text(&mut out, &event, look),
+                        TextOrJson::Json => log::write_json(&mut out, &event),
+                    };
                 }
+                // Once the reader has gone, the battle goes on only while its verdict is open.
+                if printed.is_ok() || (expects && all_held) { Ok(()) } else { Err(()) }
             },
         );
-        out.flush()?;
-        played??;
-        Ok(Verdict::passed(all_held))
+        let printed = printed.and_then(|()| out.flush());
+        let _stopped_early = played?;
+        Verdict::passed(all_held).after(printed)
     }
 
-    fn page(&self, session: &Session, scenario: &Scenario) -> Result<String, crate::cli::failure::Failure> {
+    fn page(&self, session: &Session, scenario: &Scenario) -> Result<String, Failure> {
         let (mut replay, seed) = (Replay::default(), self.seed.of(scenario));
         skirmish_lab::replay(
             &session.engine.extensions,

@@ -9,8 +9,8 @@ use skirmish_report::html::Provenance;
 use crate::Scenario;
 use crate::cli::args::{self, Input, MAX_BATTLES, Seed};
 use crate::cli::failure::{Ended, Failure, Verdict};
-use crate::cli::session::{Format, Outputs, Session, Threads, Work};
-use crate::cli::{output, watch};
+use crate::cli::session::{Delivery, Format, Outputs, Session, Threads, Work};
+use crate::cli::{destination, output, watch};
 
 const DEFAULT_BATTLES: u64 = 10_000;
 
@@ -64,14 +64,13 @@ fn shard(text: &str) -> Result<(u64, u64), String> {
 }
 
 impl SimOutputs {
-    fn deliver(&self, sim: &skirmish_lab::Sim, provenance: &Provenance) -> Ended {
-        if self.details && self.outputs.format == Format::Text {
-            self.outputs.write_page(sim, provenance)?;
-            output::print(&skirmish_report::sim_details(sim, output::look()))?;
-        } else {
-            self.outputs.deliver(sim, provenance)?;
-        }
-        Ok(Verdict::passed(sim.checks.iter().all(|check| check.failures == 0)).unless_partial(sim.partial))
+    fn deliver(&self, delivery: &Delivery, sim: &skirmish_lab::Sim, provenance: &Provenance) -> Ended {
+        let text = match delivery.format {
+            Format::Text if self.details => skirmish_report::sim_details(sim, output::look()),
+            format => format.render(sim),
+        };
+        let verdict = Verdict::passed(sim.checks.iter().all(|check| check.failures == 0));
+        destination::deliver_text(delivery.page(sim, provenance), &text, verdict.unless_partial(sim.partial))
     }
 }
 
@@ -94,16 +93,20 @@ impl Sim {
             let shard = session.in_lab(self.threads, Work::battles(Some(own.end - own.start)), |lab| {
                 lab.shard(scenario, &options, part, parts)
             })?;
-            output::print(&skirmish_report::json(&shard))?;
-            return Ok(Verdict::Done.unless_partial(shard.is_partial()));
+            let verdict = Verdict::Done.unless_partial(shard.is_partial());
+            return verdict.after(output::print(&skirmish_report::json(&shard)));
         }
+        let delivery = self.outputs.outputs.claim(&[scenario])?;
         let work = Work::battles(self.precision.is_none().then_some(battles));
         let sim = session.in_lab(self.threads, work, |lab| lab.sim(scenario, &options))?.report();
         let (file, seed) = (self.input.file.to_string_lossy(), options.seed.to_string());
         let settings = self.input.settings.settings.iter().flat_map(|setting| ["--set", setting]);
         let replay = Some(session.command(["run", &file, "--seed", &seed].into_iter().chain(settings)));
-        self.outputs
-            .deliver(&sim, &Provenance { replay, ..session.provenance(&[scenario], Some(options.seed)) })
+        self.outputs.deliver(
+            &delivery,
+            &sim,
+            &Provenance { replay, ..session.provenance(&[scenario], Some(options.seed)) },
+        )
     }
 }
 
@@ -120,12 +123,17 @@ pub(crate) struct Merge {
 
 impl Merge {
     pub(super) fn run(&self, session: &Session) -> Ended {
+        let delivery = self.outputs.outputs.claim_beside(&self.files)?;
         let files: Vec<String> = self.files.iter().map(|path| path.display().to_string()).collect();
         let read = |(name, path): (&String, &PathBuf)| {
             Ok((name.clone(), Shard::parse(name, &output::read_file(path)?)?))
         };
         let sim =
             Shard::merge(files.iter().zip(&self.files).map(read).collect::<Result<_, Failure>>()?)?.report();
-        self.outputs.deliver(&sim, &Provenance { files, ..session.provenance(&[], Some(sim.seed)) })
+        self.outputs.deliver(
+            &delivery,
+            &sim,
+            &Provenance { files, ..session.provenance(&[], Some(sim.seed)) },
+        )
     }
 }

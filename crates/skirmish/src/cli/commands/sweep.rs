@@ -103,11 +103,12 @@ impl Sweep {
             )),
             Method::Exact { .. } => Work { stoppable: true, ..measure.work() },
         };
+        let delivery = self.outputs.claim(&[&scenario])?;
         let sweep = session.in_lab(measure.threads, work, |lab| {
             lab.sweep(&scenario, &self.vary, method, watched, self.target)
         })?;
-        self.outputs.deliver(&sweep, &session.provenance(&[&scenario], measure.seed(&scenario)))?;
-        Ok(Verdict::Done.unless_partial(sweep.partial))
+        let provenance = session.provenance(&[&scenario], measure.seed(&scenario));
+        delivery.deliver(&sweep, &provenance, Verdict::Done.unless_partial(sweep.partial))
     }
 }
 
@@ -139,10 +140,11 @@ impl Tune {
         let target = target.ok_or_else(|| Failure::new("a metric needs a target", "add `--target VALUE`"))?;
         let (watched, method) =
             (measure.watched(&scenario, Some(target))?, measure.method(&scenario, 100_000));
+        let delivery = self.outputs.claim(&[&scenario])?;
         let tuning = session.in_lab(measure.threads, measure.work(), |lab| {
             lab.tune(&scenario, &self.vary, method, watched, target)
         })?;
-        self.outputs.deliver(&tuning, &session.provenance(&[&scenario], measure.seed(&scenario)))?;
-        Ok(Verdict::passed(tuning.reached))
+        let provenance = session.provenance(&[&scenario], measure.seed(&scenario));
+        delivery.deliver(&tuning, &provenance, Verdict::passed(tuning.reached))
     }
 }

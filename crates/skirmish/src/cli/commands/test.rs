@@ -6,9 +6,10 @@ use clap::Args;
 use skirmish_lab::{LabError, TestRun};
 
 use super::check::ron_files;
+use crate::Scenario;
 use crate::cli::args::{self, Seed, Settings};
+use crate::cli::destination::{self, Destination};
 use crate::cli::failure::{self, Ended, Verdict};
-use crate::cli::output;
 use crate::cli::session::{Format, Session, Threads, Work};
 
 /// Run the `Expect` actions and `expect` lists of scenarios; exit 1 if one fails
@@ -32,29 +33,28 @@ pub(crate) struct Test {
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Also write them as JUnit XML
+    /// Also write them as JUnit XML; with -, print that instead
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 }
 
 impl Test {
     pub(super) fn run(&self, session: &Session) -> Ended {
-        let (files, loader, mut run) =
-            (ron_files(&self.paths)?, self.settings.loader(&session.engine), TestRun::default());
+        let (files, loader) = (ron_files(&self.paths)?, self.settings.loader(&session.engine));
+        let loaded: Vec<_> = files.iter().map(|file| loader.file(file, None)).collect();
+        let read =
+            loaded.iter().map(|it| it.as_ref().map_or_else(|error| error.files().into(), Scenario::files));
+        let inputs: Vec<PathBuf> = read.flatten().chain(files.iter().cloned()).collect();
+        let (junit, mut run) = (Destination::claim(self.junit.as_deref(), &inputs)?, TestRun::default());
         session.in_lab(self.threads, Work::whole("battles"), |lab| {
-            for file in &files {
-                let scenario = loader.file(file, None).map_err(LabError::from);
-                run.add(
-                    file.display().to_string(),
-                    scenario.and_then(|scenario| lab.test(&scenario, self.seed.of(&scenario), self.battles)),
-                );
+            for (file, scenario) in files.iter().zip(loaded) {
+                let test = |scenario| lab.test(&scenario, self.seed.of(&scenario), self.battles);
+                run.add(file.display().to_string(), scenario.map_err(LabError::from).and_then(test));
             }
         });
         run.files.iter().for_each(|file| failure::report(&file.errors));
-        if let Some(path) = &self.junit {
-            output::write_file(path, &skirmish_report::junit(&run))?;
-        }
-        output::print(&self.format.render(&run))?;
-        Ok(if run.errors > 0 { Verdict::BadInput } else { Verdict::passed(run.failed == 0) })
+        let verdict = if run.errors > 0 { Verdict::BadInput } else { Verdict::passed(run.failed == 0) };
+        let junit = junit.as_ref().map(|destination| (destination, skirmish_report::junit(&run)));
+        destination::deliver_text(junit, &self.format.render(&run), verdict)
     }
 }
