@@ -44,7 +44,7 @@ fn decomposed(text: &str) -> String {
 
 #[test]
 fn spelling_and_layout_change_nothing() {
-    let forms: [(&str, fn(&str) -> String); 17] = [
+    let forms: [(&str, fn(&str) -> String); 21] = [
         ("byte-order mark", |text| format!("\u{feff}{text}")),
         ("CRLF", |text| text.replace('\n', "\r\n")),
         ("CR", |text| text.replace('\n', "\r")),
@@ -66,6 +66,12 @@ fn spelling_and_layout_change_nothing() {
             text.replace("100", "100.0").replace("version: 1", "version: 1.0").replace(": 2)", ": 2.0)")
         }),
         ("1e2", |text| text.replace("100", "1e2")),
+        ("suffixes", |text| {
+            text.replace("seed: 100", "seed: 100u64").replace("100,", "100.0f64,").replace("3}", "3f32}")
+        }),
+        ("bytes of a character", |text| text.replace('é', r"\xc3\xa9")),
+        ("continued lines", |text| text.replace(" + ", " \\\n    + ")),
+        ("spaced headers", |text| format!("# ! [ enable ( /* ] */ implicit_some ) // ]\n ]\n{text}")),
         ("2D6", |text| text.replace("2d6", "2D6")),
         ("raw strings", |text| {
             text.replace("\"amount - 1\"", "r#\"amount - 1\"#").replace("\"red\"", "r\"red\"")

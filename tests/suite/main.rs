@@ -6,6 +6,7 @@ mod balance;
 mod bench;
 mod combat;
 mod compatibility;
+mod content;
 mod docs;
 mod embedding;
 mod errors;

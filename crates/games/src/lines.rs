@@ -1,24 +1,24 @@
-//! Bytes to clean lines, however they were typed or saved. It never reads past the line that it
+//! Bytes to clean lines, however they were typed or saved. It never waits for more than the line that it
 //! returns, so that a game can answer before the next is written.
 
-use std::io::{self, BufRead, Read};
+use std::io::{BufRead, ErrorKind};
 
+use encoding_rs::{Decoder, DecoderResult, UTF_8};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::Mistake;
 
 pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Encoding {
-    Unknown,
-    Utf8,
-    Utf16 { big_endian: bool },
-}
+/// Stands for bytes that are no text. UTF-16 without its mark passes for UTF-8 that is full of it.
+const NOT_TEXT: char = '\0';
 
 pub(crate) struct Lines<'a> {
-    bytes: io::Bytes<&'a mut dyn BufRead>,
-    encoding: Encoding,
+    input: &'a mut dyn BufRead,
+    /// Reads UTF-8, or UTF-16 after a byte-order mark.
+    decoder: Decoder,
+    /// The latest piece of the input, and how many of its bytes have been used.
+    decoded: String,
+    used: usize,
     /// The number of the line last read, from 1.
     pub(crate) number: u64,
     after_return: bool,
@@ -30,19 +30,25 @@ pub(crate) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub(crate) fn new(input: &'a mut dyn BufRead) -> Self {
-        let (bytes, encoding) = (input.bytes(), Encoding::Unknown);
-        Self { bytes, encoding, number: 0, after_return: false, overlong: false, ended: false }
+        Self {
+            input,
+            decoder: UTF_8.new_decoder(),
+            decoded: String::with_capacity(1024),
+            used: 0,
+            number: 0,
+            after_return: false,
+            overlong: false,
+            ended: false,
+        }
     }
 
     /// The next line that is not blank, [`clean`]ed.
     pub(crate) fn next(&mut self) -> Result<Option<String>, Mistake> {
-        while let Some(units) = self.raw_line()? {
-            let text = match self.encoding {
-                Encoding::Utf16 { .. } => String::from_utf16(&units).ok(),
-                _ => String::from_utf8(units.iter().map(|unit| *unit as u8).collect()).ok(),
-            };
-            // UTF-16 without its mark passes for UTF-8 that is full of zeros.
-            let line = clean(&text.filter(|text| !text.contains('\0')).ok_or_else(not_text)?);
+        while let Some(text) = self.raw_line()? {
+            if text.contains(NOT_TEXT) {
+                return Err(not_text());
+            }
+            let line = clean(&text);
             if !line.is_empty() {
                 return Ok(Some(line));
             }
@@ -50,57 +56,47 @@ impl<'a> Lines<'a> {
         Ok(None)
     }
 
-    /// The code units up to the next LF, CR or CRLF.
-    fn raw_line(&mut self) -> Result<Option<Vec<u16>>, Mistake> {
-        let mut units = Vec::new();
+    /// The text up to the next LF, CR or CRLF.
+    fn raw_line(&mut self) -> Result<Option<String>, Mistake> {
+        let mut line = String::new();
         self.number += 1;
-        while let Some(unit) = self.unit()? {
-            let after_return = std::mem::replace(&mut self.after_return, unit == 0x0D);
-            match unit {
-                0x0A if after_return => {}
-                0x0A | 0x0D if self.overlong => self.overlong = false,
-                0x0A | 0x0D => return Ok(Some(units)),
+        while let Some(c) = self.character()? {
+            let after_return = std::mem::replace(&mut self.after_return, c == '\r');
+            match c {
+                '\n' if after_return => {}
+                '\n' | '\r' if self.overlong => self.overlong = false,
+                '\n' | '\r' => return Ok(Some(line)),
                 _ if self.overlong => {}
-                _ if units.len() == MAX_LINE_BYTES => {
+                _ if line.len() >= MAX_LINE_BYTES => {
                     self.overlong = true;
                     return Err(Mistake::new("this line is past the limit of 1 MiB", "break it up"));
                 }
-                _ => units.push(unit),
+                _ => line.push(c),
             }
         }
-        self.number -= u64::from(units.is_empty());
-        Ok(Some(units).filter(|units| !units.is_empty()))
+        self.number -= u64::from(line.is_empty());
+        Ok(Some(line).filter(|line| !line.is_empty()))
     }
 
-    fn unit(&mut self) -> Result<Option<u16>, Mistake> {
-        let Some(first) = self.byte()? else { return Ok(None) };
-        match self.encoding {
-            Encoding::Unknown if first >= 0xFE => {
-                self.encoding = match (first, self.byte()?) {
-                    (0xFF, Some(0xFE)) => Encoding::Utf16 { big_endian: false },
-                    (0xFE, Some(0xFF)) => Encoding::Utf16 { big_endian: true },
-                    _ => return Err(not_text().fatal()),
-                };
-                self.unit()
-            }
-            Encoding::Unknown | Encoding::Utf8 => {
-                self.encoding = Encoding::Utf8;
-                Ok(Some(first.into()))
-            }
-            Encoding::Utf16 { big_endian } => {
-                let pair = [first, self.byte()?.ok_or_else(not_text)?];
-                Ok(Some(if big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) }))
+    fn character(&mut self) -> Result<Option<char>, Mistake> {
+        while self.used == self.decoded.len() && !self.ended {
+            let bytes = match self.input.fill_buf() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                bytes => bytes.map_err(|error| {
+                    let help = "give it a file, a pipe or a terminal";
+                    Mistake::new(format!("cannot read the input: {error}"), help).fatal()
+                })?,
+            };
+            self.decoded.clear();
+            (self.used, self.ended) = (0, bytes.is_empty());
+            let (result, read) =
+                self.decoder.decode_to_string_without_replacement(bytes, &mut self.decoded, self.ended);
+            self.input.consume(read);
+            if let DecoderResult::Malformed(..) = result {
+                self.decoded.push(NOT_TEXT);
             }
         }
-    }
-
-    fn byte(&mut self) -> Result<Option<u8>, Mistake> {
-        let byte = if self.ended { None } else { self.bytes.next() };
-        self.ended = byte.is_none();
-        byte.transpose().map_err(|error| {
-            Mistake::new(format!("cannot read the input: {error}"), "give it a file, a pipe or a terminal")
-                .fatal()
-        })
+        Ok(self.decoded[self.used..].chars().next().inspect(|c| self.used += c.len_utf8()))
     }
 }
 

@@ -15,6 +15,7 @@ mod loader;
 pub mod program;
 mod registry;
 mod scenario;
+mod sheet;
 mod source;
 mod spec;
 mod tree;
@@ -25,7 +26,8 @@ pub use loader::{BuiltIn, FileKind, Loader};
 pub use program::Program;
 pub use registry::{Payload, Registry};
 pub use scenario::Scenario;
-pub use source::{Span, decode, read_text};
+pub use sheet::{Cell, Sheet, folded};
+pub use source::{Span, read_text};
 
 /// The newest version of the ruleset and scenario formats.
 pub const FORMAT_VERSION: u64 = 1;

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use encoding_rs::{DecoderResult, UTF_8};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::diagnostic::{Diagnostic, LoadError, Location, Problem, Severity};
@@ -105,13 +106,13 @@ impl Sources {
             if raw || written.starts_with('"') { written.find('"').map_or(0, |quote| quote + 1) } else { 0 };
         let locate = |offset: usize| {
             let (mut at, mut decoded) = (opening, 0);
-            while decoded < offset
+            while (decoded < offset || (!raw && written[at..].starts_with("\\\n")))
                 && let Some(c) = written[at..].chars().next()
             {
                 let (width, value) = match c {
                     '\\' if !raw && opening > 0 => {
                         let escape = &written[at..at + escape_length(&written[at..])];
-                        (escape.len(), escaped_length(escape))
+                        (escape.len(), unescaped(escape).map_or(1, |value| value.len()))
                     }
                     _ => (c.len_utf8(), c.len_utf8()),
                 };
@@ -172,20 +173,30 @@ impl Sources {
 pub(crate) fn escape_length(text: &str) -> usize {
     let length = match text.as_bytes() {
         [_, b'u', b'{', ..] => text.bytes().take(10).position(|byte| byte == b'}').map_or(3, |end| end + 1),
-        [_, b'x', ..] => 4,
+        // One for each byte of a character: `\xc3\xa9`.
+        [_, b'x', ..] => {
+            let first = text.get(2..4).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+            let bytes = first.map_or(1, |first| first.leading_ones().clamp(1, 4) as usize);
+            4 * text.as_bytes().chunks(4).take(bytes).take_while(|next| next.starts_with(b"\\x")).count()
+        }
+        // A line that is continued, with the next one's indentation.
+        [_, b'\n', ..] => text.len() - text[1..].trim_start_matches([' ', '\t', '\n']).len(),
         _ => 2,
     };
     text.ceil_char_boundary(length)
 }
 
-/// The bytes that an escape takes once it is read.
-fn escaped_length(escape: &str) -> usize {
-    let digits = escape.strip_prefix("\\u{").and_then(|rest| rest.strip_suffix('}'));
-    digits.and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?)).map_or(1, char::len_utf8)
+/// What one escape stands for.
+pub(crate) fn unescaped(escape: &str) -> Option<String> {
+    ron::from_str(&format!("\"{escape}\"")).ok()
 }
 
 /// Reads a whole text, up to the limit on a file's size. `name` is what errors call it.
 pub fn read_text(name: &str, input: impl Read) -> Result<String, LoadError> {
+    decode(name, &read_bytes(name, input)?)
+}
+
+pub(crate) fn read_bytes(name: &str, input: impl Read) -> Result<Vec<u8>, LoadError> {
     let mut bytes = Vec::new();
     input
         .take(MAX_FILE_BYTES + 1)
@@ -195,36 +206,20 @@ pub fn read_text(name: &str, input: impl Read) -> Result<String, LoadError> {
         let help = "use `count` for many alike characters, and `extends` to split rules";
         return Err(LoadError::plain(format!("`{name}` is past the limit of 64 MiB for a file"), help));
     }
-    decode(bytes).map_err(|readable| {
-        let mut sources = Sources::default();
-        let whole = sources.add(name, Origin::Text, &readable);
-        let end = Span { start: whole.end, ..whole };
-        sources.error(vec![Problem::error(
-            end,
-            "this is not UTF-8 text",
-            "save the file again with the encoding UTF-8",
-        )])
-    })
+    Ok(bytes)
 }
 
-/// The text of UTF-8, or of UTF-16 with a byte-order mark. The error is the text before the first bad byte.
-pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
-    let unit = match bytes[..] {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => {
-            return String::from_utf8(bytes).map_err(|error| {
-                String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]).into()
-            });
-        }
-    };
-    let (pairs, odd) = bytes.as_chunks();
-    let mut text = String::new();
-    for c in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        match c {
-            Ok(c) => text.push(c),
-            Err(_) => return Err(text),
-        }
+/// The text of UTF-8, or of UTF-16 with a byte-order mark.
+pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String, LoadError> {
+    let mut decoder = UTF_8.new_decoder();
+    let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
+    let mut text = String::with_capacity(room.unwrap_or_default());
+    if decoder.decode_to_string_without_replacement(bytes, &mut text, true).0 == DecoderResult::InputEmpty {
+        return Ok(text);
     }
-    if odd.is_empty() { Ok(text) } else { Err(text) }
+    let mut sources = Sources::default();
+    let readable = sources.add(name, Origin::Text, &text);
+    let end = Span { start: readable.end, ..readable };
+    let help = "save the file again with the encoding UTF-8";
+    Err(sources.error(vec![Problem::error(end, "this is not UTF-8 text", help)]))
 }

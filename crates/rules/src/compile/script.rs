@@ -372,6 +372,8 @@ impl Compiler<'_> {
         let span = expectation.span;
         if min.is_none() && max.is_none() {
             self.error(span, "this expects nothing", "give it `min`, `max` or both");
+        } else if min.iter().chain(&max).any(|bound| !bound.is_finite()) {
+            self.error(span, "`min` and `max` must be finite", "give a number, or leave that side out");
         } else if min.zip(max).is_some_and(|(min, max)| min > max) {
             self.error(span, "`min` is above `max`", "swap them");
         } else if !matches!(expectation.value, Mean { .. })

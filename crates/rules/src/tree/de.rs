@@ -338,8 +338,20 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         visitor.visit_str(self.node.text().unwrap_or(""))
     }
 
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_f64(visitor)
+    }
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match &self.node.value {
+            Value::Word(word) if &**word == "inf" => visitor.visit_f64(f64::INFINITY),
+            Value::Word(word) if &**word == "NaN" => visitor.visit_f64(f64::NAN),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
     forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf seq ignored_any
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 char str string bytes byte_buf seq ignored_any
     }
 }
 
@@ -368,10 +380,14 @@ impl<'de> de::VariantAccess<'de> for Reader<'_> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
-        match &self.node.value {
-            Value::Tuple(_, items) if items.len() == 1 => self.at(&items[0]).read(seed),
-            _ => Err(Error::Expected("one value in `( )`".into())),
-        }
+        // Under `unwrap_variant_newtypes` the variant's parentheses are those of its value too.
+        let inner = match &self.node.value {
+            Value::Tuple(_, items) if items.len() == 1 => return self.at(&items[0]).read(seed),
+            Value::Tuple(_, items) => Value::Tuple(None, items.clone()),
+            Value::Record(_, fields) => Value::Record(None, fields.clone()),
+            _ => return Err(Error::Expected("one value in `( )`".into())),
+        };
+        Reader { node: &Node::new(self.node.span, inner), notes: self.notes }.read(seed)
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, length: usize, visitor: V) -> Result<V::Value, Error> {

@@ -4,6 +4,8 @@
 //! `extends` and `--set` need both. So `read` finds the brackets and commas and leaves every literal
 //! to `ron`, and `de` hands the edited tree to serde.
 
+#[cfg(test)]
+mod against_ron;
 mod de;
 mod merge;
 mod print;
@@ -47,6 +49,31 @@ pub(crate) enum Number {
     Natural(u64),
     Negative(i64),
     Fraction(f64),
+}
+
+impl Number {
+    /// A number in any of RON's spellings. A suffix such as `f32` only says in what range it lies.
+    fn read(written: &str) -> Option<Self> {
+        if let Ok(natural) = written.parse() {
+            return Some(Self::Natural(natural));
+        }
+        let ron::Value::Number(number) = ron::from_str(written).ok()? else { return None };
+        let whole = ron::Value::Number(number).into_rust::<i128>().ok();
+        let exact = whole.and_then(|whole| {
+            u64::try_from(whole).map(Self::Natural).or(i64::try_from(whole).map(Self::Negative)).ok()
+        });
+        // `0.1f32` means 0.1, not the nearest that 32 bits can hold.
+        let value = written.strip_suffix("f32").and_then(|digits| ron::from_str(digits).ok());
+        let value = value.unwrap_or(number.into_f64());
+        // Only what says so is infinite.
+        let fits = value.is_finite() || written.contains("inf") || value.is_nan();
+        exact.or(fits.then(|| value.into()))
+    }
+}
+
+/// Whether a word may have this character if it is written with `r#`.
+fn is_raw_word_part(c: char) -> bool {
+    unicode_ident::is_xid_continue(c) || matches!(c, '.' | '+' | '-')
 }
 
 impl From<f64> for Number {

@@ -2,9 +2,10 @@
 
 use std::fmt::{self, Write};
 
+use unicode_ident::{is_xid_continue, is_xid_start};
 use unicode_normalization::is_nfc;
 
-use super::{Node, Number, Value};
+use super::{Node, Number, Value, is_raw_word_part};
 
 const WIDTH: usize = 100;
 
@@ -34,7 +35,7 @@ impl Node {
             Value::Number(Number::Fraction(value)) => return write!(out, "{value:?}"),
             Value::Char(c) => return out.write_str(&ron::to_string(c).map_err(|_| fmt::Error)?),
             Value::Text(text) => return write_text(out, text),
-            Value::Word(word) => return out.write_str(word),
+            Value::Word(word) => return write_word(out, word),
             Value::List(_) => (&None, '[', ']'),
             Value::Map(_) => (&None, '{', '}'),
             Value::Record(name, _) | Value::Tuple(name, _) => (name, '(', ')'),
@@ -46,7 +47,8 @@ impl Node {
             _ => &[],
         };
         let keyed = self.pairs().iter().map(|(key, value)| (Some(key), value));
-        write!(out, "{}{open}", name.as_deref().unwrap_or(""))?;
+        name.iter().try_for_each(|name| write_word(out, name))?;
+        out.write_char(open)?;
         for (index, (key, value)) in keyed.chain(items.iter().map(|item| (None, item))).enumerate() {
             match indent {
                 Some(indent) => write!(out, "\n{:1$}", "", indent + 4)?,
@@ -64,6 +66,13 @@ impl Node {
         }
         out.write_char(close)
     }
+}
+
+fn write_word(out: &mut dyn Write, word: &str) -> fmt::Result {
+    let plain = word.starts_with(|c| is_xid_start(c) || c == '_')
+        && word.chars().all(is_xid_continue)
+        && !matches!(word, "true" | "false");
+    write!(out, "{}{word}", if !plain && word.chars().all(is_raw_word_part) { "r#" } else { "" })
 }
 
 /// Escapes only what must be, so that formulas with `'` stay readable.

@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use unicode_ident::{is_xid_continue, is_xid_start};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Node, Number, Pair, Value};
+use super::{Node, Number, Pair, Value, is_raw_word_part};
 use crate::Span;
 use crate::diagnostic::Problem;
-use crate::source::{Sources, escape_length};
+use crate::source::{Sources, escape_length, unescaped};
 
 /// Room for the deepest effects that the format allows, each a record in a list.
 const MAX_DEPTH: usize = 160;
@@ -145,10 +145,22 @@ impl<'a> Reader<'a> {
     /// Passes over `#![enable(..)]`: all that those switch on is accepted anyway.
     fn headers(&mut self) -> Result<(), Problem> {
         self.skip()?;
-        while self.rest().starts_with("#!") {
-            self.eat_while(|c| c != ']');
-            if !self.eat(']') {
-                return Err(self.stray("`]`", "a header looks like `#![enable(implicit_some)]`"));
+        while self.peek() == Some('#') {
+            let start = self.at;
+            self.at += 1;
+            if self.skip().is_err() || !self.eat('!') {
+                self.at = start;
+                break;
+            }
+            self.skip()?;
+            while !self.eat(']') {
+                match self.peek() {
+                    None => return Err(self.stray("`]`", "a header looks like `#![enable(implicit_some)]`")),
+                    Some('"') => self.quoted('"')?,
+                    Some(_) if starts_raw_string(self.rest()) => self.raw_quoted()?,
+                    Some(c) => self.at += c.len_utf8(),
+                }
+                self.skip()?;
             }
             self.skip()?;
         }
@@ -158,16 +170,16 @@ impl<'a> Reader<'a> {
     fn value(&mut self) -> Result<Node, Problem> {
         self.skip()?;
         let start = self.at;
-        let raw_string =
-            self.rest().strip_prefix('r').is_some_and(|rest| rest.trim_start_matches('#').starts_with('"'));
+        let rest = self.rest();
         let value = match self.peek() {
             Some('[') => Value::List(self.sequence(']', Self::value)?),
             Some('{') => Value::Map(self.map()?),
             Some('(') => self.parenthesised(None)?,
             Some('"') => self.string()?,
-            Some('r') if raw_string => self.raw_string()?,
+            Some('r') if starts_raw_string(rest) => self.raw_string()?,
             Some('\'') => self.character()?,
-            Some('0'..='9' | '-' | '+' | '.') => self.number()?,
+            Some('b') if rest.starts_with("b\"") || starts_raw_string(&rest[1..]) => self.bytes()?,
+            Some(_) if starts_number(rest) => self.number_or_range()?,
             Some(c) if is_xid_start(c) || c == '_' => match self.named()? {
                 Value::Tuple(Some(name), mut inner) if &*name == "Some" && inner.len() == 1 => {
                     return Ok(inner.remove(0));
@@ -184,11 +196,13 @@ impl<'a> Reader<'a> {
     }
 
     fn word(&mut self) -> &'a str {
-        self.at += if self.rest().starts_with("r#") { 2 } else { 0 };
-        self.eat_while(is_xid_continue)
+        let raw = self.rest().starts_with("r#");
+        self.at += if raw { 2 } else { 0 };
+        self.eat_while(if raw { is_raw_word_part } else { is_xid_continue })
     }
 
     fn named(&mut self) -> Result<Value, Problem> {
+        let start = self.at;
         let word = self.word();
         let end = self.at;
         self.skip()?;
@@ -207,7 +221,7 @@ impl<'a> Reader<'a> {
             return Err(self.stray("`(`", &help));
         }
         self.at = end;
-        Ok(word.parse().map_or_else(|_| Value::Word(word.into()), Value::Bool))
+        Ok(self.text[start..end].parse().map_or_else(|_| Value::Word(word.into()), Value::Bool))
     }
 
     fn parenthesised(&mut self, name: Option<Box<str>>) -> Result<Value, Problem> {
@@ -254,6 +268,7 @@ impl<'a> Reader<'a> {
             let value = reader.value()?;
             if matches!((&value.value, reader.rest().as_bytes()), (Value::Number(_), [b',', b'0'..=b'9', ..]))
                 && key.text().is_some()
+                && !reader.key_follows()
             {
                 let help = "write a point for decimals and nothing between thousands: `1.5`, `1000`";
                 return Err(Problem::error(
@@ -276,6 +291,12 @@ impl<'a> Reader<'a> {
             }
             None => Ok(pairs),
         }
+    }
+
+    /// Whether the comma here is followed by another key.
+    fn key_follows(&self) -> bool {
+        let mut ahead = Reader { at: self.at + 1, last_text: 0..0, ..*self };
+        ahead.value().and_then(|_| ahead.skip()).is_ok() && ahead.eat(':')
     }
 
     fn sequence<T>(
@@ -406,14 +427,14 @@ impl<'a> Reader<'a> {
         if !rest.contains('\\') {
             return Ok(Value::Text(rest.into()));
         }
-        // `ron` gets one escape at a time: that finds the bad one, and it takes quadratic time over many.
+        // `ron` gets one escape at a time, so that a bad one can be marked.
         let mut text = String::new();
         while let Some(offset) = rest.find('\\') {
             text.push_str(&rest[..offset]);
             rest = &rest[offset..];
             let (at, length) = (self.at - 1 - rest.len(), escape_length(rest));
             let escape = &rest[..length];
-            text += &ron::from_str::<String>(&format!("\"{escape}\"")).map_err(|_| {
+            text += &unescaped(escape).ok_or_else(|| {
                 let help = "write `\\\\` for a backslash, `/` in a path, and `\\u{e9}` for a character by its number";
                 Problem::error(self.span(at, at + length), format!("unknown escape `{escape}`"), help)
             })?;
@@ -422,7 +443,7 @@ impl<'a> Reader<'a> {
         Ok(Value::Text((text + rest).nfc().collect::<String>().into()))
     }
 
-    fn raw_string(&mut self) -> Result<Value, Problem> {
+    fn raw_quoted(&mut self) -> Result<(), Problem> {
         let start = self.at;
         self.at += 1;
         let closing = format!("\"{}", self.eat_while(|c| c == '#'));
@@ -432,31 +453,96 @@ impl<'a> Reader<'a> {
             format!("end it with {closing}"),
         );
         self.at += 1 + self.rest()[1..].find(&closing).ok_or(unclosed)? + closing.len();
+        Ok(())
+    }
+
+    fn raw_string(&mut self) -> Result<Value, Problem> {
+        let start = self.at;
+        self.raw_quoted()?;
         self.literal(start, "a raw text looks like r#\"text\"#").map(Value::Text)
+    }
+
+    /// `b"…"`, as the list of its bytes.
+    fn bytes(&mut self) -> Result<Value, Problem> {
+        let start = self.at;
+        self.at += 1;
+        if self.peek() == Some('"') { self.quoted('"') } else { self.raw_quoted() }?;
+        let bytes: ron::Value = self.literal(start, "bytes look like b\"\\x01\"")?;
+        let bytes = if let ron::Value::Bytes(bytes) = bytes { bytes } else { Vec::new() };
+        let byte =
+            |byte: u8| Node::new(self.span(start, self.at), Value::Number(Number::Natural(byte.into())));
+        Ok(Value::List(bytes.into_iter().map(byte).collect()))
+    }
+
+    fn single_quoted(&mut self) -> Result<(), Problem> {
+        if !self.rest().starts_with("'''") {
+            return self.quoted('\'');
+        }
+        self.at += 3;
+        Ok(())
     }
 
     fn character(&mut self) -> Result<Value, Problem> {
         let start = self.at;
-        let value = self.quoted('\'').and_then(|()| self.literal(start, ""));
+        let value = self.single_quoted().and_then(|()| self.literal(start, ""));
         value
             .map(Value::Char)
             .map_err(|problem| Problem::error(problem.span, "text in single quotes", QUOTE_IT))
     }
 
-    fn number(&mut self) -> Result<Value, Problem> {
-        let start = self.at;
-        let written = self.eat_while(|c| is_xid_continue(c) || matches!(c, '.' | '+' | '-'));
-        if let Ok(natural) = written.parse() {
-            return Ok(Value::Number(Number::Natural(natural)));
+    /// A range is the record that serde makes of one: `1..5` is `(start: 1, end: 5)`.
+    fn number_or_range(&mut self) -> Result<Value, Problem> {
+        let mut fields = Vec::new();
+        let field = |name: &str, number: Node| (Node::new(number.span, Value::Word(name.into())), number);
+        if !self.rest().starts_with("..") {
+            let number = self.number()?;
+            if !self.rest().starts_with("..") {
+                return Ok(number.value);
+            }
+            fields.push(field("start", number));
         }
-        let number = ron::from_str(written).map(Number::Natural).ok().or_else(|| {
-            let negative = ron::from_str(written).ok().filter(|whole| *whole < 0).map(Number::Negative);
-            negative.or_else(|| {
-                ron::from_str(written).ok().filter(|float: &f64| float.is_finite()).map(Number::from)
-            })
-        });
-        number.map(Value::Number).ok_or_else(|| {
-            Problem::error(self.span(start, self.at), format!("`{written}` is not a number"), QUOTE_IT)
-        })
+        self.at += 2;
+        if self.eat('=') || starts_number(self.rest()) {
+            fields.push(field("end", self.number()?));
+        }
+        Ok(Value::Record(None, fields))
     }
+
+    fn number(&mut self) -> Result<Node, Problem> {
+        let start = self.at;
+        if self.rest().starts_with("b'") {
+            self.at += 1;
+            self.single_quoted()?;
+        } else {
+            while !self.rest().starts_with("..")
+                && let Some(c) = self.peek().filter(|c| is_raw_word_part(*c))
+            {
+                self.at += c.len_utf8();
+            }
+        }
+        let (written, span) = (&self.text[start..self.at], self.span(start, self.at));
+        let value = match Number::read(written) {
+            // A name may be spelt so too, and only the field's type can tell.
+            Some(_) if matches!(written, "inf" | "NaN") => Value::Word(written.into()),
+            Some(number) => Value::Number(number),
+            None => return Err(Problem::error(span, format!("`{written}` is not a number"), QUOTE_IT)),
+        };
+        Ok(Node::new(span, value))
+    }
+}
+
+fn starts_raw_string(text: &str) -> bool {
+    text.strip_prefix('r').is_some_and(|rest| rest.trim_start_matches('#').starts_with('"'))
+}
+
+fn starts_number(text: &str) -> bool {
+    let is_named = |name| {
+        let rest = text.strip_prefix(name);
+        let rest = rest.map(|rest| rest.strip_prefix("f32").or(rest.strip_prefix("f64")).unwrap_or(rest));
+        rest.is_some_and(|rest| !rest.starts_with(is_xid_continue))
+    };
+    text.starts_with(|c| matches!(c, '0'..='9' | '-' | '+' | '.'))
+        || text.starts_with("b'")
+        || is_named("inf")
+        || is_named("NaN")
 }
