@@ -101,11 +101,39 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .map(|(_, candidate)| candidate)
 }
 
+/// What other games and tools call things, and the names that may mean the same here, the likeliest first.
+const SYNONYMS: [(&[&str], &[&str]); 11] = [
+    (&["hp", "hitpoints", "life"], &["health", "max_health"]),
+    (&["mhp", "maxhp", "hpmax"], &["max_health"]),
+    (&["mp"], &["mana", "max_mana"]),
+    (&["mmp", "maxmp", "mpmax"], &["max_mana"]),
+    (&["lv", "lvl"], &["level"]),
+    (&["exp", "experience"], &["xp"]),
+    (&["atk", "str"], &["attack", "strength", "power"]),
+    (&["def"], &["defense", "defence", "armor", "armour"]),
+    (&["agi", "spd"], &["agility", "speed"]),
+    (&["self", "this", "me", "user", "actor", "caster", "attacker"], &["owner"]),
+    (&["enemy", "foe", "defender", "victim"], &["target"]),
+];
+
+fn synonym<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let plain = name.to_lowercase().replace(['_', ' '], "");
+    let (_, meanings) = SYNONYMS.iter().find(|(words, _)| words.contains(&plain.as_str()))?;
+    // The word itself in another letter case comes first.
+    [name].iter().chain(*meanings).find_map(|meaning| {
+        known.iter().copied().find(|known| *known != name && known.eq_ignore_ascii_case(meaning))
+    })
+}
+
 /// The remedy for an unknown name: the nearest known one, or else a list of them.
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 24;
     let known: Vec<&str> = known.into_iter().take(SEARCHED).filter(|known| known.len() <= LONGEST).collect();
-    if let Some(nearest) = closest(name, known.iter().copied()) {
+    // Any two letters are a slip away from many others: `hp` is none for `xp`.
+    let alike = |other: &&str| name.len() != 2 || other.len() != 2 || other.eq_ignore_ascii_case(name);
+    if let Some(nearest) =
+        synonym(name, &known).or_else(|| closest(name, known.iter().copied().filter(alike)))
+    {
         return format!("did you mean `{nearest}`?");
     }
     if known.is_empty() {

@@ -60,6 +60,8 @@ fn token(text: &str, first: char) -> Result<(Token<'_>, usize), Error> {
     let stray =
         |length, help: &str| Error::new(&(0..length), format!("unexpected `{}`", &text[..length]), help);
     for (slip, help) in [
+        ("===", "write `==`"),
+        ("!==", "write `!=`"),
         ("**", "write `pow(base, exponent)`"),
         ("=>", "write `>=`"),
         ("=<", "write `<=`"),
@@ -68,7 +70,7 @@ fn token(text: &str, first: char) -> Result<(Token<'_>, usize), Error> {
         ("||", "write `or`"),
     ] {
         if text.starts_with(slip) {
-            return Err(stray(2, help));
+            return Err(stray(slip.len(), help));
         }
     }
     if let Some(symbol) = SYMBOLS.iter().find(|symbol| text.starts_with(**symbol)) {
@@ -80,7 +82,7 @@ fn token(text: &str, first: char) -> Result<(Token<'_>, usize), Error> {
         '|' => "write `or`",
         '!' => "write `not`",
         '^' => "write `pow(base, exponent)`",
-        '?' | ':' => "write `if(condition, a, b)`",
+        '?' | ':' => "write `if(condition, a, b)` for `condition ? a : b`",
         '×' | '·' => "write `*`",
         '÷' => "write `/`",
         '−' | '–' | '—' => "write a plain `-`",

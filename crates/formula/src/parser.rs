@@ -226,6 +226,19 @@ impl<'a> Parser<'a> {
         };
         let name = Name { text: text.into(), span: self.span() };
         self.next += 1;
+        if self.peek() == Token::Symbol("(") {
+            let span = self.tokens[self.next - 3].1.start..name.span.end;
+            let help = match (self.tokens[self.next - 3].0, text) {
+                (Token::Word("Math" | "math" | "Mathf"), "random" | "randomInt") => {
+                    "write `random(low, high)` for a whole number, or `chance(0.3)`".into()
+                }
+                (Token::Word("Math" | "math" | "Mathf"), _) => {
+                    format!("write `{}(…)` alone", text.to_lowercase())
+                }
+                _ => "a character goes inside the parentheses, as in `has(target, 'Burning')`".into(),
+            };
+            return Err(Error::new(&span, format!("`{}` is not a function", &self.text[span.clone()]), help));
+        }
         Ok(name)
     }
 

@@ -19,9 +19,16 @@ pub(crate) type Decoder = fn(&Node) -> Result<Payload, Vec<Problem>>;
 pub struct Registry {
     pub(crate) components: IndexMap<String, Decoder>,
     pub(crate) effects: IndexMap<String, Decoder>,
+    pub(crate) has_systems: bool,
 }
 
 impl Registry {
+    /// Says whether the program has systems of its own, which may use what no rule mentions.
+    #[must_use]
+    pub fn with_systems(self, has_systems: bool) -> Self {
+        Self { has_systems, ..self }
+    }
+
     /// Lets `components` name `T`. False if the name is taken.
     pub fn component<T: DeserializeOwned + Send + Sync + 'static>(&mut self, name: &str) -> bool {
         self.components.insert(name.into(), decode::<T>).is_none()

@@ -133,7 +133,7 @@ impl Engine {
     pub(crate) fn loader(&self) -> Loader {
         Loader {
             built_ins: built_in::RULESETS,
-            registry: self.extensions.registry().clone(),
+            registry: self.extensions.registry().clone().with_systems(self.extensions.has_systems()),
             settings: Vec::new(),
             explain: self.explain,
         }

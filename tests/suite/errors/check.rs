@@ -89,3 +89,32 @@ fn an_error_in_a_shared_ruleset_is_reported_once() {
     let report = report(&folder, ".");
     assert_eq!([&report["files"], &report["errors"]], [3, 1]);
 }
+
+#[test]
+fn whether_rules_load_does_not_depend_on_who_fights() {
+    let battle = |declared: &str, tag: &str| {
+        format!(
+            r#"(rules: ({declared} stats: {{"max_health": 9}}, attack: [Damage(amount: "1 + has(target, 'Fairy')")], classes: {{"Mon": ()}}),
+            characters: [(name: "A", class: "Mon"), (name: "B", class: "Mon", tags: ["{tag}"])])"#
+        )
+    };
+    let folder = Folder::new();
+    for tag in ["Fire", "Water"] {
+        let undeclared = report(folder.write("a.ron", battle("", tag)), "a.ron");
+        assert_eq!(each(&undeclared, "severity"), json!(["warning"]));
+        assert!(undeclared["diagnostics"][0]["help"].as_str().unwrap().contains(r#"tags: ["Fairy"]"#));
+        let declared = report(folder.write("a.ron", battle(r#"tags: ["Fairy"],"#, tag)), "a.ron");
+        assert_eq!(declared["diagnostics"], json!([]));
+    }
+}
+
+#[test]
+fn a_declared_tag_is_no_slip_for_one_that_the_rules_have() {
+    let (folder, asks) = (folder(), r#"mitigation: "kind('dire') + has(source, 'harmfully')""#);
+    folder
+        .write("a.ron", ruleset(asks))
+        .skirmish(&["check", "a.ron"])
+        .refused(&["`fire`?", r#"tags: ["dire"]"#]);
+    folder.write("a.ron", ruleset(&format!(r#"tags: ["dire", "harmfully"], {asks}"#)));
+    assert_eq!(report(&folder, "a.ron")["diagnostics"], json!([]));
+}

@@ -222,3 +222,40 @@ fn the_guides_first_class_is_the_example() {
         assert!(read("docs/extending.md").contains(&example[example.find(start).unwrap()..]), "{file}");
     }
 }
+
+#[test]
+fn what_a_system_may_use_is_not_called_unused() {
+    // No rule mentions the ability `Zap`, the status `Dazed` or the stat `luck`.
+    assert_eq!(bare().parse(&scenario("")).unwrap().warnings().len(), 3);
+    assert_eq!(grudging().parse(&scenario("")).unwrap().warnings(), []);
+}
+
+#[test]
+fn a_component_may_be_written_in_any_of_rons_forms() {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    enum Shape {
+        #[serde(rename = "a-b")]
+        Odd,
+        Wrapped(Grudge),
+    }
+    #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct Forms {
+        #[serde(rename = "1st")]
+        first: u8,
+        most: f32,
+        span: std::ops::Range<i32>,
+        shapes: Vec<Shape>,
+    }
+    let (header, forms) = (
+        "#![enable(unwrap_variant_newtypes)]",
+        "(r#1st: b'a', most: inf, span: -1..0x10i32, shapes: [r#a-b, Wrapped(gain: 2f64)])",
+    );
+    let engine = Engine::new().component::<Forms>("Forms");
+    let text = format!(
+        r#"{header} (characters: [(name: "A", class: "Mage", components: {{"Forms": {forms}}})], actions: [])"#
+    );
+    let printed = engine.parse(&text).unwrap().to_ron();
+    let mut battle = engine.start(BattleSetup::new(&engine.parse(&printed).unwrap())).unwrap();
+    battle.run().unwrap();
+    assert_eq!(battle.get::<Forms>("A"), Some(&ron::from_str(&format!("{header}{forms}")).unwrap()));
+}

@@ -7,7 +7,7 @@ use super::place::{Holders, Local, Place};
 use super::stats::{Graph, sorted};
 use super::symbols::Question;
 use crate::diagnostic::Problem;
-use crate::program::{FeatureId, FeatureKind, Id, Meanings, Word};
+use crate::program::{FeatureId, FeatureKind, Id, Meanings, Program, Word};
 use crate::source::Origin;
 use crate::{FileKind, Span};
 
@@ -24,11 +24,18 @@ fn unused_help(meant: Option<&str>) -> String {
 }
 
 impl Compiler<'_> {
+    /// Notes that what follows is the scenario's.
+    pub(super) fn close_ruleset(&mut self) {
+        let Program { symbols, rules, .. } = &mut *self.program;
+        symbols.pending.ruleset_words = (symbols.pending.words.len(), rules.words.to_vec());
+    }
+
     /// Answers the questions that compiling left open.
     pub(super) fn audit_references(&mut self) {
         let pending = std::mem::take(&mut self.program.symbols.pending);
-        for (word, question, span) in pending.words {
-            self.audit_word(word, question, span);
+        let (asked_by_ruleset, ruleset_words) = &pending.ruleset_words;
+        for (index, (word, question, span)) in pending.words.into_iter().enumerate() {
+            self.audit_word(word, question, span, (index < *asked_by_ruleset).then_some(ruleset_words));
         }
         for (ability, holders, span) in pending.holders {
             let needs = &self.program.symbols.feature_notes[ability].needs;
@@ -41,7 +48,8 @@ impl Compiler<'_> {
         }
     }
 
-    fn audit_word(&mut self, word: Word, question: Question, span: Span) {
+    /// If a ruleset asks, only its `own_words` can show a slip: who fights must not stop it from loading.
+    fn audit_word(&mut self, word: Word, question: Question, span: Span, own_words: Option<&[Meanings]>) {
         let (noun, fits): (_, fn(&Meanings) -> bool) = match question {
             Question::Anything => {
                 ("name or tag", |word| word.class || word.ability || word.item || word.status)
@@ -55,20 +63,27 @@ impl Compiler<'_> {
         };
         let words = &self.program.rules.words;
         let must_exist = matches!(question, Question::Status | Question::Item);
-        if fits(&words[word]) || self.swamped() || (!must_exist && self.has_many_warnings()) {
+        let is_known = fits(&words[word]) || self.program.symbols.declared_tags.contains(&word);
+        if is_known || self.swamped() || (!must_exist && self.has_many_warnings()) {
             return;
         }
-        let (text, known) =
-            (&words[word].text, words.iter().filter(|word| fits(word)).map(|word| &*word.text));
-        let problem =
-            Problem::error(span, format!("unknown {noun} `{text}`"), self.suggest(text, known.clone()));
+        let fitting = |words| <[Meanings]>::iter(words).filter(|word| fits(word)).map(|word| &*word.text);
+        let text = &words[word].text;
+        let declare = format!("declare it in the ruleset, with `tags: [{text:?}]`");
         // A ruleset may be ready for a tag or a kind that nothing has yet. A near miss is a slip.
         let built_in = self.program.draft.sources.get(span).origin == Origin::BuiltIn;
-        if must_exist || (!built_in && misspelt(text, known).is_some()) {
-            self.problems.push(problem);
+        if must_exist || (!built_in && misspelt(text, fitting(own_words.unwrap_or(words))).is_some()) {
+            let nearest = self.suggest(text, fitting(own_words.filter(|_| !must_exist).unwrap_or(words)));
+            let help =
+                if must_exist { nearest } else { format!("{nearest} If it is a word of its own, {declare}") };
+            self.error(span, format!("unknown {noun} `{text}`"), help);
         } else {
             let message = format!("nothing has the {noun} `{text}`, so this is never true");
-            self.warn(span, message, "correct it, or give it to something");
+            let help = match misspelt(text, fitting(words)) {
+                Some(meant) => format!("did you mean `{meant}`? If it is a word of its own, {declare}"),
+                None => format!("correct it, give it to something, or {declare}"),
+            };
+            self.warn(span, message, &help);
         }
     }
 
@@ -116,6 +131,8 @@ impl Compiler<'_> {
                 .for_each(|index| compiler.audit_definition(index));
         });
         self.program.symbols.pending = Default::default();
+        // A Rust system can read any stat, perform any ability and apply any status, unseen from here.
+        let sees_all_uses = !self.program.draft.registry.has_systems;
         for (name, stat) in self.program.symbols.stats.clone().iter().filter(|(_, stat)| !stat.used) {
             let others = self
                 .program
@@ -130,12 +147,12 @@ impl Compiler<'_> {
             if !stat.in_ruleset && (set || meant.is_some()) {
                 let help = self.suggest(name, others) + " (a new stat goes in the ruleset's `stats`)";
                 self.error(stat.span, format!("unknown stat `{name}`"), help);
-            } else {
+            } else if sees_all_uses {
                 let help = unused_help(meant);
                 self.warn(stat.span, format!("no formula or message reads the stat `{name}`"), &help);
             }
         }
-        for id in self.program.rules.features.ids() {
+        for id in self.program.rules.features.ids().filter(|_| sees_all_uses) {
             let (feature, notes) =
                 (&self.program.rules.features[id], &self.program.symbols.feature_notes[id]);
             let name = &self.program.rules.words[feature.name].text;

@@ -64,12 +64,14 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
             return;
         }
         compiler.declare_definitions(rules);
+        compiler.declare_tags(rules);
         compiler.declare_features(rules);
         compiler.declare_classes(rules);
         compiler.pools(rules);
         compiler.features(rules);
         compiler.classes(rules);
         compiler.progress_and_order(rules);
+        compiler.close_ruleset();
         compiler.script(&scenario);
         compiler.fill_summons();
         compiler.link_stats();

@@ -198,6 +198,14 @@ impl Compiler<'_> {
             "target" | "source" => {
                 Err(self.absent(name, "nobody is acted on here; a bare name reads the owner"))
             }
+            // As RPG Maker has them. In `mitigation` and triggers the owner need not be the one who acts.
+            other @ ("a" | "b") if self.place.owner.is_some() && !self.place.scenario => {
+                let help = match self.place.occasion {
+                    true => "write `source` for who acts, and `owner` or `target` for who is acted on",
+                    false => "write `owner` for `a`, who acts, and `target` for `b`",
+                };
+                Err(Error::new(&name.span, format!("unknown subject `{other}`"), help))
+            }
             other if self.place.scenario => Err(Error::new(
                 &name.span,
                 format!("unknown character `{other}`"),

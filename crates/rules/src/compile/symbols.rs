@@ -38,6 +38,8 @@ pub(crate) struct Symbols {
     /// The names of the grants that are not just their feature, and of those features.
     pub(super) shared_names: FxHashSet<Word>,
     pub(super) words: FxHashMap<Arc<str>, Word>,
+    /// The ruleset's `tags`, which rules may ask about though nothing bears them.
+    pub(super) declared_tags: FxHashSet<Word>,
     pub(super) teams: Names<TeamId>,
     pub(super) characters: FxHashMap<Arc<str>, CharacterId>,
     /// The last number given to each name that has a `count`.
@@ -60,6 +62,8 @@ pub(crate) struct Symbols {
 #[derive(Clone, Default)]
 pub(super) struct Pending {
     pub(super) words: Vec<(Word, Question, Span)>,
+    /// How many of those the ruleset asks, and what the words meant before any character was there.
+    pub(super) ruleset_words: (usize, Vec<Meanings>),
     /// Who is given which ability.
     pub(super) holders: Vec<(FeatureId, Holders, Span)>,
     /// Which ability performs which; `None` is the basic attack.
@@ -154,6 +158,11 @@ impl Compiler<'_> {
             Some(FeatureKind::Status) => &mut meanings.status,
         } = true;
         word
+    }
+
+    pub(super) fn declare_tags(&mut self, rules: &spec::Ruleset) {
+        self.program.symbols.declared_tags =
+            rules.tags.iter().map(|tag| self.borne_word(tag, None)).collect();
     }
 
     /// A word that a rule tests for; whether anything bears it is checked at the end.

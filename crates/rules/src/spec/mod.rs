@@ -23,6 +23,7 @@ pub(crate) const SCENARIO_FIELDS: &[&str] = &["rules", "seed", "characters", "ac
 /// The fields of a ruleset that a scenario lacks.
 pub(crate) const RULESET_FIELDS: &[&str] = &[
     "extends",
+    "tags",
     "constants",
     "formulas",
     "stats",

@@ -13,6 +13,7 @@ pub(crate) struct Ruleset {
     _version: Option<u64>,
     #[serde(rename = "extends")]
     _extends: Option<String>,
+    pub(crate) tags: Vec<Name>,
     pub(crate) constants: Map<Formula>,
     pub(crate) formulas: Map<Formula>,
     pub(crate) stats: Map<Formula>,

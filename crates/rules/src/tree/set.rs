@@ -248,6 +248,10 @@ fn child<'a>(node: &'a mut Node, segment: &Segment) -> Result<&'a mut Node, Prob
     if let Value::Word(variant) = &node.value {
         node.value = Value::Record(Some(variant.clone()).filter(|_| !node.is_none()), Vec::new());
     }
+    if matches!(node.value, Value::Record(..)) && name.parse::<usize>().is_ok() {
+        let help = "end the path before the position and give a whole list, as in `items=[\"Potion\"]`";
+        return Err(Problem::error(*span, format!("there is no list here to have an entry `{name}`"), help));
+    }
     let is_map = matches!(node.value, Value::Record(..)) && MAP_FIELDS.contains(&name.as_str());
     let blank =
         |old: &Node| old.is_none() || matches!(&old.value, Value::Record(None, fields) if fields.is_empty());
