@@ -2,14 +2,15 @@
 //
 //   node tests/browser/drive.js FOLDER
 //
-// FOLDER holds `plain/*.html`, `marked/*.html` (with markup for names), and the JSON log of
-// `plain/run.html` as `log.jsonl`. With SCREENSHOTS set to a folder, it saves pictures there too.
+// FOLDER holds `plain/*.html`, `marked/*.html` (with markup for names), `cases/*.html` for `cases.js`, and
+// the JSON log of `plain/run.html` as `log.jsonl`. With SCREENSHOTS set to a folder, it saves pictures there too.
 
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
+import { cases } from "./cases.js";
 
 const MARKUP = "</script><b>x</b>";
 const LOOKS = [
@@ -31,10 +32,17 @@ async function visit(page, file, check) {
   page.on("console", (message) => problems.push(`console: ${message.text()}`));
   page.on("pageerror", (error) => problems.push(`error: ${error}`));
   page.on("request", (request) => request.url() === url || problems.push(`request: ${request.url()}`));
+  await page.setViewportSize(LOOKS[0].viewport);
+  await page.emulateMedia({ colorScheme: LOOKS[0].colorScheme });
   await page.goto(url);
-  await check();
-  assert.deepEqual(problems, [], file);
-  console.log(`ok ${file}`);
+  try {
+    await check(page);
+    assert.deepEqual(problems, []);
+    console.log(`ok ${file} ${check.name}`);
+  } catch (error) {
+    console.error(`FAILED ${file} ${check.name}\n${error.stack}`);
+    process.exitCode = 1;
+  }
 }
 
 async function checkLayout(page, file) {
@@ -121,7 +129,11 @@ async function checkReplay(page) {
 
   await page.selectOption("#filter", { label: hit.who });
   const visible = await page.locator("#log li:not(.heading):visible").evaluateAll((items) => items.map((item) => Number(item.dataset.event)));
-  const theirs = lines.filter((line) => [line.who, line.source, line.target].includes(hit.who));
+  // A line is theirs if they are in it, or in what follows from it.
+  const concerns = (event) =>
+    [event.who, event.source, event.target].includes(hit.who) ||
+    events.some((later) => later.cause === event.id && concerns(later));
+  const theirs = lines.filter((line) => line.who && concerns(line));
   assert(theirs.length > 0 && theirs.length < lines.length / 2);
   assert.deepEqual(visible, theirs.map((line) => line.id));
 }
@@ -129,13 +141,20 @@ async function checkReplay(page) {
 const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 try {
   const page = await browser.newPage();
-  await visit(page, "plain/run.html", () => checkReplay(page));
-  for (const kind of ["plain", "marked"]) {
+  await visit(page, "plain/run.html", checkReplay);
+  for (const [name, checks] of Object.entries(cases)) {
+    for (const check of Object.values(checks)) await visit(page, `cases/${name}.html`, check);
+  }
+  for (const kind of ["plain", "marked", "cases"]) {
     for (const file of readdirSync(join(folder, kind)).map((name) => `${kind}/${name}`)) {
       await visit(page, file, async () => {
         if (file.endsWith("run.html")) await page.locator("#scrubber").fill("3");
         if (kind === "marked") await checkMarkupIsText(page, file);
         await checkLayout(page, file);
+        if (kind === "marked" && file.endsWith("sim.html")) {
+          await page.locator(".watch").first().click();
+          await checkMarkupIsText(page, file);
+        }
       });
     }
   }

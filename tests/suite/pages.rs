@@ -78,7 +78,7 @@ fn a_name_that_is_markup_stays_text_on_every_page() {
     for (name, command) in DUEL_PAGES {
         let page = page(&folder, command, &file);
         assert!(!page.contains("<b>"), "{name}");
-        assert_eq!(page.matches("</script>").count(), usize::from(name == "run"), "{name}");
+        assert_eq!(page.matches("</script>").count(), usize::from(matches!(name, "run" | "sim")), "{name}");
         let part = if name == "bench" { "footer>" } else { "main>" };
         assert!(between(&page, &format!("<{part}"), &format!("</{part}")).contains(ESCAPED), "{name}");
     }
@@ -108,7 +108,7 @@ fn the_upset_on_a_sim_page_replays_a_win_of_the_weaker_side() {
     folder.write("battle.ron", DUEL.replace("NAME", "A"));
     let sim = unmarked(&page(&folder, "sim FILE -n 500 --seed 5", "battle.ron"));
     assert!(between(&sim, "<h1>", "</h1>").starts_with("A wins"));
-    let upset = between(&sim, "An upset</dt><dd><code>skirmish ", "</code>");
+    let upset = between(between(&sim, "An upset</dt>", "</dd>"), "<code>skirmish ", "</code>");
     assert!(between(&page(&folder, upset, ""), "<h1>", "</h1>").starts_with("Victory for B"));
 }
 
@@ -160,7 +160,7 @@ fn a_heat_map_outlines_the_cells_nearest_the_target() {
         &scenario.replace(", count: 1", ""),
     );
     assert_eq!(page.matches("shaded marked").count(), 1);
-    assert!(between(&page, "shaded marked", "</td>").ends_with(">6"));
+    assert!(between(&page, "shaded marked", " <small>").ends_with(">6"));
 }
 
 #[test]
@@ -171,6 +171,122 @@ fn a_single_point_or_a_battle_without_a_fight_still_gives_a_page() {
     {
         let page = page_of(command, &peace);
         assert!(page.ends_with("</html>\n") && !page.contains("NaN"), "{command}");
+    }
+}
+
+#[test]
+fn a_battle_too_long_for_a_sim_page_leaves_its_command() {
+    // 15,000 rounds of two turns, each with an attack and a hit, are 105,000 events.
+    let page = page_of("sim FILE -n 1", &slog(15_000, 1));
+    assert!(page.contains("It has over 100,000 events") && !page.contains("<template"));
+    assert!(unmarked(&page).contains("--battle 0"));
+}
+
+#[test]
+fn a_page_of_merged_shards_shows_the_teams_too() {
+    let folder = Folder::new();
+    folder.write("battle.ron", slog(1, 10));
+    folder.write("1.json", folder.skirmish(&["sim", "battle.ron", "-n", "2", "--shard", "1/1"]).ok());
+    assert!(page(&folder, "merge FILE", "1.json").contains("B (x10) <small>b</small>"));
+    assert_eq!(
+        folder.skirmish(&["merge", "1.json", "--format", "json"]).json()["characters"]["B (x10)"]["team"],
+        "b"
+    );
+}
+
+#[test]
+fn a_comparison_does_not_miss_a_change_of_order_or_of_kind() {
+    let (folder, first) = (Folder::new(), slog(3, 1));
+    let swapped = first.replace("\"A\"", "\"_\"").replace("\"B\"", "\"A\"").replace("\"_\"", "\"B\"");
+    for (second, change) in [
+        (swapped, "characters.0.name"),
+        (first.replace("Damage", "Heal").replace("100000", "1"), "attack.0</strong>"),
+        (first.replace("rules:", "seed: 5, // The same.\n rules:"), "No value differs."),
+    ] {
+        folder.write("first.ron", &first).write("second.ron", second);
+        let page = page(&folder, "compare first.ron second.ron -n 1", "").replace("<wbr>", "");
+        assert!(between(&page, "<header>", "</header>").contains(change), "{change}");
+    }
+}
+
+/// Writes the pages that `tests/browser/cases.js` tries.
+fn write_cases(folder: &Folder) {
+    const AILMENTS: &str = r#"Scenario(
+        rules: (
+            extends: "standard",
+            abilities: {"Blight": (targets: Enemies, effects: [
+                Apply(status: "Burning", turns: 2, to: Enemies),
+                Apply(status: "Poisoned", turns: 2, to: Enemies),
+            ])},
+        ),
+        characters: [
+            (name: "Witch", class: "Mage", abilities: ["Blight"]),
+            (name: "Guard", class: "Goblin", team: "guards", count: 2),
+        ],
+        actions: [Cast(who: "Witch", ability: "Blight"), Fight(max_rounds: 1)],
+    )"#;
+    const SILENT: &str = r#"Scenario(
+        rules: (
+            stats: {"max_health": 2},
+            attack: [Say(text: "{name} swings"), Damage(amount: "1d1")],
+            classes: {"C": ()},
+            messages: {"attack": "", "damage": "{name} takes {amount}"},
+        ),
+        characters: [(name: "A", class: "C", tactics: [()]), (name: "B", class: "C", tactics: [()])],
+        actions: [Expect(that: "A.health == 2"), Fight()],
+    )"#;
+    const SUMMONS: &str = r#"Scenario(
+        rules: (stats: {"max_health": 1}, attack: [], classes: {"Imp": (), "Caller": (attack: [
+            Damage(amount: 1, to: Select(side: Allies, when: "has(target, 'Imp')")),
+            Summon(class: "Imp"),
+        ])}),
+        characters: [(name: "Caller", class: "Caller"), (name: "Post", class: "Imp")],
+        actions: [Fight(max_rounds: 20)],
+    )"#;
+    const SIZES: &str = r#"Scenario(
+        rules: (stats: {"max_health": 1}, attack: [Damage(amount: 1)], classes: {
+            "Giant": (stats: {"max_health": 100}), "Knight": (stats: {"max_health": 10}), "Rat": (),
+        }),
+        characters: [(name: "A", class: "Rat"), (name: "B", class: "Rat")],
+        metrics: {"size": "A.max_health"},
+    )"#;
+    let crowd = slog(1, 20).replacen("count: 20", r#"stats: {"max_health": 1000}"#, 1);
+    let duel = DUEL.replace("NAME", "A");
+    folder
+        .write("dungeon.ron", std::fs::read(repository("assets/scenarios/dungeon.ron")).unwrap())
+        .write("ailments.ron", AILMENTS)
+        .write("silent.ron", SILENT)
+        .write("summons.ron", SUMMONS)
+        .write("sizes.ron", SIZES)
+        .write("crowd.ron", crowd.replace("100000", "12"))
+        .write("fault.ron", SILENT.replace("takes {amount}", "takes {amount / health}"))
+        .write("harder.ron", duel.replace("1d4", "1d6"))
+        .write("duel.ron", duel);
+    for (name, command) in [
+        ("dungeon", "run dungeon.ron --set characters.Skeleton.count=6"),
+        ("ailments", "run ailments.ron"),
+        ("silent", "run silent.ron"),
+        ("crowd", "run crowd.ron"),
+        ("summons", "run summons.ron"),
+        ("sim", "sim dungeon.ron -n 100"),
+        ("sim-fault", "sim fault.ron -n 1"),
+        (
+            "compare-set",
+            "compare duel.ron --set characters.B.stats.power=3 --set classes.Other.stats.max_health=12 -n 100",
+        ),
+        ("compare-spawn", "compare dungeon.ron --set characters.Troll.level=5 -n 10"),
+        ("compare-files", "compare duel.ron harder.ron -n 100"),
+        (
+            "sweep-numbers",
+            "sweep sizes.ron --vary rules.stats.max_health=2,4,6,8 --metric size --target 5.5 -n 2",
+        ),
+        (
+            "sweep-names",
+            "sweep sizes.ron --vary characters.A.class=Giant,Knight,Rat --metric size --target 20 -n 2",
+        ),
+        ("matchups", "matchups sizes.ron -n 10"),
+    ] {
+        folder.write(&format!("cases/{name}.html"), page(folder, command, ""));
     }
 }
 
@@ -187,8 +303,15 @@ fn the_pages_work_in_a_browser() {
             page(&folder, command, repository(PARTY).to_str().unwrap()),
         );
     }
+    write_cases(&folder);
     folder.write("log.jsonl", skirmish(&["run", PARTY, "--explain", "--format", "json"]).ok());
     let report =
         finish(Command::new("node").arg(repository("tests/browser/drive.js")).arg(folder.path("")), b"").ok();
-    assert_eq!(report.lines().count(), DUEL_PAGES.len() + 3, "{report}");
+    // Every page is laid out, and every case has a check of its own as well.
+    for (kind, least) in [("marked", 1), ("plain", 1), ("cases", 2)] {
+        for file in std::fs::read_dir(folder.path(kind)).unwrap() {
+            let passed = format!("ok {kind}/{}", file.unwrap().file_name().display());
+            assert!(report.matches(&passed).count() >= least, "{passed} is not in {report}");
+        }
+    }
 }

@@ -31,7 +31,7 @@ pub use compare::{Change, Comparison, Difference, Quantity};
 pub use error::LabError;
 pub use expectations::{Judgement, TestFile, TestRun};
 pub use gauge::{Method, Reading, Watched};
-pub use matchups::{ClassRecord, Matchups};
+pub use matchups::{ClassRecord, Margin, Matchups};
 pub use odds::{DEFAULT_MAX_STATES, FightOdds, Mean, Odds, TeamOdds};
 pub use replay::replay;
 pub use sim::{

@@ -32,6 +32,18 @@ pub struct ClassRecord {
     pub overall: Estimate,
     /// Its win rate against each class, its own included.
     pub against: IndexMap<String, Estimate>,
+    /// How its duels with each class go, which tells apart pairs that have the same win rate.
+    pub margins: IndexMap<String, Margin>,
+}
+
+/// Means over all the duels of one class with another.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Margin {
+    /// The share of its health that it has left afterwards.
+    pub health_left: f64,
+    /// How long they take.
+    pub rounds: f64,
 }
 
 impl Lab<'_> {
@@ -66,6 +78,7 @@ impl Lab<'_> {
         }
         // `wins[a][b]`: those of class a against class b, from either side.
         let (mut wins, mut first_wins, mut decided) = (vec![vec![0; count]; count], 0, 0);
+        let mut margins = vec![vec![Margin::default(); count]; count];
         for (pair, (first, second)) in
             (0..count).flat_map(|first| (0..count).map(move |second| (first, second))).enumerate()
         {
@@ -82,6 +95,13 @@ impl Lab<'_> {
                 .report();
             wins[first][second] += report.teams[0].wins;
             wins[second][first] += report.teams[1].wins;
+            for (side, own, other) in [(0, first, second), (1, second, first)] {
+                let team =
+                    report.teams.get_index(side).and_then(|(team, _)| report.fights.first()?.teams.get(team));
+                // Each side has half of the duels.
+                margins[own][other].health_left += team.map_or(0.0, |team| team.health_left) / 2.0;
+                margins[own][other].rounds += report.rounds.mean / 2.0;
+            }
             first_wins += report.teams[0].wins;
             decided += report.teams[0].wins + report.teams[1].wins;
         }
@@ -93,7 +113,8 @@ impl Lab<'_> {
                 .collect();
             let overall =
                 Estimate::rate(wins.iter().sum::<u64>() - wins[own], 2 * battles * (count as u64 - 1));
-            (classes[own].to_string(), ClassRecord { overall, against })
+            let margins = classes.iter().map(ToString::to_string).zip(margins[own].iter().copied()).collect();
+            (classes[own].to_string(), ClassRecord { overall, against, margins })
         };
         let total = battles * (count * count) as u64;
         let classes = wins.iter().enumerate().map(record).collect();

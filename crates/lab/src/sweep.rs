@@ -100,6 +100,15 @@ pub struct Sweep {
     pub points: Vec<SweepPoint>,
 }
 
+impl Sweep {
+    /// The index of the point nearest the target, if there is one; the first among equals.
+    pub fn closest(&self) -> Option<usize> {
+        let target = self.target?;
+        let distance = |index: &usize| (self.points[*index].reading.of(&self.watched).value - target).abs();
+        (0..self.points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+}
+
 /// One point of a sweep.
 #[derive(Clone, Debug, Serialize)]
 pub struct SweepPoint {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::source::Origin;
-use crate::tree::{self, Node, Value};
+use crate::tree::{self, Edit, Node, Value};
 use crate::{Action, CharacterBuilder, Diagnostic, FileKind, LoadError, Program, Span, compile};
 
 /// A scenario with its ruleset, checked and ready to run. Cloning it is cheap.
@@ -128,6 +128,12 @@ impl Program {
         Self::identity_of(self.draft.tree.clone())
     }
 
+    /// The values in which `other` differs, of those that shape a battle.
+    pub fn edits(&self, other: &Self) -> Vec<Edit> {
+        let [first, second] = [self, other].map(|program| Self::essence(program.draft.tree.clone()));
+        tree::edits([&first, &second])
+    }
+
     /// Whether `text`, which [`Scenario::to_ron`] wrote, has this program's [`identity`](Self::identity).
     pub fn is_written_as(&self, text: &str) -> bool {
         let mut sources = crate::source::Sources::default();
@@ -135,7 +141,12 @@ impl Program {
         tree::read(&sources, whole).is_ok_and(|tree| Self::identity_of(tree) == self.identity())
     }
 
-    fn identity_of(mut tree: Node) -> String {
+    fn identity_of(tree: Node) -> String {
+        Self::essence(tree).to_string()
+    }
+
+    /// A scenario without what makes no difference to its battles.
+    fn essence(mut tree: Node) -> Node {
         fn sort_fields(node: &mut Node) {
             match &mut node.value {
                 Value::Record(_, pairs) => {
@@ -154,7 +165,7 @@ impl Program {
             *name = None;
         }
         sort_fields(&mut tree);
-        tree.to_string()
+        tree
     }
 
     /// The same scenario with one more metric, read after all others so that it changes none of them.

@@ -81,6 +81,8 @@ pub struct Rounds {
 /// What one character does, on average, in a battle that it takes part in.
 #[derive(Clone, Debug, Serialize)]
 pub struct CharacterReport {
+    /// Its team. A summon has none of its own, since it joins whoever calls it.
+    pub team: Option<String>,
     /// How many of it take part in a battle, on average.
     pub appearances: f64,
     /// The health that it takes from others.
@@ -259,7 +261,11 @@ impl Sample {
             undecided: battles_in(&totals.undecided),
             teams: self.win_rates().map(team).collect(),
             mean_actions: share(totals.actions, battles),
-            characters: took_part.map(|(name, totals)| (name.clone(), character(totals, battles))).collect(),
+            characters: took_part
+                .map(|(name, totals)| {
+                    (name.clone(), character(totals, self.teams.get(name).cloned().flatten(), battles))
+                })
+                .collect(),
             fights: self
                 .questions
                 .fights
@@ -356,7 +362,7 @@ fn unused(rules: &BTreeMap<String, RuleTotals>) -> impl Iterator<Item = (String,
     rules.iter().filter(|(_, rule)| rule.uses == 0).map(|(path, rule)| (path.clone(), rule.label.clone()))
 }
 
-fn character(totals: &CharacterTotals, battles: u64) -> CharacterReport {
+fn character(totals: &CharacterTotals, team: Option<String>, battles: u64) -> CharacterReport {
     let (each, amount) = (
         |count: u64| share(count, totals.appearances),
         |millionths: i128| share(millionths, totals.appearances) / 1e6,
@@ -374,6 +380,7 @@ fn character(totals: &CharacterTotals, battles: u64) -> CharacterReport {
         healing: amount(used.healing),
     };
     CharacterReport {
+        team,
         appearances: share(totals.appearances, battles),
         damage_dealt: all(|used| used.damage),
         damage_taken: amount(totals.taken),

@@ -200,6 +200,9 @@ pub struct Sample {
     pub(crate) totals: Totals,
     pub(crate) found: (Vec<u64>, u64),
     pub(crate) closest: Option<(u64, u64)>,
+    /// The team of each of the scenario's own characters; none for crowds that share a name and differ in it.
+    #[serde(default)]
+    pub(crate) teams: BTreeMap<String, Option<String>>,
 }
 
 impl Sample {
@@ -232,7 +235,15 @@ impl Sample {
             characters: script.rows.iter().map(|row| (row.clone(), CharacterTotals::default())).collect(),
             ..Totals::default()
         };
-        Self { questions, totals, ..Self::default() }
+        let mut teams = BTreeMap::new();
+        let mut rows: Vec<_> = script.cast.iter().map(|member| (member.row as usize, member.team)).collect();
+        rows.dedup();
+        for (row, team) in rows {
+            let team = script.teams[team].to_string();
+            let known = teams.entry(script.rows[row].clone()).or_insert(Some(team.clone()));
+            known.take_if(|known| *known != team);
+        }
+        Self { questions, totals, teams, ..Self::default() }
     }
 
     /// How many battles it covers.

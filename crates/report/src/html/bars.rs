@@ -10,6 +10,8 @@ use crate::words::{fixed, percent};
 #[derive(Default)]
 pub(super) struct Bar {
     pub(super) label: String,
+    /// A smaller line under that, such as a character's team.
+    pub(super) caption: String,
     pub(super) value: f64,
     pub(super) interval: Option<[f64; 2]>,
     /// Its value, as written beside it.
@@ -17,6 +19,8 @@ pub(super) struct Bar {
     /// A smaller line under that.
     pub(super) detail: String,
     pub(super) color: Color,
+    /// A value to mark with a line.
+    pub(super) target: Option<f64>,
     /// Whether it is a part of the last bar that is not.
     pub(super) part: bool,
 }
@@ -35,6 +39,10 @@ impl Bar {
     pub(super) fn colored(self, color: Color) -> Self {
         Self { color, ..self }
     }
+
+    fn ends(&self) -> impl Iterator<Item = f64> {
+        self.interval.into_iter().flatten().chain([self.value]).chain(self.target)
+    }
 }
 
 /// Bars on an axis from 0% to 100%.
@@ -42,15 +50,15 @@ pub(super) fn rates(title: &str, bars: &[Bar]) -> Markup {
     on_axis(title, [0.0, 1.0], |rate| percent(rate, 0), bars)
 }
 
-/// Bars on an axis from 0 to a round number that holds them all.
+/// Bars on an axis that ends in a round number and holds them all. It starts at 0, unless one goes below.
 pub(super) fn amounts(title: &str, bars: &[Bar]) -> Markup {
-    on_axis(title, [0.0, reach(bars)], crate::words::rounded, bars)
+    let (reach, negative) = (reach(bars), bars.iter().flat_map(Bar::ends).any(|end| end < 0.0));
+    on_axis(title, [if negative { -reach } else { 0.0 }, reach], crate::words::rounded, bars)
 }
 
-/// A round number, with a round half, that no bar or interval is further from 0 than.
+/// A round number, with a round half, that no bar, interval or target is further from 0 than.
 pub(super) fn reach(bars: &[Bar]) -> f64 {
-    let ends = bars.iter().flat_map(|bar| bar.interval.into_iter().flatten().chain([bar.value]));
-    let furthest = ends.map(f64::abs).fold(0.0, f64::max);
+    let furthest = bars.iter().flat_map(Bar::ends).map(f64::abs).fold(0.0, f64::max);
     let powers = std::iter::successors(Some(0.001), |power| Some(power * 10.0)).take(24);
     let mut round = powers.flat_map(|power| [1.0, 2.0, 3.0, 4.0, 6.0, 8.0].map(|digit| digit * power));
     round.find(|end| *end >= furthest).filter(|_| furthest > 0.0).unwrap_or(furthest.max(1.0))
@@ -71,10 +79,11 @@ pub(super) fn on_axis(
         .bars {
             @for bar in bars {
                 .bar.part[bar.part] style=(bar.color.style()) {
-                    span.label { (bar.label) }
+                    span.label { (bar.label) @if !bar.caption.is_empty() { " " small { (bar.caption) } } }
                     span.track {
                         span.fill style=(between(0.0, bar.value)) {}
                         @if let Some([from, to]) = bar.interval { span.whisker style=(between(from, to)) {} }
+                        @if let Some(target) = bar.target { span.target style=(between(target, target)) {} }
                     }
                     span.value { (bar.text) @if !bar.detail.is_empty() { " " small { (bar.detail) } } }
                 }

@@ -16,7 +16,7 @@ use plotters::prelude::{
 };
 use skirmish_formula::number::plain;
 
-use super::frame::{clipped, name, spread};
+use super::frame::{clipped, name};
 use crate::words::fixed;
 
 /// Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
@@ -76,7 +76,7 @@ pub(super) enum Ticks {
     Numbers,
     Whole,
     Percent,
-    /// At these places, with these labels.
+    /// At these places, in order, with these labels. One that would run into the last is left out.
     Named(Vec<(f64, String)>),
 }
 
@@ -113,10 +113,13 @@ impl Axis {
                 round().map(|at| (at, plain(at))).filter(|(_, label)| !label.contains('.')).collect()
             }
             Ticks::Percent => round().map(|at| (at, plain(at * 100.0) + "%")).collect(),
-            Ticks::Named(all) => spread(all.len(), most.max(2))
-                .into_iter()
-                .map(|index| (all[index].0, clipped(&all[index].1, MAX_TICK)))
-                .collect(),
+            Ticks::Named(all) => {
+                let room = (self.range.end - self.range.start) / most.max(1) as f64;
+                let mut ticks: Vec<_> =
+                    all.iter().map(|(at, label)| (*at, clipped(label, MAX_TICK))).collect();
+                ticks.dedup_by(|next, kept| next.0 - kept.0 < 0.7 * room);
+                ticks
+            }
         };
         Scale { range: self.range.clone(), ticks }
     }
@@ -169,6 +172,8 @@ pub(super) enum Mark {
     Columns(Vec<([f64; 2], f64)>),
     /// A dashed line across the chart, at this height.
     Level(f64),
+    /// A thin line up the chart, at this place.
+    Border(f64),
     /// A ring around one point.
     Ring(Point),
 }
@@ -231,6 +236,10 @@ impl Chart {
                 Mark::Trace(points) => chart.draw_series([PathElement::new(points.clone(), color.mix(0.25))]),
                 Mark::Dots(points) => {
                     chart.draw_series(points.iter().map(|at| Circle::new(*at, 3, color.filled())))
+                }
+                Mark::Border(at) => {
+                    let ends = [(*at, self.y.range.start), (*at, self.y.range.end)];
+                    chart.draw_series([PathElement::new(ends, color.mix(0.45))])
                 }
                 Mark::Ring(at) => chart.draw_series([Circle::new(*at, 7, color.stroke_width(2))]),
                 Mark::Band(spans) => {

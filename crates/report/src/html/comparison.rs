@@ -2,16 +2,27 @@
 
 use maud::{Markup, html};
 use skirmish_lab::{Change, Comparison, Difference, Quantity};
+use skirmish_rules::Edit;
 
 use super::bars::{self, Bar};
 use super::chart::Color;
-use super::frame::{Document, left_out, name, section, table};
+use super::frame::{Document, left_out, name, section, sentence, table, wrapping};
 use super::{Page, Provenance};
 use crate::verdict::{self, is_rate, signed};
 use crate::words::{count, percent, rounded};
 
 /// Of rates, and of means.
 const MAX_DIFFERENCES: usize = 30;
+const MAX_EDITS: usize = 12;
+
+/// The two scenarios of a comparison.
+#[derive(Clone, Debug)]
+pub struct Sides {
+    /// The file of each.
+    pub files: [String; 2],
+    /// The values that they differ in.
+    pub edits: Vec<Edit>,
+}
 
 impl Page for Comparison {
     fn html(&self, provenance: &Provenance) -> String {
@@ -41,8 +52,29 @@ impl Page for Comparison {
                 rates.iter().chain(&means).map(|difference| row(difference)),
             )))
         };
-        Document::new("Comparison", verdict::comparison(self), body).render(provenance)
+        let subject = html! { @if let Some(sides) = &provenance.sides { (change(sides)) } };
+        Document { subject, ..Document::new("Comparison", verdict::comparison(self), body) }
+            .render(provenance)
     }
+}
+
+fn change(Sides { files: [first, second], edits }: &Sides) -> Markup {
+    let lead = match first == second {
+        true => "From the first to the second.".into(),
+        false => format!("From the first, {}, to the second, {}.", name(first), name(second)),
+    };
+    let value = |value: &Option<String>| match value {
+        Some(value) => html! { code { (sentence(value)) } },
+        None => html! { em { "not set" } },
+    };
+    let content = html! {
+        @if edits.is_empty() { p { "No value differs." } }
+        @for Edit { path, values, .. } in edits.iter().take(MAX_EDITS) {
+            p.edit { strong { (wrapping(&sentence(path))) } " " span { (value(&values[0])) " → " (value(&values[1])) } }
+        }
+        (left_out(edits.len(), MAX_EDITS, "values that differ"))
+    };
+    section("The change", &lead, content)
 }
 
 fn label(difference: &Difference) -> String {

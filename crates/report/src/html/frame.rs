@@ -22,6 +22,8 @@ pub(super) struct Document {
     pub(super) kind: &'static str,
     /// The answer, in a sentence.
     pub(super) verdict: String,
+    /// What the answer is about, which stands with it.
+    pub(super) subject: Markup,
     pub(super) body: Markup,
     /// Its own style sheet and script, if it is interactive.
     pub(super) player: Option<(&'static str, &'static str)>,
@@ -29,7 +31,7 @@ pub(super) struct Document {
 
 impl Document {
     pub(super) fn new(kind: &'static str, verdict: String, body: Markup) -> Self {
-        Self { kind, verdict, body, player: None }
+        Self { kind, verdict, subject: html! {}, body, player: None }
     }
 
     pub(super) fn render(self, provenance: &Provenance) -> String {
@@ -53,6 +55,7 @@ impl Document {
                             @if let Some(file) = provenance.files.first() { span { (name(file)) } }
                         }
                         h1 { (wrapping(&verdict)) }
+                        (self.subject)
                     }
                     main { (self.body) }
                     (footer(provenance))
@@ -82,7 +85,7 @@ fn footer(provenance: &Provenance) -> Markup {
 }
 
 /// Text in which a long path may wrap after its dots, while numbers stay whole.
-fn wrapping(text: &str) -> Markup {
+pub(super) fn wrapping(text: &str) -> Markup {
     html! {
         @for (index, part) in text.split_inclusive('.').enumerate() {
             @if index > 0 && part.starts_with(char::is_alphabetic) { wbr; }

@@ -8,8 +8,8 @@ use crate::words::fixed;
 pub(super) struct Cell {
     pub(super) value: f64,
     pub(super) text: String,
-    /// What pointing at it shows.
-    pub(super) detail: String,
+    /// Smaller lines under that. An interval of rates is shortened to fit, as `48.1–53.2%`.
+    pub(super) details: Vec<String>,
     pub(super) marked: bool,
 }
 
@@ -49,7 +49,9 @@ impl HeatMap<'_> {
                                 th scope="row" { (name(row)) }
                                 @for cell in cells {
                                     @if let Some(cell) = cell {
-                                        td.shaded.marked[cell.marked] style=(shade(cell.value)) title=(cell.detail) { (cell.text) }
+                                        td.shaded.marked[cell.marked] style=(shade(cell.value)) {
+                                            (cell.text) @for detail in &cell.details { " " small { (detail.replace("% to ", "–")) } }
+                                        }
                                     } @else {
                                         td { "–" }
                                     }

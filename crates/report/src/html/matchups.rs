@@ -1,32 +1,31 @@
 //! The page of `matchups`.
 
-use maud::html;
-use skirmish_lab::{Estimate, Matchups};
+use maud::{Markup, html};
+use skirmish_lab::{ClassRecord, Matchups};
 
 use super::bars::{self, Bar};
-use super::frame::{Document, figures, left_out, section, spread};
+use super::frame::{Document, figures, left_out, name, section, spread};
 use super::heat::{Cell, HeatMap, Side};
 use super::{Page, Provenance};
 use crate::verdict;
-use crate::words::{grouped, percent};
+use crate::words::{fixed, grouped, percent};
 
 const MAX_CLASSES: usize = 30;
+const MAX_ROUTS: usize = 30;
+/// From here on a win rate rounds to 100%, and no longer tells pairs apart.
+const ROUT: f64 = 0.995;
 
 impl Page for Matchups {
     fn html(&self, provenance: &Provenance) -> String {
         let mut ranked: Vec<_> = self.classes.iter().collect();
-        ranked.sort_by(|a, b| b.1.overall.value.total_cmp(&a.1.overall.value));
+        let health =
+            |record: &ClassRecord| record.margins.values().map(|margin| margin.health_left).sum::<f64>();
+        ranked.sort_by(|(_, a), (_, b)| {
+            b.overall.value.total_cmp(&a.overall.value).then(health(b).total_cmp(&health(a)))
+        });
         let shown: Vec<_> = spread(ranked.len(), MAX_CLASSES).into_iter().map(|rank| ranked[rank]).collect();
         let names: Vec<&str> = shown.iter().map(|(class, _)| class.as_str()).collect();
-        let cell = |rate: &Estimate| Cell {
-            value: rate.value,
-            text: percent(rate.value, 0),
-            detail: rate.interval.map(|end| percent(end, 1)).join(" to "),
-            marked: false,
-        };
-        let cells = shown
-            .iter()
-            .map(|(_, record)| names.iter().map(|other| record.against.get(*other).map(cell)).collect());
+        let cells = shown.iter().map(|(_, record)| names.iter().map(|other| cell(record, other)).collect());
         let map = HeatMap {
             cells: cells.collect(),
             rows: Side("the class", names.clone()),
@@ -46,13 +45,48 @@ impl Page for Matchups {
                 ("Won by the first listed", percent(self.first_win_rate, 1)),
                 ("Won by neither", percent(self.no_winner_rate, 1)),
             ]))
-            (section("Class against class", "How often the row beats the column. Point at a cell for its 95% interval.", html! {
+            (section("Class against class", "How often the row beats the column, with the 95% interval. Where it all but always does, also how much of its health it keeps.", html! {
                 (map.render(|rate| percent(rate, 0))) (note)
             }))
             (section("Against all others", "Whiskers are 95% intervals.", html! {
                 (bars::rates("Share of duels won", &overall)) (note)
             }))
+            (routs(self))
         };
         Document::new("Matchups", verdict::matchups(self), body).render(provenance)
+    }
+}
+
+fn cell(record: &ClassRecord, other: &str) -> Option<Cell> {
+    let (rate, margin) = (record.against.get(other)?, record.margins.get(other)?);
+    let interval = Bar::rate(other, rate.value, Some(rate.interval)).detail;
+    let kept = (rate.value >= ROUT).then(|| format!("keeps {}", percent(margin.health_left, 0)));
+    let details = [interval].into_iter().chain(kept).collect();
+    Some(Cell { value: rate.value, text: percent(rate.value, 0), details, marked: false })
+}
+
+/// The pairs in which one class all but always wins, the most one-sided first.
+fn routs(matchups: &Matchups) -> Markup {
+    let pairs = matchups.classes.iter().flat_map(|(class, record)| {
+        let won = record.margins.iter().filter(|(other, _)| record.against[*other].value >= ROUT);
+        won.map(move |(other, margin)| (class, other, margin))
+    });
+    let mut pairs: Vec<_> = pairs.collect();
+    pairs.sort_by(|(.., a), (.., b)| {
+        b.health_left.total_cmp(&a.health_left).then(a.rounds.total_cmp(&b.rounds))
+    });
+    let bars = spread(pairs.len(), MAX_ROUTS).into_iter().map(|rank| {
+        let (class, other, margin) = pairs[rank];
+        let (caption, detail) =
+            (format!("over {}", name(other)), format!("in {} rounds", fixed(margin.rounds, 1)));
+        Bar { caption, detail, ..Bar::rate(class, margin.health_left, None) }
+    });
+    html! {
+        @if !pairs.is_empty() {
+            (section("One-sided pairs", "One class wins 99.5% of these duels or more. The means show how easily.", html! {
+                (bars::rates("Health that it keeps", &bars.collect::<Vec<_>>()))
+                (left_out(pairs.len(), MAX_ROUTS, "pairs, evenly by rank; --format json has them all"))
+            }))
+        }
     }
 }

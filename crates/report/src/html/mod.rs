@@ -4,6 +4,7 @@
 //! list on a page has a limit, and a page says what its limits left out.
 
 mod bars;
+mod battles;
 mod bench;
 mod chart;
 mod comparison;
@@ -16,6 +17,8 @@ mod sweep;
 
 use skirmish_lab::{Odds, Sim};
 
+pub use battles::{Replays, battles_to_watch};
+pub use comparison::Sides;
 pub use replay::Replay;
 
 /// What made a page.
@@ -31,6 +34,10 @@ pub struct Provenance {
     pub command: String,
     /// The command that replays one of its battles, once ` --battle K` is added.
     pub replay: Option<String>,
+    /// For a `sim`, its [`battles_to_watch`].
+    pub replays: Replays,
+    /// For a comparison, what was compared.
+    pub sides: Option<Sides>,
 }
 
 /// A result that can be shown as a page.

@@ -5,8 +5,9 @@ use skirmish_lab::{CharacterReport, Judgement, Sim, wilson};
 
 use super::bars::{self, Bar};
 use super::chart::{Axis, Chart, Color, Mark, Ticks};
-use super::frame::{Document, command, figures, left_out, name, section, sentence, table};
-use super::{OddsWithSample, Page, Provenance};
+use super::frame::{Document, figures, left_out, name, section, sentence, table};
+use super::replay::PLAYER;
+use super::{OddsWithSample, Page, Provenance, battles};
 use crate::verdict;
 use crate::words::{count, fixed, grouped, percent, rounded};
 
@@ -16,9 +17,6 @@ const MAX_ABILITIES: usize = 6;
 const MAX_ROWS: usize = 50;
 const MAX_FIGHT_CHARTS: usize = 6;
 const MAX_COLUMNS: u64 = 60;
-/// Not the colours of the first two teams, since these bars mix the teams.
-const DAMAGE: Color = Color::Series(2);
-const DEATHS: Color = Color::Series(3);
 const OTHER_ENDINGS: [&str; 3] = ["Draw", "Timeout", "Undecided"];
 
 impl Page for Sim {
@@ -39,14 +37,15 @@ impl Page for Sim {
             ]))
             (section("Who wins", "Whiskers are 95% intervals.", endings(teams.collect(), others)))
             (expectations(self))
+            @if let Some(run) = &provenance.replay { (battles::render(self, run, &provenance.replays)) }
             (section("How long it takes", "", histogram("Rounds in the battle", &lengths)))
             (fights(self))
             (characters(self, ""))
             (metrics(self))
             (unused(self))
-            @if let Some(run) = &provenance.replay { (replays(self, run)) }
         };
-        Document::new("Simulation", verdict::sim(self), body).render(provenance)
+        let player = provenance.replay.is_some().then_some(PLAYER);
+        Document { player, ..Document::new("Simulation", verdict::sim(self), body) }.render(provenance)
     }
 }
 
@@ -90,13 +89,14 @@ impl Page for OddsWithSample<'_> {
 }
 
 /// Each team's wins, and those of the other endings that occur.
-fn endings(mut teams: Vec<Bar>, others: impl Iterator<Item = Bar>) -> Markup {
+fn endings(teams: Vec<Bar>, others: impl Iterator<Item = Bar>) -> Markup {
+    let mut teams: Vec<_> =
+        teams.into_iter().zip(0..).map(|(bar, index)| bar.colored(Color::Series(index))).collect();
     let total = teams.len();
     if total > MAX_TEAMS {
         teams.sort_by(|a, b| b.value.total_cmp(&a.value));
     }
-    let teams =
-        teams.into_iter().take(MAX_TEAMS).enumerate().map(|(index, bar)| bar.colored(Color::Series(index)));
+    let teams = teams.into_iter().take(MAX_TEAMS);
     let others = others.filter(|bar| bar.value > 0.0).map(|bar| bar.colored(Color::Muted));
     html! {
         (bars::rates("Share of battles", &teams.chain(others).collect::<Vec<_>>()))
@@ -147,15 +147,31 @@ fn characters(sim: &Sim, source: &str) -> Markup {
     let mut shown: Vec<_> = sim.characters.iter().collect();
     shown.sort_by(|a, b| b.1.damage_dealt.total_cmp(&a.1.damage_dealt));
     shown.truncate(MAX_CHARACTERS);
+    let team_of = |character: &CharacterReport| sim.teams.get_index_of(character.team.as_ref()?);
+    shown.sort_by_key(|(_, character)| team_of(character).unwrap_or(usize::MAX));
+    // One who is a team by itself has the team's name.
+    let team_name =
+        |who: &str, character: &CharacterReport| character.team.clone().filter(|team| team != who);
+    let of_team = |who: &str, character: &CharacterReport, bar: Bar| Bar {
+        caption: team_name(who, character).filter(|_| !bar.part).map_or(String::new(), |team| name(&team)),
+        color: team_of(character).map_or(Color::Muted, Color::Series),
+        ..bar
+    };
     let note = left_out(sim.characters.len(), MAX_CHARACTERS, "characters, those that deal the least damage");
-    let damage: Vec<_> = shown.iter().flat_map(|(name, character)| damage(name, character)).collect();
+    let damage: Vec<_> = shown
+        .iter()
+        .flat_map(|(name, character)| {
+            damage(name, character).into_iter().map(|bar| of_team(name, character, bar))
+        })
+        .collect();
     let deaths: Vec<_> = shown
         .iter()
-        .map(|(name, character)| Bar::rate(name, character.death_rate, None).colored(DEATHS))
+        .map(|(name, character)| of_team(name, character, Bar::rate(name, character.death_rate, None)))
         .collect();
     let totals = shown.iter().map(|(name, character)| {
         let amounts = [character.damage_taken, character.healing, character.overkill, character.turns];
-        [name.to_string()].into_iter().chain(amounts.map(mean)).collect()
+        let team = team_name(name, character).map_or(String::new(), |team| format!(" ({team})"));
+        [format!("{name}{team}")].into_iter().chain(amounts.map(mean)).collect()
     });
     let lead = |lead: &str| format!("{lead}{source}");
     html! {
@@ -182,7 +198,7 @@ fn mean(value: f64) -> String {
 
 /// A character's damage, and then its parts.
 fn damage(name: &str, character: &CharacterReport) -> Vec<Bar> {
-    let bar = |label: &str, damage| Bar::new(label, damage, mean(damage)).colored(DAMAGE);
+    let bar = |label: &str, damage| Bar::new(label, damage, mean(damage));
     let harmful: Vec<_> = character.abilities.iter().filter(|(_, ability)| ability.damage > 0.0).collect();
     let (most, rest) = harmful.split_at(harmful.len().min(MAX_ABILITIES));
     let rest = (!rest.is_empty()).then(|| {
@@ -283,27 +299,4 @@ fn unused(sim: &Sim) -> Markup {
             }))
         }
     }
-}
-
-fn replays(sim: &Sim, run: &str) -> Markup {
-    let chosen = [
-        ("A typical battle", sim.replays.typical),
-        ("The closest", sim.replays.closest),
-        ("An upset", sim.replays.upset),
-    ];
-    let chosen = chosen.into_iter().filter_map(|(title, battle)| Some((title.to_owned(), battle?)));
-    let found = sim.found.iter().filter_map(|found| {
-        Some((
-            format!("The first of {} with {}", grouped(found.count), name(&found.formula)),
-            *found.battles.first()?,
-        ))
-    });
-    let commands = html! {
-        dl.commands {
-            @for (title, battle) in chosen.chain(found) {
-                dt { (title) } dd { (command(&format!("{run} --battle {battle}"))) }
-            }
-        }
-    };
-    section("Battles to watch", "Add --html FILE to one of these for a replay.", commands)
 }

@@ -4,7 +4,8 @@ use maud::{Markup, html};
 use skirmish_formula::number::plain;
 use skirmish_lab::{Estimate, Method, Sweep, Tuning, Watched};
 
-use super::chart::{Axis, Chart, Color, Mark, Ticks};
+use super::bars::{self, Bar};
+use super::chart::{Axis, Chart, Color, Mark, Point, Ticks};
 use super::frame::{Document, figures, left_out, name, section, spread, table};
 use super::heat::{Cell, HeatMap, Side};
 use super::{Page, Provenance};
@@ -12,31 +13,45 @@ use crate::verdict::{self, amount, interval};
 use crate::words::{count, fixed, percent, rounded};
 
 const MAX_CURVE_POINTS: usize = 500;
+const MAX_BARS: usize = 50;
 const MAX_DOTS: usize = 40;
 const MAX_TABLE_ROWS: usize = 101;
 const MAX_HEAT_ROWS: usize = 41;
 const MAX_HEAT_COLUMNS: usize = 21;
 const TARGET: Color = Color::Series(1);
+const CLOSEST: Color = Color::Series(2);
 
 impl Page for Sweep {
     fn html(&self, provenance: &Provenance) -> String {
         let picture = match &self.axes[..] {
-            [axis] => sweep_curve(self, axis),
+            [axis] => {
+                let number = |value: &String| value.parse::<f64>().ok().filter(|number| number.is_finite());
+                match axis.values.iter().map(number).collect::<Option<Vec<_>>>() {
+                    Some(numbers) => sweep_curve(self, &axis.path, &numbers),
+                    None => sweep_bars(self, &axis.path),
+                }
+            }
             [rows, columns] => sweep_map(self, rows, columns),
             _ => html! {},
         };
         let mut header: Vec<&str> = self.axes.iter().map(|axis| axis.path.as_str()).collect();
         header.extend([quantity(&self.watched), "95% interval", "Draws", "Timeouts", "Rounds"]);
-        let rows = spread(self.points.len(), MAX_TABLE_ROWS).into_iter().map(|index| {
+        let nearest = self.closest();
+        let rows = spread_around(self.points.len(), MAX_TABLE_ROWS, nearest).into_iter().map(|index| {
             let (values, reading) = (&self.points[index].values, &self.points[index].reading);
             let rest = [
                 percent(reading.draw_rate, 1),
                 percent(reading.timeout_rate, 1),
                 fixed(reading.mean_rounds, 1),
             ];
-            [&values[..], &cells(&self.watched, &reading.of(&self.watched)), &rest].concat()
+            let mut row = [&values[..], &cells(&self.watched, &reading.of(&self.watched)), &rest].concat();
+            if nearest == Some(index) {
+                row[values.len() - 1] += " (closest)";
+            }
+            row
         });
         let body = html! {
+            (closest(self))
             (section(&title(&self.watched), &measured(self.method), picture))
             (section("The points", "", html! {
                 (table(&header, rows))
@@ -52,11 +67,9 @@ impl Page for Tuning {
         let points: Vec<_> = self.trials.iter().map(|trial| (trial.value, trial.result)).collect();
         let x = number_axis(&self.path, &points.iter().map(|(value, _)| *value).collect::<Vec<_>>());
         let mut chart = curve(x, &points, &self.watched, Some(self.target));
-        let chosen = points.iter().filter(|(value, _)| *value == self.value);
-        chart
-            .marks
-            .extend(chosen.map(|(value, result)| (Color::Series(2), Mark::Ring((*value, result.value)))));
-        chart.legend.push((Color::Series(2), format!("Closest: {}", plain(self.value))));
+        if let Some((value, result)) = points.iter().find(|(value, _)| *value == self.value) {
+            mark_closest(&mut chart, &plain(*value), (*value, result.value));
+        }
         let rows = points
             .iter()
             .map(|(value, result)| [&[plain(*value)][..], &cells(&self.watched, result)].concat());
@@ -136,31 +149,84 @@ fn curve(x: Axis, points: &[(f64, Estimate)], watched: &Watched, target: Option<
     Chart { x, y, marks, legend }
 }
 
-fn sweep_curve(sweep: &Sweep, axis: &skirmish_lab::Axis) -> Markup {
-    let shown = spread(sweep.points.len(), MAX_CURVE_POINTS);
-    let number = |index: &usize| axis.values[*index].parse::<f64>().ok().filter(|number| number.is_finite());
-    // Values that are not numbers, such as classes, stand side by side.
-    let (x, places) = match shown.iter().map(number).collect::<Option<Vec<_>>>() {
-        Some(numbers) => (number_axis(&axis.path, &numbers), numbers),
-        None => {
-            let names = shown.iter().map(|index| (*index as f64, axis.values[*index].clone())).collect();
-            let x = Axis::over(&axis.path, Ticks::Named(names), [-0.5, sweep.points.len() as f64 - 0.5]);
-            (x, shown.iter().map(|index| *index as f64).collect())
+/// The setting nearest the target, and what it gives.
+fn closest(sweep: &Sweep) -> Markup {
+    let Some((point, target)) = sweep.closest().map(|index| &sweep.points[index]).zip(sweep.target) else {
+        return html! {};
+    };
+    figures(&[
+        (
+            if point.values.len() == 1 { "Closest value" } else { "Closest values" },
+            name(&point.values.join(", ")),
+        ),
+        ("It gives", amount(&sweep.watched, point.reading.of(&sweep.watched).value)),
+        ("Target", amount(&sweep.watched, target)),
+    ])
+}
+
+/// At most `limit` indices below `total`, evenly spread, but with `wanted` in place of the one nearest to it.
+fn spread_around(total: usize, limit: usize, wanted: Option<usize>) -> Vec<usize> {
+    let mut shown = spread(total, limit);
+    if let Some(wanted) = wanted
+        && let Some(nearest) = shown.iter_mut().min_by_key(|index| index.abs_diff(wanted))
+    {
+        *nearest = wanted;
+    }
+    shown
+}
+
+fn mark_closest(chart: &mut Chart, value: &str, at: Point) {
+    chart.marks.push((CLOSEST, Mark::Ring(at)));
+    chart.legend.push((CLOSEST, format!("Closest: {value}")));
+}
+
+fn sweep_curve(sweep: &Sweep, path: &str, numbers: &[f64]) -> Markup {
+    let point = |index: usize| (numbers[index], sweep.points[index].reading.of(&sweep.watched));
+    let shown = spread_around(sweep.points.len(), MAX_CURVE_POINTS, sweep.closest());
+    let mut points: Vec<_> = shown.into_iter().map(point).collect();
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let x = number_axis(path, &points.iter().map(|(value, _)| *value).collect::<Vec<_>>());
+    let mut chart = curve(x, &points, &sweep.watched, sweep.target);
+    if let Some(index) = sweep.closest() {
+        let (place, estimate) = point(index);
+        mark_closest(&mut chart, &sweep.points[index].values[0], (place, estimate.value));
+    }
+    html! { (chart.render()) (left_out(sweep.points.len(), MAX_CURVE_POINTS, "points, evenly")) }
+}
+
+/// For values that are not numbers, such as classes: nothing lies between two of them.
+fn sweep_bars(sweep: &Sweep, path: &str) -> Markup {
+    let (watched, closest) = (&sweep.watched, sweep.closest());
+    let bar = |index: usize| {
+        let estimate = sweep.points[index].reading.of(watched);
+        let (detail, is_closest) = (interval(watched, &estimate), closest == Some(index));
+        Bar {
+            caption: if is_closest { "closest".into() } else { String::new() },
+            color: if is_closest { CLOSEST } else { Color::default() },
+            interval: detail.is_some().then_some(estimate.interval),
+            detail: detail.unwrap_or_default(),
+            target: sweep.target,
+            ..Bar::new(&sweep.points[index].values[0], estimate.value, amount(watched, estimate.value))
         }
     };
-    let estimates = shown.iter().map(|index| sweep.points[*index].reading.of(&sweep.watched));
-    let mut points: Vec<_> = places.into_iter().zip(estimates).collect();
-    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let bars: Vec<_> = spread_around(sweep.points.len(), MAX_BARS, closest).into_iter().map(bar).collect();
     html! {
-        (curve(x, &points, &sweep.watched, sweep.target).render())
-        (left_out(sweep.points.len(), MAX_CURVE_POINTS, "points, evenly"))
+        .chart-head {
+            span.axis-title.upright { (name(path)) }
+            @if let Some(target) = sweep.target { span.key style=(TARGET.style()) { "Target: " (amount(watched, target)) } }
+        }
+        @match watched {
+            Watched::Team(_) => (bars::rates(quantity(watched), &bars)),
+            Watched::Metric(_) => (bars::amounts(quantity(watched), &bars)),
+        }
+        (left_out(sweep.points.len(), MAX_BARS, "values, evenly"))
     }
 }
 
 fn sweep_map(sweep: &Sweep, rows: &skirmish_lab::Axis, columns: &skirmish_lab::Axis) -> Markup {
-    let watched = &sweep.watched;
-    let (down, across) =
-        (spread(rows.values.len(), MAX_HEAT_ROWS), spread(columns.values.len(), MAX_HEAT_COLUMNS));
+    let (watched, closest, width) = (&sweep.watched, sweep.closest(), columns.values.len());
+    let down = spread_around(rows.values.len(), MAX_HEAT_ROWS, closest.map(|index| index / width));
+    let across = spread_around(width, MAX_HEAT_COLUMNS, closest.map(|index| index % width));
     let cell = |index: usize| {
         let estimate = sweep.points.get(index)?.reading.of(watched);
         let text = if matches!(watched, Watched::Team(_)) {
@@ -168,10 +234,11 @@ fn sweep_map(sweep: &Sweep, rows: &skirmish_lab::Axis, columns: &skirmish_lab::A
         } else {
             rounded(estimate.value)
         };
-        let detail = interval(watched, &estimate).unwrap_or_else(|| amount(watched, estimate.value));
-        Some(Cell { value: estimate.value, text, detail, marked: false })
+        let is_closest = closest == Some(index);
+        let details = interval(watched, &estimate).into_iter().chain(is_closest.then(|| "closest".into()));
+        Some(Cell { value: estimate.value, text, details: details.collect(), marked: is_closest })
     };
-    let row = |row: &usize| across.iter().map(|column| cell(row * columns.values.len() + column)).collect();
+    let row = |row: &usize| across.iter().map(|column| cell(row * width + column)).collect();
     let mut cells: Vec<Vec<_>> = down.iter().map(row).collect();
     if let Some(target) = sweep.target {
         mark_crossings(&mut cells, target);
@@ -188,7 +255,7 @@ fn sweep_map(sweep: &Sweep, rows: &skirmish_lab::Axis, columns: &skirmish_lab::A
     html! {
         (map.render(|value| amount(watched, value)))
         @if let Some(target) = sweep.target {
-            p.lead { "Outlined cells are the nearest to the target, " (amount(watched, target)) ", wherever it is crossed." }
+            p.lead { "Outlined are the closest cell and, wherever the target of " (amount(watched, target)) " is crossed, the nearer one." }
         }
         (left_out(rows.values.len(), MAX_HEAT_ROWS, "rows, evenly"))
         (left_out(columns.values.len(), MAX_HEAT_COLUMNS, "columns, evenly"))
@@ -217,7 +284,7 @@ fn mark_crossings(cells: &mut [Vec<Option<Cell>>], target: f64) {
                     .into_iter()
                     .filter_map(excess)
                     .any(|other| own * other < 0.0 && own.abs() <= other.abs());
-            cells[row][column].iter_mut().for_each(|cell| cell.marked = marked);
+            cells[row][column].iter_mut().for_each(|cell| cell.marked |= marked);
         }
     }
 }

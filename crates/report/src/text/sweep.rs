@@ -62,10 +62,7 @@ fn estimate_fields(estimate: Option<&Estimate>) -> [Field; 3] {
 impl Report for Sweep {
     fn text(&self, look: Look) -> String {
         let result = |point: &SweepPoint| point.reading.of(&self.watched);
-        let distance = |index: &usize, target: f64| (result(&self.points[*index]).value - target).abs();
-        let closest = self.target.and_then(|target| {
-            (0..self.points.len()).min_by(|a, b| distance(a, target).total_cmp(&distance(b, target)))
-        });
+        let closest = self.closest();
         let mut notes = method(self.method, "");
         let table = match &self.axes[..] {
             [down, across] => {

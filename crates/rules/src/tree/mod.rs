@@ -7,12 +7,15 @@
 #[cfg(test)]
 mod against_ron;
 mod de;
+mod diff;
 mod merge;
 mod print;
 mod read;
 mod set;
 
 pub(crate) use de::{NAME_OR, Raw, Spanned, deserialize};
+pub use diff::Edit;
+pub(crate) use diff::edits;
 pub(crate) use read::read;
 pub(crate) use set::{apply_setting, replaced_by};
 

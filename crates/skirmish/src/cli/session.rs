@@ -93,7 +93,13 @@ impl Session {
             }
         }
         let command = self.command(self.arguments.iter().skip(1).map(String::as_str));
-        Provenance { files, seed, version: env!("CARGO_PKG_VERSION").into(), command, replay: None }
+        Provenance {
+            files,
+            seed,
+            version: env!("CARGO_PKG_VERSION").into(),
+            command,
+            ..Provenance::default()
+        }
     }
 
     /// A command of this program, quoted for a shell.

@@ -3,22 +3,12 @@
 const STEP_MILLISECONDS = 450;
 
 const byId = (id) => document.getElementById(id);
-const [log, scrubber, filter, playButton] = ["log", "scrubber", "filter", "play"].map(byId);
-const lines = [...log.children];
-const cards = [...document.querySelectorAll(".card")];
-const chart = document.querySelector(".chart");
-// For each step, the new state of each character that it changes.
-const changes = JSON.parse(byId("stage").dataset.changes);
-const lastStep = lines.length - 1;
-
-let current = 0;
-let timer = null;
+const concerns = (line) => line.dataset.concerns.split(" ");
+const isHeading = (line) => line.classList.contains("heading");
 
 function element(tag, className, text = "") {
   return Object.assign(document.createElement(tag), { className, textContent: text });
 }
-
-const concerns = (line) => line.dataset.concerns.split(" ");
 
 function drawPool([name, now, max]) {
   const pool = element("div", "pool");
@@ -30,124 +20,185 @@ function drawPool([name, now, max]) {
 }
 
 function drawCard(card, state, active) {
-  const down = state !== undefined && state.pools[0][1] <= 0;
-  const condition = state === undefined ? ["not here yet"] : state.gone ? ["gone"] : down ? ["defeated"] : null;
+  card.hidden = !state;
+  if (!state) return;
+  const condition = state.gone ? ["gone"] : state.pools[0][1] <= 0 ? ["defeated"] : null;
   card.classList.toggle("out", condition !== null);
   card.classList.toggle("active", active);
-  card.querySelector(".level").textContent = state ? `· level ${state.level}` : "";
-  card.querySelector(".pools").replaceChildren(...(state?.pools ?? []).map(drawPool));
+  card.querySelector(".level").textContent = `· level ${state.level}`;
+  card.querySelector(".pools").replaceChildren(...state.pools.map(drawPool));
   const badges = (condition ?? state.statuses).map((status) => element("span", "badge", status));
   card.querySelector(".statuses").replaceChildren(...badges);
 }
 
-// Scrolls the log alone: `scrollIntoView` would move the page too.
-function reveal(line) {
-  const top = line.offsetTop - log.scrollTop;
-  if (!line.hidden && (top < 0 || top + line.firstChild.offsetHeight > log.clientHeight)) {
-    log.scrollTop = line.offsetTop - log.clientHeight / 2;
-  }
-}
+// Sets the player going, with the keys that are pressed within `host`. Returns what stops it.
+function start(host) {
+  const player = byId("player");
+  const [log, scrubber, filter, playButton] = ["log", "scrubber", "filter", "play"].map(byId);
+  const lines = [...log.children];
+  const cards = [...player.querySelectorAll(".card")];
+  const chart = player.querySelector(".chart");
+  // For each step, the new state of each card that it changes; null takes the card away.
+  const changes = JSON.parse(byId("stage").dataset.changes);
+  const lastStep = lines.length - 1;
 
-function show(step) {
-  lines[current].removeAttribute("aria-current");
-  current = Math.min(Math.max(step, 0), lastStep);
-  const line = lines[current];
-  const states = Object.assign({}, ...changes.slice(0, current + 1));
+  let current = 0;
+  let timer = null;
+
+  // Scrolls the log alone: `scrollIntoView` would move the page too.
+  function reveal(line) {
+    const top = line.offsetTop - log.scrollTop;
+    if (!line.hidden && (top < 0 || top + line.firstChild.offsetHeight > log.clientHeight)) {
+      log.scrollTop = line.offsetTop - log.clientHeight / 2;
+    }
+  }
+
+  function show(step) {
+    lines[current].removeAttribute("aria-current");
+    current = Math.min(Math.max(step, 0), lastStep);
+    const line = lines[current];
+    const states = Object.assign({}, ...changes.slice(0, current + 1));
+    for (const card of cards) {
+      drawCard(card, states[card.dataset.who], concerns(line)[0] === card.dataset.who);
+    }
+    line.setAttribute("aria-current", "step");
+    scrubber.value = current;
+    byId("position").textContent = `Step ${current} of ${lastStep}`;
+    byId("now").textContent = line.querySelector(".line").textContent;
+    chart.style.setProperty("--progress", current / Math.max(lastStep, 1));
+    reveal(line);
+  }
+
+  // The nearest step in a direction whose line passes the test, or else the end in that direction.
+  function nearest(direction, wanted = (line) => !line.hidden) {
+    let step = current + direction;
+    while (step > 0 && step < lastStep && !wanted(lines[step])) step += direction;
+    return step;
+  }
+
+  function pause() {
+    clearInterval(timer);
+    timer = null;
+    playButton.textContent = "Play";
+  }
+
+  function togglePlay() {
+    if (timer !== null) return pause();
+    if (current === lastStep) show(0);
+    playButton.textContent = "Pause";
+    timer = setInterval(() => {
+      show(nearest(1));
+      if (current === lastStep) pause();
+    }, STEP_MILLISECONDS);
+  }
+
+  function giveUpFocus(control) {
+    control.blur();
+    host.focus({ preventScroll: true });
+  }
+
+  function go(step) {
+    pause();
+    show(step);
+  }
+
+  function applyFilter() {
+    const who = filter.value;
+    for (const line of lines) {
+      line.hidden = who !== "" && !isHeading(line) && !concerns(line).includes(who);
+    }
+    for (const card of cards) card.classList.toggle("chosen", card.dataset.who === who);
+    for (const drawing of chart.querySelectorAll(".drawing")) {
+      const traces = drawing.querySelectorAll('polyline[opacity="0.25"]');
+      traces.forEach((trace, index) => trace.classList.toggle("chosen", String(index) === who));
+    }
+    reveal(lines[current]);
+  }
+
+  function toggleWhy() {
+    pause();
+    const why = lines[current].querySelector("details");
+    if (why) why.open = !why.open;
+  }
+
+  const buttons = {
+    first: () => go(0),
+    back: () => go(nearest(-1)),
+    play: togglePlay,
+    next: () => go(nearest(1)),
+    last: () => go(lastStep),
+  };
+  const keys = {
+    Home: buttons.first,
+    ArrowLeft: buttons.back,
+    " ": togglePlay,
+    ArrowRight: buttons.next,
+    End: buttons.last,
+    Enter: toggleWhy,
+  };
+  const shiftedKeys = { ArrowLeft: () => go(nearest(-1, isHeading)), ArrowRight: () => go(nearest(1, isHeading)) };
+
+  for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
+  scrubber.addEventListener("input", () => go(scrubber.valueAsNumber));
+  filter.addEventListener("change", applyFilter);
+
+  host.onkeydown = (event) => {
+    const action = (event.shiftKey ? shiftedKeys : keys)[event.key];
+    const focused = event.target.tagName;
+    const taken = focused === "SELECT" || ([" ", "Enter"].includes(event.key) && ["BUTTON", "SUMMARY"].includes(focused));
+    if (action && !taken && !event.altKey && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      // A line that is no longer the current one must not keep Enter for itself.
+      if (focused === "SUMMARY") giveUpFocus(event.target);
+      action();
+    }
+  };
+
+  // Nor must a button that was clicked. One that was reached by the keyboard does.
+  player.addEventListener("click", (event) => {
+    const control = event.target.closest("button, summary");
+    if (control && event.detail > 0) giveUpFocus(control);
+  });
+
+  byId("defeats").addEventListener("click", ({ target }) => target.value && go(Number(target.value)));
+
+  // `toggle` does not bubble, so it is caught on its way down.
+  log.addEventListener("toggle", ({ target }) => target.open && target.scrollIntoView({ block: "nearest" }), true);
+
+  log.addEventListener("click", (event) => {
+    const line = event.target.closest(".line");
+    if (line) go(lines.indexOf(line.closest("li")));
+  });
+
   for (const card of cards) {
-    drawCard(card, states[card.dataset.who], concerns(line)[0] === card.dataset.who);
+    card.addEventListener("click", () => {
+      filter.value = filter.value === card.dataset.who ? "" : card.dataset.who;
+      applyFilter();
+    });
   }
-  line.setAttribute("aria-current", "step");
-  scrubber.value = current;
-  byId("position").textContent = `Step ${current} of ${lastStep}`;
-  byId("now").textContent = line.querySelector(".line").textContent;
-  chart.style.setProperty("--progress", current / Math.max(lastStep, 1));
-  reveal(line);
-}
 
-// The nearest step in a direction whose line passes the test, or else the end in that direction.
-function nearest(direction, wanted = (line) => !line.hidden) {
-  let step = current + direction;
-  while (step > 0 && step < lastStep && !wanted(lines[step])) step += direction;
-  return step;
-}
-
-function pause() {
-  clearInterval(timer);
-  timer = null;
-  playButton.textContent = "Play";
-}
-
-function togglePlay() {
-  if (timer !== null) return pause();
-  if (current === lastStep) show(0);
-  playButton.textContent = "Pause";
-  timer = setInterval(() => {
-    show(nearest(1));
-    if (current === lastStep) pause();
-  }, STEP_MILLISECONDS);
-}
-
-function go(step) {
-  pause();
-  show(step);
-}
-
-function applyFilter() {
-  const who = filter.value;
-  for (const line of lines) {
-    line.hidden = who !== "" && !isHeading(line) && !concerns(line).includes(who);
-  }
-  for (const card of cards) card.classList.toggle("chosen", card.dataset.who === who);
   for (const drawing of chart.querySelectorAll(".drawing")) {
-    const traces = drawing.querySelectorAll('polyline[opacity="0.25"]');
-    traces.forEach((trace, index) => trace.classList.toggle("chosen", String(index) === who));
+    drawing.addEventListener("click", (event) => {
+      const box = drawing.getBoundingClientRect();
+      const [left, width] = ["--plot-left", "--plot-width"].map((name) => parseFloat(drawing.style.getPropertyValue(name)));
+      go(Math.round(((((event.clientX - box.left) / box.width) * 100 - left) / width) * lastStep));
+    });
   }
-  reveal(lines[current]);
+
+  show(0);
+  return pause;
 }
 
-const isHeading = (line) => line.classList.contains("heading");
-const buttons = {
-  first: () => go(0),
-  back: () => go(nearest(-1)),
-  play: togglePlay,
-  next: () => go(nearest(1)),
-  last: () => go(lastStep),
-};
-const keys = { Home: buttons.first, ArrowLeft: buttons.back, " ": togglePlay, ArrowRight: buttons.next, End: buttons.last };
-const shiftedKeys = { ArrowLeft: () => go(nearest(-1, isHeading)), ArrowRight: () => go(nearest(1, isHeading)) };
-
-for (const [id, action] of Object.entries(buttons)) byId(id).addEventListener("click", action);
-scrubber.addEventListener("input", () => go(scrubber.valueAsNumber));
-filter.addEventListener("change", applyFilter);
-
-document.addEventListener("keydown", (event) => {
-  const action = (event.shiftKey ? shiftedKeys : keys)[event.key];
-  const focused = event.target.tagName;
-  const taken = focused === "SELECT" || (event.key === " " && ["BUTTON", "SUMMARY"].includes(focused));
-  if (action && !taken && !event.altKey && !event.ctrlKey && !event.metaKey) {
-    event.preventDefault();
-    action();
-  }
-});
-
-log.addEventListener("click", (event) => {
-  const line = event.target.closest(".line");
-  if (line) go(lines.indexOf(line.closest("li")));
-});
-
-for (const card of cards) {
-  card.addEventListener("click", () => {
-    filter.value = filter.value === card.dataset.who ? "" : card.dataset.who;
-    applyFilter();
+// A page of many battles keeps each in a template, and plays one at a time in its dialog.
+const dialog = document.querySelector("dialog");
+if (dialog === null) start(document.body);
+for (const button of document.querySelectorAll(".watch")) {
+  button.addEventListener("click", () => {
+    dialog.replaceChildren(byId(`battle-${button.value}`).content.cloneNode(true));
+    dialog.showModal();
+    dialog.focus();
+    dialog.scrollTop = 0;
+    dialog.addEventListener("close", start(dialog), { once: true });
+    byId("close").addEventListener("click", () => dialog.close());
   });
 }
-
-for (const drawing of chart.querySelectorAll(".drawing")) {
-  drawing.addEventListener("click", (event) => {
-    const box = drawing.getBoundingClientRect();
-    const [left, width] = ["--plot-left", "--plot-width"].map((name) => parseFloat(drawing.style.getPropertyValue(name)));
-    go(Math.round(((((event.clientX - box.left) / box.width) * 100 - left) / width) * lastStep));
-  });
-}
-
-show(0);

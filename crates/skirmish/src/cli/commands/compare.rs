@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use skirmish_report::html::{Provenance, Sides};
 
 use crate::cli::args::{self, Seed, Settings};
 use crate::cli::failure::{Ended, Failure, Verdict};
@@ -54,7 +55,11 @@ impl Compare {
         let comparison = session.in_lab(self.threads, Work::battles(Some(2 * self.battles)), |lab| {
             lab.compare(&first, &second, seed, self.battles)
         })?;
-        let provenance = session.provenance(&[&first, &second], Some(seed));
+        let sides = delivery.page.is_some().then(|| Sides {
+            files: [&first, &second].map(|scenario| scenario.program().name().into()),
+            edits: first.program().edits(second.program()),
+        });
+        let provenance = Provenance { sides, ..session.provenance(&[&first, &second], Some(seed)) };
         delivery.deliver(&comparison, &provenance, Verdict::Done.unless_partial(comparison.partial))
     }
 }

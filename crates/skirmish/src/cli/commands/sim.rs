@@ -1,10 +1,12 @@
 //! `skirmish sim` and `skirmish merge`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::Args;
 use skirmish_lab::{Shard, SimOptions};
-use skirmish_report::html::Provenance;
+use skirmish_report::html::{Provenance, Replay, Replays, battles_to_watch};
+use skirmish_report::words::grouped;
 
 use crate::Scenario;
 use crate::cli::args::{self, Input, MAX_BATTLES, Seed};
@@ -13,6 +15,8 @@ use crate::cli::session::{Delivery, Format, Outputs, Session, Threads, Work};
 use crate::cli::{destination, output, watch};
 
 const DEFAULT_BATTLES: u64 = 10_000;
+/// A longer battle is not replayed for the page, so that the page does not hold up the result.
+const MAX_REPLAY_EVENTS: u64 = 100_000;
 
 /// Run many battles: win rates with intervals, and what led to them
 #[derive(Args)]
@@ -102,12 +106,36 @@ impl Sim {
         let (file, seed) = (self.input.file.to_string_lossy(), options.seed.to_string());
         let settings = self.input.settings.settings.iter().flat_map(|setting| ["--set", setting]);
         let replay = Some(session.command(["run", &file, "--seed", &seed].into_iter().chain(settings)));
+        let mut replays = Replays::new();
+        if delivery.page.is_some() {
+            for (_, battle) in battles_to_watch(&sim) {
+                replays.entry(battle).or_insert_with(|| record(session, scenario, options.seed, battle));
+            }
+        }
         self.outputs.deliver(
             &delivery,
             &sim,
-            &Provenance { replay, ..session.provenance(&[scenario], Some(options.seed)) },
+            &Provenance { replay, replays, ..session.provenance(&[scenario], Some(options.seed)) },
         )
     }
+}
+
+/// A battle for the page, or why it cannot be there. A fault in a message shows only now, and must not cost the result.
+fn record(session: &Session, scenario: &Scenario, seed: u64, battle: u64) -> Result<Arc<Replay>, String> {
+    let failed = || "It stops at an error, which this command shows.".to_owned();
+    let (explained, mut replay) = (scenario.program().explained().map_err(|_| failed())?, Replay::default());
+    let played = skirmish_lab::replay(&session.engine.extensions, &explained, seed, battle, |event| {
+        if event.id > MAX_REPLAY_EVENTS {
+            return Err(format!(
+                "It has over {} events; add --html FILE to this command.",
+                grouped(MAX_REPLAY_EVENTS)
+            ));
+        }
+        replay.push(&event);
+        Ok(())
+    });
+    played.map_err(|_| failed())??;
+    Ok(Arc::new(replay))
 }
 
 /// Put the parts of a `sim --shard` together, into exactly what one `sim` would have printed

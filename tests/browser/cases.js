@@ -1,0 +1,226 @@
+// What each page in `cases/` must do. `tests/suite/pages.rs` has their scenarios and commands.
+
+import assert from "node:assert/strict";
+
+const line = (page, text) => page.locator("#log li", { has: page.locator(".line", { hasText: text }) }).first();
+const why = async (page, text) => (await line(page, text).locator("pre").allTextContents()).join();
+const stepOf = (item) => item.evaluate((item) => [...item.parentNode.children].indexOf(item));
+const goTo = async (page, text) => page.locator("#scrubber").fill(String(await stepOf(line(page, text))));
+const texts = async (items) => (await items.allInnerTexts()).map((text) => text.trim().replace(/\s+/g, " "));
+const cards = (page) => texts(page.locator(".card:visible strong"));
+const section = (page, title) => page.locator("section", { has: page.getByRole("heading", { name: title }) });
+const numbered = (name, from, to) => Array.from({ length: to - from + 1 }, (_, index) => `${name} ${from + index}`);
+const fill = (bar) => bar.locator(".fill").evaluate((fill) => getComputedStyle(fill).backgroundColor);
+const PARTY = ["Brenna", "Isolde", "Osric"];
+const [BLUE, ORANGE, GREEN] = ["#0072B2", "#D55E00", "#009E73"];
+
+// The bold lines of one colour in the wide chart, each as its heights in pixels from the top.
+function heights(page, color) {
+  const lines = page.locator(`.drawing.wide polyline[stroke="${color}"][stroke-width="2"]`);
+  return lines.evaluateAll((lines) => lines.map((line) => [...line.points].map((point) => point.y)));
+}
+
+export const cases = {
+  dungeon: {
+    async "a heading has no working but the turn order"(page) {
+      assert.equal(await why(page, "== Crypt =="), "");
+      assert.match(await why(page, "Round 1"), /^Brenna: initiative/);
+      const working = await page.locator("#log .heading:not(:last-child) pre").allTextContents();
+      assert.deepEqual(working.join("\n").split("\n").filter((text) => !/^ |: initiative = /.test(text)), []);
+    },
+
+    async "a roll that failed in one turn does not open the next"(page) {
+      const working = await page.locator("#log pre").allTextContents();
+      const choices = working.filter((text) => /^chose /m.test(text));
+      assert(choices.length > 20);
+      assert.deepEqual(choices.filter((text) => text.startsWith("if ")), []);
+    },
+
+    async "the cards are those of the current fight"(page) {
+      for (const [text, others] of [
+        ["Victory for party", numbered("Goblin", 1, 6)],
+        ["== Crypt ==", numbered("Skeleton", 1, 6)],
+        ["== Lair ==", ["Troll"]],
+        ["== Guardroom ==", numbered("Goblin", 1, 6)],
+      ]) {
+        await goTo(page, text);
+        assert.deepEqual(await cards(page), [...PARTY, ...others], text);
+      }
+    },
+
+    async "each wave is charted from full health"(page) {
+      const [[full]] = await heights(page, BLUE);
+      assert.deepEqual((await heights(page, ORANGE)).map(([first]) => first), [full, full, full]);
+      const ticks = (await page.locator(".drawing.wide text").allTextContents()).map((text) => text.trim());
+      assert.deepEqual(ticks.filter((text) => !text.endsWith("%")), ["Guardroom", "Crypt", "Lair"]);
+    },
+
+    async "defeats are marked on the scrubber"(page) {
+      const marks = page.locator("#defeats button");
+      assert.equal(await marks.count(), await page.locator("#log .line", { hasText: "is defeated" }).count());
+      const step = await stepOf(line(page, "is defeated"));
+      const [mark, scrubber] = await Promise.all([marks.first(), page.locator("#scrubber")].map((part) => part.boundingBox()));
+      await page.mouse.click(mark.x + mark.width / 2, scrubber.y + scrubber.height / 2);
+      assert(Math.abs((await page.inputValue("#scrubber")) - step) <= 2, "the mark is under its place");
+      await page.keyboard.press("Home");
+      await marks.first().click();
+      assert.equal(await page.inputValue("#scrubber"), String(step));
+    },
+
+    async "Enter opens the current why, in full view"(page) {
+      const shown = page.locator("#log pre:visible");
+      for (const viewport of [{ width: 1100, height: 800 }, { width: 375, height: 700 }]) {
+        await page.setViewportSize(viewport);
+        const step = await stepOf(line(page, "Skeleton 1 takes"));
+        await page.locator("#scrubber").fill(String(step - 1));
+        await page.click("#next");
+        await page.keyboard.press("Enter");
+        assert.deepEqual(await shown.allTextContents(), [await why(page, "Skeleton 1 takes")]);
+        await page.waitForFunction(() => {
+          const working = document.querySelector("#log [open] pre");
+          const { left, top, bottom } = working.getBoundingClientRect();
+          return [top + 3, bottom - 3].every((y) => document.elementFromPoint(left + 20, y) === working);
+        });
+        await page.keyboard.press("Enter");
+        assert.equal(await shown.count(), 0);
+      }
+    },
+  },
+
+  ailments: {
+    async "burning and poison say where they come from"(page) {
+      const [fire, poison] = [await stepOf(line(page, "catches fire")), await stepOf(line(page, "is Poisoned"))];
+      assert.equal(await why(page, "Guard 1 burns for"), `5 fire damage from Burning, which Witch applied at step ${fire}`);
+      assert.equal(await why(page, "Guard 1 loses"), `4 poison damage from Poisoned, which Witch applied at step ${poison}`);
+    },
+
+    async "following a character keeps the action that hit it"(page) {
+      await page.selectOption("#filter", { label: "Guard 2" });
+      const lines = await texts(page.locator("#log li:not(.heading):visible .line"));
+      assert.deepEqual(lines.slice(0, 2), ["Witch casts Blight", "Guard 2 catches fire"]);
+      assert.deepEqual(lines.filter((text) => text.includes("Guard 1")), []);
+    },
+  },
+
+  silent: {
+    async "a silent action explains its own first line, and an Expect that holds explains none"(page) {
+      assert.match(await why(page, "A swings"), /^chose attack \(characters\.A[^\n]*$/);
+      assert.match(await why(page, "B swings"), /^chose attack \(characters\.B[^\n]*$/);
+      assert.equal(await why(page, "B takes"), "damage = 1d1[1] = 1");
+      assert.deepEqual((await page.locator("#log pre").allTextContents()).filter((text) => text.includes("expected")), []);
+    },
+  },
+
+  crowd: {
+    async "those without a card count in the chart"(page) {
+      // The twelve with cards fall first, and 8 of 20 are left.
+      const [[full], [team]] = [(await heights(page, BLUE))[0], await heights(page, ORANGE)];
+      const none = await page.locator('.drawing.wide polyline[opacity="0.25"]').last().evaluate((line) => [...line.points].at(-1).y);
+      assert(Math.abs((none - team.at(-1)) / (none - full) - 0.4) < 0.01);
+    },
+  },
+
+  summons: {
+    async "the fallen make way for newcomers"(page) {
+      await page.keyboard.press("End");
+      const shown = await cards(page);
+      assert(shown.includes("Caller") && shown.includes("Imp 20") && !shown.includes("Imp 1"), shown.join());
+    },
+  },
+
+  sim: {
+    async "its battles open from the page"(page) {
+      for (const [title, winner] of [["A typical battle", "party"], ["The closest", "\\w+"], ["An upset", "dungeon"]]) {
+        await page.getByRole("button", { name: title }).click();
+        const number = (await page.locator(`dt:text("${title}") + dd code`).innerText()).split(" ").at(-1);
+        assert.match(await page.innerText("dialog h2"), new RegExp(`^Battle ${number}: Victory for ${winner} `));
+        await page.keyboard.press("ArrowRight");
+        await page.click("#next");
+        await page.keyboard.press("ArrowRight");
+        assert.match(await page.innerText("#position"), /^Step 3 of/);
+        await page.keyboard.press("End");
+        assert.match((await texts(page.locator(".line", { hasText: "Victory for" }))).at(-1), new RegExp(winner));
+        assert(await page.locator("dialog").evaluate((dialog) => dialog.scrollWidth <= dialog.clientWidth));
+        await page.click("#play");
+        await (winner === "party" ? page.keyboard.press("Escape") : page.click("#close"));
+        assert(!(await page.isVisible("#log")));
+        await page.setViewportSize({ width: 375, height: 700 });
+      }
+    },
+
+    async "characters show their team"(page) {
+      for (const [who, team] of [["Isolde", "party"], ["Troll", "dungeon"]]) {
+        for (const title of ["Damage by character", "Death rates"]) {
+          const bar = section(page, title).locator(".bar", { hasText: who });
+          assert.deepEqual(await texts(bar.locator(".label")), [`${who} ${team}`]);
+          assert.equal(await fill(bar), await fill(section(page, "Who wins").locator(".bar", { hasText: team })));
+        }
+      }
+    },
+  },
+
+  "sim-fault": {
+    async "a battle that cannot be replayed leaves the result and the command"(page) {
+      assert.match(await section(page, "Battles to watch").innerText(), /stops at an error[^]*--battle 0/);
+      assert.equal(await page.locator(".watch").count(), 0);
+    },
+  },
+
+  "compare-set": {
+    async "the change stands with the headline"(page) {
+      assert.deepEqual(await texts(page.locator("header .edit")), [
+        "characters.B.stats.power 0 → 3",
+        "classes.Other.stats.max_health not set → 12",
+      ]);
+    },
+  },
+
+  "compare-spawn": {
+    async "a character that is spawned goes by its name"(page) {
+      assert.deepEqual(await texts(page.locator("header .edit")), ["characters.Troll.level 3 → 5"]);
+    },
+  },
+
+  "compare-files": {
+    async "so does the difference between two files"(page) {
+      assert.match(await page.innerText("header"), /the first, duel\.ron, to the second, harder\.ron/);
+      assert.deepEqual(await texts(page.locator("header .edit")), ['attack.0.amount "1d4 + power" → "1d6 + power"']);
+    },
+  },
+
+  "sweep-numbers": {
+    async "the closest value is marked"(page) {
+      assert.match(await page.innerText(".figures"), /Closest value\s+6\s/);
+      assert.deepEqual(await texts(page.locator("tbody th")), ["2", "4", "6 (closest)", "8"]);
+      const place = (circle) => circle.evaluate((circle) => [circle.cx.baseVal.value, circle.cy.baseVal.value]);
+      const [ring, dots] = [`[stroke="${GREEN}"]`, `[fill="${BLUE}"]`].map((kind) => page.locator(`.wide circle${kind}`));
+      assert.deepEqual(await place(ring), await place(dots.nth(2)));
+    },
+  },
+
+  "sweep-names": {
+    async "names get bars, and no line between them"(page) {
+      assert.deepEqual(await texts(page.locator(".bar .label")), ["Giant", "Knight closest", "Rat"]);
+      // Their health is 100, 10 and 1, on an axis up to 100.
+      assert.deepEqual(await page.locator(".fill").evaluateAll((all) => all.map((fill) => fill.style.width)), ["100%", "10%", "1%"]);
+      assert.equal(await page.locator("svg").count(), 0);
+    },
+  },
+
+  matchups: {
+    async "pairs tied at 100% are told apart"(page) {
+      // Each deals 1 a turn. The winner is hit as often as the loser has health, or once less if it goes first.
+      assert.deepEqual(await texts(section(page, "One-sided pairs").locator(".label, .value")), [
+        "Giant over Rat", "99.5% in 1.0 rounds",
+        "Knight over Rat", "95.0% in 1.0 rounds",
+        "Giant over Knight", "90.5% in 10.0 rounds",
+      ]);
+      assert.match(await page.locator(".heat tbody tr").nth(1).locator("td").last().innerText(), /^100%[^]*keeps 95%$/);
+    },
+
+    async "intervals can be read without a mouse"(page) {
+      // Wilson's lower bound for 20 of 20 is 20 / (20 + 1.96²).
+      assert.match(await page.locator(".heat tbody td").nth(1).innerText(), /83\.9–100(\.0)?%/);
+    },
+  },
+};
