@@ -75,11 +75,12 @@ fn tuning_finds_fractions_and_whole_numbers() {
 }
 
 #[test]
-fn tuning_says_when_the_range_cannot_reach_the_target() {
+fn tuning_says_what_it_tried_when_no_value_reaches_the_target() {
     let ran = coin("tune --vary constants.p=0.1..0.3 --target 0.9 -n 500");
     assert_eq!(ran.code, Some(1));
     assert!(
-        ran.out.starts_with("This range cannot bring") && ran.out.contains("constants.p=0.3"),
+        ran.out.starts_with("None of the 9 values tried from 0.1 to 0.3 brings")
+            && ran.out.contains("constants.p=0.3"),
         "{}",
         ran.out
     );
@@ -131,4 +132,23 @@ fn a_test_says_when_its_sample_is_too_small_to_decide() {
     let ran = coin(r#"test -n 20 --set expect=[WinRate(team:"A",min:0.45,max:0.55)]"#);
     let unwrapped = ran.out.split_whitespace().collect::<Vec<_>>().join(" ");
     assert!(unwrapped.contains("too small to decide") && ran.out.contains("1 too close"), "{}", ran.out);
+}
+
+#[test]
+fn rounds_and_actions_can_be_watched_without_being_declared() {
+    // Each blow takes 1 health and A strikes first, so with 3 health each A wins with the 5th, in round 3.
+    let fight = "--set actions=[Fight()] --set constants.p=1 --vary stats.max_health=3,4";
+    for (metric, means) in [("rounds", [3.0, 4.0]), ("actions", [5.0, 7.0])] {
+        for method in ["-n 5", "--exact"] {
+            let report = coin(&format!("sweep {fight} --metric {metric} {method} --format json")).json();
+            assert_eq!(
+                [0, 1].map(|point| number(&report, &format!("/points/{point}/metrics/{metric}/value"))),
+                means
+            );
+        }
+    }
+    let tune =
+        "tune --set actions=[Fight()] --set constants.p=1 --vary stats.max_health=1..20 -n 5 --format json";
+    assert_eq!(coin(&format!("{tune} --metric actions --target 13")).json()["value"], 7.0);
+    coin(&format!("{tune} --metric round --target 3")).refused(&["did you mean `rounds`"]);
 }

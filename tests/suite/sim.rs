@@ -207,24 +207,9 @@ fn the_documented_recipe_for_gnu_parallel_gives_the_single_run() {
 #[test]
 #[cfg(target_os = "linux")]
 fn ctrl_c_reports_exactly_the_battles_done_so_far() {
-    let child = program()
-        .args(["sim", DUEL, "-n", "1e11", "--format", "json"])
-        .stdout(std::process::Stdio::piped())
-        .spawn()
-        .unwrap();
-    // Its handler is in place once it catches SIGINT, and battles are under way once it has used some time.
-    let ready = || {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
-        let field = |number: usize| stat.split(' ').nth(number - 1).unwrap().parse::<u64>().unwrap();
-        field(34) & 2 != 0 && field(14) >= 20
-    };
-    while !ready() {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
-    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    let output = child.wait_with_output().unwrap();
-    let mut partial: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!((output.status.code(), &partial["partial"]), (Some(130), &json!(true)));
+    let ran = crate::support::interrupted(program().args(["sim", DUEL, "-n", "1e11", "--format", "json"]));
+    let mut partial: Value = serde_json::from_str(&ran.out).unwrap();
+    assert_eq!((ran.code, &partial["partial"]), (Some(130), &json!(true)));
     partial["partial"] = json!(false);
     assert_eq!(partial, sim(DUEL, &format!("-n {}", partial["battles"])));
 }

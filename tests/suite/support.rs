@@ -37,6 +37,11 @@ pub(crate) fn piped(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
     finish(program().args(arguments), input.as_ref())
 }
 
+/// Runs a command, whose words have one space between them, on a scenario.
+pub(crate) fn on(scenario: &str, command: &str) -> Ran {
+    piped(&command.split(' ').chain(["-"]).collect::<Vec<_>>(), scenario)
+}
+
 pub(crate) fn finish(command: &mut Command, input: &[u8]) -> Ran {
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
@@ -46,6 +51,28 @@ pub(crate) fn finish(command: &mut Command, input: &[u8]) -> Ran {
         scope.spawn(move || _ = stdin.write_all(input));
         child.wait_with_output().unwrap()
     });
+    ended(output)
+}
+
+/// Runs a command until it is well under way, and then presses Ctrl-C.
+#[cfg(target_os = "linux")]
+pub(crate) fn interrupted(command: &mut Command) -> Ran {
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // Its handler is in place once it catches SIGINT, and battles are under way once it has used some time.
+    let ready = || {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
+        assert!(!stat.contains(") Z "), "it ended by itself");
+        let field = |number: usize| stat.split(' ').nth(number - 1).unwrap().parse::<u64>().unwrap();
+        field(34) & 2 != 0 && field(14) >= 30
+    };
+    while !ready() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    ended(child.wait_with_output().unwrap())
+}
+
+fn ended(output: std::process::Output) -> Ran {
     Ran {
         code: output.status.code(),
         out: String::from_utf8(output.stdout).unwrap(),
@@ -54,6 +81,18 @@ pub(crate) fn finish(command: &mut Command, input: &[u8]) -> Ran {
 }
 
 impl Ran {
+    /// Its output on one line, however that was wrapped.
+    pub(crate) fn unwrapped(&self) -> String {
+        self.out.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// Its output as JSON, given that it ended with this exit code.
+    #[track_caller]
+    pub(crate) fn json_with(&self, code: i32) -> Value {
+        assert_eq!(self.code, Some(code), "{}\n{}", self.out, self.err);
+        serde_json::from_str(&self.out).unwrap()
+    }
+
     /// Its output, given that it succeeded.
     #[track_caller]
     pub(crate) fn ok(self) -> String {
@@ -64,7 +103,7 @@ impl Ran {
     /// Its output as JSON, given that it succeeded.
     #[track_caller]
     pub(crate) fn json(self) -> Value {
-        serde_json::from_str(&self.ok()).unwrap()
+        self.json_with(0)
     }
 
     /// Asserts that it refused its input, with an error that mentions each of `parts`.

@@ -9,9 +9,9 @@ use skirmish_engine::{Ending, Finished};
 use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
 
-use crate::statistics::Moments;
+use crate::statistics::{Moments, Z};
 use crate::workers::{Collector, Workers};
-use crate::{Lab, LabError};
+use crate::{Estimate, Lab, LabError};
 
 /// How many battles' results are held at once.
 const CHUNK: u64 = 32_768;
@@ -26,6 +26,8 @@ pub struct Comparison {
     pub seed: u64,
     /// Whether it was stopped before all that were asked for.
     pub partial: bool,
+    /// Whether the differences are exact: neither scenario has chance in it, or the two are the same.
+    pub exact: bool,
     /// Win rates first, then other endings, length and metrics.
     pub differences: Vec<Difference>,
 }
@@ -48,7 +50,7 @@ pub enum Quantity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
-    /// It is the same in every battle.
+    /// It is known to be the same in every battle.
     Identical,
     /// Its interval includes 0.
     Unclear,
@@ -73,6 +75,8 @@ pub struct Difference {
     pub difference: f64,
     /// The 95% interval of that.
     pub interval: [f64; 2],
+    /// In how many pairs of battles it differed.
+    pub differing: u64,
     /// What that amounts to.
     pub change: Change,
 }
@@ -141,7 +145,7 @@ impl Lab<'_> {
             .chain(common)
             .chain(metrics.map(|name| (Quantity::Metric, name)))
             .collect();
-        let mut totals = vec![[Moments::default(); 3]; subjects.len()];
+        let mut totals = vec![([Moments::default(); 3], 0); subjects.len()];
         [a, b].into_iter().try_for_each(|scenario| self.check_determinism(scenario, seed))?;
         let mut sides =
             [Workers::<Vec<Record>>::new(self, a, seed, false)?, Workers::new(self, b, seed, false)?];
@@ -157,20 +161,30 @@ impl Lab<'_> {
                 workers.all.iter_mut().for_each(|worker| records.append(&mut worker.collected));
                 records.sort_unstable_by_key(|record| record.number);
             }
-            for (&(quantity, name), totals) in subjects.iter().zip(&mut totals) {
+            for (&(quantity, name), (totals, differing)) in subjects.iter().zip(&mut totals) {
                 let [read_a, read_b] = [a, b].map(|scenario| reader(scenario, quantity, name));
                 for (a, b) in records[0].iter().map(&read_a).zip(records[1].iter().map(&read_b)) {
                     totals.iter_mut().zip([a, b, b - a]).for_each(|(total, value)| total.add(value));
+                    *differing += u64::from(a != b);
                 }
             }
             done += records[0].len().min(records[1].len()) as u64;
         }
-        let differences = subjects.into_iter().zip(totals).map(|((quantity, name), totals)| {
-            let [a, b, difference] = totals.map(|total| total.estimate());
+        let uniform = totals.iter().flat_map(|(totals, _)| totals).all(|total| !total.varies());
+        let exact = done > 0
+            && (a.program().identity() == b.program().identity()
+                || (uniform && self.has_no_chance(a, seed)? && self.has_no_chance(b, seed)?));
+        let differences = subjects.into_iter().zip(totals).map(|((quantity, name), (totals, differing))| {
+            let [a, b, difference] = totals;
+            let difference = match quantity {
+                _ if exact => Estimate::exact(difference.mean()),
+                Quantity::WinRate | Quantity::Rate => difference.paired(Z, 1.0).within(1.0),
+                Quantity::Length | Quantity::Metric => difference.paired(Z, a.step()),
+            };
             let change = match difference.interval {
-                _ if totals[2].range() == [0.0; 2] => Change::Identical,
+                _ if exact && differing == 0 => Change::Identical,
                 // A handful of battles that all differ alike prove nothing.
-                _ if done < 10 => Change::Unclear,
+                _ if !exact && done < 10 => Change::Unclear,
                 [low, _] if low > 0.0 => Change::Higher,
                 [_, high] if high < 0.0 => Change::Lower,
                 _ => Change::Unclear,
@@ -178,13 +192,20 @@ impl Lab<'_> {
             Difference {
                 quantity,
                 name: name.into(),
-                first: a.value,
-                second: b.value,
+                first: a.mean(),
+                second: b.mean(),
                 difference: difference.value,
                 interval: difference.interval,
+                differing,
                 change,
             }
         });
-        Ok(Comparison { battles: done, seed, partial: done < battles, differences: differences.collect() })
+        Ok(Comparison {
+            battles: done,
+            seed,
+            partial: done < battles,
+            exact,
+            differences: differences.collect(),
+        })
     }
 }

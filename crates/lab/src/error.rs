@@ -19,6 +19,11 @@ impl LabError {
         self
     }
 
+    /// The same errors, said to have come up with these settings.
+    pub(crate) fn with(self, settings: &[String]) -> Self {
+        if settings.is_empty() { self } else { self.during(&format!("with {}", settings.join(" and "))) }
+    }
+
     /// A fault in one battle.
     pub(crate) fn in_battle(fault: Diagnostic, seed: u64, number: u64) -> Self {
         Self(vec![fault]).during(&format!("in battle {number} of seed {seed}"))

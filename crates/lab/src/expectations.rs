@@ -11,6 +11,10 @@ use skirmish_rules::{Diagnostic, Scenario};
 
 use crate::{CheckReport, Estimate, Lab, LabError, SimOptions, replay};
 
+/// `test` writes the logs of this many battles, unless they come to so many events first.
+const LOGGED_BATTLES: u64 = 100;
+const LOGGED_EVENTS: u64 = 100_000;
+
 /// One expectation, and how it fared.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Judgement {
@@ -118,6 +122,7 @@ impl Lab<'_> {
             scenario,
             &SimOptions { seed, battles: if asks && !exact { battles } else { 1 }, ..SimOptions::default() },
         )?;
+        self.write_logs(scenario, seed, sample.battles())?;
         let mut file = TestFile { battles: sample.battles(), ..TestFile::default() };
         let mut replays_left = 20;
         for (check, report) in program.script.checks.iter().zip(sample.report().checks) {
@@ -170,8 +175,23 @@ impl Lab<'_> {
         Ok(file)
     }
 
+    /// A sample writes no log, so it cannot find a message that has no answer. This does, in the first battles.
+    fn write_logs(&self, scenario: &Scenario, seed: u64, battles: u64) -> Result<(), LabError> {
+        let mut events = 0;
+        for number in 0..battles.min(LOGGED_BATTLES) {
+            let _: Result<(), Infallible> = replay(self.extensions, scenario, seed, number, |_| {
+                events += 1;
+                Ok(())
+            })?;
+            if events >= LOGGED_EVENTS {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Whether a battle draws no dice, so that every other is the same.
-    fn has_no_chance(&self, scenario: &Scenario, seed: u64) -> Result<bool, LabError> {
+    pub(crate) fn has_no_chance(&self, scenario: &Scenario, seed: u64) -> Result<bool, LabError> {
         let mut arena =
             Arena::new(self.extensions, Plan { only: Some(&scenario.program().uses), timed: false })?;
         let battle = arena.add(scenario, &Start { seed, ..Start::default() });

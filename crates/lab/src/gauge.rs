@@ -8,6 +8,9 @@ use skirmish_rules::Scenario;
 use crate::statistics::share;
 use crate::{Estimate, Lab, LabError, SimOptions};
 
+/// The metrics that can be watched without being declared.
+const LENGTHS: [&str; 2] = ["rounds", "actions"];
+
 /// How to measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "method", rename_all = "snake_case")]
@@ -51,16 +54,23 @@ impl Watched {
             }
         };
         match metric {
-            Some(metric) => find("metric", metric, metrics.collect()).map(Self::Metric),
+            Some(metric) => find("metric", metric, metrics.chain(LENGTHS).collect()).map(Self::Metric),
             None => {
                 find("team", team.or(teams.clone().next()).unwrap_or(""), teams.collect()).map(Self::Team)
             }
         }
     }
+
+    /// `rounds` or `actions`, if it is one of those and the scenario has no metric of that name.
+    pub(crate) fn undeclared_length(&self, scenario: &Scenario) -> Option<&str> {
+        let Self::Metric(name) = self else { return None };
+        let declared = scenario.program().script.metrics.iter().any(|metric| metric.name == *name);
+        (LENGTHS.contains(&name.as_str()) && !declared).then_some(name)
+    }
 }
 
 /// What was measured.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Reading {
     /// Each team's win rate.
     pub teams: IndexMap<String, Estimate>,
@@ -92,9 +102,14 @@ impl Lab<'_> {
         scenario: &Scenario,
         settings: &[String],
         method: Method,
+        watched: &Watched,
     ) -> Result<Option<Reading>, LabError> {
         let measure = || match (scenario.with_settings(settings)?, method) {
             (scenario, Method::Sampled { seed, battles }) => {
+                let scenario = match watched.undeclared_length(&scenario) {
+                    Some(length) => scenario.program().with_probe(length, length)?,
+                    None => scenario,
+                };
                 let sample = self.sim(&scenario, &SimOptions { seed, battles, ..SimOptions::default() })?;
                 let report = sample.report();
                 Ok((!report.partial).then(|| Reading {
@@ -114,6 +129,10 @@ impl Lab<'_> {
             (_, Method::Exact { .. }) if self.stopped() => Ok(None),
             (scenario, Method::Exact { max_states }) => {
                 let odds = self.odds(&scenario, max_states)?;
+                let length = watched.undeclared_length(&scenario).map(|length| {
+                    let mean = if length == "rounds" { odds.mean_rounds } else { odds.mean_actions };
+                    (length.to_owned(), Estimate::exact(mean))
+                });
                 Ok(Some(Reading {
                     teams: odds
                         .teams
@@ -124,6 +143,7 @@ impl Lab<'_> {
                         .metrics
                         .into_iter()
                         .map(|(name, metric)| (name, Estimate::exact(metric.mean)))
+                        .chain(length)
                         .collect(),
                     draw_rate: odds.draw_rate,
                     timeout_rate: odds.timeout_rate,
@@ -131,6 +151,6 @@ impl Lab<'_> {
                 }))
             }
         };
-        measure().map_err(|error: LabError| error.during(&format!("with {}", settings.join(" and "))))
+        measure().map_err(|error: LabError| error.with(settings))
     }
 }

@@ -12,6 +12,7 @@ mod expectations;
 mod gauge;
 mod matchups;
 mod odds;
+mod overrides;
 mod replay;
 mod sim;
 mod statistics;
@@ -36,11 +37,11 @@ pub use odds::{DEFAULT_MAX_STATES, FightOdds, Mean, Odds, TeamOdds};
 pub use replay::replay;
 pub use sim::{
     AbilityReport, CharacterReport, CheckReport, FightReport, FightTeam, Found, MetricReport, NeverFired,
-    Replays, Rounds, Sample, Shard, Sim, SimOptions, TeamReport, UnusedTactic, UnusedTrigger,
+    Precision, Replays, Rounds, Sample, Shard, Sim, SimOptions, TeamReport, UnusedTactic, UnusedTrigger,
 };
 pub use statistics::{Estimate, wilson};
 pub use sweep::{Axis, Sweep, SweepPoint};
-pub use tune::{Span, Trial, Tuning};
+pub use tune::{Span, Target, Trial, Tuning};
 
 /// Where and how the work is done. None of it changes an answer.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 /// The 97.5th percentile of the normal distribution.
-const Z: f64 = 1.959_963_984_540_054;
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
 
 /// The 95% Wilson interval for a rate.
 pub fn wilson(successes: u64, trials: u64) -> [f64; 2] {
@@ -36,6 +36,16 @@ pub struct Estimate {
 impl Estimate {
     pub(crate) fn exact(value: f64) -> Self {
         Self { value, interval: [value; 2] }
+    }
+
+    /// The same with an interval that stays within `limit` of 0.
+    pub(crate) fn within(self, limit: f64) -> Self {
+        Self { interval: self.interval.map(|end| end.clamp(-limit, limit)), ..self }
+    }
+
+    /// How far `value` lies outside the interval.
+    pub(crate) fn gap_to(&self, value: f64) -> f64 {
+        (self.interval[0] - value).max(value - self.interval[1]).max(0.0)
     }
 
     pub(crate) fn rate(successes: u64, trials: u64) -> Self {
@@ -76,16 +86,52 @@ impl Moments {
         self.range.unwrap_or_default().map(|end| end as f64 / 1e6)
     }
 
+    /// Whether any two values differ.
+    pub(crate) fn varies(&self) -> bool {
+        self.range.is_some_and(|[low, high]| low != high)
+    }
+
+    pub(crate) fn mean(&self) -> f64 {
+        if self.varies() { self.sum as f64 / self.count as f64 / 1e6 } else { self.range()[0] }
+    }
+
+    fn sum_of_squares(&self) -> f64 {
+        self.squares[0] as f64 * (1_u128 << 64) as f64 + self.squares[1] as f64
+    }
+
     /// The mean, with the normal approximation's interval.
+    ///
+    /// If the values never varied, one that does may just be rare. The interval then allows for as many
+    /// of those as Wilson's does, each off by the value's own size, or by 1 if that is more.
     pub(crate) fn estimate(&self) -> Estimate {
-        let ([low, high], n) = (self.range(), self.count as f64);
-        if low == high {
-            return Estimate::exact(low);
+        let (value, n) = (self.mean(), self.count as f64);
+        if !self.varies() {
+            let reach = value.abs().max(1.0) * wilson(0, self.count)[1];
+            return Estimate { value, interval: [value - reach, value + reach] };
         }
         let mean = self.sum as f64 / n;
-        let squares = self.squares[0] as f64 * (1_u128 << 64) as f64 + self.squares[1] as f64;
-        let reach = Z * ((squares - mean * self.sum as f64).max(0.0) / (n - 1.0) / n).sqrt();
-        Estimate { value: mean / 1e6, interval: [(mean - reach) / 1e6, (mean + reach) / 1e6] }
+        let reach = Z * ((self.sum_of_squares() - mean * self.sum as f64).max(0.0) / (n - 1.0) / n).sqrt();
+        Estimate { value, interval: [(mean - reach) / 1e6, (mean + reach) / 1e6] }
+    }
+
+    /// The mean of differences between paired battles, with an interval of `z` standard errors.
+    ///
+    /// Most pairs may be alike, and the normal approximation then says far too little. So, as Agresti and
+    /// Coull do for a rate, this adds `z²` imagined pairs, half of which differ upwards and half downwards:
+    /// by the largest difference seen, or if there was none, by `step`.
+    pub(crate) fn paired(&self, z: f64, step: f64) -> Estimate {
+        let largest = self.range().into_iter().fold(0.0, |largest: f64, end| largest.max(end.abs()));
+        let (step, n) = (if largest > 0.0 { largest } else { step }, self.count as f64 + z * z);
+        let centre = self.sum as f64 / 1e6 / n;
+        let variance = (self.sum_of_squares() / 1e12 + z * z * step * step) / n - centre * centre;
+        let reach = z * (variance.max(0.0) / n).sqrt();
+        Estimate { value: self.mean(), interval: [centre - reach, centre + reach] }
+    }
+
+    /// How far an unusual value might be from the others: across all that were seen, or their own size, or 1.
+    pub(crate) fn step(&self) -> f64 {
+        let [low, high] = self.range();
+        if self.varies() { high - low } else { low.abs().max(1.0) }
     }
 }
 
@@ -122,6 +168,40 @@ mod tests {
         // The squared deviations from 5 sum to 32.
         assert_eq!(value, 5.0);
         assert!((interval[1] - (5.0 + 1.96 * (32.0_f64 / 7.0 / 8.0).sqrt())).abs() < 1e-4);
+    }
+
+    /// The exact chance that the interval holds the truth, if each pair differs up or down with these chances.
+    fn coverage(pairs: u64, up: f64, down: f64) -> f64 {
+        let binomial = |n: u64, p: f64| {
+            let next = move |(k, chance): &(u64, f64)| {
+                (*k < n).then(|| (k + 1, chance * (n - k) as f64 / (k + 1) as f64 * p / (1.0 - p)))
+            };
+            std::iter::successors(Some((0, (1.0 - p).powi(n as i32))), next)
+                .filter(|(_, chance)| *chance > 1e-7)
+        };
+        let mut covered = 0.0;
+        for (ups, chance) in binomial(pairs, up) {
+            for (downs, given) in binomial(pairs - ups, down / (1.0 - up)) {
+                let mut moments = Moments::default();
+                (0..pairs).for_each(|pair| {
+                    moments.add(1_000_000 * if pair < ups { 1 } else { -i64::from(pair < ups + downs) });
+                });
+                covered += chance * given * f64::from(moments.paired(Z, 1.0).gap_to(up - down) == 0.0);
+            }
+        }
+        covered
+    }
+
+    #[test]
+    fn a_paired_interval_covers_the_truth_however_few_pairs_differ() {
+        let rare = (1..=60).map(|step| (1_000, f64::from(step) * 0.000_25, 0.0));
+        let others =
+            [(1_000, 0.002, 0.001), (200, 0.01, 0.0), (100, 0.3, 0.2), (20, 0.1, 0.1), (30, 0.5, 0.0)];
+        for (pairs, up, down) in rare.chain(others) {
+            let coverage = coverage(pairs, up, down);
+            assert!(coverage >= 0.93, "{coverage} for {up} and {down} in {pairs}");
+        }
+        assert!(coverage(100, 0.3, 0.2) < 0.965, "it is no wider than it must be");
     }
 
     #[test]

@@ -155,7 +155,7 @@ impl Lab<'_> {
             let values: Vec<String> = axes.iter().map(value).collect();
             let settings: Vec<String> =
                 axes.iter().zip(&values).map(|(axis, value)| format!("{}={value}", axis.path)).collect();
-            let Some(reading) = self.measure(scenario, &settings, method)? else {
+            let Some(reading) = self.measure(scenario, &settings, method, &sweep.watched)? else {
                 return Ok(Sweep { partial: true, ..sweep });
             };
             sweep.points.push(SweepPoint { values, reading });

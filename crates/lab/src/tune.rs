@@ -5,10 +5,12 @@ use std::str::FromStr;
 
 use serde::Serialize;
 use skirmish_formula::Fixed;
+use skirmish_formula::number::less;
 use skirmish_rules::Scenario;
 
+use crate::overrides::overrides;
 use crate::sweep::{parse_range, split_path};
-use crate::{Estimate, Lab, LabError, Method, Watched};
+use crate::{Estimate, Lab, LabError, Method, Reading, Watched};
 
 /// A fractional range is searched to about this share of its width.
 const FINEST_SHARE: i64 = 1_000;
@@ -39,6 +41,27 @@ impl FromStr for Span {
     }
 }
 
+/// What `tune` aims at.
+#[derive(Clone, Debug)]
+pub struct Target {
+    /// The number that is tuned for.
+    pub watched: Watched,
+    /// What it should be.
+    pub value: f64,
+    /// How far off it may be, where the range steps over the value.
+    pub tolerance: Option<f64>,
+}
+
+impl Target {
+    /// Unless it is given: for a rate 2.5 points, or less near 0% and 100%; for a mean a twentieth.
+    fn tolerance(&self) -> f64 {
+        self.tolerance.unwrap_or(match self.watched {
+            Watched::Team(_) => (self.value.min(1.0 - self.value) / 4.0).min(0.025),
+            Watched::Metric(_) => self.value.abs() / 20.0,
+        })
+    }
+}
+
 /// The result of `tune`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Tuning {
@@ -51,8 +74,16 @@ pub struct Tuning {
     pub watched: Watched,
     /// What that should be.
     pub target: f64,
-    /// Whether the range reaches the target.
+    /// How far off a value may be, where the range steps over the target.
+    pub tolerance: f64,
+    /// Whether a value was found that reaches the target.
     pub reached: bool,
+    /// The two neighbouring values between which the result jumps over the target, if neither is near it.
+    pub jump: Option<[Trial; 2]>,
+    /// Whether every value that was tried gave the very same results.
+    pub no_effect: bool,
+    /// If so, the paths of values that take the setting's place.
+    pub overridden_by: Vec<String>,
     /// The value that comes closest.
     pub value: f64,
     /// What that value gives: on fresh seeds, or exactly.
@@ -81,6 +112,8 @@ struct Search<'a> {
     method: Method,
     /// By the number of steps from the low end: the result, and whether it had all the battles.
     trials: BTreeMap<i64, (Estimate, bool)>,
+    /// All that was measured, and how.
+    readings: Vec<(Method, i64, Reading)>,
 }
 
 impl Search<'_> {
@@ -88,15 +121,25 @@ impl Search<'_> {
         Fixed::from_millionths((self.span.low + steps * self.span.step).min(self.span.high))
     }
 
-    fn measure(&self, steps: i64, method: Method) -> Result<Estimate, LabError> {
-        let reading = self.lab.measure(
-            self.scenario,
-            &[format!("{}={}", self.span.path, self.value(steps))],
-            method,
-        )?;
-        reading
-            .map(|reading| reading.of(self.watched))
-            .ok_or_else(|| LabError::new("tuning was stopped", "run it again to its end"))
+    fn trial(&self, steps: i64) -> Trial {
+        Trial { value: self.value(steps).get(), result: self.trials[&steps].0 }
+    }
+
+    fn measure(&mut self, steps: i64, method: Method) -> Result<Estimate, LabError> {
+        let setting = format!("{}={}", self.span.path, self.value(steps));
+        let reading = self.lab.measure(self.scenario, &[setting], method, self.watched)?;
+        let reading =
+            reading.ok_or_else(|| LabError::new("tuning was stopped", "run it again to its end"))?;
+        let result = reading.of(self.watched);
+        self.readings.push((method, steps, reading));
+        Ok(result)
+    }
+
+    /// Whether different values have been measured in the same way, and never gave different results.
+    fn has_no_effect(&self) -> bool {
+        let pairs = self.readings.iter().flat_map(|a| self.readings.iter().map(move |b| (a, b)));
+        let mut comparable = pairs.filter(|(a, b)| a.0 == b.0 && a.1 != b.1).peekable();
+        comparable.peek().is_some() && comparable.all(|(a, b)| a.2 == b.2)
     }
 
     /// How far above the target a value is. Unless `precisely`, only the sign is sure.
@@ -137,11 +180,12 @@ impl Lab<'_> {
         scenario: &Scenario,
         span: &Span,
         method: Method,
-        watched: Watched,
-        target: f64,
+        target: Target,
     ) -> Result<Tuning, LabError> {
+        let (tolerance, Target { watched, value: target, .. }) = (target.tolerance(), target);
+        let (trials, readings) = Default::default();
         let mut search =
-            Search { lab: self, scenario, span, watched: &watched, target, method, trials: BTreeMap::new() };
+            Search { lab: self, scenario, span, watched: &watched, target, method, trials, readings };
         let bracket = search.bracket((span.high - span.low + span.step - 1) / span.step)?;
         let mut candidates: Vec<i64> = search.trials.keys().copied().collect();
         if let Some((mut low, mut high)) = bracket {
@@ -153,7 +197,7 @@ impl Lab<'_> {
             candidates = vec![low, high];
         }
         let mut misses = Vec::new();
-        for steps in candidates {
+        for steps in candidates.iter().copied() {
             misses.push((search.excess(steps, bracket.is_some())?.abs(), steps));
         }
         let best = misses.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, steps)| steps);
@@ -164,17 +208,23 @@ impl Lab<'_> {
             ),
             Method::Exact { .. } => (search.trials[&best].0, None),
         };
-        let reached = bracket.is_some() || (confirmed.interval[0]..=confirmed.interval[1]).contains(&target);
-        let trials = search
-            .trials
-            .iter()
-            .map(|(steps, (result, _))| Trial { value: search.value(*steps).get(), result: *result })
-            .collect();
+        let misses_by = |result: &Estimate, allowed: f64| less(allowed, result.gap_to(target));
+        let confirms = !misses_by(&confirmed, 0.0);
+        let jump = bracket
+            .map(|_| [candidates[0], candidates[1]].map(|steps| search.trial(steps)))
+            .filter(|sides| !confirms && sides.iter().all(|side| misses_by(&side.result, tolerance)));
+        let reached = confirms || (bracket.is_some() && jump.is_none());
+        let (trials, no_effect) =
+            (search.trials.keys().map(|steps| search.trial(*steps)).collect(), search.has_no_effect());
         Ok(Tuning {
             method,
             path: span.path.clone(),
             target,
+            tolerance,
             reached,
+            jump,
+            no_effect,
+            overridden_by: if no_effect { overrides(scenario, &span.path) } else { Vec::new() },
             value: search.value(best).get(),
             confirmed,
             confirmation_seed,

@@ -41,6 +41,16 @@ impl Field {
     }
 }
 
+/// As [`csv`], with one more column if the result is `partial`, so that it cannot pass for a whole one.
+pub(crate) fn marked_csv<'a>(
+    partial: bool,
+    header: impl IntoIterator<Item = &'a str>,
+    rows: impl IntoIterator<Item = Vec<Field>>,
+) -> String {
+    let mark = |row: Vec<Field>| row.into_iter().chain(partial.then(|| "true".into())).collect();
+    csv(header.into_iter().chain(partial.then_some("partial")), rows.into_iter().map(mark))
+}
+
 pub(crate) fn csv<'a>(
     header: impl IntoIterator<Item = &'a str>,
     rows: impl IntoIterator<Item = Vec<Field>>,

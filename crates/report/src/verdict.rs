@@ -1,35 +1,57 @@
 //! The answer to each question in a sentence, for the top of a text or a page.
 
+use skirmish_formula::number::plain;
 use skirmish_lab::{
-    Change, Comparison, Difference, Estimate, Matchups, Odds, Quantity, Sim, Sweep, Tuning, Watched,
+    Change, Comparison, Difference, Estimate, Judgement, Matchups, Odds, Quantity, Sim, Sweep, Tuning,
+    Watched,
 };
 
-use crate::words::{count, fixed, percent, rounded};
+use crate::words::{Digits, count, first_few, percent};
 
 /// The likeliest of some named outcomes; the first among equals.
 fn likeliest(outcomes: impl DoubleEndedIterator<Item = (String, f64)>) -> (String, f64) {
     outcomes.rev().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
 }
 
-fn outcomes<'a>(
-    wins: impl Iterator<Item = (&'a String, f64)>,
+const NOTHING_KNOWN: &str = "It was stopped before anything was measured (partial: stopped early).";
+
+/// `A wins 61.3% of all battles`. If battles more often end without a winner, that comes first.
+fn outcome<'a>(
+    wins: impl DoubleEndedIterator<Item = (&'a String, f64)>,
     others: [f64; 3],
-) -> std::vec::IntoIter<(String, f64)> {
-    let others = ["Nobody is left standing in", "Time runs out in", "Nothing is decided in"]
-        .map(String::from)
-        .into_iter()
-        .zip(others);
-    let wins: Vec<_> = wins.map(|(team, rate)| (format!("{team} wins"), rate)).collect();
-    // A win rate is what was asked for, so the other endings lead only when nobody ever wins.
-    if wins.iter().any(|(_, rate)| *rate > 0.0) { wins } else { others.collect() }.into_iter()
+    decimals: u8,
+    battles: &str,
+) -> String {
+    let endings = ["Nobody is left standing in", "Time runs out in", "Nothing is decided in"];
+    let (ending, undecided) = likeliest(endings.map(String::from).into_iter().zip(others));
+    let (team, won) = likeliest(wins.map(|(team, rate)| (team.clone(), rate)));
+    let [ended, wins] = [undecided, won].map(|rate| percent(rate, decimals));
+    match won {
+        _ if won >= undecided => format!("{team} wins {wins} of {battles}"),
+        0.0 => format!("{ending} {ended} of {battles}"),
+        _ => format!("{ending} {ended} of {battles}, and {team} wins {wins}"),
+    }
 }
 
 pub(crate) fn sim(sim: &Sim) -> String {
-    let others =
-        [sim.draws, sim.timeouts, sim.undecided].map(|battles| battles as f64 / sim.battles.max(1) as f64);
-    let (outcome, rate) =
-        likeliest(outcomes(sim.teams.iter().map(|(team, report)| (team, report.win_rate)), others));
-    format!("{outcome} {} of {}{}.", percent(rate, 1), count(sim.battles, "battle"), partial(sim.partial))
+    if sim.battles == 0 {
+        return NOTHING_KNOWN.into();
+    }
+    let others = [sim.draws, sim.timeouts, sim.undecided].map(|battles| battles as f64 / sim.battles as f64);
+    let wins = sim.teams.iter().map(|(team, report)| (team, report.win_rate));
+    let short = sim.precision.filter(|precision| !precision.reached && !sim.partial).map(|precision| {
+        format!(" -n ran out before the precision of {} points was reached.", plain(precision.points))
+    });
+    let outcome = outcome(wins, others, 1, &count(sim.battles, "battle"));
+    format!("{outcome}{}.{}", partial(sim.partial), short.unwrap_or_default())
+}
+
+/// The digits that tell a result from its bounds, and the ends of its interval from each other.
+pub(crate) fn judgement_digits(judgement: &Judgement) -> Digits {
+    let digits = Digits::of(judgement.is_rate);
+    let Some(actual) = judgement.actual else { return digits };
+    let bounds = [judgement.min, judgement.max].into_iter().flatten();
+    bounds.fold(digits.telling(actual.interval), |digits, bound| digits.telling([actual.value, bound]))
 }
 
 /// What each rule that never fired is about, and its path.
@@ -41,12 +63,11 @@ pub(crate) fn never_fired(sim: &Sim) -> Vec<(String, &str)> {
 
 pub(crate) fn odds(odds: &Odds) -> String {
     let others = [odds.draw_rate, odds.timeout_rate, odds.undecided_rate];
-    let (outcome, rate) =
-        likeliest(outcomes(odds.teams.iter().map(|(team, odds)| (team, odds.win_rate)), others));
-    format!("{outcome} {} of all battles, worked out exactly.", percent(rate, 4))
+    let wins = odds.teams.iter().map(|(team, odds)| (team, odds.win_rate));
+    format!("{}, worked out exactly.", outcome(wins, others, 4, "all battles"))
 }
 
-fn partial(partial: bool) -> &'static str {
+pub(crate) fn partial(partial: bool) -> &'static str {
     if partial { " (partial: stopped early)" } else { "" }
 }
 
@@ -58,18 +79,30 @@ pub(crate) fn subject(watched: &Watched) -> String {
     }
 }
 
+/// How the watched number is printed.
+pub(crate) fn digits(watched: &Watched) -> Digits {
+    Digits::of(matches!(watched, Watched::Team(_)))
+}
+
 /// A value of the watched number.
 pub(crate) fn amount(watched: &Watched, value: f64) -> String {
-    if matches!(watched, Watched::Team(_)) { percent(value, 1) } else { rounded(value) }
+    digits(watched).show(value)
+}
+
+/// A measured value of it, with as many digits as its interval has.
+pub(crate) fn measured(watched: &Watched, estimate: &Estimate) -> String {
+    digits(watched).telling(estimate.interval).show(estimate.value)
 }
 
 /// `49.8% to 50.4%`, or nothing for an exact value.
 pub(crate) fn interval(watched: &Watched, estimate: &Estimate) -> Option<String> {
-    let [low, high] = estimate.interval;
-    (low != high).then(|| format!("{} to {}", amount(watched, low), amount(watched, high)))
+    (estimate.interval[0] != estimate.interval[1]).then(|| digits(watched).span(estimate.interval))
 }
 
 pub(crate) fn sweep(sweep: &Sweep) -> String {
+    if sweep.points.is_empty() {
+        return NOTHING_KNOWN.into();
+    }
     let values = || sweep.points.iter().map(|point| point.reading.of(&sweep.watched).value);
     let [low, high] =
         [f64::min, f64::max].map(|end| amount(&sweep.watched, values().reduce(end).unwrap_or(0.0)));
@@ -84,16 +117,33 @@ pub(crate) fn sweep(sweep: &Sweep) -> String {
 
 pub(crate) fn tuning(tuning: &Tuning) -> String {
     let Tuning { path, watched, value, confirmed, .. } = tuning;
-    let (setting, target) =
-        (format!("{path}={}", skirmish_formula::number::plain(*value)), amount(watched, tuning.target));
+    let (setting, target, subject) =
+        (format!("{path}={}", plain(*value)), amount(watched, tuning.target), subject(watched));
     let how = interval(watched, confirmed)
         .map_or(String::new(), |interval| format!(" on fresh seeds ({interval})"));
-    let result = format!("{}{how}", amount(watched, confirmed.value));
-    match tuning.reached {
-        true => format!("{setting} brings {} closest to {target}: it gives {result}.", subject(watched)),
-        false => format!(
-            "This range cannot bring {} to {target}. The closest is {setting}, which gives {result}.",
-            subject(watched)
+    let result = format!("{}{how}", measured(watched, confirmed));
+    let [first, last] = [0, tuning.trials.len() - 1].map(|index| plain(tuning.trials[index].value));
+    let tried = format!("the {} tried from {first} to {last}", count(tuning.trials.len() as u64, "value"));
+    if tuning.no_effect {
+        let cause = match &tuning.overridden_by[..] {
+            [] => "Nothing in this scenario may use it, or a class or a character may override it".into(),
+            paths => format!("It is overridden by {}", first_few(paths, 3)),
+        };
+        return format!("{path} makes no difference: with each of {tried}, {subject} is {result}. {cause}.");
+    }
+    match tuning.jump {
+        Some(sides) => {
+            let [from, to] = sides.map(|side| amount(watched, side.result.value));
+            let [below, above] = sides.map(|side| plain(side.value));
+            format!(
+                "The target of {target} lies in a jump: {subject} jumps from {from} to {to} between {path}={below} and {above}."
+            )
+        }
+        None if tuning.reached => {
+            format!("{setting} brings {subject} closest to {target}: it gives {result}.")
+        }
+        None => format!(
+            "None of {tried} brings {subject} to {target}. The closest is {setting}, which gives {result}."
         ),
     }
 }
@@ -117,8 +167,7 @@ pub(crate) fn matchups(matchups: &Matchups) -> String {
 
 /// A difference or an end of its interval, with its sign; for rates, in percentage points.
 pub(crate) fn signed(difference: &Difference, value: f64) -> String {
-    let size = if is_rate(difference) { fixed(value * 100.0, 2) } else { rounded(value) };
-    if value > 0.0 { format!("+{size}") } else { size }
+    Digits::of_difference(is_rate(difference)).telling(difference.interval).signed(value)
 }
 
 pub(crate) fn is_rate(difference: &Difference) -> bool {
@@ -126,33 +175,41 @@ pub(crate) fn is_rate(difference: &Difference) -> bool {
 }
 
 pub(crate) fn comparison(comparison: &Comparison) -> String {
+    if comparison.battles == 0 {
+        return NOTHING_KNOWN.into();
+    }
     let differences = &comparison.differences;
     let clear = |difference: &&Difference| matches!(difference.change, Change::Higher | Change::Lower);
-    let verdict = match differences
-        .iter()
-        .filter(clear)
-        .find(|difference| difference.quantity == Quantity::WinRate)
-    {
-        Some(clearest) => {
-            let direction = if clearest.change == Change::Higher { "more" } else { "less" };
-            let [by, low, high] = [clearest.difference, clearest.interval[0], clearest.interval[1]]
-                .map(|value| signed(clearest, value));
-            format!("{} wins {direction} often in the second: {by} points ({low} to {high})", clearest.name)
-        }
-        None if differences.iter().all(|difference| difference.change == Change::Identical) => {
-            "There is no difference: every battle comes out the same".into()
-        }
-        None => match differences
-            .iter()
-            .filter(clear)
-            .map(|difference| difference.name.as_str())
-            .collect::<Vec<_>>()
-        {
-            others if others.is_empty() => {
-                format!("{} show no clear difference", count(comparison.battles, "battle"))
+    let verdict =
+        match differences.iter().filter(clear).find(|difference| difference.quantity == Quantity::WinRate) {
+            Some(clearest) => {
+                let direction = if clearest.change == Change::Higher { "more" } else { "less" };
+                let [by, low, high] = [clearest.difference, clearest.interval[0], clearest.interval[1]]
+                    .map(|value| signed(clearest, value));
+                let range = if comparison.exact { "exactly".into() } else { format!("{low} to {high}") };
+                format!("{} wins {direction} often in the second: {by} points ({range})", clearest.name)
             }
-            others => format!("No win rate clearly differs; these do: {}", others.join(", ")),
-        },
-    };
+            None if differences.iter().all(|difference| difference.change == Change::Identical) => {
+                "There is no difference: every battle comes out the same".into()
+            }
+            None if differences.iter().all(|difference| difference.differing == 0) => format!(
+                "No difference was seen in {}; a rate may still differ by up to {} points",
+                count(comparison.battles, "battle"),
+                Digits::of_difference(true)
+                    .telling([0.0, differences[0].interval[1]])
+                    .show(differences[0].interval[1])
+            ),
+            None => match differences
+                .iter()
+                .filter(clear)
+                .map(|difference| difference.name.as_str())
+                .collect::<Vec<_>>()
+            {
+                others if others.is_empty() => {
+                    format!("{} show no clear difference", count(comparison.battles, "battle"))
+                }
+                others => format!("No win rate clearly differs; these do: {}", others.join(", ")),
+            },
+        };
     format!("{verdict}{}.", partial(comparison.partial))
 }

@@ -1,6 +1,7 @@
 //! Numbers as people read them.
 
 use skirmish_formula::NumberFormat;
+use skirmish_formula::number::{equal, less};
 
 /// `1,234,567`
 pub fn grouped(number: u64) -> String {
@@ -35,8 +36,96 @@ pub fn percent(rate: f64, decimals: u8) -> String {
 
 /// A measured number with about four significant digits, and no zeros at its end.
 pub fn rounded(value: f64) -> String {
-    let decimals =
-        [1000.0, 100.0, 10.0, 1.0, 0.1, 0.01].iter().take_while(|size| value.abs() < **size).count();
-    let text = fixed(value, decimals as u8);
+    rounded_finer(value, 0)
+}
+
+/// The decimals that give a number about four significant digits.
+fn decimals_for(value: f64) -> u8 {
+    [1000.0, 100.0, 10.0, 1.0, 0.1, 0.01].iter().take_while(|size| value.abs() < **size).count() as u8
+}
+
+fn rounded_finer(value: f64, extra: u8) -> String {
+    let text = fixed(value, decimals_for(value) + extra);
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+}
+
+/// How a measured number is printed, with those that belong to it: the ends of its interval, or its bounds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Digits {
+    unit: Unit,
+    /// Decimals beyond the usual.
+    extra: u8,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Unit {
+    Percent,
+    /// A difference of rates.
+    Points,
+    Number,
+}
+
+impl Digits {
+    const MOST_EXTRA: u8 = 8;
+
+    /// For a rate, or else for a mean.
+    pub(crate) fn of(is_rate: bool) -> Self {
+        Self { unit: if is_rate { Unit::Percent } else { Unit::Number }, extra: 0 }
+    }
+
+    /// For a difference of rates, or else of means.
+    pub(crate) fn of_difference(is_rate: bool) -> Self {
+        Self { unit: if is_rate { Unit::Points } else { Unit::Number }, extra: 0 }
+    }
+
+    pub(crate) fn finer(self, extra: u8) -> Self {
+        Self { extra: self.extra + extra, ..self }
+    }
+
+    /// With as many more decimals as it takes to show how far apart these two are.
+    pub(crate) fn telling(mut self, [a, b]: [f64; 2]) -> Self {
+        let blurred = |digits: Self| {
+            let usual = match digits.unit {
+                Unit::Percent => 3,
+                Unit::Points => 4,
+                Unit::Number => decimals_for(a.abs().max(b.abs())),
+            };
+            less((a - b).abs() * 10_f64.powi((usual + digits.extra).into()), 1.0)
+                || [a, b].iter().any(|value| digits.show(*value).starts_with(['<', '>']))
+        };
+        while !equal(a, b) && self.extra < Self::MOST_EXTRA && blurred(self) {
+            self.extra += 1;
+        }
+        self
+    }
+
+    pub(crate) fn show(self, value: f64) -> String {
+        match self.unit {
+            Unit::Percent => percent(value, 1 + self.extra),
+            Unit::Points => fixed(value * 100.0, 2 + self.extra),
+            Unit::Number => rounded_finer(value, self.extra),
+        }
+    }
+
+    /// The same with a sign.
+    pub(crate) fn signed(self, value: f64) -> String {
+        format!("{}{}", if value > 0.0 { "+" } else { "" }, self.show(value))
+    }
+
+    /// `49.8% to 50.4%`
+    pub(crate) fn span(self, interval: [f64; 2]) -> String {
+        interval.map(|end| self.telling(interval).show(end)).join(" to ")
+    }
+
+    /// `-0.20 to +1.35`
+    pub(crate) fn signed_span(self, interval: [f64; 2]) -> String {
+        interval.map(|end| self.telling(interval).signed(end)).join(" to ")
+    }
+}
+
+/// The first few of some names, and how many more there are.
+pub(crate) fn first_few(names: &[String], shown: usize) -> String {
+    let more = names.len().saturating_sub(shown);
+    names[..names.len() - more].join(", ")
+        + &if more > 0 { format!(" and {more} more") } else { String::new() }
 }

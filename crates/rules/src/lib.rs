@@ -28,7 +28,7 @@ pub use registry::{Payload, Registry};
 pub use scenario::Scenario;
 pub use sheet::{Cell, Sheet, folded};
 pub use source::{Span, read_text};
-pub use tree::Edit;
+pub use tree::{Edit, path_part};
 
 /// The newest version of the ruleset and scenario formats.
 pub const FORMAT_VERSION: u64 = 1;

@@ -98,13 +98,14 @@ impl Program {
             .collect()
     }
 
-    /// Each value that a path of `--set` leads to, as RON, or `None` where nothing is written yet.
+    /// Each value that a path of `--set` leads to, as `--set` would take it, or `None` where nothing is written yet.
     pub fn written_at(&self, path: &str) -> Result<Vec<Option<String>>, LoadError> {
         let mut sources = self.draft.sources.clone();
         let span = sources.add("--set", Origin::Setting, &format!("{path}="));
         let values = tree::replaced_by(self.draft.tree.clone(), &sources, span)
             .map_err(|problem| sources.error(vec![problem]))?;
-        Ok(values.into_iter().map(|value| value.as_ref().map(Node::to_string)).collect())
+        let written = |node: Node| node.text().map_or_else(|| node.to_string(), String::from);
+        Ok(values.into_iter().map(|value| value.map(written)).collect())
     }
 
     /// The same rules with other characters and actions, and no metrics or expectations.

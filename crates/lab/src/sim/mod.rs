@@ -71,6 +71,9 @@ impl Lab<'_> {
                 break;
             }
         }
+        sample.exact = !sample.totals.metrics.is_empty()
+            && sample.is_uniform()
+            && self.has_no_chance(scenario, options.seed)?;
         Ok(sample)
     }
 

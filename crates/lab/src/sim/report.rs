@@ -20,6 +20,9 @@ pub struct Sim {
     pub seed: u64,
     /// Whether it was stopped before all that were asked for.
     pub partial: bool,
+    /// What came of `--precision`, if it was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub precision: Option<Precision>,
     /// The actions of all battles together.
     pub actions: u64,
     /// How many battles left nobody standing.
@@ -50,6 +53,15 @@ pub struct Sim {
     pub replays: Replays,
     /// The answer to `--find`.
     pub found: Option<Found>,
+}
+
+/// A precision that was asked for.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Precision {
+    /// How far a win rate's interval may reach from it, in percentage points.
+    pub points: f64,
+    /// Whether every interval was within that before the battles ran out.
+    pub reached: bool,
 }
 
 /// A team's wins.
@@ -255,6 +267,9 @@ impl Sample {
             battles,
             seed: self.questions.seed,
             partial: self.partial,
+            precision: self
+                .precision
+                .map(|points| Precision { points, reached: self.is_precise(points / 100.0) }),
             actions: totals.actions,
             draws: battles_in(&totals.draws),
             timeouts: battles_in(&totals.timeouts),
@@ -273,7 +288,11 @@ impl Sample {
                 .zip(totals.fights.values())
                 .map(|(name, totals)| self.fight(name, totals))
                 .collect(),
-            metrics: totals.metrics.iter().map(|(name, totals)| (name.clone(), metric(totals))).collect(),
+            metrics: totals
+                .metrics
+                .iter()
+                .map(|(name, totals)| (name.clone(), metric(totals, self.mean_of(totals))))
+                .collect(),
             never_fired: NeverFired {
                 tactics: unused(&totals.tactics)
                     .map(|(path, action)| UnusedTactic { path, action })
@@ -300,19 +319,15 @@ impl Sample {
                     (format!("win rate of {team}"), self.win_rates().find(|(name, _)| *name == team)?.1)
                 }
                 Subject::Mean(metric) => {
-                    (format!("mean of {metric}"), self.totals.metrics.get(metric)?.moments.estimate())
+                    (format!("mean of {metric}"), self.mean_of(self.totals.metrics.get(metric)?))
                 }
             };
             if exact {
                 estimate = crate::Estimate::exact(estimate.value);
             }
-            Some(Judgement::of(
-                what,
-                estimate,
-                bounds.min,
-                bounds.max,
-                matches!(bounds.of, Subject::WinRate(_)),
-            ))
+            let is_rate = matches!(bounds.of, Subject::WinRate(_));
+            let judgement = Judgement::of(what, estimate, bounds.min, bounds.max, is_rate);
+            Some(Judgement { conclusive: judgement.conclusive && self.battles() > 0, ..judgement })
         };
         self.questions.expectations.iter().filter_map(judge).collect()
     }
@@ -397,8 +412,8 @@ fn character(totals: &CharacterTotals, team: Option<String>, battles: u64) -> Ch
     }
 }
 
-fn metric(totals: &Distribution) -> MetricReport {
-    let (mean, [min, max]) = (totals.moments.estimate(), totals.moments.range());
+fn metric(totals: &Distribution, mean: crate::Estimate) -> MetricReport {
+    let [min, max] = totals.moments.range();
     let [p5, p50, p95] =
         [5, 50, 95].map(|percent| (percentile(&totals.histogram, percent) as f64 / 1e6).max(min).min(max));
     MetricReport { mean: mean.value, interval: mean.interval, min, p5, p50, p95, max }

@@ -197,6 +197,12 @@ pub(crate) enum Subject {
 pub struct Sample {
     pub(crate) questions: Questions,
     pub(crate) partial: bool,
+    /// Whether the scenario is known to have no chance in it, so that its means are exact.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) exact: bool,
+    /// The `--precision` that was asked for, which a shard cannot have.
+    #[serde(skip)]
+    pub(crate) precision: Option<f64>,
     pub(crate) totals: Totals,
     pub(crate) found: (Vec<u64>, u64),
     pub(crate) closest: Option<(u64, u64)>,
@@ -243,7 +249,7 @@ impl Sample {
             let known = teams.entry(script.rows[row].clone()).or_insert(Some(team.clone()));
             known.take_if(|known| *known != team);
         }
-        Self { questions, totals, teams, ..Self::default() }
+        Self { questions, totals, teams, precision: options.precision, ..Self::default() }
     }
 
     /// How many battles it covers.
@@ -267,12 +273,22 @@ impl Sample {
                 .all(|(_, rate)| rate.interval.iter().all(|end| (end - rate.value).abs() <= reach))
     }
 
+    /// Whether it has battles, and they look as alike as they would without chance.
+    pub(super) fn is_uniform(&self) -> bool {
+        self.lengths().flatten().count() == 1 && self.totals.metrics.values().all(|it| !it.moments.varies())
+    }
+
+    pub(crate) fn mean_of(&self, metric: &Distribution) -> Estimate {
+        if self.exact { Estimate::exact(metric.moments.mean()) } else { metric.moments.estimate() }
+    }
+
     pub(super) fn merge(&mut self, other: &Self) {
         self.totals.merge(&other.totals);
         other.found.0.iter().for_each(|number| keep_lowest(&mut self.found.0, *number));
         self.found.1.merge(&other.found.1);
         self.closest = [self.closest, other.closest].into_iter().flatten().min();
         self.partial |= other.partial;
+        self.exact |= other.exact;
     }
 
     /// Takes over all that the workers have counted.

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::chart::Color;
 use super::frame::name;
-use crate::words::{fixed, percent};
+use crate::words::{Digits, fixed, percent};
 
 /// One bar, which starts at 0.
 #[derive(Default)]
@@ -32,8 +32,9 @@ impl Bar {
 
     /// A rate, with its interval if it has one.
     pub(super) fn rate(label: &str, rate: f64, interval: Option<[f64; 2]>) -> Self {
-        let detail = interval.map(|[low, high]| format!("{} to {}", percent(low, 1), percent(high, 1)));
-        Self { interval, detail: detail.unwrap_or_default(), ..Self::new(label, rate, percent(rate, 1)) }
+        let digits = Digits::of(true).telling(interval.unwrap_or_default());
+        let detail = interval.map(|interval| digits.span(interval)).unwrap_or_default();
+        Self { interval, detail, ..Self::new(label, rate, digits.show(rate)) }
     }
 
     pub(super) fn colored(self, color: Color) -> Self {

@@ -9,7 +9,7 @@ use super::frame::{Document, figures, left_out, name, section, sentence, table};
 use super::replay::PLAYER;
 use super::{OddsWithSample, Page, Provenance, battles};
 use crate::verdict;
-use crate::words::{count, fixed, grouped, percent, rounded};
+use crate::words::{Digits, count, fixed, grouped, percent, rounded};
 
 const MAX_TEAMS: usize = 24;
 const MAX_CHARACTERS: usize = 24;
@@ -238,7 +238,8 @@ fn fights(sim: &Sim) -> Markup {
 
 fn metrics(sim: &Sim) -> Markup {
     let rows = sim.metrics.iter().take(MAX_ROWS).map(|(name, metric)| {
-        let start = [name.clone(), rounded(metric.mean), metric.interval.map(rounded).join(" to ")];
+        let digits = Digits::of(false).telling(metric.interval);
+        let start = [name.clone(), digits.show(metric.mean), digits.span(metric.interval)];
         start
             .into_iter()
             .chain([metric.min, metric.p5, metric.p50, metric.p95, metric.max].map(rounded))
@@ -277,7 +278,7 @@ fn expectations(sim: &Sim) -> Markup {
 }
 
 fn judged(judgement: &Judgement) -> String {
-    let amount = |value| if judgement.is_rate { percent(value, 1) } else { rounded(value) };
+    let amount = |value| verdict::judgement_digits(judgement).show(value);
     let bounds = [("at least", judgement.min), ("at most", judgement.max)];
     let bounds: Vec<_> =
         bounds.into_iter().filter_map(|(word, bound)| Some(format!("{word} {}", amount(bound?)))).collect();

@@ -116,7 +116,7 @@ fn measured(method: Method) -> String {
 
 /// A value and its interval, for a table.
 fn cells(watched: &Watched, estimate: &Estimate) -> [String; 2] {
-    [amount(watched, estimate.value), interval(watched, estimate).unwrap_or("–".into())]
+    [verdict::measured(watched, estimate), interval(watched, estimate).unwrap_or("–".into())]
 }
 
 fn number_axis(title: &str, values: &[f64]) -> Axis {
@@ -206,7 +206,7 @@ fn sweep_bars(sweep: &Sweep, path: &str) -> Markup {
             interval: detail.is_some().then_some(estimate.interval),
             detail: detail.unwrap_or_default(),
             target: sweep.target,
-            ..Bar::new(&sweep.points[index].values[0], estimate.value, amount(watched, estimate.value))
+            ..Bar::new(&sweep.points[index].values[0], estimate.value, verdict::measured(watched, &estimate))
         }
     };
     let bars: Vec<_> = spread_around(sweep.points.len(), MAX_BARS, closest).into_iter().map(bar).collect();

@@ -3,11 +3,11 @@
 use skirmish_lab::{Change, Comparison, Difference, Quantity};
 
 use super::paragraphs;
-use crate::sheet::{Field, csv};
+use crate::sheet::{Field, marked_csv};
 use crate::table::Align::{Left, Right};
 use crate::table::{Cell, Table, heading, wrap};
 use crate::verdict::{self, is_rate, signed};
-use crate::words::{count, percent, rounded};
+use crate::words::{Digits, count, percent, rounded};
 use crate::{Look, Report};
 
 fn label(difference: &Difference) -> String {
@@ -44,9 +44,10 @@ impl Report for Comparison {
         {
             let [a, b] = [row.first, row.second]
                 .map(|value| if is_rate(row) { percent(value, 2) } else { rounded(value) });
-            let interval = format!("{} to {}", signed(row, row.interval[0]), signed(row, row.interval[1]));
+            let interval = Digits::of_difference(is_rate(row)).signed_span(row.interval);
+            let change = if row.differing == 0 && !self.exact { "none seen" } else { change(row) };
             table.row(
-                [label(row), a, b, signed(row, row.difference), interval, change(row).into()].map(Cell::from),
+                [label(row), a, b, signed(row, row.difference), interval, change.into()].map(Cell::from),
             );
         }
         let method = format!(
@@ -63,7 +64,8 @@ impl Report for Comparison {
                 [row.first, row.second, row.difference, row.interval[0], row.interval[1]].map(Field::from);
             [Field::Text(label(row))].into_iter().chain(numbers).chain([change(row).into()]).collect()
         };
-        csv(
+        marked_csv(
+            self.partial,
             ["name", "first", "second", "difference", "low", "high", "change"],
             self.differences.iter().map(row),
         )

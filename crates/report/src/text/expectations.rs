@@ -9,13 +9,14 @@ use skirmish_rules::printable;
 
 use crate::sheet::{Field, csv};
 use crate::table::{heading, wrap};
-use crate::words::{count, percent, rounded};
-use crate::{Look, Report};
+use crate::words::count;
+use crate::{Look, Report, verdict};
 
 /// What was expected, and what was found.
 fn finding(judgement: &Judgement) -> String {
     let Some(actual) = judgement.actual else { return judgement.what.clone() };
-    let show = |value: f64| if judgement.is_rate { percent(value, 1) } else { rounded(value) };
+    let digits = verdict::judgement_digits(judgement);
+    let show = |value: f64| digits.show(value);
     let expected = match (judgement.min.map(show), judgement.max.map(show)) {
         (Some(min), Some(max)) => format!("{min} to {max}"),
         (Some(min), None) => format!("at least {min}"),

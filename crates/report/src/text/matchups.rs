@@ -38,7 +38,7 @@ impl Report for Matchups {
             self.level,
             self.seed,
             count(self.battles, "battle"),
-            fixed(widest * 50.0, 1),
+            fixed((widest * 500.0).ceil() / 10.0, 1),
             percent(self.first_win_rate, 1),
             if self.no_winner_rate > 0.0 {
                 format!("; {} have no winner", percent(self.no_winner_rate, 1))

@@ -10,6 +10,8 @@ mod schedule;
 mod sim;
 mod sweep;
 
+use crate::words::first_few;
+
 pub use expectations::junit;
 pub use schedule::{graphviz, mermaid};
 pub use sim::sim_details;
@@ -17,11 +19,4 @@ pub use sim::sim_details;
 /// Parts of a text, with a blank line between those that are not empty.
 fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
-/// The first few of some names, and how many more there are.
-fn first_few(names: &[String], shown: usize) -> String {
-    let more = names.len().saturating_sub(shown);
-    names[..names.len() - more].join(", ")
-        + &if more > 0 { format!(" and {more} more") } else { String::new() }
 }

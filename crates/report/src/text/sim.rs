@@ -7,7 +7,7 @@ use super::{first_few, paragraphs};
 use crate::sheet::{Field, csv};
 use crate::table::Align::{Bar, Left, Right};
 use crate::table::{Cell, Table, heading, wrap};
-use crate::words::{count, fixed, grouped, percent, rounded};
+use crate::words::{Digits, count, fixed, grouped, percent, rounded};
 use crate::{Look, Report, verdict};
 
 /// The rows of a table that fit one screen with the others.
@@ -35,6 +35,8 @@ impl Report for Sim {
         ];
         add(["battle", "", ""], &totals.map(|(measure, total)| (measure, total as f64)));
         add(["battle", "", ""], &[("mean_actions", self.mean_actions), ("mean_rounds", self.rounds.mean)]);
+        let precise = self.precision.map(|precision| ("precision_reached", precision.reached.into()));
+        add(["battle", "", ""], precise.as_slice());
         for (name, team) in &self.teams {
             add(
                 ["team", name, ""],
@@ -184,17 +186,16 @@ fn outcomes(sim: &Sim) -> Table {
     if rows.len() > BRIEF_ROWS {
         rows.sort_by_key(|(_, battles)| std::cmp::Reverse(*battles));
     }
-    let decimals = if sim.battles >= 200_000 { 2 } else { 1 };
+    let usual = Digits::of(true).finer(u8::from(sim.battles >= 200_000));
+    let digits =
+        rows.iter().fold(usual, |digits, (_, battles)| digits.telling(wilson(*battles, sim.battles)));
     for (name, battles) in rows {
-        let (rate, [low, high]) = (
-            battles as f64 / sim.battles.max(1) as f64,
-            wilson(battles, sim.battles).map(|end| fixed(end * 100.0, decimals)),
-        );
+        let rate = battles as f64 / sim.battles.max(1) as f64;
         table.row([
             name.into(),
             grouped(battles).into(),
-            percent(rate, decimals).into(),
-            format!("{low}% to {high}%").into(),
+            digits.show(rate).into(),
+            digits.span(wilson(battles, sim.battles)).into(),
             Cell::Share(rate),
         ]);
     }
@@ -276,9 +277,14 @@ fn metrics(sim: &Sim) -> Table {
         ("Max", Right),
     ]);
     for (name, metric) in &sim.metrics {
-        let interval = format!("{} to {}", rounded(metric.interval[0]), rounded(metric.interval[1]));
+        let digits = Digits::of(false).telling(metric.interval);
         let spread = [metric.min, metric.p5, metric.p50, metric.p95, metric.max].map(rounded);
-        table.row([name.clone(), rounded(metric.mean), interval].into_iter().chain(spread).map(Cell::from));
+        table.row(
+            [name.clone(), digits.show(metric.mean), digits.span(metric.interval)]
+                .into_iter()
+                .chain(spread)
+                .map(Cell::from),
+        );
     }
     table
 }

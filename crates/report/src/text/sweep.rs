@@ -4,7 +4,7 @@ use skirmish_formula::number::plain;
 use skirmish_lab::{Estimate, Method, Sweep, SweepPoint, Tuning, Watched};
 
 use super::paragraphs;
-use crate::sheet::{Field, csv};
+use crate::sheet::{Field, csv, marked_csv};
 use crate::table::Align::{Bar, Left, Right};
 use crate::table::{Cell, Table, heading, wrap};
 use crate::verdict::{self, amount, interval};
@@ -45,7 +45,7 @@ fn curve(path: &str, watched: &Watched, points: &[(String, Estimate)], marked: O
         );
         table.row([
             value.into(),
-            amount(watched, result.value).into(),
+            verdict::measured(watched, result).into(),
             interval(watched, result).unwrap_or_default().into(),
             Cell::Share(share),
             mark.into(),
@@ -129,7 +129,7 @@ impl Report for Sweep {
                 .chain([reading.draw_rate, reading.timeout_rate, reading.mean_rounds].map(Field::from))
                 .collect()
         };
-        csv(header, self.points.iter().map(row))
+        marked_csv(self.partial, header, self.points.iter().map(row))
     }
 }
 
@@ -151,8 +151,12 @@ impl Report for Tuning {
 
     fn csv(&self) -> String {
         let trials = self.trials.iter().map(|trial| ("trial", trial.value, &trial.result));
-        let rows =
-            trials.chain([(if self.reached { "answer" } else { "closest" }, self.value, &self.confirmed)]);
+        let jump = self.jump.iter().flatten().map(|side| ("jump", side.value, &side.result));
+        let rows = trials.chain(jump).chain([(
+            if self.reached { "answer" } else { "closest" },
+            self.value,
+            &self.confirmed,
+        )]);
         let row = |(kind, value, result)| {
             [Field::from(kind), Field::Number(value)]
                 .into_iter()

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Compiler;
-use super::features::path_part;
 use super::place::{Holders, Place};
 use super::profiles::Kit;
 use super::symbols::ClassNotes;
+use crate::path_part;
 use crate::program::*;
 use crate::spec::{self, Map};
 

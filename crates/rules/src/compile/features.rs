@@ -5,6 +5,7 @@ use skirmish_formula::Fixed;
 use super::Compiler;
 use super::place::{Holders, Local, Place};
 use super::symbols::FeatureNotes;
+use crate::path_part;
 use crate::program::*;
 use crate::spec::{self, Effects, Map, Name, Spanned};
 
@@ -328,9 +329,4 @@ impl Compiler<'_> {
         }
         compiled
     }
-}
-
-/// A name as a part of a path for `--set`.
-pub(super) fn path_part(name: &str) -> String {
-    if name.contains(['.', '=']) { format!("\"{name}\"") } else { name.into() }
 }

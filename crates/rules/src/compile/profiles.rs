@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::Compiler;
-use super::features::path_part;
 use super::place::Place;
+use crate::path_part;
 use crate::program::*;
 use crate::registry::{Decoder, Payload, Registry};
 use crate::spec::{self, Map, Name, NameOr, Raw, Spanned};

@@ -17,6 +17,7 @@ pub(crate) use de::{NAME_OR, Raw, Spanned, deserialize};
 pub use diff::Edit;
 pub(crate) use diff::edits;
 pub(crate) use read::read;
+pub use set::path_part;
 pub(crate) use set::{apply_setting, replaced_by};
 
 use crate::Span;

@@ -138,6 +138,15 @@ fn remove(node: &mut Node, segment: &Segment) -> bool {
     }
 }
 
+/// A name as it is written in a path.
+pub fn path_part(name: &str) -> String {
+    match name.contains(['.', '=']) || name == "*" || name.starts_with(['"', '\'']) || name.trim() != name {
+        true if name.contains('"') => format!("'{name}'"),
+        true => format!("\"{name}\""),
+        false => name.into(),
+    }
+}
+
 /// The parts of the path, and the place of the value.
 fn split(text: &str, span: Span) -> Result<(Vec<Segment>, Span), Problem> {
     let part = |start: usize, end: usize| Span {

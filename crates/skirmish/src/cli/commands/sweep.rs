@@ -1,7 +1,7 @@
 //! `skirmish sweep` and `skirmish tune`
 
 use clap::Args;
-use skirmish_lab::{Axis, Method, Span, Watched};
+use skirmish_lab::{Axis, Method, Span, Target, Watched};
 
 use super::odds::MaxStates;
 use crate::Scenario;
@@ -15,7 +15,7 @@ struct Measure {
     /// The team whose win rate matters [default: the first]
     #[arg(long, value_name = "NAME")]
     team: Option<String>,
-    /// The metric whose mean matters, in place of a win rate
+    /// The metric whose mean matters, in place of a win rate; `rounds` and `actions` need not be declared
     #[arg(long, value_name = "NAME", conflicts_with = "team")]
     metric: Option<String>,
     /// How many battles for each value [default: 10000 for sweep, 100000 for tune]
@@ -71,6 +71,13 @@ fn target(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "expected a number, such as 0.5 or 50%".into())
 }
 
+fn tolerance(text: &str) -> Result<f64, String> {
+    target(text)
+        .ok()
+        .filter(|number| *number >= 0.0)
+        .ok_or_else(|| "expected a number from 0, such as 0.01 or 1%".into())
+}
+
 /// Measure a scenario at each of some values of one or two settings
 #[derive(Args)]
 #[command(after_help = "Examples:\n  skirmish sweep battle.ron --vary characters.Orc.level=1..10\n  \
@@ -112,7 +119,7 @@ impl Sweep {
     }
 }
 
-/// Find the value of a setting that reaches a target win rate or metric; exit 1 if the range cannot
+/// Find the value of a setting that reaches a target win rate or metric; exit 1 if none is found
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  skirmish tune battle.ron --vary characters.Orc.stats.max_health=50..300 --target 70%\n  \
@@ -127,6 +134,9 @@ pub(crate) struct Tune {
     /// The win rate or mean to reach [default: 0.5 for a win rate]
     #[arg(long, value_name = "VALUE", value_parser = target, allow_negative_numbers = true)]
     target: Option<f64>,
+    /// How far off the answer may be, where the range steps over the target [default: up to 2.5%, or a twentieth of a mean]
+    #[arg(long, value_name = "VALUE", value_parser = tolerance)]
+    tolerance: Option<f64>,
     #[command(flatten)]
     measure: Measure,
     #[command(flatten)]
@@ -142,7 +152,12 @@ impl Tune {
             (measure.watched(&scenario, Some(target))?, measure.method(&scenario, 100_000));
         let delivery = self.outputs.claim(&[&scenario])?;
         let tuning = session.in_lab(measure.threads, measure.work(), |lab| {
-            lab.tune(&scenario, &self.vary, method, watched, target)
+            lab.tune(
+                &scenario,
+                &self.vary,
+                method,
+                Target { watched, value: target, tolerance: self.tolerance },
+            )
         })?;
         let provenance = session.provenance(&[&scenario], measure.seed(&scenario));
         delivery.deliver(&tuning, &provenance, Verdict::passed(tuning.reached))
