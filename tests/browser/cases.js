@@ -109,6 +109,16 @@ export const cases = {
       assert.equal(await why(page, "B takes"), "damage = 1d1[1] = 1");
       assert.deepEqual((await page.locator("#log pre").allTextContents()).filter((text) => text.includes("expected")), []);
     },
+
+    async "the turn order of a silent round goes to the heading before it"(page) {
+      assert.equal(await why(page, "The battle begins"), "A: initiative = speed[2] = 2\nB: initiative = speed[1] = 1");
+    },
+
+    async "following a character keeps each line that tells of a silent action against it"(page) {
+      await page.selectOption("#filter", { label: "B" });
+      const lines = await texts(page.locator("#log li:not(.heading):visible .line"));
+      assert.deepEqual(lines.slice(0, 4), ["A swings", "B takes 1", "A swings again", "B takes 1"]);
+    },
   },
 
   crowd: {
@@ -211,9 +221,9 @@ export const cases = {
     async "pairs tied at 100% are told apart"(page) {
       // Each deals 1 a turn. The winner is hit as often as the loser has health, or once less if it goes first.
       assert.deepEqual(await texts(section(page, "One-sided pairs").locator(".label, .value")), [
-        "Giant over Rat", "99.5% in 1.0 rounds",
-        "Knight over Rat", "95.0% in 1.0 rounds",
-        "Giant over Knight", "90.5% in 10.0 rounds",
+        "Giant over Rat", "keeps 99.5% in 1.0 rounds",
+        "Knight over Rat", "keeps 95.0% in 1.0 rounds",
+        "Giant over Knight", "keeps 90.5% in 10.0 rounds",
       ]);
       assert.match(await page.locator(".heat tbody tr").nth(1).locator("td").last().innerText(), /^100%[^]*keeps 95%$/);
     },

@@ -227,13 +227,14 @@ fn write_cases(folder: &Folder) {
     )"#;
     const SILENT: &str = r#"Scenario(
         rules: (
-            stats: {"max_health": 2},
-            attack: [Say(text: "{name} swings"), Damage(amount: "1d1")],
+            stats: {"max_health": 4, "speed": 1},
+            turn_order: Initiative(by: "speed"),
+            attack: [Say(text: "{name} swings"), Damage(amount: "1d1"), Say(text: "{name} swings again"), Damage(amount: 1)],
             classes: {"C": ()},
-            messages: {"attack": "", "damage": "{name} takes {amount}"},
+            messages: {"round": "", "attack": "", "damage": "{name} takes {amount}"},
         ),
-        characters: [(name: "A", class: "C", tactics: [()]), (name: "B", class: "C", tactics: [()])],
-        actions: [Expect(that: "A.health == 2"), Fight()],
+        characters: [(name: "A", class: "C", stats: {"speed": 2}, tactics: [()]), (name: "B", class: "C", tactics: [()])],
+        actions: [Expect(that: "A.health == 4"), Fight()],
     )"#;
     const SUMMONS: &str = r#"Scenario(
         rules: (stats: {"max_health": 1}, attack: [], classes: {"Imp": (), "Caller": (attack: [

@@ -1,7 +1,7 @@
 //! The page of `matchups`.
 
 use maud::{Markup, html};
-use skirmish_lab::{ClassRecord, Matchups};
+use skirmish_lab::{ClassRecord, Margin, Matchups};
 
 use super::bars::{self, Bar};
 use super::frame::{Document, figures, left_out, name, section, spread};
@@ -57,11 +57,15 @@ impl Page for Matchups {
     }
 }
 
+fn kept(margin: &Margin, decimals: u8) -> String {
+    format!("keeps {}", percent(margin.health_left, decimals))
+}
+
 fn cell(record: &ClassRecord, other: &str) -> Option<Cell> {
     let (rate, margin) = (record.against.get(other)?, record.margins.get(other)?);
     let interval = Bar::rate(other, rate.value, Some(rate.interval)).detail;
-    let kept = (rate.value >= ROUT).then(|| format!("keeps {}", percent(margin.health_left, 0)));
-    let details = [interval].into_iter().chain(kept).collect();
+    let health = (rate.value >= ROUT).then(|| kept(margin, 0));
+    let details = [interval].into_iter().chain(health).collect();
     Some(Cell { value: rate.value, text: percent(rate.value, 0), details, marked: false })
 }
 
@@ -79,11 +83,11 @@ fn routs(matchups: &Matchups) -> Markup {
         let (class, other, margin) = pairs[rank];
         let (caption, detail) =
             (format!("over {}", name(other)), format!("in {} rounds", fixed(margin.rounds, 1)));
-        Bar { caption, detail, ..Bar::rate(class, margin.health_left, None) }
+        Bar { caption, detail, text: kept(margin, 1), ..Bar::rate(class, margin.health_left, None) }
     });
     html! {
         @if !pairs.is_empty() {
-            (section("One-sided pairs", "One class wins 99.5% of these duels or more. The means show how easily.", html! {
+            (section("One-sided pairs", "One class wins 99.5% of these duels or more. The health that it keeps, on average, shows how easily.", html! {
                 (bars::rates("Health that it keeps", &bars.collect::<Vec<_>>()))
                 (left_out(pairs.len(), MAX_ROUTS, "pairs, evenly by rank; --format json has them all"))
             }))

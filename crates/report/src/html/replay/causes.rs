@@ -19,12 +19,12 @@ const MAX_WAITING: usize = 1_000;
 /// What a hit is `using` if it is part of a basic attack.
 const ATTACK: &str = "attack";
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Causes {
     /// The events of the current turn, by id.
     links: BTreeMap<u64, Link>,
-    /// The heading of a round whose first turn is yet to come, and brings the working of the turn order.
-    round: Option<usize>,
+    /// The last heading, until the first turn under it brings the working of the turn order.
+    heading: Option<usize>,
     /// The working of an action that has had no line yet, and the id of the action.
     waiting: (u64, Vec<String>),
     /// Who last applied a status to a character, and at which step, if it had a line.
@@ -39,6 +39,19 @@ struct Link {
     line: Option<usize>,
     /// If it is an action, what its hits are `using`.
     action: Option<Arc<str>>,
+    is_silent: bool,
+}
+
+impl Default for Causes {
+    /// The opening step is a heading too.
+    fn default() -> Self {
+        Self {
+            links: BTreeMap::new(),
+            heading: Some(0),
+            waiting: Default::default(),
+            applied: HashMap::new(),
+        }
+    }
 }
 
 impl Causes {
@@ -57,9 +70,11 @@ impl Causes {
         let own = if is_worked_out(&event.kind) { &event.explanation[..] } else { &[] };
         if matches!(event.kind, FightStart { .. } | Round { .. } | Turn { .. } | FightEnd { .. }) {
             self.links.clear();
-            let round =
-                std::mem::replace(&mut self.round, step.filter(|_| matches!(event.kind, Round { .. })));
-            let owner = if matches!(event.kind, Turn { .. }) { round } else { step };
+            let heading = self.heading.take();
+            if matches!(event.kind, FightStart { .. } | Round { .. }) {
+                self.heading = step.or(heading);
+            }
+            let owner = if matches!(event.kind, Turn { .. }) { heading } else { step };
             return Some((owner?, own.to_vec()));
         }
         let (root, behind) = self.cause_of(event).map_or((event.id, None), |cause| (cause.root, cause.line));
@@ -86,13 +101,13 @@ impl Causes {
             // A ruleset may keep an action silent, and tell of it in its own words.
             EventKind::Say { .. } => {
                 let cause = event.cause.and_then(|cause| self.links.get_mut(&cause));
-                if let Some(cause) = cause.filter(|cause| cause.action.is_some()) {
-                    cause.line = cause.line.or(line);
+                if let Some(cause) = cause.filter(|cause| cause.action.is_some() && cause.is_silent) {
+                    cause.line = line;
                 }
             }
             _ => {}
         }
-        self.links.insert(event.id, Link { root, line, action });
+        self.links.insert(event.id, Link { root, line, action, is_silent: event.text.trim().is_empty() });
         if self.links.len() > MAX_LINKS {
             self.links.pop_first();
         }
