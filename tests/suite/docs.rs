@@ -4,6 +4,7 @@
 //!
 //! - a `ron` block whose first line is `// NAME.ron` is saved under that name, and must pass `check`;
 //! - any other `ron` block is a whole scenario or ruleset, and must pass `test`;
+//! - a `csv` block is saved under the name in its first line, which a sheet may have as its title;
 //! - each `$ ` line of a `console` block is run by `sh`, and must print the lines under it, where a
 //!   line of `...` stands for any number of lines.
 //!
@@ -83,6 +84,7 @@ fn run_page(page: &Path) {
                 let ran = folder.write(name, text).skirmish(&[command, name]);
                 assert_eq!(ran.code, Some(0), "{}:\n{text}\n{}{}", page.display(), ran.out, ran.err);
             }
+            "csv" => _ = folder.write(text.lines().next().unwrap(), text),
             "console" => run_session(&folder, text, page),
             _ => {}
         }

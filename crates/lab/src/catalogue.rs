@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_engine::{EventKind, Extensions};
-use skirmish_rules::program::{FeatureKind, GrantId};
+use skirmish_rules::program::GrantId;
 use skirmish_rules::{Action, CharacterBuilder, Scenario};
 
 use crate::{LabError, replay};
@@ -71,23 +71,14 @@ pub fn catalogue(extensions: &Extensions, rules: &Scenario, levels: &[u32]) -> R
         };
         classes.insert(program.class_name(class).to_string(), sheet);
     }
-    let features = |kind: FeatureKind, section: &str| {
-        let names = program
-            .rules
-            .features
-            .iter()
-            .filter(|feature| feature.kind == kind)
-            .map(|feature| &program.rules.words[feature.name].text);
-        names.map(|name| (name.to_string(), program.written(&[section, name]))).collect()
-    };
     let mut rest = program.written(&[]);
     rest.retain(|field, _| !["classes", "abilities", "statuses", "items"].contains(&field.as_str()));
     Ok(Catalogue {
         sampled_growth,
         classes,
-        abilities: features(FeatureKind::Ability, "abilities"),
-        statuses: features(FeatureKind::Status, "statuses"),
-        items: features(FeatureKind::Item, "items"),
+        abilities: program.written_in("abilities"),
+        statuses: program.written_in("statuses"),
+        items: program.written_in("items"),
         rules: rest,
     })
 }

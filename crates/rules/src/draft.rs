@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use crate::source::{Origin, Sources};
+use crate::spec::Section;
 use crate::tree::{self, Node};
 use crate::{FileKind, LoadError, Registry, Scenario, compile};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Draft {
     pub(crate) sources: Sources,
-    /// The scenario, with its whole ruleset inline.
+    /// The scenario, with its whole ruleset inline. Compiling writes out what its records inherit.
     pub(crate) tree: Node,
+    /// The ruleset as it was before that, if there was any. A setting changes this, and so reaches the heirs.
+    pub(crate) rules_with_heirs: Option<Arc<Node>>,
     pub(crate) kind: FileKind,
     pub(crate) registry: Registry,
     pub(crate) explain: bool,
@@ -21,6 +24,9 @@ impl Draft {
         mut self,
         settings: impl IntoIterator<Item = S>,
     ) -> Result<Scenario, LoadError> {
+        if let Some(rules) = self.rules_with_heirs.take() {
+            self.tree.put("rules", rules.span, Arc::unwrap_or_clone(rules));
+        }
         for setting in settings {
             let span = self.sources.add("--set", Origin::Setting, setting.as_ref());
             tree::apply_setting(&mut self.tree, &self.sources, span)
@@ -29,7 +35,17 @@ impl Draft {
         self.compile()
     }
 
-    pub(crate) fn compile(self) -> Result<Scenario, LoadError> {
+    /// The names of the records that others extend.
+    pub(crate) fn parents(&self, section: Section) -> impl Iterator<Item = &str> {
+        let records = self.rules_with_heirs.iter().flat_map(move |rules| rules.records(section));
+        records.filter_map(|(_, record)| record.parent()?.text())
+    }
+
+    pub(crate) fn compile(mut self) -> Result<Scenario, LoadError> {
+        if let Some(rules) = self.tree.get_mut("rules").filter(|rules| rules.has_heirs()) {
+            self.rules_with_heirs = Some(Arc::new(rules.clone()));
+            tree::inherit(rules).map_err(|problems| self.sources.error(problems))?;
+        }
         compile::program(self).map(|program| Scenario(Arc::new(program)))
     }
 }

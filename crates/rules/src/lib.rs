@@ -3,7 +3,8 @@
 //! A file passes through four forms:
 //!
 //! 1. `source`: its text, decoded and normalised.
-//! 2. `tree`: values that know their place. `extends` and `--set` are edits of this tree.
+//! 2. `tree`: values that know their place. `extends` and `--set` are edits of this tree, and `import`
+//!    adds the rows of a `sheet` to it.
 //! 3. `spec`: the file format as serde types.
 //! 4. [`program`]: names turned into indices and effects into instructions, by `compile`.
 
@@ -11,6 +12,8 @@ mod builder;
 mod compile;
 mod diagnostic;
 mod draft;
+mod files;
+mod import;
 mod loader;
 pub mod program;
 mod registry;

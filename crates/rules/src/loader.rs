@@ -1,19 +1,21 @@
 //! Finds and reads a scenario's files, and merges the rulesets that they name.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use skirmish_formula::{closest, did_you_mean};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::Problem;
 use crate::draft::Draft;
+use crate::files::{Found, similar_file};
+use crate::import::Importer;
 use crate::source::{Origin, Sources, read_text};
 use crate::spec::{RULESET_FIELDS, SCENARIO_FIELDS};
-use crate::tree::{self, Node, Number, Value};
+use crate::tree::{self, MAX_EXTENDS, Node, Number, Value};
 use crate::{FORMAT_VERSION, LoadError, Registry, Scenario, ScenarioBuilder, Span};
 
-const MAX_EXTENDS: usize = 64;
+const MAX_RULESETS: usize = 1_000;
 const DEFAULT_RULES: &str = "standard";
 
 /// A ruleset that is part of the program: its name and its text.
@@ -94,7 +96,15 @@ impl Loader {
         let whole = sources.add(name, origin, text);
         let (tree, kind) =
             self.assemble(&mut sources, whole, wanted).map_err(|problems| sources.error(problems))?;
-        Draft { sources, tree, kind, registry: self.registry.clone(), explain: self.explain }.compile()
+        Draft {
+            sources,
+            tree,
+            rules_with_heirs: None,
+            kind,
+            registry: self.registry.clone(),
+            explain: self.explain,
+        }
+        .compile()
     }
 
     /// One tree for everything: the scenario, with its merged ruleset inline and the settings applied.
@@ -121,7 +131,15 @@ impl Loader {
         }
         let rules = scenario.take("rules").filter(|rules| !rules.is_none()).or(rules);
         let rules = rules.unwrap_or_else(|| Node::new(head, Value::Text(DEFAULT_RULES.into())));
-        scenario.put("rules", head, self.merged(sources, rules, 0, &mut Vec::new())?);
+        let mut layers = Layers::default();
+        self.gather(sources, rules, 0, &mut layers).map_err(one)?;
+        if let Some(constants) = scenario.take("constants").filter(|constants| !constants.is_none()) {
+            let mut layer =
+                Node::new(layers.rulesets[layers.rulesets.len() - 1].span, Value::Record(None, Vec::new()));
+            layer.put("constants", constants.span, constants);
+            layers.rulesets.push(layer);
+        }
+        scenario.put("rules", head, merged(sources, layers.rulesets)?);
         let problems: Vec<_> = others
             .iter()
             .filter_map(|(_, span)| tree::apply_setting(&mut scenario, sources, *span).err())
@@ -129,96 +147,78 @@ impl Loader {
         if problems.is_empty() { Ok((scenario, kind)) } else { Err(problems) }
     }
 
-    /// The ruleset that `reference` names or spells out, laid over all that it extends. `depth`
-    /// is how many `extends` have led to it.
-    fn merged(
+    /// Adds the ruleset that `reference` names or spells out to `layers`, after all that it extends.
+    /// `depth` is how many `extends` have led to it.
+    fn gather(
         &self,
         sources: &mut Sources,
         reference: Node,
         depth: usize,
-        chain: &mut Vec<(PathBuf, String)>,
-    ) -> Result<Node, Vec<Problem>> {
+        layers: &mut Layers,
+    ) -> Result<(), Problem> {
+        let (span, open) = (reference.span, layers.open.len());
         let node = match &reference.value {
-            Value::Text(name) => {
-                let whole = self.fetch(sources, name, reference.span, chain)?;
-                tree::read(sources, whole).map_err(one)?
-            }
+            Value::Text(name) => match self.fetch(sources, name, span, layers)? {
+                Some(whole) => tree::read(sources, whole)?,
+                None => return Ok(()),
+            },
             Value::Record(..) => reference,
             _ => {
                 let message =
                     format!("expected a ruleset's name or path in quotes, found {}", reference.describe());
-                return Err(one(Problem::error(
-                    reference.span,
-                    message,
-                    "write \"standard\" or \"my-rules.ron\"",
-                )));
+                return Err(Problem::error(span, message, "write \"standard\" or \"my-rules.ron\""));
             }
         };
-        let (mut ruleset, _) = document(sources, node, Some(FileKind::Ruleset)).map_err(one)?;
-        let Some(base) = ruleset.take("extends").filter(|base| !base.is_none()) else { return Ok(ruleset) };
-        if depth == MAX_EXTENDS {
-            let message = "`extends` is nested past the limit of 64 levels";
-            return Err(one(Problem::error(base.span, message, "merge some of the files")));
+        let (mut ruleset, _) = document(sources, node, Some(FileKind::Ruleset))?;
+        let bases = match ruleset.take("extends").filter(|base| !base.is_none()) {
+            Some(Node { value: Value::List(bases), .. }) => bases,
+            base => Vec::from_iter(base),
+        };
+        for base in bases {
+            if depth == MAX_EXTENDS {
+                let message = "`extends` is nested past the limit of 64 levels";
+                return Err(Problem::error(base.span, message, "merge some of the files"));
+            }
+            self.gather(sources, base, depth + 1, layers)?;
         }
-        let mut base = self.merged(sources, base, depth + 1, chain)?;
-        let mut problems = Vec::new();
-        base.merge(ruleset, &mut problems);
-        if problems.is_empty() { Ok(base) } else { Err(problems) }
+        if layers.rulesets.len() == MAX_RULESETS {
+            let message = "these rules are past the limit of 1,000 rulesets";
+            return Err(Problem::error(span, message, "merge some of the files"));
+        }
+        layers.open.truncate(open);
+        layers.rulesets.push(ruleset);
+        Ok(())
     }
 
-    /// Adds the text that `name` stands for to `sources`.
+    /// Adds the text that `name` stands for to `sources`, unless it is among the layers already: laid
+    /// a second time, a base that two rulesets share would undo the first one's changes.
     fn fetch(
         &self,
         sources: &mut Sources,
         name: &str,
         at: Span,
-        chain: &mut Vec<(PathBuf, String)>,
-    ) -> Result<Span, Vec<Problem>> {
-        let refuse = |message: String, help: &str| one(Problem::error(at, message, help));
+        layers: &mut Layers,
+    ) -> Result<Option<Span>, Problem> {
         if !name.to_ascii_lowercase().ends_with(".ron") {
-            return match self.built_ins.iter().find(|(known, _)| *known == name) {
-                Some((_, text)) => Ok(sources.add(&built_in_name(name), Origin::BuiltIn, text)),
-                None => Err(refuse(
-                    format!("there is no built-in ruleset `{name}`"),
-                    &self.suggest_built_in(name),
-                )),
+            let Some((_, text)) = self.built_ins.iter().find(|(known, _)| *known == name) else {
+                let message = format!("there is no built-in ruleset `{name}`");
+                return Err(Problem::error(at, message, self.suggest_built_in(name)));
             };
+            let is_new = layers.seen.insert(name.into());
+            return Ok(is_new.then(|| sources.add(&built_in_name(name), Origin::BuiltIn, text)));
         }
-        let folder = match &sources.get(at).origin {
-            Origin::File(path) => path.parent().unwrap_or(Path::new("")),
-            _ => Path::new(""),
-        };
-        let name = name.replace('\\', "/");
-        // Accents in the text have been composed, and those in the file's name may not be.
-        let decomposed = Some(folder.join(name.nfd().collect::<String>()));
-        let path = folder.join(name);
-        let path = decomposed.filter(|other| !path.exists() && other.exists()).unwrap_or(path);
-        let shown = path.display().to_string();
-        let help = "a path starts from the folder of the file that names it";
-        let identity = path.canonicalize().map_err(|error| {
-            refuse(format!("cannot read `{shown}`: {error}"), similar_file(&path).as_deref().unwrap_or(help))
-        })?;
-        if let Some(first) = chain.iter().position(|(earlier, _)| *earlier == identity) {
-            let names: Vec<&str> = chain[first..].iter().map(|(_, name)| name.as_str()).collect();
-            return Err(refuse(
-                format!("rulesets extend each other in a cycle: {} -> {shown}", names.join(" -> ")),
-                "remove one `extends`",
-            ));
+        let file = Found::new(sources, name, at)?;
+        if let Some(first) = layers.open.iter().position(|(earlier, _)| *earlier == file.identity) {
+            let names: Vec<&str> = layers.open[first..].iter().map(|(_, name)| name.as_str()).collect();
+            let message =
+                format!("rulesets extend each other in a cycle: {} -> {}", names.join(" -> "), file.name());
+            return Err(Problem::error(at, message, "remove one `extends`"));
         }
-        // Opening a pipe or a device might never return.
-        if !identity.is_file() {
-            return Err(refuse(format!("`{shown}` is not a file"), help));
+        if !layers.seen.insert(file.identity.clone()) {
+            return Ok(None);
         }
-        chain.push((identity, shown.clone()));
-        let text = File::open(&path)
-            .map_err(|error| LoadError::unreadable(&shown, &error))
-            .and_then(|file| read_text(&shown, file));
-        let text = text.map_err(|error| {
-            let cause = &error.diagnostics[0];
-            let place = cause.location.as_ref().map_or(String::new(), |place| format!("{place}: "));
-            refuse(format!("{place}{}", cause.message), &cause.help)
-        })?;
-        Ok(sources.add(&shown, Origin::File(path), &text))
+        layers.open.push((file.identity.clone(), file.name()));
+        file.read(sources, read_text).map(Some)
     }
 
     fn suggest_built_in(&self, name: &str) -> String {
@@ -229,16 +229,33 @@ impl Loader {
     }
 }
 
-/// Suggests a file beside a missing one, whose name is nearly the same.
-fn similar_file(missing: &Path) -> Option<String> {
-    let wanted = missing.file_stem().filter(|_| !missing.exists())?.to_str()?;
-    let folder = missing.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let names = folder.read_dir().ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    let mut stems: Vec<String> = names.filter_map(|name| Some(name.strip_suffix(".ron")?.into())).collect();
-    stems.sort();
-    let stems = stems.iter().map(String::as_str);
-    let nearest = stems.clone().find(|stem| *stem == wanted).or_else(|| closest(wanted, stems))?;
-    Some(format!("did you mean `{nearest}.ron`?"))
+/// The rulesets that make up a scenario's rules.
+#[derive(Default)]
+struct Layers {
+    /// Each as it is written, the lowest first.
+    rulesets: Vec<Node>,
+    /// The files and the built-in names among them.
+    seen: HashSet<PathBuf>,
+    /// The files whose bases are being gathered, each with what errors call it.
+    open: Vec<(PathBuf, String)>,
+}
+
+/// Lays each ruleset over its sheets, and those over the rulesets before it.
+fn merged(sources: &mut Sources, rulesets: Vec<Node>) -> Result<Node, Vec<Problem>> {
+    let (mut importer, mut problems) = (Importer::new(&rulesets), Vec::new());
+    let mut whole = Node::new(Span::START, Value::Word("None".into()));
+    for mut ruleset in rulesets {
+        // Declared words add up, since the rules that ask about them stay.
+        if let Some(Node { value: Value::List(own), .. }) = ruleset.get_mut("tags")
+            && let Some(Node { value: Value::List(earlier), .. }) = whole.take("tags")
+        {
+            own.splice(..0, earlier);
+        }
+        for layer in importer.sheets_of(sources, &mut ruleset)?.into_iter().chain([ruleset]) {
+            whole.merge(layer, &mut problems);
+        }
+    }
+    if problems.is_empty() { Ok(whole) } else { Err(problems) }
 }
 
 fn built_in_name(name: &str) -> String {

@@ -91,11 +91,14 @@ impl Program {
     /// The fields of the record at `path` in the merged ruleset, each as RON.
     pub fn written(&self, path: &[&str]) -> IndexMap<String, String> {
         let record = ["rules"].iter().chain(path).try_fold(&self.draft.tree, |node, key| node.get(key));
-        record
-            .map_or(&[][..], Node::pairs)
-            .iter()
-            .map(|(key, value)| (key.to_string(), value.to_string()))
-            .collect()
+        record.map(fields_as_ron).unwrap_or_default()
+    }
+
+    /// The same for each record in a section of it, such as `items`, by name.
+    pub fn written_in(&self, section: &str) -> IndexMap<String, IndexMap<String, String>> {
+        let records = self.draft.tree.get("rules").and_then(|rules| rules.get(section));
+        let named = |(name, record): &(Node, Node)| Some((name.text()?.into(), fields_as_ron(record)));
+        records.into_iter().flat_map(Node::pairs).filter_map(named).collect()
     }
 
     /// Each value that a path of `--set` leads to, as `--set` would take it, or `None` where nothing is written yet.
@@ -195,6 +198,10 @@ impl Program {
             .map_err(|problem| program.draft.sources.error(vec![problem]))?;
         compile::append(program, &node)
     }
+}
+
+fn fields_as_ron(record: &Node) -> IndexMap<String, String> {
+    record.pairs().iter().map(|(key, value)| (key.to_string(), value.to_string())).collect()
 }
 
 /// A file's record with its format version put first.

@@ -1,10 +1,11 @@
 //! The text of files, and places in it.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{DecoderResult, UTF_8};
+use indexmap::IndexSet;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::diagnostic::{Diagnostic, LoadError, Location, Problem, Severity};
@@ -91,11 +92,16 @@ impl Sources {
         &self.get(span).text[span.start as usize..span.end as usize]
     }
 
+    /// Notes a file that is wanted and cannot be read, so that `--watch` sees when it can.
+    pub(crate) fn await_file(&mut self, path: &Path) {
+        self.add("", Origin::File(path.into()), "");
+    }
+
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let path = |source: &Arc<Source>| {
             if let Origin::File(path) = &source.origin { Some(path.clone()) } else { None }
         };
-        self.0.iter().filter_map(path).collect()
+        self.0.iter().filter_map(path).collect::<IndexSet<_>>().into_iter().collect()
     }
 
     /// The place of `part` of a string's value, given the place of the string, escapes and all.

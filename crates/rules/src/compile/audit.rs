@@ -9,6 +9,7 @@ use super::symbols::Question;
 use crate::diagnostic::Problem;
 use crate::program::{FeatureId, FeatureKind, Id, Meanings, Program, Word};
 use crate::source::Origin;
+use crate::spec::Section;
 use crate::{FileKind, Span};
 
 /// The known name that `name` is a slip for. `tier2` is none for `tier1`.
@@ -150,6 +151,16 @@ impl Compiler<'_> {
             } else if sees_all_uses {
                 let help = unused_help(meant);
                 self.warn(stat.span, format!("no formula or message reads the stat `{name}`"), &help);
+            }
+        }
+        // One that others extend is used through them.
+        for (kind, section) in
+            [(FeatureKind::Ability, Section::Abilities), (FeatureKind::Status, Section::Statuses)]
+        {
+            let Program { draft, symbols, .. } = &mut *self.program;
+            for parent in draft.parents(section).filter_map(|name| symbols.features[kind as usize].get(name))
+            {
+                symbols.feature_notes[*parent].used = true;
             }
         }
         for id in self.program.rules.features.ids().filter(|_| sees_all_uses) {

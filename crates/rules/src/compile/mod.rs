@@ -150,6 +150,22 @@ impl Compiler<'_> {
         result
     }
 
+    /// The value of a formula of constants that must be a whole number from 1 to `most`.
+    fn bounded_formula(&mut self, formula: Option<&spec::Formula>, what: &str, most: u32) -> Option<u32> {
+        let (value, span) = (self.constant(formula?), formula?.span);
+        // What is too large to be whole is past the limit.
+        let whole = skirmish_formula::number::whole(value.min(f64::from(most) + 1.0));
+        let Some(value) = whole.and_then(|whole| u64::try_from(whole).ok()) else {
+            self.error(
+                span,
+                format!("`{what}` cannot be {value}"),
+                "give a whole number from 1; `floor` makes one whole",
+            );
+            return Some(1);
+        };
+        self.bounded(Some(&Spanned { span, value }), what, most)
+    }
+
     /// A whole number that must be from 1 to `most`.
     fn bounded(&mut self, number: Option<&Spanned<u64>>, what: &str, most: u32) -> Option<u32> {
         let number = number?;

@@ -159,7 +159,7 @@ impl Compiler<'_> {
         let class = self.class_named(&character.class)?;
         let notes = &self.program.symbols.class_notes[class];
         let (mut profile, inherited) = (notes.profile.clone(), notes.components.clone());
-        profile.level = self.bounded(character.level.as_ref(), "level", MAX_LEVEL).unwrap_or(1);
+        profile.level = self.bounded_formula(character.level.as_ref(), "level", MAX_LEVEL).unwrap_or(1);
         let spec::Character { tags, abilities, items, equipped, statuses, .. } = character;
         self.add_kit(&mut profile, &Kit { tags, abilities, items, equipped, statuses });
         character.without.iter().for_each(|name| self.take_away(&mut profile, name));

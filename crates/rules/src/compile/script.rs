@@ -68,7 +68,8 @@ impl Compiler<'_> {
         for character in characters {
             // A character of an unknown class still takes its name, so that its actions are no errors too.
             let profile = self.character_profile(character).unwrap_or_default();
-            let count = self.bounded(character.count.as_ref(), "count", MAX_CHARACTERS as u32).unwrap_or(1);
+            let count =
+                self.bounded_formula(character.count.as_ref(), "count", MAX_CHARACTERS as u32).unwrap_or(1);
             if self.program.script.cast.len() + count as usize > MAX_CHARACTERS {
                 return self.error(
                     character.name.span,
@@ -91,12 +92,7 @@ impl Compiler<'_> {
                 .entry(team.value.clone())
                 .or_insert_with(|| script.teams.push(team.as_str().into()));
             for index in 0..count {
-                self.declare_member(
-                    character,
-                    team,
-                    profile,
-                    (count > LARGEST_LISTED_GROUP).then_some((index, count)),
-                );
+                self.declare_member(character, team, profile, index, count);
             }
         }
     }
@@ -106,14 +102,12 @@ impl Compiler<'_> {
         character: &spec::Character,
         team: TeamId,
         profile: ProfileId,
-        crowd: Option<(u32, u32)>,
+        index: u32,
+        count: u32,
     ) {
         let Program { symbols, script, .. } = &mut *self.program;
         let base = character.name.as_str();
-        let numbered = character
-            .count
-            .as_ref()
-            .is_some_and(|count| count.value > 1 || symbols.numbered.contains_key(base));
+        let numbered = count > 1 || (character.count.is_some() && symbols.numbered.contains_key(base));
         let name: Arc<str> = match numbered {
             true => format!(
                 "{base} {}",
@@ -130,10 +124,10 @@ impl Compiler<'_> {
                 help,
             );
         }
-        match crowd {
-            None => script.rows.push(name.to_string()),
-            Some((0, count)) => script.rows.push(format!("{base} (x{count})")),
-            Some(_) => {}
+        if count <= LARGEST_LISTED_GROUP {
+            script.rows.push(name.to_string());
+        } else if index == 0 {
+            script.rows.push(format!("{base} (x{count})"));
         }
         let id = script.cast.push(Member {
             name: name.clone(),

@@ -69,6 +69,11 @@ impl Sheet {
         self.sources.error(vec![Problem::error(cell.span, message, help)])
     }
 
+    /// A cell as it stands in the file, inside any quotes.
+    pub(crate) fn written(&self, cell: &Cell) -> &str {
+        self.sources.text(cell.span)
+    }
+
     /// The number in a cell, spelt as Rust reads it, or `None` if it is other text.
     pub(crate) fn number(&self, cell: &Cell) -> Result<Option<String>, Problem> {
         number::read(cell.text(), self.decimals)

@@ -20,9 +20,10 @@ pub(crate) use crate::tree::{Raw, Spanned};
 
 /// The fields of a scenario; any other path of a setting starts in the ruleset.
 pub(crate) const SCENARIO_FIELDS: &[&str] = &["rules", "seed", "characters", "actions", "metrics", "expect"];
-/// The fields of a ruleset that a scenario lacks.
+/// The fields of a ruleset. A scenario has none of them but `constants`.
 pub(crate) const RULESET_FIELDS: &[&str] = &[
     "extends",
+    "import",
     "tags",
     "constants",
     "formulas",

@@ -8,11 +8,13 @@ use crate::program::Recipient;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Ruleset {
-    // The loader has dealt with these two; they are here to be suggested for a misspelt field.
+    // The loader has dealt with these three; they are here to be suggested for a misspelt field.
     #[serde(rename = "version")]
     _version: Option<u64>,
     #[serde(rename = "extends")]
     _extends: Option<String>,
+    #[serde(rename = "import")]
+    _import: Vec<Import>,
     pub(crate) tags: Vec<Name>,
     pub(crate) constants: Map<Formula>,
     pub(crate) formulas: Map<Formula>,
@@ -31,6 +33,41 @@ pub(crate) struct Ruleset {
     pub(crate) statuses: Map<Status>,
     pub(crate) items: Map<Item>,
     pub(crate) messages: Map<Name>,
+}
+
+/// A map of a ruleset whose records can extend each other, and come from a sheet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Section {
+    Classes,
+    Abilities,
+    Items,
+    Statuses,
+}
+
+impl Section {
+    pub(crate) const ALL: [Self; 4] = [Self::Classes, Self::Abilities, Self::Items, Self::Statuses];
+
+    pub(crate) fn named(field: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|section| section.field() == field)
+    }
+
+    pub(crate) fn field(self) -> &'static str {
+        ["classes", "abilities", "items", "statuses"][self as usize]
+    }
+
+    pub(crate) fn noun(self) -> &'static str {
+        ["class", "ability", "item", "status"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Import {
+    pub(crate) file: Name,
+    pub(crate) into: Name,
+    #[serde(default)]
+    pub(crate) columns: Map<Name>,
+    #[serde(default)]
+    pub(crate) ignore: Vec<Name>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -75,6 +112,8 @@ pub(crate) enum TurnOrder {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Class {
+    #[serde(rename = "extends")]
+    _extends: Option<String>,
     pub(crate) tags: Vec<Name>,
     pub(crate) stats: Map<Formula>,
     pub(crate) growth: Map<Formula>,
@@ -93,6 +132,8 @@ pub(crate) struct Class {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Ability {
+    #[serde(rename = "extends")]
+    _extends: Option<String>,
     pub(crate) tags: Vec<Name>,
     pub(crate) params: Map<Formula>,
     pub(crate) slot: Option<Name>,
@@ -107,6 +148,8 @@ pub(crate) struct Ability {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Item {
+    #[serde(rename = "extends")]
+    _extends: Option<String>,
     pub(crate) tags: Vec<Name>,
     pub(crate) params: Map<Formula>,
     pub(crate) value: Option<Formula>,
@@ -124,6 +167,8 @@ pub(crate) struct Item {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Status {
+    #[serde(rename = "extends")]
+    _extends: Option<String>,
     pub(crate) tags: Vec<Name>,
     pub(crate) params: Map<Formula>,
     pub(crate) max_stacks: Option<Spanned<u64>>,

@@ -11,6 +11,9 @@ use super::{
 pub(crate) struct Scenario {
     #[serde(rename = "version")]
     _version: Option<u64>,
+    // The loader has laid these over the ruleset's.
+    #[serde(rename = "constants")]
+    _constants: Map<Formula>,
     pub(crate) rules: Spanned<Ruleset>,
     pub(crate) seed: u64,
     pub(crate) characters: Vec<Character>,
@@ -24,8 +27,8 @@ pub(crate) struct Character {
     pub(crate) name: Name,
     pub(crate) class: Name,
     pub(crate) team: Option<Name>,
-    pub(crate) level: Option<Spanned<u64>>,
-    pub(crate) count: Option<Spanned<u64>>,
+    pub(crate) level: Option<Formula>,
+    pub(crate) count: Option<Formula>,
     #[serde(default)]
     pub(crate) tags: Vec<Name>,
     #[serde(default)]

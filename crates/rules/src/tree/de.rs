@@ -18,7 +18,7 @@ use crate::Span;
 use crate::diagnostic::Problem;
 use crate::spec::{RULESET_FIELDS, SCENARIO_FIELDS, noun_of};
 
-const SPANNED: &str = "$spanned";
+pub(super) const SPANNED: &str = "$spanned";
 const RAW: &str = "$raw";
 /// Asks for a record as `Some(record)`, and for anything else as it is.
 pub(crate) const NAME_OR: &str = "$name_or";
@@ -198,7 +198,7 @@ impl<'a> Reader<'a> {
                 _ if is_scenario && RULESET_FIELDS.contains(&name) => {
                     format!("it belongs to a ruleset, as in `rules: (extends: \"standard\", {name}: …)`")
                 }
-                _ if known.contains(&"extends") && SCENARIO_FIELDS.contains(&name) => {
+                _ if known.contains(&"classes") && SCENARIO_FIELDS.contains(&name) => {
                     "it belongs to a scenario, which names this ruleset in its `rules`".into()
                 }
                 _ => did_you_mean(name, known.iter().copied()),

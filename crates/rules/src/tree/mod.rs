@@ -8,17 +8,21 @@
 mod against_ron;
 mod de;
 mod diff;
+mod inherit;
 mod merge;
 mod print;
 mod read;
 mod set;
+mod shape;
 
 pub(crate) use de::{NAME_OR, Raw, Spanned, deserialize};
 pub use diff::Edit;
 pub(crate) use diff::edits;
+pub(crate) use inherit::{Copied, MAX_EXTENDS, inherit};
 pub(crate) use read::read;
 pub use set::path_part;
-pub(crate) use set::{apply_setting, replaced_by};
+pub(crate) use set::{apply_setting, part, replaced_by};
+pub(crate) use shape::{Shape, shape_at};
 
 use crate::Span;
 
@@ -148,6 +152,18 @@ impl Node {
         };
         if let Some(pairs) = self.pairs_mut() {
             pairs.push((Node::new(key_span, key), value));
+        }
+    }
+
+    /// Moves this value and all its parts to the places that `place` gives for theirs.
+    pub(crate) fn relocate(&mut self, place: &impl Fn(Span) -> Span) {
+        self.span = place(self.span);
+        if let Value::List(items) | Value::Tuple(_, items) = &mut self.value {
+            items.iter_mut().for_each(|item| item.relocate(place));
+        }
+        for (key, value) in self.pairs_mut().into_iter().flatten() {
+            key.relocate(place);
+            value.relocate(place);
         }
     }
 

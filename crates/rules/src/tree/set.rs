@@ -3,11 +3,12 @@
 use indexmap::IndexSet;
 use skirmish_formula::did_you_mean;
 
+use super::inherit::adopt;
 use super::{Node, Value, read};
 use crate::Span;
 use crate::diagnostic::Problem;
 use crate::source::Sources;
-use crate::spec::{CHOICE_FIELDS, MAP_FIELDS, NAMED_SECTIONS, SCENARIO_FIELDS};
+use crate::spec::{CHOICE_FIELDS, MAP_FIELDS, NAMED_SECTIONS, SCENARIO_FIELDS, Section};
 
 struct Segment {
     name: String,
@@ -21,13 +22,21 @@ pub(crate) fn apply_setting(scenario: &mut Node, sources: &Sources, span: Span) 
     let (path, value_span) = split(sources.text(span), span)?;
     let last = &path[path.len() - 1];
     let value = value(sources, value_span, &path)?;
-    if matches!(path[0].name.as_str(), "extends" | "version") {
+    if matches!(path[0].name.as_str(), "extends" | "import" | "version") {
         let message = format!("`{}` cannot be set, since the files have been read by now", path[0].name);
         return Err(Problem::error(
             path[0].span,
             message,
             "edit the file, or choose other rules with `rules=NAME`",
         ));
+    }
+    // A map merges with the one that it inherits; a part of anything else needs the whole around it.
+    if let [section, name, field, rest @ ..] = &path[..]
+        && let Some(section) = Section::named(&section.name).filter(|_| !rest.is_empty())
+        && let Some(rules) = scenario.get_mut("rules")
+    {
+        let needs_all = |value: &Node| !matches!(value.value, Value::Map(_)) || rest[0].every;
+        adopt(rules, section, |record| name.every || record == name.name, &field.name, needs_all)?;
     }
     let (mut nodes, rest) = start(scenario, &path, span)?;
     for (index, segment) in rest.iter().enumerate() {
@@ -106,7 +115,7 @@ fn start<'a, 'p>(
 /// The parts of `nodes` that `segment` names.
 fn descend<'a>(nodes: Vec<&'a mut Node>, segment: &Segment) -> Result<Vec<&'a mut Node>, Problem> {
     if !segment.every || nodes.is_empty() {
-        return nodes.into_iter().map(|node| child(node, segment)).collect();
+        return nodes.into_iter().map(|node| part(node, &segment.name, segment.span)).collect();
     }
     let mut entries = Vec::new();
     for node in nodes {
@@ -251,22 +260,21 @@ fn members<'a>(scenario: &'a mut Node, team: &Segment) -> Result<Vec<&'a mut Nod
     Ok(members)
 }
 
-/// The part of `node` that `segment` names; a missing field is added, empty.
-fn child<'a>(node: &'a mut Node, segment: &Segment) -> Result<&'a mut Node, Problem> {
-    let Segment { name, span, .. } = segment;
+/// The part of `node` called `name`, which is written at `span`. A missing field is added, empty.
+pub(crate) fn part<'a>(node: &'a mut Node, name: &str, span: Span) -> Result<&'a mut Node, Problem> {
     if let Value::Word(variant) = &node.value {
         node.value = Value::Record(Some(variant.clone()).filter(|_| !node.is_none()), Vec::new());
     }
     if matches!(node.value, Value::Record(..)) && name.parse::<usize>().is_ok() {
         let help = "end the path before the position and give a whole list, as in `items=[\"Potion\"]`";
-        return Err(Problem::error(*span, format!("there is no list here to have an entry `{name}`"), help));
+        return Err(Problem::error(span, format!("there is no list here to have an entry `{name}`"), help));
     }
-    let is_map = matches!(node.value, Value::Record(..)) && MAP_FIELDS.contains(&name.as_str());
+    let is_map = matches!(node.value, Value::Record(..)) && MAP_FIELDS.contains(&name);
     let blank =
         |old: &Node| old.is_none() || matches!(&old.value, Value::Record(None, fields) if fields.is_empty());
     if node.get(name).is_none_or(|old| is_map && blank(old)) {
         let empty = if is_map { Value::Map(Vec::new()) } else { Value::Record(None, Vec::new()) };
-        node.put(name, *span, Node::new(*span, empty));
+        node.put(name, span, Node::new(span, empty));
     }
     let found = node.describe();
     match &mut node.value {
@@ -276,14 +284,14 @@ fn child<'a>(node: &'a mut Node, segment: &Segment) -> Result<&'a mut Node, Prob
                 name.parse().ok().or_else(|| items.iter().position(|item| name_of(item) == Some(name)));
             index
                 .and_then(|index| items.get_mut(index))
-                .ok_or_else(|| Problem::error(*span, format!("there is no entry `{name}`"), help))
+                .ok_or_else(|| Problem::error(span, format!("there is no entry `{name}`"), help))
         }
         Value::Map(pairs) | Value::Record(_, pairs) => {
             let pair = pairs.iter_mut().find(|pair| pair.0.text() == Some(name));
             Ok(&mut pair.expect("a missing field was added above").1)
         }
         _ => Err(Problem::error(
-            *span,
+            span,
             format!("{found} has no part `{name}`"),
             "end the path before this part",
         )),

@@ -1,0 +1,82 @@
+//! Finds and reads the files that another file names.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use skirmish_formula::closest;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::diagnostic::Problem;
+use crate::source::{Origin, Sources};
+use crate::{LoadError, Span};
+
+/// A file that is there.
+pub(crate) struct Found {
+    path: PathBuf,
+    /// The same for every path to it.
+    pub(crate) identity: PathBuf,
+    /// Where it is named.
+    named_at: Span,
+}
+
+impl Found {
+    /// The file called `name` in the text at `named_at`.
+    pub(crate) fn new(sources: &mut Sources, name: &str, named_at: Span) -> Result<Self, Problem> {
+        let folder = match &sources.get(named_at).origin {
+            Origin::File(path) => path.parent().unwrap_or(Path::new("")),
+            _ => Path::new(""),
+        };
+        let name = name.replace('\\', "/");
+        // Accents in the text have been composed, and those in the file's name may not be.
+        let decomposed = Some(folder.join(name.nfd().collect::<String>()));
+        let path = folder.join(name);
+        let path = decomposed.filter(|other| !path.exists() && other.exists()).unwrap_or(path);
+        let help = "a path starts from the folder of the file that names it";
+        match path.canonicalize() {
+            // Opening a pipe or a device might never return.
+            Ok(identity) if identity.is_file() => Ok(Self { path, identity, named_at }),
+            Ok(_) => Err(Problem::error(named_at, format!("`{}` is not a file", path.display()), help)),
+            Err(error) => {
+                sources.await_file(&path);
+                let message = format!("cannot read `{}`: {error}", path.display());
+                Err(Problem::error(named_at, message, similar_file(&path).as_deref().unwrap_or(help)))
+            }
+        }
+    }
+
+    /// What errors call it.
+    pub(crate) fn name(&self) -> String {
+        self.path.display().to_string()
+    }
+
+    /// Adds its text, as `read` gives it, to `sources`.
+    pub(crate) fn read(
+        self,
+        sources: &mut Sources,
+        read: fn(&str, File) -> Result<String, LoadError>,
+    ) -> Result<Span, Problem> {
+        let name = self.name();
+        let file = File::open(&self.path).map_err(|error| LoadError::unreadable(&name, &error));
+        let text = file.and_then(|file| read(&name, file)).map_err(|error| {
+            sources.await_file(&self.path);
+            let cause = &error.diagnostics[0];
+            let place = cause.location.as_ref().map_or(String::new(), |place| format!("{place}: "));
+            Problem::error(self.named_at, format!("{place}{}", cause.message), &cause.help)
+        })?;
+        Ok(sources.add(&name, Origin::File(self.path), &text))
+    }
+}
+
+/// Suggests a file beside a missing one, whose name is nearly the same.
+pub(crate) fn similar_file(missing: &Path) -> Option<String> {
+    let wanted = missing.file_stem().filter(|_| !missing.exists())?.to_str()?;
+    let extension = missing.extension().and_then(|given| given.to_str());
+    let ending = format!(".{}", extension.filter(|given| matches!(*given, "csv" | "tsv")).unwrap_or("ron"));
+    let folder = missing.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    let names = folder.read_dir().ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let mut stems: Vec<String> = names.filter_map(|name| Some(name.strip_suffix(&ending)?.into())).collect();
+    stems.sort();
+    let stems = stems.iter().map(String::as_str);
+    let nearest = stems.clone().find(|stem| *stem == wanted).or_else(|| closest(wanted, stems))?;
+    Some(format!("did you mean `{nearest}{ending}`?"))
+}

@@ -1,0 +1,72 @@
+//! `import`: turns each row of a sheet into a class, ability, item or status.
+//!
+//! The result is a tree like one read from RON, whose places are cells. So everything after it, from
+//! `--set` to a saved battle, treats a sheet as a part of the ruleset.
+
+mod cell;
+mod columns;
+mod row;
+mod vocabulary;
+
+use skirmish_formula::did_you_mean;
+
+use crate::diagnostic::Problem;
+use crate::files::Found;
+use crate::sheet::{Corner, Sheet, sheet_text};
+use crate::source::Sources;
+use crate::spec::{self, Name, Section};
+use crate::tree::{self, Node, Value};
+use vocabulary::Vocabulary;
+
+/// The most cells that one ruleset takes from all its sheets, where one may be named many times.
+const MAX_CELLS: usize = 10_000_000;
+
+/// Reads the sheets of one ruleset, with all that it extends.
+pub(crate) struct Importer {
+    vocabulary: Vocabulary,
+    cells: usize,
+}
+
+impl Importer {
+    /// `layers` are the rulesets as they are written. Any of them may declare what a heading names.
+    pub(crate) fn new(layers: &[Node]) -> Self {
+        let imports = layers.iter().any(|layer| layer.get("import").is_some());
+        Self { vocabulary: Vocabulary::of(if imports { layers } else { &[] }), cells: 0 }
+    }
+
+    /// Takes the names of sheets out of `layer`, and gives a ruleset for each sheet, to lay under it.
+    pub(crate) fn sheets_of(
+        &mut self,
+        sources: &mut Sources,
+        layer: &mut Node,
+    ) -> Result<Vec<Node>, Vec<Problem>> {
+        let imports = layer.take("import").filter(|imports| !imports.is_none());
+        let imports = imports.map_or(Ok(Vec::new()), |list| tree::deserialize(&list, &mut Vec::new()))?;
+        imports.iter().map(|import| self.import(sources, import)).collect()
+    }
+
+    fn import(&mut self, sources: &mut Sources, import: &spec::Import) -> Result<Node, Vec<Problem>> {
+        let spec::Import { file, into, .. } = import;
+        let section = Section::named(into).ok_or_else(|| {
+            let help = did_you_mean(into, Section::ALL.map(Section::field));
+            vec![Problem::error(into.span, format!("rows cannot be imported into `{}`", into.value), help)]
+        })?;
+        let sheet = self.read(sources, file, Corner::Headed).map_err(|problem| vec![problem])?;
+        let columns = columns::Columns::new(&sheet, import, section, &mut self.vocabulary)?;
+        let records = row::records(&sheet, &columns, &mut self.vocabulary)?;
+        let mut ruleset = Node::new(file.span, Value::Record(None, Vec::new()));
+        ruleset.put(section.field(), into.span, Node::new(file.span, Value::Map(records)));
+        Ok(ruleset)
+    }
+
+    fn read(&mut self, sources: &mut Sources, file: &Name, corner: Corner) -> Result<Sheet, Problem> {
+        let whole = Found::new(sources, file, file.span)?.read(sources, sheet_text)?;
+        let sheet = Sheet::parse(sources, whole, corner)?;
+        self.cells += sheet.rows().map(<[_]>::len).sum::<usize>();
+        if self.cells > MAX_CELLS {
+            let message = "these sheets are past the limit of 10,000,000 cells in all";
+            return Err(Problem::error(file.span, message, "import only what this scenario needs"));
+        }
+        Ok(sheet)
+    }
+}
