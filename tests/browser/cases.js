@@ -87,6 +87,22 @@ export const cases = {
     },
   },
 
+  rooms: {
+    async "the trap shows the roll of the one who set it off, and no other"(page) {
+      assert.equal(await why(page, "Isolde sets off a dart trap"), "if 1d20[6] + agility[10] < 18: yes");
+    },
+
+    async "a trigger that does not fire explains no other line"(page) {
+      assert.doesNotMatch(await why(page, "Troll burns for"), /^when /m);
+      const gains = page.locator("#log details", { has: page.locator(".line", { hasText: " XP" }) });
+      assert.deepEqual((await gains.allTextContents()).filter((text) => text.includes("when chance")), []);
+    },
+
+    async "a reward explains the experience, and not the loot before it"(page) {
+      assert.equal(await why(page, "picks up the Health Elixir"), "when chance(0.5)[1]: yes");
+    },
+  },
+
   ailments: {
     async "burning and poison say where they come from"(page) {
       const [fire, poison] = [await stepOf(line(page, "catches fire")), await stepOf(line(page, "is Poisoned"))];

@@ -23,6 +23,16 @@ fn a_benchmark_times_the_systems_of_the_schedule_and_the_battles_of_a_sim() {
         column(&bench["variants"], "value"),
         ["single-threaded", "multi-threaded", "1", "16", "1", "2", "8", "24"]
     );
+    assert_eq!(column(&bench["schedules"], "schedule"), ["fused", "phased"]);
+    assert_eq!(bench["schedules"][0]["speed"], bench["speed"]);
+    for system in bench["systems"].as_array().unwrap() {
+        let [fastest, slowest] = [0, 1].map(|end| system["range_ns"][end].as_f64().unwrap());
+        // The median of two repeats is halfway between them.
+        assert!(
+            (system["ns_per_action"].as_f64().unwrap() - (fastest + slowest) / 2.0).abs() < 1e-6,
+            "{system}"
+        );
+    }
     let schedule = skirmish(&["schedule", PARTY, "--format", "csv"]).ok();
     assert_eq!(
         column(&bench["systems"], "system"),
@@ -46,6 +56,36 @@ fn a_slowdown_against_the_baseline_exits_with_1() {
         folder.write("base.json", baseline.to_string());
         assert_eq!(bench(["--baseline", "base.json"]).code, Some(code));
     }
+}
+
+#[test]
+fn a_baseline_is_compared_only_with_the_same_battles() {
+    let (folder, party) = (Folder::new(), repository(PARTY));
+    let bench = |flags: &str| {
+        let flags = format!("--quick --repeats 1 --format json {flags}");
+        folder.skirmish(
+            &[&["bench", party.to_str().unwrap()], &flags.split(' ').collect::<Vec<_>>()[..]].concat(),
+        )
+    };
+    bench("-n 3 --seed 5 --save base.json").ok();
+    let again: Value = serde_json::from_str(&bench("--baseline base.json --max-slowdown 1e12").out).unwrap();
+    assert_eq!([&again["battles"], &again["seed"]], [3, 5]);
+    bench("--baseline base.json -n 4").refused(&["is of 3 battles, not 4", "leave out `-n`"]);
+    bench("--baseline base.json --seed 6").refused(&["is of seed 5, not 6"]);
+    bench("--baseline base.json --set characters.Vex.level=9").refused(&["another scenario"]);
+    // The first release's baselines name no scenario, but their count of actions gives them away.
+    let old = repository("tests/stored/v1/baseline.json");
+    bench(&format!("--baseline {}", old.display())).refused(&["other battles", "311 actions"]);
+}
+
+#[test]
+fn the_fused_schedule_has_one_system_and_another_for_summons() {
+    let fused = |file| skirmish(&["schedule", file, "--fused", "--format", "csv"]).ok();
+    assert_eq!(fused(PARTY), "phase,system\nAll,run_battle\n");
+    assert_eq!(
+        fused("assets/scenarios/timeline-boss.ron"),
+        "phase,system\nAll,run_battle\nAll,muster_summons\n"
+    );
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn version_1_shards_merge_into_the_same_report() {
 
 #[test]
 fn a_version_1_baseline_can_be_compared_against() {
-    let flags = "--quick -n 2 --repeats 1 --baseline tests/stored/v1/baseline.json --max-slowdown 1e12";
+    let flags = "--quick --repeats 1 --baseline tests/stored/v1/baseline.json --max-slowdown 1e12";
     let ran = skirmish(
         &[&["bench", "tests/stored/v1/scenario.ron"], &flags.split(' ').collect::<Vec<_>>()[..]].concat(),
     );

@@ -265,6 +265,7 @@ fn write_cases(folder: &Folder) {
         .write("duel.ron", duel);
     for (name, command) in [
         ("dungeon", "run dungeon.ron --set characters.Skeleton.count=6"),
+        ("rooms", "run dungeon.ron"),
         ("ailments", "run ailments.ron"),
         ("silent", "run silent.ron"),
         ("crowd", "run crowd.ron"),

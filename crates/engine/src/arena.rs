@@ -1,20 +1,27 @@
 //! A `World` with nothing in it but battles, and their schedule.
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemState;
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{State, TeamId};
+use skirmish_rules::program::{CharacterId, Id, Side, State, TeamId};
 use skirmish_rules::{Diagnostic, Scenario};
 
-use crate::battles::Surroundings;
-use crate::control::{self, Start};
-use crate::snapshot::Snapshots;
-use crate::state::{Battle, Dice, Flow, Next, Places, Roster};
-use crate::{
-    Clock, Defeat, Ending, Extensions, Health, Plan, Position, SaveError, SetupError, Tally, Tape,
-    build_schedule,
-};
+use crate::chance::{Dice, Tape};
+use crate::character::{ByEntity, ColumnData, Columns, Health, Queries};
+use crate::clock::Clock;
+use crate::combat::BattleData;
+use crate::extend::{Extensions, SetupError};
+use crate::observe::{Defeat, Tally};
+use crate::schedule::{Plan, ScheduleKind, build_schedule};
+use crate::snapshot::Snapshot;
+use crate::state::{BattleState, Combatant, Ending, Members, Next, Roster};
+use crate::world::control::{self, Start};
+use crate::world::{despawn_beyond, muster};
 
-/// Runs battles without a host. Each has a slot, whose entities can be reset and used again.
+const IS_BATTLE: &str = "a slot holds a battle";
+
+/// Runs battles without a host. Each has a slot, whose entities can be reset and used again. Under the
+/// fused schedule there is just one.
 pub struct Arena {
     /// The battles and their characters.
     pub world: World,
@@ -22,10 +29,13 @@ pub struct Arena {
     pub schedule: Schedule,
     /// If it is timed, a clock for each system, in the order in which they run.
     pub clocks: Vec<Clock>,
+    kind: ScheduleKind,
+    extensions: Extensions,
     slots: Vec<Entity>,
-    snapshots: Snapshots,
-    nexts: QueryState<(Entity, &'static Next)>,
-    results: QueryState<&'static Battle>,
+    battles: QueryState<BattleData>,
+    /// The two ways to reach characters, of which its schedule's is used.
+    columns: SystemState<(Query<'static, 'static, BattleData>, Query<'static, 'static, ColumnData>)>,
+    by_entity: SystemState<(Query<'static, 'static, BattleData>, Queries<'static, 'static>)>,
 }
 
 /// What came of a battle.
@@ -44,22 +54,36 @@ pub struct Finished<'a> {
     /// The indices of the `Expect` actions that did not hold.
     pub failed: &'a [u32],
     roster: &'a Roster,
+    members: &'a [Option<Entity>],
     world: &'a World,
 }
 
 impl Finished<'_> {
     /// The health that a team has left, and the most that it could have, both in millionths.
     pub fn health_left(&self, team: TeamId) -> [i128; 2] {
-        let healths = self
-            .roster
-            .seats()
-            .iter()
-            .filter(|seat| seat.team == team && seat.is(State::Any))
-            .filter_map(|seat| self.world.get::<Health>(seat.handle.entity));
-        healths.fold([0; 2], |[left, most], health| {
-            [left + i128::from(health.0.current.millionths()), most + i128::from(health.0.max.millionths())]
+        let members = self.roster.on_side(Side::Allies, team, State::Any);
+        let healths = members.filter_map(|who| self.world.get::<Health>(self.members[who.index()]?));
+        healths.fold([0; 2], |[left, most], Health(health)| {
+            [left + i128::from(health.current().millionths()), most + i128::from(health.max().millionths())]
         })
     }
+}
+
+/// Evaluates `$work` with a slot's `$battle` and its `$characters`, reached as its arena's schedule reaches them.
+macro_rules! borrow {
+    ($arena:ident[$slot:ident], |$battle:ident, $characters:ident| $work:expr) => {
+        if $arena.kind == ScheduleKind::Fused {
+            let (battles, columns) = $arena.columns.get_mut(&mut $arena.world).expect(IS_BATTLE);
+            let $battle = battles.get_inner($arena.slots[$slot]).expect(IS_BATTLE);
+            let $characters = &mut Columns::of(columns);
+            $work
+        } else {
+            let (battles, mut queries) = $arena.by_entity.get_mut(&mut $arena.world).expect(IS_BATTLE);
+            let $battle = battles.get_inner($arena.slots[$slot]).expect(IS_BATTLE);
+            let $characters = &mut ByEntity { entities: &$battle.members.0, queries: &mut queries };
+            $work
+        }
+    };
 }
 
 impl Arena {
@@ -67,9 +91,10 @@ impl Arena {
     pub fn new(extensions: &Extensions, plan: Plan<'_>) -> Result<Self, SetupError> {
         let mut world = World::new();
         let (schedule, clocks) = build_schedule(&mut world, extensions, plan)?;
-        let (snapshots, nexts, results) =
-            (Snapshots::new(&mut world, extensions), world.query(), world.query());
-        Ok(Self { world, schedule, clocks, slots: Vec::new(), snapshots, nexts, results })
+        let (battles, columns, by_entity) =
+            (world.query(), SystemState::new(&mut world), SystemState::new(&mut world));
+        let (kind, extensions) = (plan.kind, extensions.clone());
+        Ok(Self { world, schedule, clocks, kind, extensions, slots: Vec::new(), battles, columns, by_entity })
     }
 
     /// Adds a battle in a new slot, and returns its entity.
@@ -81,6 +106,7 @@ impl Arena {
 
     /// Adds a slot whose entity is yet to be made a battle.
     pub fn add_empty(&mut self) -> Entity {
+        assert!(self.kind == ScheduleKind::Phased || self.slots.is_empty(), "a fused arena has one slot");
         self.slots.push(self.world.spawn_empty().id());
         self.slots[self.slots.len() - 1]
     }
@@ -90,89 +116,114 @@ impl Arena {
     pub fn pass(&mut self) {
         self.schedule.run(&mut self.world);
         // In an `App` the host does these two; without them, memory would grow for ever.
-        self.world.resource_mut::<Messages<Defeat>>().update();
+        if self.kind == ScheduleKind::Phased {
+            self.world.resource_mut::<Messages<Defeat>>().update();
+        }
         self.world.clear_trackers();
     }
 
-    /// Runs passes until `battle` rests, asks its player or ends.
+    /// Runs passes until `battle` rests, needs a decision or ends.
     pub fn settle(&mut self, battle: Entity) {
         while control::is_active(&self.world, battle) {
             self.pass();
         }
     }
 
-    /// Adds to `slots` those whose battles are over or have failed.
-    pub fn finished_slots(&mut self, slots: &mut Vec<usize>) {
-        // Battles are never despawned here and share one table, so they come in the order of their slots.
-        for (entities, nexts) in self.nexts.contiguous_iter(&self.world).into_iter().flatten() {
-            debug_assert_eq!(entities, self.slots);
-            for (start, nexts) in (0..).step_by(Places::MOST).zip(nexts.chunks(Places::MOST)) {
-                slots.extend(Next::Done.places_among(nexts).map(|place| start + place));
-            }
-        }
+    /// Whether the battle in a slot is over or has failed.
+    #[inline]
+    pub fn is_done(&self, slot: usize) -> bool {
+        self.world.get(self.slots[slot]) == Some(&Next::Done)
     }
 
     /// What came of the battle in a slot, unless it is still going on.
     pub fn result(&mut self, slot: usize) -> Result<Option<Finished<'_>>, Box<Diagnostic>> {
-        let Battle { flow, roster, journal, .. } =
-            self.results.get(&self.world, self.slots[slot]).expect("a slot holds a battle");
-        if let Some(fault) = &journal.fault {
+        let battle = self.battles.get(&self.world, self.slots[slot]).expect(IS_BATTLE);
+        let BattleState { flow, roster, guard, .. } = battle.state;
+        if let Some(fault) = &guard.fault {
             return Err(fault.clone());
         }
-        let Flow { actions, rounds, fights, metrics, failed, .. } = flow;
         Ok(flow.ending.map(|ending| Finished {
             ending,
-            actions: *actions,
-            rounds: *rounds,
-            fights,
-            metrics,
-            failed,
+            actions: flow.counters.actions,
+            rounds: flow.counters.rounds,
+            fights: &flow.fights,
+            metrics: &flow.metrics,
+            failed: &flow.failed,
             roster,
+            members: &battle.members.0,
             world: &self.world,
         }))
     }
 
-    /// Takes what has been counted so far, and counts on from nothing.
-    pub fn take_tally(&mut self, scenario: &Scenario) -> Tally {
-        std::mem::replace(
-            &mut self.world.resource_mut::<Surroundings>().tally,
-            Tally::new(scenario.program()),
-        )
+    /// What has been counted so far.
+    pub fn tally(&self) -> Option<&Tally> {
+        self.world.get_resource()
     }
 
-    /// Replaces `bytes` with the state of the battle in a slot. Equal bytes have equal futures, given the position.
-    pub fn snapshot(&mut self, slot: usize, bytes: &mut Vec<u8>) -> Result<Position, SaveError> {
-        self.snapshots.take(&self.world, self.slots[slot], bytes)
+    /// Counts on from `tally`, and returns what has been counted so far. Until this is first called, nothing is.
+    pub fn swap_tally(&mut self, tally: Tally) -> Option<Tally> {
+        let counted = self.world.remove_resource();
+        self.world.insert_resource(tally);
+        counted
     }
 
-    /// Puts a snapshot of the same scenario, with its counters, into a slot. Its dice stay as they are.
-    pub fn restore(&mut self, slot: usize, bytes: &[u8], at: &Position) {
-        self.snapshots.restore(&mut self.world, self.slots[slot], bytes, at, None);
+    /// Makes `copy` a copy of the battle in a slot.
+    pub fn copy(&mut self, slot: usize, copy: &mut Snapshot) {
+        borrow!(self[slot], |battle, characters| copy.take(&battle.state, characters));
+        copy.own.clear();
+        for (index, kind) in self.extensions.components().iter().enumerate() {
+            let members = self.world.get::<Members>(self.slots[slot]).expect(IS_BATTLE).0.iter().enumerate();
+            let own = |(who, member): (usize, &Option<Entity>)| {
+                Some((index, CharacterId::new(who), (kind.copy)(self.world.entity((*member)?))?))
+            };
+            copy.own.extend(members.filter_map(own));
+        }
     }
 
-    /// The same, with the dice of battle `number` of a seed.
-    pub fn restart(&mut self, slot: usize, bytes: &[u8], at: &Position, seed: u64, number: u64) {
-        self.snapshots.restore(&mut self.world, self.slots[slot], bytes, at, Some(Dice::new(seed, number)));
+    /// Makes the battle in a slot equal to a copy of one of the same scenario. With a `seed` and a battle's
+    /// number it gets that battle's dice, and otherwise it keeps its own.
+    pub fn restore(&mut self, slot: usize, copy: &Snapshot, seed_and_number: Option<(u64, u64)>) {
+        let entity = self.slots[slot];
+        let mut battle = self.battles.get_mut(&mut self.world, entity).expect(IS_BATTLE);
+        let (has, wants) = (battle.state.roster.all(), copy.roster.all());
+        let same = |(a, b): &(&Combatant, &Combatant)| (a.profile, a.summoned) == (b.profile, b.summoned);
+        let cast = battle.rulebook.scenario.program().script.cast.len();
+        let kept = cast + has[cast..].iter().zip(&wants[cast..]).take_while(same).count();
+        let has_other_summons = kept < has.len().max(wants.len());
+        copy.put_state(&mut battle.state);
+        *battle.next = battle.state.next();
+        if let Some((seed, number)) = seed_and_number {
+            *battle.dice = Dice::new(seed, number);
+        }
+        if has_other_summons {
+            despawn_beyond(&mut self.world, entity, kept);
+            muster(&mut self.world, entity);
+        }
+        borrow!(self[slot], |_battle, characters| copy.put_characters(characters));
+        for (kind, who, value) in &copy.own {
+            if let Some(member) = self.world.get::<Members>(entity).expect(IS_BATTLE).0[who.index()] {
+                (self.extensions.components()[*kind].clone_from)(&mut self.world.entity_mut(member), value);
+            }
+        }
     }
 
     /// A value that changes whenever a slot's dice are drawn from.
-    pub fn dice_state(&mut self, slot: usize) -> [u64; 4] {
-        self.dice(slot).state()
+    pub fn dice_state(&self, slot: usize) -> [u64; 4] {
+        self.world.get::<Dice>(self.slots[slot]).expect(IS_BATTLE).state()
     }
 
     /// The tape of a slot, which from now on takes the place of its dice.
     pub fn tape(&mut self, slot: usize) -> &mut Tape {
-        self.dice(slot).tape.get_or_insert_default()
-    }
-
-    fn dice(&mut self, slot: usize) -> &mut Dice {
-        &mut self.world.get_mut::<Battle>(self.slots[slot]).expect("a slot holds a battle").into_inner().dice
+        let dice = self.world.get_mut::<Dice>(self.slots[slot]).expect(IS_BATTLE).into_inner();
+        if let Dice::Stream(_) = dice {
+            *dice = Dice::Tape(Box::default());
+        }
+        let Dice::Tape(tape) = dice else { unreachable!("it has just been given one") };
+        tape
     }
 
     /// Stops the battle in a slot where it is, until the slot is restored.
     pub fn park(&mut self, slot: usize) {
-        if let Some(mut next) = self.world.get_mut::<Next>(self.slots[slot]) {
-            *next = Next::Rest;
-        }
+        *self.world.get_mut::<Next>(self.slots[slot]).expect(IS_BATTLE) = Next::Rest;
     }
 }

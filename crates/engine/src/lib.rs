@@ -1,40 +1,53 @@
-//! The components, systems and schedule of a battle. It reads no file and prints nothing.
+//! The components, rules and schedules of a battle. It reads no file and prints nothing.
 //!
-//! A battle is an entity, and so is each of its characters. One pass of the schedule moves every
-//! battle in the `World` on by one step, which can carry a plain attack from choice to defeat.
+//! Each module uses only those before it:
 //!
-//! - `character` and `state` are the components of characters and of battles. They are all the state there is.
-//! - `systems` has one module for each [`Phase`], and `rules` the steps that several phases share.
-//! - `eval` reads formulas against a battle, and `snapshot` copies battles.
-//! - `extend` is the door for a program's own components and systems.
-//! - [`control`] drives the battles of any `World`; an [`Arena`] is a `World` with nothing else in it.
+//! | Module | Holds |
+//! | --- | --- |
+//! | `character`, `state` | the components of characters and of battles, which are all the state there is |
+//! | `chance`, `observe` | where dice come from, and what is kept of what happens |
+//! | `eval` | formulas and selectors, read against a battle |
+//! | `combat` | one battle's components, borrowed together |
+//! | `narrate` | the event and the line of the log for each thing that can happen |
+//! | `rules` | the rules, as plain functions over a `Combat` |
+//! | `extend` | a program's own components and systems |
+//! | `world` | starting and driving battles in any `World` |
+//! | `schedule` | the two ways to run the rules: phased and fused |
+//! | `saved`, `snapshot`, `arena` | saved battles, copies, and a `World` with nothing else in it |
 
 mod arena;
-mod battles;
+mod chance;
 mod character;
-pub mod control;
+mod clock;
+mod combat;
 mod eval;
-mod event;
 mod extend;
+mod narrate;
+mod observe;
+mod phase;
 mod rules;
-mod scene;
+mod saved;
 mod schedule;
 mod snapshot;
 mod state;
-mod systems;
-mod tally;
+mod world;
 
 pub use arena::{Arena, Finished};
+pub use chance::Tape;
 pub use character::{
     Abilities, Character, Class, Combatants, Experience, Health, InBattle, Inventory, Mana, Pools, Stats,
     Statuses,
 };
-pub use event::{Event, EventKind, Outcome, Refusal, Vitals};
+pub use clock::Clock;
 pub use extend::{
     BattleParam, Context, CustomEffects, Defeats, Extensions, Hit, Hits, SetupError, TurnEnds, TurnStarts,
 };
-pub use schedule::{Clock, Phase, Plan, SkirmishSchedule, build_schedule};
-pub use snapshot::{Position, RestoreError, SaveError, SavedBattle};
-pub use state::{Ending, Tape, TurnQueue};
-pub use systems::{Choice, Defeat, Move, Prompt};
-pub use tally::{FightTally, OriginTally, RowTally, Tally};
+pub use observe::{
+    Defeat, Event, EventKind, FightTally, OriginTally, Outcome, Refusal, RowTally, Tally, Vitals,
+};
+pub use phase::Phase;
+pub use saved::{RestoreError, SaveError, SavedBattle, restore, save};
+pub use schedule::{Plan, ScheduleKind, SkirmishSchedule, build_schedule};
+pub use snapshot::{Progress, Snapshot};
+pub use state::Ending;
+pub use world::{Choice, Move, Prompt, control, host};

@@ -102,13 +102,6 @@ pub(crate) enum Instruction {
         when: bool,
         to: u32,
     },
-    // Only a `Routine` has these.
-    Store(u32),
-    Throw {
-        local: u32,
-        sides: u32,
-    },
-    Exit(u32),
 }
 
 impl Instruction {
@@ -140,11 +133,6 @@ pub struct Code<V> {
 }
 
 impl<V> Code<V> {
-    /// How many instructions it takes.
-    pub fn size(&self) -> usize {
-        self.instructions.len()
-    }
-
     /// The number, if it is known at load.
     #[inline]
     pub fn constant(&self) -> Option<f64> {

@@ -27,17 +27,18 @@ pub struct Roll {
 }
 
 impl Roll {
-    /// The roll, if it is exactly a few small dice.
+    /// A roll of `count` dice that all count.
     #[inline(always)]
-    pub(crate) fn ordinary(count: f64, sides: f64) -> Option<Self> {
-        match (number::small(count)?, number::small(sides)?) {
-            (count @ ..=FEW, sides @ 1..=1000) => Some(Self { count, sides, keep: Keep::All }),
-            _ => None,
+    pub fn new(count: f64, sides: f64) -> Result<Self, EvalError> {
+        match (number::small(count), number::small(sides)) {
+            (Some(count @ ..=FEW), Some(sides @ 1..=1000)) => Ok(Self { count, sides, keep: Keep::All }),
+            _ => Self::checked(count, sides),
         }
     }
 
-    /// A roll of `count` dice that all count.
-    pub fn new(count: f64, sides: f64) -> Result<Self, EvalError> {
+    /// For numbers that are large, or not exactly whole.
+    #[cold]
+    fn checked(count: f64, sides: f64) -> Result<Self, EvalError> {
         let dice = number::whole(count).filter(|n| (0..=MAX_DICE).contains(n));
         let faces = number::whole(sides).filter(|n| (1..=MAX_SIDES).contains(n));
         let count = dice.ok_or(EvalError::DiceCount(count))? as u32;
@@ -70,21 +71,10 @@ impl Roll {
         self.count
     }
 
-    #[inline(always)]
-    pub(crate) fn sides(self) -> u32 {
-        self.sides
-    }
-
     /// Whether its dice are so few that they take no time worth counting.
     #[inline(always)]
     pub fn is_few(self) -> bool {
         self.count <= FEW
-    }
-
-    /// Whether they also all count, and so take no memory.
-    #[inline(always)]
-    pub(crate) fn is_quick(self) -> bool {
-        self.is_few() && self.keep == Keep::All
     }
 
     /// The lowest total.

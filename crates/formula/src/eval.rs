@@ -1,115 +1,149 @@
-//! Runs a compiled formula against a whole [`Env`].
+//! Runs a compiled formula.
 //!
 //! Evaluation returns a plain number. A calculation without an answer is reported through
 //! [`Env::fail`] and counts as 0 from there on, which keeps error handling off the hot path; whoever
 //! owns the environment looks for a failure once the formula is done.
 
-use crate::code::ASIDE;
-use crate::execute::{Machine, Step, execute};
-use crate::{Bank, Code, Env, EvalError, Roll};
-
-/// How far a formula has come.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Progress {
-    /// How many instructions are behind it.
-    pub(crate) done: u32,
-    pub(crate) it: f64,
-    pub(crate) set_aside: [f64; ASIDE],
-}
-
-impl Progress {
-    /// The place of the instruction that it is stuck at.
-    pub fn place(&self) -> u32 {
-        self.done
-    }
-
-    /// How far a routine has come within the formula that it has from `start` on.
-    pub fn since(self, start: u32) -> Self {
-        Self { done: self.done.saturating_sub(start), ..self }
-    }
-}
+use crate::code::{ASIDE, Instruction};
+use crate::number::{self, less, tolerance};
+use crate::{Binary, Code, Env, EvalError, Roll};
 
 impl<V> Code<V> {
     /// Evaluates the formula. A condition is 1 if it holds, and else 0.
+    #[inline(always)]
     pub fn value(&self, locals: &[f64], env: &mut impl Env<V>) -> f64 {
-        self.finish(Progress::default(), locals, env)
-    }
-
-    /// Evaluates the rest of a formula whose [`Chain`](crate::Chain) has got stuck.
-    #[inline(never)]
-    pub fn finish(&self, progress: Progress, locals: &[f64], env: &mut impl Env<V>) -> f64 {
-        let Progress { mut done, mut it, set_aside } = progress;
-        let machine = &mut Whole { code: self, env, locals, set_aside };
-        while let Some(instruction) = self.instructions.get(done as usize) {
-            done += 1;
-            match execute(instruction, it, machine).expect("a whole environment lacks nothing") {
-                Step::Value(value) => it = value,
-                Step::Jump(to) => done = to,
-                Step::Exit(_) => break,
-            }
+        // Many formulas are a single name or number, and take less than a call does.
+        match *self.instructions {
+            [Instruction::Constant(value)] => value,
+            [Instruction::Slot(bank, index)] => env.slot(bank, index),
+            [Instruction::Local(index)] => locals[index as usize],
+            _ => self.run(locals, env),
         }
-        if self.is_test { f64::from(done as usize == self.instructions.len()) } else { it }
+    }
+
+    #[inline(never)]
+    fn run(&self, locals: &[f64], env: &mut impl Env<V>) -> f64 {
+        let (mut place, mut it, mut set_aside) = (0, 0.0, [0.0; ASIDE]);
+        let local = |index: u32| locals[index as usize];
+        while let Some(instruction) = self.instructions.get(place) {
+            place += 1;
+            let mut jump = |to: u32, condition: bool| {
+                if condition {
+                    place = to as usize;
+                }
+                it
+            };
+            let aside = |aside: u8| set_aside[usize::from(aside) % ASIDE];
+            it = match *instruction {
+                Instruction::Constant(value) => value,
+                Instruction::Local(index) => local(index),
+                Instruction::Slot(bank, index) => env.slot(bank, index),
+                Instruction::ScaledSlot(bank, index, times) => env.slot(bank, index) * times,
+                Instruction::LocalAndSlot { bank, index, local: first, times } => {
+                    local(first) + env.slot(bank, index) * times
+                }
+                Instruction::Read(variable) => env.read(&self.variables[variable as usize], locals),
+                Instruction::Die { sides } => real(env.below(sides.into()) + 1),
+                Instruction::Dice(roll) => real(env.roll(roll)),
+                Instruction::Call(part) => self.parts[part as usize].run(locals, env),
+                Instruction::AddConstant(value) => it + value,
+                Instruction::AddScaledSlot(bank, index, times) => it + env.slot(bank, index) * times,
+                Instruction::AddDice(roll) => it + real(env.roll(roll)),
+                Instruction::Scale(factor) => checked(Binary::Multiply.apply(it, factor), env),
+                Instruction::DivideBy(divisor) => it / divisor,
+                Instruction::Between(low, high) => at_most(at_least(it, low), high),
+                Instruction::RollOfSlot(bank, index) => roll(it, env.slot(bank, index), env),
+                Instruction::FloorAtLeast(least) => at_least(number::floor(it), least),
+                Instruction::WithConstant(how, value) => checked(how.apply(it, value), env),
+                Instruction::WithSlot(how, bank, index) => checked(how.apply(it, env.slot(bank, index)), env),
+                Instruction::Unary(how) => checked(how.apply(it), env),
+                Instruction::SetAside { aside } => {
+                    set_aside[usize::from(aside) % ASIDE] = it;
+                    it
+                }
+                Instruction::WithAside { how, aside: left } => checked(how.apply(aside(left), it), env),
+                Instruction::Clamp { aside: value } => {
+                    checked(clamp(aside(value), aside(value + 1), it), env)
+                }
+                Instruction::Roll { aside: count } => roll(aside(count), it, env),
+                Instruction::Random { aside: low } => random(aside(low), it, env),
+                Instruction::Jump(to) => jump(to, true),
+                Instruction::Reaches { sign, bound, to } => jump(to, sign * it >= bound),
+                Instruction::LocalReaches { index, sign, bound, to } => {
+                    jump(to, sign * local(index) >= bound)
+                }
+                Instruction::ReachesSlot { bank, index, sign, lean, to } => {
+                    let bound = env.slot(bank, index);
+                    jump(to, sign * (it - bound) >= lean * tolerance(bound))
+                }
+                Instruction::LocalIs { index, value, error, to } => {
+                    jump(to, (local(index) - value).abs() <= error)
+                }
+                Instruction::LocalIsNot { index, value, error, to } => {
+                    jump(to, (local(index) - value).abs() > error)
+                }
+                Instruction::Compare { how, aside: left, when, to } => {
+                    jump(to, how.holds(aside(left), it) == when)
+                }
+                Instruction::Chance { when, to } => jump(to, chance(it, env) == when),
+            };
+        }
+        if self.is_test { f64::from(place == self.instructions.len()) } else { it }
     }
 }
 
-struct Whole<'a, V, E> {
-    code: &'a Code<V>,
-    env: &'a mut E,
-    locals: &'a [f64],
-    set_aside: [f64; ASIDE],
+/// Through `i64`, which converts in one instruction.
+#[inline(always)]
+fn real(whole: u64) -> f64 {
+    whole as i64 as f64
 }
 
-impl<V, E: Env<V>> Machine for Whole<'_, V, E> {
-    const IS_WHOLE: bool = true;
+/// `f64::max` takes several instructions, for the sake of NaN.
+#[inline(always)]
+fn at_least(value: f64, least: f64) -> f64 {
+    if least > value { least } else { value }
+}
 
-    #[inline(always)]
-    fn local(&self, index: u32) -> Option<f64> {
-        self.locals.get(index as usize).copied()
+#[inline(always)]
+fn at_most(value: f64, most: f64) -> f64 {
+    if most < value { most } else { value }
+}
+
+#[inline(always)]
+fn clamp(value: f64, low: f64, high: f64) -> Result<f64, EvalError> {
+    if less(high, low) { Err(EvalError::Clamp(low, high)) } else { Ok(at_most(at_least(value, low), high)) }
+}
+
+#[inline(always)]
+fn checked<V>(result: Result<f64, EvalError>, env: &mut impl Env<V>) -> f64 {
+    result.unwrap_or_else(|error| {
+        env.fail(error);
+        0.0
+    })
+}
+
+#[inline(always)]
+fn roll<V>(count: f64, sides: f64, env: &mut impl Env<V>) -> f64 {
+    let total = Roll::new(count, sides).map(|roll| real(env.roll(roll)));
+    checked(total, env)
+}
+
+fn random<V>(low: f64, high: f64, env: &mut impl Env<V>) -> f64 {
+    match (number::whole(low), number::whole(high)) {
+        (Some(low), Some(high)) if low == high => low as f64,
+        (Some(low), Some(high)) if low < high => (low + env.below((high - low + 1) as u64) as i64) as f64,
+        _ => checked(Err(EvalError::Range(low, high)), env),
     }
+}
 
-    #[inline(always)]
-    fn store(&mut self, _: u32, _: f64) -> Option<()> {
-        None
-    }
-
-    #[inline(always)]
-    fn set_aside(&mut self) -> &mut [f64; ASIDE] {
-        &mut self.set_aside
-    }
-
-    #[inline(always)]
-    fn slot(&mut self, bank: Bank, index: u32) -> Option<f64> {
-        Some(self.env.slot(bank, index))
-    }
-
-    #[inline(always)]
-    fn read(&mut self, variable: u32) -> Option<f64> {
-        Some(self.env.read(&self.code.variables[variable as usize], self.locals))
-    }
-
-    #[inline(always)]
-    fn call(&mut self, part: u32) -> Option<f64> {
-        Some(self.code.parts[part as usize].value(self.locals, self.env))
-    }
-
-    #[inline(always)]
-    fn roll(&mut self, roll: Roll) -> Option<u64> {
-        Some(self.env.roll(roll))
-    }
-
-    #[inline(always)]
-    fn below(&mut self, count: u64) -> Option<u64> {
-        Some(self.env.below(count))
-    }
-
-    #[inline(always)]
-    fn chance(&mut self, probability: f64) -> Option<bool> {
-        Some(self.env.chance(probability))
-    }
-
-    #[inline(always)]
-    fn fail(&mut self, error: EvalError) -> Option<f64> {
-        self.env.fail(error);
-        Some(0.0)
+#[inline(always)]
+fn chance<V>(probability: f64, env: &mut impl Env<V>) -> bool {
+    match probability {
+        p if p > 1e-15 && p < 1.0 - 1e-15 => env.chance(p),
+        p if less(p, 0.0) || less(1.0, p) => {
+            env.fail(EvalError::Chance(p));
+            false
+        }
+        p => p > 0.5,
     }
 }

@@ -1,36 +1,30 @@
 //! Text in, a checked and compiled formula out.
 //!
 //! [`parse`] gives an [`Ast`] with spans. [`lower`] resolves its names through a [`Scope`] and folds
-//! its constants into a [`Node`], which becomes [`Code`] that runs against an [`Env`], or more quickly
-//! as a [`Chain`]. This crate knows arithmetic and dice; what a name means is the caller's business.
+//! its constants into a [`Node`], which becomes [`Code`] that runs against an [`Env`].
+//! This crate knows arithmetic and dice; what a name means is the caller's business.
 
 mod assemble;
-mod chain;
 mod code;
 mod dice;
 mod env;
 mod error;
 mod eval;
-mod execute;
 mod lexer;
 mod lower;
 mod node;
 pub mod number;
 mod parser;
-mod routine;
 mod stream;
 mod template;
 
-pub use chain::{Access, AtHand, Chain, Reading, Writing};
 pub use code::Code;
 pub use dice::{Keep, Roll};
 pub use env::Env;
 pub use error::{Error, EvalError, Span, closest, did_you_mean};
-pub use eval::Progress;
 pub use lower::{Scope, lower};
 pub use node::{Bank, Binary, Comparison, Node, Unary};
 pub use number::{Fixed, NumberFormat};
 pub use parser::{Ast, AstKind, Name, parse};
-pub use routine::{Failures, Routine};
 pub use stream::Stream;
 pub use template::{Piece, Template, TextScope};

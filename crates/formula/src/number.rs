@@ -119,15 +119,22 @@ impl fmt::Display for Fixed {
     }
 }
 
-/// Stored as decimal text, which holds every millionth where a float would not.
+/// For people it is stored as decimal text, which holds every millionth where a float would not.
 impl serde::Serialize for Fixed {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            serializer.serialize_i64(self.0)
+        }
     }
 }
 
 impl<'de> serde::Deserialize<'de> for Fixed {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return i64::deserialize(deserializer).map(Self);
+        }
         let text = String::deserialize(deserializer)?;
         let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
         format!("{whole}{fraction:0<6}")
@@ -172,9 +179,7 @@ pub fn floor(value: f64) -> f64 {
     // From here on the tolerance would reach a whole unit.
     if value.abs() >= 1e14 {
         std::hint::cold_path();
-        // A call of `libm::floor` here would have every link of a chain that rounds save its registers.
-        let truncated = if value.abs() < 1e18 { value as i64 as f64 } else { value };
-        return truncated - f64::from(truncated > value);
+        return libm::floor(value);
     }
     let nudged = value + tolerance(value);
     let nearest = nudged + SHIFT - SHIFT;

@@ -1,14 +1,12 @@
 //! Where sampled chance comes from.
 
-use std::hint::cold_path;
-
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::Roll;
 
 /// A stream of random numbers, which is the same on every platform and in every version.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Stream(Xoshiro256PlusPlus);
 
 impl Stream {
@@ -39,23 +37,6 @@ impl Stream {
         }
     }
 
-    /// The sum of some dice, unless one might have to be thrown again; the stream is then as it was.
-    /// Leaving that case to [`below`](Self::below) frees the registers that its division would take.
-    #[inline(always)]
-    pub(crate) fn sum_at_once(&mut self, count: u32, sides: u64) -> Option<u64> {
-        let (mut ahead, mut total) = (self.0.clone(), u64::from(count));
-        for _ in 0..count {
-            let wide = u128::from(ahead.next_u64()) * u128::from(sides);
-            if (wide as u64) < sides {
-                cold_path();
-                return None;
-            }
-            total += (wide >> 64) as u64;
-        }
-        self.0 = ahead;
-        Some(total)
-    }
-
     /// True with this probability.
     #[inline(always)]
     pub fn chance(&mut self, probability: f64) -> bool {
@@ -72,25 +53,4 @@ impl Stream {
 #[cold]
 fn is_fair(fraction: u64, count: u64) -> bool {
     fraction >= count.wrapping_neg() % count
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_sum_at_once_is_that_of_the_dice_one_by_one_or_leaves_the_stream_alone() {
-        // With this many sides, one die in four might have to be thrown again.
-        let (sides, mut stream, mut given_up) = ((1 << 62) + 1, Stream::from_state([1, 2, 3, 4]), 0);
-        for _ in 0..1000 {
-            let mut other = Stream::from_state(stream.state());
-            let at_once = other.sum_at_once(2, sides);
-            given_up += u32::from(at_once.is_none());
-            let sum = at_once.unwrap_or_else(|| 2 + other.below(sides) + other.below(sides));
-            assert_eq!(sum, 2 + stream.below(sides) + stream.below(sides));
-            assert_eq!(other.state(), stream.state());
-        }
-        // Seven in sixteen, give or take four standard errors.
-        assert!((375..500).contains(&given_up), "{given_up}");
-    }
 }

@@ -1,9 +1,9 @@
 //! `log-line`: people queue on a log, and the players must remember who is at the front.
 
+use std::collections::VecDeque;
 use std::num::NonZeroU32;
 
 use bevy_ecs::prelude::*;
-use skirmish_engine::TurnQueue;
 
 use crate::fields::name;
 use crate::{Console, PlayError};
@@ -50,18 +50,18 @@ pub fn log_line(width: NonZeroU32, language: Language, console: &mut Console<'_>
         Language::German => GERMAN,
     };
     console.hint(wording.hint);
-    let (mut world, mut log) = (World::new(), TurnQueue::<Entity>::default());
+    let (mut world, mut log) = (World::new(), VecDeque::new());
     let (mut free_places, mut correct) = (width.get(), 0);
     loop {
         for _ in 0..free_places {
             console.say(wording.enter)?;
             let Some(name) = console.ask(name)? else { return Ok(()) };
-            log.join(world.spawn(Person { name }).id());
+            log.push_back(world.spawn(Person { name }).id());
         }
         console.clear()?;
         console.say(wording.ask)?;
         let Some(guess) = console.ask(name)? else { return Ok(()) };
-        let front = log.leave().expect("the log is at least one wide, and full");
+        let front = log.pop_front().expect("the log is at least one wide, and full");
         let person = world.get::<Person>(front).expect("only people stand on the log");
         if person.name != guess {
             return console.say(&(wording.wrong)(&person.name, correct));

@@ -81,6 +81,7 @@ pub struct Difference {
     pub change: Change,
 }
 
+#[derive(Clone)]
 struct Record {
     number: u64,
     ending: Ending,

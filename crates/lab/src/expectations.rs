@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 
 use serde::Serialize;
+use skirmish_engine::EventKind;
 use skirmish_engine::control::Start;
-use skirmish_engine::{Arena, EventKind, Plan};
 use skirmish_formula::number::less;
 use skirmish_rules::program::Measure;
 use skirmish_rules::{Diagnostic, Scenario};
@@ -192,8 +192,7 @@ impl Lab<'_> {
 
     /// Whether a battle draws no dice, so that every other is the same.
     pub(crate) fn has_no_chance(&self, scenario: &Scenario, seed: u64) -> Result<bool, LabError> {
-        let mut arena =
-            Arena::new(self.extensions, Plan { only: Some(&scenario.program().uses), timed: false })?;
+        let mut arena = self.arena(scenario, false)?;
         let battle = arena.add(scenario, &Start { seed, ..Start::default() });
         let dice = arena.dice_state(0);
         arena.settle(battle);

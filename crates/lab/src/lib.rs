@@ -25,7 +25,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use skirmish_engine::Extensions;
 
 pub use bench::{
-    Bench, BenchOptions, PhaseListing, ScheduleListing, Speed, SystemTime, Variant, VariantKind, schedule_of,
+    Bench, BenchOptions, PhaseListing, ScheduleListing, ScheduleSpeed, Speed, SystemTime, Variant,
+    VariantKind, schedule_of,
 };
 pub use catalogue::{Catalogue, ClassSheet, FeatureSheet, LevelStats, catalogue};
 pub use compare::{Change, Comparison, Difference, Quantity};
@@ -50,7 +51,7 @@ pub struct Lab<'a> {
     pub extensions: &'a Extensions,
     /// How many threads work, each with its own `World`.
     pub threads: usize,
-    /// How many battles share a `World`, if not as many as suit their size.
+    /// With this, the phased schedule runs so many battles in each `World`. Without it, the fused one is used where it can be.
     pub batch: Option<usize>,
     /// Told of work done: battles, or for exact odds, states.
     pub progress: &'a (dyn Fn(u64) + Sync),

@@ -15,7 +15,7 @@ pub fn replay<E>(
     number: u64,
     mut sink: impl FnMut(Event) -> Result<(), E>,
 ) -> Result<Result<(), E>, LabError> {
-    let mut arena = Arena::new(extensions, Plan { only: Some(&scenario.program().uses), timed: false })?;
+    let mut arena = Arena::new(extensions, Plan { only: Some(&scenario.program().uses), ..Plan::default() })?;
     let battle = arena.add(scenario, &Start { seed, number, record: true, ..Start::default() });
     while control::is_active(&arena.world, battle) {
         arena.pass();

@@ -1,13 +1,15 @@
-//! Runs a range of battles: many in each `World`, and a `World` for each thread.
+//! Runs a range of battles, with a `World` for each thread.
 //!
-//! A schedule costs the same for one battle as for a hundred, so each pass moves a whole batch on.
-//! When a battle ends, its entities are reset from a snapshot and take the next number.
+//! When a battle ends, its entities are reset from a copy of the opening and take the next number. The
+//! fused schedule has one battle in its `World`. The phased one has a batch, since one of its passes costs
+//! about the same for one battle as for a hundred.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use skirmish_engine::control::{self, Start};
-use skirmish_engine::{Arena, Finished, Plan, Position};
+use skirmish_engine::{Arena, Finished, Plan, ScheduleKind, Snapshot, Tally};
 use skirmish_rules::{Diagnostic, Scenario};
 
 use crate::{Lab, LabError};
@@ -15,12 +17,38 @@ use crate::{Lab, LabError};
 /// Formulas are evaluated by recursion, up to their limits on nesting.
 const STACK_BYTES: usize = 64 << 20;
 const NO_FAULT: u64 = u64::MAX;
+/// Battles are run in waves, which grow until they take this long. The same time is given to the battles
+/// under way once the lab is stopped; if they need more, their whole wave is dropped.
+const WAVE_TIME: Duration = Duration::from_millis(250);
+/// The most battles that a worker takes at once.
+const LARGEST_CHUNK: u64 = 64;
 
-/// How many battles of this scenario share a `World` best.
+impl Lab<'_> {
+    pub(crate) fn schedule(&self) -> ScheduleKind {
+        if self.batch.is_some() { ScheduleKind::Phased } else { ScheduleKind::fastest_for(self.extensions) }
+    }
+
+    /// How many battles of this scenario share a `World`.
+    pub(crate) fn slots_for(&self, scenario: &Scenario) -> usize {
+        match self.schedule() {
+            ScheduleKind::Fused => 1,
+            ScheduleKind::Phased => self.batch.unwrap_or_else(|| batch_for(scenario)).max(1),
+        }
+    }
+
+    /// An arena for this scenario's battles, which keep no log.
+    pub(crate) fn arena(&self, scenario: &Scenario, timed: bool) -> Result<Arena, LabError> {
+        Ok(Arena::new(
+            self.extensions,
+            Plan { kind: self.schedule(), only: Some(&scenario.program().uses), timed },
+        )?)
+    }
+}
+
+/// How many battles of this scenario share a `World` best under the phased schedule.
 pub(crate) fn batch_for(scenario: &Scenario) -> usize {
-    let characters = scenario.program().script.cast.len().max(1);
-    // Enough to spread the cost of a pass and few enough to stay in cache, but never a great deal of memory.
-    (512 / characters).clamp(16, 128).min(320_000 / characters).max(1)
+    // Enough to spread the cost of a pass, and few enough to stay in cache.
+    (256 / scenario.program().script.cast.len().max(1)).clamp(1, 64)
 }
 
 /// Runs `work` on each of `workers`, the first on this thread.
@@ -39,31 +67,23 @@ pub(crate) fn in_parallel<W: Send, T: Send>(workers: &mut [W], work: impl Fn(&mu
     })
 }
 
-/// The state in which every battle of a scenario starts.
-#[derive(Clone, Default)]
-pub(crate) struct Opening {
-    pub(crate) bytes: Vec<u8>,
-    pub(crate) position: Position,
-}
-
-impl Opening {
-    /// Characters are brought to their levels just once, unless that takes chance or fails.
-    pub(crate) fn of(arena: &mut Arena, scenario: &Scenario) -> Result<Self, LabError> {
-        let battle = arena.add(scenario, &Start { stepwise: true, ..Start::default() });
-        let mut opening = Self::default();
-        opening.position = arena.snapshot(0, &mut opening.bytes)?;
-        let dice = arena.dice_state(0);
-        arena.settle(battle);
-        if arena.dice_state(0) == dice && control::status(&arena.world, battle).is_ok() {
-            opening.position = arena.snapshot(0, &mut opening.bytes)?;
-        }
-        arena.park(0);
-        Ok(opening)
+/// Gives an empty arena its first slot, and returns the state in which every battle of a scenario starts.
+/// Characters are brought to their levels just once, unless that takes chance or fails.
+pub(crate) fn opening(arena: &mut Arena, scenario: &Scenario) -> Snapshot {
+    let (battle, mut opening) =
+        (arena.add(scenario, &Start { stepwise: true, ..Start::default() }), Snapshot::default());
+    arena.copy(0, &mut opening);
+    let dice = arena.dice_state(0);
+    arena.settle(battle);
+    if arena.dice_state(0) == dice && control::status(&arena.world, battle).is_ok() {
+        arena.copy(0, &mut opening);
     }
+    arena.park(0);
+    opening
 }
 
 /// What a worker makes of the battles that it runs.
-pub(crate) trait Collector: Default + Send {
+pub(crate) trait Collector: Clone + Default + Send {
     /// Takes note of what came of battle `number`.
     fn collect(&mut self, number: u64, result: &Finished<'_>);
 }
@@ -73,20 +93,24 @@ pub(crate) struct Worker<C> {
     pub(crate) collected: C,
     /// The number of the battle in each slot.
     numbers: Vec<Option<u64>>,
-    finished: Vec<usize>,
 }
 
-/// The battles that have yet to be handed out.
-struct Queue<'a> {
+/// One wave of battles, and those of them that have yet to be handed out.
+struct Wave<'a> {
+    lab: &'a Lab<'a>,
+    scenario: &'a Scenario,
+    seed: u64,
+    opening: &'a Snapshot,
+    slots: usize,
     next: AtomicU64,
     end: u64,
     chunk: u64,
     lowest_fault: AtomicU64,
-    lab: &'a Lab<'a>,
+    abandoned: AtomicBool,
 }
 
-impl Queue<'_> {
-    /// The next number of `own`, which is refilled from the queue when it runs out.
+impl Wave<'_> {
+    /// The next number of `own`, which is refilled when it runs out.
     fn take(&self, own: &mut Range<u64>) -> Option<u64> {
         let lowest_fault = self.lowest_fault.load(Ordering::Relaxed);
         if own.is_empty()
@@ -107,11 +131,10 @@ pub(crate) struct Workers<'a, C> {
     lab: Lab<'a>,
     scenario: &'a Scenario,
     seed: u64,
-    batch: usize,
     timed: bool,
-    opening: Opening,
-    /// How many battles have been run.
-    started: u64,
+    opening: Snapshot,
+    /// The size of the next wave. The first battles go alone, or a rule that runs into a limit would do so in many at once.
+    wave: u64,
     pub(crate) all: Vec<Worker<C>>,
 }
 
@@ -122,130 +145,115 @@ impl<'a, C: Collector> Workers<'a, C> {
         seed: u64,
         timed: bool,
     ) -> Result<Self, LabError> {
-        let batch = lab.batch.unwrap_or_else(|| batch_for(scenario)).max(1);
-        let mut workers = Self {
-            lab: *lab,
-            scenario,
-            seed,
-            batch,
-            timed,
-            opening: Opening::default(),
-            started: 0,
-            all: Vec::new(),
-        };
-        workers.hire()?;
-        let first = &mut workers.all[0];
-        workers.opening = Opening::of(&mut first.arena, scenario)?;
+        let mut first = Worker::new(lab, scenario, timed)?;
+        let opening = opening(&mut first.arena, scenario);
         first.numbers.push(None);
-        Ok(workers)
-    }
-
-    fn hire(&mut self) -> Result<(), LabError> {
-        let mut arena = Arena::new(
-            self.lab.extensions,
-            Plan { only: Some(&self.scenario.program().uses), timed: self.timed },
-        )?;
-        arena.take_tally(self.scenario);
-        self.all.push(Worker { arena, collected: C::default(), numbers: Vec::new(), finished: Vec::new() });
-        Ok(())
+        Ok(Self { lab: *lab, scenario, seed, timed, opening, wave: 1, all: vec![first] })
     }
 
     /// Runs these battles, and returns how many: all of them, or if the lab is stopped, the first so many.
     pub(crate) fn run(&mut self, battles: Range<u64>) -> Result<u64, LabError> {
         let mut next = battles.start;
         while next < battles.end && !self.lab.stopped() {
-            // The first few go alone, or a rule that runs into a limit would do so in a whole batch at once.
-            let end = match self.started {
-                0 => next + 1,
-                few @ 1..8 if self.batch > 8 => (next + 8 - few).min(battles.end),
-                _ => battles.end,
-            };
-            let done = self.run_together(next..end)?;
-            (next, self.started) = (next + done, self.started + done);
+            let (start, size) = (Instant::now(), self.wave.min(battles.end - next));
+            next += self.run_wave(next..next + size)?;
+            if size == self.wave && (start.elapsed() < WAVE_TIME || size < 8 * self.lab.threads as u64) {
+                self.wave *= 8;
+            }
         }
         Ok(next - battles.start)
     }
 
-    fn run_together(&mut self, battles: Range<u64>) -> Result<u64, LabError> {
-        let (count, batch) = (battles.end - battles.start, self.batch as u64);
-        let threads = (self.lab.threads as u64).clamp(1, count.div_ceil(batch.min(8))) as usize;
-        while self.all.len() < threads {
-            self.hire()?;
+    fn run_wave(&mut self, battles: Range<u64>) -> Result<u64, LabError> {
+        let count = battles.end - battles.start;
+        let threads = (self.lab.threads as u64).clamp(1, count);
+        while self.all.len() < threads as usize {
+            self.all.push(Worker::new(&self.lab, self.scenario, self.timed)?);
         }
-        let slots = batch.min(count.div_ceil(threads as u64));
-        let queue = Queue {
-            next: battles.start.into(),
-            end: battles.end,
-            chunk: slots.div_ceil(2),
-            lowest_fault: NO_FAULT.into(),
+        let wave = Wave {
             lab: &self.lab,
-        };
-        let job = Job {
             scenario: self.scenario,
             seed: self.seed,
             opening: &self.opening,
-            slots: slots as usize,
-            queue,
+            slots: self.lab.slots_for(self.scenario).min(count.div_ceil(threads) as usize),
+            next: battles.start.into(),
+            end: battles.end,
+            chunk: (count / threads / 64).clamp(1, LARGEST_CHUNK),
+            lowest_fault: NO_FAULT.into(),
+            abandoned: false.into(),
         };
-        let faults = in_parallel(&mut self.all[..threads], |worker| worker.run(&job));
+        let workers = &mut self.all[..threads as usize];
+        let before: Vec<_> =
+            workers.iter().map(|worker| (worker.collected.clone(), worker.arena.tally().cloned())).collect();
+        let faults = in_parallel(workers, |worker| worker.run(&wave));
+        if wave.abandoned.into_inner() {
+            for (worker, (collected, tally)) in workers.iter_mut().zip(before) {
+                worker.collected = collected;
+                tally.map(|tally| worker.arena.swap_tally(tally));
+            }
+            return Ok(0);
+        }
         match faults.into_iter().flatten().min_by_key(|(number, _)| *number) {
             Some((number, fault)) => Err(LabError::in_battle(*fault, self.seed, number)),
-            None => Ok(job.queue.next.into_inner().min(battles.end) - battles.start),
+            None => Ok(wave.next.into_inner().min(battles.end) - battles.start),
         }
     }
 }
 
-struct Job<'a> {
-    scenario: &'a Scenario,
-    seed: u64,
-    opening: &'a Opening,
-    slots: usize,
-    queue: Queue<'a>,
-}
-
 impl<C: Collector> Worker<C> {
+    fn new(lab: &Lab<'_>, scenario: &Scenario, timed: bool) -> Result<Self, LabError> {
+        let mut arena = lab.arena(scenario, timed)?;
+        arena.swap_tally(Tally::new(scenario.program()));
+        Ok(Self { arena, collected: C::default(), numbers: Vec::new() })
+    }
+
+    /// Takes what has been counted so far, and counts on from nothing.
+    pub(crate) fn take_tally(&mut self, scenario: &Scenario) -> Tally {
+        self.arena.swap_tally(Tally::new(scenario.program())).expect("a worker counts from the start")
+    }
+
     /// Runs battles until there are none left. All those before a faulty one are finished, so that
     /// the fault that is reported is the same on any number of threads.
-    fn run(&mut self, job: &Job<'_>) -> Option<(u64, Box<Diagnostic>)> {
-        let (mut own, mut fault) = (0..0, None);
-        let mut running = (0..job.slots.max(self.numbers.len()))
-            .take_while(|slot| self.refill(*slot, job, &mut own))
-            .count();
-        let mut finished = std::mem::take(&mut self.finished);
+    fn run(&mut self, wave: &Wave<'_>) -> Option<(u64, Box<Diagnostic>)> {
+        let (mut own, mut fault, mut stopped_at) = (0..0, None, None);
+        let mut running = (0..wave.slots).take_while(|slot| self.refill(*slot, wave, &mut own)).count();
         while running > 0 {
             self.arena.pass();
-            self.arena.finished_slots(&mut finished);
-            let lowest_fault = job.queue.lowest_fault.load(Ordering::Relaxed);
-            if lowest_fault != NO_FAULT {
-                finished
-                    .extend((0..self.numbers.len()).filter(|slot| self.numbers[*slot] > Some(lowest_fault)));
-            }
-            for slot in finished.drain(..) {
-                let Some(number) = self.numbers[slot].take() else { continue };
+            let abandons =
+                wave.lab.stopped() && stopped_at.get_or_insert_with(Instant::now).elapsed() > WAVE_TIME;
+            for slot in 0..self.numbers.len() {
+                let is_over = |number: &mut u64| {
+                    self.arena.is_done(slot)
+                        || abandons
+                        || *number > wave.lowest_fault.load(Ordering::Relaxed)
+                };
+                let Some(number) = self.numbers[slot].take_if(is_over) else { continue };
                 match self.arena.result(slot) {
                     Ok(Some(result)) => self.collected.collect(number, &result),
-                    Err(error) if job.queue.lowest_fault.fetch_min(number, Ordering::Relaxed) > number => {
+                    Err(error) if wave.lowest_fault.fetch_min(number, Ordering::Relaxed) > number => {
                         fault = Some((number, error))
                     }
                     _ => {}
                 }
-                if !self.refill(slot, job, &mut own) {
+                if abandons || !self.refill(slot, wave, &mut own) {
                     self.arena.park(slot);
                     running -= 1;
                 }
             }
+            if abandons {
+                wave.abandoned.store(true, Ordering::Relaxed);
+            }
         }
-        self.finished = finished;
         fault
     }
 
-    fn refill(&mut self, slot: usize, job: &Job<'_>, own: &mut Range<u64>) -> bool {
-        let Some(number) = job.queue.take(own) else { return false };
+    fn refill(&mut self, slot: usize, wave: &Wave<'_>, own: &mut Range<u64>) -> bool {
+        let Some(number) = wave.take(own) else { return false };
         if slot == self.numbers.len() {
-            self.arena.add(job.scenario, &Start::default());
+            self.arena.add(wave.scenario, &Start::default());
             self.numbers.push(None);
         }
-        self.arena.restart(slot, &job.opening.bytes, &job.opening.position, job.seed, number);
+        self.arena.restore(slot, wave.opening, Some((wave.seed, number)));
         self.numbers[slot] = Some(number);
         true
     }

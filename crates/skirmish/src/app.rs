@@ -25,6 +25,7 @@
 
 use bevy_app::{App, Plugin, Update};
 use bevy_ecs::prelude::*;
+use skirmish_engine::host::Watch;
 use skirmish_engine::{Plan, SkirmishSchedule, build_schedule, control};
 
 use crate::{
@@ -55,10 +56,8 @@ impl Plugin for SkirmishPlugin {
             .add_message::<SubmitChoice>();
         let (schedule, _) = build_schedule(app.world_mut(), &self.0.extensions, Plan::default())
             .unwrap_or_else(|error| panic!("{error}"));
-        app.add_schedule(schedule).add_systems(
-            Update,
-            (start_battles, submit_choices, step_battles).chain().in_set(SkirmishSystems),
-        );
+        app.add_schedule(schedule)
+            .add_systems(Update, (start_battles, step_battles).chain().in_set(SkirmishSystems));
     }
 }
 
@@ -134,7 +133,7 @@ pub enum Failure {
 
 /// Saves a battle. Restore it by spawning [`BattleSetup::restore`].
 pub fn save_battle(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
-    control::save(world, battle)
+    skirmish_engine::save(world, battle)
 }
 
 fn start_battles(world: &mut World, setups: &mut QueryState<Entity, With<BattleSetup>>) {
@@ -160,13 +159,29 @@ fn submit_choices(world: &mut World) {
     }
 }
 
-fn step_battles(world: &mut World, battles: &mut QueryState<(Entity, &BattleStatus, Has<Paused>)>) {
+fn step_battles(
+    world: &mut World,
+    battles: &mut QueryState<(Entity, &BattleStatus, Has<Paused>)>,
+    mut watch: Local<Watch>,
+) {
     let going_on = battles.iter(world).filter(|(_, status, _)| !matches!(status.0, Status::Over(_)));
     let battles: Vec<(Entity, bool)> = going_on.map(|(battle, _, paused)| (battle, paused)).collect();
-    battles.iter().filter(|(_, paused)| !paused).for_each(|(battle, _)| control::resume(world, *battle));
-    while battles.iter().any(|(battle, _)| control::is_active(world, *battle)) {
-        world.run_schedule(SkirmishSchedule);
-    }
+    let settle = |world: &mut World, battles: &[(Entity, bool)]| {
+        while battles.iter().any(|(battle, _)| control::is_active(world, *battle)) {
+            world.run_schedule(SkirmishSchedule);
+        }
+    };
+    // What the game has changed comes first, so that a choice is judged by how things stand.
+    let resting: Vec<_> = battles
+        .iter()
+        .filter(|(battle, paused)| !paused && control::is_resting(world, *battle))
+        .copied()
+        .collect();
+    battles.iter().for_each(|(battle, _)| watch.review(world, *battle));
+    settle(world, &battles);
+    submit_choices(world);
+    resting.iter().for_each(|(battle, _)| control::resume(world, *battle));
+    settle(world, &battles);
     for (battle, _) in battles {
         let events = control::take_events(world, battle);
         world.write_message_batch(events.into_iter().map(|(character, event)| BattleEvent {

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use skirmish_engine::control::{self, Start};
-use skirmish_engine::{Arena, Extensions, Plan};
+use skirmish_engine::{Arena, Extensions, Plan, host};
 
 use crate::{
     Choice, ChoiceError, Diagnostic, Engine, Event, Prompt, RestoreError, SaveError, SavedBattle, Scenario,
@@ -59,7 +59,7 @@ impl BattleSetup {
         let program = self.scenario.program();
         world.resource::<Extensions>().check_for(program)?;
         if let Some(saved) = &self.saved {
-            return Ok(control::restore(world, battle, &self.scenario, saved)?);
+            return Ok(skirmish_engine::restore(world, battle, &self.scenario, saved)?);
         }
         let player =
             |name: &String| program.character(name).ok_or_else(|| StartError::UnknownPlayer(name.clone()));
@@ -171,12 +171,25 @@ impl Battle {
 
     /// The battle as it stands. Events that have not been taken are not part of it.
     pub fn save(&self) -> Result<SavedBattle, SaveError> {
-        control::save(&self.arena.world, self.entity)
+        skirmish_engine::save(&self.arena.world, self.entity)
     }
 
     /// A component of the character with this name.
     pub fn get<T: Component>(&self, name: &str) -> Option<&T> {
-        self.arena.world.get(control::character(&self.arena.world, self.entity, name)?)
+        self.arena.world.get(control::character(&self.arena.world, self.entity, name)?.1)
+    }
+
+    /// Changes a component of the character with this name, and returns what `change` does, unless there is
+    /// no such character or component.
+    ///
+    /// What follows from the change happens at once: a character left without health is defeated, a defeated
+    /// one with some stands again, and a waiting player is asked afresh.
+    pub fn modify<T: Component, R>(&mut self, name: &str, change: impl FnOnce(&mut T) -> R) -> Option<R> {
+        let (who, entity) = control::character(&self.arena.world, self.entity, name)?;
+        let result = self.arena.world.entity_mut(entity).modify_component(change)?;
+        host::review(&mut self.arena.world, self.entity, who);
+        self.arena.settle(self.entity);
+        Some(result)
     }
 
     /// The `World` that holds it.

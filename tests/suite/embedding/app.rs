@@ -13,9 +13,9 @@ use crate::support::{lines, repository, skirmish};
 
 /// What the game has been told.
 #[derive(Resource, Default)]
-struct Heard {
+pub(super) struct Heard {
     events: Vec<BattleEvent>,
-    failures: Vec<Failure>,
+    pub(super) failures: Vec<Failure>,
     defeats: Vec<Defeat>,
 }
 
@@ -40,31 +40,31 @@ fn dress(characters: Query<(Entity, &Character), Added<Character>>, mut commands
     }
 }
 
-fn game() -> App {
+pub(super) fn game() -> App {
     let mut app = App::new();
     app.add_plugins(SkirmishPlugin::new(Engine::new())).init_resource::<Heard>();
     app.add_systems(Update, (listen, dress).after(SkirmishSystems));
     app
 }
 
-fn start(app: &mut App, setup: BattleSetup) -> Entity {
+pub(super) fn start(app: &mut App, setup: BattleSetup) -> Entity {
     app.world_mut().spawn(setup).id()
 }
 
 /// Answers any prompt with its last choice, and updates. False once the battle is over.
-fn advance(app: &mut App, battle: Entity) -> bool {
+pub(super) fn advance(app: &mut App, battle: Entity) -> bool {
     let choice = app.world().get::<Prompt>(battle).and_then(|prompt| prompt.choices().last().cloned());
     app.world_mut().write_message_batch(choice.map(|choice| SubmitChoice::new(battle, choice)));
     app.update();
     !matches!(app.world().get::<BattleStatus>(battle).unwrap().get(), Status::Over(_))
 }
 
-fn heard(app: &App, battle: Entity) -> Vec<Event> {
+pub(super) fn heard(app: &App, battle: Entity) -> Vec<Event> {
     let events = app.world().resource::<Heard>().events.iter();
     events.filter(|message| message.battle == battle).map(|message| message.event.clone()).collect()
 }
 
-fn characters(app: &App, battle: Entity) -> Vec<Entity> {
+pub(super) fn characters(app: &App, battle: Entity) -> Vec<Entity> {
     app.world().get::<Combatants>(battle).map_or(Vec::new(), |combatants| combatants.iter().collect())
 }
 

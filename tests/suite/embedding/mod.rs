@@ -1,6 +1,7 @@
 //! Driving a battle from code, saving it, and running it in a Bevy `App`.
 
 mod app;
+mod host;
 mod saving;
 
 use skirmish::{

@@ -36,6 +36,8 @@ pub(super) const LARGE: Size = Size {
         "random(0, 9)",
         "level + rage",
         "health * 0.4",
+        "edge + stacks(owner, 'Hexed') + carries(owner, 'Charm')",
+        "roll(level, 2) + sum(allies, target.level) // 2",
     ],
     health: 5..=40,
     extras: 3,
@@ -89,6 +91,13 @@ const SELECTORS: &[&str] = &[
     "Select(side: Everyone, pick: Random, count: 2)",
     "Select(side: Allies, state: Defeated, pick: First)",
     r#"Select(side: Everyone, state: Any, pick: Highest(by: "target.power"))"#,
+    r#"Select(side: Everyone, pick: Lowest(by: "target.mana"), count: 2)"#,
+];
+/// Selectors with a condition.
+const FILTERS: &[&str] = &[
+    r#"Select(side: Allies, when: "target.health < target.max_health", pick: Lowest(by: "target.health"))"#,
+    r#"Select(when: "not has(target, 'curse')", pick: Random)"#,
+    r#"Select(side: Everyone, when: "not is(target, owner) and target.level > 1")"#,
 ];
 const CONDITIONS: &[&str] = &[
     "true",
@@ -97,6 +106,7 @@ const CONDITIONS: &[&str] = &[
     "round % 2 == 1",
     "has(target, 'Hexed')",
     "count(enemies) > 1",
+    "has(owner, 'Hero') or allied(owner, target)",
 ];
 const TURN_ORDERS: &[&str] = &[
     "Listed",
@@ -133,7 +143,7 @@ fn list(entry: Text, length: RangeInclusive<usize>) -> Text {
 }
 
 fn to() -> impl Strategy<Value = &'static str> {
-    prop_oneof![3 => select(PARTIES), 1 => select(SELECTORS)]
+    prop_oneof![12 => select(PARTIES), 4 => select(SELECTORS), 1 => select(FILTERS)]
 }
 
 impl Size {
@@ -142,11 +152,12 @@ impl Size {
     }
 
     fn damage(&self) -> Text {
-        text!(r#"Damage(amount: "{amount}", to: {to})"#, amount in self.amount(), to in to())
+        text!(r#"Damage(amount: "{amount}", {more}to: {to})"#, amount in self.amount(), to in to(),
+            more in select(&["", "", "", r#"kind: "fire", "#, "mitigated: false, ", "quiet: true, "][..]))
     }
 
     /// An effect without nested lists or `Perform`.
-    fn deed(&self) -> Text {
+    fn plain_effect(&self) -> Text {
         let crowd = self.crowd;
         let summon = format!(
             r#"If(when: "count(everyone) + count(defeated_allies) + count(defeated_enemies) < {crowd}",
@@ -160,7 +171,11 @@ impl Size {
                 amount in self.amount(), to in to()),
             4 => text!(r#"Apply(status: "{status}", turns: {turns}, to: {to})"#,
                 status in select(STATUSES), turns in select(&["1", "2", "None"][..]), to in to()),
-            1 => text!(r#"Remove(status: "{status}", stacks: 1, to: {to})"#, status in select(STATUSES), to in to()),
+            1 => text!(r#"Apply(status: "Hexed", stacks: 2, turns: "level", with: {{"depth": "{amount}"}}, to: {to})"#,
+                amount in self.amount(), to in to()),
+            1 => text!(r#"Remove(status: "{status}", stacks: {stacks}, to: {to})"#,
+                status in select(&["Hexed", "Marked", "Stunned", "curse"][..]), stacks in select(&["1", "None"][..]), to in to()),
+            1 => Just(r#"Say(text: "{name} eyes {target.name} at {health:.1}")"#.to_owned()),
             1 => text!("GainXp(amount: 7, to: {to})", to in to()),
             1 => text!(r#"Give(item: "Charm", to: {to})"#, to in to()),
             1 => Just(summon),
@@ -169,15 +184,19 @@ impl Size {
     }
 
     fn effects(&self) -> Text {
-        let deeds = || list(self.deed(), 1..=2);
+        let plains = || list(self.plain_effect(), 1..=2);
         let effect = prop_oneof![
-            6 => self.deed(),
+            6 => self.plain_effect(),
             1 => text!(r#"If(when: "{when}", then: {then}, otherwise: {otherwise})"#,
-                when in select(CONDITIONS), then in deeds(), otherwise in deeds()),
-            1 => text!("Repeat(times: 2, effects: [{deed}])", deed in self.deed()),
-            1 => text!("ForEach(of: {of}, effects: {deeds})", of in select(SELECTORS), deeds in deeds()),
+                when in select(CONDITIONS), then in plains(), otherwise in plains()),
+            1 => text!("Repeat(times: 2, effects: [{plain}])", plain in self.plain_effect()),
+            1 => text!("ForEach(of: {of}, effects: {plains})", of in select(SELECTORS), plains in plains()),
             1 => text!(r#"Perform(ability: "{ability}", by: {by}, to: {to})"#,
                 ability in select(&["attack", "Jab"][..]), by in select(PARTIES), to in select(PARTIES)),
+            1 => text!(r#"Perform(ability: "Jab", with: {{"haste": "{amount}"}}, to: {to})"#, amount in self.amount(), to in to()),
+            1 => text!(r#"Let(name: "rolled", value: "{amount}"), {plain}, Damage(amount: "rolled", to: {to}),
+                    Heal(amount: "min(dealt, rolled - 1)", to: Owner)"#,
+                amount in self.amount(), plain in self.plain_effect(), to in to()),
         ];
         list(effect.boxed(), 1..=2)
     }
@@ -191,6 +210,8 @@ impl Size {
             1 => text!(r#"(on: {on}, effects: [SetAmount(value: "amount + 1 - {amount}")])"#,
                 on in select(&["Hitting", "BeingHit"][..]), amount in self.amount()),
             1 => text!("(on: Defeated, limit: {limit}, effects: [Heal(amount: 2, to: Owner)])", limit in limit()),
+            1 => text!(r#"(on: {on}, when: "kind('fire') or using('Jab')", effects: [Restore(pool: "rage", amount: "amount")])"#,
+                on in select(&["Hitting", "BeingHit", "Dealt", "Damaged", "Healed", "Killed"][..])),
         ];
         list(trigger.boxed(), 0..=self.triggers)
     }
@@ -198,19 +219,19 @@ impl Size {
     fn passives(&self) -> Text {
         let modifier = text!(r#"(stat: "{stat}", {change})"#,
             stat in select(&["power", "max_health", "max_mana"][..]),
-            change in select(&["add: 2", "add: -0.5", "percent: -40", "multiply: 2"][..]));
+            change in select(&["add: 2", "add: -0.5", "percent: -40", "multiply: 2", r#"add: "level""#][..]));
         text!("modifiers: {modifiers}, triggers: {triggers}", modifiers in list(modifier, 0..=2), triggers in self.triggers())
     }
 
     fn tactics(&self) -> Text {
         let tactic = text!(r#"(use: "{action}", when: "{when}", target: {target})"#,
             action in select(&["attack", "Jab", "Spell", "Spell", "Potion"][..]), when in select(CONDITIONS),
-            target in prop_oneof![Just("None"), select(SELECTORS)]);
+            target in prop_oneof![Just("None"), Just("None"), select(SELECTORS), select(SELECTORS), select(FILTERS)]);
         list(tactic, 0..=3)
     }
 
     fn class(&self) -> Text {
-        text!(r#"(stats: {{"max_health": {health}, "power": {power}}}, abilities: ["Jab", "Spell"], items: ["Potion"],
+        text!(r#"(stats: {{"max_health": {health}, "power": {power}}}, abilities: ["Jab", "Spell"], items: ["Potion", "Blade"],
                 statuses: {statuses}, tactics: {tactics}, triggers: {triggers})"#,
             health in self.health.clone(), power in 1..=4, tactics in self.tactics(), triggers in self.triggers(),
             statuses in select(&["[]", r#"["Marked"]"#, r#"[(status: "Hexed", turns: 2)]"#][..]))
@@ -218,23 +239,30 @@ impl Size {
 
     fn features(&self) -> Text {
         text!(r#"abilities: {{
-            "Jab": (params: {{"haste": 1}}, effects: {jab}),
+            "Jab": (params: {{"haste": 1}}, requires: {requires}, effects: {jab}),
+            "Flare": (cost: {{"mana": "level", "rage": 1}}, effects: [Damage(amount: "1d4", kind: "fire")]),
             "Spell": (cost: {{"{pool}": 1}}, cooldown: {cooldown}, targets: {targets}, effects: {spell}),
         }},
-        items: {{"Potion": (targets: Ally, effects: {potion}), "Charm": ({charm})}},
+        items: {{
+            "Potion": (targets: Ally, effects: {potion}),
+            "Charm": (value: 3, {charm}),
+            "Blade": (slot: "hand", requires: "level < 4", modifiers: [(stat: "max_health", add: 3), (stat: "power", percent: 50)]),
+        }},
         statuses: {{
-            "Hexed": (max_stacks: 3, {hexed}),
+            "Hexed": (max_stacks: 3, tags: ["curse"], params: {{"depth": 1}}, {hexed}),
             "Marked": (tactics: {tactics}, {marked}),
-            "Stunned": (skips_turn: true),
+            "Stunned": (skips_turn: true, tags: ["curse"]),
         }}"#,
-            jab in list(self.deed(), 1..=2), pool in select(&["health", "mana", "rage"][..]), cooldown in 0..=2,
+            requires in select(&["None", r#""rage >= 0""#, r#""not has(owner, 'Marked')""#][..]),
+            jab in list(self.plain_effect(), 1..=2), pool in select(&["health", "mana", "rage"][..]), cooldown in 0..=2,
             targets in select(SELECTORS), spell in self.effects(), potion in self.effects(), charm in self.passives(),
             hexed in self.passives(), tactics in self.tactics(), marked in self.passives())
     }
 
     fn rules(&self) -> Text {
         text!(r#"(
-        stats: {{"max_mana": 4}},
+        stats: {{"max_mana": 4, "edge": "power + rage"}},
+        defeated_can_act: {lenient},
         pools: {{"health": (keep_ratio: {ratio}), "rage": (min: -2, max: 3, start: 0)}},
         growth: {{"max_health": 1, "power": "{growth}"}},
         experience: (needed: 10, reward: "8 * level", goes_to: {goes_to}, max_level: 4),
@@ -251,15 +279,21 @@ impl Size {
             ratio in any::<bool>(), growth in select(&["1", "chance(0.5)"][..]), goes_to in select(&["Killer", "Team"][..]),
             attack in self.amount(), mitigation in select(&["None", "None", r#""amount - (power > source.power)""#][..]),
             order in select(TURN_ORDERS), triggers in self.triggers(), hero in self.class(), beast in self.class(),
-            features in self.features())
+            features in self.features(), lenient in select(&[false, false, false, true][..]))
     }
 
     fn actions(&self) -> Text {
-        let fight = || text!("Fight(max_rounds: {rounds})", rounds in self.rounds.clone());
+        let ends = &["", "", "", r#", until: "Ann.health < 3""#, r#", stop_unless: "red""#][..];
+        let fight =
+            || text!("Fight(max_rounds: {rounds}{end})", rounds in self.rounds.clone(), end in select(ends));
         let action = prop_oneof![
             2 => fight(),
             2 => text!(r#"Do(who: "{who}", effects: {effects})"#, who in select(&["Ann", "Bob", "red"][..]), effects in self.effects()),
-            1 => select(&[
+            3 => select(&[
+                r#"Equip(who: "Ann", item: "Blade"), Show(who: "Ann"), Inventory(who: "Ann")"#,
+                r#"Equip(who: "Bob", item: "Blade"), Heal(who: "Bob", amount: 9), Unequip(who: "Bob", item: "Blade")"#,
+                r#"Learn(who: "Ann", ability: "Flare"), Cast(who: "Ann", ability: "Flare"), Forget(who: "Ann", ability: "Jab")"#,
+                r#"Damage(who: "Ann", amount: 2), GainXp(who: "Ann", amount: 25), Expect(that: "Ann.alive")"#,
                 r#"Attack(who: "Ann", target: "Bob")"#,
                 r#"Cast(who: "Bob", ability: "Spell")"#,
                 r#"Use(who: "Ann", item: "Potion", target: "Bob")"#,
@@ -268,7 +302,12 @@ impl Size {
             ][..]).prop_map(String::from),
         ];
         (fight(), vec(action, 0..=self.sequel))
-            .prop_map(|(first, rest)| [vec![first], rest].concat().join(", "))
+            .prop_map(|(first, mut rest)| {
+                // A name can be given only once.
+                let mut spawns = 0..;
+                rest.retain(|action| !action.starts_with("Spawn") || spawns.next() == Some(0));
+                [vec![first], rest].concat().join(", ")
+            })
             .boxed()
     }
 

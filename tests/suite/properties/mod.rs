@@ -3,9 +3,11 @@
 mod formulas;
 mod generate;
 mod lab;
+mod schedules;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use skirmish::{Battle, BattleSetup, Engine, Event, EventKind, Scenario, Status};
@@ -16,8 +18,15 @@ use generate::{LARGE, runner};
 const MOST_STEPS: usize = 10_000;
 
 /// Calls `check` with the text of each of `cases` scenarios, and reports the smallest that it panics on.
+///
+/// If `SKIRMISH_GENERATED` names a folder they are also written there, to hold two builds against each other.
 fn for_scenarios(cases: u32, check: impl Fn(&str)) {
+    let (folder, number) = (std::env::var_os("SKIRMISH_GENERATED").map(PathBuf::from), Cell::new(0));
     let outcome = runner(cases).run(&LARGE.scenario(), |scenario| {
+        if let Some(folder) = &folder {
+            std::fs::write(folder.join(format!("{}.ron", number.replace(number.get() + 1))), &scenario.0)
+                .unwrap();
+        }
         check(&scenario.0);
         Ok(())
     });
@@ -65,7 +74,7 @@ fn every_battle_ends_and_between_them_they_reach_every_mechanism() {
                 .extend(["event", "outcome"].iter().filter_map(|key| json[key].as_str().map(String::from)));
         }
     });
-    let wanted = "cast use skip refused heal pool defeat revive apply expire remove level_up give leave win draw timeout";
+    let wanted = "cast use skip refused heal pool defeat revive apply expire remove level_up give leave say learn forget equip unequip show expect undecided win draw timeout";
     for kind in wanted.split(' ') {
         assert!(seen.borrow().contains(kind), "no battle had a `{kind}`");
     }
@@ -116,9 +125,12 @@ fn the_defeated_take_no_turns_and_each_defeat_is_announced_once() {
 #[test]
 fn explaining_a_battle_does_not_change_it() {
     for_scenarios(100, |text| {
-        let mut explained = events(&Engine::new().explain(true), text);
-        explained.iter_mut().for_each(|event| (event.explanation, event.vitals) = (Vec::new(), None));
-        assert_same(&events(&Engine::new(), text), &explained);
+        let [plain, explained] = [false, true].map(|explain| {
+            let mut events = events(&Engine::new().explain(explain), text);
+            events.iter_mut().for_each(|event| (event.explanation, event.vitals) = (Vec::new(), None));
+            events
+        });
+        assert_same(&plain, &explained);
     });
 }
 

@@ -6,86 +6,60 @@ use skirmish_formula::number::plain;
 use skirmish_formula::{Code, NumberFormat};
 use skirmish_rules::program::*;
 
-use super::{Eval, Mode};
-use crate::character::Read;
-use crate::state::{Journal, Parties};
+use super::formula::{Eval, Nesting};
+use super::mode::Access;
+use crate::observe::{Log, Observer};
+use crate::state::Parties;
 
 /// Stats that read stats are shown down to this depth.
 const DEEPEST: u8 = 4;
 
-impl<C: Read> Eval<'_, C> {
-    fn shows_working(&self) -> bool {
-        self.journal.recording && !self.mode.muted && self.journal.working.len() < Journal::MAX_WORKING
+impl<A: Access> Eval<'_, A> {
+    /// The log, if this evaluation's working goes into it.
+    fn shown_in(&mut self) -> Option<&mut Log> {
+        self.observer.log().filter(|log| !self.nesting.muted && log.working.len() < Log::MAX_WORKING)
     }
 
+    #[cold]
     pub(super) fn traced(&mut self, place: &Range<usize>, code: &Code<Variable>, locals: &[f64]) -> f64 {
         let value = code.value(locals, self);
-        if !self.shows_working() {
-            return value;
-        }
-        self.journal.marks.push((place.clone(), value));
-        let stat = match code.variable() {
-            Some(&Variable::Of(subject, Attribute::Stat(stat))) => Some((self.who(subject), stat)),
-            _ => code.slot().and_then(|(bank, index)| self.stat_in(bank, index)),
+        let Some(log) = self.shown_in() else { return value };
+        log.marks.push((place.clone(), value));
+        let explaining = log.explaining;
+        let stat = match (code.variable(), code.slot().map(|(bank, slot)| (bank, Reading::in_slot(slot)))) {
+            (Some(&Variable::Of(subject, Attribute::Stat(stat))), _) => Some((self.who(subject), stat)),
+            (_, Some((bank, Reading::Stat(stat)))) => Some((self.parties[bank as usize], stat)),
+            _ => None,
         };
-        if let Some((who, stat)) = stat.filter(|_| self.journal.explaining && self.mode.indent < DEEPEST) {
+        if let Some((who, stat)) = stat.filter(|_| explaining && self.nesting.indent < DEEPEST) {
             self.nested(Parties::only(who), &[]).explain_stat(stat, value);
         }
         value
     }
 
-    pub(super) fn explained(&mut self, formula: &Explained, locals: &[f64]) -> f64 {
-        if !self.shows_working() {
-            return formula.code.value(locals, self);
-        }
-        let (line, first_mark) = (self.journal.working.len(), self.journal.marks.len());
-        self.mode.indent += 1;
-        let value = formula.code.value(locals, self);
-        self.mode.indent -= 1;
-        let mut marks = self.journal.marks.split_off(first_mark);
-        marks.sort_by_key(|(place, _)| place.end);
-        let (mut text, mut written) = (String::new(), 0);
-        for (place, value) in marks {
-            text += &format!("{}[{}]", &formula.text[written..place.end], plain(value));
-            written = place.end;
-        }
-        let text = (text + &formula.text[written..]).split_whitespace().collect::<Vec<_>>().join(" ");
-        let label = &formula.label;
-        self.insert_working(
-            line,
-            match label.as_str() {
-                "if" | "when" | "until" | "requires" | "expected" => {
-                    format!("{label} {text}: {}", if value == 0.0 { "no" } else { "yes" })
-                }
-                _ => format!("{label} = {text} = {}", plain(value)),
-            },
-        );
-        value
-    }
-
-    /// Says whom the working from `line` on is about.
     #[cold]
-    pub(super) fn name_candidate(&mut self, line: usize, who: CharacterId) {
-        let prefix = format!("{}: ", self.sight.roster[who].name(self.sight.program, who));
-        let outermost = self.journal.working[line..].iter_mut().filter(|text| !text.starts_with(' '));
-        outermost.for_each(|text| text.insert_str(0, &prefix));
-    }
-
-    fn insert_working(&mut self, line: usize, text: String) {
-        let text = format!("{}{text}", "  ".repeat(self.mode.indent.into()));
-        self.journal.working.insert(line, text);
+    pub(super) fn explained(&mut self, formula: &Explained, locals: &[f64]) -> f64 {
+        let start = self.shown_in().map(|log| (log.working.len(), log.marks.len()));
+        let indent = self.nesting.indent;
+        self.nesting.indent += u8::from(start.is_some());
+        let value = formula.code.value(locals, self);
+        self.nesting.indent = indent;
+        if let Some(((line, first_mark), log)) = start.zip(self.observer.log()) {
+            let text = with_values(formula, log.marks.split_off(first_mark), value);
+            log.working.insert(line, "  ".repeat(indent.into()) + &text);
+        }
+        value
     }
 
     /// Shows where one of the owner's stats comes from, unless it is a plain number.
     fn explain_stat(&mut self, stat: StatId, value: f64) {
-        let (sight, who, line) = (self.sight, self.owner(), self.journal.working.len());
+        let (program, line, nesting) = (self.program, self.observer.working(), self.nesting);
         let (base, grown) = self.base(stat);
         let signed = |value| NumberFormat { decimals: None, plus: true }.print(value);
         let mut parts = Vec::from_iter((grown != 0.0).then(|| format!("{} from levels", signed(grown))));
-        let mode = self.mode;
-        self.mode = Mode { muted: true, ..mode };
-        sight.modifiers(who, stat, |active| {
-            let amount = self.modifier_amount(&active);
+        self.nesting = Nesting { muted: true, ..nesting };
+        self.each_modifier(stat, |eval, active| {
+            let amount = eval.modifier_amount(&active);
             let change = match active.modifier.operation {
                 Operation::Add => signed(amount),
                 Operation::Percent => signed(amount) + "%",
@@ -93,24 +67,40 @@ impl<C: Read> Eval<'_, C> {
             };
             let stacks =
                 if active.stacks > 1.0 { format!(" ({} stacks)", active.stacks) } else { String::new() };
-            parts.push(format!("{change} from {}{stacks}", sight.program.rules.label(active.from)));
+            parts.push(format!("{change} from {}{stacks}", program.rules.label(active.from)));
         });
-        self.mode = mode;
+        self.nesting = nesting;
+        let (name, stat) = (self.roster.name(program, self.owner()), &program.rules.stats[stat]);
+        let Some(log) = self.observer.log() else { return };
         if !parts.is_empty() {
-            let (name, stat) = (sight.roster[who].name(sight.program, who), &sight.program.rules.stats[stat]);
-            let text = format!(
-                "{name}'s {stat} is {}: base {}, {}",
-                plain(value),
-                plain(base - grown),
-                parts.join(", ")
+            let (indent, value, base) =
+                ("  ".repeat(nesting.indent.into()), plain(value), plain(base - grown));
+            log.head_working(
+                line,
+                format!("{indent}{name}'s {stat} is {value}: base {base}, {}", parts.join(", ")),
             );
-            self.journal.working[line..].iter_mut().for_each(|inner| inner.insert_str(0, "  "));
-            self.insert_working(line, text);
         }
         // A formula that reads a stat twice explains it once.
-        let (earlier, new) = self.journal.working.split_at(line);
+        let (earlier, new) = log.working.split_at(line);
         if !new.is_empty() && earlier.windows(new.len()).any(|lines| lines == new) {
-            self.journal.working.truncate(line);
+            log.working.truncate(line);
         }
+    }
+}
+
+/// A formula's text with the values that were met in it, and its result.
+fn with_values(formula: &Explained, mut marks: Vec<(Range<usize>, f64)>, value: f64) -> String {
+    marks.sort_by_key(|(place, _)| place.end);
+    let (mut text, mut written) = (String::new(), 0);
+    for (place, value) in marks {
+        text += &format!("{}[{}]", &formula.text[written..place.end], plain(value));
+        written = place.end;
+    }
+    let text = (text + &formula.text[written..]).split_whitespace().collect::<Vec<_>>().join(" ");
+    match formula.label.as_str() {
+        label @ ("if" | "when" | "until" | "requires" | "expected") => {
+            format!("{label} {text}: {}", if value == 0.0 { "no" } else { "yes" })
+        }
+        label => format!("{label} = {text} = {}", plain(value)),
     }
 }

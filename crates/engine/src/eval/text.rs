@@ -5,8 +5,8 @@ use std::sync::Arc;
 use skirmish_rules::printable;
 use skirmish_rules::program::{Message, Text};
 
-use super::{Eval, Sight};
-use crate::character::Read;
+use super::formula::{Eval, class_of};
+use super::mode::Access;
 
 /// What a line's own names stand for.
 #[derive(Clone, Copy, Default)]
@@ -16,14 +16,16 @@ pub(crate) struct Words<'a> {
     pub(crate) area: bool,
 }
 
-impl<'a, C: Read> Eval<'a, C> {
+impl<'a, A: Access> Eval<'a, A> {
     pub(crate) fn render(mut self, message: &'a Message, words: Words<'_>) -> String {
-        (self.blame, self.mode.muted, self.mode.area) = (&message.span, true, words.area);
-        let Sight { program, roster, .. } = self.sight;
+        (self.blame, self.nesting.muted, self.nesting.area) = (&message.span, true, words.area);
+        let Self { program, roster, characters, .. } = self;
         let text = |eval: &mut Self, text: &Text, out: &mut String| {
             let name: Arc<str> = match *text {
-                Text::Name(subject) => roster[eval.who(subject)].name(program, eval.who(subject)),
-                Text::Class(subject) => program.class_name(roster[eval.who(subject)].class).clone(),
+                Text::Name(subject) => roster.name(program, eval.who(subject)),
+                Text::Class(subject) => {
+                    program.class_name(class_of(program, roster, characters, eval.who(subject))).clone()
+                }
                 Text::Team(subject) => program.script.teams[roster[eval.who(subject)].team].clone(),
                 Text::Topic => words.topic.into(),
                 Text::Detail => words.detail.into(),
@@ -32,10 +34,10 @@ impl<'a, C: Read> Eval<'a, C> {
             out.push_str(&printable(&name));
         };
         // Writing the log must not bring a battle closer to a limit.
-        let effort = std::mem::take(&mut self.journal.effort);
+        let work = std::mem::take(&mut self.guard.work);
         let mut out = String::new();
         message.template.render(self.locals, &mut self, &text, &mut out);
-        self.journal.effort = effort;
+        self.guard.work = work;
         out
     }
 }

@@ -5,19 +5,19 @@
 
 use std::any::{TypeId, type_name};
 use std::marker::PhantomData;
-use std::sync::Arc;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{FilteredAccess, QueryData, QueryFilter, ReadOnlyQueryData};
 use bevy_ecs::system::SystemParam;
-use skirmish_rules::program::{CharacterId, Deed, Op};
+use skirmish_rules::program::{CharacterId, Effect, Op};
 
-use super::Context;
-use crate::battles::BattleData;
-use crate::character::CharacterView;
-use crate::state::{Battle, Blow, Next, Pass};
-use crate::{Defeat, Phase, Prompt};
+use super::context::{Context, Hit};
+use crate::character::{ByEntity, ReadQueries};
+use crate::combat::{BattleData, Combat};
+use crate::observe::{Defeat, Recording};
+use crate::phase::Phase;
+use crate::state::{Pass, PendingHit};
 
 /// What a system's parameters require of its registration.
 #[derive(Clone, Default)]
@@ -91,7 +91,7 @@ tuples!(()(A)(A, B)(A, B, C)(A, B, C, D)(A, B, C, D, E)(A, B, C, D, E, F));
 #[derive(SystemParam)]
 struct Access<'w, 's> {
     battles: Query<'w, 's, BattleData>,
-    characters: CharacterView<'w, 's>,
+    characters: ReadQueries<'w, 's>,
 }
 
 impl Access<'_, '_> {
@@ -101,13 +101,18 @@ impl Access<'_, '_> {
         happened: impl Fn(&Pass) -> Option<H>,
         mut visit: impl FnMut(H, &mut Context<'_, '_, '_>),
     ) {
-        for (rulebook, _, battle) in &mut self.battles {
-            if let Some(occurrence) = happened(&battle.agenda.pass).filter(|_| battle.journal.fault.is_none())
+        for mut battle in &mut self.battles {
+            if let Some(occurrence) =
+                happened(&battle.state.pass).filter(|_| !battle.state.guard.has_failed())
             {
-                visit(
-                    occurrence,
-                    &mut Context::new(rulebook.scenario.program(), battle.into_inner(), &self.characters),
-                );
+                let combat = Combat {
+                    program: battle.rulebook.scenario.program(),
+                    state: &mut battle.state,
+                    characters: ByEntity { entities: &battle.members.0, queries: &self.characters },
+                    dice: &mut *battle.dice,
+                    observer: Recording { log: battle.log.as_deref_mut(), tally: None },
+                };
+                visit(occurrence, &mut Context::new(combat));
             }
         }
     }
@@ -145,24 +150,6 @@ bearer_params! {
     Defeats from Defeat;
 }
 
-/// A hit, as a system sees it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Hit {
-    /// Who gets the credit for it.
-    pub attacker: CharacterId,
-    /// Who takes it.
-    pub victim: CharacterId,
-    /// Its amount, which can be changed until it lands.
-    pub amount: f64,
-    /// Its kind of damage.
-    pub kind: Option<Arc<str>>,
-    /// The health really lost, once it has landed.
-    pub dealt: Option<f64>,
-    /// Whether a system queued it. One that answers hits with hits should not answer these.
-    pub queued: bool,
-}
-
 /// Calls `visit` if `who` has the component.
 fn as_bearer<T: Component<Mutability = Mutable>>(
     bearers: &mut Query<'_, '_, &mut T>,
@@ -179,27 +166,27 @@ fn as_bearer<T: Component<Mutability = Mutable>>(
 impl<T: Component<Mutability = Mutable>> Hits<'_, '_, T> {
     /// Calls `visit` for each hit that a character with `T` deals to another.
     pub fn dealt(&mut self, visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>)) {
-        self.each(|blow| Some(blow.attacker).filter(|attacker| *attacker != blow.victim), visit);
+        self.each(|hit| Some(hit.delivery.by).filter(|attacker| *attacker != hit.delivery.to), visit);
     }
 
     /// Calls `visit` for each hit that a character with `T` takes.
     pub fn taken(&mut self, visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>)) {
-        self.each(|blow| Some(blow.victim), visit);
+        self.each(|hit| Some(hit.delivery.to), visit);
     }
 
     fn each(
         &mut self,
-        bearer: fn(&Blow) -> Option<CharacterId>,
+        bearer: fn(&PendingHit) -> Option<CharacterId>,
         mut visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>),
     ) {
         self.access.each(
-            |pass| pass.blow.and_then(|blow| Some((bearer(&blow)?, blow))),
-            |(who, blow), context| {
+            |pass| pass.hit.and_then(|pending| Some((bearer(&pending)?, pending))),
+            |(who, pending), context| {
                 as_bearer(&mut self.bearers, who, context, |state, context| {
-                    context.cause = blow.cause;
-                    let mut hit = context.hit(&blow);
+                    context.cause = pending.delivery.cause;
+                    let mut hit = context.hit(&pending);
                     visit(state, &mut hit, context);
-                    context.change_hit(blow, hit.amount, type_name::<T>());
+                    context.change_hit(pending, hit.amount, type_name::<T>());
                 });
             },
         );
@@ -237,12 +224,13 @@ impl<T: Component<Mutability = Mutable>> Defeats<'_, '_, T> {
             |pass| pass.fall,
             |fall, context| {
                 context.cause = fall.cause;
-                for who in context.everyone_ever() {
-                    if context.is_alive(who) || who == fall.who {
-                        as_bearer(&mut self.bearers, who, context, |state, context| {
-                            visit(state, fall.who, Some(fall.by).filter(|by| *by != fall.who), context)
-                        });
-                    }
+                let mut witnesses: Vec<_> = context.combat.state.roster.standing_from(0).collect();
+                witnesses.insert(witnesses.partition_point(|who| *who < fall.who), fall.who);
+                witnesses.dedup();
+                for who in witnesses {
+                    as_bearer(&mut self.bearers, who, context, |state, context| {
+                        visit(state, fall.who, fall.credited(), context)
+                    });
                 }
             },
         );
@@ -285,7 +273,8 @@ impl<E: Send + Sync, T: Component<Mutability = Mutable>> CustomEffects<'_, '_, E
         self.access.each(
             |pass| pass.custom,
             |(address, parties, cause), context| {
-                let Op::Do { deed: Deed::Custom(payload), .. } = &context.program.code[address as usize]
+                let Op::Do { effect: Effect::Custom(payload), .. } =
+                    &context.combat.program.code[address as usize]
                 else {
                     return;
                 };
@@ -300,30 +289,5 @@ impl<E: Send + Sync, T: Component<Mutability = Mutable>> CustomEffects<'_, '_, E
                 }
             },
         );
-    }
-}
-
-/// The engine knows by other means what belongs to this pass, so this runs only for a program's own systems.
-pub(crate) fn forget_last_pass(mut battles: Query<'_, '_, &mut Battle>) {
-    for mut battle in &mut battles {
-        let pass = &mut battle.agenda.pass;
-        *pass = Pass { requests: std::mem::take(&mut pass.requests), ..Pass::default() };
-    }
-}
-
-/// Puts what a phase's systems have asked for on the agenda, so that it happens in the order asked.
-pub(crate) fn queue_requests(mut battles: Query<'_, '_, (&mut Next, &mut Battle, &mut Prompt)>) {
-    for (mut next, mut battle, mut prompt) in &mut battles {
-        let Battle { agenda, journal, .. } = &mut *battle;
-        if agenda.pass.requests.is_empty() && journal.fault.is_none() {
-            continue;
-        }
-        agenda.tasks.extend(agenda.pass.requests.drain(..).rev());
-        // A player is asked again once the effects have happened.
-        prompt.clear();
-        // A hit in flight lands first.
-        if journal.fault.is_some() || !matches!(*next, Next::Hit | Next::Defeat | Next::React) {
-            *next = Next::of(&mut battle);
-        }
     }
 }

@@ -1,15 +1,38 @@
-//! The steps that several phases share, as methods of [`Scene`](crate::scene::Scene): one noun a file.
+//! The rules, as plain functions over a [`Combat`](crate::combat::Combat).
+//!
+//! A *step* does one phase's work for one battle, and returns the [`Next`](crate::state::Next) step that
+//! the battle needs. Both schedules are made of these:
+//!
+//! | Phase | Step |
+//! | --- | --- |
+//! | `BeginTurn` | [`turn::begin`] |
+//! | `Choose` | [`decide::choose`] |
+//! | `Cast` | [`cast::cast`] |
+//! | `Resolve` | [`resolve::resolve`] |
+//! | `Mitigate`, `Apply`, `React` | [`hit::mitigate`], [`hit::land`], [`hit::react`] |
+//! | `Defeat` | [`defeat::defeat`] |
+//! | `Experience` | [`level::advance`] |
+//! | `EndTurn` | [`turn::end`] |
+//!
+//! The other modules each hold all the rules about one thing. A rule never calls a step: what must follow
+//! from it goes on the agenda.
 
-mod actions;
 mod belongings;
-mod effect;
-mod log;
+mod calculate;
+pub(crate) mod cast;
+pub(crate) mod decide;
+pub(crate) mod defeat;
+mod effects;
+mod fight;
+pub(crate) mod hit;
+pub(crate) mod level;
+mod order;
 mod pools;
+pub(crate) mod resolve;
+mod script;
 mod stats;
 mod statuses;
+mod summons;
+mod tactics;
 mod triggers;
-mod turn_order;
-
-pub(crate) use actions::Obstacle;
-pub(crate) use effect::Effect;
-pub(crate) use log::Entry;
+pub(crate) mod turn;

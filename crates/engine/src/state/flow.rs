@@ -1,10 +1,15 @@
 //! Where a battle stands in its script, its fight and its turn.
 
+use educe::Educe;
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{Action, CharacterId, FightId, Program, TeamId};
+use skirmish_rules::Span;
+use skirmish_rules::program::{CharacterId, FightId, Id, Program};
 
-use super::TurnQueue;
+use super::ending::Ending;
+use super::intent::Intent;
+use super::line::Line;
+use super::roster::{Presence, Roster};
 
 /// What a battle does next, once its agenda is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,64 +38,22 @@ pub(crate) enum Stage {
     Over,
 }
 
-/// How a fight or a battle ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Ending {
-    /// One team stands.
-    Win(TeamId),
-    /// None does.
-    Draw,
-    /// A fight ran out of rounds.
-    Timeout,
-    /// Several teams stand.
-    Undecided,
-}
-
-/// An action and its target.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Intent {
-    pub(crate) action: Action,
-    pub(crate) target: Option<CharacterId>,
-}
-
-/// A place in the turn order.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Place {
-    pub(crate) who: CharacterId,
-    /// On a timeline, when its turn comes, counted from the start of the round.
-    pub(crate) at: Fixed,
-    /// On a timeline, whether it has come up in this round.
-    pub(crate) came_up: bool,
-}
-
-#[derive(Debug, Default)]
-#[repr(C, align(64))]
+#[derive(Educe, Debug, Default, Serialize, Deserialize)]
+#[educe(Clone)]
 pub(crate) struct Flow {
     pub(crate) stage: Stage,
-    /// Whether it rests after each turn and queued action.
-    pub(crate) stepwise: bool,
-    /// Whether it rests at the end of its queue, rather than ending.
-    pub(crate) open: bool,
-    pub(crate) resting: bool,
-    pub(crate) round: u32,
+    /// The index of the queue's next action.
+    pub(crate) step: u32,
     pub(crate) fight: Option<FightId>,
     pub(crate) actor: Option<CharacterId>,
     pub(crate) intent: Intent,
-    /// How many places must still come up before the round ends.
-    pub(crate) left: u32,
-    /// How many seats have been given their place in a line that lasts the whole fight.
-    pub(crate) lined: u32,
-    pub(crate) actions: u64,
-    pub(crate) rounds: u64,
-    pub(crate) line: TurnQueue<Place>,
-    /// What each character has declared for this round, by id.
-    pub(crate) plans: Vec<Option<Intent>>,
-    /// The index of the queue's next action.
-    pub(crate) step: u32,
-    /// How far a stage that goes through the characters has come. As a round starts, how many seats there are.
+    pub(crate) line: Line,
+    /// How many characters there were as the round began. Whoever is summoned later waits for the next.
+    pub(crate) entrants: u32,
+    /// The id from which declaring goes on. During `Setup`, 1 once the characters have entered.
     pub(crate) cursor: u32,
-    /// On a timeline, the time of the current turn.
-    pub(crate) now: Fixed,
+    /// What characters have declared for this round and have yet to do, in the order of their ids.
+    pub(crate) plans: Vec<(CharacterId, Option<Intent>)>,
     /// How each fight so far ended.
     pub(crate) fights: Vec<Ending>,
     /// The `Expect` actions that did not hold.
@@ -99,17 +62,70 @@ pub(crate) struct Flow {
     pub(crate) with_summons: Option<Option<Ending>>,
     pub(crate) ending: Option<Ending>,
     pub(crate) metrics: Vec<Fixed>,
+    /// These are left out of a state's key, so that equal situations merge whenever they arise.
+    #[serde(skip)]
+    pub(crate) counters: Counters,
+    #[serde(skip)]
+    pub(crate) pacing: Pacing,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Counters {
+    /// The round of the current fight.
+    pub(crate) round: u32,
+    pub(crate) rounds: u64,
+    pub(crate) actions: u64,
+}
+
+/// Where a battle stops for whoever drives it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Pacing {
+    /// Whether it rests after each turn and queued action.
+    pub(crate) stepwise: bool,
+    /// Whether it rests at the end of its queue, rather than ending.
+    pub(crate) open: bool,
+    pub(crate) resting: bool,
 }
 
 impl Flow {
+    /// Settles the decision that is due, whoever has made it.
+    #[inline(always)]
+    pub(crate) fn decide(&mut self, intent: Intent) {
+        if self.stage == Stage::Declaring {
+            self.plans.push((CharacterId::new(self.cursor as usize), Some(intent)));
+            self.cursor += 1;
+        } else {
+            (self.intent, self.stage) = (intent, Stage::Chosen);
+            self.counters.actions += 1;
+        }
+    }
+
+    /// What a character has declared for this round.
+    #[inline]
+    pub(crate) fn plan(&mut self, who: CharacterId) -> Option<&mut Option<Intent>> {
+        let index = self.plans.binary_search_by_key(&who, |plan| plan.0).ok()?;
+        Some(&mut self.plans[index].1)
+    }
+
     /// Whether being defeated is no obstacle just now.
     #[inline]
     pub(crate) fn is_lenient(&self, program: &Program) -> bool {
         program.rules.defeated_can_act && self.fight.is_none()
     }
 
+    /// Whether a character can act and be acted on.
+    #[inline(always)]
+    pub(crate) fn is_up(&self, program: &Program, roster: &Roster, who: CharacterId) -> bool {
+        roster.stands(who) || (self.is_lenient(program) && roster[who].presence() != Presence::Gone)
+    }
+
     /// A win or a draw, if the battle is decided.
-    pub(crate) fn verdict(&self, roster: &super::Roster) -> Option<Ending> {
+    pub(crate) fn verdict(&self, roster: &Roster) -> Option<Ending> {
         self.with_summons.unwrap_or_else(|| roster.decided())
+    }
+
+    /// The place of the queue's current action, for a fault that no one formula is to blame for.
+    pub(crate) fn step_span(&self, program: &Program) -> Span {
+        self.step.checked_sub(1).map_or(Span::START, |step| program.script.steps[step as usize].1)
     }
 }

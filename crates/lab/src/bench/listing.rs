@@ -2,7 +2,7 @@
 
 use bevy_ecs::schedule::{Schedule, SystemSet};
 use serde::Serialize;
-use skirmish_engine::{Arena, Extensions, Phase, Plan};
+use skirmish_engine::{Arena, Extensions, Phase, Plan, ScheduleKind};
 use skirmish_rules::Scenario;
 
 use crate::LabError;
@@ -23,30 +23,32 @@ pub struct PhaseListing {
     pub systems: Vec<String>,
 }
 
-/// The whole schedule, or the one that a scenario needs.
+/// A whole schedule, or the part of it that a scenario needs.
 pub fn schedule_of(
     extensions: &Extensions,
     scenario: Option<&Scenario>,
+    kind: ScheduleKind,
 ) -> Result<ScheduleListing, LabError> {
-    let arena = Arena::new(
-        extensions,
-        Plan { only: scenario.map(|scenario| &scenario.program().uses), timed: false },
-    )?;
-    Ok(listing(&arena.schedule))
+    let only = scenario.map(|scenario| &scenario.program().uses);
+    Ok(listing(&Arena::new(extensions, Plan { kind, only, timed: false })?.schedule, kind))
 }
 
-pub(super) fn listing(schedule: &Schedule) -> ScheduleListing {
-    let phase = |phase: &Phase| {
-        let members = schedule.graph().systems_in_set(phase.intern()).ok();
-        let systems = schedule
+pub(super) fn listing(schedule: &Schedule, kind: ScheduleKind) -> ScheduleListing {
+    let systems = || {
+        schedule
             .systems()
             .into_iter()
             .flatten()
-            .filter(|(key, _)| members.is_some_and(|members| members.contains(key)));
-        PhaseListing {
-            phase: format!("{phase:?}"),
-            systems: systems.map(|(_, system)| system.name().shortname().to_string()).collect(),
-        }
+            .map(|(key, system)| (key, system.name().shortname().to_string()))
+    };
+    if kind == ScheduleKind::Fused {
+        let all = PhaseListing { phase: "All".into(), systems: systems().map(|(_, name)| name).collect() };
+        return ScheduleListing { phases: vec![all] };
+    }
+    let phase = |phase: &Phase| {
+        let members = schedule.graph().systems_in_set(phase.intern()).ok();
+        let own = systems().filter(|(key, _)| members.is_some_and(|members| members.contains(key)));
+        PhaseListing { phase: format!("{phase:?}"), systems: own.map(|(_, name)| name).collect() }
     };
     ScheduleListing { phases: Phase::ALL.iter().map(phase).collect() }
 }

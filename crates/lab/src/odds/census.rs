@@ -3,11 +3,10 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use skirmish_engine::control::Start;
-use skirmish_engine::{Arena, Plan};
+use skirmish_engine::Snapshot;
 use skirmish_rules::Scenario;
 
-use crate::workers::{Opening, batch_for};
+use crate::workers::opening;
 use crate::{Lab, LabError};
 
 const BYTES_A_SAMPLE: usize = 1_000;
@@ -17,28 +16,33 @@ const FEWEST_BATTLES: usize = 8;
 /// A lower bound, from how seldom battles meet in about this many `samples` of their states (Chao's
 /// estimator of unseen species). It grows with the samples where most states are rare.
 pub(super) fn estimate_states(lab: &Lab<'_>, scenario: &Scenario, samples: usize) -> Result<f64, LabError> {
-    let mut arena = Arena::new(lab.extensions, Plan { only: Some(&scenario.program().uses), timed: false })?;
-    let opening = Opening::of(&mut arena, scenario)?;
-    let slots = batch_for(scenario).clamp(2, FEWEST_BATTLES);
-    (1..slots).for_each(|_| _ = arena.add(scenario, &Start::default()));
+    // Arenas of one battle each take turns, so that one endless battle cannot take all the samples.
+    let arena = |_| {
+        let mut arena = lab.arena(scenario, false)?;
+        Ok::<_, LabError>((opening(&mut arena, scenario), arena, None))
+    };
+    let count = (320_000 / scenario.program().script.cast.len().max(1)).clamp(2, FEWEST_BATTLES);
+    let mut arenas = (0..count).map(arena).collect::<Result<Vec<_>, _>>()?;
     // For each state: how many battles have been in it, and the last of them.
     let mut visits: FxHashMap<u64, (u32, u64)> = FxHashMap::default();
-    let (mut numbers, mut next, mut finished) = (vec![0; slots], 0, Vec::from_iter(0..slots));
-    let (mut bytes, mut seen, mut read) = (Vec::new(), 0, 0);
+    let (mut copy, mut key, mut battles, mut seen, mut read) = (Snapshot::default(), Vec::new(), 0.., 0, 0);
     while seen < samples && read < samples * BYTES_A_SAMPLE {
-        for slot in finished.drain(..) {
-            arena.result(slot).map_err(|fault| LabError::in_battle(*fault, 0, numbers[slot]))?;
-            arena.restart(slot, &opening.bytes, &opening.position, 0, next);
-            (numbers[slot], next) = (next, next + 1);
+        for (opening, arena, running) in &mut arenas {
+            let number = *running.get_or_insert_with(|| {
+                let number = battles.next().unwrap_or_default();
+                arena.restore(0, opening, Some((0, number)));
+                number
+            });
+            arena.pass();
+            arena.copy(0, &mut copy);
+            copy.key(scenario.program(), lab.extensions, &mut key)?;
+            let visit = visits.entry(FxBuildHasher.hash_one(&key)).or_insert((1, number));
+            *visit = (visit.0 + u32::from(visit.1 != number), number);
+            (seen, read) = (seen + 1, read + key.len());
+            if arena.result(0).map_err(|fault| LabError::in_battle(*fault, 0, number))?.is_some() {
+                *running = None;
+            }
         }
-        arena.pass();
-        for (slot, number) in numbers.iter().enumerate() {
-            arena.snapshot(slot, &mut bytes)?;
-            let visit = visits.entry(FxBuildHasher.hash_one(&bytes)).or_insert((1, *number));
-            *visit = (visit.0 + u32::from(visit.1 != *number), *number);
-            (seen, read) = (seen + 1, read + bytes.len());
-        }
-        arena.finished_slots(&mut finished);
     }
     let [once, twice] =
         [1, 2].map(|battles| visits.values().filter(|visit| visit.0 == battles).count() as f64);

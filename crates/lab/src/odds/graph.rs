@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use skirmish_engine::control::Start;
-use skirmish_engine::{Arena, Ending, Plan, Position};
+use skirmish_engine::{Arena, Ending, Extensions, Progress, Snapshot};
 use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
 
 use super::census::estimate_states;
-use crate::workers::{Opening, batch_for, in_parallel};
+use crate::workers::{in_parallel, opening};
 use crate::{Lab, LabError};
 
 /// How many states are explored between looks at the limits.
@@ -23,6 +23,8 @@ const CENSUS_AT_STATES: usize = 100_000;
 /// For each state allowed, how many bytes and replays are.
 const BYTES_A_STATE: usize = 600;
 const REPLAYS_A_STATE: usize = 200;
+/// About this many paths through a calculation take as long as one replay.
+const PATHS_A_REPLAY: usize = 8;
 
 pub(super) type StateId = u32;
 
@@ -47,8 +49,8 @@ pub(super) struct End {
 
 #[derive(Clone)]
 struct State {
-    /// Its position when it was first reached.
-    position: Position,
+    /// Its progress when it was first reached.
+    progress: Progress,
     end: Option<Box<End>>,
     /// Its transitions in any round but the last, and in the last.
     edges: [Option<Range<u32>>; 2],
@@ -56,7 +58,7 @@ struct State {
 
 impl State {
     fn variant(&self, round: u32) -> usize {
-        usize::from(self.position.max_rounds.is_some_and(|most| round >= most))
+        usize::from(self.progress.max_rounds.is_some_and(|most| round >= most))
     }
 }
 
@@ -88,9 +90,11 @@ impl<'a> Graph<'a> {
         max_states: usize,
     ) -> Result<(Self, StateId), LabError> {
         let mut first = Explorer::new(lab, scenario)?;
-        let Opening { bytes, position } = Opening::of(&mut first.arena, scenario)?;
+        let (opening, mut bytes) = (opening(&mut first.arena, scenario), Vec::new());
+        opening.key(scenario.program(), lab.extensions, &mut bytes)?;
+        let progress = opening.progress(scenario.program());
         first.slots.push(None);
-        let states = States::from_iter([(bytes.into(), State { position, end: None, edges: [None, None] })]);
+        let states = States::from_iter([(bytes.into(), State { progress, end: None, edges: [None, None] })]);
         let max_states = max_states.min(StateId::MAX as usize / 4);
         Ok((
             Self {
@@ -113,8 +117,8 @@ impl<'a> Graph<'a> {
         self.states.len()
     }
 
-    pub(super) fn position(&self, state: StateId) -> &Position {
-        &self.states[state as usize].position
+    pub(super) fn progress(&self, state: StateId) -> &Progress {
+        &self.states[state as usize].progress
     }
 
     pub(super) fn ending(&self, state: StateId) -> Option<&End> {
@@ -157,6 +161,7 @@ impl<'a> Graph<'a> {
         }
         let job = Job {
             scenario: self.scenario,
+            extensions: self.lab.extensions,
             states: &self.states,
             chunk,
             round,
@@ -228,6 +233,7 @@ impl<'a> Graph<'a> {
 }
 
 struct Job<'a> {
+    extensions: &'a Extensions,
     scenario: &'a Scenario,
     states: &'a States,
     chunk: &'a [StateId],
@@ -248,7 +254,8 @@ struct Outcome {
 /// A state that a slot is going through every path of.
 struct Visit {
     place: usize,
-    from: Position,
+    state: Snapshot,
+    from: Progress,
     edges: Vec<Edge>,
     /// Where each kind of transition is among those.
     index: FxHashMap<(StateId, u32, u32), usize>,
@@ -258,18 +265,15 @@ struct Explorer {
     arena: Arena,
     slots: Vec<Option<Visit>>,
     batch: usize,
+    /// Scratch space: where a path has led, and its key.
+    reached: Snapshot,
     bytes: Vec<u8>,
 }
 
 impl Explorer {
     fn new(lab: &Lab<'_>, scenario: &Scenario) -> Result<Self, LabError> {
-        let arena = Arena::new(lab.extensions, Plan { only: Some(&scenario.program().uses), timed: false })?;
-        Ok(Self {
-            arena,
-            slots: Vec::new(),
-            batch: lab.batch.unwrap_or(batch_for(scenario).min(32)).max(1),
-            bytes: Vec::new(),
-        })
+        let (arena, batch) = (lab.arena(scenario, false)?, lab.slots_for(scenario).min(32));
+        Ok(Self { arena, slots: Vec::new(), batch, reached: Snapshot::default(), bytes: Vec::new() })
     }
 
     fn explore(&mut self, job: &Job<'_>) -> Result<Outcome, LabError> {
@@ -281,7 +285,7 @@ impl Explorer {
                 let Some(mut visit) = self.slots[slot].take() else { continue };
                 self.record(slot, &mut visit, job, &mut outcome)?;
                 if self.arena.tape(slot).advance() {
-                    self.start(slot, visit, job);
+                    self.start(slot, visit);
                     continue;
                 }
                 outcome.found.push((visit.place, visit.edges));
@@ -302,15 +306,15 @@ impl Explorer {
             self.slots.push(None);
         }
         self.arena.tape(slot).reset();
-        let from = Position { round: job.round, ..job.states[*state as usize].position };
-        self.start(slot, Visit { place, from, edges: Vec::new(), index: FxHashMap::default() }, job);
+        let (key, state) = job.states.get_index(*state as usize).expect("a chunk holds known states");
+        let from = Progress { round: job.round, ..state.progress };
+        let state = Snapshot::from_key(key, job.extensions, &from);
+        self.start(slot, Visit { place, state, from, edges: Vec::new(), index: FxHashMap::default() });
         true
     }
 
-    fn start(&mut self, slot: usize, visit: Visit, job: &Job<'_>) {
-        let (bytes, _) =
-            job.states.get_index(job.chunk[visit.place] as usize).expect("a chunk holds known states");
-        self.arena.restore(slot, bytes, &visit.from);
+    fn start(&mut self, slot: usize, visit: Visit) {
+        self.arena.restore(slot, &visit.state, None);
         self.slots[slot] = Some(visit);
     }
 
@@ -322,8 +326,8 @@ impl Explorer {
         job: &Job<'_>,
         outcome: &mut Outcome,
     ) -> Result<(), LabError> {
-        outcome.replays += 1;
         let tape = self.arena.tape(slot);
+        outcome.replays += 1 + tape.take_steps() / PATHS_A_REPLAY;
         let probability = tape.probability();
         if tape.width() > 10.0 * job.max_states.max(super::DEFAULT_MAX_STATES) as f64 {
             return Err(too_large(format!(
@@ -331,7 +335,9 @@ impl Explorer {
                 job.max_states
             )));
         }
-        let position = self.arena.snapshot(slot, &mut self.bytes)?;
+        self.arena.copy(slot, &mut self.reached);
+        self.reached.key(job.scenario.program(), job.extensions, &mut self.bytes)?;
+        let progress = self.reached.progress(job.scenario.program());
         let result = self
             .arena
             .result(slot)
@@ -360,14 +366,14 @@ impl Explorer {
                 job.states.len()
                     + outcome
                         .fresh
-                        .insert_full(self.bytes[..].into(), State { position, end, edges: [None, None] })
+                        .insert_full(self.bytes[..].into(), State { progress, end, edges: [None, None] })
                         .0
             }
         } as StateId;
         let (actions, rounds) =
-            ((position.actions - visit.from.actions) as u32, (position.rounds - visit.from.rounds) as u32);
+            ((progress.actions - visit.from.actions) as u32, (progress.rounds - visit.from.rounds) as u32);
         let index = *visit.index.entry((to, actions, rounds)).or_insert_with(|| {
-            let elsewhere = (position.fights != visit.from.fights).then_some(position.round);
+            let elsewhere = (progress.fights != visit.from.fights).then_some(progress.round);
             visit.edges.push(Edge { to, probability: 0.0, actions, rounds, elsewhere });
             visit.edges.len() - 1
         });

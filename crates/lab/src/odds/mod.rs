@@ -100,7 +100,7 @@ impl Lab<'_> {
             }
             graph.explore(wave.keys().copied(), round)?;
             let mut arrive = |state, round, mass: f64| {
-                let to = graph.position(state);
+                let to = graph.progress(state);
                 let destination = if graph.ending(state).is_some() {
                     &mut ended
                 } else {
@@ -121,7 +121,7 @@ impl Lab<'_> {
                         continue;
                     };
                     let taken = [round + edge.rounds - next_round].into_iter().chain(std::iter::repeat(0));
-                    for (fight, rounds) in (fights..graph.position(edge.to).fights).zip(taken) {
+                    for (fight, rounds) in (fights..graph.progress(edge.to).fights).zip(taken) {
                         *lengths[fight as usize].entry(rounds).or_default() += mass;
                     }
                     arrive(edge.to, next_round, mass);

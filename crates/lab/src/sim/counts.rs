@@ -8,7 +8,7 @@ use super::sample::{Distribution, Occurrences};
 use crate::statistics::bucket;
 use crate::workers::Collector;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Counts {
     pub(crate) actions: u64,
     pub(super) rounds: u64,

@@ -16,6 +16,7 @@ pub(crate) use counts::Counts;
 pub use report::*;
 pub use sample::Sample;
 pub use shard::Shard;
+pub(crate) use shard::fingerprint;
 
 use crate::workers::Workers;
 use crate::{Lab, LabError};

@@ -294,7 +294,7 @@ impl Sample {
     /// Takes over all that the workers have counted.
     pub(crate) fn absorb(&mut self, workers: &mut Workers<'_, Counts>, scenario: &Scenario) {
         for worker in &mut workers.all {
-            let (counts, tally) = (std::mem::take(&mut worker.collected), worker.arena.take_tally(scenario));
+            let (counts, tally) = (std::mem::take(&mut worker.collected), worker.take_tally(scenario));
             let found = if self.questions.find.is_some() { counts.found.clone() } else { Default::default() };
             self.merge(&Self {
                 found,

@@ -18,18 +18,20 @@ impl Page for Bench {
             grouped(self.speed.actions_per_second.round() as u64),
             rounded(self.speed.ns_per_action)
         );
+        let executors = self.variants.iter().filter(|variant| variant.kind == VariantKind::Executor);
         let body = html! {
             (figures(&[
                 ("Battles a second", grouped(self.speed.battles_per_second.round() as u64)),
                 ("Nanoseconds an action, by repeat", self.speed.range_ns.map(rounded).join(" to ")),
-                ("Battles in a World", grouped(self.batch as u64)),
+                ("Battles in a phased World", grouped(self.batch as u64)),
                 ("Battles timed", format!("{} × {}", self.repeats, grouped(self.battles))),
             ]))
+            (alternatives("Schedules", self.schedules.iter().map(|one| (&one.schedule, one.speed))))
             (systems(self))
             (scaling(self, VariantKind::Threads, "Scaling with threads", "Threads"))
             (scaling(self, VariantKind::Batch, "Scaling with batch size", "Battles in a World"))
             (scaling(self, VariantKind::Characters, "Scaling with crowds", "Characters in a battle"))
-            (executors(self))
+            (alternatives("Executors", executors.map(|variant| (&variant.value, variant.speed))))
         };
         Document::new("Benchmark", verdict, body).render(provenance)
     }
@@ -41,12 +43,13 @@ fn systems(bench: &Bench) -> Markup {
     let bar = |label: &str, time: f64| Bar::new(label, time, format!("{} ns", rounded(time)));
     let timed = systems.iter().take(MAX_SYSTEMS).map(|system| Bar {
         detail: format!("{} · {}", percent(system.share, 1), system.phase),
+        interval: Some(system.range_ns),
         ..bar(&system.system, system.ns_per_action)
     });
     let bars: Vec<_> =
         timed.chain([bar("between systems", bench.between_systems_ns).colored(Color::Muted)]).collect();
     let lead = format!(
-        "From one run of {} with every system timed. The clocks add about {} ns to an action, and the schedule itself costs {} ns.",
+        "Medians of runs of {} under the phased schedule, with every system timed; whiskers span the repeats. The clocks add about {} ns to an action, and the schedule itself costs {} ns.",
         count(bench.actions, "action"),
         rounded(bench.timing_overhead_ns),
         rounded(bench.schedule_ns)
@@ -89,21 +92,15 @@ fn scaling(bench: &Bench, kind: VariantKind, title: &str, varied: &str) -> Marku
     section(title, "", chart.render())
 }
 
-fn executors(bench: &Bench) -> Markup {
-    let executors = bench.variants.iter().filter(|variant| variant.kind == VariantKind::Executor);
-    let bars: Vec<_> = executors
-        .map(|executor| Bar {
-            interval: Some(executor.speed.range_ns),
-            ..Bar::new(
-                &executor.value,
-                executor.speed.ns_per_action,
-                format!("{} ns", rounded(executor.speed.ns_per_action)),
-            )
-        })
-        .collect();
+fn alternatives<'a>(title: &str, speeds: impl Iterator<Item = (&'a String, Speed)>) -> Markup {
+    let bar = |(name, speed): (&String, Speed)| Bar {
+        interval: Some(speed.range_ns),
+        ..Bar::new(name, speed.ns_per_action, format!("{} ns", rounded(speed.ns_per_action)))
+    };
+    let bars: Vec<_> = speeds.map(bar).collect();
     html! {
         @if !bars.is_empty() {
-            (section("Executors", "Whiskers span the repeats.", bars::amounts("Nanoseconds an action", &bars)))
+            (section(title, "Whiskers span the repeats.", bars::amounts("Nanoseconds an action", &bars)))
         }
     }
 }

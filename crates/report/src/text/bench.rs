@@ -1,6 +1,6 @@
 //! `bench`
 
-use skirmish_lab::{Bench, Speed, VariantKind};
+use skirmish_lab::{Bench, Speed, SystemTime, Variant, VariantKind};
 
 use super::paragraphs;
 use crate::sheet::{Field, csv};
@@ -18,8 +18,8 @@ fn kind_name(kind: VariantKind) -> &'static str {
     }
 }
 
-fn spread(speed: &Speed) -> String {
-    format!("{} to {}", fixed(speed.range_ns[0], 1), fixed(speed.range_ns[1], 1))
+fn spread([fastest, slowest]: [f64; 2]) -> String {
+    format!("{} to {}", fixed(fastest, 1), fixed(slowest, 1))
 }
 
 fn systems(bench: &Bench) -> Table {
@@ -27,39 +27,55 @@ fn systems(bench: &Bench) -> Table {
         ("Phase and system", Left),
         ("Runs", Right),
         ("ns/action", Right),
+        ("Spread", Right),
         ("Share", Right),
         ("", Bar),
     ]);
-    let mut row = |name: String, runs: Option<u64>, time: f64, share: f64| {
+    let mut row = |name: String, own: Option<&SystemTime>, time: f64, share: f64| {
+        let (runs, range) = own.map(|own| (grouped(own.runs), spread(own.range_ns))).unwrap_or_default();
         table.row([
             name.into(),
-            runs.map_or(String::new(), grouped).into(),
+            runs.into(),
             fixed(time, 1).into(),
+            range.into(),
             percent(share, 1).into(),
             Cell::Share(share),
         ]);
     };
     for phase in bench.systems.chunk_by(|a, b| a.phase == b.phase) {
         if let [only] = phase {
-            row(format!("{}: {}", only.phase, only.system), Some(only.runs), only.ns_per_action, only.share);
+            row(format!("{}: {}", only.phase, only.system), Some(only), only.ns_per_action, only.share);
             continue;
         }
-        row(
-            phase[0].phase.clone(),
-            None,
-            phase.iter().map(|system| system.ns_per_action).sum(),
-            phase.iter().map(|system| system.share).sum(),
-        );
+        let total = |of: fn(&SystemTime) -> f64| phase.iter().map(of).sum();
+        row(phase[0].phase.clone(), None, total(|system| system.ns_per_action), total(|system| system.share));
         phase.iter().for_each(|system| {
-            row(format!("  {}", system.system), Some(system.runs), system.ns_per_action, system.share)
+            row(format!("  {}", system.system), Some(system), system.ns_per_action, system.share)
         });
     }
-    row(
-        "between systems".into(),
-        None,
-        bench.between_systems_ns,
-        (1.0 - bench.systems.iter().map(|system| system.share).sum::<f64>()).max(0.0),
-    );
+    let rest = 1.0 - bench.systems.iter().map(|system| system.share).sum::<f64>();
+    row("between systems".into(), None, bench.between_systems_ns, rest.max(0.0));
+    table
+}
+
+fn speeds(heading: &'static str, rows: Vec<(String, &Speed)>) -> Table {
+    let mut table = Table::new([
+        (heading, Left),
+        ("ns/action", Right),
+        ("Spread", Right),
+        ("Actions/s", Right),
+        ("", Bar),
+    ]);
+    let fastest = rows.iter().map(|(_, speed)| speed.actions_per_second).fold(0.0, f64::max);
+    for (name, &Speed { ns_per_action, range_ns, actions_per_second: rate, .. }) in rows {
+        table.row([
+            name.into(),
+            fixed(ns_per_action, 1).into(),
+            spread(range_ns).into(),
+            grouped(rate as u64).into(),
+            Cell::Share(rate / fastest),
+        ]);
+    }
     table
 }
 
@@ -73,36 +89,23 @@ impl Report for Bench {
         );
         let (repeats, battles) = (count(self.repeats as u64, "repeat"), count(self.battles, "battle"));
         let method = format!(
-            "{} ns an action ({}): the median of {repeats} of {battles}, {} in a World.",
+            "{} ns an action ({}): the median of {repeats} of {battles}. The phased schedule has {} in a World.",
             fixed(ns_per_action, 1),
-            spread(&self.speed),
+            spread(self.speed.range_ns),
             self.batch
         );
         let [idle, schedule, clocks] =
             [self.idle_pass_ns, self.schedule_ns, self.timing_overhead_ns].map(|time| fixed(time, 1));
         let overhead = format!(
-            "The schedule itself costs {idle} ns a pass, which is {schedule} ns an action. The clocks add {clocks} ns an action to this table, and are absent everywhere else."
+            "Those are the systems of the phased schedule, which itself costs {idle} ns a pass, which is {schedule} ns an action. The clocks add {clocks} ns an action to this table, and are absent everywhere else."
         );
-        let mut variants = Table::new([
-            ("Configuration", Left),
-            ("ns/action", Right),
-            ("Spread", Right),
-            ("Actions/s", Right),
-            ("", Bar),
-        ]);
-        let fastest =
-            self.variants.iter().map(|variant| variant.speed.actions_per_second).fold(0.0, f64::max);
-        for variant in &self.variants {
-            let (name, speed) = (format!("{}: {}", kind_name(variant.kind), variant.value), &variant.speed);
-            let rate = speed.actions_per_second;
-            variants.row([
-                name.into(),
-                fixed(speed.ns_per_action, 1).into(),
-                spread(speed).into(),
-                grouped(rate as u64).into(),
-                Cell::Share(rate / fastest),
-            ]);
-        }
+        let schedules =
+            speeds("Schedule", self.schedules.iter().map(|one| (one.schedule.clone(), &one.speed)).collect());
+        let named = |variant: &Variant| format!("{}: {}", kind_name(variant.kind), variant.value);
+        let variants = speeds(
+            "Configuration",
+            self.variants.iter().map(|variant| (named(variant), &variant.speed)).collect(),
+        );
         let checked = if self.variants.is_empty() {
             String::new()
         } else {
@@ -111,6 +114,7 @@ impl Report for Bench {
         let head = heading(&verdict, look) + &wrap(&method, 0, look);
         paragraphs([
             head,
+            schedules.render(look),
             systems(self).render(look),
             wrap(&overhead, 0, look),
             variants.render(look),
@@ -128,7 +132,8 @@ impl Report for Bench {
         let systems = self.systems.iter().map(|time| {
             row(
                 [&time.phase, &time.system],
-                [Some(time.ns_per_action), None, None, Some(time.share), Some(time.runs as f64)],
+                [time.ns_per_action, time.range_ns[0], time.range_ns[1], time.share, time.runs as f64]
+                    .map(Some),
             )
         });
         let costs = [("schedule", self.schedule_ns), ("clocks", self.timing_overhead_ns)]
@@ -141,7 +146,8 @@ impl Report for Bench {
             .into_iter()
             .chain(systems)
             .chain(costs)
-            .chain(variants);
+            .chain(variants)
+            .chain(self.schedules.iter().map(|one| row(["schedule", &one.schedule], of_speed(&one.speed))));
         csv(["group", "name", "ns_per_action", "fastest", "slowest", "share", "runs"], rows)
     }
 }

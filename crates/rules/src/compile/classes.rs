@@ -18,7 +18,7 @@ impl Compiler<'_> {
             let word = self.borne_word(name, None);
             let id = self.program.rules.classes.push(ClassRules { name: word, ..ClassRules::default() });
             self.program.symbols.classes.insert(name.value.clone(), id);
-            let mut profile = Profile { class: id, level: 1, tags: vec![word], ..Profile::default() };
+            let mut profile = Profile { class: id, level: 1, ..Profile::default() };
             let spec::Class { tags, abilities, items, equipped, statuses, .. } = class;
             self.add_kit(&mut profile, &Kit { tags, abilities, items, equipped, statuses });
             self.add_components(&mut profile, &[], &class.components);

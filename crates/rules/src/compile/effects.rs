@@ -8,13 +8,13 @@ use super::selectors::BASIC_ATTACK;
 use super::symbols::Question;
 use crate::Span;
 use crate::program::*;
-use crate::spec::{self, Effect, Map, Spanned};
+use crate::spec::{self, Effect as Written, Map, Spanned};
 use crate::tree::{self, Value};
 
 const MAX_NESTING: usize = 64;
 
 impl Compiler<'_> {
-    pub(super) fn body(&mut self, place: Place, effects: &[Spanned<Effect>]) -> Body {
+    pub(super) fn body(&mut self, place: Place, effects: &[Spanned<Written>]) -> Body {
         self.body_over(place, effects, None)
     }
 
@@ -22,7 +22,7 @@ impl Compiler<'_> {
     pub(super) fn body_over(
         &mut self,
         place: Place,
-        effects: &[Spanned<Effect>],
+        effects: &[Spanned<Written>],
         mut area: Option<Selector>,
     ) -> Body {
         let start = self.here();
@@ -49,8 +49,7 @@ impl Compiler<'_> {
             slot + 3
         });
         self.emit(Op::Return(effects.first().map_or(Span::START, |first| first.span)));
-        mark_last_deeds(&mut self.program.code, start);
-        self.program.stretches.extend(&self.program.code);
+        mark_last_effects(&mut self.program.code, start);
         Body { start, locals }
     }
 
@@ -130,7 +129,7 @@ impl Compiler<'_> {
     }
 
     /// A nested list, whose `Let` names end with it.
-    fn block(&mut self, effects: &[Spanned<Effect>]) {
+    fn block(&mut self, effects: &[Spanned<Written>]) {
         if let Some(first) = effects.first().filter(|_| self.place.nesting == MAX_NESTING) {
             let help = "move the inner effects into an ability, and `Perform` it";
             return self.error(first.span, "effects are nested past the limit of 64 levels", help);
@@ -156,16 +155,16 @@ impl Compiler<'_> {
         self.close_loop(head);
     }
 
-    /// Emits a deed for each character that `to` selects.
-    fn deed(
+    /// Emits an effect for each character that `to` selects.
+    fn emit_for(
         &mut self,
         to: Option<&Spanned<spec::Selector>>,
         quiet: Option<bool>,
-        deed: impl FnOnce(&mut Self) -> Option<Deed>,
+        effect: impl FnOnce(&mut Self) -> Option<Effect>,
     ) {
         let emit = |compiler: &mut Self, to| {
-            if let Some(deed) = deed(compiler) {
-                compiler.emit(Op::Do { deed, to, quiet: quiet.unwrap_or(false), last: false });
+            if let Some(effect) = effect(compiler) {
+                compiler.emit(Op::Do { effect, to, quiet: quiet.unwrap_or(false), last: false });
             }
         };
         match party(to) {
@@ -177,20 +176,24 @@ impl Compiler<'_> {
         }
     }
 
-    /// Emits a deed that is done to nobody in particular.
-    fn own_deed(&mut self, quiet: Option<bool>, deed: Option<Deed>) {
-        let op =
-            deed.map(|deed| Op::Do { deed, to: Party::Owner, quiet: quiet.unwrap_or(false), last: false });
+    /// Emits an effect that is done to nobody in particular.
+    fn emit_own(&mut self, quiet: Option<bool>, effect: Option<Effect>) {
+        let op = effect.map(|effect| Op::Do {
+            effect,
+            to: Party::Owner,
+            quiet: quiet.unwrap_or(false),
+            last: false,
+        });
         self.program.code.extend(op);
     }
 
-    fn effect(&mut self, effect: &Spanned<Effect>) {
+    fn effect(&mut self, effect: &Spanned<Written>) {
         match &effect.value {
             // A loop that did nothing would escape the limit on effects.
-            Effect::Repeat { effects, .. } | Effect::ForEach { effects, .. } if effects.is_empty() => {
+            Written::Repeat { effects, .. } | Written::ForEach { effects, .. } if effects.is_empty() => {
                 self.error(effect.span, "this loop has no effects", "give it some, or remove it");
             }
-            Effect::Let { name, value } => {
+            Written::Let { name, value } => {
                 self.check_name(name);
                 let value = self.formula(name, value);
                 if !self.local_fits(self.place.locals.len(), name) {
@@ -200,7 +203,7 @@ impl Compiler<'_> {
                 self.program.symbols.local_names.insert(name.value.clone());
                 self.emit(Op::Set { slot, value });
             }
-            Effect::If { when, then, otherwise } => {
+            Written::If { when, then, otherwise } => {
                 let when = self.formula("if", when);
                 let mut open = self.emit(Op::Branch { when, otherwise: 0 });
                 self.block(then.as_deref().unwrap_or_default());
@@ -211,36 +214,36 @@ impl Compiler<'_> {
                 }
                 self.land(open);
             }
-            Effect::Repeat { times, effects } => {
+            Written::Repeat { times, effects } => {
                 let (times, slot) = (self.counted("times", times), self.place.reserve(1));
                 self.emit(Op::StartCount { slot, times });
                 let head = self.emit(Op::Count { slot, exit: 0 });
                 self.block(effects);
                 self.close_loop(head);
             }
-            Effect::ForEach { of, effects } => self.for_each(of, |compiler| compiler.block(effects)),
-            Effect::Damage { amount, kind, mitigated, to, quiet } => {
+            Written::ForEach { of, effects } => self.for_each(of, |compiler| compiler.block(effects)),
+            Written::Damage { amount, kind, mitigated, to, quiet } => {
                 self.damage(amount, kind.as_ref(), *mitigated, to.as_ref(), *quiet)
             }
-            Effect::Heal { amount, to, quiet } => self.deed(to.as_ref(), *quiet, |compiler| {
-                Some(Deed::Change {
+            Written::Heal { amount, to, quiet } => self.emit_for(to.as_ref(), *quiet, |compiler| {
+                Some(Effect::Change {
                     pool: PoolId::HEALTH,
                     amount: compiler.stored("healing", amount),
                     spend: false,
                 })
             }),
-            Effect::Restore { pool, amount, to, quiet } | Effect::Spend { pool, amount, to, quiet } => self
-                .deed(to.as_ref(), *quiet, |compiler| {
+            Written::Restore { pool, amount, to, quiet } | Written::Spend { pool, amount, to, quiet } => self
+                .emit_for(to.as_ref(), *quiet, |compiler| {
                     let (amount, spend) =
-                        (compiler.stored(pool, amount), matches!(effect.value, Effect::Spend { .. }));
-                    Some(Deed::Change { pool: compiler.pool_named(pool)?, amount, spend })
+                        (compiler.stored(pool, amount), matches!(effect.value, Written::Spend { .. }));
+                    Some(Effect::Change { pool: compiler.pool_named(pool)?, amount, spend })
                 }),
-            Effect::Apply { status, turns, stacks, with, to, quiet } => {
-                self.deed(to.as_ref(), *quiet, |compiler| {
+            Written::Apply { status, turns, stacks, with, to, quiet } => {
+                self.emit_for(to.as_ref(), *quiet, |compiler| {
                     let turns = turns.as_ref().map(|turns| compiler.counted("turns", turns));
                     let stacks = stacks.as_ref().map(|stacks| compiler.counted("stacks", stacks));
                     let status = compiler.feature_named(FeatureKind::Status, status)?;
-                    Some(Deed::Apply {
+                    Some(Effect::Apply {
                         status,
                         turns,
                         stacks,
@@ -248,28 +251,28 @@ impl Compiler<'_> {
                     })
                 })
             }
-            Effect::Remove { status, stacks, to, quiet } => self.deed(to.as_ref(), *quiet, |compiler| {
+            Written::Remove { status, stacks, to, quiet } => self.emit_for(to.as_ref(), *quiet, |compiler| {
                 let stacks = stacks.as_ref().map(|stacks| compiler.counted("stacks", stacks));
-                Some(Deed::Remove {
+                Some(Effect::Remove {
                     status: compiler.asked_word(status, Question::Status, status.span),
                     stacks,
                 })
             }),
-            Effect::GainXp { amount, to, quiet } => {
-                self.deed(to.as_ref(), *quiet, |compiler| {
-                    Some(Deed::GainXp { amount: compiler.stored("experience", amount) })
+            Written::GainXp { amount, to, quiet } => {
+                self.emit_for(to.as_ref(), *quiet, |compiler| {
+                    Some(Effect::GainXp { amount: compiler.stored("experience", amount) })
                 });
             }
-            Effect::Give { item, count, name, with, to, quiet } => {
-                self.deed(to.as_ref(), *quiet, |compiler| {
+            Written::Give { item, count, name, with, to, quiet } => {
+                self.emit_for(to.as_ref(), *quiet, |compiler| {
                     let count = count.as_ref().map(|count| compiler.counted("count", count));
-                    Some(Deed::Give {
+                    Some(Effect::Give {
                         item: compiler.grant(FeatureKind::Item, item, name.as_ref(), with.as_ref())?,
                         count,
                     })
                 })
             }
-            Effect::Perform { ability, by, with, to, quiet } => {
+            Written::Perform { ability, by, with, to, quiet } => {
                 let by = by.unwrap_or(Party::Owner);
                 self.reads.target |= by == Party::Target;
                 if by == Party::Target && party(to.as_ref()).is_err() {
@@ -280,20 +283,20 @@ impl Compiler<'_> {
                         help,
                     );
                 }
-                self.deed(to.as_ref(), *quiet, |compiler| {
+                self.emit_for(to.as_ref(), *quiet, |compiler| {
                     compiler.perform(ability.as_ref(), by, with.as_ref(), effect.span)
                 });
             }
-            Effect::Custom { name, with, to } => {
-                self.deed(to.as_ref(), None, |compiler| compiler.custom(name, *with))
+            Written::Custom { name, with, to } => {
+                self.emit_for(to.as_ref(), None, |compiler| compiler.custom(name, *with))
             }
-            Effect::Summon { class, name, level, quiet } => {
-                let deed = self
+            Written::Summon { class, name, level, quiet } => {
+                let effect = self
                     .summon_profile(class, name.as_ref(), level.as_ref())
-                    .map(|profile| Deed::Summon { profile });
-                self.own_deed(*quiet, deed);
+                    .map(|profile| Effect::Summon { profile });
+                self.emit_own(*quiet, effect);
             }
-            Effect::SetAmount { value } => {
+            Written::SetAmount { value } => {
                 if !self.place.intercepts {
                     self.error(
                         effect.span,
@@ -302,11 +305,11 @@ impl Compiler<'_> {
                     );
                 }
                 let value = self.stored("amount", value);
-                self.own_deed(None, Some(Deed::SetAmount(value)));
+                self.emit_own(None, Some(Effect::SetAmount(value)));
             }
-            Effect::Say { text } => {
-                let deed = self.message(self.place.clone(), text).map(Deed::Say);
-                self.own_deed(None, deed);
+            Written::Say { text } => {
+                let effect = self.message(self.place.clone(), text).map(Effect::Say);
+                self.emit_own(None, effect);
             }
         }
     }
@@ -341,8 +344,8 @@ impl Compiler<'_> {
                 value: Formula::new(Node::Constant(0.0), amount.span, false),
             });
         }
-        self.deed(to, quiet, |compiler| {
-            Some(Deed::Damage {
+        self.emit_for(to, quiet, |compiler| {
+            Some(Effect::Damage {
                 amount: compiler.stored("damage", amount),
                 kind,
                 mitigated: mitigated.unwrap_or(true),
@@ -359,7 +362,7 @@ impl Compiler<'_> {
         by: Party,
         with: Option<&Map<spec::Formula>>,
         span: Span,
-    ) -> Option<Deed> {
+    ) -> Option<Effect> {
         let abilities = &self.program.symbols.features[FeatureKind::Ability as usize];
         let ability =
             match ability.filter(|name| name.value != BASIC_ATTACK || abilities.contains_key(BASIC_ATTACK)) {
@@ -371,7 +374,7 @@ impl Compiler<'_> {
         let pending = &mut self.program.symbols.pending;
         pending.holders.extend(ability.map(|ability| (ability, performer, span)));
         pending.performs.extend(self.place.performing.map(|caller| (caller, ability, span)));
-        Some(Deed::Perform { ability, by, with: self.arguments(ability, with) })
+        Some(Effect::Perform { ability, by, with: self.arguments(ability, with) })
     }
 
     /// The params that `with` gives, each with its slot among the feature's locals.
@@ -386,10 +389,10 @@ impl Compiler<'_> {
             .collect()
     }
 
-    fn custom(&mut self, name: &spec::Name, with: Option<spec::Raw>) -> Option<Deed> {
+    fn custom(&mut self, name: &spec::Name, with: Option<spec::Raw>) -> Option<Effect> {
         let empty = tree::Node::new(name.span, Value::Record(None, Vec::new()));
         let fields = with.map_or(empty, |raw| self.program.symbols.raw[raw.0].clone());
-        self.payload("effect", name, &fields, |registry| &registry.effects).map(Deed::Custom)
+        self.payload("effect", name, &fields, |registry| &registry.effects).map(Effect::Custom)
     }
 }
 
@@ -403,8 +406,8 @@ fn party(to: Option<&Spanned<spec::Selector>>) -> Result<Party, &spec::Selector>
     }
 }
 
-/// Marks the deeds after which the list ends, so that the engine need not come back to it.
-fn mark_last_deeds(code: &mut [Op], start: Address) {
+/// Marks the effects after which the list ends, so that the engine need not come back to it.
+fn mark_last_effects(code: &mut [Op], start: Address) {
     for address in start as usize..code.len() - 1 {
         let mut next = address + 1;
         while let Op::Jump(to) = code[next] {

@@ -91,7 +91,6 @@ impl Compiler<'_> {
             renamed: false,
             locals,
             value: Fixed::ZERO,
-            digest: Digest::default(),
         });
         feature
     }

@@ -5,7 +5,6 @@
 
 mod audit;
 mod classes;
-mod digest;
 mod effects;
 mod features;
 mod formulas;
@@ -50,7 +49,6 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         rules: Default::default(),
         script: Default::default(),
         code: Vec::new(),
-        stretches: Default::default(),
         uses: Default::default(),
         seed: scenario.seed,
         symbols,
@@ -77,7 +75,6 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         compiler.link_stats();
         compiler.audit_references();
         compiler.audit_ruleset();
-        compiler.program.uses.crowds = compiler.program.script.cast.len() >= 1_000;
     })?;
     Ok(program)
 }
@@ -124,7 +121,6 @@ fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -> Result<()
         inlined_bytes: 0,
     };
     work(&mut compiler);
-    compiler.digest();
     let problems = compiler.problems;
     if problems.is_empty() { Ok(()) } else { Err(program.draft.sources.error(problems)) }
 }

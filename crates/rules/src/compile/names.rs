@@ -251,19 +251,15 @@ impl Compiler<'_> {
                 self.reads.stats.push((stat, if own { Whose::Own } else { Whose::Others }));
                 self.reads.volatile |= !own;
                 Ok(match subject {
-                    Subject::Party(party) => {
-                        Node::Slot(party.bank(), self.program.rules.reading_of(stat) as u32)
-                    }
+                    Subject::Party(party) => Node::Slot(party.bank(), Reading::Stat(stat).slot()),
                     Subject::Named(_) => Node::Read(Box::new(variable)),
                 })
             }
             Attribute::Pool(pool) => self.changing(name, variable).map(|read| match subject {
-                Subject::Party(party) => Node::Slot(party.bank(), pool.index() as u32),
+                Subject::Party(party) => Node::Slot(party.bank(), Reading::Pool(pool).slot()),
                 Subject::Named(_) => read,
             }),
-            Attribute::Level if own => {
-                Ok(Node::Slot(Party::Owner.bank(), self.program.rules.level_reading() as u32))
-            }
+            Attribute::Level if own => Ok(Node::Slot(Party::Owner.bank(), Reading::Level.slot())),
             Attribute::XpNeeded if self.place.defining => {
                 Err(self.absent(name, "it is worked out from stats; use `level`"))
             }

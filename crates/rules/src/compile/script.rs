@@ -260,7 +260,6 @@ impl Compiler<'_> {
                 Step::Spawn(first..unseen.start)
             }
             Action::Fight { name, max_rounds, until, stop_unless } => {
-                self.program.uses.until |= until.is_some();
                 let fight = Fight {
                     name: name
                         .as_ref()

@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::functions::{READ_THE_TARGET, SAME_FOR_ALL};
 use super::place::{Holders, Place};
-use crate::program::{Action, FeatureKind, Formula, Pick, Selector, Side, State, Tactic, TacticId};
+use crate::program::{FeatureKind, Formula, Pick, Selector, Side, State, Tactic, TacticId};
 use crate::spec::{self, Spanned};
 
 /// What `use` and `Perform` call the basic attack, unless an ability has that name.
@@ -106,15 +106,7 @@ impl Compiler<'_> {
             }
             (None, target)
         });
-        Some(self.program.rules.tactics.push(Tactic {
-            path,
-            action,
-            means: Some(Action::Attack),
-            gate,
-            route: target.route(),
-            target,
-            span: tactic.span,
-        }))
+        Some(self.program.rules.tactics.push(Tactic { path, action, gate, target, span: tactic.span }))
     }
 
     fn tactic_target(&mut self, written: &Spanned<spec::Selector>, base: Selector) -> Selector {

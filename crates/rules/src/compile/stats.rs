@@ -78,7 +78,8 @@ impl Compiler<'_> {
             let stat = self.declare_stat(&max);
             (stat.only, stat.used) = (None, true);
             let start = limitless.then_some(Formula::new(Node::Constant(0.0), max.span, false));
-            let pool = Pool { name: name.into(), max: stat.id, min: Fixed::ZERO, start, keep_ratio: false };
+            let pool =
+                PoolRules { name: name.into(), max: stat.id, min: Fixed::ZERO, start, keep_ratio: false };
             self.program.rules.pools.push(pool);
         }
     }

@@ -33,10 +33,6 @@ pub(crate) struct Symbols {
     pub(super) labels: [Names<FeatureId>; 3],
     pub(super) feature_notes: Table<FeatureId, FeatureNotes>,
     pub(super) grants: FxHashMap<(FeatureId, Word, bool, Vec<u64>), GrantId>,
-    /// How many grants and tactics have been digested.
-    pub(super) digested: (usize, usize),
-    /// The names of the grants that are not just their feature, and of those features.
-    pub(super) shared_names: FxHashSet<Word>,
     pub(super) words: FxHashMap<Arc<str>, Word>,
     /// The ruleset's `tags`, which rules may ask about though nothing bears them.
     pub(super) declared_tags: FxHashSet<Word>,
@@ -275,6 +271,11 @@ impl Program {
     /// The scenario's character with this name.
     pub fn character(&self, name: &str) -> Option<CharacterId> {
         self.symbols.characters.get(name).copied()
+    }
+
+    /// The class with this name.
+    pub fn class(&self, name: &str) -> Option<ClassId> {
+        self.symbols.classes.get(name).copied()
     }
 
     /// The team with this name.

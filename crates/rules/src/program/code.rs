@@ -40,24 +40,16 @@ pub enum Op {
     /// Makes the next of them the target, or restores the old one and goes on at `exit`.
     NextTarget { slot: u32, exit: Address },
     /// Does something to the party `to`, without a line in the log if `quiet`. Nothing follows the `last`.
-    Do { deed: Deed, to: Party, quiet: bool, last: bool },
+    Do { effect: Effect, to: Party, quiet: bool, last: bool },
     /// The end of a list, with the place of that list.
     Return(Span),
-}
-
-impl Op {
-    /// Whether it stands for an effect of its own, rather than for how a list goes on.
-    #[inline]
-    pub fn is_effect(&self) -> bool {
-        !matches!(self, Self::Jump(_) | Self::Count { .. } | Self::NextTarget { .. } | Self::Return(_))
-    }
 }
 
 /// An effect that changes the battle.
 #[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "the fields are those of the effect in RON")]
 #[repr(u8)]
-pub enum Deed {
+pub enum Effect {
     /// A hit. One of several adds to `dealt` instead of replacing it.
     Damage { amount: Formula, kind: Option<Word>, mitigated: bool, one_of_several: bool },
     /// `Heal`, `Restore`, or with `spend`, `Spend`.
@@ -106,7 +98,18 @@ impl Side {
     /// Whether it is any number of characters, rather than one party.
     #[inline]
     pub fn is_group(self) -> bool {
-        matches!(self, Self::Enemies | Self::Allies | Self::Everyone)
+        self.party().is_none()
+    }
+
+    /// The one party that it is, if it is one.
+    #[inline]
+    pub fn party(self) -> Option<Party> {
+        match self {
+            Self::Owner => Some(Party::Owner),
+            Self::Target => Some(Party::Target),
+            Self::Source => Some(Party::Source),
+            Self::Enemies | Self::Allies | Self::Everyone => None,
+        }
     }
 }
 
@@ -155,42 +158,7 @@ pub struct Selector {
     pub count: Option<Formula>,
 }
 
-/// How the one pick of a selector is found.
-#[derive(Clone, Copy, Debug)]
-pub enum Route {
-    /// It is the owner, standing or not.
-    Owner,
-    /// It is the first living enemy.
-    FirstEnemy,
-    /// It is any living member of the side.
-    Random,
-    /// It is the living member of the side who passes the filters, and for whom a reading times `sign` is lowest.
-    #[expect(missing_docs, reason = "the variant explains its fields")]
-    ByReading { index: u32, sign: f64 },
-    /// Formulas must be evaluated for the candidates.
-    Search,
-}
-
 impl Selector {
-    /// The shortest way to its pick, if it is to pick just one.
-    #[inline]
-    pub fn route(&self) -> Route {
-        let by_reading = |by: &Formula, sign| match by.code.slot() {
-            Some((bank, index)) if bank == Party::Target.bank() => Route::ByReading { index, sign },
-            _ => Route::Search,
-        };
-        match (self.side, self.state, &self.pick) {
-            (Side::Owner, State::Any, Pick::First) if self.filters.is_empty() => Route::Owner,
-            (side, state, _) if !side.is_group() || state != State::Living => Route::Search,
-            (.., Pick::Lowest(by)) => by_reading(by, 1.0),
-            (.., Pick::Highest(by)) => by_reading(by, -1.0),
-            _ if !self.filters.is_empty() => Route::Search,
-            (Side::Enemies, _, Pick::First | Pick::All) => Route::FirstEnemy,
-            (.., Pick::Random) => Route::Random,
-            _ => Route::Search,
-        }
-    }
-
     /// Whether it can yield more than one character.
     #[inline]
     pub fn is_area(&self) -> bool {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 
 use super::{
-    Action, Body, ClassId, Digest, FeatureId, Formula, GrantId, Id, Messages, Needs, PoolId, Route, Selector,
-    StatId, Table, TacticId, TriggerId, Word,
+    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, PoolId, Selector, StatId, Table, TacticId,
+    TriggerId, Word,
 };
 use crate::Span;
 
@@ -17,7 +17,7 @@ pub struct Rules {
     /// The name of each stat.
     pub stats: Table<StatId, Arc<str>>,
     /// Health, mana, and the ruleset's own pools.
-    pub pools: Table<PoolId, Pool>,
+    pub pools: Table<PoolId, PoolRules>,
     /// The names that formulas can test for.
     pub words: Table<Word, Meanings>,
     /// The classes.
@@ -30,8 +30,6 @@ pub struct Rules {
     pub triggers: Table<TriggerId, Trigger>,
     /// Every tactic, wherever it is written.
     pub tactics: Table<TacticId, Tactic>,
-    /// What each of those takes. That is asked far more often than the rest, and so is kept together.
-    pub needs: Table<TacticId, Needs>,
     /// The ruleset's own tactics, which come after a character's.
     pub last_tactics: Vec<TacticId>,
     /// How levels are earned.
@@ -45,23 +43,6 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// Where a character's level is among its readings. Its pools come before that.
-    #[inline]
-    pub fn level_reading(&self) -> usize {
-        self.pools.len()
-    }
-
-    /// Where a stat is among them.
-    #[inline]
-    pub fn reading_of(&self, stat: StatId) -> usize {
-        self.level_reading() + 1 + stat.index()
-    }
-
-    /// The stat that a reading is of, if any.
-    pub fn stat_of(&self, reading: usize) -> Option<StatId> {
-        reading.checked_sub(self.level_reading() + 1).map(StatId::new)
-    }
-
     /// The feature behind a grant.
     #[inline]
     pub fn feature(&self, grant: GrantId) -> &Feature {
@@ -101,7 +82,7 @@ pub struct Meanings {
 
 /// A quantity that is spent and restored.
 #[derive(Clone, Debug)]
-pub struct Pool {
+pub struct PoolRules {
     /// Its name.
     pub name: Arc<str>,
     /// The stat that is its maximum.
@@ -241,8 +222,6 @@ pub struct Grant {
     pub locals: Vec<f64>,
     /// What one is worth.
     pub value: Fixed,
-    /// What every use needs of its feature, so that it need not be looked up.
-    pub digest: Digest,
 }
 
 impl From<FeatureId> for GrantId {
@@ -273,7 +252,7 @@ pub struct Modifier {
 }
 
 /// What a trigger can wait for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "named as in RON")]
 pub enum Moment {
     FightStart,
@@ -298,7 +277,7 @@ pub enum Moment {
 
 /// A set of moments, each a bit.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Moments(pub u32);
+pub struct Moments(u32);
 
 impl Moments {
     /// Whether it holds `moment`.
@@ -307,15 +286,10 @@ impl Moments {
         self.0 >> moment as u32 & 1 == 1
     }
 
-    /// Whether it holds none.
-    pub fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    /// The moments of both.
-    #[inline]
-    pub fn union(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+    /// Whether it holds any of `moments`.
+    #[inline(always)]
+    pub fn has_any<const N: usize>(self, moments: [Moment; N]) -> bool {
+        moments.iter().fold(false, |any, moment| any | self.has(*moment))
     }
 
     pub(crate) fn add(&mut self, moment: Moment) {
@@ -338,6 +312,15 @@ pub struct Triggers {
 pub enum Limit {
     PerTurn { times: u32 },
     PerFight { times: u32 },
+}
+
+impl Limit {
+    /// How often.
+    #[inline]
+    pub fn times(self) -> u32 {
+        let (Self::PerTurn { times } | Self::PerFight { times }) = self;
+        times
+    }
 }
 
 /// Effects that run at a moment.
@@ -364,14 +347,10 @@ pub struct Tactic {
     pub path: String,
     /// The ability or item, by name; without one, the basic attack.
     pub action: Option<(FeatureKind, Word)>,
-    /// What that comes to, unless it must be found by its name or its terms are formulas.
-    pub means: Option<Action>,
     /// Its `when`, if that does not depend on the target.
     pub gate: Option<Formula>,
     /// Its target.
     pub target: Selector,
-    /// The way to that.
-    pub route: Route,
     /// Where it is written.
     pub span: Span,
 }

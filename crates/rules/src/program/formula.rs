@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use serde::Deserialize;
-use skirmish_formula::{AtHand, Bank, Chain, Code, Fixed, Node, Progress};
+use skirmish_formula::{Bank, Code, Fixed, Node};
 
-use super::{CharacterId, PoolId, Side, StatId, State, TeamId, Word};
+use super::{CharacterId, Id, PoolId, Side, StatId, State, TeamId, Word};
 use crate::Span;
 
 /// Where `amount` is among the locals of a list of effects: these three, then params, then `Let` names.
@@ -22,41 +22,18 @@ pub const PARAMS: usize = 3;
 pub struct Formula {
     /// What to evaluate.
     pub code: Code<Variable>,
-    /// The quick way to do so, if there is one.
-    chain: Option<Chain>,
     /// Where it is written.
     pub span: Span,
     /// Whether it reads something that can change while the owner's level and modifiers stay the same.
     pub volatile: bool,
-    /// Its value, if that is known at load. Asking `code` takes a look at its instructions.
-    pub constant: Option<f64>,
     /// Its value as it is stored, if that is known at load.
     pub known: Option<Fixed>,
 }
 
 impl Formula {
     pub(crate) fn new(node: Node<Variable>, span: Span, volatile: bool) -> Self {
-        let (constant, code) = (node.constant(), Code::from(node));
-        // Most formulas of a large scenario are constants, which are seldom evaluated as formulas.
-        let chain = if constant.is_some() { None } else { code.chain() };
-        Self {
-            constant,
-            known: constant.and_then(|value| Fixed::new(value).ok()),
-            code,
-            chain,
-            span,
-            volatile,
-        }
-    }
-
-    /// Its value, if what is at hand is enough for that, or else how far it has come.
-    #[inline(always)]
-    pub fn attempt(&self, locals: &[f64], at_hand: AtHand<'_>) -> Result<f64, Progress> {
-        self.chain.as_ref().map_or(
-            Err(Progress::default()),
-            #[inline(always)]
-            |chain| chain.attempt(&self.code, locals, at_hand),
-        )
+        let known = node.constant().and_then(|value| Fixed::new(value).ok());
+        Self { code: node.into(), span, volatile, known }
     }
 
     /// Its value as a count, if that is known at load, which has then checked it.
@@ -78,10 +55,46 @@ pub enum Party {
 }
 
 impl Party {
-    /// The bank of its readings: what is in each of its pools, its level, then its stats.
+    /// The bank of its [`Reading`]s.
     #[inline]
     pub fn bank(self) -> Bank {
         [Bank::First, Bank::Second, Bank::Third][self as usize]
+    }
+}
+
+/// What a slot of a party's bank holds: the numbers that formulas read most.
+#[derive(Clone, Copy, Debug)]
+pub enum Reading {
+    /// A stat. Its slot is its index, so that finding one takes no decoding.
+    Stat(StatId),
+    /// What is in a pool.
+    Pool(PoolId),
+    /// The level.
+    Level,
+}
+
+impl Reading {
+    const FIRST_POOL: u32 = 1 << 31;
+    const LEVEL: u32 = Self::FIRST_POOL - 1;
+
+    /// Its slot.
+    #[inline(always)]
+    pub fn slot(self) -> u32 {
+        match self {
+            Self::Stat(stat) => stat.index() as u32,
+            Self::Pool(pool) => Self::FIRST_POOL + pool.index() as u32,
+            Self::Level => Self::LEVEL,
+        }
+    }
+
+    /// What is in a slot.
+    #[inline(always)]
+    pub fn in_slot(slot: u32) -> Self {
+        match slot {
+            Self::FIRST_POOL.. => Self::Pool(PoolId::new((slot - Self::FIRST_POOL) as usize)),
+            Self::LEVEL => Self::Level,
+            _ => Self::Stat(StatId::new(slot as usize)),
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
 
+use serde::{Deserialize, Serialize};
+
 /// An index into one kind of [`Table`].
 pub trait Id: Copy {
     /// The id of the entry at `index`.
@@ -14,7 +16,7 @@ pub trait Id: Copy {
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub struct $name(u32);
 
         impl Id for $name {

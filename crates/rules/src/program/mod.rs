@@ -5,21 +5,17 @@
 mod code;
 mod content;
 mod crowd;
-mod digest;
 mod formula;
 mod ids;
 mod message;
 mod script;
-mod stretches;
 
 pub use code::*;
 pub use content::*;
-pub use digest::*;
 pub use formula::*;
 pub use ids::*;
 pub use message::*;
 pub use script::*;
-pub use stretches::*;
 
 use crate::compile::Symbols;
 use crate::diagnostic::Problem;
@@ -39,8 +35,6 @@ pub struct Program {
     pub script: Script,
     /// The instructions of every list of effects.
     pub code: Vec<Op>,
-    /// The same, laid out to be run quickly.
-    pub stretches: Stretches,
     /// Which mechanisms it uses, so that the others cost nothing.
     pub uses: Uses,
     /// The seed that the file gives.
@@ -61,12 +55,8 @@ pub struct Uses {
     pub status_moments: Moments,
     /// Whether any class has a `mitigation`.
     pub mitigation: bool,
-    /// Whether any fight has an `until`.
-    pub until: bool,
     /// Whether anything summons.
     pub summons: bool,
-    /// Whether it has more characters than a processor's cache holds.
-    pub crowds: bool,
     /// Whether any ability has a cooldown.
     pub cooldowns: bool,
     /// Whether there is any status.

@@ -54,7 +54,7 @@ pub struct Profile {
     pub class: ClassId,
     /// Its level.
     pub level: u32,
-    /// Its class's name and its tags.
+    /// Its class's tags and its own.
     pub tags: Vec<Word>,
     /// The base of each stat that it has.
     pub stats: Arc<Table<StatId, Option<Arc<Formula>>>>,

@@ -92,6 +92,10 @@ pub(super) struct Seed {
 }
 
 impl Seed {
+    pub(crate) fn given(&self) -> Option<u64> {
+        self.seed
+    }
+
     pub(super) fn of(self, scenario: &Scenario) -> u64 {
         self.seed.unwrap_or(scenario.seed())
     }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
+use skirmish_engine::ScheduleKind;
 use skirmish_lab::{BenchOptions, Lab};
 use skirmish_report::Report;
 use skirmish_report::words::fixed;
@@ -20,7 +21,7 @@ fn up_to(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
 }
 
-/// Time a scenario: each system, and other executors, batches, threads and sizes
+/// Time a scenario: both schedules, each system, and other executors, batches, threads and sizes
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  skirmish bench battle.ron\n  skirmish bench battle.ron --quick --save before.json\n  \
@@ -29,13 +30,13 @@ fn up_to(most: u64) -> RangedU64ValueParser<usize> {
 pub(crate) struct Bench {
     #[command(flatten)]
     input: Input,
-    /// The battles of a repeat [default: a fifth of a second's worth]
+    /// The battles of a repeat [default: the baseline's, or a fifth of a second's worth]
     #[arg(short = 'n', long, value_name = "N", value_parser = args::battles)]
     battles: Option<u64>,
     /// How often to repeat each measurement, after a warm-up
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = up_to(1_000))]
     repeats: usize,
-    /// The numbers of battles per World to try
+    /// The numbers of battles per World to try, under the phased schedule
     #[arg(long, value_name = "A,B", value_delimiter = ',', default_value = "1,8,32,128,512", value_parser = up_to(65_536))]
     batches: Vec<usize>,
     /// The numbers of threads to try [default: 1, 2, 4 and so on, up to all cores]
@@ -65,10 +66,8 @@ pub(crate) struct Bench {
 impl Bench {
     pub(super) fn run(&self, session: &Session) -> Ended {
         let read = |path: &PathBuf| {
-            Ok::<_, Failure>(skirmish_lab::Bench::parse(
-                &path.display().to_string(),
-                &output::read_file(path)?,
-            )?)
+            let name = path.display().to_string();
+            Ok::<_, Failure>((skirmish_lab::Bench::parse(&name, &output::read_file(path)?)?, name))
         };
         let (scenario, baseline) =
             (self.input.load(&session.engine)?, self.baseline.as_ref().map(read).transpose()?);
@@ -79,11 +78,15 @@ impl Bench {
         if save.iter().zip(&delivery.page).any(|(save, page)| save.collides_with(page)) {
             return Err(Failure::new("`--save` and `--html` name one file", "give each a name of its own"));
         }
-        let options = self.options(self.seed.of(&scenario));
+        let mut options = self.options(self.seed.of(&scenario));
+        if let Some((baseline, name)) = &baseline {
+            options.battles = options.battles.or(Some(baseline.battles));
+            options.seed = self.seed.given().unwrap_or(baseline.seed);
+            baseline.check_is_of(name, &scenario, &options)?;
+        }
         // No progress bar, which would be timed too.
         let bench = Lab::new(&session.engine.extensions, 1).bench(&scenario, &options)?;
-        let slowdown =
-            baseline.map(|baseline| (bench.speed.ns_per_action / baseline.speed.ns_per_action - 1.0) * 100.0);
+        let slowdown = baseline.map(|(baseline, name)| bench.slowdown(&name, &baseline)).transpose()?;
         let passed = slowdown.is_none_or(|slowdown| slowdown <= self.max_slowdown);
         // A run that fails must not become the baseline.
         let saved = save.as_ref().filter(|_| passed).map(|save| (save, skirmish_report::json(&bench)));
@@ -134,6 +137,9 @@ pub(crate) struct Schedule {
     file: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
+    /// Show the fused schedule, which the lab uses unless a program has added to the engine
+    #[arg(long)]
+    fused: bool,
     /// dot is for Graphviz
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -158,7 +164,8 @@ impl Schedule {
             ));
         }
         let scenario = self.file.as_ref().map(|file| self.settings.scenario(engine, file)).transpose()?;
-        let listing = skirmish_lab::schedule_of(&engine.extensions, scenario.as_ref())?;
+        let kind = if self.fused { ScheduleKind::Fused } else { ScheduleKind::Phased };
+        let listing = skirmish_lab::schedule_of(&engine.extensions, scenario.as_ref(), kind)?;
         output::print(&match self.format {
             Format::Text => listing.text(output::look()),
             Format::Json => skirmish_report::json(&listing),

@@ -1,0 +1,135 @@
+//! The sources of chance.
+
+use bevy_ecs::prelude::*;
+use skirmish_formula::{Roll, Stream};
+
+use super::tape::Tape;
+
+/// What the rules draw on.
+pub(crate) trait Chance {
+    /// One of `0..count`, each with equal chance. The count is at least 2.
+    fn pick(&mut self, count: u64) -> u64;
+    fn chance(&mut self, probability: f64) -> bool;
+    fn roll(&mut self, roll: Roll) -> u64;
+    /// The tape, if every outcome is being gone through.
+    fn tape(&mut self) -> Option<&mut Tape>;
+
+    /// One of `0..count`. A choice of one draws nothing.
+    #[inline(always)]
+    fn below(&mut self, count: u64) -> u64 {
+        if count == 1 { 0 } else { self.pick(count) }
+    }
+
+    /// Puts `items` in an order chosen by chance.
+    fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.pick(last as u64 + 1) as usize);
+        }
+    }
+
+    /// Whether the pass should stop as soon as it can. The ways through a pass multiply, while those that
+    /// reach the same state at its end are merged.
+    #[inline(always)]
+    fn wants_break(&mut self) -> bool {
+        self.tape().is_some_and(|tape| tape.is_wide())
+    }
+}
+
+impl Chance for Stream {
+    #[inline(always)]
+    fn pick(&mut self, count: u64) -> u64 {
+        Stream::below(self, count)
+    }
+
+    #[inline(always)]
+    fn chance(&mut self, probability: f64) -> bool {
+        Stream::chance(self, probability)
+    }
+
+    #[inline(always)]
+    fn roll(&mut self, roll: Roll) -> u64 {
+        Stream::roll(self, roll)
+    }
+
+    #[inline(always)]
+    fn tape(&mut self) -> Option<&mut Tape> {
+        None
+    }
+}
+
+impl Chance for Tape {
+    fn pick(&mut self, count: u64) -> u64 {
+        self.choose(count, |_| 1.0 / count as f64)
+    }
+
+    fn chance(&mut self, probability: f64) -> bool {
+        self.choose(2, |answer| if answer == 0 { probability } else { 1.0 - probability }) == 0
+    }
+
+    fn roll(&mut self, roll: Roll) -> u64 {
+        self.total(roll)
+    }
+
+    #[inline(always)]
+    fn tape(&mut self) -> Option<&mut Tape> {
+        Some(self)
+    }
+}
+
+/// A battle's source of chance.
+#[derive(Component, Debug)]
+pub(crate) enum Dice {
+    Stream(Stream),
+    Tape(Box<Tape>),
+}
+
+/// The finaliser of SplitMix64: a bijection that spreads each bit over all others.
+fn mix(value: u64) -> u64 {
+    let z = value.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    z ^ (z >> 31)
+}
+
+impl Dice {
+    /// The stream of one battle. No two pairs of seed and battle share one.
+    #[inline]
+    pub(crate) fn new(seed: u64, battle: u64) -> Self {
+        let a = mix(battle ^ mix(seed));
+        let b = mix(seed ^ mix(a));
+        Self::Stream(Stream::from_state([a, b, mix(b), mix(mix(b))]))
+    }
+
+    /// All that the future of a stream depends on.
+    pub(crate) fn state(&self) -> [u64; 4] {
+        if let Self::Stream(stream) = self { stream.state() } else { [0; 4] }
+    }
+}
+
+macro_rules! either {
+    ($dice:ident . $method:ident($($argument:ident)?)) => {
+        match $dice {
+            Dice::Stream(stream) => Chance::$method(stream $(, $argument)?),
+            Dice::Tape(tape) => Chance::$method(&mut **tape $(, $argument)?),
+        }
+    };
+}
+
+impl Chance for Dice {
+    fn pick(&mut self, count: u64) -> u64 {
+        either!(self.pick(count))
+    }
+
+    fn chance(&mut self, probability: f64) -> bool {
+        either!(self.chance(probability))
+    }
+
+    fn roll(&mut self, roll: Roll) -> u64 {
+        either!(self.roll(roll))
+    }
+
+    #[inline]
+    fn tape(&mut self) -> Option<&mut Tape> {
+        either!(self.tape())
+    }
+}

@@ -1,0 +1,11 @@
+//! The one door through which all chance comes.
+//!
+//! Sampling draws from the battle's own stream. For exact odds a [`Tape`] takes its place, and answers
+//! each question in turn with every answer that it can have.
+
+mod dice;
+mod tape;
+
+pub(crate) use dice::{Chance, Dice};
+pub use tape::Tape;
+pub(crate) use tape::Way;

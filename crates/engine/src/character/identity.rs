@@ -1,0 +1,68 @@
+//! Who a character is, and which battle it is in.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use skirmish_rules::Program;
+use skirmish_rules::program::{CharacterId, ClassId};
+
+/// Who a character is. Despawning its entity takes it out of its battle, as if it had fled.
+#[derive(Component, Clone, Debug)]
+#[component(immutable)]
+pub struct Character {
+    pub(crate) battle: Entity,
+    pub(crate) id: CharacterId,
+    pub(crate) name: Arc<str>,
+    pub(crate) team: Arc<str>,
+}
+
+impl Character {
+    /// The entity of its battle.
+    pub fn battle(&self) -> Entity {
+        self.battle
+    }
+
+    /// Its id within that battle.
+    pub fn id(&self) -> CharacterId {
+        self.id
+    }
+
+    /// Its name, which no other character of the battle has.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name of its team.
+    pub fn team(&self) -> &str {
+        &self.team
+    }
+}
+
+/// A character's class, which gives it its basic attack, mitigation, growth, triggers and messages.
+#[derive(Component, Clone, Debug)]
+#[component(immutable)]
+pub struct Class {
+    pub(crate) id: ClassId,
+    name: Arc<str>,
+}
+
+impl Class {
+    pub(crate) fn new(program: &Program, id: ClassId) -> Self {
+        Self { id, name: program.class_name(id).clone() }
+    }
+
+    /// Its name in the ruleset.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+/// Relates a character to its battle.
+#[derive(Component, Debug)]
+#[relationship(relationship_target = Combatants)]
+pub struct InBattle(pub(crate) Entity);
+
+/// The characters of a battle. They are despawned with it.
+#[derive(Component, Debug)]
+#[relationship_target(relationship = InBattle, linked_spawn)]
+pub struct Combatants(Vec<Entity>);

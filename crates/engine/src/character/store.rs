@@ -1,0 +1,120 @@
+//! The two ways to find a character's components, and the readings that rules take of them.
+
+use bevy_ecs::prelude::*;
+use skirmish_rules::program::{CharacterId, Id, PoolId};
+
+use super::abilities::{Abilities, Known};
+use super::experience::Experience;
+use super::identity::Class;
+use super::inventory::{Carried, Inventory};
+use super::parts::{Columns, Part, Queries, ReadQueries, Store, StoreMut};
+use super::pools::{Health, Mana, Pool, Pools};
+use super::statuses::{ActiveStatus, Statuses};
+
+/// A character who is gone reads as empty.
+pub(crate) trait Read: Store {
+    #[inline(always)]
+    fn pool(&self, who: CharacterId, pool: PoolId) -> Pool {
+        let found = match pool {
+            PoolId::HEALTH => self.get::<Health>(who).map(|health| &health.0),
+            PoolId::MANA => self.get::<Mana>(who).map(|mana| &mana.0),
+            _ => self.get::<Pools>(who).and_then(|pools| pools.pool(pool)),
+        };
+        found.copied().unwrap_or_default()
+    }
+
+    #[inline]
+    fn experience(&self, who: CharacterId) -> Experience {
+        self.get(who).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn abilities(&self, who: CharacterId) -> &[Known] {
+        self.get::<Abilities>(who).map_or(&[], |abilities| &abilities.list)
+    }
+
+    #[inline(always)]
+    fn items(&self, who: CharacterId) -> &[Carried] {
+        self.get::<Inventory>(who).map_or(&[], |inventory| &inventory.list)
+    }
+
+    #[inline(always)]
+    fn statuses(&self, who: CharacterId) -> &[ActiveStatus] {
+        self.get::<Statuses>(who).map_or(&[], |statuses| &statuses.list)
+    }
+}
+
+impl<S: Store> Read for S {}
+
+pub(crate) trait Write: StoreMut {
+    #[inline(always)]
+    fn pool_mut(&mut self, who: CharacterId, pool: PoolId) -> Option<&mut Pool> {
+        match pool {
+            PoolId::HEALTH => self.get_mut::<Health>(who).map(|health| &mut health.0),
+            PoolId::MANA => self.get_mut::<Mana>(who).map(|mana| &mut mana.0),
+            _ => self.get_mut::<Pools>(who)?.pool_mut(pool),
+        }
+    }
+}
+
+impl<S: StoreMut> Write for S {}
+
+impl Store for Columns<'_> {
+    #[inline(always)]
+    fn get<T: Part>(&self, who: CharacterId) -> Option<&T> {
+        T::column(self).get(who.index())
+    }
+
+    #[inline(always)]
+    fn class(&self, who: CharacterId) -> Option<&Class> {
+        self.classes.get(who.index())
+    }
+
+    fn entity(&self, who: CharacterId) -> Option<Entity> {
+        self.entities.get(who.index()).copied()
+    }
+}
+
+impl StoreMut for Columns<'_> {
+    #[inline(always)]
+    fn get_mut<T: Part>(&mut self, who: CharacterId) -> Option<&mut T> {
+        T::column_mut(self).get_mut(who.index())
+    }
+}
+
+/// A battle's characters among any others: their entities by id, and queries to look those up in.
+pub(crate) struct ByEntity<'a, Q> {
+    pub(crate) entities: &'a [Option<Entity>],
+    pub(crate) queries: Q,
+}
+
+macro_rules! by_entity {
+    ($($queries:ty: $get:ident;)*) => {$(
+        impl Store for ByEntity<'_, $queries> {
+            fn get<T: Part>(&self, who: CharacterId) -> Option<&T> {
+                T::$get(self.queries, self.entity(who)?)
+            }
+
+            fn class(&self, who: CharacterId) -> Option<&Class> {
+                self.queries.class.get(self.entity(who)?).ok()
+            }
+
+            #[inline]
+            fn entity(&self, who: CharacterId) -> Option<Entity> {
+                *self.entities.get(who.index())?
+            }
+        }
+    )*};
+}
+
+by_entity! {
+    &mut Queries<'_, '_>: get;
+    &ReadQueries<'_, '_>: read;
+}
+
+impl StoreMut for ByEntity<'_, &mut Queries<'_, '_>> {
+    fn get_mut<T: Part>(&mut self, who: CharacterId) -> Option<&mut T> {
+        let entity = self.entity(who)?;
+        T::get_mut(self.queries, entity)
+    }
+}

@@ -1,0 +1,114 @@
+//! One battle's components, borrowed together: what the rules work on.
+//!
+//! Nearly every rule evaluates a formula, and a formula can read anything about anyone. So rules take the
+//! whole battle, and those changes that need less are methods of the one component that they need.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::Entity;
+use bevy_ecs::query::QueryData;
+use skirmish_rules::Span;
+use skirmish_rules::program::{CharacterId, ClassRules, Program};
+
+use crate::chance::Dice;
+use crate::eval::{Access, Eval, class_of};
+use crate::observe::Log;
+use crate::state::{BattleState, Frame, Members, Next, Occasion, Parties, Rulebook};
+
+pub(crate) struct Combat<'a, A: Access> {
+    pub(crate) program: &'a Program,
+    pub(crate) state: &'a mut BattleState,
+    pub(crate) characters: A::Characters,
+    pub(crate) dice: &'a mut A::Chance,
+    pub(crate) observer: A::Observer,
+}
+
+/// The components of a battle's entity.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct BattleData {
+    pub(crate) entity: Entity,
+    pub(crate) rulebook: &'static Rulebook,
+    pub(crate) members: &'static Members,
+    pub(crate) next: &'static mut Next,
+    pub(crate) state: &'static mut BattleState,
+    pub(crate) dice: &'static mut Dice,
+    pub(crate) log: Option<&'static mut Log>,
+}
+
+/// Makes an [`Eval`] of the fields of a [`Combat`] that it needs, which leaves the agenda free.
+macro_rules! eval_of {
+    ($combat:ident, $parties:expr, $occasion:expr, $locals:expr) => {
+        $crate::eval::Eval::<A> {
+            parties: $parties.to_array(),
+            occasion: $occasion,
+            locals: $locals,
+            program: $combat.program,
+            flow: &$combat.state.flow,
+            roster: &$combat.state.roster,
+            characters: &$combat.characters,
+            dice: &mut *$combat.dice,
+            guard: &mut $combat.state.guard,
+            observer: &mut $combat.observer,
+            blame: &skirmish_rules::Span::START,
+            nesting: Default::default(),
+        }
+    };
+}
+
+impl<'a, A: Access> Combat<'a, A> {
+    #[inline(always)]
+    pub(crate) fn eval<'e>(&'e mut self, parties: Parties, locals: &'e [f64]) -> Eval<'e, A> {
+        eval_of!(self, parties, Occasion::default(), locals)
+    }
+
+    /// For a formula that is about one character.
+    #[inline(always)]
+    pub(crate) fn eval_for(&mut self, who: CharacterId) -> Eval<'_, A> {
+        self.eval(Parties::only(who), &[])
+    }
+
+    /// For a formula of the scenario, which has no owner.
+    pub(crate) fn eval_scenario(&mut self) -> Eval<'_, A> {
+        self.eval(Parties::default(), &[])
+    }
+
+    /// For a formula in the list of effects that is being run.
+    #[inline(always)]
+    pub(crate) fn eval_in_list(&mut self) -> Eval<'_, A> {
+        let (frame, locals) = self.state.agenda.top();
+        eval_of!(self, frame.parties, frame.occasion, locals)
+    }
+
+    /// The same, with the list's frame and locals apart, so that they can be changed on the way.
+    #[inline(always)]
+    pub(crate) fn split_list(&mut self) -> (Eval<'_, A>, &mut Frame, &mut [f64]) {
+        let (frame, locals) = self.state.agenda.top();
+        (eval_of!(self, frame.parties, frame.occasion, &[]), frame, locals)
+    }
+
+    #[inline(always)]
+    pub(crate) fn class(&self, who: CharacterId) -> &'a ClassRules {
+        &self.program.rules.classes[class_of(self.program, &self.state.roster, &self.characters, who)]
+    }
+
+    pub(crate) fn name(&self, who: CharacterId) -> Arc<str> {
+        self.state.roster.name(self.program, who)
+    }
+
+    #[inline(always)]
+    pub(crate) fn stands(&self, who: CharacterId) -> bool {
+        self.state.roster.stands(who)
+    }
+
+    /// Whether a character can act and be acted on.
+    #[inline(always)]
+    pub(crate) fn is_up(&self, who: CharacterId) -> bool {
+        self.state.flow.is_up(self.program, &self.state.roster, who)
+    }
+
+    /// Stops the battle with an error.
+    pub(crate) fn fail(&mut self, span: Span, message: impl Into<String>, help: &str) {
+        self.state.guard.fail(self.program, span, message, help);
+    }
+}

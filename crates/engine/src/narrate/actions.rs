@@ -1,0 +1,123 @@
+//! What characters choose, do, say and fail to do.
+
+use std::sync::Arc;
+
+use skirmish_rules::program::*;
+
+use super::entry::{Entry, record};
+use crate::combat::Combat;
+use crate::eval::{Access, Words};
+use crate::observe::{EventKind, Log, Observer};
+use crate::state::{About, Delivery, EventId, Intent, MoveId, Obstacle, Parties, Refusal};
+
+/// An action whose params are as in `locals`.
+#[inline(always)]
+pub(crate) fn action(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    intent: Intent,
+    locals: &[f64],
+    quiet: bool,
+    cause: EventId,
+) -> EventId {
+    record(combat, cause, |combat| {
+        let rules = &combat.program.rules;
+        let (area, parties) =
+            (intent.action.targets(rules).is_area(), Parties::acting(who, intent.target.unwrap_or(who)));
+        let (who, target) =
+            (combat.name(who), intent.target.filter(|_| !area).map(|target| combat.name(target)));
+        let (line, kind) = match intent.action {
+            MoveId::Attack if target.is_none() => (Line::Announce, EventKind::Attack { who, target }),
+            MoveId::Attack => (Line::Attack, EventKind::Attack { who, target }),
+            MoveId::Cast(grant) => {
+                (Line::Cast, EventKind::Cast { who, ability: rules.label(grant).clone(), target })
+            }
+            MoveId::Use(grant) => {
+                (Line::Use, EventKind::Use { who, item: rules.label(grant).clone(), target })
+            }
+        };
+        let mut entry =
+            Entry::new(line, parties, kind).feature(rules, intent.action.grant(), Some(locals)).quiet(quiet);
+        entry.area = area;
+        entry
+    })
+}
+
+pub(crate) fn refusal(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    Obstacle(reason, about): Obstacle,
+    cause: EventId,
+) {
+    record(combat, cause, |combat| {
+        let rules = &combat.program.rules;
+        let (what, grant, target): (Arc<str>, _, _) = match about {
+            About::Nothing => ("".into(), None, who),
+            About::Grant(grant) | About::Cost(grant, _) => (rules.label(grant).clone(), Some(grant), who),
+            About::Name(word) => (rules.words[word].text.clone(), None, who),
+            About::Index(index) => (index.to_string().into(), None, who),
+            About::Character(target) => (combat.name(target), None, target),
+        };
+        let line = match reason {
+            Refusal::NoAbility => Line::NoAbility,
+            Refusal::NoItem => Line::NoItem,
+            Refusal::CannotPay => Line::CannotPay,
+            Refusal::OnCooldown => Line::OnCooldown,
+            Refusal::NotAllowed => Line::NotAllowed,
+            Refusal::NoTarget => Line::NoTarget,
+            Refusal::CannotAct => Line::CannotAct,
+            Refusal::IsDefeated => Line::IsDefeated,
+            Refusal::TargetDefeated => Line::TargetDefeated,
+        };
+        let kind = EventKind::Refused { who: combat.name(who), reason, what: what.clone() };
+        let pool = if let About::Cost(_, pool) = about { Some(rules.pools[pool].name.clone()) } else { None };
+        Entry::new(line, Parties::acting(who, target), kind)
+            .topic(what)
+            .feature(rules, grant, None)
+            .detail(pool)
+    });
+}
+
+/// A turn that a status costs its bearer.
+pub(crate) fn skip(combat: &mut Combat<impl Access>, who: CharacterId, status: FeatureId) {
+    let turn = combat.observer.event(|log| log.turn);
+    record(combat, turn, |combat| {
+        let status = combat.program.rules.label(status.into()).clone();
+        let kind = EventKind::Skip { who: combat.name(who), status: status.clone() };
+        Entry::new(Line::Skip, Parties::only(who), kind).topic(status)
+    });
+}
+
+/// A `Say` in the list that is being run.
+pub(crate) fn say(combat: &mut Combat<impl Access>, delivery: &Delivery, message: &Message) {
+    record(combat, delivery.cause, |combat| {
+        let mut entry =
+            Entry::new(None, Parties::only(delivery.to), EventKind::Say { who: combat.name(delivery.to) });
+        entry.text = combat.eval_in_list().render(message, Words::default());
+        entry
+    });
+}
+
+/// Heads the working from `line` on with what became of a tactic. Without a reason, its `when` does not hold.
+#[inline(always)]
+pub(crate) fn tactic(
+    combat: &mut Combat<impl Access>,
+    tactic: &Tactic,
+    verdict: Result<(), Option<Refusal>>,
+    line: usize,
+) {
+    let Some(log) = combat.observer.log().filter(|log| log.explaining && line < Log::MAX_WORKING) else {
+        return;
+    };
+    let (action, path) =
+        (tactic.action.map_or("attack", |(_, name)| &combat.program.rules.words[name].text), &tactic.path);
+    let heading = match verdict {
+        Ok(()) => format!("chose {action} ({path})"),
+        Err(Some(Refusal::NoTarget)) if !tactic.target.filters.is_empty() => {
+            format!("passed over {action} ({path}): no target meets its `when`")
+        }
+        Err(Some(reason)) => format!("passed over {action} ({path}): {reason}"),
+        Err(None) => format!("passed over {action} ({path}): its `when` does not hold"),
+    };
+    log.head_working(line, heading);
+}

@@ -1,0 +1,192 @@
+//! What happens to a character.
+
+use skirmish_formula::Fixed;
+use skirmish_rules::program::*;
+
+use super::entry::{Entry, record};
+use crate::character::{ActiveStatus, Read};
+use crate::combat::Combat;
+use crate::eval::Access;
+use crate::observe::{EventKind, Observer};
+use crate::state::{Delivery, EventId, Fall, Parties, PendingHit};
+
+#[inline(always)]
+pub(crate) fn hit(combat: &mut Combat<impl Access>, hit: &PendingHit, dealt: Fixed) -> EventId {
+    let Delivery { to, by, origin, cause, .. } = hit.delivery;
+    record(combat, cause, |combat| {
+        let kind = hit.kind.map(|kind| combat.program.rules.words[kind].text.clone());
+        let event = EventKind::Damage {
+            who: combat.name(to),
+            source: combat.name(by),
+            using: origin.name(combat.program),
+            kind: kind.clone(),
+            amount: hit.amount.get(),
+            dealt: dealt.get(),
+            health: combat.characters.pool(to, PoolId::HEALTH).current().get(),
+        };
+        let mut entry = Entry::delivered(combat, Line::Damage, &hit.delivery, event).detail(kind);
+        entry.occasion = hit.occasion();
+        entry.local(AMOUNT, hit.amount.get()).local(DEALT, dealt.get())
+    })
+}
+
+#[inline(always)]
+pub(crate) fn healing(combat: &mut Combat<impl Access>, delivery: &Delivery, healed: Fixed) -> EventId {
+    record(combat, delivery.cause, |combat| {
+        let kind = EventKind::Heal {
+            who: combat.name(delivery.to),
+            source: combat.name(delivery.by),
+            using: delivery.origin.name(combat.program),
+            amount: healed.get(),
+            health: combat.characters.pool(delivery.to, PoolId::HEALTH).current().get(),
+        };
+        Entry::delivered(combat, Line::Heal, delivery, kind).local(AMOUNT, healed.get())
+    })
+}
+
+#[inline(always)]
+pub(crate) fn pool(
+    combat: &mut Combat<impl Access>,
+    delivery: &Delivery,
+    pool: PoolId,
+    change: Fixed,
+) -> EventId {
+    record(combat, delivery.cause, |combat| {
+        let name = combat.program.rules.pools[pool].name.clone();
+        let kind = EventKind::Pool {
+            who: combat.name(delivery.to),
+            source: combat.name(delivery.by),
+            pool: name.clone(),
+            amount: change.get(),
+            value: combat.characters.pool(delivery.to, pool).current().get(),
+        };
+        let line = if change < Fixed::ZERO { Line::Spend } else { Line::Restore };
+        Entry::delivered(combat, line, delivery, kind).local(AMOUNT, change.get().abs()).detail(Some(name))
+    })
+}
+
+pub(crate) fn defeat(combat: &mut Combat<impl Access>, fall: Fall) -> EventId {
+    record(combat, fall.cause, |combat| {
+        let kind = EventKind::Defeat {
+            who: combat.name(fall.who),
+            source: fall.credited().map(|by| combat.name(by)),
+        };
+        Entry::new(Line::Defeat, Parties::affected(fall.who, fall.by), kind)
+    })
+}
+
+pub(crate) fn revival(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    by: CharacterId,
+    quiet: bool,
+    cause: EventId,
+) {
+    record(combat, cause, |combat| {
+        let kind = EventKind::Revive { who: combat.name(who), source: combat.name(by) };
+        Entry::new(Line::Revive, Parties::affected(who, by), kind).quiet(quiet)
+    });
+}
+
+fn status_entry(
+    rules: &Rules,
+    line: Line,
+    who: CharacterId,
+    active: &ActiveStatus,
+    kind: EventKind,
+) -> Entry {
+    let entry = Entry::new(line, Parties::affected(who, active.source), kind);
+    entry.local(STACKS, active.locals[STACKS]).feature(
+        rules,
+        Some(active.status.into()),
+        Some(&active.locals),
+    )
+}
+
+/// A status that its bearer now has.
+#[inline(always)]
+pub(crate) fn applied(combat: &mut Combat<impl Access>, delivery: &Delivery, status: FeatureId) -> EventId {
+    let Delivery { to, by, quiet, cause, .. } = *delivery;
+    record(combat, cause, |combat| {
+        let (rules, mut statuses) = (&combat.program.rules, combat.characters.statuses(to).iter());
+        let active = statuses.find(|active| active.status == status).expect("it has just been applied");
+        let kind = EventKind::Apply {
+            who: combat.name(to),
+            source: combat.name(by),
+            status: rules.label(status.into()).clone(),
+            stacks: active.stacks(),
+            turns: active.turns,
+        };
+        status_entry(rules, Line::Apply, to, active, kind).quiet(quiet)
+    })
+}
+
+pub(crate) fn removed(
+    combat: &mut Combat<impl Access>,
+    delivery: &Delivery,
+    active: &ActiveStatus,
+    left: u32,
+) {
+    record(combat, delivery.cause, |combat| {
+        let (rules, who) = (&combat.program.rules, combat.name(delivery.to));
+        let kind = EventKind::Remove { who, status: rules.label(active.status.into()).clone(), stacks: left };
+        status_entry(rules, Line::Remove, delivery.to, active, kind)
+            .local(STACKS, left.into())
+            .quiet(delivery.quiet)
+    });
+}
+
+pub(crate) fn expired(combat: &mut Combat<impl Access>, who: CharacterId, active: &ActiveStatus) {
+    let turn = combat.observer.event(|log| log.turn);
+    record(combat, turn, |combat| {
+        let rules = &combat.program.rules;
+        let kind =
+            EventKind::Expire { who: combat.name(who), status: rules.label(active.status.into()).clone() };
+        status_entry(rules, Line::Expire, who, active, kind).quiet(!combat.stands(who))
+    });
+}
+
+pub(crate) fn experience(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    xp: Fixed,
+    quiet: bool,
+    cause: EventId,
+) -> EventId {
+    record(combat, cause, |combat| {
+        let kind = EventKind::Xp { who: combat.name(who), amount: xp.get() };
+        Entry::new(Line::Xp, Parties::only(who), kind).local(AMOUNT, xp.get()).quiet(quiet)
+    })
+}
+
+pub(crate) fn level_up(combat: &mut Combat<impl Access>, who: CharacterId, cause: EventId) -> EventId {
+    record(combat, cause, |combat| {
+        let kind =
+            EventKind::LevelUp { who: combat.name(who), level: combat.characters.experience(who).level() };
+        Entry::new(Line::LevelUp, Parties::only(who), kind)
+    })
+}
+
+pub(crate) fn gift(combat: &mut Combat<impl Access>, delivery: &Delivery, item: GrantId, count: u32) {
+    record(combat, delivery.cause, |combat| {
+        let rules = &combat.program.rules;
+        let kind = EventKind::Give { who: combat.name(delivery.to), item: rules.label(item).clone(), count };
+        let entry = Entry::new(Line::Give, Parties::only(delivery.to), kind).feature(rules, Some(item), None);
+        entry.local(AMOUNT, count.into()).quiet(delivery.quiet)
+    });
+}
+
+/// An ability that is learned or forgotten, or an item that is equipped or taken off, as `line` says.
+pub(crate) fn belonging(combat: &mut Combat<impl Access>, line: Line, owner: CharacterId, grant: GrantId) {
+    record(combat, 0, |combat| {
+        let rules = &combat.program.rules;
+        let (who, name) = (combat.name(owner), rules.label(grant).clone());
+        let kind = match line {
+            Line::Learn => EventKind::Learn { who, ability: name },
+            Line::Forget => EventKind::Forget { who, ability: name },
+            Line::Equip => EventKind::Equip { who, item: name },
+            _ => EventKind::Unequip { who, item: name },
+        };
+        Entry::new(line, Parties::only(owner), kind).feature(rules, Some(grant), None)
+    });
+}

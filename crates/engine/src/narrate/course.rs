@@ -1,0 +1,170 @@
+//! The course of a battle: who comes and goes, its fights, rounds and turns, and what its queue shows.
+
+use std::sync::Arc;
+
+use skirmish_formula::Fixed;
+use skirmish_rules::program::*;
+
+use super::entry::{Entry, record};
+use crate::character::{Carried, Read, Stats, Store};
+use crate::combat::Combat;
+use crate::eval::Access;
+use crate::observe::{EventKind, Log, Observer, Outcome};
+use crate::state::{Ending, EventId, Parties};
+
+pub(crate) fn arrival(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    by: Option<CharacterId>,
+    quiet: bool,
+    cause: EventId,
+) {
+    record(combat, cause, |combat| {
+        let program = combat.program;
+        let kind = EventKind::Enter {
+            who: combat.name(who),
+            class: program.rules.words[combat.class(who).name].text.clone(),
+            team: program.script.teams[combat.state.roster[who].team].clone(),
+            source: by.map(|by| combat.name(by)),
+        };
+        let line = if by.is_some() { Line::Summon } else { Line::Spawn };
+        Entry::new(line, Parties::affected(who, by.unwrap_or(who)), kind).quiet(quiet)
+    });
+}
+
+pub(crate) fn departure(combat: &mut Combat<impl Access>, who: CharacterId) {
+    let fight = combat.observer.event(|log| log.fight);
+    record(combat, fight, |combat| {
+        Entry::new(Line::Leave, Parties::only(who), EventKind::Leave { who: combat.name(who) })
+    });
+}
+
+/// Records an event that those after it follow from, and keeps its id in one of the log's fields.
+#[inline(always)]
+fn heading<'a, A: Access>(
+    combat: &mut Combat<'a, A>,
+    cause: fn(&Log) -> EventId,
+    kept_in: fn(&mut Log) -> &mut EventId,
+    entry: impl FnOnce(&mut Combat<'a, A>) -> Entry,
+) -> EventId {
+    let cause = combat.observer.event(cause);
+    let id = record(combat, cause, entry);
+    combat.observer.note(|log| *kept_in(log) = id);
+    id
+}
+
+fn fight_name(combat: &Combat<impl Access>) -> Arc<str> {
+    combat.state.flow.fight.map_or("".into(), |fight| combat.program.script.fights[fight].name.clone())
+}
+
+pub(crate) fn fight_start(combat: &mut Combat<impl Access>) -> EventId {
+    let entry = |combat: &mut Combat<_>| {
+        Entry::new(Line::FightStart, None, EventKind::FightStart { fight: fight_name(combat) })
+            .topic(fight_name(combat))
+    };
+    heading(combat, |_| 0, |log| &mut log.fight, entry)
+}
+
+#[inline(always)]
+pub(crate) fn round(combat: &mut Combat<impl Access>) -> EventId {
+    let round = combat.state.flow.counters.round;
+    let entry = |combat: &mut Combat<_>| {
+        Entry::new(Line::Round, None, EventKind::Round { round }).topic(fight_name(combat))
+    };
+    heading(combat, |log| log.fight, |log| &mut log.round, entry)
+}
+
+#[inline(always)]
+pub(crate) fn turn(combat: &mut Combat<impl Access>, who: CharacterId) -> EventId {
+    let entry = |combat: &mut Combat<_>| {
+        Entry::new(Line::Turn, Parties::only(who), EventKind::Turn { who: combat.name(who) })
+    };
+    heading(combat, |log| log.round, |log| &mut log.turn, entry)
+}
+
+pub(crate) fn fight_end(combat: &mut Combat<impl Access>, ending: Ending) -> EventId {
+    let entry = |combat: &mut Combat<_>| {
+        let outcome = ending.outcome(combat.program);
+        let (line, winner) = match &outcome {
+            Outcome::Win(team) => (Line::Victory, Some(team.clone())),
+            Outcome::Draw => (Line::Draw, None),
+            Outcome::Timeout => (Line::Timeout, None),
+            Outcome::Undecided => (Line::Stopped, None),
+        };
+        let kind = EventKind::FightEnd {
+            fight: fight_name(combat),
+            rounds: combat.state.flow.counters.round,
+            outcome,
+        };
+        Entry::new(line, None, kind).topic(fight_name(combat)).detail(winner)
+    };
+    heading(combat, |log| log.fight, |log| &mut log.fight, entry)
+}
+
+pub(crate) fn end(combat: &mut Combat<impl Access>, ending: Ending) {
+    record(combat, 0, |combat| {
+        let (program, flow) = (combat.program, &combat.state.flow);
+        let values = program.script.metrics.iter().zip(&flow.metrics);
+        let metrics = values.map(|(metric, value)| (metric.name.clone(), value.get())).collect();
+        Entry::new(
+            None,
+            None,
+            EventKind::End { outcome: ending.outcome(program), actions: flow.counters.actions, metrics },
+        )
+    });
+}
+
+pub(crate) fn expectation(combat: &mut Combat<impl Access>, check: &Check, holds: bool) {
+    record(combat, 0, |combat| {
+        Entry::new(
+            None,
+            None,
+            EventKind::Expect { that: check.text.clone(), holds, at: combat.program.place(check.that.span) },
+        )
+    });
+}
+
+/// A character's numbers.
+pub(crate) fn show(combat: &mut Combat<impl Access>, who: CharacterId) {
+    record(combat, 0, |combat| {
+        let Program { rules, script, .. } = combat.program;
+        let content =
+            |pool| (rules.pools[pool].name.clone(), combat.characters.pool(who, pool).current().get());
+        let (pools, experience) =
+            (rules.pools.ids().map(content).collect(), combat.characters.experience(who));
+        let bases = combat.characters.get(who).map_or(combat.state.roster[who].profile, Stats::bases);
+        let owned = rules.stats.ids().filter(|stat| script.profiles[bases].stats[*stat].is_some());
+        let stats = owned.map(|stat| {
+            (rules.stats[stat].clone(), combat.eval_for(who).attribute(who, Attribute::Stat(stat)))
+        });
+        let (stats, level, xp) = (stats.collect(), experience.level(), experience.xp());
+        Entry::new(
+            Line::Show,
+            Parties::only(who),
+            EventKind::Show { who: combat.name(who), level, xp, pools, stats },
+        )
+    });
+}
+
+/// Each of a character's items, and their total value.
+pub(crate) fn inventory(combat: &mut Combat<impl Access>, who: CharacterId) {
+    let (rules, mut total) = (&combat.program.rules, 0);
+    let worth = |millionths: i128| {
+        i64::try_from(millionths).map_or(millionths as f64 / 1e6, |exact| Fixed::from_millionths(exact).get())
+    };
+    for index in 0..combat.characters.items(who).len() {
+        let Carried { item, count, equipped } = combat.characters.items(who)[index];
+        let millionths = i128::from(rules.grants[item].value.millionths()) * i128::from(count);
+        total += millionths;
+        record(combat, 0, |combat| {
+            let (name, value) = (rules.label(item).clone(), worth(millionths));
+            let kind = EventKind::Item { who: combat.name(who), item: name, count, value, equipped };
+            let entry = Entry::new(Line::Item, Parties::only(who), kind).feature(rules, Some(item), None);
+            entry.local(AMOUNT, count.into()).local(DEALT, value)
+        });
+    }
+    record(combat, 0, |combat| {
+        let kind = EventKind::Total { who: combat.name(who), value: worth(total) };
+        Entry::new(Line::Total, Parties::only(who), kind).local(DEALT, worth(total))
+    });
+}

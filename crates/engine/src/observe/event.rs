@@ -1,0 +1,199 @@
+//! What happened in a battle, as data.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::{Entity, Message};
+use indexmap::IndexMap;
+use serde::Serialize;
+use skirmish_rules::Program;
+
+use crate::state::{Ending, Refusal};
+
+/// The name of a character, team, ability, item, status, pool or fight.
+type Name = Arc<str>;
+
+/// One thing that happened.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// What it was.
+    #[serde(flatten)]
+    pub kind: EventKind,
+    /// Its number within the battle, from 1.
+    pub id: u64,
+    /// The id of the event that it follows from.
+    pub cause: Option<u64>,
+    /// Its line in the log; empty if the ruleset keeps it silent.
+    pub text: String,
+    /// How the numbers and choices that led up to it came about, if explanations were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub explanation: Vec<String>,
+    /// The state of the character that it is about, just after it, if explanations were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vitals: Option<Vitals>,
+}
+
+/// Sent when a character is defeated. Any system can read it, in this schedule or the host's.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Defeat {
+    /// The battle's handle.
+    pub battle: Entity,
+    /// The defeated character's.
+    pub character: Entity,
+    /// That of whoever gets the credit, unless nobody does.
+    pub by: Option<Entity>,
+}
+
+/// A character's state at one moment.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Vitals {
+    /// Its level.
+    pub level: u32,
+    /// Each pool's content and maximum, health and mana first.
+    pub pools: IndexMap<Name, [f64; 2]>,
+    /// Each status's stacks.
+    pub statuses: IndexMap<Name, u32>,
+}
+
+/// How a fight or a battle ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "outcome", content = "winner", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// This team alone stands.
+    Win(Name),
+    /// Nobody stands.
+    Draw,
+    /// A fight ran out of rounds.
+    Timeout,
+    /// It ended with several teams standing.
+    Undecided,
+}
+
+impl Ending {
+    /// The same, with the winner by name.
+    pub fn outcome(self, program: &Program) -> Outcome {
+        match self {
+            Self::Win(team) => Outcome::Win(program.script.teams[team].clone()),
+            Self::Draw => Outcome::Draw,
+            Self::Timeout => Outcome::Timeout,
+            Self::Undecided => Outcome::Undecided,
+        }
+    }
+}
+
+/// The kinds of [`Event`]. `who` is the character that it is about, and `source` the one who caused it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant explains its fields")]
+pub enum EventKind {
+    /// `who` is in the battle: from its start, by a `Spawn`, or summoned by `source`.
+    #[non_exhaustive]
+    Enter { who: Name, class: Name, team: Name, source: Option<Name> },
+    /// A summon leaves, as its fight ends.
+    #[non_exhaustive]
+    Leave { who: Name },
+    /// A fight begins.
+    #[non_exhaustive]
+    FightStart { fight: Name },
+    /// A round begins.
+    #[non_exhaustive]
+    Round { round: u32 },
+    /// A turn begins.
+    #[non_exhaustive]
+    Turn { who: Name },
+    /// `status` costs `who` the turn.
+    #[non_exhaustive]
+    Skip { who: Name, status: Name },
+    /// A basic attack; without a target it is only announced.
+    #[non_exhaustive]
+    Attack { who: Name, target: Option<Name> },
+    /// An ability is cast or performed; one that covers an area has no single target.
+    #[non_exhaustive]
+    Cast { who: Name, ability: Name, target: Option<Name> },
+    /// An item is used.
+    #[non_exhaustive]
+    Use { who: Name, item: Name, target: Option<Name> },
+    /// An action, which concerned `what`, is not carried out.
+    #[non_exhaustive]
+    Refused { who: Name, reason: Refusal, what: Name },
+    /// A hit of `amount`, after mitigation, takes `dealt` health and leaves `health`. It is part of `using`.
+    #[non_exhaustive]
+    Damage { who: Name, source: Name, using: Name, kind: Option<Name>, amount: f64, dealt: f64, health: f64 },
+    /// `who` regains `amount` and has `health`.
+    #[non_exhaustive]
+    Heal { who: Name, source: Name, using: Name, amount: f64, health: f64 },
+    /// A pool changes by `amount`, up or down, to `value`.
+    #[non_exhaustive]
+    Pool { who: Name, source: Name, pool: Name, amount: f64, value: f64 },
+    /// `who` is defeated.
+    #[non_exhaustive]
+    Defeat { who: Name, source: Option<Name> },
+    /// `who` stands again.
+    #[non_exhaustive]
+    Revive { who: Name, source: Name },
+    /// A status is applied, and now has `stacks`.
+    #[non_exhaustive]
+    Apply { who: Name, source: Name, status: Name, stacks: u32, turns: Option<u32> },
+    /// A status runs out.
+    #[non_exhaustive]
+    Expire { who: Name, status: Name },
+    /// A status is removed, down to `stacks`.
+    #[non_exhaustive]
+    Remove { who: Name, status: Name, stacks: u32 },
+    /// `who` gains experience.
+    #[non_exhaustive]
+    Xp { who: Name, amount: f64 },
+    /// `who` reaches `level`.
+    #[non_exhaustive]
+    LevelUp { who: Name, level: u32 },
+    /// `who` learns an ability.
+    #[non_exhaustive]
+    Learn { who: Name, ability: Name },
+    /// `who` forgets an ability.
+    #[non_exhaustive]
+    Forget { who: Name, ability: Name },
+    /// `who` receives items.
+    #[non_exhaustive]
+    Give { who: Name, item: Name, count: u32 },
+    /// `who` equips an item.
+    #[non_exhaustive]
+    Equip { who: Name, item: Name },
+    /// `who` takes an item off.
+    #[non_exhaustive]
+    Unequip { who: Name, item: Name },
+    /// A `Show` action.
+    #[non_exhaustive]
+    Show { who: Name, level: u32, xp: f64, pools: IndexMap<Name, f64>, stats: IndexMap<Name, f64> },
+    /// One entry of an `Inventory` action; `value` is that of all `count` together.
+    #[non_exhaustive]
+    Item { who: Name, item: Name, count: u32, value: f64, equipped: bool },
+    /// The end of an `Inventory` action.
+    #[non_exhaustive]
+    Total { who: Name, value: f64 },
+    /// A `Say` effect, or a line from a user's system.
+    #[non_exhaustive]
+    Say { who: Name },
+    /// An `Expect` action, and where it is written.
+    #[non_exhaustive]
+    Expect { that: String, holds: bool, at: String },
+    /// A fight ends after `rounds`.
+    #[non_exhaustive]
+    FightEnd {
+        fight: Name,
+        rounds: u32,
+        #[serde(flatten)]
+        outcome: Outcome,
+    },
+    /// The battle ends.
+    #[non_exhaustive]
+    End {
+        #[serde(flatten)]
+        outcome: Outcome,
+        actions: u64,
+        metrics: IndexMap<String, f64>,
+    },
+}

@@ -1,0 +1,188 @@
+//! Starts lists of effects, and hands each effect to the rule that it is about.
+
+use skirmish_formula::Fixed;
+use skirmish_rules::program::*;
+use smallvec::SmallVec;
+
+use super::{belongings, hit, pools, statuses, summons};
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::narrate;
+use crate::observe::Observer;
+use crate::state::{
+    Delivery, EventId, Frame, Intent, MoveId, Next, Origin, Parties, PendingHit, Request, Task,
+};
+
+/// Puts a list of effects on the agenda.
+#[inline(always)]
+pub(super) fn start_list(
+    combat: &mut Combat<impl Mode>,
+    body: Body,
+    parties: Parties,
+    origin: Origin,
+    locals: &[f64],
+    cause: EventId,
+) {
+    let (owner_was_down, target_was_down) = (!combat.stands(parties.owner), !combat.stands(parties.target));
+    let frame = Frame { parties, origin, owner_was_down, target_was_down, cause, ..Frame::default() };
+    combat.state.agenda.push_list(body, frame, locals);
+}
+
+/// Counts and logs an action whose params are as in `locals`.
+#[inline(always)]
+pub(super) fn announce(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    intent: Intent,
+    locals: &[f64],
+    quiet: bool,
+    cause: EventId,
+) -> EventId {
+    let origin = intent.action.grant().map_or(Origin::Attack, Origin::Feature);
+    combat.observer.count(|tally| tally.origin(&combat.state.roster[who], origin).uses += 1);
+    narrate::action(combat, who, intent, locals, quiet, cause)
+}
+
+/// Puts an action's effects on the agenda.
+#[inline(always)]
+pub(super) fn start_action(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    action: MoveId,
+    target: CharacterId,
+    locals: &[f64],
+    cause: EventId,
+) {
+    let (body, origin) = match action.grant() {
+        None => (combat.class(who).attack, Origin::Attack),
+        Some(grant) => (combat.program.rules.feature(grant).body, Origin::Feature(grant)),
+    };
+    start_list(combat, body, Parties::acting(who, target), origin, locals, cause);
+}
+
+/// The hit of a `Damage` whose amount has been calculated.
+#[inline(always)]
+pub(super) fn as_hit(effect: &Effect, delivery: Delivery, amount: Fixed) -> PendingHit {
+    let Effect::Damage { kind, mitigated, one_of_several, .. } = *effect else {
+        unreachable!("only a `Damage` hits")
+    };
+    PendingHit { mitigated, one_of_several, ..PendingHit::new(delivery, amount, kind) }
+}
+
+/// Does an effect of the list on top. Returns the phase that must take over, if any.
+#[inline(never)]
+pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &Delivery) -> Option<Next> {
+    let Delivery { to: who, quiet, cause, .. } = *delivery;
+    let rules = &combat.program.rules;
+    match effect {
+        // Its victim is down, or it would have been calculated as a hit.
+        Effect::Damage { one_of_several, .. } => hit::credit(combat, delivery, *one_of_several, Fixed::ZERO),
+        Effect::Change { pool, amount, spend } => {
+            let amount = combat.eval_in_list().fixed(amount);
+            pools::change(combat, delivery, *pool, amount, *spend);
+        }
+        Effect::Apply { status, turns, stacks, with } => {
+            let (turns, stacks) = (count(combat, turns), count(combat, stacks));
+            let granted = &rules.grants[(*status).into()].locals[..];
+            let locals = if with.is_empty() { granted } else { &arguments(combat, granted, with) };
+            statuses::apply(combat, delivery, *status, turns, stacks.unwrap_or(1), locals);
+        }
+        Effect::Remove { status, stacks } => {
+            let stacks = count(combat, stacks);
+            statuses::remove(combat, delivery, *status, stacks);
+        }
+        Effect::Give { item, count: how_many } => {
+            let how_many = count(combat, how_many);
+            belongings::give(combat, delivery, *item, how_many.unwrap_or(1));
+        }
+        Effect::GainXp { amount } => {
+            let xp = combat.eval_in_list().fixed(amount);
+            combat.state.agenda.tasks.push(Task::Gain { who, xp, quiet, shelved: false, cause });
+        }
+        Effect::Summon { profile } => summons::summon(combat, delivery, *profile),
+        Effect::Perform { ability, by, with } => {
+            let (frame, _) = combat.state.agenda.top();
+            let by = frame.parties.get(*by);
+            let may_be_down = by == frame.parties.owner && frame.owner_was_down;
+            let granted = as_move(*ability).locals(rules);
+            let locals = if with.is_empty() { granted } else { &arguments(combat, granted, with) };
+            if combat.is_up(by) || may_be_down {
+                perform(combat, &Delivery { by, ..*delivery }, as_move(*ability), locals);
+            }
+        }
+        Effect::SetAmount(value) => {
+            let amount = combat.eval_in_list().fixed(value);
+            hit::set_amount(combat, amount);
+        }
+        Effect::Say(message) => narrate::say(combat, delivery, message),
+        Effect::Custom(_) => {
+            // The pass ends here, so that a program's systems see each such effect on its own.
+            let (frame, _) = combat.state.agenda.top();
+            combat.state.pass.custom =
+                Some((frame.address - 1, Parties { target: who, ..frame.parties }, cause));
+            return Some(combat.state.next());
+        }
+    }
+    None
+}
+
+#[inline]
+fn count(combat: &mut Combat<impl Mode>, formula: &Option<Formula>) -> Option<u32> {
+    formula.as_ref().map(|formula| combat.eval_in_list().count(formula))
+}
+
+/// A feature's locals, with the params that `with` gives.
+fn arguments(
+    combat: &mut Combat<impl Mode>,
+    granted: &[f64],
+    with: &[(usize, Formula)],
+) -> SmallVec<[f64; 8]> {
+    let mut locals = SmallVec::from_slice(granted);
+    with.iter().for_each(|(slot, value)| locals[*slot] = combat.eval_in_list().fixed(value).get());
+    locals
+}
+
+fn as_move(ability: Option<FeatureId>) -> MoveId {
+    ability.map_or(MoveId::Attack, |ability| MoveId::Cast(ability.into()))
+}
+
+/// An ability or the basic attack, free of cost and turn.
+#[inline]
+fn perform(combat: &mut Combat<impl Mode>, delivery: &Delivery, action: MoveId, locals: &[f64]) {
+    let Delivery { to, by, quiet, cause, .. } = *delivery;
+    if pools::reaches(combat, delivery) || action.targets(&combat.program.rules).is_area() {
+        let cause = announce(combat, by, Intent { action, target: Some(to) }, locals, quiet, cause);
+        start_action(combat, by, action, to, locals, cause);
+    }
+}
+
+/// Carries out what a program's own system has asked for.
+pub(super) fn fulfil(
+    combat: &mut Combat<impl Mode>,
+    request: Request,
+    parties: Parties,
+    cause: EventId,
+) -> Option<Next> {
+    let (rules, to, by) = (&combat.program.rules, parties.target, parties.owner);
+    let on_purpose = matches!(request, Request::Revive { .. });
+    let delivery = Delivery { to, by, origin: Origin::Code, locals: None, on_purpose, quiet: false, cause };
+    match request {
+        Request::Damage { amount, kind } if combat.is_up(to) => {
+            return hit::strike(combat, PendingHit::new(delivery, amount, kind));
+        }
+        Request::Change { pool, amount } if amount < Fixed::ZERO => {
+            pools::change(combat, &delivery, pool, Fixed::ZERO - amount, true)
+        }
+        Request::Change { pool, amount } => pools::change(combat, &delivery, pool, amount, false),
+        Request::Revive { health } => pools::change(combat, &delivery, PoolId::HEALTH, health, false),
+        Request::Apply { status, turns } => {
+            statuses::apply(combat, &delivery, status, turns, 1, &rules.grants[status.into()].locals)
+        }
+        Request::Remove { status } => statuses::remove(combat, &delivery, status, None),
+        Request::Perform { ability } if combat.is_up(by) => {
+            perform(combat, &delivery, as_move(ability), as_move(ability).locals(rules))
+        }
+        Request::Damage { .. } | Request::Perform { .. } => {}
+    }
+    None
+}

@@ -1,0 +1,72 @@
+//! How fights and their rounds begin and end.
+
+use skirmish_rules::program::{Fight, FightId, Moment};
+
+use super::{belongings, summons, triggers};
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::narrate;
+use crate::observe::Observer;
+use crate::state::{Ending, Stage};
+
+pub(super) fn start(combat: &mut Combat<impl Mode>, fight: FightId) {
+    (combat.state.flow.fight, combat.state.flow.stage) = (Some(fight), Stage::FightStarted);
+    combat.state.agenda.uses_this_fight.clear();
+    let cause = narrate::fight_start(combat);
+    triggers::raise_for_all(combat, Moment::FightStart, cause);
+}
+
+#[inline(always)]
+pub(super) fn next_round(combat: &mut Combat<impl Mode>, fight: &Fight) {
+    if end_if_over(combat, fight) {
+        return;
+    }
+    let flow = &mut combat.state.flow;
+    if flow.counters.round >= fight.max_rounds {
+        return end(combat, Ending::Timeout);
+    }
+    flow.counters.round += 1;
+    flow.counters.rounds += 1;
+    (flow.stage, flow.entrants) = (Stage::RoundStarted, combat.state.roster.all().len() as u32);
+    let cause = narrate::round(combat);
+    triggers::raise_for_all(combat, Moment::RoundStart, cause);
+}
+
+/// Ends the fight if at most one team stands or its `until` holds.
+#[inline(always)]
+pub(super) fn end_if_over(combat: &mut Combat<impl Mode>, fight: &Fight) -> bool {
+    let stopped = |combat: &mut Combat<_>| {
+        fight.until.as_ref().is_some_and(|until| combat.eval_scenario().holds(until))
+    };
+    let ending = combat.state.roster.decided().or_else(|| stopped(combat).then_some(Ending::Undecided));
+    ending.map(|ending| end(combat, ending)).is_some()
+}
+
+#[inline(never)]
+fn end(combat: &mut Combat<impl Mode>, ending: Ending) {
+    combat.state.flow.fights.push(ending);
+    combat.state.flow.stage = Stage::FightEnded;
+    if let Some(fight) = combat.state.flow.fight {
+        combat.observer.count(|tally| tally.fight(fight, ending, combat.state, &combat.characters));
+    }
+    let cause = narrate::fight_end(combat, ending);
+    triggers::raise_for_all(combat, Moment::FightEnd, cause);
+}
+
+/// Clears away what belongs to one fight. Pools and statuses stay.
+#[inline(never)]
+pub(super) fn close(combat: &mut Combat<impl Mode>) {
+    let (script, flow) = (&combat.program.script, &mut combat.state.flow);
+    let stop_unless = flow.fight.take().and_then(|fight| script.fights[fight].stop_unless);
+    if stop_unless.is_some_and(|team| flow.fights.last() != Some(&Ending::Win(team))) {
+        flow.step = script.steps.len() as u32;
+    }
+    (flow.counters.round, flow.entrants, flow.stage) = (0, 0, Stage::Script);
+    flow.line.clear();
+    flow.plans.clear();
+    combat.state.agenda.uses_this_fight.clear();
+    combat.state.agenda.uses_this_turn.clear();
+    combat.observer.note(|log| (log.round, log.turn) = (0, 0));
+    belongings::end_cooldowns(combat);
+    summons::end_with_fight(combat);
+}

@@ -1,0 +1,153 @@
+//! The way of a hit: it is intercepted, mitigated, lands, and is reacted to.
+
+use skirmish_formula::Fixed;
+use skirmish_rules::program::{AMOUNT, DEALT, Moment, PARAMS, PoolId, Uses};
+
+use super::triggers;
+use crate::character::Write;
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::narrate;
+use crate::observe::{Log, Observer};
+use crate::state::{Cue, Delivery, Fall, Next, Parties, PendingHit, Task};
+
+/// Puts a hit in flight, unless there are triggers that intercept it. It then waits under them on the agenda.
+#[inline(always)]
+pub(super) fn strike(combat: &mut Combat<impl Mode>, hit: PendingHit) -> Option<Next> {
+    if combat.program.uses.moments.has_any([Moment::Hitting, Moment::BeingHit]) && intercept(combat, &hit) {
+        return None;
+    }
+    combat.state.pass.hit = Some(hit);
+    Some(Next::Hit)
+}
+
+#[inline(never)]
+fn intercept(combat: &mut Combat<impl Mode>, hit: &PendingHit) -> bool {
+    let (place, Delivery { to: victim, by: attacker, cause, .. }) =
+        (combat.state.agenda.tasks.len(), hit.delivery);
+    combat.state.agenda.tasks.push(Task::Hit(*hit));
+    let cue = |on, parties| Cue {
+        occasion: hit.occasion(),
+        intercepts: Some(place as u32),
+        ..Cue::new(on, parties, cause)
+    };
+    triggers::raise(combat, cue(Moment::BeingHit, Parties::answering(victim, attacker)));
+    if attacker != victim {
+        triggers::raise(combat, cue(Moment::Hitting, Parties::acting(attacker, victim)));
+    }
+    let waits = combat.state.agenda.tasks.len() > place + 1;
+    if waits {
+        combat.observer.note(Log::shelve);
+    } else {
+        combat.state.agenda.tasks.pop();
+    }
+    waits
+}
+
+/// `SetAmount`, in the trigger on top.
+pub(super) fn set_amount(combat: &mut Combat<impl Mode>, amount: Fixed) {
+    let (amount, (frame, locals)) = (amount.max(Fixed::ZERO), combat.state.agenda.top());
+    locals[AMOUNT] = amount.get();
+    if let Some(Task::Hit(hit)) = frame.intercepts.map(|place| &mut combat.state.agenda.tasks[place as usize])
+    {
+        hit.amount = amount;
+    }
+}
+
+/// Puts a hit in flight that has waited for its triggers, unless its victim has fallen to one of them.
+#[inline(always)]
+pub(super) fn resume(combat: &mut Combat<impl Mode>, hit: PendingHit) -> Option<Next> {
+    combat.observer.note(Log::unshelve);
+    if !combat.is_up(hit.delivery.to) {
+        combat.observer.forget_working(0);
+        credit(combat, &hit.delivery, hit.one_of_several, Fixed::ZERO);
+        return None;
+    }
+    combat.state.pass.hit = Some(hit);
+    Some(Next::Hit)
+}
+
+/// Tells a hit's list what it has `dealt`.
+#[inline(always)]
+pub(super) fn credit(
+    combat: &mut Combat<impl Mode>,
+    delivery: &Delivery,
+    one_of_several: bool,
+    dealt: Fixed,
+) {
+    if let Some(start) = delivery.locals {
+        let local = &mut combat.state.agenda.locals[start as usize + DEALT];
+        *local = dealt.get() + if one_of_several { *local } else { 0.0 };
+    }
+}
+
+/// Applies the victim's `mitigation` to the hit in flight.
+#[inline(always)]
+pub(crate) fn mitigate(combat: &mut Combat<impl Mode>) -> Next {
+    if let Some(hit) = combat.state.pass.hit.filter(|hit| hit.mitigated)
+        && let Some(mitigation) = &combat.class(hit.delivery.to).mitigation
+    {
+        let mut locals = [0.0; PARAMS];
+        locals[AMOUNT] = hit.amount.get();
+        let mut eval =
+            combat.eval(Parties::affected(hit.delivery.to, hit.delivery.by), &locals).on(hit.occasion());
+        let amount = eval.fixed(mitigation).max(Fixed::ZERO);
+        combat.state.pass.hit.iter_mut().for_each(|hit| hit.amount = amount);
+    }
+    combat.state.on_to(Next::Hit)
+}
+
+/// Takes the hit in flight from its victim's health.
+#[inline(always)]
+pub(crate) fn land(combat: &mut Combat<impl Mode>) -> Next {
+    let Some(hit) = combat.state.pass.hit else { return combat.state.next() };
+    let Delivery { to: who, by, .. } = hit.delivery;
+    let Some(health) = combat.characters.pool_mut(who, PoolId::HEALTH) else { return combat.state.next() };
+    let (dealt, left) = (health.take(hit.amount), health.current());
+    credit(combat, &hit.delivery, hit.one_of_several, dealt);
+    combat.observer.count(|tally| tally.hit(&combat.state.roster, &hit, dealt));
+    let cause = narrate::hit(combat, &hit, dealt);
+    let falls = left == Fixed::ZERO && combat.stands(who);
+    let pass = &mut combat.state.pass;
+    pass.hit.iter_mut().for_each(|hit| (hit.dealt, hit.delivery.cause) = (Some(dealt), cause));
+    pass.fall = falls.then_some(Fall { who, by, cause });
+    if falls {
+        Next::Defeat
+    } else if combat.program.uses.moments.has_any([Moment::Dealt, Moment::Damaged]) {
+        Next::React
+    } else {
+        combat.state.next()
+    }
+}
+
+/// Whether any trigger follows a hit or a defeat.
+pub(crate) fn has_reactions(uses: &Uses) -> bool {
+    uses.moments.has_any([Moment::Dealt, Moment::Damaged, Moment::Defeated, Moment::Killed])
+}
+
+/// Fires the triggers that follow a hit or a defeat. The last to be raised runs first.
+#[inline(never)]
+pub(crate) fn react(combat: &mut Combat<impl Mode>) -> Next {
+    let (hit, fall) = (combat.state.pass.hit, combat.state.pass.fall);
+    let of_hit = hit.map(|hit| Fall { who: hit.delivery.to, by: hit.delivery.by, cause: hit.delivery.cause });
+    let Some(Fall { who: victim, by: attacker, cause }) = fall.or(of_hit) else { return combat.state.next() };
+    let cue = |on, parties, cause| {
+        let plain = Cue::new(on, parties, cause);
+        hit.map_or(plain, |hit| Cue {
+            occasion: hit.occasion(),
+            amount: hit.amount,
+            dealt: hit.dealt.unwrap_or_default(),
+            ..plain
+        })
+    };
+    // A hit on oneself has no attacker's triggers.
+    if fall.is_some() && attacker != victim {
+        triggers::raise(combat, cue(Moment::Killed, Parties::acting(attacker, victim), cause));
+    }
+    let suffered = if fall.is_some() { Moment::Defeated } else { Moment::Damaged };
+    triggers::raise(combat, cue(suffered, Parties::answering(victim, attacker), cause));
+    if let Some(hit) = hit.filter(|_| attacker != victim) {
+        triggers::raise(combat, cue(Moment::Dealt, Parties::acting(attacker, victim), hit.delivery.cause));
+    }
+    combat.state.next()
+}

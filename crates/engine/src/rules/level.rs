@@ -1,0 +1,137 @@
+//! Experience and level-ups, and bringing a new or changed character up to date.
+
+use skirmish_formula::Fixed;
+use skirmish_rules::program::{CharacterId, MAX_LEVEL, Moment, PoolId, StatSet};
+use smallvec::SmallVec;
+
+use super::{defeat, pools, resolve, stats, summons, triggers};
+use crate::chance::Chance;
+use crate::character::{Experience, Read, Stale, Stats, StoreMut};
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::narrate;
+use crate::observe::{Log, Observer};
+use crate::state::{Cue, EventId, Fall, Next, Parties, Task};
+
+/// Does the tasks of the `Experience` phase that are on top of the agenda.
+#[inline(never)]
+pub(crate) fn advance(combat: &mut Combat<impl Mode>) -> Next {
+    loop {
+        match combat.state.agenda.tasks.pop() {
+            Some(Task::Gain { who, xp, quiet, shelved, cause }) => {
+                if shelved {
+                    combat.observer.note(Log::unshelve);
+                }
+                gain(combat, who, xp, quiet, cause);
+            }
+            Some(Task::CheckLevel { who, cause }) => check_level(combat, who, cause),
+            Some(Task::LevelUp { who, cause }) => level_up(combat, who, cause),
+            Some(Task::Review(who)) => review(combat, who),
+            Some(Task::Enter { who, by, quiet, cause }) => {
+                enter(combat, who);
+                if by.is_some() {
+                    summons::join(combat, who, by, quiet, cause);
+                }
+            }
+            other => unreachable!("{other:?} is another step's to do"),
+        }
+        let next = combat.state.next();
+        if next != Next::Experience || combat.dice.wants_break() {
+            return next;
+        }
+    }
+}
+
+fn gain(combat: &mut Combat<impl Mode>, who: CharacterId, xp: Fixed, quiet: bool, cause: EventId) {
+    let Some(experience) = combat.characters.get_mut::<Experience>(who) else { return };
+    let xp = xp.max(Fixed::ZERO);
+    experience.set_points((experience.points() + xp).min(Fixed::MAX));
+    let cause = narrate::experience(combat, who, xp, quiet, cause);
+    check_level(combat, who, cause);
+}
+
+fn check_level(combat: &mut Combat<impl Mode>, who: CharacterId, cause: EventId) {
+    let (rules, now) = (&combat.program.rules.experience, combat.characters.experience(who));
+    let Some(formula) = rules.needed.as_ref().filter(|_| rules.max_level.is_none_or(|cap| now.level() < cap))
+    else {
+        return;
+    };
+    let line = combat.observer.working();
+    let needed = combat.eval_for(who).fixed(formula);
+    if needed <= Fixed::ZERO {
+        return combat.fail(
+            formula.span,
+            format!("a level cannot take {needed} experience"),
+            "keep `needed` above 0",
+        );
+    } else if now.points() < needed {
+        return combat.observer.forget_working(line);
+    }
+    let Some(experience) = combat.characters.get_mut::<Experience>(who) else { return };
+    experience.set_points(if rules.carry_over { now.points() - needed } else { Fixed::ZERO });
+    combat.state.agenda.tasks.push(Task::CheckLevel { who, cause });
+    level_up(combat, who, cause);
+}
+
+fn level_up(combat: &mut Combat<impl Mode>, who: CharacterId, cause: EventId) {
+    if combat.characters.experience(who).level() >= MAX_LEVEL {
+        let message = format!("{} went past the limit of level 100,000", combat.name(who));
+        return combat.fail(
+            combat.state.flow.step_span(combat.program),
+            message,
+            "give `experience` a `max_level`",
+        );
+    }
+    grow(combat, who, 1);
+    let cause = narrate::level_up(combat, who, cause);
+    triggers::raise(combat, Cue::new(Moment::LevelUp, Parties::only(who), cause));
+}
+
+/// Adds levels, and for each of them the growth as it is worked out for the last.
+fn grow(combat: &mut Combat<impl Mode>, who: CharacterId, levels: u32) {
+    let Some(experience) = combat.characters.get_mut::<Experience>(who) else { return };
+    let (stale, growth) = (experience.add_levels(levels), &combat.class(who).growth);
+    let gains: SmallVec<[Fixed; 8]> =
+        growth.iter().map(|(_, amount)| combat.eval_for(who).fixed(amount)).collect();
+    if let Some(stats) = combat.characters.get_mut::<Stats>(who) {
+        for ((stat, _), gain) in growth.iter().zip(&gains) {
+            stats.grow(*stat, Fixed::from_millionths(gain.millionths().saturating_mul(levels.into())));
+        }
+    }
+    stats::refresh(combat, who, stale);
+}
+
+/// Brings a new character to its level. Growth is applied, no trigger fires, and pools start full.
+fn enter(combat: &mut Combat<impl Mode>, who: CharacterId) {
+    let (program, line) = (combat.program, combat.observer.working());
+    let profile = &program.script.profiles[combat.state.roster[who].profile];
+    if !stats::alter(combat, who, |experience: &mut Experience| experience.add_levels(1)) {
+        return;
+    }
+    let is_steady = combat.class(who).growth.iter().all(|(_, amount)| amount.code.constant().is_some());
+    let (times, levels) =
+        if is_steady { (u32::from(profile.level > 1), profile.level - 1) } else { (profile.level - 1, 1) };
+    for _ in 0..times {
+        combat.state.guard.effects += 1;
+        if resolve::is_within_limit(combat) {
+            grow(combat, who, levels);
+        }
+    }
+    combat.observer.forget_working(line);
+    pools::fill(combat, who);
+    if combat.characters.pool(who, PoolId::HEALTH).current() == Fixed::ZERO {
+        let base = &profile.stats[program.rules.pools[PoolId::HEALTH].max];
+        let span = base.as_ref().map_or(combat.state.flow.step_span(program), |base| base.span);
+        let message = format!("{} would start with no health", combat.name(who));
+        combat.fail(span, message, "keep `max_health`, and the start of health, above 0");
+    }
+}
+
+/// Draws the consequences from components that were set from outside: stats, bounds, defeat and revival.
+fn review(combat: &mut Combat<impl Mode>, who: CharacterId) {
+    stats::refresh(combat, who, Stale(StatSet::ALL));
+    defeat::check(combat, Fall { who, by: who, cause: 0 });
+    if defeat::revive(combat, who) {
+        narrate::revival(combat, who, who, false, 0);
+    }
+}

@@ -1,0 +1,163 @@
+//! Works through a battle's agenda, until a task needs another phase.
+
+use skirmish_rules::program::{CharacterId, Id, Op};
+
+use super::calculate::{Reached, calculate};
+use super::{defeat, effects, hit, script, statuses, summons, triggers};
+use crate::chance::Chance;
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::observe::Observer;
+use crate::state::{Delivery, Next, Task};
+
+const MAX_EFFECTS: u32 = 10_000_000;
+/// A pass stops once this many events are waiting, so that a long action's log is still streamed.
+const EVENTS_A_PASS: usize = 1024;
+
+#[inline(always)]
+pub(crate) fn resolve(combat: &mut Combat<impl Mode>) -> Next {
+    loop {
+        let handed_to = match combat.state.agenda.tasks.last() {
+            Some(Task::Run(frame)) => {
+                if !frame.pending || triggers::try_start(combat) {
+                    run_list(combat)
+                } else {
+                    None
+                }
+            }
+            _ => do_task(combat),
+        };
+        if let Some(next) = handed_to {
+            return combat.state.on_to(next);
+        }
+        let next = combat.state.next();
+        if next != Next::Resolve || should_pause(combat) {
+            return next;
+        }
+    }
+}
+
+#[inline(always)]
+fn should_pause(combat: &mut Combat<impl Mode>) -> bool {
+    combat.dice.wants_break() || combat.observer.log().is_some_and(|log| log.events.len() >= EVENTS_A_PASS)
+}
+
+/// Runs the list on top until it ends or puts something above itself. Returns the phase that must take over, if any.
+#[inline(always)]
+fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
+    let (code, depth) = (&combat.program.code, combat.state.agenda.tasks.len());
+    loop {
+        let reached = calculate(combat);
+        if reached == Reached::Break || !is_within_limit(combat) {
+            return None;
+        }
+        let (frame, locals) = combat.state.agenda.top();
+        let op = &code[frame.address as usize];
+        frame.address += 1;
+        match *op {
+            Op::Do { ref effect, to, quiet, last } => {
+                let delivery = Delivery::of(frame, to, quiet);
+                frame.finished = last;
+                combat.state.guard.effects += 1;
+                let handed_to = match reached {
+                    Reached::Hit(amount) => hit::strike(combat, effects::as_hit(effect, delivery, amount)),
+                    _ => effects::apply(combat, effect, &delivery),
+                };
+                if last && handed_to.is_none() && combat.state.agenda.tasks.len() == depth {
+                    combat.observer.note(|log| log.settle(delivery.cause, true));
+                }
+                if last
+                    || handed_to.is_some()
+                    || combat.state.agenda.tasks.len() != depth
+                    || should_pause(combat)
+                {
+                    return handed_to;
+                }
+            }
+            Op::Count { slot, exit } if locals[slot as usize] < 1.0 => frame.address = exit,
+            Op::Count { slot, .. } => locals[slot as usize] -= 1.0,
+            Op::Select { slot, ref selector } => select(combat, slot, selector),
+            Op::NextTarget { slot, exit } => next_target(combat, slot, exit),
+            _ => {
+                frame.finished = true;
+                combat.observer.note(|log| log.settle(frame.cause, true));
+                return None;
+            }
+        }
+    }
+}
+
+/// Puts the targets of a loop aside, and remembers the present one in the three locals from `slot` on.
+#[inline(never)]
+fn select(combat: &mut Combat<impl Mode>, slot: u32, selector: &skirmish_rules::program::Selector) {
+    combat.state.guard.effects += 1;
+    let picked = combat.eval_in_list().pick(selector);
+    let (agenda, roster) = (&mut combat.state.agenda, &combat.state.roster);
+    let waiting = agenda.picked.len() as u32;
+    picked.iter().rev().for_each(|who| agenda.picked.push((*who, !roster.stands(*who))));
+    let (frame, locals) = agenda.top();
+    let remembered = [frame.parties.target.index() as u32, frame.target_was_down.into(), waiting];
+    locals[slot as usize..][..3].copy_from_slice(&remembered.map(f64::from));
+}
+
+/// Binds a loop's next target, passing over any who have fallen since they were picked. After the last it
+/// binds the one from before the loop, and goes on at `exit`.
+#[inline(always)]
+fn next_target(combat: &mut Combat<impl Mode>, slot: u32, exit: u32) {
+    let (agenda, roster) = (&mut combat.state.agenda, &combat.state.roster);
+    let remembered = &agenda.top().1[slot as usize..][..3];
+    let (target, was_down, waiting) = (remembered[0], remembered[1], remembered[2]);
+    let mut next = None;
+    while next.is_none() && f64::from(agenda.picked.len() as u32) > waiting {
+        next = agenda.picked.pop().filter(|(who, was_down)| *was_down || roster.stands(*who));
+    }
+    let (frame, _) = agenda.top();
+    (frame.parties.target, frame.target_was_down) = next.unwrap_or_else(|| {
+        frame.address = exit;
+        (CharacterId::new(target as u32 as usize), was_down != 0.0)
+    });
+}
+
+#[inline(never)]
+fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
+    match combat.state.agenda.tasks.pop()? {
+        Task::Hit(hit) => return hit::resume(combat, hit),
+        Task::Fall(fall) => return defeat::confirm(combat, fall),
+        Task::Raise(cue) => triggers::raise(combat, cue),
+        Task::RaiseForAll { on, next, end, cause } => triggers::raise_for_next(combat, on, next..end, cause),
+        Task::DoForTeam { next, end } => script::do_for_team(combat, next, end),
+        Task::Expire(who) => statuses::expire(combat, who),
+        Task::Requested { request, parties, cause } => {
+            combat.state.guard.effects += 1;
+            return is_within_limit(combat).then(|| effects::fulfil(combat, request, parties, cause))?;
+        }
+        Task::Dismiss { keep } => summons::dismiss(combat, keep as usize),
+        Task::Enlist => {
+            combat.state.roster.enlist(combat.program);
+            combat.state.agenda.tasks.push(Task::Muster);
+        }
+        other => unreachable!("{other:?} is another step's to do"),
+    }
+    None
+}
+
+/// False if the battle cannot go on.
+#[inline(always)]
+pub(super) fn is_within_limit(combat: &mut Combat<impl Mode>) -> bool {
+    if combat.state.guard.effects > MAX_EFFECTS {
+        too_many_effects(combat);
+    }
+    !combat.state.guard.has_failed()
+}
+
+#[cold]
+fn too_many_effects(combat: &mut Combat<impl Mode>) {
+    let rest = match combat.state.agenda.tasks.last() {
+        Some(Task::Run(frame)) => &combat.program.code[frame.address as usize..],
+        _ => &[],
+    };
+    let list = rest.iter().find_map(|op| if let Op::Return(span) = op { Some(*span) } else { None });
+    let span = list.unwrap_or(combat.state.flow.step_span(combat.program));
+    let help = "look for a `Repeat` that is too long, or triggers that set one another off";
+    combat.fail(span, "one action went past the limit of 10,000,000 effects", help);
+}

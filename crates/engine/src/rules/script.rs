@@ -1,0 +1,153 @@
+//! Carries out the scenario's queue, one action at a time, from the opening characters to the metrics.
+
+use skirmish_rules::program::{Body, CharacterId, FeatureKind, Id, Order, Step};
+
+use super::{belongings, cast, effects, fight, statuses, summons};
+use crate::character::Read;
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::narrate;
+use crate::observe::Observer;
+use crate::state::{About, Ending, Intent, MoveId, Obstacle, Origin, Parties, Refusal, Stage, Task};
+
+/// Has every character enter, the waiting ones too, so that a formula can read any of them at any time.
+/// Called again, it has the opening ones join.
+#[inline(never)]
+pub(super) fn set_up(combat: &mut Combat<impl Mode>) {
+    if combat.state.flow.cursor == 0 {
+        combat.state.flow.cursor = 1;
+        let enter = |who| Task::Enter { who, by: None, quiet: true, cause: 0 };
+        return combat.state.agenda.tasks.extend(combat.state.roster.ids().rev().map(enter));
+    }
+    for who in (0..combat.program.script.opening_cast).map(CharacterId::new) {
+        summons::join(combat, who, None, true, 0);
+    }
+    let flow = &mut combat.state.flow;
+    (flow.cursor, flow.stage, flow.pacing.resting) = (0, Stage::Script, flow.pacing.stepwise);
+}
+
+#[inline(never)]
+pub(super) fn next_step(combat: &mut Combat<impl Mode>) {
+    let flow = &mut combat.state.flow;
+    let Some((step, _)) = combat.program.script.steps.get(flow.step as usize) else {
+        flow.pacing.resting = flow.pacing.open;
+        return if !flow.pacing.open {
+            end_battle(combat)
+        };
+    };
+    (flow.step, flow.stage) = (flow.step + 1, Stage::StepDone);
+    match *step {
+        Step::Fight(id) => fight::start(combat, id),
+        Step::Act(who, order, target) => {
+            (flow.counters.actions, flow.actor) = (flow.counters.actions + 1, Some(who));
+            attempt(combat, who, |combat| give_order(combat, who, order, target));
+        }
+        Step::Learn(who, ability) => attempt(combat, who, |combat| belongings::learn(combat, who, ability)),
+        Step::Forget(who, ability) => attempt(combat, who, |combat| belongings::forget(combat, who, ability)),
+        Step::Equip(who, item) => attempt(combat, who, |combat| belongings::equip(combat, who, item)),
+        Step::Unequip(who, item) => attempt(combat, who, |combat| belongings::unequip(combat, who, item)),
+        Step::Affect(who, body) => {
+            attempt(combat, who, |combat| check_up(combat, who).map(|()| run_for(combat, who, body)))
+        }
+        Step::Do(who, body) => run_for(combat, who, body),
+        Step::DoTeam(..) => combat
+            .state
+            .agenda
+            .tasks
+            .push(Task::DoForTeam { next: 0, end: combat.state.roster.all().len() as u32 }),
+        Step::LevelUp(who) => attempt(combat, who, |combat| {
+            check_up(combat, who).map(|()| combat.state.agenda.tasks.push(Task::LevelUp { who, cause: 0 }))
+        }),
+        Step::Show(who) => narrate::show(combat, who),
+        Step::Inventory(who) => narrate::inventory(combat, who),
+        Step::Spawn(ref arrivals) => {
+            arrivals.clone().for_each(|who| summons::join(combat, CharacterId::new(who), None, false, 0));
+        }
+        Step::Expect(index) => {
+            let check = &combat.program.script.checks[index];
+            let holds = combat.eval_scenario().holds(&check.that);
+            combat.state.flow.failed.extend((!holds).then_some(index as u32));
+            narrate::expectation(combat, check, holds);
+        }
+    }
+}
+
+fn attempt<'a, M: Mode>(
+    combat: &mut Combat<'a, M>,
+    who: CharacterId,
+    action: impl FnOnce(&mut Combat<'a, M>) -> Result<(), Obstacle>,
+) {
+    if let Err(obstacle) = action(combat) {
+        narrate::refusal(combat, who, obstacle, 0);
+    }
+}
+
+fn check_up(combat: &Combat<impl Mode>, who: CharacterId) -> Result<(), Obstacle> {
+    if combat.is_up(who) { Ok(()) } else { Err(Obstacle(Refusal::IsDefeated, About::Nothing)) }
+}
+
+fn run_for(combat: &mut Combat<impl Mode>, who: CharacterId, body: Body) {
+    effects::start_list(combat, body, Parties::only(who), Origin::Script, &[], 0);
+}
+
+/// Runs the current `Do` for the next member of its team who stands among these ids.
+pub(super) fn do_for_team(combat: &mut Combat<impl Mode>, next: u32, end: u32) {
+    let (Step::DoTeam(team, body), _) = combat.program.script.steps[combat.state.flow.step as usize - 1]
+    else {
+        return;
+    };
+    let roster = &combat.state.roster;
+    let member = roster.standing_from(next as usize).find(|who| roster[*who].team == team);
+    if let Some(who) = member.filter(|who| who.index() < end as usize) {
+        combat.state.agenda.tasks.push(Task::DoForTeam { next: who.index() as u32 + 1, end });
+        run_for(combat, who, body);
+    }
+}
+
+/// Checks a queued attack, cast or use, and hands it to the casting phase.
+fn give_order(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    order: Order,
+    target: Option<CharacterId>,
+) -> Result<(), Obstacle> {
+    check_up(combat, who)?;
+    if let Some(status) = statuses::hindrance(combat, who) {
+        return Err(Obstacle(Refusal::CannotAct, About::Grant(status.into())));
+    }
+    let action = match order {
+        Order::Attack => match target.filter(|target| !combat.is_up(*target)) {
+            Some(target) => return Err(Obstacle(Refusal::TargetDefeated, About::Character(target))),
+            None => MoveId::Attack,
+        },
+        Order::Cast(name) => cast::check_named(combat, who, FeatureKind::Ability, name)?,
+        Order::Use(name) => cast::check_named(combat, who, FeatureKind::Item, name)?,
+        Order::CastAt(index) => {
+            let known = usize::try_from(index)
+                .ok()
+                .and_then(|index| combat.characters.abilities(who).get(index).copied());
+            cast::check_ability(combat, who, known.ok_or(Obstacle(Refusal::NoAbility, About::Index(index)))?)?
+        }
+    };
+    let target = if target.is_none() && action != MoveId::Attack {
+        Some(cast::aim(combat, who, action)?)
+    } else {
+        target
+    };
+    (combat.state.flow.intent, combat.state.flow.stage) = (Intent { action, target }, Stage::Chosen);
+    Ok(())
+}
+
+#[inline(never)]
+fn end_battle(combat: &mut Combat<impl Mode>) {
+    let flow = &mut combat.state.flow;
+    let unfinished = if flow.fights.contains(&Ending::Timeout) { Ending::Timeout } else { Ending::Undecided };
+    let ending = flow.verdict(&combat.state.roster).unwrap_or(unfinished);
+    (flow.ending, flow.stage) = (Some(ending), Stage::Over);
+    for metric in &combat.program.script.metrics {
+        let value = combat.eval_scenario().fixed(&metric.formula);
+        combat.state.flow.metrics.push(value);
+    }
+    combat.observer.count(|tally| tally.departures(combat.state.roster.all()));
+    narrate::end(combat, ending);
+}

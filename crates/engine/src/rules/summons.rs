@@ -1,0 +1,92 @@
+//! Characters join a battle, and summons leave it again.
+//!
+//! These change the roster. Spawning and despawning needs the whole `World`, so it waits for `Task::Muster`.
+
+use std::num::NonZeroU32;
+
+use skirmish_rules::program::{CharacterId, Id, MAX_CHARACTERS, ProfileId, State};
+
+use super::defeat;
+use crate::character::{Read, Statuses, StoreMut};
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::narrate;
+use crate::observe::Observer;
+use crate::state::{Combatant, Delivery, EventId, Fall, Presence, Summoned, Task};
+
+/// Brings a waiting character into the battle.
+pub(super) fn join(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    by: Option<CharacterId>,
+    quiet: bool,
+    cause: EventId,
+) {
+    if combat.state.roster[who].presence() == Presence::Waiting {
+        combat.state.roster.set_presence(who, Presence::Standing);
+        narrate::arrival(combat, who, by, quiet, cause);
+        // A host may have taken its health while it waited.
+        defeat::check(combat, Fall { who, by: who, cause });
+    }
+}
+
+#[inline(never)]
+pub(super) fn summon(combat: &mut Combat<impl Mode>, delivery: &Delivery, profile: ProfileId) {
+    let (program, roster, Delivery { to: by, quiet, cause, .. }) =
+        (combat.program, &mut combat.state.roster, *delivery);
+    let Some(name) =
+        program.script.profiles[profile].summon.as_ref().filter(|_| roster.all().len() < MAX_CHARACTERS)
+    else {
+        let message = "summons went past the limit of 1,000,000 characters in a battle";
+        return combat.fail(
+            combat.state.flow.step_span(program),
+            message,
+            "summon only `when` `count(allies)` is low",
+        );
+    };
+    let number = NonZeroU32::MIN.saturating_add(name.taken).saturating_add(*roster.summoned_as(name));
+    *roster.summoned_as(name) += 1;
+    let summoned = Summoned { number, by: roster[by].summoned.map_or(by, |summoned| summoned.by) };
+    let who = roster.add(Combatant::new(profile, roster[by].team, name.row, Some(summoned)));
+    combat.state.agenda.tasks.extend([Task::Enter { who, by: Some(by), quiet, cause }, Task::Muster]);
+}
+
+/// Has the summons of a fight that is over leave.
+pub(super) fn end_with_fight(combat: &mut Combat<impl Mode>) {
+    let (script, state) = (&combat.program.script, &mut *combat.state);
+    let cast = script.cast.len();
+    if state.roster.all().len() == cast {
+        return;
+    }
+    // If they leave at the very end, the battle is judged as it stood with them.
+    if state.flow.step as usize == script.steps.len() && !state.flow.pacing.open {
+        state.flow.with_summons = Some(state.roster.decided());
+    }
+    combat.observer.count(|tally| tally.departures(&state.roster.all()[cast..]));
+    for who in combat.state.roster.ids().skip(cast) {
+        if combat.state.roster[who].is(State::Any) {
+            narrate::departure(combat, who);
+        }
+    }
+    dismiss(combat, cast);
+}
+
+/// Drops all but the first `keep` characters. What they have applied stays, to their summoners' credit.
+pub(super) fn dismiss(combat: &mut Combat<impl Mode>, keep: usize) {
+    let roster = &mut combat.state.roster;
+    if roster.all().len() <= keep {
+        return;
+    }
+    let heir = |source: CharacterId| roster[source].summoned.map_or(source, |summoned| summoned.by);
+    for who in roster.ids().take(keep) {
+        if combat.characters.statuses(who).iter().any(|active| active.source.index() >= keep) {
+            combat
+                .characters
+                .get_mut::<Statuses>(who)
+                .into_iter()
+                .for_each(|statuses| statuses.reassign(heir));
+        }
+    }
+    roster.truncate(keep);
+    combat.state.agenda.tasks.push(Task::Muster);
+}

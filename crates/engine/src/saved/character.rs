@@ -1,0 +1,129 @@
+//! A character's components to their saved form, and back.
+
+use bevy_ecs::prelude::*;
+use skirmish_formula::Fixed;
+use skirmish_rules::Scenario;
+use skirmish_rules::program::{FeatureKind, GrantId, Id, MAX_LEVEL, PARAMS, ProfileId};
+
+use super::format::{CharacterState, RestoreError, SaveError, SavedGrant, SavedStatus};
+use super::names::{Checked, Names, need};
+use crate::character::{
+    Abilities, ActiveStatus, Carried, Class, Experience, Health, Inventory, Known, Mana, Pool, Pools, Stats,
+    Statuses,
+};
+use crate::extend::Extensions;
+
+/// The state of a whole character who started as `profile`.
+pub(super) fn save(
+    names: Names<'_>,
+    entity: EntityRef<'_>,
+    profile: ProfileId,
+    extensions: &Extensions,
+) -> Result<CharacterState, SaveError> {
+    let (class, health, mana, pools, stats, experience, abilities, inventory, statuses) =
+        entity.components::<(&Class, &Health, &Mana, &Pools, &Stats, &Experience, &Abilities, &Inventory, &Statuses)>();
+    let rules = &names.program.rules;
+    let pools = rules.pools.iter().zip([&health.0, &mana.0].into_iter().chain(pools.list()));
+    let grown = rules.stats.ids().map(|stat| (rules.stats[stat].to_string(), stats.grown(stat)));
+    let status = |active: &ActiveStatus| SavedStatus {
+        status: rules.label(active.status.into()).to_string(),
+        source: active.source.index(),
+        stacks: active.stacks(),
+        turns: active.turns,
+        counting: active.counting,
+        params: active.locals[PARAMS..].to_vec(),
+    };
+    let own = extensions.components().iter().filter_map(|kind| Some((kind, (kind.copy)(entity)?)));
+    Ok(CharacterState {
+        class: (class.id != names.program.script.profiles[profile].class).then(|| class.name().into()),
+        stats_of: (stats.bases() != profile).then(|| names.save_profile(stats.bases())),
+        level: experience.level(),
+        xp: experience.points(),
+        pools: pools.map(|(rules, pool)| (rules.name.to_string(), (pool.current(), pool.max()))).collect(),
+        grown: grown.filter(|(_, grown)| *grown != Fixed::ZERO).collect(),
+        abilities: abilities
+            .list()
+            .iter()
+            .map(|known| (names.save_grant(known.ability), known.ready_in))
+            .collect(),
+        items: inventory
+            .list()
+            .iter()
+            .map(|carried| (names.save_grant(carried.item), carried.count, carried.equipped))
+            .collect(),
+        statuses: statuses.list().iter().map(status).collect(),
+        components: own
+            .map(|(kind, copy)| Ok((kind.name.clone(), kind.save(&copy)?)))
+            .collect::<Result<_, _>>()?,
+    })
+}
+
+/// Gives a freshly spawned character its saved state. Its stats have yet to be worked out.
+pub(super) fn restore(
+    names: Names<'_>,
+    scenario: &Scenario,
+    mut entity: EntityWorldMut<'_>,
+    state: &CharacterState,
+) -> Checked<()> {
+    let (program, extensions) = (names.program, entity.world().resource::<Extensions>().clone());
+    // A host may have taken one off.
+    extensions.components().iter().for_each(|kind| (kind.remove)(&mut entity));
+    for (name, text) in &state.components {
+        let kind = need(extensions.component_named(name), &format!("component `{name}`"))?;
+        let value = (kind.read)(text)
+            .map_err(|cause| RestoreError::Invalid(format!("the component `{name}`: {cause}")))?;
+        (kind.insert)(&mut entity, &value);
+    }
+    if let Some(class) = &state.class {
+        entity.insert(Class::new(program, need(program.class(class), "class")?));
+    }
+    let own_bases = need(entity.get().map(Stats::bases), "character");
+    let mut stats =
+        Stats::new(scenario, state.stats_of.as_ref().map_or(own_bases, |other| names.profile(other, false))?);
+    for (stat, grown) in &state.grown {
+        stats.grow(need(program.stat(stat), "stat")?, *grown);
+    }
+    let pools = program.rules.pools.iter().map(|rules| {
+        let &(current, max) = state.pools.get(&*rules.name)?;
+        // Before it has entered, a character has no bounds yet.
+        if state.level == 0 { Some(Pool::default()) } else { Pool::restored(current, rules.min, max) }
+    });
+    let mut pools: Vec<Pool> = need(pools.collect(), "pool")?;
+    let level = need(Some(state.level).filter(|level| *level <= MAX_LEVEL), "level")?;
+    let known = |(ability, ready_in): &(SavedGrant, u32)| {
+        Ok(Known { ability: names.grant(FeatureKind::Ability, ability)?, ready_in: *ready_in })
+    };
+    let carried = |(item, count, equipped): &(SavedGrant, u32, bool)| {
+        let count = need(Some(*count).filter(|count| *count > 0), "item")?;
+        Ok(Carried { item: names.grant(FeatureKind::Item, item)?, count, equipped: *equipped })
+    };
+    entity.insert((
+        (
+            Health(pools.remove(0)),
+            Mana(pools.remove(0)),
+            Pools::of(scenario, pools),
+            stats,
+            Experience::new(level, state.xp),
+        ),
+        Abilities::new(scenario, state.abilities.iter().map(known).collect::<Checked<_>>()?),
+        Inventory::new(scenario, state.items.iter().map(carried).collect::<Checked<_>>()?),
+        Statuses::new(
+            scenario,
+            state.statuses.iter().map(|saved| status(names, saved)).collect::<Checked<_>>()?,
+        ),
+    ));
+    Ok(())
+}
+
+fn status(names: Names<'_>, saved: &SavedStatus) -> Checked<ActiveStatus> {
+    let rules = &names.program.rules;
+    let fits = |status: &_| {
+        rules.grants[GrantId::from(*status)].locals.len() - PARAMS == saved.params.len()
+            && saved.params.iter().all(|param| param.abs() <= 1e12)
+            && (1..=rules.features[*status].max_stacks).contains(&saved.stacks)
+    };
+    let status = need(names.program.feature(FeatureKind::Status, &saved.status).filter(fits), "status")?;
+    let active =
+        ActiveStatus::new(status, names.who(saved.source)?, saved.turns, saved.stacks, &saved.params);
+    Ok(ActiveStatus { counting: saved.counting, ..active })
+}

@@ -1,0 +1,16 @@
+//! A battle in mid-fight, as versioned RON.
+//!
+//! It is taken between steps, when nothing is on the agenda, and names things rather than numbering
+//! them. So it does not depend on how this release compiles rules. It also holds its whole scenario,
+//! so that a later change to a file or a built-in ruleset cannot keep it from opening.
+//!
+//! Each file has both directions side by side. The text may have been edited, so every number is checked.
+
+mod battle;
+mod character;
+mod format;
+mod names;
+mod progress;
+
+pub use battle::{restore, save};
+pub use format::{RestoreError, SaveError, SavedBattle};

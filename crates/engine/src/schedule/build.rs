@@ -1,0 +1,93 @@
+//! The one place where systems are put in order.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
+use skirmish_rules::program::Uses;
+
+use super::{fused, phased};
+use crate::clock::{Clock, Maker};
+use crate::extend::{Extensions, SetupError};
+use crate::observe::Defeat;
+use crate::phase::Phase;
+use crate::world::host;
+
+/// The label of the schedule that moves every battle on by one pass.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SkirmishSchedule;
+
+/// Which of the two schedules.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ScheduleKind {
+    /// A system for each phase. It runs any number of battles, keeps logs, and takes a program's own systems.
+    #[default]
+    Phased,
+    /// One system for all phases. It is for a `World` with one battle that keeps no log, and nothing else.
+    Fused,
+}
+
+impl ScheduleKind {
+    /// The faster one that can run what a program has added to the engine.
+    pub fn fastest_for(extensions: &Extensions) -> Self {
+        if extensions.is_empty() { Self::Fused } else { Self::Phased }
+    }
+}
+
+/// How to build a schedule.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Plan<'a> {
+    /// Which one.
+    pub kind: ScheduleKind,
+    /// What the one program that it will run uses. The systems that it cannot need are left out.
+    pub only: Option<&'a Uses>,
+    /// Whether each system is timed.
+    pub timed: bool,
+}
+
+/// A system's place in the whole order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Nth(usize);
+
+/// Prepares `world` for battles and builds their schedule. If it is timed, there is a clock for each
+/// system, in the order in which they run.
+pub fn build_schedule(
+    world: &mut World,
+    extensions: &Extensions,
+    plan: Plan<'_>,
+) -> Result<(Schedule, Vec<Clock>), SetupError> {
+    extensions.check()?;
+    let systems: Vec<(Option<Phase>, Maker)> = match plan.kind {
+        ScheduleKind::Phased => {
+            phased::systems(extensions, plan.only).map(|(phase, system)| (Some(phase), system)).collect()
+        }
+        ScheduleKind::Fused if extensions.is_empty() => {
+            fused::systems(plan.only).map(|system| (None, system)).collect()
+        }
+        ScheduleKind::Fused => {
+            return Err(SetupError::Schedule(
+                "a program's own components and systems need the phased one".into(),
+            ));
+        }
+    };
+    world.insert_resource(extensions.clone());
+    world.init_resource::<Messages<Defeat>>();
+    host::watch_despawns(world);
+    let mut schedule = Schedule::new(SkirmishSchedule);
+    // A host game turns the multi-threaded executor on for everyone, and it only slows a chain down.
+    schedule.set_executor(SingleThreadedExecutor::new());
+    schedule.set_build_settings(ScheduleBuildSettings {
+        ambiguity_detection: LogLevel::Error,
+        ..ScheduleBuildSettings::new()
+    });
+    for pair in Phase::ALL.windows(2) {
+        schedule.configure_sets(pair[1].after(pair[0]));
+    }
+    let clocks: Vec<Clock> = systems.iter().filter(|_| plan.timed).map(|_| Clock::default()).collect();
+    for (index, (phase, make)) in systems.into_iter().enumerate() {
+        let system = make(clocks.get(index).cloned()).in_set(Nth(index + 1)).after(Nth(index));
+        schedule.add_systems(phase.into_iter().fold(system, |system, phase| system.in_set(phase)));
+    }
+    schedule
+        .initialize(world)
+        .map_err(|error| SetupError::Schedule(error.to_string(schedule.graph(), world)))?;
+    Ok((schedule, clocks))
+}

@@ -1,0 +1,68 @@
+//! One system that takes a battle through every step.
+
+use bevy_ecs::prelude::*;
+use skirmish_rules::program::Uses;
+
+use crate::chance::{Chance, Dice};
+use crate::character::{ColumnData, Columns};
+use crate::clock::{Maker, maker};
+use crate::combat::{BattleData, Combat};
+use crate::eval::Mode;
+use crate::observe::{Observer, Tally, Unobserved};
+use crate::rules::{cast, decide, defeat, hit, level, resolve, turn};
+use crate::state::Next;
+use crate::world::muster_summons;
+
+/// A pass ends after this many turns, so that whoever runs a very long battle can stop it.
+const TURNS_A_PASS: u32 = 4096;
+
+pub(super) fn systems(only: Option<&Uses>) -> impl Iterator<Item = Maker> {
+    let summons = only.is_none_or(|uses| uses.summons).then(|| maker(muster_summons));
+    [maker(run_battle)].into_iter().chain(summons)
+}
+
+fn run_battle(mut battles: Query<BattleData>, characters: Query<ColumnData>, tally: Option<ResMut<Tally>>) {
+    let Some(mut battle) = battles.iter_mut().next() else { return };
+    let (program, state, characters) =
+        (battle.rulebook.scenario.program(), &mut *battle.state, Columns::of(characters));
+    *battle.next = match (&mut *battle.dice, tally) {
+        (Dice::Stream(dice), Some(tally)) => run::<(_, _, _)>(
+            Combat { program, state, characters, dice, observer: tally.into_inner() },
+            *battle.next,
+        ),
+        (dice, _) => {
+            run::<(_, _, _)>(Combat { program, state, characters, dice, observer: Unobserved }, *battle.next)
+        }
+    };
+}
+
+/// Steps a battle from `next` on, until it needs something that no step gives it.
+#[inline(never)]
+fn run<M: Mode>(mut combat: Combat<M>, mut next: Next) -> Next {
+    let combat = &mut combat;
+    // Whoever keeps no totals is after the states between passes, as exact odds are. Those end with the turn.
+    let mut turns =
+        if combat.observer.tally().is_some() { TURNS_A_PASS } else { u32::from(next == Next::BeginTurn) };
+    loop {
+        next = match next {
+            Next::BeginTurn if turns == 0 => return next,
+            Next::BeginTurn => {
+                turns -= 1;
+                turn::begin(combat)
+            }
+            Next::Choose | Next::Resolve | Next::Experience if combat.dice.wants_break() => return next,
+            Next::Choose => decide::choose(combat),
+            Next::Cast => cast::cast(combat),
+            Next::Resolve => resolve::resolve(combat),
+            Next::Hit => match hit::mitigate(combat) {
+                Next::Hit => hit::land(combat),
+                failed => failed,
+            },
+            Next::Defeat => defeat::defeat(combat),
+            Next::React => hit::react(combat),
+            Next::Experience => level::advance(combat),
+            Next::EndTurn => turn::end(combat),
+            Next::Muster | Next::Rest | Next::Decision | Next::Done => return next,
+        };
+    }
+}

@@ -1,0 +1,11 @@
+//! Two schedules over the same [steps](crate::rules).
+//!
+//! *Phased* has a system for each phase, and one pass moves every battle of a `World` on by one step of
+//! each. A program's own systems go between them. *Fused* has one system, which borrows one battle's
+//! components once and steps it until it ends or needs a decision.
+
+mod build;
+mod fused;
+mod phased;
+
+pub use build::{Plan, ScheduleKind, SkirmishSchedule, build_schedule};

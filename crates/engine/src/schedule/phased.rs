@@ -1,0 +1,152 @@
+//! A thin system for each phase, which takes the battles that wait for it through that phase's step.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use skirmish_rules::program::Uses;
+
+use crate::chance::Dice;
+use crate::character::{ByEntity, Queries, Store};
+use crate::clock::{Maker, maker};
+use crate::combat::{BattleData, Combat};
+use crate::extend::Extensions;
+use crate::observe::{Defeat, Recording, Tally};
+use crate::phase::Phase;
+use crate::rules::{cast, decide, defeat, hit, level, resolve, turn};
+use crate::state::{BattleState, Next, Pass};
+use crate::world::{Prompt, muster_summons};
+
+/// The engine's systems and a program's own, in order.
+pub(super) fn systems(extensions: &Extensions, only: Option<&Uses>) -> impl Iterator<Item = (Phase, Maker)> {
+    let first = extensions.has_systems().then(|| (Phase::BeginTurn, maker(forget_last_pass)));
+    first.into_iter().chain(Phase::ALL.iter().flat_map(move |&phase| {
+        let own: Vec<Maker> = extensions.systems_in(phase).collect();
+        let follow_up = (!own.is_empty()).then(|| maker(queue_requests));
+        engine_systems(phase, only).into_iter().chain(own).chain(follow_up).map(move |system| (phase, system))
+    }))
+}
+
+fn engine_systems(phase: Phase, only: Option<&Uses>) -> Vec<Maker> {
+    let needs = |needed: fn(&Uses) -> bool| only.is_none_or(needed);
+    match phase {
+        Phase::BeginTurn => vec![maker(begin_turns)],
+        Phase::Choose => vec![maker(choose_actions)],
+        Phase::Cast => vec![maker(cast_actions)],
+        Phase::Resolve => vec![maker(resolve_effects)],
+        Phase::Mitigate if needs(|uses| uses.mitigation) => vec![maker(mitigate_hits)],
+        Phase::Apply => vec![maker(apply_hits)],
+        Phase::Defeat => vec![maker(defeat_the_fallen)],
+        Phase::React if needs(hit::has_reactions) => vec![maker(fire_reactions)],
+        Phase::Experience if needs(|uses| uses.summons) => vec![maker(muster_summons), maker(gain_levels)],
+        Phase::Experience => vec![maker(gain_levels)],
+        Phase::EndTurn => vec![maker(end_turns)],
+        Phase::Outgoing | Phase::Mitigate | Phase::React => Vec::new(),
+    }
+}
+
+/// How this schedule reaches a battle: among any other entities, with whichever dice and log it has.
+type Phased<'a, 'w, 's> = (ByEntity<'a, &'a mut Queries<'w, 's>>, Dice, Recording<'a>);
+
+/// Every battle in the `World`, with its characters.
+#[derive(SystemParam)]
+struct Battles<'w, 's> {
+    battles: Query<'w, 's, BattleData>,
+    characters: Queries<'w, 's>,
+    tally: Option<ResMut<'w, Tally>>,
+}
+
+impl<'w, 's> Battles<'w, 's> {
+    /// Has each battle that waits for `wanted` take a `step`.
+    fn step(
+        &mut self,
+        wanted: Next,
+        mut step: impl for<'a> FnMut(&mut Combat<'a, Phased<'a, 'w, 's>>, Entity) -> Next,
+    ) {
+        for mut battle in self.battles.iter_mut().filter(|battle| *battle.next == wanted) {
+            let combat = &mut Combat {
+                program: battle.rulebook.scenario.program(),
+                state: &mut battle.state,
+                characters: ByEntity { entities: &battle.members.0, queries: &mut self.characters },
+                dice: &mut *battle.dice,
+                observer: Recording { log: battle.log.as_deref_mut(), tally: self.tally.as_deref_mut() },
+            };
+            *battle.next = step(combat, battle.entity);
+        }
+    }
+}
+
+fn begin_turns(mut battles: Battles) {
+    battles.step(Next::BeginTurn, |combat, _| turn::begin(combat));
+}
+
+fn choose_actions(mut battles: Battles, mut prompts: Query<&mut Prompt>) {
+    battles.step(Next::Choose, |combat, battle| match decide::choose(combat) {
+        Next::Decision => {
+            prompts.get_mut(battle).into_iter().for_each(|mut prompt| *prompt = Prompt::of(combat));
+            combat.state.on_to(Next::Decision)
+        }
+        next => next,
+    });
+}
+
+fn cast_actions(mut battles: Battles) {
+    battles.step(Next::Cast, |combat, _| cast::cast(combat));
+}
+
+fn resolve_effects(mut battles: Battles) {
+    battles.step(Next::Resolve, |combat, _| resolve::resolve(combat));
+}
+
+fn mitigate_hits(mut battles: Battles) {
+    battles.step(Next::Hit, |combat, _| hit::mitigate(combat));
+}
+
+fn apply_hits(mut battles: Battles) {
+    battles.step(Next::Hit, |combat, _| hit::land(combat));
+}
+
+fn defeat_the_fallen(mut battles: Battles, mut defeats: MessageWriter<Defeat>) {
+    battles.step(Next::Defeat, |combat, battle| {
+        let entity = |who| combat.characters.entity(who);
+        let message = |fall: crate::state::Fall| {
+            Some(Defeat { battle, character: entity(fall.who)?, by: fall.credited().and_then(entity) })
+        };
+        defeats.write_batch(combat.state.pass.fall.and_then(message));
+        defeat::defeat(combat)
+    });
+}
+
+fn fire_reactions(mut battles: Battles) {
+    battles.step(Next::React, |combat, _| hit::react(combat));
+}
+
+fn gain_levels(mut battles: Battles) {
+    battles.step(Next::Experience, |combat, _| level::advance(combat));
+}
+
+fn end_turns(mut battles: Battles) {
+    battles.step(Next::EndTurn, |combat, _| turn::end(combat));
+}
+
+/// The engine knows by other means what belongs to this pass, so this runs only for a program's own systems.
+fn forget_last_pass(mut battles: Query<&mut BattleState>) {
+    for mut battle in &mut battles {
+        battle.pass = Pass { requests: std::mem::take(&mut battle.pass.requests), ..Pass::default() };
+    }
+}
+
+/// Puts what a phase's systems have asked for on the agenda, so that it happens in the order asked.
+fn queue_requests(mut battles: Query<(&mut Next, &mut BattleState, &mut Prompt)>) {
+    for (mut next, state, mut prompt) in &mut battles {
+        if state.pass.requests.is_empty() && !state.guard.has_failed() {
+            continue;
+        }
+        let state = state.into_inner();
+        state.agenda.tasks.extend(state.pass.requests.drain(..).rev());
+        // A player is asked again once the effects have happened.
+        *prompt = Prompt::default();
+        // A hit in flight lands first.
+        if state.guard.has_failed() || !matches!(*next, Next::Hit | Next::Defeat | Next::React) {
+            *next = state.next();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! What a character means to do, and what can stand in its way.
+
+use serde::{Deserialize, Serialize};
+use skirmish_rules::program::{CharacterId, GrantId, Pick, PoolId, Rules, Selector, Side, State, Word};
+
+/// The target of a basic attack that is given no other.
+static FIRST_ENEMY: Selector = Selector {
+    side: Side::Enemies,
+    state: State::Living,
+    filters: Vec::new(),
+    pick: Pick::First,
+    count: None,
+};
+
+/// What a character can spend a turn on. A player sees it by name, as a [`Move`](crate::Move).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum MoveId {
+    #[default]
+    Attack,
+    Cast(GrantId),
+    Use(GrantId),
+}
+
+impl MoveId {
+    /// The ability or item.
+    #[inline]
+    pub(crate) fn grant(self) -> Option<GrantId> {
+        match self {
+            Self::Attack => None,
+            Self::Cast(grant) | Self::Use(grant) => Some(grant),
+        }
+    }
+
+    /// The locals that its formulas start with.
+    #[inline]
+    pub(crate) fn locals(self, rules: &Rules) -> &[f64] {
+        self.grant().map_or(&[], |grant| &rules.grants[grant].locals)
+    }
+
+    /// Whom it can be aimed at.
+    #[inline]
+    pub(crate) fn targets(self, rules: &Rules) -> &Selector {
+        self.grant().map_or(&FIRST_ENEMY, |grant| &rules.feature(grant).targets)
+    }
+}
+
+/// A move and its target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Intent {
+    pub(crate) action: MoveId,
+    pub(crate) target: Option<CharacterId>,
+}
+
+/// Why an action was not carried out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's message says what it is")]
+pub enum Refusal {
+    #[error("the ability is not known")]
+    NoAbility,
+    #[error("the item is not there")]
+    NoItem,
+    #[error("its cost cannot be paid")]
+    CannotPay,
+    #[error("it is on cooldown")]
+    OnCooldown,
+    #[error("what it requires does not hold")]
+    NotAllowed,
+    #[error("it has no target")]
+    NoTarget,
+    #[error("a status keeps the character from acting")]
+    CannotAct,
+    #[error("the character is defeated")]
+    IsDefeated,
+    #[error("the target is defeated")]
+    TargetDefeated,
+}
+
+/// A refusal, and what it concerns.
+#[derive(Clone, Copy)]
+pub(crate) struct Obstacle(pub(crate) Refusal, pub(crate) About);
+
+#[derive(Clone, Copy)]
+pub(crate) enum About {
+    Nothing,
+    Grant(GrantId),
+    /// An ability or item, and the pool that cannot pay for it.
+    Cost(GrantId, PoolId),
+    Name(Word),
+    /// A place among a character's abilities.
+    Index(i64),
+    Character(CharacterId),
+}

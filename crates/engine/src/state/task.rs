@@ -1,0 +1,282 @@
+//! The things that can wait on a battle's agenda.
+
+use serde::{Deserialize, Serialize};
+use skirmish_formula::Fixed;
+use skirmish_rules::program::{
+    Address, CharacterId, FeatureId, GrantId, Moment, Party, PoolId, TriggerId, Word,
+};
+
+/// The id of an event, or 0 for none.
+pub(crate) type EventId = u64;
+
+/// The three characters that a rule is about, by [`Party`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Parties {
+    pub(crate) owner: CharacterId,
+    pub(crate) target: CharacterId,
+    pub(crate) source: CharacterId,
+}
+
+impl Parties {
+    #[inline]
+    pub(crate) fn only(who: CharacterId) -> Self {
+        Self { owner: who, target: who, source: who }
+    }
+
+    /// `owner` acts on `target`.
+    #[inline]
+    pub(crate) fn acting(owner: CharacterId, target: CharacterId) -> Self {
+        Self { owner, target, source: owner }
+    }
+
+    /// `owner` is acted on by `source`.
+    #[inline]
+    pub(crate) fn affected(owner: CharacterId, source: CharacterId) -> Self {
+        Self { owner, target: owner, source }
+    }
+
+    /// `owner` answers what `other` has done.
+    #[inline]
+    pub(crate) fn answering(owner: CharacterId, other: CharacterId) -> Self {
+        Self { owner, target: other, source: other }
+    }
+
+    /// In the order of [`Party`].
+    #[inline]
+    pub(crate) fn to_array(self) -> [CharacterId; 3] {
+        [self.owner, self.target, self.source]
+    }
+
+    #[inline]
+    pub(crate) fn get(self, party: Party) -> CharacterId {
+        self.to_array()[party as usize]
+    }
+}
+
+/// What an effect is part of, for the log and for breakdowns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Origin {
+    #[default]
+    Attack,
+    /// A trigger of the ruleset or of a class.
+    Trigger,
+    /// An action of the scenario.
+    Script,
+    /// A program's own system.
+    Code,
+    Feature(GrantId),
+}
+
+impl Origin {
+    #[inline]
+    pub(crate) fn grant(self) -> Option<GrantId> {
+        if let Self::Feature(grant) = self { Some(grant) } else { None }
+    }
+}
+
+/// What `kind` and `using` ask about.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Occasion {
+    pub(crate) kind: Option<Word>,
+    pub(crate) using: Option<GrantId>,
+}
+
+/// A moment, with what its triggers are told.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Cue {
+    pub(crate) on: Moment,
+    pub(crate) parties: Parties,
+    pub(crate) occasion: Occasion,
+    pub(crate) amount: Fixed,
+    pub(crate) dealt: Fixed,
+    /// The place on the agenda of the hit that they can change.
+    pub(crate) intercepts: Option<u32>,
+    pub(crate) cause: EventId,
+}
+
+impl Cue {
+    #[inline]
+    pub(crate) fn new(on: Moment, parties: Parties, cause: EventId) -> Self {
+        let occasion = Occasion::default();
+        Self { on, parties, occasion, amount: Fixed::ZERO, dealt: Fixed::ZERO, intercepts: None, cause }
+    }
+
+    #[inline]
+    pub(crate) fn using(self, using: Option<GrantId>) -> Self {
+        Self { occasion: Occasion { kind: None, using }, ..self }
+    }
+}
+
+/// A list of effects that is being run, or is waiting to start.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Frame {
+    pub(crate) address: Address,
+    /// Where its parts of the agenda's `locals` and `picked` start.
+    pub(crate) locals: u32,
+    pub(crate) picked: u32,
+    pub(crate) parties: Parties,
+    pub(crate) origin: Origin,
+    pub(crate) occasion: Occasion,
+    pub(crate) trigger: Option<TriggerId>,
+    /// The place on the agenda of the hit that it can change.
+    pub(crate) intercepts: Option<u32>,
+    /// Whether it is a trigger that has yet to check that it fires.
+    pub(crate) pending: bool,
+    pub(crate) finished: bool,
+    /// Whether the target, and the owner, were already defeated when they were chosen. Effects that need the
+    /// living reach only such defeated characters, not those who have fallen since.
+    pub(crate) target_was_down: bool,
+    pub(crate) owner_was_down: bool,
+    /// Whether it is a trigger of a status.
+    pub(crate) of_status: bool,
+    pub(crate) cause: EventId,
+}
+
+/// One effect on its way to one character: who gets the credit, and what it is part of.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Delivery {
+    pub(crate) to: CharacterId,
+    pub(crate) by: CharacterId,
+    pub(crate) origin: Origin,
+    /// Where the locals of its list start.
+    pub(crate) locals: Option<u32>,
+    /// Whether it is meant to reach `to` even if that one is defeated.
+    pub(crate) on_purpose: bool,
+    pub(crate) quiet: bool,
+    pub(crate) cause: EventId,
+}
+
+impl Delivery {
+    /// What a list of effects does to one of its parties.
+    #[inline(always)]
+    pub(crate) fn of(frame: &Frame, party: Party, quiet: bool) -> Self {
+        let Frame { parties: Parties { owner, target, source }, origin, cause, .. } = *frame;
+        let to = frame.parties.get(party);
+        // What a status does to its bearer is the doing of whoever applied it.
+        let by = if frame.of_status && to == owner { source } else { owner };
+        let on_purpose = (frame.target_was_down && to == target) || (frame.owner_was_down && to == owner);
+        Self { to, by, origin, locals: Some(frame.locals), on_purpose, quiet, cause }
+    }
+}
+
+/// A hit on its way.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct PendingHit {
+    pub(crate) delivery: Delivery,
+    pub(crate) amount: Fixed,
+    pub(crate) kind: Option<Word>,
+    pub(crate) mitigated: bool,
+    /// Whether it adds to its list's `dealt`, rather than replacing that.
+    pub(crate) one_of_several: bool,
+    /// The health really lost, once it has landed.
+    pub(crate) dealt: Option<Fixed>,
+}
+
+impl PendingHit {
+    #[inline]
+    pub(crate) fn new(delivery: Delivery, amount: Fixed, kind: Option<Word>) -> Self {
+        Self {
+            delivery,
+            amount: amount.max(Fixed::ZERO),
+            kind,
+            mitigated: true,
+            one_of_several: false,
+            dealt: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn occasion(&self) -> Occasion {
+        Occasion { kind: self.kind, using: self.delivery.origin.grant() }
+    }
+}
+
+/// A character whose health has reached 0.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Fall {
+    pub(crate) who: CharacterId,
+    /// Who struck it down; the same one if nobody did.
+    pub(crate) by: CharacterId,
+    pub(crate) cause: EventId,
+}
+
+impl Fall {
+    /// Who gets the credit, if anybody does.
+    pub(crate) fn credited(self) -> Option<CharacterId> {
+        Some(self.by).filter(|by| *by != self.who)
+    }
+}
+
+/// An effect that a program's own system has asked for.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum Request {
+    Damage { amount: Fixed, kind: Option<Word> },
+    Change { pool: PoolId, amount: Fixed },
+    Revive { health: Fixed },
+    Apply { status: FeatureId, turns: Option<u32> },
+    Remove { status: Word },
+    Perform { ability: Option<FeatureId> },
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[repr(u8)]
+pub(crate) enum Task {
+    Run(Frame),
+    /// A hit that waits for the triggers that intercept it.
+    Hit(PendingHit),
+    Fall(Fall),
+    /// Fires the triggers of a moment.
+    Raise(Cue),
+    /// Does so for each who stands, from the id `next` up to `end`. Any after that were summoned on the way.
+    RaiseForAll {
+        on: Moment,
+        next: u32,
+        end: u32,
+        cause: EventId,
+    },
+    /// Runs the queue's current action for each member of its team, likewise.
+    DoForTeam {
+        next: u32,
+        end: u32,
+    },
+    /// Ends those of a character's statuses that have no turns left.
+    Expire(CharacterId),
+    Requested {
+        request: Request,
+        parties: Parties,
+        cause: EventId,
+    },
+    /// Experience, whose working may have been `shelved` in the log.
+    Gain {
+        who: CharacterId,
+        xp: Fixed,
+        quiet: bool,
+        shelved: bool,
+        cause: EventId,
+    },
+    CheckLevel {
+        who: CharacterId,
+        cause: EventId,
+    },
+    LevelUp {
+        who: CharacterId,
+        cause: EventId,
+    },
+    /// Brings a new character to its level and fills its pools; one that was summoned `by` another then joins.
+    Enter {
+        who: CharacterId,
+        by: Option<CharacterId>,
+        quiet: bool,
+        cause: EventId,
+    },
+    /// Draws the consequences from components that a host or a saved battle has set.
+    Review(CharacterId),
+    /// Sends away all but the first `keep` characters.
+    Dismiss {
+        keep: u32,
+    },
+    /// Adds the characters that the scenario has gained.
+    Enlist,
+    /// Waits for the entities to match the roster.
+    Muster,
+}

@@ -1,0 +1,182 @@
+//! Starts and drives battles.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+use skirmish_rules::program::{CharacterId, Id};
+use skirmish_rules::{Action, Diagnostic, LoadError, Program, Scenario};
+
+use super::prompt::{Choice, Prompt};
+use super::spawn::{despawn_beyond, muster};
+use crate::chance::Dice;
+use crate::observe::{Event, Log, Outcome};
+use crate::state::{BattleState, Members, Next, Pacing, Rulebook, Stage, Task};
+
+/// How a battle is started.
+#[derive(Clone, Debug, Default)]
+pub struct Start {
+    /// The seed.
+    pub seed: u64,
+    /// Which of that seed's battles it is.
+    pub number: u64,
+    /// Whether it produces events.
+    pub record: bool,
+    /// Whether it rests after each turn and each queued action.
+    pub stepwise: bool,
+    /// Whether it rests at the end of its queue, ready for [`append`], rather than ending.
+    pub open: bool,
+    /// The characters whose actions a player chooses.
+    pub players: Vec<CharacterId>,
+}
+
+/// Where a battle stands between steps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// It is ready for its next step.
+    Running,
+    /// It waits for a player's choice.
+    Waiting,
+    /// It is over.
+    Over(Outcome),
+}
+
+/// Why a choice was not accepted. The battle is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ChoiceError {
+    /// No player is being asked.
+    #[error("the battle is not waiting for a choice")]
+    NotWaiting,
+    /// The character lacks the ability or item, or cannot use it now.
+    #[error("that move is not available; the prompt lists those that are")]
+    UnavailableMove,
+    /// The move is available, but not on that target.
+    #[error("that is not a legal target for this move; the prompt lists those that are")]
+    IllegalTarget,
+}
+
+/// Makes `battle` a battle of `scenario`, and spawns its characters.
+pub fn start(world: &mut World, battle: Entity, scenario: &Scenario, start: &Start) {
+    let (program, mut state) = (scenario.program(), BattleState::default());
+    state.flow.pacing = Pacing { stepwise: start.stepwise, open: start.open, resting: false };
+    state.roster.enlist(program);
+    start.players.iter().for_each(|player| state.roster.set_controlled(*player, true));
+    // The entity may have been a battle before.
+    despawn_beyond(world, battle, 0);
+    let (rulebook, mut entity) =
+        (Rulebook { scenario: scenario.clone(), names: scenario.clone() }, world.entity_mut(battle));
+    entity.insert((
+        rulebook,
+        state,
+        Members::default(),
+        Dice::new(start.seed, start.number),
+        Next::BeginTurn,
+        Prompt::default(),
+    ));
+    if start.record {
+        entity.insert(Log { explaining: program.explains(), ..Log::default() });
+    }
+    muster(world, battle);
+}
+
+/// Changes a battle from outside the schedule.
+pub(crate) fn steer(world: &mut DeferredWorld, battle: Entity, change: impl FnOnce(&mut BattleState)) {
+    let Some(mut state) = world.get_mut::<BattleState>(battle) else { return };
+    change(&mut state);
+    let next = state.next();
+    world.get_mut::<Next>(battle).into_iter().for_each(|mut slot| *slot = next);
+    if let Some(mut prompt) = world.get_mut::<Prompt>(battle).filter(|prompt| prompt.who().is_some()) {
+        *prompt = Prompt::default();
+    }
+}
+
+/// The same, for a change that must not move it on. A player who was being asked is asked afresh.
+pub(super) fn interrupt(world: &mut DeferredWorld, battle: Entity, change: impl FnOnce(&mut BattleState)) {
+    steer(world, battle, |state| {
+        state.flow.pacing.resting |= state.flow.stage == Stage::Chosen;
+        change(state);
+    });
+}
+
+/// Whether a battle has finished a step, and waits to be resumed.
+pub fn is_resting(world: &World, battle: Entity) -> bool {
+    world.get(battle) == Some(&Next::Rest)
+}
+
+/// Lets a resting battle go on with the next pass.
+pub fn resume(world: &mut World, battle: Entity) {
+    if is_resting(world, battle) {
+        steer(&mut world.into(), battle, |state| state.flow.pacing.resting = false);
+    }
+}
+
+/// Whether another pass would move a battle on.
+pub fn is_active(world: &World, battle: Entity) -> bool {
+    world.get::<Next>(battle).is_some_and(|next| next.is_active())
+}
+
+/// Where a battle stands, or the error that has stopped it.
+pub fn status(world: &World, battle: Entity) -> Result<Status, Box<Diagnostic>> {
+    let parts = world
+        .get_entity(battle)
+        .ok()
+        .and_then(|entity| entity.get_components::<(&Next, &BattleState, &Rulebook)>().ok());
+    let Some((next, BattleState { flow, guard, .. }, rulebook)) = parts else {
+        return Ok(Status::Over(Outcome::Undecided));
+    };
+    match (&guard.fault, flow.ending) {
+        (Some(fault), _) => Err(fault.clone()),
+        (_, Some(ending)) => Ok(Status::Over(ending.outcome(rulebook.scenario.program()))),
+        _ if *next == Next::Decision => Ok(Status::Waiting),
+        _ => Ok(Status::Running),
+    }
+}
+
+/// Takes the events that nobody has read yet, each with the entity of the character that it is about. In the
+/// middle of a step the last stays, since it may still gain working.
+pub fn take_events(world: &mut World, battle: Entity) -> Vec<(Option<Entity>, Event)> {
+    let stays = usize::from(is_active(world, battle));
+    let Some(mut log) = world.get_mut::<Log>(battle) else { return Vec::new() };
+    let count = log.events.len().saturating_sub(if log.explaining { stays } else { 0 });
+    log.events.drain(..count).collect()
+}
+
+/// The id and the entity of the character with this name.
+pub fn character(world: &World, battle: Entity, name: &str) -> Option<(CharacterId, Entity)> {
+    let who = world
+        .get::<BattleState>(battle)?
+        .roster
+        .find(world.get::<Rulebook>(battle)?.scenario.program(), name)?;
+    Some((who, (*world.get::<Members>(battle)?.0.get(who.index())?)?))
+}
+
+/// Answers a battle's [`Prompt`].
+pub fn submit(world: &mut World, battle: Entity, choice: &Choice) -> Result<(), ChoiceError> {
+    let prompt =
+        world.get::<Prompt>(battle).filter(|prompt| prompt.who().is_some()).ok_or(ChoiceError::NotWaiting)?;
+    let Some(index) = prompt.choices().iter().position(|legal| legal == choice) else {
+        let available = prompt.choices().iter().any(|legal| legal.action == choice.action);
+        return Err(if available { ChoiceError::IllegalTarget } else { ChoiceError::UnavailableMove });
+    };
+    let intent = prompt.intents[index];
+    steer(&mut world.into(), battle, |state| state.flow.decide(intent));
+    Ok(())
+}
+
+/// Adds an action to the queue of an open battle. Characters that it spawns send any summons away.
+///
+/// The battle's scenario is changed in place if nothing else holds it, so this takes constant time.
+pub fn append(world: &mut World, battle: Entity, action: &Action) -> Result<(), LoadError> {
+    let Some(mut rulebook) = world.get_mut::<Rulebook>(battle) else { return Ok(()) };
+    let known = rulebook.scenario.program().script.cast.len();
+    Program::append(&mut rulebook.scenario, action)?;
+    let arrivals = (known..rulebook.scenario.program().script.cast.len()).map(CharacterId::new);
+    steer(&mut world.into(), battle, |state| {
+        state.flow.pacing.resting = false;
+        let make_room =
+            [Task::Enlist, Task::Dismiss { keep: known as u32 }].into_iter().take(2 * arrivals.len());
+        let enter = arrivals.rev().map(|who| Task::Enter { who, by: None, quiet: true, cause: 0 });
+        state.agenda.tasks.extend(enter.chain(make_room));
+    });
+    Ok(())
+}

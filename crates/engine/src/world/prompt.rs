@@ -1,0 +1,84 @@
+//! The choices that a player's character is offered, by name.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::rules::decide;
+use crate::state::{Intent, MoveId};
+
+/// What a character can spend its turn on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Move {
+    /// Its basic attack.
+    Attack,
+    /// The ability with this name.
+    Cast(Arc<str>),
+    /// The item with this name.
+    Use(Arc<str>),
+}
+
+/// A move and its target.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The move.
+    pub action: Move,
+    /// The name of its target, or `None` for a move that covers an area.
+    pub target: Option<Arc<str>>,
+}
+
+impl Choice {
+    /// The basic attack on `target`.
+    pub fn attack(target: &str) -> Self {
+        Self { action: Move::Attack, target: Some(target.into()) }
+    }
+
+    /// An ability, on a target unless it covers an area.
+    pub fn cast(ability: &str, target: Option<&str>) -> Self {
+        Self { action: Move::Cast(ability.into()), target: target.map(Into::into) }
+    }
+
+    /// An item, on a target unless it covers an area.
+    pub fn use_item(item: &str, target: Option<&str>) -> Self {
+        Self { action: Move::Use(item.into()), target: target.map(Into::into) }
+    }
+}
+
+/// On a battle's handle: the choices that it is waiting for a player to make one of.
+#[derive(Component, Clone, Debug, Default)]
+pub struct Prompt {
+    who: Option<Arc<str>>,
+    choices: Vec<Choice>,
+    pub(crate) intents: Vec<Intent>,
+}
+
+impl Prompt {
+    /// The name of the character who must choose, or `None` while nobody must.
+    pub fn who(&self) -> Option<&str> {
+        self.who.as_deref()
+    }
+
+    /// Every legal choice: attacks, then abilities, then items. It is empty only while nobody must choose.
+    pub fn choices(&self) -> &[Choice] {
+        &self.choices
+    }
+
+    /// The decision that a battle has stopped at.
+    pub(crate) fn of(combat: &mut Combat<impl Mode>) -> Self {
+        let (rules, who) = (&combat.program.rules, decide::decider(combat));
+        let intents = decide::legal_moves(combat, who);
+        let named = |&Intent { action, target }: &Intent| Choice {
+            action: match action {
+                MoveId::Attack => Move::Attack,
+                MoveId::Cast(ability) => Move::Cast(rules.label(ability).clone()),
+                MoveId::Use(item) => Move::Use(rules.label(item).clone()),
+            },
+            target: target.filter(|_| !action.targets(rules).is_area()).map(|target| combat.name(target)),
+        };
+        Self { who: Some(combat.name(who)), choices: intents.iter().map(named).collect(), intents }
+    }
+}

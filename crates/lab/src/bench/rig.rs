@@ -1,0 +1,93 @@
+//! Runs the same battles again and again, and times them.
+
+use std::time::{Duration, Instant};
+
+use skirmish_rules::Scenario;
+
+use super::result::Speed;
+use crate::sim::Counts;
+use crate::workers::Workers;
+use crate::{Lab, LabError, Sample, SimOptions};
+
+const IDLE_PASSES: u32 = 2_000;
+
+/// Workers that run the same battles again and again.
+pub(super) struct Rig<'a> {
+    pub(super) workers: Workers<'a, Counts>,
+    scenario: &'a Scenario,
+}
+
+impl<'a> Rig<'a> {
+    pub(super) fn new(
+        lab: &Lab<'a>,
+        scenario: &'a Scenario,
+        seed: u64,
+        timed: bool,
+    ) -> Result<Self, LabError> {
+        Ok(Self { workers: Workers::new(lab, scenario, seed, timed)?, scenario })
+    }
+
+    pub(super) fn run(&mut self, battles: u64) -> Result<(Duration, Sample), LabError> {
+        let start = Instant::now();
+        self.workers.run(0..battles)?;
+        let (time, mut sample) = (start.elapsed(), Sample::empty(self.scenario, &SimOptions::default()));
+        sample.absorb(&mut self.workers, self.scenario);
+        Ok((time, sample))
+    }
+
+    /// How many battles take about `time`. This warms it up, too.
+    pub(super) fn calibrate(&mut self, time: Duration) -> Result<u64, LabError> {
+        let mut battles = 1;
+        loop {
+            let taken = self.run(battles)?.0;
+            if taken > time / 4 && (battles >= 16 || taken > 4 * time) {
+                return Ok(
+                    ((battles as f64 * time.as_secs_f64() / taken.as_secs_f64()) as u64).max(battles.min(16))
+                );
+            }
+            battles *= 4;
+        }
+    }
+
+    /// The nanoseconds of a pass with nothing to do.
+    pub(super) fn idle_pass(&mut self) -> f64 {
+        let start = Instant::now();
+        (0..IDLE_PASSES).for_each(|_| self.workers.all[0].arena.pass());
+        start.elapsed().as_nanos() as f64 / f64::from(IDLE_PASSES)
+    }
+}
+
+/// The speed and the result of each rig. After a warm-up they take turns, so that other load falls on all alike.
+pub(super) fn speeds(
+    rigs: &mut [Rig<'_>],
+    battles: u64,
+    repeats: usize,
+) -> Result<Vec<(Speed, Sample)>, LabError> {
+    let mut runs = rigs
+        .iter_mut()
+        .map(|rig| Ok((Vec::new(), rig.run(battles)?.1)))
+        .collect::<Result<Vec<_>, LabError>>()?;
+    for _ in 0..repeats.max(1) {
+        for (rig, (times, _)) in rigs.iter_mut().zip(&mut runs) {
+            times.push(rig.run(battles)?.0.as_secs_f64());
+        }
+    }
+    let speed = |(times, sample): (Vec<f64>, Sample)| {
+        let ((seconds, range), actions) = (median_and_range(times), sample.totals.actions.max(1) as f64);
+        let speed = Speed {
+            ns_per_action: seconds * 1e9 / actions,
+            range_ns: range.map(|seconds| seconds * 1e9 / actions),
+            actions_per_second: actions / seconds,
+            battles_per_second: battles as f64 / seconds,
+        };
+        (speed, sample)
+    };
+    Ok(runs.into_iter().map(speed).collect())
+}
+
+/// Of at least one value.
+pub(super) fn median_and_range(mut values: Vec<f64>) -> (f64, [f64; 2]) {
+    values.sort_by(f64::total_cmp);
+    let last = values.len() - 1;
+    (values[last / 2].midpoint(values[last.div_ceil(2)]), [values[0], values[last]])
+}
