@@ -54,7 +54,8 @@ pub type FeatureSheet = IndexMap<String, String>;
 pub fn catalogue(extensions: &Extensions, rules: &Scenario, levels: &[u32]) -> Result<Catalogue, LabError> {
     let program = rules.program();
     let mut classes = IndexMap::new();
-    let sheets = |seed| class_stats(extensions, rules, levels, seed);
+    let parade = parade(rules, levels)?;
+    let sheets = |seed| shown_stats(extensions, &parade, seed);
     let (stats, others) = (sheets(0)?, [sheets(1)?, sheets(2)?, sheets(3)?]);
     let sampled_growth = others.iter().any(|other| *other != stats);
     for (class, stats) in program.rules.classes.ids().zip(stats.chunks(levels.len().max(1))) {
@@ -83,13 +84,8 @@ pub fn catalogue(extensions: &Extensions, rules: &Scenario, levels: &[u32]) -> R
     })
 }
 
-/// The stats of each class at each level.
-fn class_stats(
-    extensions: &Extensions,
-    rules: &Scenario,
-    levels: &[u32],
-    seed: u64,
-) -> Result<Vec<IndexMap<String, f64>>, LabError> {
+/// A scenario that shows each class at each level.
+fn parade(rules: &Scenario, levels: &[u32]) -> Result<Scenario, LabError> {
     let program = rules.program();
     let (mut characters, mut actions) = (Vec::new(), Vec::new());
     for class in program.rules.classes.ids().map(|class| program.class_name(class)) {
@@ -99,9 +95,13 @@ fn class_stats(
             actions.push(Action::new("Show").text("who", &name));
         }
     }
+    Ok(program.recast(&characters, &actions)?)
+}
+
+fn shown_stats(extensions: &Extensions, parade: &Scenario, seed: u64) -> Result<Vec<IndexMap<String, f64>>, LabError> {
     let mut stats = Vec::new();
     let _: Result<(), Infallible> =
-        replay(extensions, &program.recast(&characters, &actions)?, seed, 0, |event| {
+        replay(extensions, parade, seed, 0, |event| {
             if let EventKind::Show { stats: shown, .. } = event.kind {
                 stats.push(shown.into_iter().map(|(name, value)| (name.to_string(), value)).collect());
             }

@@ -33,6 +33,7 @@ fn every_way_of_saving_gives_the_same_cells() {
         " name , speed ,tags\n Rat,\u{a0}+1.5 ,\" a,b \"\nBär,-1.125\n",
         ",,,,\n,name,,speed,tags\n\n,Rat,,1.5,\"a,b\"\n,,,,\n,Bär,,-1.125,\n  \n\n",
         &format!("Bestiary\n{clean}"),
+        &format!("```csv\n{clean}```\n"),
         &format!("\"Bestiary, second draft\",,\n,,\n{clean}"),
         &format!("Bestiary\nSaved:,Monday\n\n{clean}"),
         "Bestiary, second draft\nname;speed;tags\nRat;1,5;a,b\nBär;-1,125;\n",

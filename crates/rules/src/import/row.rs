@@ -1,12 +1,12 @@
 //! Rows to records.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cell;
 use super::columns::{Columns, Target};
 use super::vocabulary::Vocabulary;
 use crate::diagnostic::Problem;
-use crate::sheet::{Cell, Sheet};
+use crate::sheet::{Cell, Sheet, folded};
 use crate::tree::{self, Node, Pair, Shape, Value};
 
 /// Far more than are shown.
@@ -57,6 +57,7 @@ pub(super) fn records(
         }
         vocabulary.note(columns.section, row.name.text(), &row.record);
     }
+    problems.extend(second_spellings(&rows).take(MAX_PROBLEMS));
     if !problems.is_empty() {
         return Err(problems);
     }
@@ -64,6 +65,25 @@ pub(super) fn records(
         .into_iter()
         .map(|row| (Node::new(row.name.span, Value::Text(row.name.text().into())), row.record))
         .collect())
+}
+
+/// Nothing declares a slot, a tag or a kind, so `Weapon` under a column of `weapon` would be a second slot.
+fn second_spellings(rows: &[Row<'_>]) -> impl Iterator<Item = Problem> {
+    let mut first_spellings = FxHashMap::default();
+    let words = rows.iter().flat_map(|row| {
+        ["slot", "tags", "kind"].into_iter().flat_map(|field| {
+            let words = row.record.get(field).map_or(&[][..], |value| match &value.value {
+                Value::List(words) => words,
+                _ => std::slice::from_ref(value),
+            });
+            words.iter().filter(|word| !word.is_none()).filter_map(move |word| Some((field, word.text()?, word.span)))
+        })
+    });
+    words.filter_map(move |(field, word, span)| {
+        let first = *first_spellings.entry((field, folded(word.trim_end_matches('.')))).or_insert(word);
+        let message = || format!("`{word}` is spelt `{first}` further up, and they would not be the same");
+        (first != word).then(|| Problem::error(span, message(), "spell them alike"))
+    })
 }
 
 struct Row<'a> {

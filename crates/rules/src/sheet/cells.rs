@@ -95,6 +95,8 @@ pub(super) fn split(text: &str, whole: Span) -> Result<(Vec<Line>, u8), Problem>
         filled += cells.len();
         match cells.first() {
             None => after_gap = true,
+            // The fence of a sheet that was copied from a page in Markdown.
+            Some(first) if cells.len() == 1 && first.text.starts_with("```") => {}
             // The header is a line too.
             Some(first) if lines.len() > MAX_ROWS => {
                 let message = "this sheet is past the limit of 200,000 rows";
