@@ -89,8 +89,9 @@ pub enum Node<V> {
 }
 
 impl Comparison {
+    /// Whether `a` compares so with `b`, allowing for rounding.
     #[inline(always)]
-    pub(crate) fn holds(self, a: f64, b: f64) -> bool {
+    pub fn holds(self, a: f64, b: f64) -> bool {
         let (gap, tolerance) = (a - b, number::tolerance(b));
         let order = u8::from(gap >= -tolerance) + u8::from(gap > tolerance);
         (self as u8 >> order) & 1 == 1

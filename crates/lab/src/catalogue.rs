@@ -98,14 +98,17 @@ fn parade(rules: &Scenario, levels: &[u32]) -> Result<Scenario, LabError> {
     Ok(program.recast(&characters, &actions)?)
 }
 
-fn shown_stats(extensions: &Extensions, parade: &Scenario, seed: u64) -> Result<Vec<IndexMap<String, f64>>, LabError> {
+fn shown_stats(
+    extensions: &Extensions,
+    parade: &Scenario,
+    seed: u64,
+) -> Result<Vec<IndexMap<String, f64>>, LabError> {
     let mut stats = Vec::new();
-    let _: Result<(), Infallible> =
-        replay(extensions, parade, seed, 0, |event| {
-            if let EventKind::Show { stats: shown, .. } = event.kind {
-                stats.push(shown.into_iter().map(|(name, value)| (name.to_string(), value)).collect());
-            }
-            Ok(())
-        })?;
+    let _: Result<(), Infallible> = replay(extensions, parade, seed, 0, |event| {
+        if let EventKind::Show { stats: shown, .. } = event.kind {
+            stats.push(shown.into_iter().map(|(name, value)| (name.to_string(), value)).collect());
+        }
+        Ok(())
+    })?;
     Ok(stats)
 }

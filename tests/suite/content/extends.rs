@@ -135,6 +135,8 @@ fn a_scenarios_constants_set_levels_and_counts() {
     let odds = |setting| folder.skirmish(&["odds", "battle.ron", "--format", "json", "--set", setting]);
     assert_eq!(odds("seed=1").json()["metrics"]["health"]["mean"], f64::from(2 * (40 + 5)));
     assert_eq!(odds("constants.L=7").json()["metrics"]["health"]["mean"], f64::from(3 * (70 + 8)));
+    let crowd = skirmish::Engine::new().parse(battle).unwrap().program().crowded(10).unwrap();
+    assert_eq!(crowd.program().script.cast.len(), 2 * 10);
     odds("constants.L=1").refused(&["`count` cannot be 0", "battle.ron:4:"]);
     odds("constants.extra=0.5").refused(&["`level` cannot be 4.5", "`floor`"]);
     odds("constants.extra=-9").refused(&["`level` cannot be -5"]);

@@ -3,6 +3,7 @@
 mod extends;
 mod import;
 mod sheets;
+mod tables;
 mod templates;
 
 use crate::support::Folder;

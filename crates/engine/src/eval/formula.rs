@@ -259,6 +259,10 @@ impl<A: Access> Env<Variable> for Eval<'_, A> {
             Variable::Allied(a, b) => (roster[self.who(*a)].team == roster[self.who(*b)].team).into(),
             Variable::Sum(group, each) => self.sum(*group, each, locals),
             Variable::Kind(word) => (self.occasion.kind == Some(*word)).into(),
+            Variable::HasKind(who) => {
+                self.occasion.kind.is_some_and(|kind| self.has(self.who(*who), kind)).into()
+            }
+            Variable::Lookup(lookup) => self.lookup(lookup, locals),
             Variable::Using(word) => {
                 self.occasion.using.is_some_and(|grant| program.rules.answers_to(grant, *word)).into()
             }

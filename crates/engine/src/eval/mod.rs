@@ -2,6 +2,7 @@
 
 mod explain;
 mod formula;
+mod lookup;
 mod mode;
 mod select;
 mod stats;

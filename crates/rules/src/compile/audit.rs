@@ -13,7 +13,7 @@ use crate::spec::Section;
 use crate::{FileKind, Span};
 
 /// The known name that `name` is a slip for. `tier2` is none for `tier1`.
-fn misspelt<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(super) fn misspelt<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.chars().filter(|c| !c.is_ascii_digit())
     }
@@ -52,7 +52,7 @@ impl Compiler<'_> {
     /// If a ruleset asks, only its `own_words` can show a slip: who fights must not stop it from loading.
     fn audit_word(&mut self, word: Word, question: Question, span: Span, own_words: Option<&[Meanings]>) {
         let (noun, fits): (_, fn(&Meanings) -> bool) = match question {
-            Question::Anything => {
+            Question::Anything | Question::OwnKind => {
                 ("name or tag", |word| word.class || word.ability || word.item || word.status)
             }
             Question::Feature => {
@@ -70,6 +70,14 @@ impl Compiler<'_> {
         }
         let fitting = |words| <[Meanings]>::iter(words).filter(|word| fits(word)).map(|word| &*word.text);
         let text = &words[word].text;
+        // Most kinds are nobody's tag, so only a near miss is worth a word.
+        if let Question::OwnKind = question {
+            if let Some(meant) = misspelt(text, fitting(words)) {
+                let help = format!("spell it `{meant}`, or declare it with `tags: [{text:?}]`");
+                self.warn(span, format!("nothing has the tag `{text}`, which is this ability's kind"), &help);
+            }
+            return;
+        }
         let declare = format!("declare it in the ruleset, with `tags: [{text:?}]`");
         // A ruleset may be ready for a tag or a kind that nothing has yet. A near miss is a slip.
         let built_in = self.program.draft.sources.get(span).origin == Origin::BuiltIn;
@@ -206,7 +214,7 @@ impl Compiler<'_> {
     }
 
     /// Whether so many warnings are known that looking for the nearest name is no longer worth its time.
-    fn has_many_warnings(&self) -> bool {
+    pub(super) fn has_many_warnings(&self) -> bool {
         self.program.warnings.len() > 200
     }
 

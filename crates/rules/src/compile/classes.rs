@@ -137,7 +137,10 @@ impl Compiler<'_> {
     }
 
     fn attack(&mut self, effects: &spec::Effects, owner: Holders) -> Body {
-        self.body(Place { performing: Some(None), ..Place::effects("the basic attack", owner) }, effects)
+        self.body(
+            Place { performing: Some(None), kind: Some(None), ..Place::effects("the basic attack", owner) },
+            effects,
+        )
     }
 
     fn mitigation(&mut self, formula: Option<&spec::Formula>, owner: Holders) -> Option<Formula> {

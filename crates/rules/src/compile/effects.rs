@@ -322,12 +322,7 @@ impl Compiler<'_> {
         to: Option<&Spanned<spec::Selector>>,
         quiet: Option<bool>,
     ) {
-        let kind = kind.map(|kind| {
-            self.check_name(kind);
-            let word = self.word(kind);
-            self.program.rules.words[word].damage = true;
-            word
-        });
+        let kind = kind.map(|kind| self.damage_word(kind)).or(self.place.kind.flatten());
         let one_of_several = party(to).is_err();
         let (outer_locals, dealt_before) = (self.place.locals.len(), self.place.dealt);
         if one_of_several {

@@ -23,12 +23,13 @@ struct Usage<'a> {
 impl Compiler<'_> {
     pub(super) fn declare_features(&mut self, rules: &spec::Ruleset) {
         for (name, ability) in rules.abilities.iter() {
+            let kind = ability.kind.as_ref().map(|kind| self.damage_word(kind));
             self.declare_feature(
                 FeatureKind::Ability,
                 name,
                 &ability.tags,
                 &ability.params,
-                FeatureNotes { has_effects: true, ..Default::default() },
+                FeatureNotes { has_effects: true, kind, ..Default::default() },
             );
         }
         for (name, item) in rules.items.iter() {
@@ -238,7 +239,10 @@ impl Compiler<'_> {
     }
 
     fn feature_place(&self, id: FeatureId, place: Place) -> Place {
-        place.with_params(&self.program.rules.features[id].params)
+        let feature = &self.program.rules.features[id];
+        let kind =
+            (feature.kind == FeatureKind::Ability).then_some(self.program.symbols.feature_notes[id].kind);
+        Place { kind, ..place }.with_params(&feature.params)
     }
 
     fn usage(&mut self, id: FeatureId, owner: Holders, usage: &Usage<'_>, messages: &Map<Name>) {

@@ -59,6 +59,10 @@ impl Compiler<'_> {
                 self.program.symbols.definitions.insert(name.value.clone(), definition);
             }
         }
+    }
+
+    /// Works out every constant, so that one that nothing uses is checked too.
+    pub(super) fn constants(&mut self) {
         for index in 0..self.program.symbols.definitions.len() {
             if self.program.symbols.definitions[index].constant {
                 self.start_formula(self.program.symbols.definitions[index].formula.span);

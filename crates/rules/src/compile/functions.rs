@@ -3,12 +3,13 @@
 use skirmish_formula::{Ast, AstKind, Error, Name, Node, lower};
 
 use super::Compiler;
+use super::lookup::Kind;
 use super::names::Resolved;
 use super::symbols::Question;
 use crate::program::{Attribute, Group, Side, State, Subject, TeamId, Variable, Word};
 
 pub(super) const FUNCTIONS: &[&str] =
-    &["count", "sum", "has", "stacks", "carries", "is", "allied", "kind", "using", "won"];
+    &["count", "sum", "has", "stacks", "carries", "is", "allied", "kind", "using", "won", "lookup"];
 
 const GROUPS: [(&str, Side, State); 5] = [
     ("enemies", Side::Enemies, State::Living),
@@ -30,8 +31,19 @@ impl Compiler<'_> {
                 )
             }
             ("sum", [group, each]) => Variable::Sum(self.group(group)?, self.of_each(each)?.into()),
+            ("lookup", _) => return self.lookup(name, arguments),
             ("has", [who, word]) => {
-                Variable::Of(self.who(who)?, Attribute::Has(self.quoted(word, Question::Anything)?))
+                let who = self.who(who)?;
+                match self.kind_word(word)? {
+                    None => Variable::Of(who, Attribute::Has(self.quoted(word, Question::Anything)?)),
+                    Some(Kind::OfHit) => Variable::HasKind(who),
+                    Some(Kind::Own(None)) => return Ok(Node::Constant(0.0)),
+                    Some(Kind::Own(Some(kind))) => {
+                        let span = self.program.draft.sources.within(self.reads.span, &word.span);
+                        self.program.symbols.pending.words.push((kind, Question::OwnKind, span));
+                        Variable::Of(who, Attribute::Has(kind))
+                    }
+                }
             }
             ("stacks", [who, word]) => {
                 Variable::Of(self.who(who)?, Attribute::Stacks(self.quoted(word, Question::Status)?))
@@ -71,11 +83,15 @@ impl Compiler<'_> {
         self.changing(name, variable)
     }
 
-    fn who(&mut self, ast: &Ast) -> Result<Subject, Error> {
+    pub(super) fn who(&mut self, ast: &Ast) -> Result<Subject, Error> {
         self.subject(&word_of(ast)?)
     }
 
     fn quoted(&mut self, ast: &Ast, question: Question) -> Result<Word, Error> {
+        if let Ok(Some(Kind::Own(kind))) = self.kind_word(ast) {
+            // No name is empty, so nothing answers to the kind of an ability that has none.
+            return Ok(kind.unwrap_or_else(|| self.word("")));
+        }
         let AstKind::Quoted(text) = &ast.kind else {
             return Err(Error::new(&ast.span, "expected a name in quotes", "write it as in `'fire'`"));
         };

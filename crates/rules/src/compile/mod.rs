@@ -9,6 +9,7 @@ mod effects;
 mod features;
 mod formulas;
 mod functions;
+mod lookup;
 mod messages;
 mod names;
 mod place;
@@ -18,6 +19,7 @@ mod selectors;
 mod size;
 mod stats;
 mod symbols;
+mod tables;
 
 pub(crate) use symbols::Symbols;
 
@@ -62,6 +64,8 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
             return;
         }
         compiler.declare_definitions(rules);
+        compiler.tables(rules);
+        compiler.constants();
         compiler.declare_tags(rules);
         compiler.declare_features(rules);
         compiler.declare_classes(rules);
@@ -75,6 +79,7 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         compiler.link_stats();
         compiler.audit_references();
         compiler.audit_ruleset();
+        compiler.audit_tables();
     })?;
     Ok(program)
 }

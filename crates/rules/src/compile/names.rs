@@ -66,6 +66,8 @@ impl Scope for Compiler<'_> {
         let help = if matches!(text, "owner" | "target" | "source") || symbols.characters.contains_key(text) {
             let quote = if text.chars().all(unicode_ident::is_xid_continue) { "" } else { "'" };
             format!("that is a character; read one of its numbers, as in `{quote}{text}{quote}.health`")
+        } else if text == "kind" && !symbols.local_names.contains(text) {
+            "that is a word, not a number; write `has(owner, kind)`, `lookup('chart', kind, target)` or `kind('fire')`".into()
         } else if symbols.local_names.contains(text) {
             "a `Let` name holds only to the end of its list, and a param only in its own ability, item or status".into()
         } else {
@@ -225,6 +227,13 @@ impl Compiler<'_> {
         let own = stat.or_else(|| symbols.pools.get(name).copied().map(Attribute::Pool));
         let built_in = ATTRIBUTES.iter().find(|(known, _)| *known == name).map(|(_, attribute)| *attribute);
         if self.place.built_ins_first { built_in.or(own) } else { own.or(built_in) }
+    }
+
+    /// Whether a bare name is one of the ruleset's numbers, which hides any other meaning.
+    pub(super) fn is_number(&self, name: &str) -> bool {
+        self.place.locals.iter().any(|(local, _)| local == name)
+            || self.program.symbols.definitions.contains_key(name)
+            || self.attribute(name).is_some()
     }
 
     fn attribute_names(&self) -> impl Iterator<Item = &str> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::program::{ClassId, FeatureId, PARAMS};
+use crate::program::{ClassId, FeatureId, PARAMS, Word};
 
 /// Who can be the owner of a rule. It decides which stats the rule can count on.
 #[derive(Clone)]
@@ -55,6 +55,8 @@ pub(super) struct Place {
     pub(super) always_explained: bool,
     /// The ability, or with `Some(None)` the basic attack, that these effects belong to.
     pub(super) performing: Option<Option<FeatureId>>,
+    /// In an ability or the basic attack: its `kind`, if it has one.
+    pub(super) kind: Option<Option<Word>>,
     pub(super) words: [&'static str; 2],
     /// Params and `Let` names, the innermost last.
     pub(super) locals: Vec<(String, Local)>,

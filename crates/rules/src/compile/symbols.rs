@@ -25,6 +25,7 @@ pub(crate) struct Symbols {
     pub(super) stats: Names<Stat>,
     pub(super) pools: Names<PoolId>,
     pub(super) definitions: Names<Definition>,
+    pub(super) tables: super::tables::Tables,
     pub(super) classes: Names<ClassId>,
     pub(super) class_notes: Table<ClassId, ClassNotes>,
     /// By [`FeatureKind`]: the names of features.
@@ -71,6 +72,8 @@ pub(super) struct Pending {
 #[derive(Clone, Copy)]
 pub(super) enum Question {
     Anything,
+    /// Anything, by way of an ability's `kind`.
+    OwnKind,
     Feature,
     Status,
     Item,
@@ -127,6 +130,8 @@ pub(super) struct FeatureNotes {
     pub(super) value: Option<spec::Formula>,
     /// The stats that it reads which not every class has.
     pub(super) needs: BTreeSet<StatId>,
+    /// An ability's `kind`.
+    pub(super) kind: Option<Word>,
     pub(super) has_effects: bool,
     pub(super) used: bool,
 }
@@ -139,6 +144,7 @@ impl Compiler<'_> {
         }
         let word = rules.words.push(Meanings { text: text.into(), ..Meanings::default() });
         symbols.words.insert(text.into(), word);
+        self.link_word(word, 0);
         word
     }
 
@@ -153,6 +159,14 @@ impl Compiler<'_> {
             Some(FeatureKind::Item) => &mut meanings.item,
             Some(FeatureKind::Status) => &mut meanings.status,
         } = true;
+        word
+    }
+
+    /// The word for a kind of damage.
+    pub(super) fn damage_word(&mut self, kind: &Name) -> Word {
+        self.check_name(kind);
+        let word = self.word(kind);
+        self.program.rules.words[word].damage = true;
         word
     }
 

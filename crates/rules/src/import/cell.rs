@@ -29,6 +29,11 @@ pub(super) fn value(sheet: &Sheet, cell: &Cell, field: &str, shape: Shape) -> Re
             Some(variant) => Value::Word((*variant).into()),
             None => return ron(sheet, cell),
         },
+        // A name may have parentheses, but hardly with a colon.
+        Shape::List if !text.starts_with('[') && text.contains(':') && text.ends_with(')') => {
+            let help = "put it in `[ ]`, even if there is only one";
+            return Err(Problem::error(cell.span, format!("`{field}` is a list, and this RON is not"), help));
+        }
         Shape::List if !text.starts_with('[') => Value::List(names(cell)),
         Shape::Map | Shape::Record(_) if !text.starts_with(['{', '(']) => {
             let help = "give each part its own column, with a heading such as `cost.mana`";

@@ -1,4 +1,5 @@
-//! `import`: turns each row of a sheet into a class, ability, item or status.
+//! `import`: turns each row of a sheet into a class, ability, item or status. A table's `file`
+//! becomes its `rows` here too.
 //!
 //! The result is a tree like one read from RON, whose places are cells. So everything after it, from
 //! `--set` to a saved battle, treats a sheet as a part of the ruleset.
@@ -6,16 +7,18 @@
 mod cell;
 mod columns;
 mod row;
+mod table;
 mod vocabulary;
 
 use skirmish_formula::did_you_mean;
 
+use crate::Span;
 use crate::diagnostic::Problem;
 use crate::files::Found;
 use crate::sheet::{Corner, Sheet, sheet_text};
 use crate::source::Sources;
 use crate::spec::{self, Name, Section};
-use crate::tree::{self, Node, Value};
+use crate::tree::{self, Node, Pair, Value};
 use vocabulary::Vocabulary;
 
 /// The most cells that one ruleset takes from all its sheets, where one may be named many times.
@@ -42,7 +45,25 @@ impl Importer {
     ) -> Result<Vec<Node>, Vec<Problem>> {
         let imports = layer.take("import").filter(|imports| !imports.is_none());
         let imports = imports.map_or(Ok(Vec::new()), |list| tree::deserialize(&list, &mut Vec::new()))?;
-        imports.iter().map(|import| self.import(sources, import)).collect()
+        let mut rulesets: Vec<Node> =
+            imports.iter().map(|import| self.import(sources, import)).collect::<Result<_, _>>()?;
+        if let Some(Node { span, value: Value::Map(tables) }) = layer.get_mut("tables") {
+            let mut read = Vec::new();
+            for (name, table) in tables {
+                table.get_mut("rows").into_iter().for_each(table::spell_keys);
+                if let Some(file) = table.take("file").filter(|file| !file.is_none()) {
+                    let file: Name = tree::deserialize(&file, &mut Vec::new())?;
+                    let rows =
+                        self.read(sources, &file, Corner::MayBeBlank).and_then(|sheet| table::rows(&sheet));
+                    read.push((
+                        name.clone(),
+                        record("rows", file.span, rows.map_err(|problem| vec![problem])?),
+                    ));
+                }
+            }
+            rulesets.extend((!read.is_empty()).then(|| record("tables", *span, read)));
+        }
+        Ok(rulesets)
     }
 
     fn import(&mut self, sources: &mut Sources, import: &spec::Import) -> Result<Node, Vec<Problem>> {
@@ -54,9 +75,7 @@ impl Importer {
         let sheet = self.read(sources, file, Corner::Headed).map_err(|problem| vec![problem])?;
         let columns = columns::Columns::new(&sheet, import, section, &mut self.vocabulary)?;
         let records = row::records(&sheet, &columns, &mut self.vocabulary)?;
-        let mut ruleset = Node::new(file.span, Value::Record(None, Vec::new()));
-        ruleset.put(section.field(), into.span, Node::new(file.span, Value::Map(records)));
-        Ok(ruleset)
+        Ok(record(section.field(), file.span, records))
     }
 
     fn read(&mut self, sources: &mut Sources, file: &Name, corner: Corner) -> Result<Sheet, Problem> {
@@ -69,4 +88,11 @@ impl Importer {
         }
         Ok(sheet)
     }
+}
+
+/// A record with one field, which is a map.
+fn record(field: &str, span: Span, entries: Vec<Pair>) -> Node {
+    let mut record = Node::new(span, Value::Record(None, Vec::new()));
+    record.put(field, span, Node::new(span, Value::Map(entries)));
+    record
 }

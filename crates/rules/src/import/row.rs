@@ -76,7 +76,10 @@ fn second_spellings(rows: &[Row<'_>]) -> impl Iterator<Item = Problem> {
                 Value::List(words) => words,
                 _ => std::slice::from_ref(value),
             });
-            words.iter().filter(|word| !word.is_none()).filter_map(move |word| Some((field, word.text()?, word.span)))
+            words
+                .iter()
+                .filter(|word| !word.is_none())
+                .filter_map(move |word| Some((field, word.text()?, word.span)))
         })
     });
     words.filter_map(move |(field, word, span)| {

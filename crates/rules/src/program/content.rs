@@ -18,6 +18,8 @@ pub struct Rules {
     pub stats: Table<StatId, Arc<str>>,
     /// Health, mana, and the ruleset's own pools.
     pub pools: Table<PoolId, PoolRules>,
+    /// What `lookup` reads.
+    pub tables: Vec<super::LookupTable>,
     /// The names that formulas can test for.
     pub words: Table<Word, Meanings>,
     /// The classes.

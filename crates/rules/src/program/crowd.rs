@@ -10,12 +10,14 @@ impl Program {
         let mut draft = self.draft.clone();
         if let Some(Node { value: Value::List(characters), .. }) = draft.tree.get_mut("characters") {
             for character in characters {
-                let count = match character.get("count") {
-                    Some(Node { value: Value::Number(Number::Natural(count)), .. }) => *count,
-                    _ => 1,
+                let count = match character.get("count").map(|count| &count.value) {
+                    Some(Value::Number(Number::Natural(count))) => {
+                        Value::Number(Number::Natural(count * u64::from(factor)))
+                    }
+                    Some(Value::Text(formula)) => Value::Text(format!("({formula}) * {factor}").into()),
+                    _ => Value::Number(Number::Natural(factor.into())),
                 };
-                let count =
-                    Node::new(character.span, Value::Number(Number::Natural(count * u64::from(factor))));
+                let count = Node::new(character.span, count);
                 character.put("count", character.span, count);
             }
         }

@@ -152,6 +152,10 @@ pub enum Variable {
     Sum(Group, Code<Variable>),
     /// `kind(word)`
     Kind(Word),
+    /// `has(who, kind)`, with the kind of the hit
+    HasKind(Subject),
+    /// `lookup(table, row, column)`
+    Lookup(Box<super::Lookup>),
     /// `using(word)`
     Using(Word),
     /// `area`

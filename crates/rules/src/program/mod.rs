@@ -7,6 +7,7 @@ mod content;
 mod crowd;
 mod formula;
 mod ids;
+mod lookup;
 mod message;
 mod script;
 
@@ -14,6 +15,7 @@ pub use code::*;
 pub use content::*;
 pub use formula::*;
 pub use ids::*;
+pub use lookup::*;
 pub use message::*;
 pub use script::*;
 

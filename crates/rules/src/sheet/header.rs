@@ -14,10 +14,13 @@ const TITLE_LINES: usize = 10;
 fn title_length(lines: &[Line]) -> usize {
     let top = &lines[..lines.len().min(TITLE_LINES + 1)];
     let has_words = |line: &Line| !line.cells[0].text.starts_with(|c: char| c.is_ascii_digit());
-    // Notes such as `Author: | Ada`, set off from a wider sheet.
+    // Notes such as `Author: | Ada`, set off from a wider sheet. Two headings beside a blank corner are none.
     if let Some(wide) = top.iter().position(|line| line.cells.len() > 2)
         && top[wide].after_gap
         && has_words(&top[wide])
+        && top[..wide]
+            .iter()
+            .all(|note| note.cells.len() == 1 || note.cells[0].column <= top[wide].cells[0].column)
     {
         return wide;
     }

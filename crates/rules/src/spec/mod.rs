@@ -5,6 +5,7 @@
 mod effect;
 mod ruleset;
 mod scenario;
+mod table;
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -15,6 +16,7 @@ use serde::de::{self, Deserializer, Visitor};
 pub(crate) use effect::*;
 pub(crate) use ruleset::*;
 pub(crate) use scenario::*;
+pub(crate) use table::*;
 
 pub(crate) use crate::tree::{Raw, Spanned};
 
@@ -27,6 +29,7 @@ pub(crate) const RULESET_FIELDS: &[&str] = &[
     "tags",
     "constants",
     "formulas",
+    "tables",
     "stats",
     "pools",
     "growth",
@@ -45,7 +48,7 @@ pub(crate) const RULESET_FIELDS: &[&str] = &[
 ];
 /// The maps in which a ruleset introduces names.
 pub(crate) const NAMED_SECTIONS: &[&str] =
-    &["constants", "formulas", "stats", "pools", "classes", "abilities", "statuses", "items"];
+    &["constants", "formulas", "tables", "stats", "pools", "classes", "abilities", "statuses", "items"];
 /// The fields that hold a map, where a setting must add one.
 pub(crate) const MAP_FIELDS: &[&str] =
     &["stats", "growth", "messages", "cost", "params", "with", "components", "metrics"];
@@ -108,11 +111,11 @@ impl<'de> Deserialize<'de> for Literal {
     }
 }
 
-/// A map from names, in the order written.
+/// A map, from names unless it says otherwise, in the order written.
 #[derive(Clone, Debug)]
-pub(crate) struct Map<T>(pub(crate) Vec<(Name, T)>);
+pub(crate) struct Map<T, K = Name>(pub(crate) Vec<(K, T)>);
 
-impl<T> Default for Map<T> {
+impl<T, K> Default for Map<T, K> {
     fn default() -> Self {
         Self(Vec::new())
     }
@@ -128,15 +131,15 @@ impl<T> Map<T> {
     }
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Map<T> {
+impl<'de, T: Deserialize<'de>, K: Deserialize<'de>> Deserialize<'de> for Map<T, K> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Entries<T>(PhantomData<T>);
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
-            type Value = Map<T>;
+        struct Entries<T, K>(PhantomData<(T, K)>);
+        impl<'de, T: Deserialize<'de>, K: Deserialize<'de>> Visitor<'de> for Entries<T, K> {
+            type Value = Map<T, K>;
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str("a map")
             }
-            fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Map<T>, A::Error> {
+            fn visit_map<A: de::MapAccess<'de>>(self, mut map: A) -> Result<Map<T, K>, A::Error> {
                 std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Map)
             }
         }

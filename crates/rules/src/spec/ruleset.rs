@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Effects, Formula, Map, Modifier, Name, NameOr, Raw, Selector, Spanned, Tactic, Trigger};
+use super::{Effects, Formula, Map, Modifier, Name, NameOr, Raw, Selector, Spanned, Table, Tactic, Trigger};
 use crate::program::Recipient;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -18,6 +18,7 @@ pub(crate) struct Ruleset {
     pub(crate) tags: Vec<Name>,
     pub(crate) constants: Map<Formula>,
     pub(crate) formulas: Map<Formula>,
+    pub(crate) tables: Map<Table>,
     pub(crate) stats: Map<Formula>,
     pub(crate) pools: Map<Pool>,
     pub(crate) growth: Map<Formula>,
@@ -139,6 +140,7 @@ pub(crate) struct Ability {
     pub(crate) slot: Option<Name>,
     pub(crate) requires: Option<Formula>,
     pub(crate) cost: Map<Formula>,
+    pub(crate) kind: Option<Name>,
     pub(crate) cooldown: Option<Formula>,
     pub(crate) targets: Option<Spanned<Selector>>,
     pub(crate) effects: Effects,

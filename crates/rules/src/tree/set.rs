@@ -22,10 +22,17 @@ pub(crate) fn apply_setting(scenario: &mut Node, sources: &Sources, span: Span) 
     let (path, value_span) = split(sources.text(span), span)?;
     let last = &path[path.len() - 1];
     let value = value(sources, value_span, &path)?;
-    if matches!(path[0].name.as_str(), "extends" | "import" | "version") {
-        let message = format!("`{}` cannot be set, since the files have been read by now", path[0].name);
+    let too_late = match &path[..] {
+        [tables, _, file] if tables.name == "tables" && file.name == "file" => Some(file),
+        [tables, ..] if tables.name == "tables" && value.get("file").is_some() && path.len() == 2 => {
+            Some(last)
+        }
+        _ => path.first().filter(|first| matches!(first.name.as_str(), "extends" | "import" | "version")),
+    };
+    if let Some(field) = too_late {
+        let message = format!("`{}` cannot be set, since the files have been read by now", field.name);
         return Err(Problem::error(
-            path[0].span,
+            field.span,
             message,
             "edit the file, or choose other rules with `rules=NAME`",
         ));
@@ -44,6 +51,11 @@ pub(crate) fn apply_setting(scenario: &mut Node, sources: &Sources, span: Span) 
             nodes.retain_mut(|node| !remove(node, last));
         }
         nodes = descend(nodes, segment)?;
+        // A table's new row is a map of its columns.
+        if path[0].name == "tables" && index == 3 {
+            let new_rows = nodes.iter_mut().filter(|row| matches!(row.value, Value::Record(..)));
+            new_rows.for_each(|row| row.value = Value::Map(Vec::new()));
+        }
     }
     nodes.into_iter().for_each(|node| *node = value.clone());
     Ok(())

@@ -35,6 +35,7 @@ macro_rules! template {
 const TEMPLATES: &[Template] = &[
     template!("starter", "A small ruleset and one fight", "starter", ["rules.ron", "battle.ron"]),
     template!("campaign", "40 monsters, 30 items and 20 levels, in spreadsheets", "templates/campaign", ["rules.ron", "battle.ron", "monsters.csv", "items.csv", "levels.csv"]),
+    template!("monsters", "A monster battler with a type chart in a spreadsheet", "templates/monsters", ["rules.ron", "battle.ron", "chart.csv"]),
 ];
 
 impl ValueEnum for Template {

@@ -1,0 +1,145 @@
+//! A ruleset's `tables`, and what `lookup` finds in one.
+
+use rustc_hash::FxHashMap;
+use skirmish_formula::{Code, Comparison, number};
+use smallvec::{SmallVec, smallvec};
+
+use super::{Meanings, Subject, Variable, Word};
+
+/// A call of `lookup` whose keys are known only during the battle.
+#[derive(Clone, Debug)]
+pub struct Lookup {
+    /// The index of its table.
+    pub table: usize,
+    /// The row, and the column.
+    pub keys: [Key; 2],
+}
+
+/// A key as a formula gives it.
+#[derive(Clone, Debug)]
+pub enum Key {
+    /// One that is known at load.
+    Known(KeyValue),
+    /// A formula.
+    Number(Code<Variable>),
+    /// The kind of the hit that the formula is about.
+    Kind,
+    /// A character.
+    Character(Subject),
+}
+
+/// A key, worked out.
+#[derive(Clone, Debug)]
+pub enum KeyValue {
+    /// The only column of its table.
+    Only,
+    /// A word, or the kind of a hit that has none.
+    Word(Option<Word>),
+    /// It finds the last entry that is not above it.
+    Number(f64),
+    /// A character's class and tags. The entries of those that are keys are multiplied, each once.
+    Words(SmallVec<[Word; 8]>),
+}
+
+/// The keys of a table's rows, or of its columns. Numbers come first, in ascending order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Axis {
+    pub(crate) numbers: Vec<f64>,
+    /// The index of the key that each word is.
+    pub(crate) words: FxHashMap<Word, u32>,
+    /// For each key, its entries with their indices on the other axis, in the order of those.
+    pub(crate) entries: Vec<Vec<(u32, f64)>>,
+}
+
+/// Where a key leads on an axis.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Position {
+    Nowhere,
+    At(u32),
+    /// The last number up to this one that has an entry.
+    UpTo(u32),
+}
+
+impl Axis {
+    /// One position, or for a character possibly several.
+    fn positions(&self, key: &KeyValue) -> SmallVec<[Position; 4]> {
+        let of_word = |word: &Word| self.words.get(word).copied().map(Position::At);
+        let mut found: SmallVec<_> = match key {
+            KeyValue::Only => smallvec![Position::At(0)],
+            KeyValue::Word(word) => word.iter().filter_map(of_word).collect(),
+            KeyValue::Words(words) => words.iter().filter_map(of_word).collect(),
+            KeyValue::Number(value) => {
+                let reached = self.numbers.partition_point(|key| Comparison::AtMost.holds(*key, *value));
+                (reached as u32).checked_sub(1).map(Position::UpTo).into_iter().collect()
+            }
+        };
+        found.sort_unstable();
+        found.dedup();
+        found.extend(found.is_empty().then_some(Position::Nowhere));
+        found
+    }
+
+    fn entry(&self, key: u32, across: Position) -> Option<f64> {
+        let (Position::At(wanted) | Position::UpTo(wanted)) = across else { return None };
+        let entries = &self.entries[key as usize];
+        let (index, value) = *entries[..entries.partition_point(|(index, _)| *index <= wanted)].last()?;
+        (index == wanted || across == Position::UpTo(wanted)).then_some(value)
+    }
+}
+
+/// One of a ruleset's `tables`.
+#[derive(Clone, Debug, Default)]
+pub struct LookupTable {
+    pub(crate) name: String,
+    /// Its rows, and its columns.
+    pub(crate) axes: [Axis; 2],
+    pub(crate) default: Option<f64>,
+}
+
+/// Why a lookup has no value.
+#[derive(Debug)]
+pub struct LookupError {
+    /// The cause.
+    pub message: String,
+    /// The remedy.
+    pub help: &'static str,
+}
+
+impl LookupTable {
+    /// The value for a row and a column. `words` are the program's, for the error.
+    pub fn look_up(&self, keys: &[KeyValue; 2], words: &[Meanings]) -> Result<f64, LookupError> {
+        let [rows, columns] = [0, 1].map(|axis| self.axes[axis].positions(&keys[axis]));
+        let mut product = 1.0;
+        for (row, column) in rows.iter().flat_map(|row| columns.iter().map(move |column| (*row, *column))) {
+            let entry = match (row, column) {
+                (Position::Nowhere, _) => None,
+                (Position::UpTo(_), Position::At(column)) => self.axes[1].entry(column, row),
+                (Position::At(row) | Position::UpTo(row), _) => self.axes[0].entry(row, column),
+            };
+            product *= entry.or(self.default).ok_or_else(|| self.missing(keys, words))?;
+            if product.abs() > 1e100 {
+                let message =
+                    format!("the product of the entries in `{}` is past the limit of 1e100", self.name);
+                return Err(LookupError { message, help: "use smaller numbers" });
+            }
+        }
+        Ok(product)
+    }
+
+    #[cold]
+    fn missing(&self, keys: &[KeyValue; 2], words: &[Meanings]) -> LookupError {
+        let text = |word: &Word| &*words[super::Id::index(*word)].text;
+        let describe = |key: &KeyValue| match key {
+            KeyValue::Only => None,
+            KeyValue::Word(None) => Some("no kind".into()),
+            KeyValue::Word(Some(word)) => Some(format!("`{}`", text(word))),
+            KeyValue::Number(value) => Some(number::plain(*value)),
+            KeyValue::Words(words) => {
+                Some(format!("`{}`", words.iter().map(text).collect::<Vec<_>>().join(", ")))
+            }
+        };
+        let keys: Vec<String> = keys.iter().filter_map(describe).collect();
+        let message = format!("the table `{}` has no entry for {}", self.name, keys.join(" and "));
+        LookupError { message, help: "add the entry, or give the table a `default`" }
+    }
+}

@@ -1,0 +1,59 @@
+//! A table, once its `file` has been read into `rows`.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
+
+use super::{Formula, Literal, Map, Spanned};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Table {
+    #[serde(rename = "file")]
+    _file: Option<String>,
+    pub(crate) rows: Map<Spanned<TableRow>, Formula>,
+    pub(crate) default: Option<Formula>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TableRow {
+    /// That of a table's only column.
+    Entry(Literal),
+    Entries(Map<Formula, Formula>),
+}
+
+impl<'de> Deserialize<'de> for TableRow {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        fn entry<'de, E: de::Error>(value: impl IntoDeserializer<'de, E>) -> Result<TableRow, E> {
+            Literal::deserialize(value.into_deserializer()).map(TableRow::Entry)
+        }
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = TableRow;
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a number, or a map from columns to numbers")
+            }
+            fn visit_bool<E: de::Error>(self, value: bool) -> Result<TableRow, E> {
+                entry(value)
+            }
+            fn visit_i64<E: de::Error>(self, value: i64) -> Result<TableRow, E> {
+                entry(value)
+            }
+            fn visit_u64<E: de::Error>(self, value: u64) -> Result<TableRow, E> {
+                entry(value)
+            }
+            fn visit_f64<E: de::Error>(self, value: f64) -> Result<TableRow, E> {
+                entry(value)
+            }
+            fn visit_str<E: de::Error>(self, value: &str) -> Result<TableRow, E> {
+                entry(value)
+            }
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<TableRow, A::Error> {
+                Map::deserialize(MapAccessDeserializer::new(map)).map(TableRow::Entries)
+            }
+        }
+        deserializer.deserialize_any(Either)
+    }
+}
