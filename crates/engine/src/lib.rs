@@ -32,7 +32,7 @@ mod snapshot;
 mod state;
 mod world;
 
-pub use arena::{Arena, Finished};
+pub use arena::{Arena, Decision, Finished};
 pub use chance::Tape;
 pub use character::{
     Abilities, Character, Class, Combatants, Experience, Health, InBattle, Inventory, Mana, Pools, Stats,
@@ -49,5 +49,5 @@ pub use phase::Phase;
 pub use saved::{RestoreError, SaveError, SavedBattle, restore, save};
 pub use schedule::{Plan, ScheduleKind, SkirmishSchedule, build_schedule};
 pub use snapshot::{Progress, Snapshot};
-pub use state::Ending;
+pub use state::{Chooser, Ending};
 pub use world::{Choice, Move, Prompt, control, host};

@@ -13,7 +13,7 @@ use skirmish_rules::program::{CharacterId, Id, Program};
 use crate::character::{Copied, Store, StoreMut};
 use crate::extend::Extensions;
 use crate::saved::SaveError;
-use crate::state::{Agenda, BattleState, Counters, Flow, Guard, Pacing, Roster};
+use crate::state::{Agenda, BattleState, Counters, Flow, Guard, Intent, Pacing, Roster};
 
 /// A copy of a battle.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -21,6 +21,7 @@ pub struct Snapshot {
     flow: Flow,
     pub(crate) roster: Roster,
     agenda: Agenda,
+    offered: Vec<Intent>,
     characters: Vec<Copied>,
     /// A program's own components, each with the index of its kind and its bearer.
     #[serde(skip)]
@@ -51,6 +52,7 @@ impl Snapshot {
         self.flow.pacing = Pacing::default();
         self.roster.clone_from(&state.roster);
         self.agenda.clone_from(&state.agenda);
+        self.offered.clone_from(&state.offered);
         self.characters.resize_with(state.roster.all().len(), Copied::default);
         self.characters.iter_mut().zip(state.roster.ids()).for_each(|(copy, who)| copy.take(characters, who));
     }
@@ -60,6 +62,7 @@ impl Snapshot {
         state.flow.clone_from(&self.flow);
         state.roster.clone_from(&self.roster);
         state.agenda.clone_from(&self.agenda);
+        state.offered.clone_from(&self.offered);
         state.guard = Guard::default();
     }
 

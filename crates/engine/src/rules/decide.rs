@@ -1,9 +1,9 @@
 //! Settles what a character does with its turn.
 //!
 //! A battle stops at the decisions of a character that is controlled, offers its [`legal_moves`], and is
-//! given one through `Flow::decide`. Any other character's [tactics](super::tactics) decide on the spot.
+//! given one through `Flow::decide`. For any other character its team's [`Chooser`] decides.
 
-use skirmish_rules::program::{CharacterId, Id, Op};
+use skirmish_rules::program::{CharacterId, Id, Op, TeamId};
 
 use super::{cast, order, statuses, tactics};
 use crate::chance::Chance;
@@ -12,7 +12,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Intent, MoveId, Next, Obstacle, Parties, Stage};
+use crate::state::{Chooser, Intent, MoveId, Next, Obstacle, Parties, Stage};
 
 #[inline(always)]
 pub(crate) fn choose(combat: &mut Combat<impl Mode>) -> Next {
@@ -29,9 +29,57 @@ pub(crate) fn choose(combat: &mut Combat<impl Mode>) -> Next {
     if combat.state.roster[who].controlled {
         return Next::Decision;
     }
-    let intent = tactics::choose(combat, who);
+    let Some(intent) = by_chooser(combat, who) else { return combat.state.on_to(Next::Decision) };
     combat.state.flow.decide(intent);
     combat.state.on_to(Next::Cast)
+}
+
+/// What a character that no player controls does, unless its moves have been offered to the driver.
+#[inline(always)]
+fn by_chooser(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
+    match combat.state.chooser(who) {
+        Chooser::Tactics => Some(tactics::choose(combat, who)),
+        chooser => among_legal(combat, who, chooser),
+    }
+}
+
+#[inline(never)]
+fn among_legal(combat: &mut Combat<impl Mode>, who: CharacterId, chooser: Chooser) -> Option<Intent> {
+    tactics::imposed(combat, who).or_else(|| match legal_moves(combat, who) {
+        legal if legal.is_empty() => Some(tactics::own(combat, who)),
+        legal if chooser == Chooser::Chance => Some(legal[combat.dice.below(legal.len() as u64) as usize]),
+        legal => {
+            combat.state.offered = legal;
+            None
+        }
+    })
+}
+
+/// Which of the moves that are offered the decider's own tactics would make.
+pub(crate) fn offered_by_tactics(combat: &mut Combat<impl Mode>) -> Option<usize> {
+    let intent = tactics::own(combat, combat.state.flow.decider());
+    let is_area = intent.action.targets(&combat.program.rules).is_area();
+    combat
+        .state
+        .offered
+        .iter()
+        .position(|legal| *legal == intent || (is_area && legal.action == intent.action))
+}
+
+/// Has the teams other than this one declare again what they have yet to do.
+pub(crate) fn declare_anew(combat: &mut Combat<impl Mode>, from: TeamId) {
+    for who in Vec::from_iter(combat.state.secret_plans(from)) {
+        let intent = without_asking(combat, who);
+        combat.state.flow.plan(who).into_iter().for_each(|plan| *plan = Some(intent));
+    }
+}
+
+/// What a character declares. For the driver its tactics stand in.
+#[inline(never)]
+fn without_asking(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
+    let by_chance = combat.state.chooser(who) == Chooser::Chance;
+    let drawn = by_chance.then(|| among_legal(combat, who, Chooser::Chance)).flatten();
+    drawn.unwrap_or_else(|| tactics::choose(combat, who))
 }
 
 #[inline(always)]
@@ -42,8 +90,11 @@ fn can_act(combat: &mut Combat<impl Mode>, who: CharacterId) -> bool {
 }
 
 /// Has each character declare its action for the round, up to one whose decision it must stop for.
+///
+/// A driver sees the whole battle, so those that it chooses for declare before there is anything to see.
 #[inline(never)]
 fn declare(combat: &mut Combat<impl Mode>) -> Next {
+    let has_driver = combat.state.choosers.contains(&Chooser::Driver);
     while let Some(who) =
         combat.state.roster.first_standing(combat.state.flow.cursor..combat.state.flow.entrants)
         && combat.state.roster.decided().is_none()
@@ -51,8 +102,10 @@ fn declare(combat: &mut Combat<impl Mode>) -> Next {
         combat.state.flow.cursor = who.index() as u32;
         if combat.dice.wants_break() {
             return combat.state.next();
+        } else if has_driver && combat.state.chooser(who) != Chooser::Driver {
+            combat.state.flow.cursor += 1;
         } else if !combat.state.roster[who].controlled {
-            let intent = tactics::choose(combat, who);
+            let Some(intent) = by_chooser(combat, who) else { return combat.state.on_to(Next::Decision) };
             combat.state.flow.decide(intent);
         } else if statuses::hindrance(combat, who).is_none() {
             return combat.state.on_to(Next::Decision);
@@ -60,9 +113,26 @@ fn declare(combat: &mut Combat<impl Mode>) -> Next {
             combat.state.flow.cursor += 1;
         }
     }
+    if !combat.state.choosers.is_empty() {
+        declare_the_rest(combat);
+    }
     combat.state.flow.cursor = 0;
     order::line_up_declared(combat);
     combat.state.next()
+}
+
+/// Has those declare who have waited for the driver.
+fn declare_the_rest(combat: &mut Combat<impl Mode>) {
+    let mut ids = 0..combat.state.flow.entrants;
+    while let Some(who) = combat.state.roster.first_standing(ids.clone())
+        && combat.state.roster.decided().is_none()
+    {
+        ids.start = who.index() as u32 + 1;
+        if let Err(place) = combat.state.flow.plans.binary_search_by_key(&who, |plan| plan.0) {
+            let intent = without_asking(combat, who);
+            combat.state.flow.plans.insert(place, (who, Some(intent)));
+        }
+    }
 }
 
 /// Goes on with a declared action, or loses the turn if that is no longer possible.
@@ -89,11 +159,6 @@ fn revise(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> Res
         return Ok(plan);
     }
     Ok(Intent { target: Some(cast::aim(combat, who, plan.action)?), ..plan })
-}
-
-/// The character whose decision a battle has stopped at.
-pub(crate) fn decider(combat: &Combat<impl Mode>) -> CharacterId {
-    combat.state.flow.actor.unwrap_or(CharacterId::new(combat.state.flow.cursor as usize))
 }
 
 /// All that a character can do now: attacks, then abilities, then items. An area has just its first target.

@@ -13,9 +13,14 @@ use crate::state::{Intent, MoveId, Parties, Refusal};
 /// Its statuses' tactics come first, then its own, then the ruleset's. Failing all, it attacks its first enemy.
 #[inline(always)]
 pub(super) fn choose(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
+    imposed(combat, who).unwrap_or_else(|| own(combat, who))
+}
+
+/// What it does where no status has a say.
+#[inline(always)]
+pub(super) fn own(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
     let Program { rules, script, .. } = combat.program;
-    let own = &script.profiles[combat.state.roster[who].profile].tactics;
-    let found = imposed(combat, who).or_else(|| first_of(combat, who, own, who));
+    let found = first_of(combat, who, &script.profiles[combat.state.roster[who].profile].tactics, who);
     found.or_else(|| first_of(combat, who, &rules.last_tactics, who)).unwrap_or_else(|| Intent {
         action: MoveId::Attack,
         target: combat.state.roster.first_enemy(combat.state.roster[who].team),
@@ -24,7 +29,7 @@ pub(super) fn choose(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent
 
 /// What a status, such as a taunt, makes its bearer do.
 #[inline(always)]
-fn imposed(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
+pub(super) fn imposed(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
     let count = if combat.program.uses.status_tactics { combat.characters.statuses(who).len() } else { 0 };
     (0..count).find_map(|index| {
         let active = &combat.characters.statuses(who)[index];

@@ -80,7 +80,7 @@ fn begin_turns(mut battles: Battles) {
 
 fn choose_actions(mut battles: Battles, mut prompts: Query<&mut Prompt>) {
     battles.step(Next::Choose, |combat, battle| match decide::choose(combat) {
-        Next::Decision => {
+        Next::Decision if combat.state.offered.is_empty() => {
             prompts.get_mut(battle).into_iter().for_each(|mut prompt| *prompt = Prompt::of(combat));
             combat.state.on_to(Next::Decision)
         }
@@ -144,6 +144,7 @@ fn queue_requests(mut battles: Query<(&mut Next, &mut BattleState, &mut Prompt)>
         state.agenda.tasks.extend(state.pass.requests.drain(..).rev());
         // A player is asked again once the effects have happened.
         *prompt = Prompt::default();
+        state.offered.clear();
         // A hit in flight lands first.
         if state.guard.has_failed() || !matches!(*next, Next::Hit | Next::Defeat | Next::React) {
             *next = state.next();

@@ -2,11 +2,13 @@
 
 use bevy_ecs::prelude::*;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{Address, CharacterId};
+use skirmish_rules::program::{Address, CharacterId, Id, TeamId};
 
 use super::agenda::Agenda;
+use super::chooser::Chooser;
 use super::flow::{Flow, Stage};
 use super::guard::Guard;
+use super::intent::Intent;
 use super::roster::Roster;
 use super::task::{EventId, Fall, Parties, PendingHit, Task};
 
@@ -31,6 +33,10 @@ pub(crate) struct BattleState {
     pub(crate) agenda: Agenda,
     pub(crate) guard: Guard,
     pub(crate) pass: Pass,
+    /// Who chooses for each team; without an entry, the tactics. It is no part of a copy.
+    pub(crate) choosers: Vec<Chooser>,
+    /// The legal moves, while it waits for a [`Chooser::Driver`].
+    pub(crate) offered: Vec<Intent>,
 }
 
 /// What has happened in the current pass, for its later phases. It is no part of a copy.
@@ -104,6 +110,18 @@ impl BattleState {
                 Stage::Over => Next::Done,
             },
         }
+    }
+
+    /// Who chooses for a character that no player controls.
+    #[inline(always)]
+    pub(crate) fn chooser(&self, who: CharacterId) -> Chooser {
+        self.choosers.get(self.roster[who].team.index()).copied().unwrap_or_default()
+    }
+
+    /// Those on other teams than this who stand, and have yet to do what they have declared.
+    pub(crate) fn secret_plans(&self, from: TeamId) -> impl Iterator<Item = CharacterId> {
+        let pending = self.flow.plans.iter().filter(|plan| plan.1.is_some()).map(|plan| plan.0);
+        pending.filter(move |who| self.roster[*who].team != from && self.roster.stands(*who))
     }
 
     /// `next`, unless something has failed.

@@ -100,6 +100,11 @@ impl Flow {
         }
     }
 
+    /// The character whose decision is due.
+    pub(crate) fn decider(&self) -> CharacterId {
+        self.actor.unwrap_or(CharacterId::new(self.cursor as usize))
+    }
+
     /// What a character has declared for this round.
     #[inline]
     pub(crate) fn plan(&mut self, who: CharacterId) -> Option<&mut Option<Intent>> {

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod battle;
+mod chooser;
 mod ending;
 mod flow;
 mod guard;
@@ -13,6 +14,7 @@ mod task;
 
 pub(crate) use agenda::{Agenda, TriggerUses};
 pub(crate) use battle::{BattleState, Members, Next, Pass, Rulebook};
+pub use chooser::Chooser;
 pub use ending::Ending;
 pub(crate) use flow::{Counters, Flow, Pacing, Stage};
 pub(crate) use guard::Guard;

@@ -21,6 +21,16 @@ pub enum Move {
     Use(Arc<str>),
 }
 
+impl Move {
+    /// What a tactic's `use` calls it.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Attack => "attack",
+            Self::Cast(name) | Self::Use(name) => name,
+        }
+    }
+}
+
 /// A move and its target.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -69,8 +79,13 @@ impl Prompt {
 
     /// The decision that a battle has stopped at.
     pub(crate) fn of(combat: &mut Combat<impl Mode>) -> Self {
-        let (rules, who) = (&combat.program.rules, decide::decider(combat));
-        let intents = decide::legal_moves(combat, who);
+        let intents = decide::legal_moves(combat, combat.state.flow.decider());
+        Self::offering(combat, intents)
+    }
+
+    /// The same, with its legal moves known.
+    pub(crate) fn offering(combat: &Combat<impl Mode>, intents: Vec<Intent>) -> Self {
+        let (rules, who) = (&combat.program.rules, combat.state.flow.decider());
         let named = |&Intent { action, target }: &Intent| Choice {
             action: match action {
                 MoveId::Attack => Move::Attack,

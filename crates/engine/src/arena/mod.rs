@@ -1,5 +1,7 @@
 //! A `World` with nothing in it but battles, and their schedule.
 
+mod decisions;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use skirmish_formula::Fixed;
@@ -17,6 +19,8 @@ use crate::snapshot::Snapshot;
 use crate::state::{BattleState, Combatant, Ending, Members, Next, Roster};
 use crate::world::control::{self, Start};
 use crate::world::{despawn_beyond, muster};
+
+pub use decisions::Decision;
 
 const IS_BATTLE: &str = "a slot holds a battle";
 
@@ -191,7 +195,7 @@ impl Arena {
         let kept = cast + has[cast..].iter().zip(&wants[cast..]).take_while(same).count();
         let has_other_summons = kept < has.len().max(wants.len());
         copy.put_state(&mut battle.state);
-        *battle.next = battle.state.next();
+        *battle.next = if battle.state.offered.is_empty() { battle.state.next() } else { Next::Decision };
         if let Some((seed, number)) = seed_and_number {
             *battle.dice = Dice::new(seed, number);
         }
