@@ -1,8 +1,8 @@
 //! `compare`, `sweep`, `tune`, `matchups` and `test`.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{Folder, Ran, piped, skirmish};
+use crate::support::{Folder, Ran, number, piped, skirmish};
 
 /// A's one attack wins with probability `p`, and `roll` averages 3.5 `dice`.
 const COIN: &str = r#"(
@@ -20,10 +20,6 @@ const COIN: &str = r#"(
 fn coin(command: &str) -> Ran {
     let words: Vec<&str> = command.split(' ').collect();
     piped(&[&[words[0], "-"], &words[1..]].concat(), COIN)
-}
-
-fn number(report: &Value, pointer: &str) -> f64 {
-    report.pointer(pointer).and_then(Value::as_f64).unwrap_or_else(|| panic!("{pointer} in {report}"))
 }
 
 #[test]

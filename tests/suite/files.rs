@@ -11,7 +11,7 @@ const RULES: &str =
 const BATTLE: &str =
     r#"(rules: "rules.ron", characters: [(name: "A", class: "C"), (name: "B", class: "C")])"#;
 /// Each command that writes a file, up to the file's name.
-const WRITERS: [&str; 11] = [
+const WRITERS: [&str; 13] = [
     "run FILE --html",
     "sim FILE -n 5 --html",
     "odds FILE --html",
@@ -19,6 +19,8 @@ const WRITERS: [&str; 11] = [
     "compare other.ron FILE -n 5 --html",
     "sweep FILE --vary characters.A.level=1,2 -n 5 --html",
     "tune FILE --vary characters.A.level=1..2 -n 5 --html",
+    "tune FILE --vary characters.A.level=1..2 --expect -n 5 --html",
+    "rank FILE --stats A -n 5 --html",
     "matchups FILE -n 5 --html",
     "test FILE --junit",
     "bench FILE --quick -n 2 --repeats 1 --html",

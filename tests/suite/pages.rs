@@ -14,18 +14,23 @@ const DUEL: &str = r#"Scenario(
         stats: {"max_health": 10, "power": 0},
         attack: [Damage(amount: "1d4 + power")],
         classes: {"NAME": (), "Other": ()},
+        items: {"NAME": (value: 10, slot: "hand", modifiers: [(stat: "power", add: 1)]), "Rag": (value: 5)},
     ),
     characters: [(name: "NAME", class: "NAME", stats: {"power": 1}), (name: "B", class: "Other", stats: {"power": 0})],
+    expect: [WinRate(team: "NAME", min: 0.4, max: 0.9)],
 )"#;
 
 /// Each page, and the command that makes it from `FILE`.
-const DUEL_PAGES: [(&str, &str); 9] = [
+const DUEL_PAGES: [(&str, &str); 12] = [
     ("run", "run FILE"),
     ("sim", "sim FILE -n 100"),
     ("odds", "odds FILE"),
     ("curve", "sweep FILE --vary characters.B.stats.power=0..3 --target 0.5 -n 50"),
     ("map", "sweep FILE --vary characters.B.stats.power=0..3 --vary rules.stats.max_health=5,10 -n 50"),
     ("tune", "tune FILE --vary characters.B.stats.power=0..8 --target 0.5 -n 50"),
+    ("fit", "tune FILE --vary characters.B.stats.power=0..8 --expect -n 50"),
+    ("rows", "sweep FILE --rows rows.csv -n 50"),
+    ("rank", "rank FILE --items B -n 50"),
     ("matchups", "matchups FILE -n 20"),
     ("compare", "compare FILE --set characters.B.stats.power=3 -n 100"),
     ("bench", "bench FILE -n 20 --repeats 1 --crowds 0"),
@@ -35,6 +40,7 @@ const DUEL_PAGES: [(&str, &str); 9] = [
 fn marked_duel() -> (Folder, String) {
     let (folder, file) = (Folder::new(), format!("{MARKUP}.ron"));
     folder.write(&file, DUEL.replace("NAME", MARKUP));
+    folder.write("rows.csv", format!("name,characters.B.stats.power\nEven,1\n{MARKUP},6\n"));
     (folder, file)
 }
 

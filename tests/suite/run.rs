@@ -101,8 +101,7 @@ fn watching_runs_again_when_a_file_appears_or_is_saved_and_survives_an_error() {
 #[test]
 fn every_command_has_examples_and_completions() {
     let script = skirmish(&["completions", "bash"]).ok();
-    let commands =
-        "run sim odds compare sweep tune matchups merge test check list new play bench schedule completions";
+    let commands = "run sim odds compare sweep tune rank matchups merge test check list new play bench schedule completions";
     for command in commands.split(' ') {
         assert!(skirmish(&[command, "--help"]).ok().contains("Examples:"), "{command}");
         assert!(script.contains(&format!("skirmish,{command})")), "{command}");

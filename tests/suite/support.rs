@@ -116,6 +116,12 @@ impl Ran {
     }
 }
 
+/// The number at a JSON pointer.
+#[track_caller]
+pub(crate) fn number(report: &Value, pointer: &str) -> f64 {
+    report.pointer(pointer).and_then(Value::as_f64).unwrap_or_else(|| panic!("{pointer} in {report}"))
+}
+
 /// A temporary folder to run the program in.
 pub(crate) struct Folder(tempfile::TempDir);
 

@@ -3,6 +3,8 @@
 //! Battle K of one is paired with battle K of the other. What both share by luck then cancels, so
 //! the interval on the difference is narrower than those of the two rates would suggest.
 
+use std::ops::Range;
+
 use indexmap::IndexSet;
 use serde::Serialize;
 use skirmish_engine::{Ending, Finished};
@@ -11,7 +13,7 @@ use skirmish_rules::Scenario;
 
 use crate::statistics::{Moments, Z};
 use crate::workers::{Collector, Workers};
-use crate::{Estimate, Lab, LabError};
+use crate::{Estimate, Lab, LabError, Watched};
 
 /// How many battles' results are held at once.
 const CHUNK: u64 = 32_768;
@@ -97,6 +99,15 @@ impl Collector for Vec<Record> {
     }
 }
 
+/// Runs these battles, and returns their records in order.
+fn run(workers: &mut Workers<'_, Vec<Record>>, battles: Range<u64>) -> Result<Vec<Record>, LabError> {
+    workers.run(battles)?;
+    let mut records = Vec::new();
+    workers.all.iter_mut().for_each(|worker| records.append(&mut worker.collected));
+    records.sort_unstable_by_key(|record| record.number);
+    Ok(records)
+}
+
 /// Reads one number, in millionths, from a battle of one of the scenarios.
 type Reader = Box<dyn Fn(&Record) -> i64>;
 
@@ -118,6 +129,27 @@ fn reader(scenario: &Scenario, quantity: Quantity, name: &str) -> Reader {
 }
 
 impl Lab<'_> {
+    /// The watched number in each of these battles, in millionths. `None` means that the lab was stopped first.
+    pub(crate) fn outcomes(
+        &self,
+        scenario: &Scenario,
+        watched: &Watched,
+        seed: u64,
+        battles: Range<u64>,
+    ) -> Result<Option<Vec<i64>>, LabError> {
+        let read = match (watched, watched.undeclared_length(scenario)) {
+            (_, Some(length)) => reader(scenario, Quantity::Length, length),
+            (Watched::Team(team), _) => reader(scenario, Quantity::WinRate, team),
+            (Watched::Metric(metric), _) => {
+                // A setting may have taken the metric away.
+                Watched::of(scenario, None, Some(metric))?;
+                reader(scenario, Quantity::Metric, metric)
+            }
+        };
+        let records = run(&mut Workers::new(self, scenario, seed, false)?, battles.clone())?;
+        Ok((records.len() as u64 == battles.end - battles.start).then(|| records.iter().map(read).collect()))
+    }
+
     /// Compares `b` with `a`. Teams and metrics are matched by name.
     pub fn compare(
         &self,
@@ -152,15 +184,10 @@ impl Lab<'_> {
             [Workers::<Vec<Record>>::new(self, a, seed, false)?, Workers::new(self, b, seed, false)?];
         let mut done = 0;
         while done < battles && !self.stopped() {
-            let mut records = [Vec::new(), Vec::new()];
-            for ((workers, records), side) in
-                sides.iter_mut().zip(&mut records).zip(["the first", "the second"])
-            {
-                workers
-                    .run(done..(done + CHUNK).min(battles))
-                    .map_err(|error| error.during(&format!("in {side} scenario")))?;
-                workers.all.iter_mut().for_each(|worker| records.append(&mut worker.collected));
-                records.sort_unstable_by_key(|record| record.number);
+            let mut records = Vec::new();
+            for (workers, side) in sides.iter_mut().zip(["the first", "the second"]) {
+                let ran = run(workers, done..(done + CHUNK).min(battles));
+                records.push(ran.map_err(|error| error.during(&format!("in {side} scenario")))?);
             }
             for (&(quantity, name), (totals, differing)) in subjects.iter().zip(&mut totals) {
                 let [read_a, read_b] = [a, b].map(|scenario| reader(scenario, quantity, name));

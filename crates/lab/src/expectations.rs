@@ -139,7 +139,21 @@ impl Lab<'_> {
                 ..Judgement::default()
             });
         }
-        let mut judged = sample.judgements(exact).into_iter();
+        self.judge_list(scenario, sample.judgements(exact), seed, battles, &mut file)?;
+        Ok(file)
+    }
+
+    /// Adds the `expect` list to `file`, in order: the entries that are `judged` already, and `Matchups`,
+    /// for which each class fights about `battles` duels.
+    pub(crate) fn judge_list(
+        &self,
+        scenario: &Scenario,
+        judged: Vec<Judgement>,
+        seed: u64,
+        battles: u64,
+        file: &mut TestFile,
+    ) -> Result<(), LabError> {
+        let (program, mut judged) = (scenario.program(), judged.into_iter());
         for expectation in &program.script.expectations {
             let judgements: Vec<Judgement> = match &expectation.measure {
                 Measure::Matchups(classes, level) => {
@@ -172,7 +186,7 @@ impl Lab<'_> {
                     .map(|judgement| Judgement { at: Some(program.place(expectation.span)), ..judgement }),
             );
         }
-        Ok(file)
+        Ok(())
     }
 
     /// A sample writes no log, so it cannot find a message that has no answer. This does, in the first battles.

@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_formula::did_you_mean;
 use skirmish_rules::Scenario;
+use skirmish_rules::program::Measure;
 
 use crate::statistics::share;
-use crate::{Estimate, Lab, LabError, SimOptions};
+use crate::{Estimate, Judgement, Lab, LabError, SimOptions};
 
 /// The metrics that can be watched without being declared.
 const LENGTHS: [&str; 2] = ["rounds", "actions"];
@@ -61,6 +62,14 @@ impl Watched {
         }
     }
 
+    /// A value of it, held to some bounds.
+    pub(crate) fn judge(&self, actual: Estimate, min: Option<f64>, max: Option<f64>) -> Judgement {
+        match self {
+            Self::Team(team) => Judgement::of(format!("win rate of {team}"), actual, min, max, true),
+            Self::Metric(metric) => Judgement::of(format!("mean of {metric}"), actual, min, max, false),
+        }
+    }
+
     /// `rounds` or `actions`, if it is one of those and the scenario has no metric of that name.
     pub(crate) fn undeclared_length(&self, scenario: &Scenario) -> Option<&str> {
         let Self::Metric(name) = self else { return None };
@@ -82,9 +91,40 @@ pub struct Reading {
     pub timeout_rate: f64,
     /// The mean number of rounds.
     pub mean_rounds: f64,
+    /// The scenario's `expect` list, apart from `Matchups`.
+    #[serde(skip)]
+    bounds: Vec<(Watched, Option<f64>, Option<f64>)>,
+}
+
+/// What an entry of `expect` is about, unless it is `Matchups`.
+fn subject_of(scenario: &Scenario, measure: &Measure) -> Option<Watched> {
+    let script = &scenario.program().script;
+    match measure {
+        Measure::WinRate(team) => Some(Watched::Team(script.teams[*team].to_string())),
+        Measure::Mean(metric) => Some(Watched::Metric(script.metrics[*metric].name.clone())),
+        Measure::Matchups(..) => None,
+    }
+}
+
+fn bounds(scenario: &Scenario) -> Vec<(Watched, Option<f64>, Option<f64>)> {
+    let expectations = scenario.program().script.expectations.iter();
+    expectations.filter_map(|it| Some((subject_of(scenario, &it.measure)?, it.min, it.max))).collect()
 }
 
 impl Reading {
+    /// The watched number, held to all that `expect` says of it, if that is anything.
+    pub(crate) fn judgement(&self, watched: &Watched) -> Option<Judgement> {
+        let own = || self.bounds.iter().filter(|bounds| bounds.0 == *watched);
+        let min = own().filter_map(|bounds| bounds.1).reduce(f64::max);
+        let max = own().filter_map(|bounds| bounds.2).reduce(f64::min);
+        own().next().map(|_| watched.judge(self.of(watched), min, max))
+    }
+
+    /// Each entry of `expect`, apart from `Matchups`.
+    pub(crate) fn judgements(&self) -> Vec<Judgement> {
+        self.bounds.iter().map(|(watched, min, max)| watched.judge(self.of(watched), *min, *max)).collect()
+    }
+
     /// The number that is watched. A team that is not there wins nothing.
     pub fn of(&self, watched: &Watched) -> Estimate {
         match watched {
@@ -102,11 +142,11 @@ impl Lab<'_> {
         scenario: &Scenario,
         settings: &[String],
         method: Method,
-        watched: &Watched,
+        watched: Option<&Watched>,
     ) -> Result<Option<Reading>, LabError> {
         let measure = || match (scenario.with_settings(settings)?, method) {
             (scenario, Method::Sampled { seed, battles }) => {
-                let scenario = match watched.undeclared_length(&scenario) {
+                let scenario = match watched.and_then(|it| it.undeclared_length(&scenario)) {
                     Some(length) => scenario.program().with_probe(length, length)?,
                     None => scenario,
                 };
@@ -124,12 +164,13 @@ impl Lab<'_> {
                     draw_rate: share(report.draws, battles),
                     timeout_rate: share(report.timeouts, battles),
                     mean_rounds: report.rounds.mean,
+                    bounds: bounds(&scenario),
                 }))
             }
             (_, Method::Exact { .. }) if self.stopped() => Ok(None),
             (scenario, Method::Exact { max_states }) => {
                 let odds = self.odds(&scenario, max_states)?;
-                let length = watched.undeclared_length(&scenario).map(|length| {
+                let length = watched.and_then(|it| it.undeclared_length(&scenario)).map(|length| {
                     let mean = if length == "rounds" { odds.mean_rounds } else { odds.mean_actions };
                     (length.to_owned(), Estimate::exact(mean))
                 });
@@ -148,6 +189,7 @@ impl Lab<'_> {
                     draw_rate: odds.draw_rate,
                     timeout_rate: odds.timeout_rate,
                     mean_rounds: odds.mean_rounds,
+                    bounds: bounds(&scenario),
                 }))
             }
         };

@@ -9,11 +9,15 @@ mod catalogue;
 mod compare;
 mod error;
 mod expectations;
+mod fit;
 mod gauge;
+mod jobs;
 mod matchups;
 mod odds;
 mod overrides;
+mod rank;
 mod replay;
+mod rows;
 mod sim;
 mod statistics;
 mod sweep;
@@ -32,10 +36,13 @@ pub use catalogue::{Catalogue, ClassSheet, FeatureSheet, LevelStats, catalogue};
 pub use compare::{Change, Comparison, Difference, Quantity};
 pub use error::LabError;
 pub use expectations::{Judgement, TestFile, TestRun};
+pub use fit::{Case, Dial, Fit, Goal};
 pub use gauge::{Method, Reading, Watched};
 pub use matchups::{ClassRecord, Margin, Matchups};
 pub use odds::{DEFAULT_MAX_STATES, FightOdds, Mean, Odds, TeamOdds};
+pub use rank::{Field, FieldKind, LeftOut, RankOptions, Ranked, Ranking, Worth};
 pub use replay::replay;
+pub use rows::{Row, Rows};
 pub use sim::{
     AbilityReport, CharacterReport, CheckReport, FightReport, FightTeam, Found, MetricReport, NeverFired,
     Precision, Replays, Rounds, Sample, Shard, Sim, SimOptions, TeamReport, UnusedTactic, UnusedTrigger,

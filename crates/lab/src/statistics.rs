@@ -114,18 +114,19 @@ impl Moments {
         Estimate { value, interval: [(mean - reach) / 1e6, (mean + reach) / 1e6] }
     }
 
-    /// The mean of differences between paired battles, with an interval of `z` standard errors.
-    ///
-    /// Most pairs may be alike, and the normal approximation then says far too little. So, as Agresti and
-    /// Coull do for a rate, this adds `z²` imagined pairs, half of which differ upwards and half downwards:
-    /// by the largest difference seen, or if there was none, by `step`.
+    /// The rate of values that are each 0 or 1.
+    pub(crate) fn rate(&self) -> Estimate {
+        Estimate::rate((self.sum / 1_000_000) as u64, self.count)
+    }
+
+    /// As [`Paired::estimate`], for values that are differences. `step` is for when all of them are 0.
     pub(crate) fn paired(&self, z: f64, step: f64) -> Estimate {
         let largest = self.range().into_iter().fold(0.0, |largest: f64, end| largest.max(end.abs()));
-        let (step, n) = (if largest > 0.0 { largest } else { step }, self.count as f64 + z * z);
-        let centre = self.sum as f64 / 1e6 / n;
-        let variance = (self.sum_of_squares() / 1e12 + z * z * step * step) / n - centre * centre;
-        let reach = z * (variance.max(0.0) / n).sqrt();
-        Estimate { value: self.mean(), interval: [centre - reach, centre + reach] }
+        let (sum, squares) = (self.sum as f64 / 1e6, self.sum_of_squares() / 1e12);
+        Estimate {
+            value: self.mean(),
+            ..Paired { count: self.count, sum, squares, largest }.estimate(z, step)
+        }
     }
 
     /// How far an unusual value might be from the others: across all that were seen, or their own size, or 1.
@@ -133,6 +134,57 @@ impl Moments {
         let [low, high] = self.range();
         if self.varies() { high - low } else { low.abs().max(1.0) }
     }
+}
+
+/// The sums of differences between paired battles. They are floats, so the order of adding must be fixed.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Paired {
+    count: u64,
+    sum: f64,
+    squares: f64,
+    largest: f64,
+}
+
+impl Paired {
+    pub(crate) fn add(&mut self, difference: f64) {
+        self.count += 1;
+        self.sum += difference;
+        self.squares += difference * difference;
+        self.largest = self.largest.max(difference.abs());
+    }
+
+    pub(crate) fn mean(&self) -> f64 {
+        self.sum / self.count.max(1) as f64
+    }
+
+    /// The same sums, as if a difference of `size` were known to be possible.
+    pub(crate) fn allowing(self, size: f64) -> Self {
+        Self { largest: self.largest.max(size), ..self }
+    }
+
+    /// The mean, with an interval of `z` standard errors.
+    ///
+    /// Most pairs may be alike, and the normal approximation then says far too little. So, as Agresti and
+    /// Coull do for a rate, this adds `z²` imagined pairs, half of which differ upwards and half downwards:
+    /// by the largest difference seen, or if there was none, by `step`.
+    pub(crate) fn estimate(&self, z: f64, step: f64) -> Estimate {
+        let (step, n) = (if self.largest > 0.0 { self.largest } else { step }, self.count as f64 + z * z);
+        let centre = self.sum / n;
+        let variance = (self.squares + z * z * step * step) / n - centre * centre;
+        let reach = z * (variance.max(0.0) / n).sqrt();
+        Estimate { value: self.mean(), interval: [centre - reach, centre + reach] }
+    }
+}
+
+/// The standard errors at which so many intervals all hold 95% of the time, by Bonferroni's bound.
+pub(crate) fn z_for(intervals: u64) -> f64 {
+    let (mut low, mut high) = (0.0, 10.0);
+    for _ in 0..50 {
+        let z = (low + high) / 2.0;
+        let outside = libm::erfc(z / std::f64::consts::SQRT_2);
+        *(if outside * intervals as f64 > 0.05 { &mut low } else { &mut high }) = z;
+    }
+    high
 }
 
 /// Rounds to three significant digits, so that a histogram stays small however many values it sees.
@@ -202,6 +254,13 @@ mod tests {
             assert!(coverage >= 0.93, "{coverage} for {up} and {down} in {pairs}");
         }
         assert!(coverage(100, 0.3, 0.2) < 0.965, "it is no wider than it must be");
+    }
+
+    #[test]
+    fn more_intervals_take_the_tabulated_standard_errors() {
+        for (intervals, z) in [(1, 1.959_964), (5, 2.575_829), (50, 3.290_527)] {
+            assert!((z_for(intervals) - z).abs() < 1e-6);
+        }
     }
 
     #[test]

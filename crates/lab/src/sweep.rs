@@ -1,4 +1,4 @@
-//! `sweep`: measures a scenario at each of some values of one or two settings.
+//! `sweep`: measures a scenario at each of some values of one or two settings, or at each row of a sheet.
 
 use std::str::FromStr;
 
@@ -6,10 +6,10 @@ use serde::Serialize;
 use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
 
-use crate::{Lab, LabError, Method, Reading, Watched};
+use crate::{Judgement, Lab, LabError, Method, Reading, Row, Rows, Watched};
 
 const MAX_POINTS: usize = 100_000;
-const TOO_MANY: &str = "this sweep is past the limit of 100,000 points; take larger steps";
+const TOO_MANY: &str = "this range is past the limit of 100,000 points; take larger steps";
 
 /// A setting and its values: `PATH=1..10`, `PATH=0..1:0.25` or `PATH=a,b,c`.
 #[derive(Clone, Debug, Serialize)]
@@ -18,6 +18,29 @@ pub struct Axis {
     pub path: String,
     /// Its values, as they would be written there.
     pub values: Vec<String>,
+    /// For the rows of a sheet, whose path is `name` and whose values are their names: the settings of each.
+    #[serde(skip)]
+    rows: Option<Vec<Vec<String>>>,
+}
+
+impl Axis {
+    /// The rows of a sheet. Each is tried on `scenario` now, so that a bad one costs no battles.
+    pub fn of_rows(rows: &Rows, scenario: &Scenario) -> Result<Self, LabError> {
+        let rows = rows.apply(scenario).map(|row| row.map(|(row, _)| (row.name, row.set)));
+        let (values, rows) = rows.collect::<Result<_, _>>()?;
+        Ok(Self { path: "name".into(), values, rows: Some(rows) })
+    }
+
+    /// Whether it is the rows of a sheet.
+    pub fn is_rows(&self) -> bool {
+        self.rows.is_some()
+    }
+
+    fn settings(&self, index: usize) -> Vec<String> {
+        self.rows
+            .as_ref()
+            .map_or_else(|| vec![format!("{}={}", self.path, self.values[index])], |rows| rows[index].clone())
+    }
 }
 
 /// The two ends of `LOW..HIGH`, and whether both are written as whole numbers.
@@ -58,6 +81,7 @@ impl FromStr for Axis {
             return Ok(Self {
                 path: path.into(),
                 values: values.split(',').map(|value| value.trim().into()).collect(),
+                rows: None,
             });
         }
         let (range, step) =
@@ -77,9 +101,44 @@ impl FromStr for Axis {
                 values: (0..=steps)
                     .map(|index| Fixed::from_millionths(low + index * step).to_string())
                     .collect(),
+                rows: None,
             }),
         }
     }
+}
+
+/// Every combination of the axes' values and its settings, with the last axis changing fastest. `things` is
+/// what they are called.
+pub(crate) fn combinations(
+    axes: &[Axis],
+    things: &str,
+) -> Result<impl Iterator<Item = (Vec<String>, Vec<String>)>, LabError> {
+    let count = axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.values.len()));
+    if count > MAX_POINTS {
+        return Err(LabError::new(
+            format!("{count} combinations are past the limit of 100,000 {things}"),
+            "take larger steps, as in `PATH=0..1000:50`",
+        ));
+    }
+    varied_once(axes.iter().map(|axis| axis.path.as_str()))?;
+    Ok((0..count).map(move |point| {
+        let mut stride = count;
+        let (mut values, mut settings) = (Vec::new(), Vec::new());
+        for axis in axes {
+            stride /= axis.values.len();
+            let index = point / stride % axis.values.len();
+            values.push(axis.values[index].clone());
+            settings.extend(axis.settings(index));
+        }
+        (values, settings)
+    }))
+}
+
+pub(crate) fn varied_once<'a>(mut paths: impl Iterator<Item = &'a str>) -> Result<(), LabError> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    paths.find(|path| !seen.insert(*path)).map_or(Ok(()), |twice| {
+        Err(LabError::new(format!("`{twice}` is varied twice"), "vary it once, or vary another path"))
+    })
 }
 
 /// The result of `sweep`.
@@ -114,9 +173,15 @@ impl Sweep {
 pub struct SweepPoint {
     /// Its value on each axis.
     pub values: Vec<String>,
+    /// Its row, if it is one of a sheet.
+    #[serde(flatten)]
+    pub row: Option<Row>,
     /// What was measured there.
     #[serde(flatten)]
     pub reading: Reading,
+    /// For a row, how the watched number stands to what `expect` says of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Judgement>,
 }
 
 impl Lab<'_> {
@@ -129,36 +194,16 @@ impl Lab<'_> {
         watched: Watched,
         target: Option<f64>,
     ) -> Result<Sweep, LabError> {
-        let count = axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.values.len()));
-        if count > MAX_POINTS {
-            return Err(LabError::new(
-                format!("{count} points are past the limit of 100,000 points in a sweep"),
-                "take larger steps, as in `PATH=0..1000:50`",
-            ));
-        }
-        if let [first, second] = axes
-            && first.path == second.path
-        {
-            return Err(LabError::new(
-                format!("`{}` is varied twice", first.path),
-                "vary it once, or vary another path",
-            ));
-        }
+        let points = combinations(axes, "points in a sweep")?;
         let mut sweep =
             Sweep { method, partial: false, watched, target, axes: axes.into(), points: Vec::new() };
-        for point in 0..count {
-            let mut stride = count;
-            let value = |axis: &Axis| {
-                stride /= axis.values.len();
-                axis.values[point / stride % axis.values.len()].clone()
-            };
-            let values: Vec<String> = axes.iter().map(value).collect();
-            let settings: Vec<String> =
-                axes.iter().zip(&values).map(|(axis, value)| format!("{}={value}", axis.path)).collect();
-            let Some(reading) = self.measure(scenario, &settings, method, &sweep.watched)? else {
+        for (values, set) in points {
+            let Some(reading) = self.measure(scenario, &set, method, Some(&sweep.watched))? else {
                 return Ok(Sweep { partial: true, ..sweep });
             };
-            sweep.points.push(SweepPoint { values, reading });
+            let row = axes[0].is_rows().then(|| Row { name: values[0].clone(), set });
+            let expected = reading.judgement(&sweep.watched).filter(|_| row.is_some());
+            sweep.points.push(SweepPoint { values, row, reading, expected });
         }
         Ok(sweep)
     }

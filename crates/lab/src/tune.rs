@@ -22,7 +22,7 @@ const QUICK_SHARE: u64 = 16;
 /// A setting and its range: `PATH=100..200` for whole numbers, `PATH=0.5..2.0` for fractions.
 #[derive(Clone, Debug)]
 pub struct Span {
-    path: String,
+    pub(crate) path: String,
     /// In millionths.
     low: i64,
     high: i64,
@@ -38,6 +38,22 @@ impl FromStr for Span {
         let (low, high) = (low.millionths(), high.millionths());
         let step = if whole { 1_000_000 } else { 10_i64.pow(((high - low) / FINEST_SHARE).max(1).ilog10()) };
         Ok(Self { path: path.into(), low, high, step })
+    }
+}
+
+impl Span {
+    /// How many steps its high end is from its low one.
+    pub(crate) fn last(&self) -> i64 {
+        (self.high - self.low + self.step - 1) / self.step
+    }
+
+    /// The value so many steps from the low end.
+    pub(crate) fn value(&self, steps: i64) -> Fixed {
+        Fixed::from_millionths((self.low + steps * self.step).min(self.high))
+    }
+
+    pub(crate) fn setting(&self, steps: i64) -> String {
+        format!("{}={}", self.path, self.value(steps))
     }
 }
 
@@ -117,17 +133,13 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn value(&self, steps: i64) -> Fixed {
-        Fixed::from_millionths((self.span.low + steps * self.span.step).min(self.span.high))
-    }
-
     fn trial(&self, steps: i64) -> Trial {
-        Trial { value: self.value(steps).get(), result: self.trials[&steps].0 }
+        Trial { value: self.span.value(steps).get(), result: self.trials[&steps].0 }
     }
 
     fn measure(&mut self, steps: i64, method: Method) -> Result<Estimate, LabError> {
-        let setting = format!("{}={}", self.span.path, self.value(steps));
-        let reading = self.lab.measure(self.scenario, &[setting], method, self.watched)?;
+        let setting = self.span.setting(steps);
+        let reading = self.lab.measure(self.scenario, &[setting], method, Some(self.watched))?;
         let reading =
             reading.ok_or_else(|| LabError::new("tuning was stopped", "run it again to its end"))?;
         let result = reading.of(self.watched);
@@ -186,7 +198,7 @@ impl Lab<'_> {
         let (trials, readings) = Default::default();
         let mut search =
             Search { lab: self, scenario, span, watched: &watched, target, method, trials, readings };
-        let bracket = search.bracket((span.high - span.low + span.step - 1) / span.step)?;
+        let bracket = search.bracket(span.last())?;
         let mut candidates: Vec<i64> = search.trials.keys().copied().collect();
         if let Some((mut low, mut high)) = bracket {
             let at_low = search.excess(low, false)?;
@@ -225,7 +237,7 @@ impl Lab<'_> {
             jump,
             no_effect,
             overridden_by: if no_effect { overrides(scenario, &span.path) } else { Vec::new() },
-            value: search.value(best).get(),
+            value: span.value(best).get(),
             confirmed,
             confirmation_seed,
             trials,

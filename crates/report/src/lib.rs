@@ -3,8 +3,10 @@
 //! Whatever users wrote stays text in all of them: control characters are escaped for the terminal,
 //! formulas are defused for spreadsheets, and markup is escaped for pages.
 
+mod fit;
 pub mod html;
 pub mod log;
+mod ranking;
 mod sheet;
 mod table;
 mod text;

@@ -51,16 +51,12 @@ impl Table {
         self.rows.push(cells.into_iter().collect());
     }
 
-    /// The first `most` rows, and a line that says how many more there are.
-    pub(crate) fn render_first(mut self, most: usize, look: Look) -> String {
+    /// The first `most` rows, and a line that says how many more there are and which `flag` shows them.
+    pub(crate) fn render_first(mut self, most: usize, flag: &str, look: Look) -> String {
         let left_out = (self.rows.len() - 1).saturating_sub(most);
         self.rows.truncate(self.rows.len() - left_out);
         self.render(look)
-            + &if left_out > 0 {
-                format!("and {left_out} more; --details shows all\n")
-            } else {
-                String::new()
-            }
+            + &if left_out > 0 { format!("and {left_out} more; {flag} shows all\n") } else { String::new() }
     }
 
     /// A table without rows is left out. In a narrow window bars shrink and then go, names are shortened,

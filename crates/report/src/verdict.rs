@@ -13,7 +13,8 @@ fn likeliest(outcomes: impl DoubleEndedIterator<Item = (String, f64)>) -> (Strin
     outcomes.rev().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default()
 }
 
-const NOTHING_KNOWN: &str = "It was stopped before anything was measured (partial: stopped early).";
+pub(crate) const NOTHING_KNOWN: &str =
+    "It was stopped before anything was measured (partial: stopped early).";
 
 /// `A wins 61.3% of all battles`. If battles more often end without a winner, that comes first.
 fn outcome<'a>(
@@ -44,6 +45,25 @@ pub(crate) fn sim(sim: &Sim) -> String {
     });
     let outcome = outcome(wins, others, 1, &count(sim.battles, "battle"));
     format!("{outcome}{}.{}", partial(sim.partial), short.unwrap_or_default())
+}
+
+/// `45.0% to 55.0%`, or `at least 3`.
+pub(crate) fn bounds(judgement: &Judgement, digits: Digits) -> String {
+    match [judgement.min, judgement.max].map(|bound| bound.map(|bound| digits.show(bound))) {
+        [Some(min), Some(max)] => format!("{min} to {max}"),
+        [Some(min), None] => format!("at least {min}"),
+        [None, max] => format!("at most {}", max.unwrap_or_default()),
+    }
+}
+
+/// `too low` or `too high` for a value outside its bounds, and `ok`; with a `?` if it is too close to call.
+pub(crate) fn standing(judgement: &Judgement) -> String {
+    let word = match judgement.actual.zip(judgement.min) {
+        _ if judgement.passed => "ok",
+        Some((actual, min)) if actual.value < min => "too low",
+        _ => "too high",
+    };
+    format!("{word}{}", if judgement.conclusive { "" } else { "?" })
 }
 
 /// The digits that tell a result from its bounds, and the ends of its interval from each other.
@@ -107,12 +127,31 @@ pub(crate) fn sweep(sweep: &Sweep) -> String {
     let [low, high] =
         [f64::min, f64::max].map(|end| amount(&sweep.watched, values().reduce(end).unwrap_or(0.0)));
     let course = if low == high { format!("stays at {low}") } else { format!("ranges from {low} to {high}") };
+    let by_rows = matches!(&sweep.axes[..], [axis] if axis.is_rows());
+    let points = count(sweep.points.len() as u64, if by_rows { "row" } else { "point" });
     format!(
-        "Over {}, {} {course}{}.",
-        count(sweep.points.len() as u64, "point"),
+        "Over {points}, {} {course}{}.{}",
         subject(&sweep.watched),
-        partial(sweep.partial)
+        partial(sweep.partial),
+        off_curve(sweep)
     )
+}
+
+/// A sentence on the rows that are not as `expect` has them, if it says anything of them.
+fn off_curve(sweep: &Sweep) -> String {
+    let judged = || sweep.points.iter().filter_map(|point| Some((point, point.expected.as_ref()?)));
+    let off = judged()
+        .filter(|(_, it)| !it.passed)
+        .map(|(point, it)| format!("{} ({})", point.values.join(", "), standing(it)));
+    let (off, close): (Vec<String>, _) = (off.collect(), judged().filter(|(_, it)| !it.conclusive).count());
+    match off.len() {
+        0 if judged().next().is_none() => String::new(),
+        0 if close > 0 => {
+            format!(" None is outside what is expected, though for {close} it is too close to call.")
+        }
+        0 => " None is outside what is expected.".into(),
+        _ => format!(" Not as expected: {}.", first_few(&off, 6)),
+    }
 }
 
 pub(crate) fn tuning(tuning: &Tuning) -> String {

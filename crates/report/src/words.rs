@@ -129,3 +129,16 @@ pub(crate) fn first_few(names: &[String], shown: usize) -> String {
     names[..names.len() - more].join(", ")
         + &if more > 0 { format!(" and {more} more") } else { String::new() }
 }
+
+/// A word of a command, quoted for a shell if it needs that.
+pub fn quoted(word: &str) -> String {
+    match !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=:,".contains(c)) {
+        true => word.to_owned(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    }
+}
+
+/// `--set a=1 --set 'b c=2'`
+pub(crate) fn set_arguments(settings: &[String]) -> String {
+    settings.iter().map(|setting| format!("--set {}", quoted(setting))).collect::<Vec<_>>().join(" ")
+}

@@ -38,6 +38,14 @@ pub struct Location {
     pub(crate) after: String,
 }
 
+impl Location {
+    /// Its line, or in a very long one, the part around it.
+    #[doc(hidden)]
+    pub fn excerpt(&self) -> String {
+        [&*self.before, &self.text, &self.after].concat()
+    }
+}
+
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}", self.file, self.line, self.column)

@@ -35,7 +35,12 @@ impl Scenario {
         &self,
         settings: impl IntoIterator<Item = S>,
     ) -> Result<Self, LoadError> {
-        self.0.draft.clone().with_settings(settings)
+        let mut settings = settings.into_iter().peekable();
+        if settings.peek().is_none() {
+            Ok(self.clone())
+        } else {
+            self.0.draft.clone().with_settings(settings)
+        }
     }
 
     /// The scenario as one RON text with its whole ruleset inline, which loads without any other file.
@@ -109,6 +114,24 @@ impl Program {
             .map_err(|problem| sources.error(vec![problem]))?;
         let written = |node: Node| node.text().map_or_else(|| node.to_string(), String::from);
         Ok(values.into_iter().map(|value| value.map(written)).collect())
+    }
+
+    /// The text of the formula that was compiled from this place.
+    pub fn formula_at(&self, span: Span) -> Option<&str> {
+        fn find(node: &Node, span: Span) -> Option<&str> {
+            match &node.value {
+                Value::List(items) | Value::Tuple(_, items) => items.iter().find_map(|item| find(item, span)),
+                Value::Map(pairs) | Value::Record(_, pairs) => {
+                    pairs.iter().find_map(|pair| find(&pair.1, span))
+                }
+                _ => node.text().filter(|_| {
+                    node.span.source == span.source
+                        && node.span.start <= span.start
+                        && span.end <= node.span.end
+                }),
+            }
+        }
+        find(&self.draft.tree, span)
     }
 
     /// The same rules with other characters and actions, and no metrics or expectations.

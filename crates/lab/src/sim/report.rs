@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::sample::{
     AbilityTotals, CharacterTotals, Distribution, FightTotals, RuleTotals, Sample, Subject, battles_in,
 };
-use crate::Judgement;
 use crate::statistics::{percentile, share};
+use crate::{Judgement, Watched};
 
 /// The result of `sim`.
 #[derive(Clone, Debug, Serialize)]
@@ -314,19 +314,18 @@ impl Sample {
     /// The `expect` list, judged. If the scenario has no chance in it, the sample is `exact`.
     pub(crate) fn judgements(&self, exact: bool) -> Vec<Judgement> {
         let judge = |bounds: &super::sample::Bounds| {
-            let (what, mut estimate) = match &bounds.of {
+            let (watched, mut estimate) = match &bounds.of {
                 Subject::WinRate(team) => {
-                    (format!("win rate of {team}"), self.win_rates().find(|(name, _)| *name == team)?.1)
+                    (Watched::Team(team.clone()), self.win_rates().find(|(name, _)| *name == team)?.1)
                 }
                 Subject::Mean(metric) => {
-                    (format!("mean of {metric}"), self.mean_of(self.totals.metrics.get(metric)?))
+                    (Watched::Metric(metric.clone()), self.mean_of(self.totals.metrics.get(metric)?))
                 }
             };
             if exact {
                 estimate = crate::Estimate::exact(estimate.value);
             }
-            let is_rate = matches!(bounds.of, Subject::WinRate(_));
-            let judgement = Judgement::of(what, estimate, bounds.min, bounds.max, is_rate);
+            let judgement = watched.judge(estimate, bounds.min, bounds.max);
             Some(Judgement { conclusive: judgement.conclusive && self.battles() > 0, ..judgement })
         };
         self.questions.expectations.iter().filter_map(judge).collect()

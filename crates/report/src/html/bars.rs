@@ -21,6 +21,8 @@ pub(super) struct Bar {
     pub(super) color: Color,
     /// A value to mark with a line.
     pub(super) target: Option<f64>,
+    /// A range that it should lie in, to shade. Either end may be infinite.
+    pub(super) allowed: Option<[f64; 2]>,
     /// Whether it is a part of the last bar that is not.
     pub(super) part: bool,
 }
@@ -42,7 +44,12 @@ impl Bar {
     }
 
     fn ends(&self) -> impl Iterator<Item = f64> {
-        self.interval.into_iter().flatten().chain([self.value]).chain(self.target)
+        self.interval
+            .into_iter()
+            .flatten()
+            .chain([self.value])
+            .chain(self.target)
+            .chain(self.allowed.into_iter().flatten().filter(|end| end.is_finite()))
     }
 }
 
@@ -83,6 +90,7 @@ pub(super) fn on_axis(
                     span.label { (bar.label) @if !bar.caption.is_empty() { " " small { (bar.caption) } } }
                     span.track {
                         span.fill style=(between(0.0, bar.value)) {}
+                        @if let Some([from, to]) = bar.allowed { span.allowed style=(between(from, to)) {} }
                         @if let Some([from, to]) = bar.interval { span.whisker style=(between(from, to)) {} }
                         @if let Some(target) = bar.target { span.target style=(between(target, target)) {} }
                     }

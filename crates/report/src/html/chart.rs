@@ -104,6 +104,10 @@ impl Axis {
         Self { range: if start == 0.0 { start } else { start - room }..end + room, ..self }
     }
 
+    pub(super) fn ends(&self) -> [f64; 2] {
+        [self.range.start, self.range.end]
+    }
+
     /// Its marks, of which there are at most `most`.
     fn scale(&self, most: usize) -> Scale {
         let round = || RangedCoordf64::from(self.range.clone()).key_points(most.max(3)).into_iter();

@@ -129,7 +129,7 @@ pub(super) fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>
                 tbody {
                     @for row in rows {
                         tr {
-                            th scope="row" { (name(&row[0])) }
+                            th scope="row" { (wrapping(&name(&row[0]))) }
                             @for cell in &row[1..] { td { (name(cell)) } }
                         }
                     }

@@ -8,10 +8,12 @@ mod battles;
 mod bench;
 mod chart;
 mod comparison;
+mod fit;
 mod frame;
 mod heat;
 mod matchups;
 mod outcomes;
+mod ranking;
 mod replay;
 mod sweep;
 

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 use skirmish_formula::number::plain;
-use skirmish_lab::{Estimate, Method, Sweep, Tuning, Watched};
+use skirmish_lab::{Estimate, Method, Sweep, SweepPoint, Tuning, Watched};
 
 use super::bars::{self, Bar};
 use super::chart::{Axis, Chart, Color, Mark, Point, Ticks};
@@ -18,12 +18,16 @@ const MAX_DOTS: usize = 40;
 const MAX_TABLE_ROWS: usize = 101;
 const MAX_HEAT_ROWS: usize = 41;
 const MAX_HEAT_COLUMNS: usize = 21;
+const MAX_NAMED_MISSES: usize = 8;
+const EXPECTED: Color = Color::Series(2);
+const MISSED: Color = Color::Series(1);
 const TARGET: Color = Color::Series(1);
 const CLOSEST: Color = Color::Series(2);
 
 impl Page for Sweep {
     fn html(&self, provenance: &Provenance) -> String {
         let picture = match &self.axes[..] {
+            [axis] if axis.is_rows() => difficulty_curve(self),
             [axis] => {
                 let number = |value: &String| value.parse::<f64>().ok().filter(|number| number.is_finite());
                 match axis.values.iter().map(number).collect::<Option<Vec<_>>>() {
@@ -36,6 +40,8 @@ impl Page for Sweep {
         };
         let mut header: Vec<&str> = self.axes.iter().map(|axis| axis.path.as_str()).collect();
         header.extend([quantity(&self.watched), "95% interval", "Draws", "Timeouts", "Rounds"]);
+        let judged = self.points.iter().any(|point| point.expected.is_some());
+        header.extend(judged.then_some("Expected"));
         let nearest = self.closest();
         let rows = spread_around(self.points.len(), MAX_TABLE_ROWS, nearest).into_iter().map(|index| {
             let (values, reading) = (&self.points[index].values, &self.points[index].reading);
@@ -45,6 +51,15 @@ impl Page for Sweep {
                 fixed(reading.mean_rounds, 1),
             ];
             let mut row = [&values[..], &cells(&self.watched, &reading.of(&self.watched)), &rest].concat();
+            row.extend(judged.then(|| {
+                self.points[index].expected.as_ref().map_or("–".into(), |it| {
+                    format!(
+                        "{}: {}",
+                        verdict::standing(it),
+                        verdict::bounds(it, verdict::digits(&self.watched))
+                    )
+                })
+            }));
             if nearest == Some(index) {
                 row[values.len() - 1] += " (closest)";
             }
@@ -192,6 +207,48 @@ fn sweep_curve(sweep: &Sweep, path: &str, numbers: &[f64]) -> Markup {
         mark_closest(&mut chart, &sweep.points[index].values[0], (place, estimate.value));
     }
     html! { (chart.render()) (left_out(sweep.points.len(), MAX_CURVE_POINTS, "points, evenly")) }
+}
+
+/// The rows of a sheet in their order, against the band that each is expected in.
+fn difficulty_curve(sweep: &Sweep) -> Markup {
+    let shown = spread_around(sweep.points.len(), MAX_CURVE_POINTS, sweep.closest());
+    let rows = || shown.iter().map(|index| (*index as f64 + 1.0, &sweep.points[*index]));
+    let x = Axis::over("Row of the sheet", Ticks::Whole, [0.5, sweep.points.len() as f64 + 0.5]);
+    let points: Vec<_> = rows().map(|(place, point)| (place, point.reading.of(&sweep.watched))).collect();
+    let mut chart = curve(x, &points, &sweep.watched, sweep.target);
+    let judged = || rows().filter_map(|(place, point)| Some((place, point, point.expected.as_ref()?)));
+    if let Watched::Metric(_) = sweep.watched {
+        let bounds = judged().flat_map(|(.., it)| [it.min, it.max]).chain([sweep.target]).flatten();
+        let ends = points.iter().flat_map(|(_, estimate)| estimate.interval).chain(bounds);
+        chart.y = Axis::over(quantity(&sweep.watched), Ticks::Numbers, ends).padded();
+    }
+    let [bottom, top] = chart.y.ends();
+    // Each row has a step of its own, since nothing is expected between two.
+    let step = |(place, point): (f64, &SweepPoint)| {
+        let band = point
+            .expected
+            .as_ref()
+            .map_or([bottom; 2], |it| [it.min.unwrap_or(bottom), it.max.unwrap_or(top)]);
+        [(place - 0.5, band), (place + 0.5, band)]
+    };
+    if judged().next().is_some() {
+        chart.marks.insert(0, (EXPECTED, Mark::Band(rows().flat_map(step).collect())));
+        chart.legend.push((EXPECTED, "Expected".into()));
+    }
+    for (index, (place, point, judgement)) in judged().filter(|(.., it)| !it.passed).enumerate() {
+        chart.marks.push((MISSED, Mark::Ring((place, point.reading.of(&sweep.watched).value))));
+        let label = format!("{}: {}", point.values[0], verdict::standing(judgement));
+        chart.legend.extend((index < MAX_NAMED_MISSES).then_some((MISSED, label)));
+    }
+    if let Some(index) = sweep.closest() {
+        let point = &sweep.points[index];
+        mark_closest(
+            &mut chart,
+            &point.values[0],
+            (index as f64 + 1.0, point.reading.of(&sweep.watched).value),
+        );
+    }
+    html! { (chart.render()) (left_out(sweep.points.len(), MAX_CURVE_POINTS, "rows, evenly")) }
 }
 
 /// For values that are not numbers, such as classes: nothing lies between two of them.

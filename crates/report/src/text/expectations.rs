@@ -17,11 +17,7 @@ fn finding(judgement: &Judgement) -> String {
     let Some(actual) = judgement.actual else { return judgement.what.clone() };
     let digits = verdict::judgement_digits(judgement);
     let show = |value: f64| digits.show(value);
-    let expected = match (judgement.min.map(show), judgement.max.map(show)) {
-        (Some(min), Some(max)) => format!("{min} to {max}"),
-        (Some(min), None) => format!("at least {min}"),
-        (None, max) => format!("at most {}", max.unwrap_or_default()),
-    };
+    let expected = verdict::bounds(judgement, digits);
     let [low, high] = actual.interval;
     let interval = if low == high { String::new() } else { format!(" ({} to {})", show(low), show(high)) };
     let doubt = if judgement.conclusive { "" } else { "; the sample is too small to decide, so raise -n" };

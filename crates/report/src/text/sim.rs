@@ -157,7 +157,7 @@ fn sections(sim: &Sim, most: usize, look: Look) -> String {
         rounded(sim.mean_actions)
     );
     let tables = [outcomes(sim), characters(sim), fights(sim), metrics(sim)]
-        .map(|table| table.render_first(most, look));
+        .map(|table| table.render_first(most, "--details", look));
     paragraphs(
         [heading(&verdict::sim(sim), look) + &wrap(&length, 0, look)]
             .into_iter()

@@ -1,5 +1,6 @@
 //! `sweep` and `tune`
 
+use indexmap::IndexSet;
 use skirmish_formula::number::plain;
 use skirmish_lab::{Estimate, Method, Sweep, SweepPoint, Tuning, Watched};
 
@@ -8,7 +9,7 @@ use crate::sheet::{Field, csv, marked_csv};
 use crate::table::Align::{Bar, Left, Right};
 use crate::table::{Cell, Table, heading, wrap};
 use crate::verdict::{self, amount, interval};
-use crate::words::count;
+use crate::words::{count, fixed};
 use crate::{Look, Report};
 
 fn method(method: Method, most: &str) -> String {
@@ -20,14 +21,24 @@ fn method(method: Method, most: &str) -> String {
     }
 }
 
+fn title(watched: &Watched) -> String {
+    match watched {
+        Watched::Team(team) => format!("{team} wins"),
+        Watched::Metric(metric) => metric.clone(),
+    }
+}
+
+/// The length of each result's bar.
+fn shares(watched: &Watched, results: &[Estimate]) -> Vec<f64> {
+    let ends = (0.0_f64, f64::from(matches!(watched, Watched::Team(_))));
+    let (low, high) = results.iter().fold(ends, |(low, high), it| (low.min(it.value), high.max(it.value)));
+    results.iter().map(|it| if high > low { (it.value - low) / (high - low) } else { 0.0 }).collect()
+}
+
 /// The watched number at each value of one setting, with a mark at `marked`.
 fn curve(path: &str, watched: &Watched, points: &[(String, Estimate)], marked: Option<usize>) -> Table {
-    let (Watched::Team(name) | Watched::Metric(name)) = watched;
-    let is_rate = matches!(watched, Watched::Team(_));
-    let (title, sampled) = (
-        if is_rate { format!("{name} wins") } else { name.clone() },
-        points.iter().any(|point| interval(watched, &point.1).is_some()),
-    );
+    let results: Vec<Estimate> = points.iter().map(|(_, result)| *result).collect();
+    let (title, sampled) = (title(watched), results.iter().any(|result| interval(watched, result).is_some()));
     let mut table = Table::new([
         (path, Left),
         (&*title, Right),
@@ -35,14 +46,8 @@ fn curve(path: &str, watched: &Watched, points: &[(String, Estimate)], marked: O
         ("", Bar),
         ("", Left),
     ]);
-    let (low, high) = points.iter().fold((0.0_f64, f64::from(is_rate)), |(low, high), point| {
-        (low.min(point.1.value), high.max(point.1.value))
-    });
-    for (index, (value, result)) in points.iter().enumerate() {
-        let (share, mark) = (
-            if high > low { (result.value - low) / (high - low) } else { 0.0 },
-            if marked == Some(index) { "<- closest" } else { "" },
-        );
+    for (index, ((value, result), share)) in points.iter().zip(shares(watched, &results)).enumerate() {
+        let mark = if marked == Some(index) { "<- closest" } else { "" };
         table.row([
             value.into(),
             verdict::measured(watched, result).into(),
@@ -54,7 +59,39 @@ fn curve(path: &str, watched: &Watched, points: &[(String, Estimate)], marked: O
     table
 }
 
-fn estimate_fields(estimate: Option<&Estimate>) -> [Field; 3] {
+/// The watched number in each row of a sheet, beside what is expected of it.
+fn rows(sweep: &Sweep, closest: Option<usize>) -> Table {
+    let (watched, points) = (&sweep.watched, &sweep.points);
+    let results: Vec<Estimate> = points.iter().map(|point| point.reading.of(watched)).collect();
+    let heading = |text, shown: bool| (if shown { text } else { "" }, Right);
+    let mut table = Table::new([
+        ("Row", Left),
+        (&*title(watched), Right),
+        heading("95% interval", results.iter().any(|result| interval(watched, result).is_some())),
+        heading("Expected", points.iter().any(|point| point.expected.is_some())),
+        ("Rounds", Right),
+        ("", Bar),
+        ("", Left),
+    ]);
+    for (index, ((point, result), share)) in
+        points.iter().zip(&results).zip(shares(watched, &results)).enumerate()
+    {
+        let expected = point.expected.as_ref();
+        let numbers = [
+            point.values[0].clone(),
+            verdict::measured(watched, result),
+            interval(watched, result).unwrap_or_default(),
+            expected.map(|it| verdict::bounds(it, verdict::digits(watched))).unwrap_or_default(),
+            fixed(point.reading.mean_rounds, 1),
+        ];
+        let marks = expected.filter(|it| !it.passed).map(verdict::standing).into_iter();
+        let marks: Vec<String> = marks.chain((closest == Some(index)).then(|| "<- closest".into())).collect();
+        table.row(numbers.map(Cell::from).into_iter().chain([Cell::Share(share), marks.join(" ").into()]));
+    }
+    table
+}
+
+pub(super) fn estimate_fields(estimate: Option<&Estimate>) -> [Field; 3] {
     [estimate.map(|e| e.value), estimate.map(|e| e.interval[0]), estimate.map(|e| e.interval[1])]
         .map(Field::from)
 }
@@ -85,6 +122,7 @@ impl Report for Sweep {
                 }
                 table
             }
+            [axis] if axis.is_rows() => rows(self, closest),
             axes => curve(
                 &axes[0].path,
                 &self.watched,
@@ -96,11 +134,13 @@ impl Report for Sweep {
     }
 
     fn csv(&self) -> String {
-        let first = self.points.first().map(|point| &point.reading);
-        let (teams, metrics) = (
-            Vec::from_iter(first.iter().flat_map(|first| first.teams.keys())),
-            Vec::from_iter(first.iter().flat_map(|first| first.metrics.keys())),
-        );
+        // A row may bring teams and metrics of its own.
+        let (mut teams, mut metrics) = (IndexSet::new(), IndexSet::new());
+        for SweepPoint { reading, .. } in &self.points {
+            teams.extend(reading.teams.keys());
+            metrics.extend(reading.metrics.keys());
+        }
+        let judged = self.points.iter().any(|point| point.expected.is_some());
         let named =
             teams.iter().map(|team| (team, "win_rate")).chain(metrics.iter().map(|metric| (metric, "mean")));
         let named: Vec<String> = named
@@ -111,8 +151,12 @@ impl Report for Sweep {
             .iter()
             .map(|axis| axis.path.as_str())
             .chain(named.iter().map(String::as_str))
-            .chain(["draw_rate", "timeout_rate", "mean_rounds"]);
-        let row = |SweepPoint { values, reading }: &SweepPoint| {
+            .chain(["draw_rate", "timeout_rate", "mean_rounds"])
+            .chain(["expected_min", "expected_max", "passed"].into_iter().filter(|_| judged));
+        let row = |SweepPoint { values, reading, expected, .. }: &SweepPoint| {
+            let expected = expected.as_ref().map_or([Field::Empty, Field::Empty, Field::Empty], |it| {
+                [it.min.into(), it.max.into(), Field::Text(it.passed.to_string())]
+            });
             let values = values.iter().map(|value| {
                 value
                     .parse()
@@ -127,6 +171,7 @@ impl Report for Sweep {
             values
                 .chain(estimates.flat_map(estimate_fields))
                 .chain([reading.draw_rate, reading.timeout_rate, reading.mean_rounds].map(Field::from))
+                .chain(expected.into_iter().filter(|_| judged))
                 .collect()
         };
         marked_csv(self.partial, header, self.points.iter().map(row))

@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use skirmish_lab::Lab;
 use skirmish_report::Report;
 use skirmish_report::html::{Page, Provenance};
+use skirmish_report::words::quoted;
 
 use super::destination::{self, Destination};
 use super::failure::{Ended, Failure, Verdict};
@@ -109,12 +110,6 @@ impl Session {
             .first()
             .and_then(|path| std::path::Path::new(path).file_stem()?.to_str())
             .unwrap_or("skirmish");
-        let quoted = |word: &str| match !word.is_empty()
-            && word.chars().all(|c| c.is_alphanumeric() || "-_./=:,".contains(c))
-        {
-            true => word.to_owned(),
-            false => format!("'{}'", word.replace('\'', r"'\''")),
-        };
         [quoted(program)].into_iter().chain(arguments.into_iter().map(quoted)).collect::<Vec<_>>().join(" ")
     }
 }

@@ -6,13 +6,16 @@ pub(super) mod compare;
 pub(super) mod completions;
 pub(super) mod list;
 pub(super) mod matchups;
+mod measure;
 pub(super) mod new;
 pub(super) mod odds;
 pub(super) mod play;
+pub(super) mod rank;
 pub(super) mod run;
 pub(super) mod sim;
 pub(super) mod sweep;
 pub(super) mod test;
+pub(super) mod tune;
 
 use super::args::Command;
 use super::failure::Ended;
@@ -28,6 +31,7 @@ pub(super) fn dispatch(session: &Session, command: &Command) -> Ended {
         Command::Compare(command) => command.run(session),
         Command::Sweep(command) => command.run(session),
         Command::Tune(command) => command.run(session),
+        Command::Rank(command) => command.run(session),
         Command::Matchups(command) => command.run(session),
         Command::Merge(command) => command.run(session),
         Command::Test(command) => command.run(session),

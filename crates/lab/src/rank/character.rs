@@ -1,0 +1,199 @@
+//! One entry of a scenario's characters, and the settings that change what it has.
+
+use std::convert::Infallible;
+
+use skirmish_engine::EventKind;
+use skirmish_formula::did_you_mean;
+use skirmish_formula::number::plain;
+use skirmish_rules::program::{FeatureKind, Formula, GrantId, Member, Profile, Program, Word};
+use skirmish_rules::{Scenario, path_part};
+
+use super::LeftOut;
+use crate::{Lab, LabError, replay};
+
+pub(super) struct Character<'a> {
+    scenario: &'a Scenario,
+    program: &'a Program,
+    member: &'a Member,
+    profile: &'a Profile,
+    name: String,
+    /// Its entry, for `--set`.
+    path: String,
+    /// Its own `items`, as RON without the brackets.
+    items: String,
+    /// Its own `without`.
+    without: Vec<String>,
+}
+
+/// An item of the ruleset.
+#[derive(Clone, Copy)]
+pub(super) struct Item<'a> {
+    pub(super) name: &'a str,
+    pub(super) slot: Option<Word>,
+    pub(super) price: f64,
+}
+
+/// A stat that a character has.
+pub(super) struct Stat<'a> {
+    pub(super) name: &'a str,
+    /// Its base, if that is a plain number.
+    pub(super) constant: Option<f64>,
+    /// Whether it is a pool's maximum.
+    pub(super) is_maximum: bool,
+    base: &'a Formula,
+}
+
+/// Names as a list in RON, whose strings are written as Rust's are.
+fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    format!("{:?}", Vec::from_iter(names))
+}
+
+impl<'a> Character<'a> {
+    /// The entry of this name. With a `count`, it stands for all of them.
+    pub(super) fn find(scenario: &'a Scenario, name: &str) -> Result<Self, LabError> {
+        let (program, path) = (scenario.program(), format!("characters.{}", path_part(name)));
+        let entries: Vec<String> =
+            program.written_at("characters.*.name").into_iter().flatten().flatten().collect();
+        let cast = || program.script.cast.iter();
+        let member = [name.to_owned(), format!("{name} 1")]
+            .iter()
+            .find_map(|name| cast().find(|member| *member.name == **name))
+            .filter(|_| entries.iter().any(|entry| entry == name));
+        let member = member.ok_or_else(|| {
+            let help = did_you_mean(name, entries.iter().map(String::as_str));
+            LabError::new(format!("the scenario has no character `{name}`"), help)
+        })?;
+        let items = program.written_at(&format!("{path}.items"))?.remove(0).unwrap_or_default();
+        let items = items.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or("").into();
+        let without =
+            program.written_at(&format!("{path}.without.*")).into_iter().flatten().flatten().collect();
+        let profile = &program.script.profiles[member.profile];
+        Ok(Self { scenario, program, member, profile, name: name.into(), path, items, without })
+    }
+
+    pub(super) fn team(&self) -> &'a str {
+        &self.program.script.teams[self.member.team]
+    }
+
+    fn label(&self, grant: GrantId) -> &'a str {
+        self.program.rules.label(grant)
+    }
+
+    /// The names of its abilities, or of its items.
+    pub(super) fn held(&self, kind: FeatureKind) -> Vec<&'a str> {
+        match kind {
+            FeatureKind::Ability => self.profile.abilities.iter().map(|grant| self.label(*grant)).collect(),
+            _ => self.profile.items.iter().map(|entry| self.label(entry.item)).collect(),
+        }
+    }
+
+    /// What a profile has equipped, each with its slot.
+    fn equipment(&self, profile: &'a Profile) -> impl Iterator<Item = (Option<Word>, &'a str)> {
+        let equipped = profile.items.iter().filter(|entry| entry.equipped);
+        equipped.map(|entry| (self.program.rules.feature(entry.item).slot, self.label(entry.item)))
+    }
+
+    pub(super) fn equipped_in(&self, slot: Word) -> Option<&'a str> {
+        self.equipment(self.profile).find(|(taken, _)| *taken == Some(slot)).map(|(_, name)| name)
+    }
+
+    /// The ruleset's items, and apart from them those that it may not equip.
+    pub(super) fn possible_items(&self, lab: &Lab<'_>) -> Result<(Vec<Item<'a>>, Vec<LeftOut>), LabError> {
+        let (rules, mut items, mut left_out) = (&self.program.rules, Vec::new(), Vec::new());
+        for id in rules.features.ids().filter(|id| rules.features[*id].kind == FeatureKind::Item) {
+            let (feature, name) = (&rules.features[id], self.label(id.into()));
+            if feature.slot.is_some() && feature.requires.is_some() && !self.may_equip(lab, name)? {
+                left_out.push(LeftOut { name: name.into(), reason: "its `requires` does not hold".into() });
+            } else {
+                items.push(Item {
+                    name,
+                    slot: feature.slot,
+                    price: rules.grants[GrantId::from(id)].value.get(),
+                });
+            }
+        }
+        Ok((items, left_out))
+    }
+
+    /// Has the engine try it, since starting equipment is not held to its `requires`.
+    fn may_equip(&self, lab: &Lab<'_>, item: &str) -> Result<bool, LabError> {
+        let entry = self.program.written_at(&self.path)?.remove(0).unwrap_or_default();
+        let order = format!("(who: {:?}, item: {item:?})", self.name);
+        let alone = self.scenario.with_settings([
+            &format!("characters=[{entry}]"),
+            &format!("actions=[Give{order}, Equip{order}]"),
+            "characters.*.count=None",
+            "characters.*.tactics=[]",
+            "metrics={}",
+            "expect=[]",
+        ])?;
+        let mut equipped = false;
+        let _: Result<(), Infallible> = replay(lab.extensions, &alone, alone.seed(), 0, |event| {
+            equipped |= matches!(event.kind, EventKind::Equip { .. });
+            Ok(())
+        })?;
+        Ok(equipped)
+    }
+
+    /// The setting that has it do without these too, and no longer without those, unless that changes nothing.
+    fn doing_without(&self, these: &[&str], those: &[&str]) -> Option<String> {
+        let kept = self.without.iter().map(String::as_str).filter(|name| !those.contains(name));
+        let names: Vec<&str> = kept.chain(these.iter().copied().filter(|name| !self.lacks(name))).collect();
+        (names != self.without).then(|| format!("{}.without={}", self.path, list(names)))
+    }
+
+    fn lacks(&self, name: &str) -> bool {
+        self.without.iter().any(|lacking| lacking == name)
+    }
+
+    /// The settings that take an ability or item from it.
+    pub(super) fn lacking(&self, name: &str) -> Vec<String> {
+        Vec::from_iter(self.doing_without(&[name], &[]))
+    }
+
+    /// The settings that give it an item: equipped, if that has a slot.
+    pub(super) fn given(&self, item: &Item<'_>) -> Vec<String> {
+        let setting = if item.slot.is_some() {
+            let others = self.equipment(self.profile).filter(|(slot, _)| *slot != item.slot);
+            format!("{}.equipped={}", self.path, list(others.map(|(_, name)| name).chain([item.name])))
+        } else {
+            let comma = if self.items.is_empty() { "" } else { ", " };
+            format!("{}.items=[{}{comma}{:?}]", self.path, self.items, item.name)
+        };
+        [setting].into_iter().chain(self.doing_without(&[], &[item.name])).collect()
+    }
+
+    /// The settings with which it has equipped these, and nothing else.
+    pub(super) fn wearing(&self, set: &[Item<'_>]) -> Vec<String> {
+        let names: Vec<&str> = set.iter().map(|item| item.name).collect();
+        let of_class = self.equipment(self.program.class_profile(self.profile.class));
+        let shed: Vec<&str> = of_class
+            .filter(|(slot, _)| set.iter().all(|item| item.slot != *slot))
+            .map(|(_, name)| name)
+            .collect();
+        let setting = format!("{}.equipped={}", self.path, list(names.iter().copied()));
+        [setting].into_iter().chain(self.doing_without(&shed, &names)).collect()
+    }
+
+    pub(super) fn stats(&self) -> Vec<Stat<'a>> {
+        let rules = &self.program.rules;
+        let stat = |id| {
+            let base: &Formula = self.profile.stats[id].as_ref()?;
+            let is_maximum = rules.pools.iter().any(|pool| pool.max == id);
+            Some(Stat { name: &rules.stats[id], constant: base.code.constant(), is_maximum, base })
+        };
+        self.profile.stats.ids().filter_map(stat).collect()
+    }
+
+    /// The settings that add to a stat's base.
+    pub(super) fn changed(&self, stat: &Stat<'_>, change: f64) -> Option<Vec<String>> {
+        let base = match stat.constant {
+            Some(base) => plain(base + change),
+            None => {
+                let sign = if change < 0.0 { '-' } else { '+' };
+                format!("({}) {sign} {}", self.program.formula_at(stat.base.span)?, plain(change.abs()))
+            }
+        };
+        Some(vec![format!("{}.stats.{}={base}", self.path, path_part(stat.name))])
+    }
+}

@@ -1,0 +1,104 @@
+//! `--rows`: a sheet whose headings are paths, and each of whose rows is a variant of a scenario.
+
+use std::path::Path;
+
+use serde::Serialize;
+use skirmish_rules::{Cell, Diagnostic, Scenario, Sheet, folded};
+
+use crate::LabError;
+
+const MAX_ROWS: usize = 100_000;
+
+/// A sheet of settings.
+#[derive(Clone, Debug)]
+pub struct Rows(Sheet);
+
+/// One row of it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Row {
+    /// What its column `name` says, or else `row 1` and so on.
+    pub name: String,
+    /// A setting for each cell that is not empty.
+    pub set: Vec<String>,
+}
+
+fn is_name(heading: &Cell) -> bool {
+    folded(heading.text()) == "name"
+}
+
+fn is_path(heading: &Cell) -> bool {
+    !is_name(heading) && !heading.text().starts_with('#')
+}
+
+impl Rows {
+    /// Reads a sheet.
+    pub fn read(path: &Path) -> Result<Self, LabError> {
+        let sheet = Sheet::read(path)?;
+        let (header, help) =
+            (sheet.header(), "head each column with a path as for --set, such as `characters.Orc.level`");
+        if let Some(second) = header.iter().filter(|heading| is_name(heading)).nth(1) {
+            return Err(sheet.error(second, "there are two columns `name`", "remove one").into());
+        }
+        if !header.iter().any(is_path) {
+            return Err(sheet.error(&header[0], "no column of this sheet sets anything", help).into());
+        }
+        if let Some(row) = sheet.rows().nth(MAX_ROWS) {
+            return Err(sheet
+                .error(&row[0], "this sheet is past the limit of 100,000 rows", "split it")
+                .into());
+        }
+        Ok(Self(sheet))
+    }
+
+    /// Each row, with `scenario` as that row has it.
+    pub fn apply<'a>(
+        &'a self,
+        scenario: &'a Scenario,
+    ) -> impl Iterator<Item = Result<(Row, Scenario), LabError>> + 'a {
+        self.0.rows().zip(1..).map(|(cells, number): (_, usize)| {
+            let name = cells.iter().find(|cell| is_name(self.heading(cell)));
+            let name = name.map_or_else(|| format!("row {number}"), |cell| cell.text().into());
+            let values: Vec<&Cell> = cells.iter().filter(|cell| is_path(self.heading(cell))).collect();
+            let set = values.iter().map(|cell| self.setting(cell)).collect::<Result<Vec<_>, _>>()?;
+            let changed = scenario.with_settings(&set).map_err(|error| {
+                let located =
+                    error.diagnostics().iter().flat_map(|error| self.locate(error, &name, &values, &set));
+                LabError(located.collect())
+            })?;
+            Ok((Row { name, set }, changed))
+        })
+    }
+
+    fn heading(&self, cell: &Cell) -> &Cell {
+        &self.0.header()[cell.column()]
+    }
+
+    fn setting(&self, cell: &Cell) -> Result<String, LabError> {
+        let value = match self.0.value(cell)? {
+            // As spreadsheets write them.
+            value if matches!(&*value, "TRUE" | "FALSE") => value.to_lowercase(),
+            value => value,
+        };
+        Ok(format!("{}={value}", self.heading(cell).text()))
+    }
+
+    /// An error in one of a row's settings, moved to the heading or the cell that it came from.
+    fn locate(&self, error: &Diagnostic, row: &str, cells: &[&Cell], set: &[String]) -> Vec<Diagnostic> {
+        let place = error.location.as_ref().filter(|place| place.file == "--set");
+        let found =
+            place.and_then(|place| Some((place, set.iter().position(|it| it.contains(&place.excerpt()))?)));
+        let Some((place, index)) = found else {
+            return LabError(vec![error.clone()]).during(&format!("in the row `{row}`")).0;
+        };
+        let heading = self.heading(cells[index]);
+        let moved = match place.column <= heading.text().chars().count() {
+            true => {
+                let help =
+                    format!("{}; a heading is a path, or starts with `#` to be passed over", error.help);
+                self.0.error(heading, &error.message, help)
+            }
+            false => self.0.error(cells[index], &error.message, &error.help),
+        };
+        moved.diagnostics().to_vec()
+    }
+}
