@@ -213,3 +213,26 @@ fn ctrl_c_reports_exactly_the_battles_done_so_far() {
     partial["partial"] = json!(false);
     assert_eq!(partial, sim(DUEL, &format!("-n {}", partial["battles"])));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_first_ctrl_c_is_answered_within_one_very_long_battle() {
+    // Nobody is hurt in a million rounds, and each turn rolls a million dice.
+    let endless = r#"(
+        rules: (
+            stats: {"max_health": 1}, classes: {"C": ()}, messages: {"attack": ""},
+            attack: [Repeat(times: 100, effects: [Let(name: "idle", value: "10000d6")])],
+        ),
+        characters: [(name: "A", class: "C"), (name: "B", class: "C")],
+        actions: [Fight(max_rounds: 1000000)],
+    )"#;
+    let folder = Folder::new();
+    folder.write("endless.ron", endless);
+    let stop = |command: &str| {
+        crate::support::interrupted(program().args(command.split(' ')).arg(folder.path("endless.ron")))
+    };
+    let report = stop("sim --format json").json_with(130);
+    assert_eq!((&report["partial"], &report["battles"]), (&json!(true), &json!(0)));
+    // It has nothing to report, so the signal itself ends it, which a shell shows as 130.
+    assert_eq!(stop("run").code, None);
+}

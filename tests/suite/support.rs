@@ -54,22 +54,33 @@ pub(crate) fn finish(command: &mut Command, input: &[u8]) -> Ran {
     ended(output)
 }
 
-/// Runs a command until it is well under way, and then presses Ctrl-C.
+/// Runs a command until it is well under way, and then presses Ctrl-C once. It must end within five more
+/// seconds of processor time, which a busy machine does not stretch.
 #[cfg(target_os = "linux")]
 pub(crate) fn interrupted(command: &mut Command) -> Ran {
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    // Its handler is in place once it catches SIGINT, and battles are under way once it has used some time.
-    let ready = || {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", child.id())).unwrap();
-        assert!(!stat.contains(") Z "), "it ended by itself");
-        let field = |number: usize| stat.split(' ').nth(number - 1).unwrap().parse::<u64>().unwrap();
-        field(34) & 2 != 0 && field(14) >= 30
-    };
-    while !ready() {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    ended(child.wait_with_output().unwrap())
+    let id = child.id();
+    let signal =
+        |name: &str| Command::new("sh").args(["-c", &format!("kill -{name} {id}")]).status().unwrap();
+    std::thread::scope(|scope| {
+        let output = scope.spawn(|| child.wait_with_output().unwrap());
+        // Whether it is still running once it has used so many hundredths of a second.
+        let runs_for = |ticks: u64| loop {
+            let stat = std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap_or_default();
+            match stat.split(' ').nth(13).filter(|_| !output.is_finished()) {
+                None => break false,
+                Some(used) if used.parse::<u64>().unwrap() >= ticks => break true,
+                Some(_) => std::thread::sleep(std::time::Duration::from_millis(10)),
+            }
+        };
+        assert!(runs_for(30), "it ended by itself");
+        signal("INT");
+        if runs_for(530) {
+            signal("KILL");
+            panic!("it did not answer Ctrl-C");
+        }
+        ended(output.join().unwrap())
+    })
 }
 
 fn ended(output: std::process::Output) -> Ran {

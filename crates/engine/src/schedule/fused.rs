@@ -15,6 +15,8 @@ use crate::world::muster_summons;
 
 /// A pass ends after this many turns, so that whoever runs a very long battle can stop it.
 const TURNS_A_PASS: u32 = 4096;
+/// So many effects, dice, characters and stats in an action count as one more turn.
+const WORK_A_TURN: u32 = 1024;
 
 pub(super) fn systems(only: Option<&Uses>) -> impl Iterator<Item = Maker> {
     let summons = only.is_none_or(|uses| uses.summons).then(|| maker(muster_summons));
@@ -61,7 +63,11 @@ fn run<M: Mode>(mut combat: Combat<M>, mut next: Next) -> Next {
             Next::Defeat => defeat::defeat(combat),
             Next::React => hit::react(combat),
             Next::Experience => level::advance(combat),
-            Next::EndTurn => turn::end(combat),
+            Next::EndTurn => {
+                let guard = &combat.state.guard;
+                turns = turns.saturating_sub(guard.effects.saturating_add(guard.work) / WORK_A_TURN);
+                turn::end(combat)
+            }
             Next::Muster | Next::Rest | Next::Decision | Next::Done => return next,
         };
     }
