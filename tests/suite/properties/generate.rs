@@ -1,19 +1,38 @@
 //! Scenarios with rules made up at random. Each is valid, and has no formula that can fail.
+//!
+//! If `SKIRMISH_RELEASED_LANGUAGE` is set, they use only what the first release can read, so that a build
+//! can be held against that one. Whatever is newer goes through [`newer`] or [`with_newer`].
 
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::select;
+use proptest::sample::{Select, select};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 type Text = BoxedStrategy<String>;
+
+/// Whether the language that has been added since the first release may be used.
+fn uses_newer() -> bool {
+    std::env::var_os("SKIRMISH_RELEASED_LANGUAGE").is_none()
+}
+
+/// Text that the first release cannot read, or else nothing.
+fn newer(text: &'static str) -> &'static str {
+    if uses_newer() { text } else { "" }
+}
+
+/// One of some choices, of which the first release can read only the `released` ones.
+fn with_newer<T: Clone + Debug + 'static>(released: &[T], newer: &[T]) -> Select<T> {
+    select([released, if uses_newer() { newer } else { &[] }].concat())
+}
 
 /// How much goes on in a scenario.
 #[derive(Clone)]
 pub(super) struct Size {
     amounts: &'static [&'static str],
+    newer_amounts: &'static [&'static str],
     health: RangeInclusive<u32>,
     /// Besides the two that every scenario has.
     extras: usize,
@@ -39,6 +58,7 @@ pub(super) const LARGE: Size = Size {
         "edge + stacks(owner, 'Hexed') + carries(owner, 'Charm')",
         "roll(level, 2) + sum(allies, target.level) // 2",
     ],
+    newer_amounts: &["lookup('steps', level + rage)"],
     health: 5..=40,
     extras: 3,
     rounds: 1..=8,
@@ -50,6 +70,7 @@ pub(super) const LARGE: Size = Size {
 /// Few enough states for exact odds.
 pub(super) const SMALL: Size = Size {
     amounts: &["1", "2", "1d2", "3 * chance(0.3)"],
+    newer_amounts: &[],
     health: 2..=5,
     extras: 0,
     rounds: 2..=3,
@@ -148,7 +169,7 @@ fn to() -> impl Strategy<Value = &'static str> {
 
 impl Size {
     fn amount(&self) -> impl Strategy<Value = &'static str> + use<> {
-        select(self.amounts)
+        with_newer(self.amounts, self.newer_amounts)
     }
 
     fn damage(&self) -> Text {
@@ -263,6 +284,7 @@ impl Size {
         text!(r#"(
         stats: {{"max_mana": 4, "edge": "power + rage"}},
         defeated_can_act: {lenient},
+        {tables}
         pools: {{"health": (keep_ratio: {ratio}), "rage": (min: -2, max: 3, start: 0)}},
         growth: {{"max_health": 1, "power": "{growth}"}},
         experience: (needed: 10, reward: "8 * level", goes_to: {goes_to}, max_level: 4),
@@ -276,6 +298,7 @@ impl Size {
         }},
         {features},
     )"#,
+            tables in Just(newer(r#"tables: {"steps": (rows: {1: 2, 3: 5}, default: 0)},"#)),
             ratio in any::<bool>(), growth in select(&["1", "chance(0.5)"][..]), goes_to in select(&["Killer", "Team"][..]),
             attack in self.amount(), mitigation in select(&["None", "None", r#""amount - (power > source.power)""#][..]),
             order in select(TURN_ORDERS), triggers in self.triggers(), hero in self.class(), beast in self.class(),

@@ -97,6 +97,7 @@ fn the_defeated_take_no_turns_and_each_defeat_is_announced_once() {
     for_scenarios(200, |text| {
         // Who has been announced as defeated, and who has lost its last health without that yet.
         let (mut defeated, mut unannounced) = (BTreeSet::<Arc<str>>::new(), BTreeSet::new());
+        let (lenient, mut fighting) = (text.contains("defeated_can_act: true"), false);
         for event in events(&Engine::new().explain(true), text) {
             let health = event.vitals.as_ref().map(|vitals| vitals.pools["health"][0]);
             match &event.kind {
@@ -104,8 +105,12 @@ fn the_defeated_take_no_turns_and_each_defeat_is_announced_once() {
                     assert!(!defeated.contains(who) && health > Some(0.0), "{event:?}");
                     assert!(unannounced.is_empty(), "{unannounced:?} before {event:?}");
                 }
+                EventKind::FightStart { .. } => fighting = true,
+                EventKind::FightEnd { .. } => fighting = false,
+                EventKind::Damage { who, .. } if defeated.contains(who) => {
+                    assert!(lenient && !fighting, "{event:?}");
+                }
                 EventKind::Damage { who, .. } => {
-                    assert!(!defeated.contains(who), "{event:?}");
                     unannounced.extend((health == Some(0.0)).then(|| who.clone()));
                 }
                 EventKind::Defeat { who, .. } => {
