@@ -74,6 +74,26 @@ fn a_declared_action_finds_a_new_target_if_its_own_has_fallen() {
 }
 
 #[test]
+fn a_declared_action_finds_a_new_target_if_its_targets_no_longer_allow_its_own() {
+    let rules = r#"turn_order: Declared(by: "priority"), statuses: {"Benched": (skips_turn: true)},
+        abilities: {
+            "Hit": (
+                params: {"priority": 0}, effects: [Damage(amount: 1)],
+                targets: Select(when: "not has(target, 'Benched')", pick: First),
+            ),
+            "Swap": (
+                params: {"priority": 6}, effects: [Remove(status: "Benched"), Apply(status: "Benched", to: Owner)],
+                targets: Select(side: Allies, when: "has(target, 'Benched')", pick: First),
+            ),
+        },
+        classes: {"Unit": (abilities: ["Hit", "Swap"], tactics: [(use: "Hit")])}"#;
+    let cast =
+        [r#"Out, team: "red", tactics: [(use: "Swap")]"#, r#"In, team: "red", statuses: ["Benched"]"#, "Foe"];
+    let hits = play(rules, &cast, "Fight(max_rounds: 1)").fields("damage", "source who");
+    assert!(hits.ends_with("Foe In"), "{hits}");
+}
+
+#[test]
 fn a_declared_action_that_can_no_longer_be_paid_for_is_refused() {
     let rules = r#"stats: {"speed": 0, "max_mana": 5}, turn_order: Declared(by: "speed"),
         abilities: {"Drain": (cost: {"mana": 5}, effects: [Spend(pool: "mana", amount: 1)])},

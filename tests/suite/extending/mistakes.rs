@@ -90,6 +90,7 @@ fn a_senseless_request_stops_the_battle_with_an_error() {
     }
     fails!("after it had landed", |hit, _| std::mem::take(&mut hit.amount));
     fails!("did you mean `Dazed`", |hit, battle| battle.apply(hit.victim, "Dased", None));
+    fails!("did you mean `Dazed`", |hit, battle| battle.has(hit.victim, "Dased"));
     fails!("NaN", |hit, battle| battle.damage(hit.victim, f64::NAN, None));
     fails!("not a probability", |_, battle| battle.chance(30.0));
     fails!("side", |_, battle| battle.roll(1, 0));

@@ -25,6 +25,29 @@ fn many_unknown_names_among_many_known_ones_are_refused() {
 }
 
 #[test]
+fn a_fight_may_summon_one_in_each_of_many_rounds() {
+    let rules = r#"attack: [Damage(amount: 100)], classes: {
+        "Caller": (stats: {"max_health": 1e9}, triggers: [(on: TurnStart, effects: [Summon(class: "Unit")])]),
+        "Hunter": (stats: {"max_health": 1e9}, tactics: [(target: Lowest(by: "target.health"))]),
+    }"#;
+    let flags = "sim - -n 1 --format json --set characters.A.class=Caller --set characters.B.class=Hunter";
+    let report = capped(&Vec::from_iter(flags.split(' ')), &duel(rules, "Fight(max_rounds: 50000)")).json();
+    assert_eq!(report["rounds"]["mean"], 50_000.0);
+}
+
+#[test]
+fn many_waves_may_each_be_spawned_and_fought() {
+    let wave =
+        |index| format!(r#"Spawn(characters: [(name: "W{index}", class: "Unit", team: "B")]), Fight()"#);
+    let actions = list(20_000, wave) + r#", Expect(that: "won(A) and rounds == 20001")"#;
+    run(&duel(
+        r#"attack: [Damage(amount: "100 * (level > 1)")]"#,
+        &format!(r#"LevelUp(who: "A"), {actions}"#),
+    ))
+    .ok();
+}
+
+#[test]
 fn a_text_may_be_all_escapes() {
     let text = format!(r#"Do(who: "A", effects: [Say(text: "{}")])"#, r"\\".repeat(300_000));
     assert_eq!(run(&duel("", &text)).ok(), r"\".repeat(300_000) + "\n");
