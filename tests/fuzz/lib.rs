@@ -23,6 +23,10 @@ impl Scope for World {
         Ok(NAMES.iter().find(|(known, _)| *known == name.text).map(|(_, value)| Node::Read(Box::new(*value))))
     }
 
+    fn defines(&self, name: &str) -> bool {
+        NAMES.iter().any(|(known, _)| *known == name)
+    }
+
     fn unknown(&self, name: &Name) -> Error {
         Error::new(
             &name.span,
@@ -68,7 +72,7 @@ impl Env<f64> for Evaluation {
         *value
     }
 
-    fn roll(&mut self, roll: Roll) -> u64 {
+    fn roll(&mut self, roll: Roll) -> i64 {
         roll.lowest()
     }
 

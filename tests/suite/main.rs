@@ -8,6 +8,7 @@ mod certainty;
 mod combat;
 mod compatibility;
 mod content;
+mod dice;
 mod docs;
 mod embedding;
 mod errors;

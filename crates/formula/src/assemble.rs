@@ -175,13 +175,18 @@ impl<V> Assembly<V> {
                     Instruction::Clamp { aside }
                 }
             },
-            Node::Roll(parts) => match *parts {
-                [count, Node::Slot(bank, index)] => {
+            Node::Roll(form, numbers) if !form.is_plain() => {
+                let first = self.parts.len() as u32;
+                self.parts.extend(numbers.map(Code::from));
+                Instruction::DiceOfParts { form, first }
+            }
+            Node::Roll(_, numbers) => match *numbers {
+                [count, Node::Slot(bank, index), ..] => {
                     self.value(count, aside);
                     Instruction::RollOfSlot(bank, index)
                 }
-                parts => {
-                    self.operands(parts, aside);
+                [count, sides, ..] => {
+                    self.operands([count, sides], aside);
                     Instruction::Roll { aside }
                 }
             },

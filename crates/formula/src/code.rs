@@ -3,7 +3,7 @@
 //! They work on one running value. Most take their other operand from where it lies, so only a
 //! formula with brackets on its right has to set a value aside.
 
-use crate::{Bank, Binary, Comparison, Roll, Unary};
+use crate::{Bank, Binary, Comparison, Form, Roll, Unary};
 
 /// How many values can be set aside at once. A part that needs more is [`Instruction::Call`]ed.
 pub(crate) const ASIDE: usize = 4;
@@ -28,6 +28,11 @@ pub(crate) enum Instruction {
         sides: u32,
     },
     Dice(Roll),
+    /// Its numbers are the parts from `first` on.
+    DiceOfParts {
+        form: Form,
+        first: u32,
+    },
     Call(u32),
     // These have it on their left. All but the last three are shortcuts for the commonest cases.
     AddConstant(f64),
@@ -104,6 +109,9 @@ pub(crate) enum Instruction {
     },
 }
 
+// Larger ones would slow every formula.
+const _: () = assert!(size_of::<Instruction>() <= 32);
+
 impl Instruction {
     /// Where it jumps to, if it may.
     pub(crate) fn destination(&mut self) -> Option<&mut u32> {
@@ -125,7 +133,7 @@ impl Instruction {
 #[derive(Clone, Debug)]
 pub struct Code<V> {
     pub(crate) instructions: Box<[Instruction]>,
-    /// What its [`Instruction::Read`]s and [`Instruction::Call`]s refer to.
+    /// What its instructions refer to.
     pub(crate) variables: Box<[V]>,
     pub(crate) parts: Box<[Self]>,
     /// Whether it is a condition, which holds if it runs to its end and fails if it jumps past that.

@@ -44,6 +44,12 @@ pub enum EvalError {
     DiceCount(f64),
     #[error("a die cannot have {0} sides")]
     DiceSides(f64),
+    #[error("a die cannot be compared with {0}")]
+    DiceThreshold(f64),
+    #[error("cannot keep or drop {0} dice")]
+    DiceChosen(f64),
+    #[error("this `rr` matches every face, so the die would be rerolled for ever")]
+    EndlessReroll,
     #[error("`sqrt({0})` has no value")]
     Root(f64),
     #[error("`pow({0}, {1})` has no value")]
@@ -71,6 +77,11 @@ impl EvalError {
             Self::DiceSides(_) => {
                 "the sides are a whole number from 1 to the limit of 1e9; `floor` makes one whole"
             }
+            Self::DiceThreshold(_) => {
+                "a threshold is a whole number within the limit of ±1e9; `floor` makes one whole"
+            }
+            Self::DiceChosen(_) => "give a whole number from 0; `floor` and `max` help",
+            Self::EndlessReroll => "leave a face that it does not match, or reroll once with `ro`",
             Self::Root(_) => "take the root of `max(x, 0)`",
             Self::Power(..) => "a negative base needs a whole exponent, and 0 a positive one",
             Self::Clamp(..) => "write `clamp(value, low, high)`",

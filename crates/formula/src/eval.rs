@@ -6,7 +6,7 @@
 
 use crate::code::{ASIDE, Instruction};
 use crate::number::{self, less, tolerance};
-use crate::{Binary, Code, Env, EvalError, Roll};
+use crate::{Binary, Code, Env, EvalError, Form, Roll};
 
 impl<V> Code<V> {
     /// Evaluates the formula. A condition is 1 if it holds, and else 0.
@@ -43,12 +43,13 @@ impl<V> Code<V> {
                     local(first) + env.slot(bank, index) * times
                 }
                 Instruction::Read(variable) => env.read(&self.variables[variable as usize], locals),
-                Instruction::Die { sides } => real(env.below(sides.into()) + 1),
-                Instruction::Dice(roll) => real(env.roll(roll)),
+                Instruction::Die { sides } => (env.below(sides.into()) as i64 + 1) as f64,
+                Instruction::Dice(roll) => env.roll(roll) as f64,
+                Instruction::DiceOfParts { form, first } => self.roll_of_parts(form, first, locals, env),
                 Instruction::Call(part) => self.parts[part as usize].run(locals, env),
                 Instruction::AddConstant(value) => it + value,
                 Instruction::AddScaledSlot(bank, index, times) => it + env.slot(bank, index) * times,
-                Instruction::AddDice(roll) => it + real(env.roll(roll)),
+                Instruction::AddDice(roll) => it + env.roll(roll) as f64,
                 Instruction::Scale(factor) => checked(Binary::Multiply.apply(it, factor), env),
                 Instruction::DivideBy(divisor) => it / divisor,
                 Instruction::Between(low, high) => at_most(at_least(it, low), high),
@@ -90,12 +91,14 @@ impl<V> Code<V> {
         }
         if self.is_test { f64::from(place == self.instructions.len()) } else { it }
     }
-}
 
-/// Through `i64`, which converts in one instruction.
-#[inline(always)]
-fn real(whole: u64) -> f64 {
-    whole as i64 as f64
+    #[cold]
+    #[inline(never)]
+    fn roll_of_parts(&self, form: Form, first: u32, locals: &[f64], env: &mut impl Env<V>) -> f64 {
+        let numbers = std::array::from_fn(|index| self.parts[first as usize + index].value(locals, env));
+        let total = Roll::of(form, numbers).map(|roll| env.roll(roll) as f64);
+        checked(total, env)
+    }
 }
 
 /// `f64::max` takes several instructions, for the sake of NaN.
@@ -124,7 +127,7 @@ fn checked<V>(result: Result<f64, EvalError>, env: &mut impl Env<V>) -> f64 {
 
 #[inline(always)]
 fn roll<V>(count: f64, sides: f64, env: &mut impl Env<V>) -> f64 {
-    let total = Roll::new(count, sides).map(|roll| real(env.roll(roll)));
+    let total = Roll::new(count, sides).map(|roll| env.roll(roll) as f64);
     checked(total, env)
 }
 

@@ -2,7 +2,8 @@
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::{Error, Keep, Roll, Span};
+use crate::dice::notation::{self, Slip, starts_die};
+use crate::{Error, Span};
 
 const MAX_TOKENS: usize = 2_000;
 
@@ -13,19 +14,41 @@ const SYMBOLS: [&str; 16] =
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Token<'a> {
     Number(f64),
-    Dice(Roll),
+    /// Dice, or the part of them before, between or after formulas in parentheses.
+    Dice(&'a str),
     Word(&'a str),
     Quoted(&'a str),
     Symbol(&'static str),
     End,
 }
 
-pub(crate) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Span)>, Error> {
-    let mut tokens = Vec::new();
+/// What a token touches on its left, without a space between.
+#[derive(Clone, Copy, PartialEq)]
+enum Touching {
+    Nothing,
+    Dice,
+    /// The `)` of a formula within dice, as in `4d6ro(level)kh3`.
+    FormulaInDice,
+    /// Any other `)`, which may end a count.
+    Parenthesis,
+}
+
+/// A name that is `defined` is never dice.
+pub(crate) fn tokens<'a>(
+    text: &'a str,
+    defined: &dyn Fn(&str) -> bool,
+) -> Result<Vec<(Token<'a>, Span)>, Error> {
+    let mut tokens: Vec<(Token<'a>, Span)> = Vec::new();
+    // For each `(` that is open, whether it is within dice.
+    let (mut open, mut touching) = (Vec::new(), Touching::Nothing);
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
-        let (token, length) = token(rest, first).map_err(|error| error.shifted(start))?;
+        let is_member = matches!(tokens.last(), Some((Token::Symbol("."), _)));
+        let (token, length) = match dice(rest, touching, defined).filter(|_| !is_member) {
+            Some(dice) => (Token::Dice(dice), dice.len()),
+            None => token(rest, first).map_err(|error| error.shifted(start))?,
+        };
         if tokens.len() == MAX_TOKENS {
             let message = "this formula is past the limit of 2,000 tokens";
             return Err(Error::new(
@@ -35,10 +58,39 @@ pub(crate) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Span)>, Error> {
             ));
         }
         tokens.push((token, start..start + length));
+        open.extend((token == Token::Symbol("(")).then_some(touching == Touching::Dice));
+        touching = match token {
+            Token::Dice(_) => Touching::Dice,
+            Token::Symbol(")") if open.pop() == Some(true) => Touching::FormulaInDice,
+            Token::Symbol(")") => Touching::Parenthesis,
+            _ => Touching::Nothing,
+        };
+        if rest[length..].starts_with(char::is_whitespace) {
+            touching = Touching::Nothing;
+        }
         rest = rest[length..].trim_start();
     }
     tokens.push((Token::End, text.len()..text.len()));
     Ok(tokens)
+}
+
+/// The dice at the start of `text`. One word, such as `d20`, is left to be looked up as a name first.
+fn dice<'a>(text: &'a str, touching: Touching, defined: &dyn Fn(&str) -> bool) -> Option<&'a str> {
+    let after_count = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    if touching != Touching::FormulaInDice && !starts_die(after_count) {
+        return None;
+    }
+    let length = notation::extent(text);
+    let is_dice = after_count.len() < text.len() || touching != Touching::Nothing || {
+        let (word, rest) = text.split_at(word_length(text));
+        let goes_on = (length > word.len() && !rest.starts_with('.')) || rest.starts_with('(');
+        goes_on && !defined(word)
+    };
+    (is_dice && length > 0).then(|| &text[..length])
+}
+
+fn word_length(text: &str) -> usize {
+    text.find(|c| !is_xid_continue(c)).unwrap_or(text.len())
 }
 
 /// The token at the start of `text`, and its length.
@@ -48,7 +100,7 @@ fn token(text: &str, first: char) -> Result<(Token<'_>, usize), Error> {
         return numeral(text);
     }
     if is_xid_start(first) || first == '_' {
-        let length = text.find(|c| !is_xid_continue(c)).unwrap_or(text.len());
+        let length = word_length(text);
         return Ok((Token::Word(&text[..length]), length));
     }
     if first == '"' || first == '\'' {
@@ -94,7 +146,6 @@ fn token(text: &str, first: char) -> Result<(Token<'_>, usize), Error> {
     Err(stray(first.len_utf8(), help))
 }
 
-/// A number or a roll of dice.
 fn numeral(text: &str) -> Result<(Token<'_>, usize), Error> {
     let mut previous = ' ';
     let mut belongs = |c: char| {
@@ -104,39 +155,11 @@ fn numeral(text: &str) -> Result<(Token<'_>, usize), Error> {
     };
     let length = text.find(|c| !belongs(c)).unwrap_or(text.len());
     let (word, span) = (&text[..length], 0..length);
-    if let Some(roll) = dice(word, &span) {
-        return Ok((Token::Dice(roll?), length));
-    }
     match word.replace('_', "").parse::<f64>() {
         Ok(value) if value <= 1e100 => Ok((Token::Number(value), length)),
         Ok(_) => {
             Err(Error::new(&span, format!("`{word}` is past the limit of 1e100"), "use a smaller number"))
         }
-        Err(_) => Err(Error::new(
-            &span,
-            format!("`{word}` is neither a number nor dice"),
-            "numbers look like `1.5`, dice like `2d6` or `4d6kh3`, and products like `2 * level`",
-        )),
+        Err(_) => Err(Slip::Shapeless.at(word, &span)),
     }
-}
-
-/// The roll that `word` spells, if it has the shape of one: `2d6`, `D20`, `4d6kh3`.
-pub(crate) fn dice(word: &str, span: &Span) -> Option<Result<Roll, Error>> {
-    let whole =
-        |digits: &str| digits.bytes().all(|b| b.is_ascii_digit()).then(|| digits.parse::<f64>().ok())?;
-    let lower = word.to_ascii_lowercase();
-    let (count, rest) = lower.split_once('d')?;
-    let count = if count.is_empty() { 1.0 } else { whole(count)? };
-    let (sides, keep) = match (rest.split_once("kh"), rest.split_once("kl")) {
-        (Some((sides, kept)), _) => (sides, Keep::Highest(whole(kept)? as u32)),
-        (_, Some((sides, kept))) => (sides, Keep::Lowest(whole(kept)? as u32)),
-        _ => (rest, Keep::All),
-    };
-    let roll =
-        Roll::new(count, whole(sides)?).map_err(|error| Error::new(span, error.to_string(), error.help()));
-    Some(roll.and_then(|roll| {
-        let help = "keep at least one die, and at most as many as are rolled";
-        roll.keeping(keep)
-            .ok_or_else(|| Error::new(span, format!("`{word}` keeps an impossible number of dice"), help))
-    }))
 }

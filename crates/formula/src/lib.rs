@@ -7,6 +7,7 @@
 mod assemble;
 mod code;
 mod dice;
+mod doubt;
 mod env;
 mod error;
 mod eval;
@@ -19,7 +20,8 @@ mod stream;
 mod template;
 
 pub use code::Code;
-pub use dice::{Keep, Roll};
+pub use dice::{Form, Roll};
+pub use doubt::Doubt;
 pub use env::Env;
 pub use error::{Error, EvalError, Span, closest, did_you_mean};
 pub use lower::{Scope, lower};

@@ -1,8 +1,10 @@
 //! Syntax tree to compiled formula: resolves names, checks calls and folds constants.
 
+use crate::dice::NUMBERS;
+use crate::dice::notation::{Notation, Slip};
 use crate::{
-    Ast, AstKind, Bank, Binary, Code, Env, Error, EvalError, Name, Node, Roll, Span, Unary, did_you_mean,
-    lexer,
+    Ast, AstKind, Bank, Binary, Code, Env, Error, EvalError, Form, Name, Node, Roll, Span, Unary,
+    did_you_mean,
 };
 
 /// Each built-in function, and how it is called.
@@ -31,6 +33,8 @@ pub trait Scope: Sized {
 
     /// Resolves `name` or `subject.name`. `None` is a bare name that it does not know.
     fn name(&mut self, subject: Option<&Name>, name: &Name) -> Result<Option<Node<Self::Variable>>, Error>;
+    /// Whether a bare name is one of the caller's own, which hide dice that are spelt the same.
+    fn defines(&self, name: &str) -> bool;
     /// The error for a bare name that means nothing.
     fn unknown(&self, name: &Name) -> Error;
     /// Resolves a call of one of [`FUNCTIONS`](Self::FUNCTIONS).
@@ -83,6 +87,7 @@ impl<S: Scope> Lowering<'_, S> {
         let node = match &ast.kind {
             AstKind::Number(value) => Node::Constant(*value),
             AstKind::Dice(roll) => return self.chancy(Node::Dice(*roll), &ast.span),
+            AstKind::Roll(form, numbers) => return self.roll(*form, &numbers[..], &ast.span),
             AstKind::Quoted(text) => {
                 return self.name(None, &Name { text: text.clone(), span: ast.span.clone() }, ast);
             }
@@ -109,12 +114,23 @@ impl<S: Scope> Lowering<'_, S> {
         if let Some(node) = self.scope.name(subject, name)? {
             return Ok(self.scope.leaf(&ast.span, node));
         }
-        match (name.text.as_str(), lexer::dice(&name.text, &name.span)) {
+        let text = name.text.as_str();
+        match (text, Notation::read(text).and_then(|notation| notation.roll(text))) {
             ("true", _) => Ok(Node::Constant(1.0)),
             ("false", _) => Ok(Node::Constant(0.0)),
-            (_, Some(roll)) => self.chancy(Node::Dice(roll?), &ast.span),
-            (_, None) => Err(self.scope.unknown(name)),
+            (_, Ok(Some(roll))) => self.chancy(Node::Dice(roll), &ast.span),
+            (_, Ok(None) | Err(Slip::Shapeless)) => Err(self.scope.unknown(name)),
+            (_, Err(slip)) => Err(slip.at(text, &name.span)),
         }
+    }
+
+    /// A roll of which the first numbers are given.
+    fn roll(&mut self, form: Form, given: &[Ast], span: &Span) -> Lowered<S> {
+        let mut numbers = Box::new([const { Node::Constant(0.0) }; NUMBERS]);
+        for (number, ast) in numbers.iter_mut().zip(given) {
+            *number = self.node(ast)?;
+        }
+        self.chancy(Node::Roll(form, numbers), span)
     }
 
     fn chancy(&mut self, node: Node<S::Variable>, span: &Span) -> Lowered<S> {
@@ -146,7 +162,7 @@ impl<S: Scope> Lowering<'_, S> {
             ("clamp", [x, low, high]) => {
                 Node::Clamp(Box::new([self.node(x)?, self.node(low)?, self.node(high)?]))
             }
-            ("roll", [a, b]) => return self.pair(a, b).and_then(|pair| self.chancy(Node::Roll(pair), span)),
+            ("roll", [_, _]) => return self.roll(Form::default(), arguments, span),
             ("random", [a, b]) => {
                 return self.pair(a, b).and_then(|pair| self.chancy(Node::Random(pair), span));
             }
@@ -171,23 +187,12 @@ impl<S: Scope> Lowering<'_, S> {
             }
             other => other,
         };
-        let inputs: &[Node<S::Variable>] = match &node {
-            Node::Constant(_)
-            | Node::Local(_)
-            | Node::Slot(..)
-            | Node::Read(_)
-            | Node::Dice(_)
-            | Node::If(_) => {
-                return Ok(node);
-            }
-            Node::Unary(_, one) | Node::Not(one) | Node::Chance(one) => std::slice::from_ref(one),
-            Node::Binary(_, two) | Node::Compare(_, two) => &two[..],
-            Node::And(two) | Node::Or(two) | Node::Roll(two) | Node::Random(two) => &two[..],
-            Node::Clamp(three) => &three[..],
-        };
+        if node.is_leaf() || matches!(node, Node::If(_)) {
+            return Ok(node);
+        }
         let mut trial = Trial::default();
         let mut value = None;
-        if inputs.iter().all(|input| input.constant().is_some()) {
+        if node.operands().iter().all(|input| input.constant().is_some()) {
             value = Some(Code::from(node.clone()).value(&[], &mut trial));
         } else if let Node::Binary(Binary::Divide | Binary::FloorDivide | Binary::Remainder, sides) = &node
             && sides[1].constant() == Some(0.0)
@@ -197,6 +202,7 @@ impl<S: Scope> Lowering<'_, S> {
         match (trial.error, value) {
             (Some(error), _) if !self.conditional => Err(Error::new(span, error.to_string(), error.help())),
             (None, Some(value)) if !trial.drew => Ok(Node::Constant(value + 0.0)),
+            (None, Some(_)) if let Some(roll) = trial.roll => Ok(Node::Dice(roll)),
             _ => Ok(node),
         }
     }
@@ -224,6 +230,7 @@ fn bad_call<S: Scope>(name: &Name, given: usize, span: &Span) -> Error {
 #[derive(Default)]
 struct Trial {
     drew: bool,
+    roll: Option<Roll>,
     error: Option<EvalError>,
 }
 
@@ -236,8 +243,8 @@ impl<V> Env<V> for Trial {
         unreachable!("only constants are folded")
     }
 
-    fn roll(&mut self, roll: Roll) -> u64 {
-        self.drew = true;
+    fn roll(&mut self, roll: Roll) -> i64 {
+        (self.drew, self.roll) = (true, Some(roll));
         roll.lowest()
     }
 

@@ -1,7 +1,8 @@
 //! A formula as a tree of operations, with its names resolved, and what each operation does.
 
+use crate::dice::NUMBERS;
 use crate::number::{self, equal, less};
-use crate::{EvalError, Roll};
+use crate::{EvalError, Form, Roll};
 
 /// One of the environment's three arrays of numbers, which a formula reads without a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +41,7 @@ pub enum Binary {
 }
 
 /// A comparison that forgives float error. Each is the set of orders it accepts: below, equal, above.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "named as in formulas")]
 pub enum Comparison {
     Less = 0b001,
@@ -80,8 +81,8 @@ pub enum Node<V> {
     Clamp(Box<[Self; 3]>),
     /// `2d6`
     Dice(Roll),
-    /// `roll(count, sides)`
-    Roll(Box<[Self; 2]>),
+    /// `roll(count, sides)`, or dice with a formula in them. Its numbers start with the count and the sides.
+    Roll(Form, Box<[Self; NUMBERS]>),
     /// `random(low, high)`
     Random(Box<[Self; 2]>),
     /// `chance(p)`
@@ -153,6 +154,17 @@ impl<V> Node<V> {
     /// The number, if it is known at load.
     pub fn constant(&self) -> Option<f64> {
         if let Self::Constant(value) = self { Some(*value) } else { None }
+    }
+
+    pub(crate) fn operands(&self) -> &[Self] {
+        match self {
+            Self::Constant(_) | Self::Local(_) | Self::Slot(..) | Self::Read(_) | Self::Dice(_) => &[],
+            Self::Unary(_, one) | Self::Not(one) | Self::Chance(one) => std::slice::from_ref(one),
+            Self::Binary(_, two) | Self::Compare(_, two) | Self::And(two) | Self::Or(two) => &two[..],
+            Self::Random(two) => &two[..],
+            Self::If(three) | Self::Clamp(three) => &three[..],
+            Self::Roll(_, numbers) => &numbers[..],
+        }
     }
 
     pub(crate) fn is_leaf(&self) -> bool {

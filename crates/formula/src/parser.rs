@@ -1,7 +1,9 @@
 //! Tokens to a syntax tree in which every part knows its place in the text.
 
+use crate::dice::NUMBERS;
+use crate::dice::notation::{FORMULA, Notation, Number};
 use crate::lexer::{Token, tokens};
-use crate::{Binary, Comparison, Error, Roll, Span};
+use crate::{Binary, Comparison, Error, Form, Roll, Span};
 
 const MAX_NESTING: usize = 128;
 
@@ -30,6 +32,8 @@ pub enum AstKind {
     Number(f64),
     /// `2d6`
     Dice(Roll),
+    /// `(level // 2)d6`
+    Roll(Form, Box<[Ast; NUMBERS]>),
     /// `"fire"` or `'fire'`
     Quoted(String),
     /// `strength`, or with a subject, `target.strength`
@@ -50,9 +54,9 @@ pub enum AstKind {
     Or(Box<[Ast; 2]>),
 }
 
-/// Reads a formula, without asking what its names mean.
-pub fn parse(text: &str) -> Result<Ast, Error> {
-    let mut parser = Parser { text, tokens: tokens(text)?, next: 0, nesting: 0 };
+/// Reads a formula. Of its names it asks only whether one is `defined`, which tells `d%-1` from dice.
+pub fn parse(text: &str, defined: impl Fn(&str) -> bool) -> Result<Ast, Error> {
+    let mut parser = Parser { text, tokens: tokens(text, &defined)?, next: 0, nesting: 0 };
     let ast = parser.expression(Level::Or)?;
     match parser.peek() {
         Token::End => Ok(ast),
@@ -139,6 +143,9 @@ impl<'a> Parser<'a> {
             (Some(Token::Number(_)), Token::Symbol(",")) => "decimals are written with a point: `1.5`",
             (Some(Token::Symbol("%")), _) => "`%` is the remainder; write 30% as `0.3`",
             (_, Token::Word("AND" | "OR" | "And" | "Or")) => "`and`, `or` and `not` are lower case",
+            (Some(Token::Word(_) | Token::Symbol(")")), Token::Dice(_)) => {
+                "add the operator, or put the count in parentheses of its own, as in `(max(level, 2))d6`"
+            }
             (Some(Token::Word(_)), Token::Word(_) | Token::Number(_)) => {
                 "add the operator, or quote a name that has spaces: `'Orc 1'.health`"
             }
@@ -202,7 +209,7 @@ impl<'a> Parser<'a> {
         let name = |text: &str| Name { text: text.into(), span: span.clone() };
         let kind = match token {
             Token::Number(value) => AstKind::Number(value),
-            Token::Dice(roll) => AstKind::Dice(roll),
+            Token::Dice(text) => self.dice(span.start, text.into(), Vec::new())?,
             Token::Word("not") => AstKind::Not(Box::new(self.nested(Level::Not)?)),
             Token::Symbol("-") => AstKind::Negate(Box::new(self.nested(Level::Sign)?)),
             Token::Symbol("+") => return self.nested(Level::Sign),
@@ -213,11 +220,49 @@ impl<'a> Parser<'a> {
             Token::Word(text) => AstKind::Name(None, name(text)),
             Token::Quoted(text) => AstKind::Quoted(text.into()),
             Token::Symbol(_) | Token::End => {
-                let inner = self.nested(Level::Or)?;
-                return if self.eat(")") { Ok(inner) } else { Err(self.unexpected("`)`")) };
+                let inner = self.parenthesis()?;
+                if !matches!(self.touching(), Some(Token::Dice(_))) {
+                    return Ok(inner);
+                }
+                self.dice(span.start, FORMULA.into(), vec![inner])?
             }
         };
         Ok(self.finish(span.start, kind))
+    }
+
+    /// What follows a `(`, up to its `)`.
+    fn parenthesis(&mut self) -> Result<Ast, Error> {
+        let inner = self.nested(Level::Or)?;
+        if self.eat(")") { Ok(inner) } else { Err(self.unexpected("`)`")) }
+    }
+
+    /// The next token, if no space parts it from the last.
+    fn touching(&self) -> Option<Token<'a>> {
+        (self.tokens[self.next - 1].1.end == self.span().start).then(|| self.peek())
+    }
+
+    /// The rest of some dice, given their `text` and their `formulas` so far.
+    #[inline(never)]
+    fn dice(&mut self, start: usize, mut text: String, mut formulas: Vec<Ast>) -> Result<AstKind, Error> {
+        while let Some(token @ (Token::Dice(_) | Token::Symbol("("))) = self.touching() {
+            self.next += 1;
+            if let Token::Dice(part) = token {
+                text += part;
+            } else {
+                text += FORMULA;
+                formulas.push(self.parenthesis()?);
+            }
+        }
+        let span = start..self.tokens[self.next - 1].1.end;
+        let notation = Notation::read(&text).map_err(|slip| slip.at(&text, &span))?;
+        if let Some(roll) = notation.roll(&text).map_err(|slip| slip.at(&text, &span))? {
+            return Ok(AstKind::Dice(roll));
+        }
+        let number = |number| match number {
+            Number::Written(value) => Ast { kind: AstKind::Number(value), span: span.clone() },
+            Number::Formula(index) => formulas[index].clone(),
+        };
+        Ok(AstKind::Roll(notation.form, Box::new(notation.numbers.map(number))))
     }
 
     fn member(&mut self) -> Result<Name, Error> {

@@ -50,7 +50,8 @@ impl<V, T> Template<V, T> {
             }
             let (formula, format, length) = placeholder(rest).map_err(|error| error.shifted(at))?;
             pieces.push(Piece::Literal(std::mem::take(&mut literal)));
-            let inner = parse(formula).and_then(|ast| Self::lower(&ast, format, scope));
+            let inner =
+                parse(formula, |name| scope.defines(name)).and_then(|ast| Self::lower(&ast, format, scope));
             pieces.extend(inner.map_err(|error| error.shifted(at + 1))?.0);
             at += length;
         }

@@ -58,7 +58,14 @@ pub(super) const LARGE: Size = Size {
         "edge + stacks(owner, 'Hexed') + carries(owner, 'Charm')",
         "roll(level, 2) + sum(allies, target.level) // 2",
     ],
-    newer_amounts: &["lookup('steps', level + rage)"],
+    newer_amounts: &[
+        "lookup('steps', level + rage)",
+        "4d6ro1dl1 // 2",
+        "2d4rr<2!kl",
+        "5d10cs>=(level + 5)",
+        "(level // 2)d6 + d% // 50",
+        "abs(4dF)",
+    ],
     health: 5..=40,
     extras: 3,
     rounds: 1..=8,
@@ -70,7 +77,7 @@ pub(super) const LARGE: Size = Size {
 /// Few enough states for exact odds.
 pub(super) const SMALL: Size = Size {
     amounts: &["1", "2", "1d2", "3 * chance(0.3)"],
-    newer_amounts: &[],
+    newer_amounts: &["3d2rr1dh - 2d2ro1kh", "2d2!cs>=3", "(level)dFcs>=0"],
     health: 2..=5,
     extras: 0,
     rounds: 2..=3,

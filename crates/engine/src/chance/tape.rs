@@ -58,7 +58,7 @@ pub struct Tape {
     other: Path,
     in_calculation: bool,
     steps: usize,
-    distributions: FxHashMap<Roll, Option<Arc<[f64]>>>,
+    distributions: FxHashMap<Roll, Option<Arc<[(i64, f64)]>>>,
 }
 
 impl Tape {
@@ -120,10 +120,10 @@ impl Tape {
         answer
     }
 
-    pub(super) fn total(&mut self, roll: Roll) -> u64 {
+    pub(super) fn total(&mut self, roll: Roll) -> i64 {
         match self.distributions.entry(roll).or_insert_with(|| roll.distribution().map(Into::into)).clone() {
             Some(totals) if totals.len() > 1 => {
-                return roll.lowest() + self.choose(totals.len() as u64, |total| totals[total as usize]);
+                return totals[self.choose(totals.len() as u64, |index| totals[index as usize].1) as usize].0;
             }
             Some(_) => {}
             None => self.path.width = f64::INFINITY,

@@ -239,7 +239,7 @@ impl<'a, A: Access> Eval<'a, A> {
     }
 
     #[cold]
-    fn roll_many(&mut self, roll: Roll) -> u64 {
+    fn roll_many(&mut self, roll: Roll) -> i64 {
         if self.count_work(roll.count()) { self.dice.roll(roll) } else { roll.lowest() }
     }
 }
@@ -281,7 +281,7 @@ impl<A: Access> Env<Variable> for Eval<'_, A> {
     }
 
     #[inline(always)]
-    fn roll(&mut self, roll: Roll) -> u64 {
+    fn roll(&mut self, roll: Roll) -> i64 {
         if roll.is_few() { self.dice.roll(roll) } else { self.roll_many(roll) }
     }
 

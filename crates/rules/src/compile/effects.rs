@@ -200,6 +200,7 @@ impl Compiler<'_> {
                     return;
                 }
                 let slot = self.place.bind(name);
+                self.place.tests.extend(self.reads.tests_a_total.then_some(slot));
                 self.program.symbols.local_names.insert(name.value.clone());
                 self.emit(Op::Set { slot, value });
             }

@@ -22,6 +22,8 @@ pub(super) struct Reads {
     pub(super) target: bool,
     pub(super) owner: bool,
     pub(super) chance: bool,
+    /// Whether it is, as a whole, a comparison with the total of several dice.
+    pub(super) tests_a_total: bool,
     /// Whether its parts are wrapped to show their values, and whether any was.
     pub(super) tracing: bool,
     pub(super) traced: bool,
@@ -101,8 +103,18 @@ impl Compiler<'_> {
 
     /// Compiles a formula; `label` is what an explanation calls its value.
     pub(super) fn formula(&mut self, label: &str, formula: &spec::Formula) -> Formula {
+        self.compiled(label, formula, false)
+    }
+
+    fn compiled(&mut self, label: &str, formula: &spec::Formula, is_amount: bool) -> Formula {
         self.start_formula(formula.span);
         let node = self.node(label, formula, "");
+        self.reads.tests_a_total = node.tests_a_total();
+        if (self.reads.chance || !self.place.tests.is_empty())
+            && let Some(doubt) = node.doubt(is_amount, &self.place.tests)
+        {
+            self.warn(formula.span, doubt.to_string(), doubt.help());
+        }
         Formula::new(node, formula.span, self.reads.volatile)
     }
 
@@ -112,7 +124,7 @@ impl Compiler<'_> {
 
     /// A formula whose value is stored. If it is known now, it is checked now.
     pub(super) fn stored(&mut self, label: &str, formula: &spec::Formula) -> Formula {
-        let compiled = self.formula(label, formula);
+        let compiled = self.compiled(label, formula, true);
         if let Some(value) = compiled.code.constant() {
             self.fixed(value, formula.span);
         }
@@ -121,7 +133,7 @@ impl Compiler<'_> {
 
     /// A formula that counts something. If it is known now, it is checked now.
     pub(super) fn counted(&mut self, label: &str, formula: &spec::Formula) -> Formula {
-        let compiled = self.formula(label, formula);
+        let compiled = self.compiled(label, formula, true);
         if let Some(value) = compiled.code.constant()
             && formula::number::whole(value).is_none_or(|whole| !(0..=1_000_000_000).contains(&whole))
         {
@@ -165,7 +177,8 @@ impl Compiler<'_> {
         };
         let outer =
             (std::mem::replace(&mut self.reads.span, formula.span), std::mem::take(&mut self.reads.traced));
-        let node = formula::parse(text).and_then(|ast| formula::lower(&ast, self));
+        let node =
+            formula::parse(text, |name| self.is_number(name)).and_then(|ast| formula::lower(&ast, self));
         let traced = self.reads.traced;
         (self.reads.span, self.reads.traced) = outer;
         if let Some(comma) = doubtful_comma(text) {

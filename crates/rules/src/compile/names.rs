@@ -60,6 +60,10 @@ impl Scope for Compiler<'_> {
         }
     }
 
+    fn defines(&self, name: &str) -> bool {
+        self.is_number(name)
+    }
+
     fn unknown(&self, name: &Name) -> Error {
         let text = name.text.as_str();
         let symbols = &self.program.symbols;

@@ -60,6 +60,8 @@ pub(super) struct Place {
     pub(super) words: [&'static str; 2],
     /// Params and `Let` names, the innermost last.
     pub(super) locals: Vec<(String, Local)>,
+    /// The slots of those that hold a test of the total of several dice.
+    pub(super) tests: Vec<u32>,
     pub(super) next_slot: u32,
     pub(super) slots_needed: u32,
     pub(super) nesting: usize,
@@ -112,6 +114,7 @@ impl Place {
 
     pub(super) fn bind(&mut self, name: &str) -> u32 {
         let slot = self.reserve(1);
+        self.tests.retain(|test| *test < slot);
         self.locals.push((name.into(), Local::Slot(slot)));
         slot
     }

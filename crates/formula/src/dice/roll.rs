@@ -1,0 +1,225 @@
+//! A roll, and how it is thrown.
+
+use std::ops::Range;
+
+use super::form::*;
+use crate::{Comparison, EvalError, number};
+
+/// Up to this many dice take no time worth counting against a limit.
+const FEW: u32 = 64;
+const MAX_DICE: i64 = 10_000;
+const MAX_SIDES: i64 = 1_000_000_000;
+/// The most times that one die is thrown again for showing its highest face.
+pub(super) const EXPLOSIONS: u32 = 100;
+
+/// A roll that is within the limits, such as `2d6` or `4d6ro1kh3`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Roll {
+    count: u32,
+    sides: u32,
+    /// None if the dice are just added up.
+    rules: Option<Rules>,
+}
+
+/// A form with its numbers, which are narrow so that a roll fits in an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Rules {
+    form: Form,
+    kept: u16,
+    reroll_at: i32,
+    success_at: i32,
+}
+
+/// A roll, spelt out in faces.
+pub(super) struct Procedure {
+    pub(super) form: Form,
+    pub(super) count: usize,
+    pub(super) kept: usize,
+    pub(super) faces: Range<i64>,
+    /// The faces that are thrown again.
+    pub(super) rerolled: Range<i64>,
+    /// The values of a die that are counted.
+    successes: Option<Range<i64>>,
+}
+
+impl Roll {
+    /// A roll of `count` dice that are added up.
+    #[inline(always)]
+    pub fn new(count: f64, sides: f64) -> Result<Self, EvalError> {
+        match (number::small(count), number::small(sides)) {
+            (Some(count @ ..=FEW), Some(sides @ 1..=1000)) => Ok(Self { count, sides, rules: None }),
+            _ => Self::checked(count, sides),
+        }
+    }
+
+    /// For numbers that are large, or not exactly whole.
+    #[cold]
+    fn checked(count: f64, sides: f64) -> Result<Self, EvalError> {
+        let dice = number::whole(count).filter(|n| (0..=MAX_DICE).contains(n));
+        let faces = number::whole(sides).filter(|n| (1..=MAX_SIDES).contains(n));
+        let count = dice.ok_or(EvalError::DiceCount(count))? as u32;
+        Ok(Self { count, sides: faces.ok_or(EvalError::DiceSides(sides))? as u32, rules: None })
+    }
+
+    /// A roll of any form.
+    pub(crate) fn of(form: Form, numbers: [f64; NUMBERS]) -> Result<Self, EvalError> {
+        let plain = Self::new(numbers[COUNT], numbers[SIDES])?;
+        if form.is_plain() {
+            return Ok(plain);
+        }
+        let threshold = |value: f64| {
+            let whole = number::whole(value).filter(|whole| whole.abs() <= MAX_SIDES);
+            whole.map(|whole| whole as i32).ok_or(EvalError::DiceThreshold(value))
+        };
+        let chosen = number::whole(numbers[CHOSEN]).filter(|chosen| *chosen >= 0);
+        let chosen = chosen.ok_or(EvalError::DiceChosen(numbers[CHOSEN]))?.min(MAX_DICE) as u32;
+        let rules = Rules {
+            form,
+            kept: form.kept(plain.count, chosen) as u16,
+            reroll_at: threshold(numbers[REROLL_AT])?,
+            success_at: threshold(numbers[SUCCESS_AT])?,
+        };
+        let roll = Self { rules: Some(rules), ..plain };
+        let Procedure { faces, rerolled, .. } = roll.procedure();
+        match form.reroll {
+            Some((Reroll::Until, _)) if rerolled == faces => Err(EvalError::EndlessReroll),
+            _ => Ok(roll),
+        }
+    }
+
+    #[inline]
+    pub(super) fn procedure(self) -> Procedure {
+        let Rules { form, kept, reroll_at, success_at } = self.rules.unwrap_or(Rules {
+            form: Form::default(),
+            kept: self.count as u16,
+            reroll_at: 0,
+            success_at: 0,
+        });
+        let faces = if form.fudge { -1..2 } else { 1..i64::from(self.sides) + 1 };
+        let matched = form.reroll.map_or(0..0, |(_, how)| matching(how, reroll_at));
+        let within = |face: i64| face.max(faces.start).min(faces.end);
+        Procedure {
+            form,
+            count: self.count as usize,
+            kept: kept.into(),
+            rerolled: within(matched.start)..within(matched.end),
+            successes: form.successes.map(|how| matching(how, success_at)),
+            faces,
+        }
+    }
+
+    /// Its sides, if it is one plain die that can fall more than one way.
+    pub(crate) fn as_die(self) -> Option<u32> {
+        (self.count == 1 && self.sides > 1 && self.rules.is_none()).then_some(self.sides)
+    }
+
+    /// Whether its total is a sum of several throws.
+    pub(crate) fn adds_several(self) -> bool {
+        let Procedure { form, kept, .. } = self.procedure();
+        !form.counts() && (kept > 1 || form.explodes)
+    }
+
+    /// About how many throws it takes.
+    pub fn count(self) -> u32 {
+        let always_explodes = self.sides == 1 && self.rules.is_some_and(|rules| rules.form.explodes);
+        if always_explodes { self.count * (EXPLOSIONS + 1) } else { self.count }
+    }
+
+    /// Whether its dice are so few that they take no time worth counting.
+    #[inline(always)]
+    pub fn is_few(self) -> bool {
+        self.count <= FEW
+    }
+
+    /// The total if every die falls as low as it can.
+    pub fn lowest(self) -> i64 {
+        self.procedure().all_alike(|_| 0)
+    }
+
+    /// The total if every die falls as high as it can.
+    pub(crate) fn highest(self) -> i64 {
+        self.procedure().all_alike(|faces| faces - 1)
+    }
+
+    /// Throws the dice; `below(n)` gives each of `0..n` with equal chance.
+    #[inline(always)]
+    pub fn throw(self, mut below: impl FnMut(u64) -> u64) -> i64 {
+        if self.rules.is_some() {
+            return self.throw_by_rules(below);
+        }
+        let mut total = u64::from(self.count);
+        for _ in 0..self.count {
+            total += below(self.sides.into());
+        }
+        total as i64
+    }
+
+    #[cold]
+    fn throw_by_rules(self, mut below: impl FnMut(u64) -> u64) -> i64 {
+        const ON_STACK: usize = 16;
+        let procedure = self.procedure();
+        let Procedure { form, count, kept, .. } = procedure;
+        let (mut few, mut many) = ([0; ON_STACK], Vec::new());
+        let dice = if count <= ON_STACK {
+            &mut few[..count]
+        } else {
+            many.resize(count, 0);
+            &mut many[..]
+        };
+        dice.fill_with(|| procedure.die(&mut below));
+        if kept < count {
+            dice.sort_unstable();
+        }
+        let skipped = if form.keeps_lowest() { 0 } else { count - kept };
+        dice[skipped..skipped + kept].iter().map(|value| procedure.score(*value)).sum()
+    }
+}
+
+/// The values that compare so with a threshold. Dice are never compared by `!=`.
+fn matching(how: Comparison, threshold: i32) -> Range<i64> {
+    let (at, accepts) = (i64::from(threshold), |order: Comparison| how as u8 & order as u8 != 0);
+    let skipped = i64::from(!accepts(Comparison::Equal));
+    let start = if accepts(Comparison::Less) { i64::MIN } else { at + skipped };
+    start..if accepts(Comparison::Greater) { i64::MAX } else { at + 1 - skipped }
+}
+
+pub(super) fn size(faces: &Range<i64>) -> i64 {
+    faces.end - faces.start
+}
+
+impl Procedure {
+    /// The value of one die, with its rerolls and explosions.
+    #[inline(always)]
+    fn die(&self, below: &mut impl FnMut(u64) -> u64) -> i64 {
+        let (sides, rerolled) = (size(&self.faces), &self.rerolled);
+        let mut among = |faces: i64| self.faces.start + below(faces as u64) as i64;
+        let mut face = match self.form.reroll {
+            None => among(sides),
+            Some((Reroll::Once, _)) => match among(sides) {
+                face if rerolled.contains(&face) => among(sides),
+                face => face,
+            },
+            // One throw among the other faces, since throwing until one comes up might take very long.
+            Some((Reroll::Until, _)) => match among(sides - size(rerolled)) {
+                face if face >= rerolled.start => face + size(rerolled),
+                face => face,
+            },
+        };
+        let (mut value, mut explosions) = (face, 0);
+        while self.form.explodes && face == self.faces.end - 1 && explosions < EXPLOSIONS {
+            face = among(sides);
+            (value, explosions) = (value + face, explosions + 1);
+        }
+        value
+    }
+
+    /// What a kept die of this value adds to the total.
+    #[inline(always)]
+    pub(super) fn score(&self, value: i64) -> i64 {
+        self.successes.as_ref().map_or(value, |successes| successes.contains(&value).into())
+    }
+
+    fn all_alike(&self, mut below: impl FnMut(u64) -> u64) -> i64 {
+        self.kept as i64 * self.score(self.die(&mut below))
+    }
+}
