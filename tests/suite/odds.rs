@@ -92,3 +92,9 @@ fn too_many_states_are_refused_with_a_pointer_to_sim() {
 fn too_many_states_that_are_each_rare_are_found_by_sampling_long_before_memory_fills() {
     skirmish(&["odds", "assets/scenarios/timeline-boss.ron"]).refused(&["sampling shows", "`sim`"]);
 }
+
+#[test]
+fn a_card_fight_is_exact() {
+    let report = skirmish(&["odds", "tests/cases/answers/cards.ron", "--format", "json"]).json();
+    assert_close(&report, "/teams/Hero/win_rate", 5.0 / 32.0);
+}

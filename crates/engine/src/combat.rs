@@ -8,12 +8,12 @@ use std::sync::Arc;
 use bevy_ecs::prelude::Entity;
 use bevy_ecs::query::QueryData;
 use skirmish_rules::Span;
-use skirmish_rules::program::{CharacterId, ClassRules, Program};
+use skirmish_rules::program::{CharacterId, ClassRules, Program, Terms};
 
 use crate::chance::Dice;
 use crate::eval::{Access, Eval, class_of};
 use crate::observe::Log;
-use crate::state::{BattleState, Frame, Members, Next, Occasion, Parties, Rulebook};
+use crate::state::{BattleState, Frame, Members, MoveId, Next, Occasion, Parties, Rulebook};
 
 pub(crate) struct Combat<'a, A: Access> {
     pub(crate) program: &'a Program,
@@ -90,6 +90,14 @@ impl<'a, A: Access> Combat<'a, A> {
     #[inline(always)]
     pub(crate) fn class(&self, who: CharacterId) -> &'a ClassRules {
         &self.program.rules.classes[class_of(self.program, &self.state.roster, &self.characters, who)]
+    }
+
+    /// The terms of an attack, a cast or a use.
+    #[inline(always)]
+    pub(crate) fn terms(&self, who: CharacterId, action: MoveId) -> &'a Terms {
+        action
+            .grant()
+            .map_or_else(|| &self.class(who).basic_attack, |grant| &self.program.rules.feature(grant).terms)
     }
 
     pub(crate) fn name(&self, who: CharacterId) -> Arc<str> {

@@ -4,13 +4,14 @@ use crate::dice::NUMBERS;
 use crate::number::{self, equal, less};
 use crate::{EvalError, Form, Roll};
 
-/// One of the environment's three arrays of numbers, which a formula reads without a call.
+/// One of the environment's four arrays of numbers, which a formula reads without a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the environment gives them their meaning")]
 pub enum Bank {
     First,
     Second,
     Third,
+    Fourth,
 }
 
 /// A function of one number.

@@ -40,7 +40,7 @@ pub use skirmish_engine::{
     Prompt, Refusal, RestoreError, SaveError, SavedBattle, SetupError, Stats, Statuses, TurnEnds, TurnStarts,
     Vitals,
 };
-pub use skirmish_rules::program::CharacterId;
+pub use skirmish_rules::program::{CharacterId, Pile};
 pub use skirmish_rules::{
     Action, CharacterBuilder, Diagnostic, LoadError, Location, Scenario, ScenarioBuilder, Severity,
 };

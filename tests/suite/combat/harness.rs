@@ -1,7 +1,7 @@
 //! Small battles, written as what differs from a plain ruleset.
 
 use serde_json::Value;
-use skirmish::{BattleSetup, Engine, Event, EventKind};
+use skirmish::{Battle, BattleSetup, Engine, Event, EventKind};
 
 /// What each test's rules are laid over.
 const PLAIN: &str = r#"(stats: {"max_health": 100}, attack: [Damage(amount: 10)], classes: {"Unit": ()})"#;
@@ -50,6 +50,25 @@ pub(crate) fn play_many(count: u64, rules: &str, cast: &[&str], actions: &str) -
         Played(battle.take_events())
     };
     (0..count).map(one).collect()
+}
+
+/// A battle that has run up to the first decision of its players.
+pub(crate) fn prompted(rules: &str, cast: &[&str], players: &[&str]) -> Battle {
+    let engine = Engine::new();
+    let scenario = engine
+        .parse(&scenario(rules, cast, "Fight(max_rounds: 9)"))
+        .unwrap_or_else(|error| panic!("{error}"));
+    let setup = players.iter().fold(BattleSetup::new(&scenario), |setup, name| setup.player(name));
+    let mut battle = engine.start(setup).unwrap();
+    battle.run().unwrap();
+    battle
+}
+
+/// The error that stops a battle.
+pub(crate) fn fault(rules: &str, cast: &[&str], actions: &str) -> String {
+    let engine = Engine::new();
+    let scenario = engine.parse(&scenario(rules, cast, actions)).unwrap_or_else(|error| panic!("{error}"));
+    engine.start(BattleSetup::new(&scenario)).unwrap().run().unwrap_err().to_string()
 }
 
 /// Asserts that rules do not load, with an error that mentions `cause`.
@@ -112,7 +131,7 @@ impl Played {
     pub(crate) fn deeds(&self, who: &str) -> String {
         let deed = |event: Value| {
             let field = match event["event"].as_str()? {
-                "attack" | "skip" => "event",
+                "attack" | "skip" | "pass" => "event",
                 "cast" => "ability",
                 "use" => "item",
                 "refused" => "reason",

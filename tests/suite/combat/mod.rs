@@ -1,12 +1,16 @@
 //! The rules of combat, each in the smallest situation that shows it.
 
 mod abilities;
+mod actions;
+mod cards;
 mod effects;
 mod fights;
 mod growth;
 pub(crate) mod harness;
 mod items;
 mod log;
+mod reactions;
+mod reserves;
 mod selectors;
 mod shortcuts;
 mod statuses;

@@ -168,3 +168,47 @@ fn a_status_hears_of_its_own_coming_and_running_out_but_not_of_its_removal() {
         "lit by A, lit by A, boom in round 2"
     );
 }
+
+#[test]
+fn a_status_that_is_per_source_is_kept_for_each_applier() {
+    let rules = r#"statuses: {"Bleeding": (per_source: true, max_stacks: 2, tags: ["wound"],
+        triggers: [(on: Applied, effects: [Say(text: "{source.name} {stacks}")]), (on: TurnStart, effects: [Damage(amount: "stacks")])])}"#;
+    let cut = |who, turns| {
+        format!(r#"Do(who: "{who}", effects: [Apply(status: "Bleeding", turns: {turns}, to: Enemy)]),"#)
+    };
+    let actions = [cut("A", 1), cut("A", 1), cut("A", 1), cut("B", 3)].concat()
+        + r#"Expect(that: "stacks(X, 'wound') == 2 + 1 and turns(X, 'wound') == 3 and turns(Y, 'wound') == 0"),
+        Fight(max_rounds: 1), Expect(that: "stacks(X, 'Bleeding') == 1 and turns(X, 'Bleeding') == 2"),"#
+        + &cut("A", 1)
+        + r#"Do(who: "X", effects: [Remove(status: "Bleeding")]), Expect(that: "not has(X, 'Bleeding')")"#;
+    let played = play(
+        &format!("attack: [], {rules}"),
+        &[r#"A, team: "us""#, r#"B, team: "us""#, r#"X, team: "them""#, r#"Y, team: "them""#],
+        &actions,
+    );
+    assert_eq!(played.said(), "A 1, A 2, A 2, B 1, A 1");
+    assert_eq!(played.fields("damage", "source dealt"), "A 2, B 1");
+}
+
+#[test]
+fn a_status_ends_with_another_that_its_source_loses_renews_or_falls_with() {
+    let rules =
+        r#"attack: [], statuses: {"Focus": (), "Held": (ends_with: "Focus"), "Numb": (ends_with: "Held")}"#;
+    let hold = r#"Do(who: "A", effects: [Apply(status: "Focus", turns: 1), Apply(status: "Held", to: Enemy)]),
+        Do(who: "B", effects: [Apply(status: "Numb", to: Enemy)]), Expect(that: "has(B, 'Held') and has(A, 'Numb')"),"#;
+    for ending in [
+        r#"Do(who: "A", effects: [Remove(status: "Focus")])"#,
+        r#"Do(who: "A", effects: [Apply(status: "Focus")])"#,
+        r#"Damage(who: "A", amount: 100)"#,
+        "Fight(max_rounds: 1)",
+    ] {
+        play(
+            rules,
+            &["A", "B"],
+            &format!(r#"{hold} {ending}, Expect(that: "not has(B, 'Held') and not has(A, 'Numb')")"#),
+        );
+    }
+    let of_another = r#"Do(who: "B", effects: [Apply(status: "Focus"), Remove(status: "Focus")]), Expect(that: "has(B, 'Held')")"#;
+    play(rules, &["A", "B"], &format!("{hold} {of_another}"));
+    super::harness::assert_refused(r#"statuses: {"Focus": (ends_with: "Focus")}"#, "cannot end with itself");
+}

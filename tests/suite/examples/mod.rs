@@ -8,6 +8,7 @@ mod dungeon;
 mod exchange;
 mod monsters;
 mod standard;
+mod templates;
 mod timeline;
 
 use serde_json::Value;

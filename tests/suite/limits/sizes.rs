@@ -155,24 +155,19 @@ fn an_action_may_have_ten_million_effects() {
 
 #[test]
 fn a_pick_counts_each_candidate_once_towards_the_limit_on_work() {
-    // The pick cannot be settled by readings alone if the lowest is as large as this.
-    for (size, times) in [("1", 200_000), ("1e9", 199_998)] {
-        let picks = |more: u32| {
-            let pick = |by| {
-                format!(r#"ForEach(of: Lowest(by: "target.{by}"), effects: [Let(name: "x", value: 1)])"#)
-            };
-            let (quick, last) = (pick("health"), pick("size"));
-            run(&format!(
-                r#"(rules: (stats: {{"max_health": 9, "size": {size}}}, attack: [], classes: {{"Unit": ()}}),
-                characters: [(name: "A", class: "Unit"), (name: "B", class: "Unit", count: 1000)],
-                actions: [Do(who: "A", effects: [
-                    Repeat(times: {times}, effects: [{quick}]), Repeat(times: {more}, effects: [{last}]),
-                ])])"#
-            ))
-        };
-        picks(200_000 - times).ok();
-        picks(200_001 - times).refused(&["limit of 200,000,000"]);
-    }
+    // Counting the defeated counts all 1,000 characters, which is the quickest way to come within 10,000 of the limit.
+    let picks = |times: u32| {
+        run(&format!(
+            r#"(rules: (stats: {{"max_health": 9}}, attack: [], classes: {{"Unit": ()}}),
+            characters: [(name: "A", class: "Unit"), (name: "B", class: "Unit", count: 999)],
+            actions: [Do(who: "A", effects: [
+                Repeat(times: 199990, effects: [Let(name: "x", value: "count(defeated_allies)")]),
+                Repeat(times: {times}, effects: [ForEach(of: Lowest(by: "target.health"), effects: [Let(name: "x", value: 1)])]),
+            ])])"#
+        ))
+    };
+    picks(10).ok();
+    picks(11).refused(&["limit of 200,000,000"]);
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn every_battle_ends_and_between_them_they_reach_every_mechanism() {
                 .extend(["event", "outcome"].iter().filter_map(|key| json[key].as_str().map(String::from)));
         }
     });
-    let wanted = "cast use skip refused heal pool defeat revive apply expire remove level_up give leave say learn forget equip unequip show expect undecided win draw timeout";
+    let wanted = "pass react cancel redirect signal recharge switch shift cards cast use skip refused heal pool defeat revive apply expire remove level_up give leave say learn forget equip unequip show expect undecided win draw timeout";
     for kind in wanted.split(' ') {
         assert!(seen.borrow().contains(kind), "no battle had a `{kind}`");
     }
@@ -95,6 +95,7 @@ fn pools_stay_between_their_minimum_and_maximum() {
 #[test]
 fn the_defeated_take_no_turns_and_each_defeat_is_announced_once() {
     for_scenarios(200, |text| {
+        let may_linger = text.contains("while_defeated");
         // Who has been announced as defeated, and who has lost its last health without that yet.
         let (mut defeated, mut unannounced) = (BTreeSet::<Arc<str>>::new(), BTreeSet::new());
         let (lenient, mut fighting) = (text.contains("defeated_can_act: true"), false);
@@ -102,13 +103,13 @@ fn the_defeated_take_no_turns_and_each_defeat_is_announced_once() {
             let health = event.vitals.as_ref().map(|vitals| vitals.pools["health"][0]);
             match &event.kind {
                 EventKind::Turn { who, .. } => {
-                    assert!(!defeated.contains(who) && health > Some(0.0), "{event:?}");
+                    assert!(may_linger || (!defeated.contains(who) && health > Some(0.0)), "{event:?}");
                     assert!(unannounced.is_empty(), "{unannounced:?} before {event:?}");
                 }
                 EventKind::FightStart { .. } => fighting = true,
                 EventKind::FightEnd { .. } => fighting = false,
                 EventKind::Damage { who, .. } if defeated.contains(who) => {
-                    assert!(lenient && !fighting, "{event:?}");
+                    assert!(may_linger || (lenient && !fighting), "{event:?}");
                 }
                 EventKind::Damage { who, .. } => {
                     unannounced.extend((health == Some(0.0)).then(|| who.clone()));
@@ -141,7 +142,7 @@ fn explaining_a_battle_does_not_change_it() {
 
 #[test]
 fn saving_and_restoring_after_each_step_changes_nothing() {
-    for_scenarios(16, |text| {
+    for_scenarios(40, |text| {
         let engine = Engine::new();
         let scenario = load(&engine, text);
         let restored = stepped(engine.start(BattleSetup::new(&scenario)).unwrap(), |battle| {

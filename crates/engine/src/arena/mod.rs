@@ -5,7 +5,7 @@ mod decisions;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, Id, Side, State, TeamId};
+use skirmish_rules::program::{CharacterId, Id, TeamId};
 use skirmish_rules::{Diagnostic, Scenario};
 
 use crate::chance::{Dice, Tape};
@@ -65,7 +65,7 @@ pub struct Finished<'a> {
 impl Finished<'_> {
     /// The health that a team has left, and the most that it could have, both in millionths.
     pub fn health_left(&self, team: TeamId) -> [i128; 2] {
-        let members = self.roster.on_side(Side::Allies, team, State::Any);
+        let members = self.roster.members(team);
         let healths = members.filter_map(|who| self.world.get::<Health>(self.members[who.index()]?));
         healths.fold([0; 2], |[left, most], Health(health)| {
             [left + i128::from(health.current().millionths()), most + i128::from(health.max().millionths())]

@@ -20,6 +20,28 @@ pub(crate) trait Chance {
         if count == 1 { 0 } else { self.pick(count) }
     }
 
+    /// The index of one of some weights, none of them 0, each with a chance in proportion.
+    #[inline]
+    fn weighted(&mut self, weights: &[u32]) -> usize {
+        if weights.len() == 1 {
+            return 0;
+        }
+        let total: u64 = weights.iter().copied().map(u64::from).sum();
+        if let Some(tape) = self.tape() {
+            return tape
+                .choose(weights.len() as u64, |index| f64::from(weights[index as usize]) / total as f64)
+                as usize;
+        }
+        let (drawn, mut passed) = (self.pick(total), 0);
+        weights
+            .iter()
+            .take_while(|weight| {
+                passed += u64::from(**weight);
+                passed <= drawn
+            })
+            .count()
+    }
+
     /// Puts `items` in an order chosen by chance.
     fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {

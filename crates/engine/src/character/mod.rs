@@ -14,7 +14,7 @@ mod statuses;
 mod store;
 
 pub use abilities::Abilities;
-pub(crate) use abilities::Known;
+pub(crate) use abilities::{Copies, Known};
 pub use experience::Experience;
 pub use identity::{Character, Class, Combatants, InBattle};
 pub(crate) use inventory::Carried;

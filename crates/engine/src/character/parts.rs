@@ -12,7 +12,7 @@ use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
 use skirmish_rules::program::{CharacterId, Id, ProfileId, Program};
 
-use super::abilities::{Abilities, Known};
+use super::abilities::{Abilities, Copies, Known};
 use super::experience::Experience;
 use super::identity::{Character, Class};
 use super::inventory::{Carried, Inventory};
@@ -159,6 +159,7 @@ pub(crate) fn fresh(
     let (rules, profile) = (&program.rules, &program.script.profiles[of]);
     let mut abilities = Abilities::new(names, Vec::new());
     profile.abilities.iter().for_each(|ability| abilities.learn(rules, *ability));
+    profile.deck.iter().for_each(|&(card, copies)| *abilities.cards_mut(card) = Copies::unplayed(copies));
     // All stats are worked out as it enters, so it makes no difference which these put out of date.
     let (mut inventory, mut statuses) = (Inventory::new(names, Vec::new()), Statuses::new(names, Vec::new()));
     for start in &profile.items {

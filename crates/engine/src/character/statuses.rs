@@ -37,6 +37,12 @@ impl ActiveStatus {
         Self { status, source, turns, counting: false, locals }
     }
 
+    /// Whether it is the one that `source` applying `status` adds to.
+    #[inline]
+    pub(crate) fn is(&self, rules: &Rules, status: FeatureId, source: CharacterId) -> bool {
+        self.status == status && (self.source == source || !rules.features[status].per_source)
+    }
+
     #[inline]
     pub(crate) fn stacks(&self) -> u32 {
         self.locals[STACKS] as u32
@@ -63,7 +69,7 @@ impl Statuses {
     #[inline]
     pub(crate) fn add(&mut self, rules: &Rules, mut new: ActiveStatus) -> Stale {
         let feature = &rules.features[new.status];
-        let earlier = self.list.iter_mut().find(|active| active.status == new.status);
+        let earlier = self.list.iter_mut().find(|active| active.is(rules, new.status, new.source));
         let stacks = earlier.as_ref().map_or(0, |earlier| earlier.stacks()).saturating_add(new.stacks());
         new.locals[STACKS] = stacks.min(feature.max_stacks).into();
         match earlier {
@@ -103,7 +109,7 @@ impl Statuses {
         self.list.iter_mut().for_each(|active| active.source = heir(active.source));
     }
 
-    /// The name of each, and its stacks.
+    /// The name of each, and its stacks. One that is `per_source` comes once for each applier.
     pub fn iter(&self) -> impl Iterator<Item = (&str, u32)> {
         let rules = &self.names.program().rules;
         self.list.iter().map(|active| (&**rules.label(active.status.into()), active.stacks()))

@@ -98,7 +98,7 @@ fn with_values(formula: &Explained, mut marks: Vec<(Range<usize>, f64)>, value: 
     }
     let text = (text + &formula.text[written..]).split_whitespace().collect::<Vec<_>>().join(" ");
     match formula.label.as_str() {
-        label @ ("if" | "when" | "until" | "requires" | "expected") => {
+        label @ ("if" | "when" | "until" | "win" | "requires" | "expected") => {
             format!("{label} {text}: {}", if value == 0.0 { "no" } else { "yes" })
         }
         label => format!("{label} = {text} = {}", plain(value)),

@@ -6,12 +6,14 @@ use skirmish_rules::program::*;
 
 use super::mode::Access;
 use crate::chance::Chance;
-use crate::character::{Carried, Read, Stats, Store};
+use crate::character::{Carried, Known, Read, Stats, Store};
 use crate::state::{Ending, Flow, Guard, Occasion, Parties, Roster};
 
 /// The most characters, dice and stats that one action's formulas may go through. Sums can nest, so
 /// without it one short formula could take for ever.
 const MAX_WORK: u32 = 200_000_000;
+/// The most that a formula can count, and what it reads of something that has no end.
+const MAX_COUNT: u32 = 1_000_000_000;
 
 /// A character's class. One who is gone has the one that it started with.
 #[inline(always)]
@@ -50,7 +52,7 @@ pub(crate) struct Eval<'a, A: Access> {
     pub(crate) guard: &'a mut Guard,
     pub(crate) observer: &'a mut A::Observer,
     /// By [`Party`], which is also by [`Bank`].
-    pub(crate) parties: [CharacterId; 3],
+    pub(crate) parties: [CharacterId; 4],
     pub(crate) occasion: Occasion,
     pub(crate) locals: &'a [f64],
     /// The formula being evaluated.
@@ -85,10 +87,10 @@ impl<'a, A: Access> Eval<'a, A> {
     }
 
     #[inline(always)]
-    pub(super) fn who(&self, subject: Subject) -> CharacterId {
+    pub(super) fn who(&self, subject: Who) -> CharacterId {
         match subject {
-            Subject::Party(party) => self.parties[party as usize],
-            Subject::Named(character) => character,
+            Who::Party(party) => self.parties[party as usize],
+            Who::Named(character) => character,
         }
     }
 
@@ -136,8 +138,17 @@ impl<'a, A: Access> Eval<'a, A> {
     pub(crate) fn count_with(&mut self, formula: &'a Formula, locals: &[f64]) -> u32 {
         formula.known_count().unwrap_or_else(|| {
             let value = self.value_with(formula, locals);
-            let whole = number::whole(value).filter(|whole| (0..=1_000_000_000).contains(whole));
+            let whole = number::whole(value).filter(|whole| (0..=MAX_COUNT.into()).contains(whole));
             whole.map_or_else(|| self.not_a_count(value), |whole| whole as u32)
+        })
+    }
+
+    /// The value of a formula for a whole number that may be negative.
+    pub(crate) fn whole(&mut self, formula: &'a Formula) -> i64 {
+        let value = self.value(formula);
+        number::whole(value).unwrap_or_else(|| {
+            self.refuse(format!("{value} is not a whole number"), "`floor` and `round` make one");
+            0
         })
     }
 
@@ -186,12 +197,32 @@ impl<'a, A: Access> Eval<'a, A> {
                 let needed = rules.experience.needed.as_ref();
                 needed.map_or(0.0, |needed| self.nested(Parties::only(who), &[]).value(needed))
             }
-            Attribute::Alive => self.roster.stands(who).into(),
+            Attribute::Alive => self.roster[who].is_alive().into(),
+            Attribute::Rank => self.roster.rank(who).into(),
             Attribute::Has(word) => self.has(who, word).into(),
             Attribute::Stacks(word) => {
                 let statuses = characters.statuses(who).iter();
                 let meant = statuses.filter(|active| rules.answers_to(active.status.into(), word));
                 meant.fold(0.0, |total, active| total + active.locals[STACKS])
+            }
+            Attribute::Turns(word) => {
+                let meant = characters
+                    .statuses(who)
+                    .iter()
+                    .filter(|active| rules.answers_to(active.status.into(), word));
+                meant.map(|active| active.turns.unwrap_or(MAX_COUNT)).max().unwrap_or(0).into()
+            }
+            Attribute::Uses(word) => {
+                let meant =
+                    characters.abilities(who).iter().filter(|known| rules.answers_to(known.ability, word));
+                meant
+                    .map(|known| f64::from(self.uses_left(who, known).unwrap_or(MAX_COUNT)))
+                    .fold(0.0, |a, b| a + b)
+            }
+            Attribute::Cards(pile, word) => {
+                let is_meant = |known: &&Known| word.is_none_or(|word| rules.answers_to(known.ability, word));
+                let meant = characters.abilities(who).iter().filter(is_meant);
+                meant.fold(0.0, |total, known| total + f64::from(known.cards[pile]))
             }
             Attribute::Carries(word) => {
                 let meant =
@@ -199,6 +230,15 @@ impl<'a, A: Access> Eval<'a, A> {
                 meant.fold(0.0, |total, carried| total + f64::from(carried.count))
             }
         }
+    }
+
+    /// How often more an ability can be used, if there is a limit.
+    #[inline(always)]
+    pub(crate) fn uses_left(&mut self, who: CharacterId, known: &Known) -> Option<u32> {
+        let rules = &self.program.rules;
+        let (uses, locals) =
+            (rules.feature(known.ability).uses.as_ref()?, &rules.grants[known.ability].locals);
+        Some(self.nested(Parties::only(who), locals).count(uses).saturating_sub(known.used))
     }
 
     #[inline(always)]

@@ -42,10 +42,27 @@ impl<'a, A: Access> Eval<'a, A> {
 
     #[inline(never)]
     pub(super) fn sum(&mut self, group: Group, each: &Code<Variable>, locals: &[f64]) -> f64 {
-        let (side, team, state) = match group {
-            Group::Side(side, state) => (side, self.own_team(), state),
-            Group::Team(team) => (Side::Allies, team, State::Living),
-        };
+        match group {
+            Group::Side(side, state) => self.sum_over(side, self.own_team(), state, each, locals),
+            Group::Team(team) => {
+                let states = [State::Living, State::Reserve]
+                    .into_iter()
+                    .take(1 + usize::from(self.roster.count_reserves(team) > 0));
+                states
+                    .map(|state| self.sum_over(Side::Allies, team, state, each, locals))
+                    .fold(0.0, |a, b| a + b)
+            }
+        }
+    }
+
+    fn sum_over(
+        &mut self,
+        side: Side,
+        team: TeamId,
+        state: State,
+        each: &Code<Variable>,
+        locals: &[f64],
+    ) -> f64 {
         if let (Some(value), State::Living) = (each.constant(), state) {
             return value * f64::from(self.roster.count_standing(side, team));
         }

@@ -10,7 +10,7 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{FilteredAccess, QueryData, QueryFilter, ReadOnlyQueryData};
 use bevy_ecs::system::SystemParam;
-use skirmish_rules::program::{CharacterId, Effect, Op};
+use skirmish_rules::program::{CharacterId, Effect, Op, Side, State};
 
 use super::context::{Context, Hit};
 use crate::character::{ByEntity, ReadQueries};
@@ -224,8 +224,10 @@ impl<T: Component<Mutability = Mutable>> Defeats<'_, '_, T> {
             |pass| pass.fall,
             |fall, context| {
                 context.cause = fall.cause;
-                let mut witnesses: Vec<_> = context.combat.state.roster.standing_from(0).collect();
-                witnesses.insert(witnesses.partition_point(|who| *who < fall.who), fall.who);
+                let standing =
+                    context.combat.state.roster.on_side(Side::Everyone, Default::default(), State::Living);
+                let mut witnesses: Vec<_> = standing.chain([fall.who]).collect();
+                witnesses.sort_unstable();
                 witnesses.dedup();
                 for who in witnesses {
                     as_bearer(&mut self.bearers, who, context, |state, context| {

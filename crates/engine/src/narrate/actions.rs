@@ -22,11 +22,14 @@ pub(crate) fn action(
 ) -> EventId {
     record(combat, cause, |combat| {
         let rules = &combat.program.rules;
-        let (area, parties) =
-            (intent.action.targets(rules).is_area(), Parties::acting(who, intent.target.unwrap_or(who)));
+        let (area, parties) = (
+            combat.terms(who, intent.action).targets.is_area(),
+            Parties::acting(who, intent.target.unwrap_or(who)),
+        );
         let (who, target) =
             (combat.name(who), intent.target.filter(|_| !area).map(|target| combat.name(target)));
         let (line, kind) = match intent.action {
+            MoveId::Pass | MoveId::Replace => (Line::Pass, EventKind::Pass { who }),
             MoveId::Attack if target.is_none() => (Line::Announce, EventKind::Attack { who, target }),
             MoveId::Attack => (Line::Attack, EventKind::Attack { who, target }),
             MoveId::Cast(grant) => {
@@ -53,7 +56,8 @@ pub(crate) fn refusal(
         let rules = &combat.program.rules;
         let (what, grant, target): (Arc<str>, _, _) = match about {
             About::Nothing => ("".into(), None, who),
-            About::Grant(grant) | About::Cost(grant, _) => (rules.label(grant).clone(), Some(grant), who),
+            About::Grant(grant) => (rules.label(grant).clone(), Some(grant), who),
+            About::Move(action) | About::Cost(action, _) => (action.label(rules).into(), action.grant(), who),
             About::Name(word) => (rules.words[word].text.clone(), None, who),
             About::Index(index) => (index.to_string().into(), None, who),
             About::Character(target) => (combat.name(target), None, target),
@@ -68,6 +72,9 @@ pub(crate) fn refusal(
             Refusal::CannotAct => Line::CannotAct,
             Refusal::IsDefeated => Line::IsDefeated,
             Refusal::TargetDefeated => Line::TargetDefeated,
+            Refusal::NoUses => Line::NoUses,
+            Refusal::NotInHand => Line::NotInHand,
+            Refusal::InReserve => Line::InReserve,
         };
         let kind = EventKind::Refused { who: combat.name(who), reason, what: what.clone() };
         let pool = if let About::Cost(_, pool) = about { Some(rules.pools[pool].name.clone()) } else { None };
@@ -109,8 +116,9 @@ pub(crate) fn tactic(
     let Some(log) = combat.observer.log().filter(|log| log.explaining && line < Log::MAX_WORKING) else {
         return;
     };
-    let (action, path) =
-        (tactic.action.map_or("attack", |(_, name)| &combat.program.rules.words[name].text), &tactic.path);
+    let (rules, path) = (&combat.program.rules, &tactic.path);
+    let action =
+        if let TacticAction::Use(_, name) = tactic.action { &rules.words[name].text } else { &tactic.label };
     let heading = match verdict {
         Ok(()) => format!("chose {action} ({path})"),
         Err(Some(Refusal::NoTarget)) if !tactic.target.filters.is_empty() => {

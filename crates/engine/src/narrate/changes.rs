@@ -1,5 +1,6 @@
 //! What happens to a character.
 
+use indexmap::IndexMap;
 use skirmish_formula::Fixed;
 use skirmish_rules::program::*;
 
@@ -109,7 +110,7 @@ pub(crate) fn applied(combat: &mut Combat<impl Access>, delivery: &Delivery, sta
     let Delivery { to, by, quiet, cause, .. } = *delivery;
     record(combat, cause, |combat| {
         let (rules, mut statuses) = (&combat.program.rules, combat.characters.statuses(to).iter());
-        let active = statuses.find(|active| active.status == status).expect("it has just been applied");
+        let active = statuses.find(|active| active.is(rules, status, by)).expect("it has just been applied");
         let kind = EventKind::Apply {
             who: combat.name(to),
             source: combat.name(by),
@@ -188,5 +189,69 @@ pub(crate) fn belonging(combat: &mut Combat<impl Access>, line: Line, owner: Cha
             _ => EventKind::Unequip { who, item: name },
         };
         Entry::new(line, Parties::only(owner), kind).feature(rules, Some(grant), None)
+    });
+}
+
+pub(crate) fn recharge(combat: &mut Combat<impl Access>, delivery: &Delivery, ability: GrantId) {
+    record(combat, delivery.cause, |combat| {
+        let rules = &combat.program.rules;
+        let kind =
+            EventKind::Recharge { who: combat.name(delivery.to), ability: rules.label(ability).clone() };
+        Entry::new(Line::Recharge, Parties::only(delivery.to), kind)
+            .feature(rules, Some(ability), None)
+            .quiet(delivery.quiet)
+    });
+}
+
+/// Cards that have gone `into` a pile, each with its count. Nothing is told of none.
+#[inline(always)]
+pub(crate) fn cards(
+    combat: &mut Combat<impl Access>,
+    delivery: &Delivery,
+    moved: &[(GrantId, u16)],
+    from: Option<Pile>,
+    into: Pile,
+) {
+    if moved.is_empty() {
+        return;
+    }
+    record(combat, delivery.cause, |combat| {
+        let mut cards = IndexMap::<_, u32>::new();
+        for (card, count) in moved {
+            *cards.entry(combat.program.rules.label(*card).clone()).or_default() += u32::from(*count);
+        }
+        let listed = cards
+            .iter()
+            .map(|(name, count)| if *count == 1 { name.to_string() } else { format!("{name} x{count}") });
+        let (listed, count) =
+            (Vec::from_iter(listed).join(", "), cards.values().copied().map(f64::from).sum());
+        let line = match (from, into) {
+            (Some(Pile::Draw), Pile::Hand) => Line::DrawCards,
+            (Some(Pile::Discard), Pile::Draw)
+                if combat
+                    .characters
+                    .abilities(delivery.to)
+                    .iter()
+                    .all(|known| known.cards[Pile::Discard] == 0) =>
+            {
+                Line::Shuffle
+            }
+            (Some(_), Pile::Discard) => Line::Discard,
+            (_, Pile::Exhausted) => Line::Exhaust,
+            _ => Line::PutCards,
+        };
+        let kind = EventKind::Cards { who: combat.name(delivery.to), cards, from, into };
+        let entry = Entry::new(line, Parties::only(delivery.to), kind)
+            .topic(listed.into())
+            .detail(Some(into.name().into()));
+        entry.local(AMOUNT, count).quiet(delivery.quiet)
+    });
+}
+
+pub(crate) fn shift(combat: &mut Combat<impl Access>, delivery: &Delivery) {
+    record(combat, delivery.cause, |combat| {
+        let kind =
+            EventKind::Shift { who: combat.name(delivery.to), rank: combat.state.roster.rank(delivery.to) };
+        Entry::new(Line::Shift, Parties::only(delivery.to), kind).quiet(delivery.quiet)
     });
 }

@@ -18,7 +18,7 @@ pub(crate) fn arrival(
     by: Option<CharacterId>,
     quiet: bool,
     cause: EventId,
-) {
+) -> EventId {
     record(combat, cause, |combat| {
         let program = combat.program;
         let kind = EventKind::Enter {
@@ -26,10 +26,28 @@ pub(crate) fn arrival(
             class: program.rules.words[combat.class(who).name].text.clone(),
             team: program.script.teams[combat.state.roster[who].team].clone(),
             source: by.map(|by| combat.name(by)),
+            reserve: combat.state.roster[who].benched,
         };
         let line = if by.is_some() { Line::Summon } else { Line::Spawn };
         Entry::new(line, Parties::affected(who, by.unwrap_or(who)), kind).quiet(quiet)
-    });
+    })
+}
+
+pub(crate) fn switch(
+    combat: &mut Combat<impl Access>,
+    newcomer: CharacterId,
+    leaver: Option<CharacterId>,
+    quiet: bool,
+    cause: EventId,
+) -> EventId {
+    record(combat, cause, |combat| {
+        let kind = EventKind::Switch {
+            who: combat.name(newcomer),
+            replaces: leaver.map(|leaver| combat.name(leaver)),
+        };
+        let line = if leaver.is_some() { Line::Switch } else { Line::ComeIn };
+        Entry::new(line, Parties::acting(newcomer, leaver.unwrap_or(newcomer)), kind).quiet(quiet)
+    })
 }
 
 pub(crate) fn departure(combat: &mut Combat<impl Access>, who: CharacterId) {

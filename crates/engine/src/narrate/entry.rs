@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use skirmish_rules::program::*;
 
-use crate::character::{Read, Store};
+use crate::character::{Copies, Read, Store};
 use crate::combat::Combat;
 use crate::eval::{Access, Words};
 use crate::observe::{EventKind, Observer, Vitals};
@@ -133,12 +134,19 @@ fn vitals(rules: &Rules, characters: &impl Store, who: CharacterId) -> Vitals {
         let pool = characters.pool(who, id);
         (rules.pools[id].name.clone(), [pool.current().get(), pool.max().get()])
     };
-    let statuses = characters.statuses(who).iter();
+    let mut statuses = IndexMap::new();
+    for active in characters.statuses(who) {
+        let stacks: &mut u32 = statuses.entry(rules.label(active.status.into()).clone()).or_default();
+        *stacks = stacks.saturating_add(active.stacks());
+    }
+    let abilities = characters.abilities(who);
+    let has_cards = abilities.iter().any(|known| known.cards != Copies::default());
+    let held = abilities.iter().filter(|known| known.cards[Pile::Hand] > 0);
+    let hand = held.map(|known| (rules.label(known.ability).clone(), known.cards[Pile::Hand].into()));
     Vitals {
         level: characters.experience(who).level(),
         pools: rules.pools.ids().map(pool).collect(),
-        statuses: statuses
-            .map(|active| (rules.label(active.status.into()).clone(), active.stacks()))
-            .collect(),
+        statuses,
+        hand: has_cards.then(|| hand.collect()),
     }
 }

@@ -5,7 +5,9 @@ mod actions;
 mod changes;
 mod course;
 mod entry;
+mod reactions;
 
 pub(crate) use actions::*;
 pub(crate) use changes::*;
 pub(crate) use course::*;
+pub(crate) use reactions::*;

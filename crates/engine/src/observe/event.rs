@@ -6,6 +6,7 @@ use bevy_ecs::prelude::{Entity, Message};
 use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_rules::Program;
+use skirmish_rules::program::Pile;
 
 use crate::state::{Ending, Refusal};
 
@@ -55,6 +56,9 @@ pub struct Vitals {
     pub pools: IndexMap<Name, [f64; 2]>,
     /// Each status's stacks.
     pub statuses: IndexMap<Name, u32>,
+    /// How many of each card are in its hand, if it has any cards at all.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hand: Option<IndexMap<Name, u32>>,
 }
 
 /// How a fight or a battle ended.
@@ -90,9 +94,16 @@ impl Ending {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum EventKind {
-    /// `who` is in the battle: from its start, by a `Spawn`, or summoned by `source`.
+    /// `who` is in the battle: from its start, by a `Spawn`, or summoned by `source`. It may be in `reserve`.
     #[non_exhaustive]
-    Enter { who: Name, class: Name, team: Name, source: Option<Name> },
+    Enter {
+        who: Name,
+        class: Name,
+        team: Name,
+        source: Option<Name>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        reserve: bool,
+    },
     /// A summon leaves, as its fight ends.
     #[non_exhaustive]
     Leave { who: Name },
@@ -196,4 +207,31 @@ pub enum EventKind {
         actions: u64,
         metrics: IndexMap<String, f64>,
     },
+    /// `who` does nothing, or nothing more, with its turn.
+    #[non_exhaustive]
+    Pass { who: Name },
+    /// A trigger that has a cost answers a moment of `subject`. It is part of `using`.
+    #[non_exhaustive]
+    React { who: Name, subject: Name, using: Name },
+    /// `source` stops `what`: an action of `who`, or an action, hit or healing on its way to `who`.
+    #[non_exhaustive]
+    Cancel { who: Name, source: Name, what: Name },
+    /// `source` sends `what`, which was on its way to `who`, to `target` instead.
+    #[non_exhaustive]
+    Redirect { who: Name, target: Name, source: Name, what: Name },
+    /// `source` sends `who` a signal.
+    #[non_exhaustive]
+    Signal { who: Name, source: Name, signal: Name, amount: f64 },
+    /// An ability gets uses back, or is off cooldown early.
+    #[non_exhaustive]
+    Recharge { who: Name, ability: Name },
+    /// `who` comes in from the reserve, in the place of the one that it `replaces`.
+    #[non_exhaustive]
+    Switch { who: Name, replaces: Option<Name> },
+    /// `who` moves to another `rank`.
+    #[non_exhaustive]
+    Shift { who: Name, rank: u32 },
+    /// Cards go `into` a pile, each named with its count. Without `from`, they are new or have just been played.
+    #[non_exhaustive]
+    Cards { who: Name, cards: IndexMap<Name, u32>, from: Option<Pile>, into: Pile },
 }

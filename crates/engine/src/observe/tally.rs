@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::Resource;
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{FeatureId, FightId, GrantId, Id, PoolId, Program, State, TacticId, TriggerId};
+use skirmish_rules::program::{FightId, GrantId, Id, PoolId, Program, TacticId, TriggerId};
 
-use crate::character::Read;
+use crate::character::{ActiveStatus, Read};
 use crate::state::{BattleState, Combatant, Ending, Origin, PendingHit, Presence, Roster};
 
 const PLAIN_ORIGINS: [&str; 4] = ["attack", "trigger", "scenario", "code"];
@@ -36,6 +36,12 @@ pub struct RowTally {
     pub deaths: u64,
     /// The turns that it began.
     pub turns: u64,
+    /// The turns in which it could have acted, and passed.
+    pub passes: u64,
+    /// How often it came in from the reserve.
+    pub switches: u64,
+    /// How often it reacted: a trigger of its fired that has a cost.
+    pub reactions: u64,
     /// The health that it lost to hits.
     pub taken: i128,
     /// What it did, by origin; see [`Tally::origin_name`].
@@ -49,6 +55,8 @@ pub struct RowTally {
 pub struct OriginTally {
     /// How often it was used.
     pub uses: u64,
+    /// How often it came into the hand, as a card.
+    pub drawn: u64,
     /// How many hits it dealt to others.
     pub hits: u64,
     /// The health that those took.
@@ -101,15 +109,24 @@ impl Tally {
     }
 
     #[inline(always)]
+    pub(crate) fn row(&mut self, of: &Combatant) -> &mut RowTally {
+        &mut self.rows[of.row as usize]
+    }
+
+    #[inline(always)]
     pub(crate) fn origin(&mut self, of: &Combatant, origin: Origin) -> &mut OriginTally {
         entry(&mut self.rows[of.row as usize].origins, origin.index())
     }
 
     #[inline(always)]
-    pub(crate) fn turn(&mut self, of: &Combatant, statuses: impl Iterator<Item = FeatureId>) {
-        let row = &mut self.rows[of.row as usize];
+    pub(crate) fn turn(&mut self, of: &Combatant, statuses: &[ActiveStatus]) {
+        let row = self.row(of);
         row.turns += 1;
-        statuses.for_each(|status| *entry(&mut row.statuses, status.index()) += 1);
+        for (index, active) in statuses.iter().enumerate() {
+            // One that is `per_source` can be there more than once.
+            let is_first = statuses[..index].iter().all(|earlier| earlier.status != active.status);
+            *entry(&mut row.statuses, active.status.index()) += u64::from(is_first);
+        }
     }
 
     #[inline(always)]
@@ -148,7 +165,7 @@ impl Tally {
         if let Ending::Win(team) = ending {
             *entry(&mut tally.wins, team.index()) += 1;
         }
-        for who in roster.ids().filter(|who| roster[*who].is(State::Any) && roster[*who].summoned.is_none()) {
+        for who in roster.ids().filter(|who| roster[*who].is_present() && roster[*who].summoned.is_none()) {
             let [health, mana] = [PoolId::HEALTH, PoolId::MANA].map(|pool| characters.pool(who, pool));
             let left = entry(&mut tally.left, roster[who].team.index());
             let amounts = [health.current(), health.max(), mana.current(), mana.max()];

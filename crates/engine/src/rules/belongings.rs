@@ -1,4 +1,4 @@
-//! Abilities are learned, forgotten and cool down; items are given, equipped and used up.
+//! Abilities are learned, forgotten, cool down and recharge; items are given, equipped and used up.
 
 use skirmish_rules::program::{CharacterId, GrantId, Line, Word};
 
@@ -7,7 +7,7 @@ use crate::character::{Abilities, Carried, Inventory, Known, Read, StoreMut};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
-use crate::state::{About, Delivery, Obstacle, Parties, Refusal};
+use crate::state::{About, Delivery, MoveId, Obstacle, Parties, Refusal};
 
 /// The first of a character's abilities with this name.
 #[inline(always)]
@@ -41,12 +41,13 @@ pub(super) fn find_item(
 pub(super) fn check_requirement(
     combat: &mut Combat<impl Mode>,
     who: CharacterId,
-    grant: GrantId,
+    action: MoveId,
 ) -> Result<(), Obstacle> {
-    let rules = &combat.program.rules;
-    match &rules.feature(grant).requires {
-        Some(requires) if !combat.eval(Parties::only(who), &rules.grants[grant].locals).holds(requires) => {
-            Err(Obstacle(Refusal::NotAllowed, About::Grant(grant)))
+    match &combat.terms(who, action).requires {
+        Some(requires)
+            if !combat.eval(Parties::only(who), action.locals(&combat.program.rules)).holds(requires) =>
+        {
+            Err(Obstacle(Refusal::NotAllowed, About::Move(action)))
         }
         _ => Ok(()),
     }
@@ -57,7 +58,7 @@ pub(super) fn learn(
     who: CharacterId,
     ability: GrantId,
 ) -> Result<(), Obstacle> {
-    check_requirement(combat, who, ability)?;
+    check_requirement(combat, who, MoveId::Cast(ability))?;
     if let Some(abilities) = combat.characters.get_mut::<Abilities>(who) {
         abilities.learn(&combat.program.rules, ability);
     }
@@ -93,6 +94,26 @@ pub(super) fn end_cooldowns(combat: &mut Combat<impl Mode>) {
     }
 }
 
+/// Ends the cooldown of each ability with this name or tag, or of all, and gives back so many `uses`, or all.
+pub(super) fn recharge(
+    combat: &mut Combat<impl Mode>,
+    delivery: &Delivery,
+    word: Option<Word>,
+    uses: Option<u32>,
+) {
+    for index in 0..combat.characters.abilities(delivery.to).len() {
+        let known = combat.characters.abilities(delivery.to)[index];
+        let used = known.used.saturating_sub(uses.unwrap_or(u32::MAX));
+        if (known.ready_in > 0 || used < known.used)
+            && word.is_none_or(|word| combat.program.rules.answers_to(known.ability, word))
+            && let Some(abilities) = combat.characters.get_mut::<Abilities>(delivery.to)
+        {
+            abilities.entries()[index] = Known { ready_in: 0, used, ..known };
+            narrate::recharge(combat, delivery, known.ability);
+        }
+    }
+}
+
 pub(super) fn give(combat: &mut Combat<impl Mode>, delivery: &Delivery, item: GrantId, count: u32) {
     let rules = &combat.program.rules;
     if count > 0 {
@@ -123,7 +144,7 @@ fn find_equipped(
 
 pub(super) fn equip(combat: &mut Combat<impl Mode>, who: CharacterId, name: Word) -> Result<(), Obstacle> {
     let (rules, item) = (&combat.program.rules, find_item(combat, who, name)?);
-    check_requirement(combat, who, item)?;
+    check_requirement(combat, who, MoveId::Use(item))?;
     let displaced = find_equipped(combat, who, |other| rules.feature(other).slot == rules.feature(item).slot);
     stats::alter(combat, who, |inventory: &mut Inventory| inventory.swap(rules, displaced, Some(item)));
     if let Some(displaced) = displaced.filter(|displaced| *displaced != item) {

@@ -1,61 +1,115 @@
 //! An action is first checked, which changes nothing, and then paid for and begun, which cannot fail.
 
-use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, FeatureKind, Formula, GrantId, Moment, PoolId, Word};
+use skirmish_rules::program::{CharacterId, FeatureKind, GrantId, Moment, Turn, TurnOrder, Word};
 
-use super::{belongings, effects, pools, triggers};
+use super::{belongings, cards, effects, pools, triggers};
 use crate::character::{Abilities, Known, Read, StoreMut};
 use crate::combat::Combat;
 use crate::eval::Mode;
+use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{About, Cue, Intent, MoveId, Next, Obstacle, Parties, Refusal, Stage};
+use crate::state::{About, Cue, Intent, MoveId, Next, Obstacle, Parties, Refusal, Stage, Task};
+
+const MAX_ACTIONS_A_TURN: u32 = 10_000;
 
 /// Pays for the chosen action, and puts its effects on the agenda.
 #[inline(always)]
 pub(crate) fn cast(combat: &mut Combat<impl Mode>) -> Next {
     let flow = &mut combat.state.flow;
     flow.stage = if flow.fight.is_some() { Stage::Acted } else { Stage::StepDone };
-    let (actor, intent @ Intent { action, target }) = (flow.actor, flow.intent);
+    let (actor, intent @ Intent { action, target }) = (flow.actor, std::mem::take(&mut flow.intent));
     let Some(who) = actor.filter(|who| combat.is_up(*who)) else { return combat.state.next() };
-    if let Some(grant) = action.grant() {
-        pay(combat, who, grant);
+    if action == MoveId::Pass {
+        return pass(combat, who);
     }
+    if combat.program.uses.many_actions {
+        keep_turn(combat, who);
+    }
+    let is_card = (action != MoveId::Attack || combat.program.uses.dead_ends) && pay(combat, who, action);
     let (locals, turn) = (action.locals(&combat.program.rules), combat.observer.event(|log| log.turn));
     let cause = effects::announce(combat, who, intent, locals, false, turn);
+    if let Some(card) = action.grant().filter(|_| is_card) {
+        combat.state.agenda.tasks.push(Task::PutAway { who, card, cause });
+    }
     let Some(target) = target else { return combat.state.next() };
     let after = |on| Cue::new(on, Parties::acting(who, target), cause).using(action.grant());
-    match action {
+    let has_sequel = match action {
         MoveId::Attack => triggers::raise_later(combat, after(Moment::AfterAttack)),
         MoveId::Cast(_) => triggers::raise_later(combat, after(Moment::AfterCast)),
-        MoveId::Use(_) => {}
-    }
-    effects::start_action(combat, who, action, target, locals, cause);
+        _ => false,
+    };
+    effects::start_action(combat, Parties::acting(who, target), action, locals, has_sequel, cause);
     combat.state.on_to(Next::Resolve)
 }
 
+/// Only a turn in which nothing else was done has a line for it.
 #[inline(never)]
-fn pay(combat: &mut Combat<impl Mode>, who: CharacterId, grant: GrantId) {
-    let rules = &combat.program.rules;
-    let (feature, locals) = (rules.feature(grant), &rules.grants[grant].locals);
-    let cooldown =
-        feature.cooldown.as_ref().map_or(0, |turns| combat.eval(Parties::only(who), locals).count(turns));
-    charge(combat, who, &feature.cost, locals);
-    if let Some(abilities) = (cooldown > 0).then(|| combat.characters.get_mut::<Abilities>(who)).flatten() {
-        // The end of this very turn counts one off.
-        abilities.start_cooldown(grant, cooldown + 1);
+fn pass(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
+    let (is_all, turn) =
+        (combat.state.flow.opening == Some(MoveId::Pass), combat.observer.event(|log| log.turn));
+    combat.observer.count(|tally| tally.row(&combat.state.roster[who]).passes += u64::from(is_all));
+    narrate::action(combat, who, Intent::PASS, &[], !is_all, turn);
+    combat.state.next()
+}
+
+/// Has one who takes many actions choose again, once this one is over.
+#[inline(never)]
+fn keep_turn(combat: &mut Combat<impl Mode>, who: CharacterId) {
+    if combat.class(who).turn == Turn::OneAction || combat.state.flow.fight.is_none() {
+        return;
     }
-    if feature.consumed {
-        belongings::use_up(combat, who, grant);
+    let state = &mut *combat.state;
+    (state.flow.stage, state.guard.actions_this_turn) = (Stage::Choosing, state.guard.actions_this_turn + 1);
+    // Only a timeline asks which action came first. Without it, the same actions in any order are one state.
+    if !matches!(combat.program.rules.turn_order, TurnOrder::Timeline(_)) {
+        state.flow.opening = Some(MoveId::Attack);
+    }
+    if state.guard.actions_this_turn > MAX_ACTIONS_A_TURN {
+        let message = format!("{} went past the limit of 10,000 actions in one turn", combat.name(who));
+        let help = "give each of its actions a `cost` that runs out, or an `EndTurn()`";
+        combat.fail(combat.state.flow.step_span(combat.program), message, help);
     }
 }
 
-/// Takes a cost. All its prices are settled before any is paid, as they were when they were checked.
+/// `EndTurn`: whoever's turn it is chooses no further action.
+pub(super) fn end_turn(combat: &mut Combat<impl Mode>) {
+    if combat.state.flow.stage == Stage::Choosing {
+        combat.state.flow.stage = Stage::Acted;
+    }
+}
+
+/// Takes all that an action costs, and says whether that includes a card from the hand.
+#[inline(never)]
+fn pay(combat: &mut Combat<impl Mode>, who: CharacterId, action: MoveId) -> bool {
+    let (rules, locals) = (&combat.program.rules, action.locals(&combat.program.rules));
+    let cooldown = action.grant().and_then(|grant| rules.feature(grant).cooldown.as_ref());
+    let cooldown = cooldown.map_or(0, |turns| combat.eval(Parties::only(who), locals).count(turns));
+    let cost = &combat.terms(who, action).cost;
+    pools::charge(combat, who, cost, |combat, price| combat.eval(Parties::only(who), locals).fixed(price));
+    match action {
+        MoveId::Use(item) if rules.feature(item).consumed => belongings::use_up(combat, who, item),
+        MoveId::Cast(ability) => {
+            wear(combat, who, ability, cooldown);
+            return combat.program.uses.cards && cards::take_from_hand(combat, who, ability);
+        }
+        _ => {}
+    }
+    false
+}
+
+/// Starts an ability's cooldown, and counts one of its uses.
 #[inline(always)]
-fn charge(combat: &mut Combat<impl Mode>, who: CharacterId, cost: &[(PoolId, Formula)], locals: &[f64]) {
-    let mut prices = smallvec::SmallVec::<[Fixed; 4]>::new();
-    cost.iter().for_each(|(_, amount)| prices.push(combat.eval(Parties::only(who), locals).fixed(amount)));
-    for ((pool, _), price) in cost.iter().zip(&prices) {
-        pools::shift(combat, who, *pool, Fixed::ZERO - *price);
+fn wear(combat: &mut Combat<impl Mode>, who: CharacterId, ability: GrantId, cooldown: u32) {
+    let is_limited = combat.program.rules.feature(ability).uses.is_some();
+    let Some(abilities) =
+        (cooldown > 0 || is_limited).then(|| combat.characters.get_mut::<Abilities>(who)).flatten()
+    else {
+        return;
+    };
+    for known in abilities.entries().iter_mut().filter(|known| known.ability == ability) {
+        // The end of this very turn counts one off.
+        known.ready_in = if cooldown > 0 { cooldown + 1 } else { 0 };
+        known.used += u32::from(is_limited);
     }
 }
 
@@ -72,7 +126,7 @@ pub(super) fn check_named(
         return check_ability(combat, who, known);
     }
     let item = belongings::find_item(combat, who, name)?;
-    check_terms(combat, who, item).map(|()| MoveId::Use(item))
+    check_terms(combat, who, MoveId::Use(item)).map(|()| MoveId::Use(item))
 }
 
 /// The casting of an ability, if it is ready and can be paid for.
@@ -82,10 +136,15 @@ pub(super) fn check_ability(
     who: CharacterId,
     known: Known,
 ) -> Result<MoveId, Obstacle> {
-    if known.ready_in > 0 {
-        return Err(Obstacle(Refusal::OnCooldown, About::Grant(known.ability)));
-    }
-    check_terms(combat, who, known.ability).map(|()| MoveId::Cast(known.ability))
+    let refusal = match known {
+        _ if !known.is_at_hand() => Refusal::NotInHand,
+        Known { ready_in: 1.., .. } => Refusal::OnCooldown,
+        _ if combat.eval_for(who).uses_left(who, &known) == Some(0) => Refusal::NoUses,
+        Known { ability, .. } => {
+            return check_terms(combat, who, MoveId::Cast(ability)).map(|()| MoveId::Cast(ability));
+        }
+    };
+    Err(Obstacle(refusal, About::Grant(known.ability)))
 }
 
 /// Whether a move is possible now.
@@ -95,7 +154,8 @@ pub(super) fn check(
     action: MoveId,
 ) -> Result<(), Obstacle> {
     match action {
-        MoveId::Attack => Ok(()),
+        MoveId::Attack => check_terms(combat, who, action),
+        MoveId::Pass | MoveId::Replace => Ok(()),
         MoveId::Cast(ability) => {
             let known =
                 combat.characters.abilities(who).iter().find(|known| known.ability == ability).copied();
@@ -103,37 +163,36 @@ pub(super) fn check(
                 .map(|_| ())
         }
         MoveId::Use(item) if combat.characters.items(who).iter().any(|carried| carried.item == item) => {
-            check_terms(combat, who, item)
+            check_terms(combat, who, action)
         }
         MoveId::Use(item) => Err(Obstacle(Refusal::NoItem, About::Grant(item))),
     }
 }
 
-/// Whether what a feature requires holds, and its cost can be paid.
+/// Whether what an action requires holds, and its cost can be paid.
 #[inline(always)]
-fn check_terms(combat: &mut Combat<impl Mode>, who: CharacterId, grant: GrantId) -> Result<(), Obstacle> {
-    belongings::check_requirement(combat, who, grant)?;
-    let rules = &combat.program.rules;
-    for &(pool, ref amount) in &rules.feature(grant).cost {
-        let price = combat.eval(Parties::only(who), &rules.grants[grant].locals).fixed(amount);
-        let (left, min) = (combat.characters.pool(who, pool).current() - price, rules.pools[pool].min);
-        // A price in health must leave its payer standing.
-        if left < min || (pool == PoolId::HEALTH && left == min && combat.stands(who)) {
-            return Err(Obstacle(Refusal::CannotPay, About::Cost(grant, pool)));
-        }
-    }
-    Ok(())
+pub(super) fn check_terms(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    action: MoveId,
+) -> Result<(), Obstacle> {
+    belongings::check_requirement(combat, who, action)?;
+    let (cost, locals) = (&combat.terms(who, action).cost, action.locals(&combat.program.rules));
+    let lacking = pools::lacking(combat, who, cost, |combat, price| {
+        combat.eval(Parties::only(who), locals).fixed(price)
+    });
+    lacking.map_or(Ok(()), |pool| Err(Obstacle(Refusal::CannotPay, About::Cost(action, pool))))
 }
 
 /// The target that a move's own `targets` give it.
+#[inline(always)]
 pub(super) fn aim(
     combat: &mut Combat<impl Mode>,
     who: CharacterId,
     action: MoveId,
 ) -> Result<CharacterId, Obstacle> {
-    let rules = &combat.program.rules;
-    let target = combat
-        .eval(Parties::only(who), action.locals(rules))
-        .aim(action.targets(rules), action.targets(rules).is_area());
+    let targets = &combat.terms(who, action).targets;
+    let target =
+        combat.eval(Parties::only(who), action.locals(&combat.program.rules)).aim(targets, targets.is_area());
     target.ok_or(Obstacle(Refusal::NoTarget, action.grant().map_or(About::Nothing, About::Grant)))
 }

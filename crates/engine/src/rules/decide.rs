@@ -1,13 +1,12 @@
 //! Settles what a character does with its turn.
 //!
-//! A battle stops at the decisions of a character that is controlled, offers its [`legal_moves`], and is
+//! A battle stops at the decisions of a character that is controlled, offers its [legal moves](super::moves), and is
 //! given one through `Flow::decide`. For any other character its team's [`Chooser`] decides.
 
-use skirmish_rules::program::{CharacterId, Id, Op, TeamId};
+use skirmish_rules::program::{CharacterId, FeatureId, Id, TeamId};
 
-use super::{cast, order, statuses, tactics};
+use super::{cast, moves, order, reserves, statuses, tactics};
 use crate::chance::Chance;
-use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -16,8 +15,10 @@ use crate::state::{Chooser, Intent, MoveId, Next, Obstacle, Parties, Stage};
 
 #[inline(always)]
 pub(crate) fn choose(combat: &mut Combat<impl Mode>) -> Next {
-    if combat.state.flow.stage == Stage::Declaring {
-        return declare(combat);
+    match combat.state.flow.stage {
+        Stage::Choosing => {}
+        Stage::Declaring => return declare(combat),
+        _ => return choose_replacement(combat),
     }
     let Some(who) = combat.state.flow.actor.filter(|who| can_act(combat, *who)) else {
         combat.state.flow.stage = Stage::Acted;
@@ -27,11 +28,39 @@ pub(crate) fn choose(combat: &mut Combat<impl Mode>) -> Next {
         return carry_on(combat, who, plan);
     }
     if combat.state.roster[who].controlled {
-        return Next::Decision;
+        return ask_player(combat, who).unwrap_or_else(|| combat.state.next());
     }
     let Some(intent) = by_chooser(combat, who) else { return combat.state.on_to(Next::Decision) };
     combat.state.flow.decide(intent);
     combat.state.on_to(Next::Cast)
+}
+
+/// Stops for a player, unless there is nothing to do but pass.
+#[inline(never)]
+fn ask_player(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Next> {
+    if moves::must_pass(combat, who) {
+        combat.state.flow.decide(Intent::PASS);
+        return None;
+    }
+    Some(combat.state.on_to(Next::Decision))
+}
+
+/// Settles which reserve takes the place of one who has fallen.
+#[inline(never)]
+fn choose_replacement(combat: &mut Combat<impl Mode>) -> Next {
+    let (who, legal) = (combat.state.flow.decider(), reserves::replacements(combat));
+    let index = match combat.state.chooser(who) {
+        _ if legal.len() == 1 => 0,
+        _ if combat.state.roster[who].controlled => return Next::Decision,
+        Chooser::Tactics => 0,
+        Chooser::Chance => combat.dice.below(legal.len() as u64) as usize,
+        Chooser::Driver => {
+            combat.state.offered = legal;
+            return Next::Decision;
+        }
+    };
+    combat.state.flow.decide(legal[index]);
+    combat.state.next()
 }
 
 /// What a character that no player controls does, unless its moves have been offered to the driver.
@@ -45,8 +74,8 @@ fn by_chooser(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent
 
 #[inline(never)]
 fn among_legal(combat: &mut Combat<impl Mode>, who: CharacterId, chooser: Chooser) -> Option<Intent> {
-    tactics::imposed(combat, who).or_else(|| match legal_moves(combat, who) {
-        legal if legal.is_empty() => Some(tactics::own(combat, who)),
+    tactics::imposed(combat, who).or_else(|| match moves::legal(combat, who) {
+        legal if legal == [Intent::PASS] => Some(Intent::PASS),
         legal if chooser == Chooser::Chance => Some(legal[combat.dice.below(legal.len() as u64) as usize]),
         legal => {
             combat.state.offered = legal;
@@ -57,8 +86,12 @@ fn among_legal(combat: &mut Combat<impl Mode>, who: CharacterId, chooser: Choose
 
 /// Which of the moves that are offered the decider's own tactics would make.
 pub(crate) fn offered_by_tactics(combat: &mut Combat<impl Mode>) -> Option<usize> {
-    let intent = tactics::own(combat, combat.state.flow.decider());
-    let is_area = intent.action.targets(&combat.program.rules).is_area();
+    if combat.state.offered.first()?.action == MoveId::Replace {
+        return Some(0);
+    }
+    let who = combat.state.flow.decider();
+    let intent = tactics::own(combat, who);
+    let is_area = combat.terms(who, intent.action).targets.is_area();
     combat
         .state
         .offered
@@ -86,7 +119,15 @@ fn without_asking(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
 fn can_act(combat: &mut Combat<impl Mode>, who: CharacterId) -> bool {
     combat.stands(who)
         && combat.state.roster.decided().is_none()
-        && statuses::hindrance(combat, who).map(|status| narrate::skip(combat, who, status)).is_none()
+        && statuses::hindrance(combat, who).map(|status| lose_turn(combat, who, status)).is_none()
+}
+
+/// One who has already acted loses only the rest of its turn, without a word.
+#[inline(always)]
+fn lose_turn(combat: &mut Combat<impl Mode>, who: CharacterId, status: FeatureId) {
+    if combat.state.flow.opening.is_none() {
+        narrate::skip(combat, who, status);
+    }
 }
 
 /// Has each character declare its action for the round, up to one whose decision it must stop for.
@@ -102,13 +143,17 @@ fn declare(combat: &mut Combat<impl Mode>) -> Next {
         combat.state.flow.cursor = who.index() as u32;
         if combat.dice.wants_break() {
             return combat.state.next();
-        } else if has_driver && combat.state.chooser(who) != Chooser::Driver {
+        } else if (has_driver && combat.state.chooser(who) != Chooser::Driver)
+            || combat.state.flow.newcomers.contains(&who)
+        {
             combat.state.flow.cursor += 1;
         } else if !combat.state.roster[who].controlled {
             let Some(intent) = by_chooser(combat, who) else { return combat.state.on_to(Next::Decision) };
             combat.state.flow.decide(intent);
         } else if statuses::hindrance(combat, who).is_none() {
-            return combat.state.on_to(Next::Decision);
+            if let Some(next) = ask_player(combat, who) {
+                return next;
+            }
         } else {
             combat.state.flow.cursor += 1;
         }
@@ -142,7 +187,7 @@ fn carry_on(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> N
         Err(obstacle) => {
             let turn = combat.observer.event(|log| log.turn);
             narrate::refusal(combat, who, obstacle, turn);
-            combat.state.flow.counters.actions += 1;
+            combat.state.flow.open_turn(MoveId::Attack);
             combat.state.flow.stage = Stage::Acted;
         }
     }
@@ -151,33 +196,16 @@ fn carry_on(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> N
 
 /// A declared action, aimed again if its `targets` no longer allow the one that it was aimed at.
 fn revise(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> Result<Intent, Obstacle> {
+    if plan == Intent::PASS {
+        return Ok(plan);
+    }
     cast::check(combat, who, plan.action)?;
-    let (rules, line) = (&combat.program.rules, combat.observer.working());
+    let (rules, targets, line) =
+        (&combat.program.rules, &combat.terms(who, plan.action).targets, combat.observer.working());
     let mut eval = combat.eval(Parties::only(who), plan.action.locals(rules));
-    if plan.target.is_some_and(|target| eval.allows(plan.action.targets(rules), target)) {
+    if plan.target.is_some_and(|target| eval.allows(targets, target)) {
         combat.observer.forget_working(line);
         return Ok(plan);
     }
     Ok(Intent { target: Some(cast::aim(combat, who, plan.action)?), ..plan })
-}
-
-/// All that a character can do now: attacks, then abilities, then items. An area has just its first target.
-pub(crate) fn legal_moves(combat: &mut Combat<impl Mode>, who: CharacterId) -> Vec<Intent> {
-    let (program, line, mut legal) = (combat.program, combat.observer.working(), Vec::new());
-    let rules = &program.rules;
-    let abilities = combat.characters.abilities(who).iter().map(|known| MoveId::Cast(known.ability));
-    let has_effects =
-        |item: &_| !matches!(program.code[rules.feature(*item).body.start as usize], Op::Return(_));
-    let items =
-        combat.characters.items(who).iter().map(|carried| carried.item).filter(has_effects).map(MoveId::Use);
-    for action in Vec::from_iter([MoveId::Attack].into_iter().chain(abilities).chain(items)) {
-        if cast::check(combat, who, action).is_ok() {
-            let targets = action.targets(rules);
-            let most = if targets.is_area() { 1 } else { usize::MAX };
-            let candidates = combat.eval(Parties::only(who), action.locals(rules)).candidates(targets, most);
-            legal.extend(candidates.into_iter().map(|target| Intent { action, target: Some(target) }));
-        }
-    }
-    combat.observer.forget_working(line);
-    legal
 }

@@ -4,28 +4,25 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::*;
 use smallvec::SmallVec;
 
-use super::{belongings, hit, pools, statuses, summons};
+use super::{belongings, cards, cast, hit, intercept, pools, reserves, statuses, summons, triggers};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
 use crate::state::{
-    Delivery, EventId, Frame, Intent, MoveId, Next, Origin, Parties, PendingHit, Request, Task,
+    Cue, Delivery, EventId, Frame, Intent, MoveId, Next, Origin, Parties, PendingHit, Request, Task,
 };
 
-/// Puts a list of effects on the agenda.
+/// The frame of a list that starts now.
 #[inline(always)]
-pub(super) fn start_list(
-    combat: &mut Combat<impl Mode>,
-    body: Body,
+pub(super) fn frame_for(
+    combat: &Combat<impl Mode>,
     parties: Parties,
     origin: Origin,
-    locals: &[f64],
     cause: EventId,
-) {
+) -> Frame {
     let (owner_was_down, target_was_down) = (!combat.stands(parties.owner), !combat.stands(parties.target));
-    let frame = Frame { parties, origin, owner_was_down, target_was_down, cause, ..Frame::default() };
-    combat.state.agenda.push_list(body, frame, locals);
+    Frame { parties, origin, owner_was_down, target_was_down, cause, ..Frame::default() }
 }
 
 /// Counts and logs an action whose params are as in `locals`.
@@ -43,21 +40,36 @@ pub(super) fn announce(
     narrate::action(combat, who, intent, locals, quiet, cause)
 }
 
-/// Puts an action's effects on the agenda.
+/// Puts an action's effects on the agenda, under the triggers that can stop it.
 #[inline(always)]
 pub(super) fn start_action(
     combat: &mut Combat<impl Mode>,
-    who: CharacterId,
+    parties: Parties,
     action: MoveId,
-    target: CharacterId,
     locals: &[f64],
+    has_sequel: bool,
     cause: EventId,
 ) {
     let (body, origin) = match action.grant() {
-        None => (combat.class(who).attack, Origin::Attack),
+        None => (combat.class(parties.owner).attack, Origin::Attack),
         Some(grant) => (combat.program.rules.feature(grant).body, Origin::Feature(grant)),
     };
-    start_list(combat, body, Parties::acting(who, target), origin, locals, cause);
+    let intercepts = Some(combat.state.agenda.tasks.len() as u32);
+    let frame = Frame { has_sequel, ..frame_for(combat, parties, origin, cause) };
+    combat.state.agenda.push_list(body, frame, locals);
+    triggers::raise(
+        combat,
+        Cue { intercepts, ..Cue::new(Moment::Acting, parties, cause).using(action.grant()) },
+    );
+}
+
+/// Fires the triggers of the one whom the action on top has come to.
+#[inline(never)]
+pub(super) fn aim(combat: &mut Combat<impl Mode>) {
+    let intercepts = Some(combat.state.agenda.tasks.len() as u32 - 1);
+    let Frame { parties: Parties { owner, target, .. }, origin, cause, .. } = *combat.state.agenda.top().0;
+    let cue = Cue::new(Moment::Targeted, Parties::answering(target, owner), cause).using(origin.grant());
+    triggers::raise(combat, Cue { intercepts, ..cue });
 }
 
 /// The hit of a `Damage` whose amount has been calculated.
@@ -75,7 +87,11 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
     let Delivery { to: who, quiet, cause, .. } = *delivery;
     let rules = &combat.program.rules;
     match effect {
-        // Its victim is down, or it would have been calculated as a hit.
+        // Its victim does not stand, or it would have been calculated as a hit.
+        Effect::Damage { amount, .. } if hit::reaches(combat, delivery) => {
+            let amount = combat.eval_in_list().fixed(amount);
+            return hit::strike(combat, as_hit(effect, *delivery, amount));
+        }
         Effect::Damage { one_of_several, .. } => hit::credit(combat, delivery, *one_of_several, Fixed::ZERO),
         Effect::Change { pool, amount, spend } => {
             let amount = combat.eval_in_list().fixed(amount);
@@ -112,7 +128,34 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
         }
         Effect::SetAmount(value) => {
             let amount = combat.eval_in_list().fixed(value);
-            hit::set_amount(combat, amount);
+            intercept::set_amount(combat, amount);
+        }
+        Effect::Cancel => intercept::cancel(combat, delivery),
+        Effect::Redirect => intercept::redirect(combat, delivery),
+        Effect::Signal { name, amount, slot } => {
+            let amount = amount.as_ref().map_or(Fixed::ZERO, |amount| combat.eval_in_list().fixed(amount));
+            intercept::signal(combat, delivery, *name, amount, *slot);
+        }
+        Effect::Recharge { ability, uses } => {
+            let uses = count(combat, uses);
+            belongings::recharge(combat, delivery, *ability, uses);
+        }
+        Effect::EndTurn => cast::end_turn(combat),
+        Effect::Switch => {
+            let owner = combat.state.agenda.top().0.parties.owner;
+            reserves::begin_switch(combat, owner, who, quiet, cause);
+        }
+        Effect::Shift { by } => {
+            let by = combat.eval_in_list().whole(by);
+            reserves::shift(combat, delivery, by);
+        }
+        Effect::MoveCards { count: how_many, route } => {
+            let how_many = count(combat, how_many);
+            cards::move_cards(combat, delivery, *route, how_many.unwrap_or(u32::MAX));
+        }
+        Effect::AddCard { card, pile, count: how_many } => {
+            let how_many = count(combat, how_many);
+            cards::add(combat, delivery, *card, *pile, how_many.unwrap_or(1));
         }
         Effect::Say(message) => narrate::say(combat, delivery, message),
         Effect::Custom(_) => {
@@ -150,9 +193,9 @@ fn as_move(ability: Option<FeatureId>) -> MoveId {
 #[inline]
 fn perform(combat: &mut Combat<impl Mode>, delivery: &Delivery, action: MoveId, locals: &[f64]) {
     let Delivery { to, by, quiet, cause, .. } = *delivery;
-    if pools::reaches(combat, delivery) || action.targets(&combat.program.rules).is_area() {
+    if pools::reaches(combat, delivery) || combat.terms(by, action).targets.is_area() {
         let cause = announce(combat, by, Intent { action, target: Some(to) }, locals, quiet, cause);
-        start_action(combat, by, action, to, locals, cause);
+        start_action(combat, Parties::acting(by, to), action, locals, false, cause);
     }
 }
 

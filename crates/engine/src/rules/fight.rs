@@ -1,8 +1,8 @@
 //! How fights and their rounds begin and end.
 
-use skirmish_rules::program::{Fight, FightId, Moment};
+use skirmish_rules::program::{Fight, FightId, Moment, Reset};
 
-use super::{belongings, summons, triggers};
+use super::{belongings, cards, pools, summons, triggers};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -11,9 +11,12 @@ use crate::state::{Ending, Stage};
 
 pub(super) fn start(combat: &mut Combat<impl Mode>, fight: FightId) {
     (combat.state.flow.fight, combat.state.flow.stage) = (Some(fight), Stage::FightStarted);
+    combat.state.flow.settled = None;
     combat.state.agenda.uses_this_fight.clear();
+    cards::gather(combat);
     let cause = narrate::fight_start(combat);
     triggers::raise_for_all(combat, Moment::FightStart, cause);
+    pools::reset_all(combat, Reset::FightStart, cause);
 }
 
 #[inline(always)]
@@ -27,19 +30,29 @@ pub(super) fn next_round(combat: &mut Combat<impl Mode>, fight: &Fight) {
     }
     flow.counters.round += 1;
     flow.counters.rounds += 1;
+    flow.newcomers.clear();
     (flow.stage, flow.entrants) = (Stage::RoundStarted, combat.state.roster.all().len() as u32);
     let cause = narrate::round(combat);
     triggers::raise_for_all(combat, Moment::RoundStart, cause);
+    pools::reset_all(combat, Reset::RoundStart, cause);
 }
 
-/// Ends the fight if at most one team stands or its `until` holds.
+/// Ends the fight if at most one team is left, a team has met its `win`, or its `until` holds.
 #[inline(always)]
 pub(super) fn end_if_over(combat: &mut Combat<impl Mode>, fight: &Fight) -> bool {
-    let stopped = |combat: &mut Combat<_>| {
-        fight.until.as_ref().is_some_and(|until| combat.eval_scenario().holds(until))
-    };
-    let ending = combat.state.roster.decided().or_else(|| stopped(combat).then_some(Ending::Undecided));
+    let has_conditions = fight.until.is_some() || !fight.win.is_empty();
+    let ending =
+        combat.state.roster.decided().or_else(|| has_conditions.then(|| by_condition(combat, fight))?);
     ending.map(|ending| end(combat, ending)).is_some()
+}
+
+#[inline(never)]
+fn by_condition(combat: &mut Combat<impl Mode>, fight: &Fight) -> Option<Ending> {
+    if let Some((team, _)) = fight.win.iter().find(|(_, when)| combat.eval_scenario().holds(when)) {
+        combat.state.flow.settled = Some(Some(Ending::Win(*team)));
+        return Some(Ending::Win(*team));
+    }
+    fight.until.as_ref().is_some_and(|until| combat.eval_scenario().holds(until)).then_some(Ending::Undecided)
 }
 
 #[inline(never)]
@@ -64,6 +77,7 @@ pub(super) fn close(combat: &mut Combat<impl Mode>) {
     (flow.counters.round, flow.entrants, flow.stage) = (0, 0, Stage::Script);
     flow.line.clear();
     flow.plans.clear();
+    flow.newcomers.clear();
     combat.state.agenda.uses_this_fight.clear();
     combat.state.agenda.uses_this_turn.clear();
     combat.observer.note(|log| (log.round, log.turn) = (0, 0));

@@ -3,7 +3,7 @@
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{AMOUNT, DEALT, Moment, PARAMS, PoolId, Uses};
 
-use super::triggers;
+use super::{defeat, triggers};
 use crate::character::Write;
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -23,42 +23,26 @@ pub(super) fn strike(combat: &mut Combat<impl Mode>, hit: PendingHit) -> Option<
 
 #[inline(never)]
 fn intercept(combat: &mut Combat<impl Mode>, hit: &PendingHit) -> bool {
-    let (place, Delivery { to: victim, by: attacker, cause, .. }) =
-        (combat.state.agenda.tasks.len(), hit.delivery);
-    combat.state.agenda.tasks.push(Task::Hit(*hit));
-    let cue = |on, parties| Cue {
-        occasion: hit.occasion(),
-        intercepts: Some(place as u32),
-        ..Cue::new(on, parties, cause)
-    };
-    triggers::raise(combat, cue(Moment::BeingHit, Parties::answering(victim, attacker)));
-    if attacker != victim {
-        triggers::raise(combat, cue(Moment::Hitting, Parties::acting(attacker, victim)));
-    }
-    let waits = combat.state.agenda.tasks.len() > place + 1;
-    if waits {
-        combat.observer.note(Log::shelve);
-    } else {
-        combat.state.agenda.tasks.pop();
-    }
-    waits
+    let Delivery { to: victim, by: attacker, cause, .. } = hit.delivery;
+    let cue = |on, parties| Cue { occasion: hit.occasion(), ..Cue::new(on, parties, cause) };
+    let cues = [
+        cue(Moment::BeingHit, Parties::answering(victim, attacker)),
+        cue(Moment::Hitting, Parties::acting(attacker, victim)),
+    ];
+    triggers::hold(combat, Task::Hit(*hit), &cues[..1 + usize::from(attacker != victim)])
 }
 
-/// `SetAmount`, in the trigger on top.
-pub(super) fn set_amount(combat: &mut Combat<impl Mode>, amount: Fixed) {
-    let (amount, (frame, locals)) = (amount.max(Fixed::ZERO), combat.state.agenda.top());
-    locals[AMOUNT] = amount.get();
-    if let Some(Task::Hit(hit)) = frame.intercepts.map(|place| &mut combat.state.agenda.tasks[place as usize])
-    {
-        hit.amount = amount;
-    }
+/// Whether a hit can land on its victim. Only one that is aimed there on purpose reaches a reserve, or one who lingers.
+#[inline(always)]
+pub(super) fn reaches(combat: &Combat<impl Mode>, &Delivery { to, on_purpose, .. }: &Delivery) -> bool {
+    combat.is_up(to) || (on_purpose && (combat.state.roster[to].is_alive() || defeat::is_in_play(combat, to)))
 }
 
 /// Puts a hit in flight that has waited for its triggers, unless its victim has fallen to one of them.
 #[inline(always)]
 pub(super) fn resume(combat: &mut Combat<impl Mode>, hit: PendingHit) -> Option<Next> {
     combat.observer.note(Log::unshelve);
-    if !combat.is_up(hit.delivery.to) {
+    if !reaches(combat, &hit.delivery) {
         combat.observer.forget_working(0);
         credit(combat, &hit.delivery, hit.one_of_several, Fixed::ZERO);
         return None;
@@ -107,7 +91,7 @@ pub(crate) fn land(combat: &mut Combat<impl Mode>) -> Next {
     credit(combat, &hit.delivery, hit.one_of_several, dealt);
     combat.observer.count(|tally| tally.hit(&combat.state.roster, &hit, dealt));
     let cause = narrate::hit(combat, &hit, dealt);
-    let falls = left == Fixed::ZERO && combat.stands(who);
+    let falls = left == Fixed::ZERO && combat.state.roster[who].is_alive();
     let pass = &mut combat.state.pass;
     pass.hit.iter_mut().for_each(|hit| (hit.dealt, hit.delivery.cause) = (Some(dealt), cause));
     pass.fall = falls.then_some(Fall { who, by, cause });

@@ -1,7 +1,7 @@
 //! Experience and level-ups, and bringing a new or changed character up to date.
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, MAX_LEVEL, Moment, PoolId, StatSet};
+use skirmish_rules::program::{CharacterId, Id, MAX_LEVEL, Moment, PoolId, StatSet};
 use smallvec::SmallVec;
 
 use super::{defeat, pools, resolve, stats, summons, triggers};
@@ -30,7 +30,7 @@ pub(crate) fn advance(combat: &mut Combat<impl Mode>) -> Next {
             Some(Task::Enter { who, by, quiet, cause }) => {
                 enter(combat, who);
                 if by.is_some() {
-                    summons::join(combat, who, by, quiet, cause);
+                    summons::join(combat, who.index()..who.index() + 1, by, quiet, cause);
                 }
             }
             other => unreachable!("{other:?} is another step's to do"),
@@ -118,6 +118,11 @@ fn enter(combat: &mut Combat<impl Mode>, who: CharacterId) {
         }
     }
     combat.observer.forget_working(line);
+    combat
+        .characters
+        .get_mut::<Experience>(who)
+        .into_iter()
+        .for_each(|experience| experience.set_points(profile.xp));
     pools::fill(combat, who);
     if combat.characters.pool(who, PoolId::HEALTH).current() == Fixed::ZERO {
         let base = &profile.stats[program.rules.pools[PoolId::HEALTH].max];

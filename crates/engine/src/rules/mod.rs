@@ -19,15 +19,19 @@
 
 mod belongings;
 mod calculate;
+mod cards;
 pub(crate) mod cast;
 pub(crate) mod decide;
 pub(crate) mod defeat;
 mod effects;
 mod fight;
 pub(crate) mod hit;
+mod intercept;
 pub(crate) mod level;
+pub(crate) mod moves;
 mod order;
 mod pools;
+mod reserves;
 pub(crate) mod resolve;
 mod script;
 mod stats;

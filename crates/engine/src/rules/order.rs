@@ -1,9 +1,12 @@
 //! Who acts when: the five turn orders.
 
+use std::mem::take;
+
 use skirmish_formula::{Fixed, number};
-use skirmish_rules::program::{ActionFormula, CharacterId, Formula, Id, Rules, TurnOrder};
+use skirmish_rules::program::{ActionFormula, CharacterId, Formula, Id, Rules, Side, State, TurnOrder};
 use smallvec::SmallVec;
 
+use super::defeat;
 use crate::chance::Chance;
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -41,7 +44,25 @@ pub(super) fn line_up(combat: &mut Combat<impl Mode>) {
             0
         }
     };
+    let followers =
+        if followers > 0 && combat.program.uses.formation { place_followers(combat) } else { followers };
     combat.state.flow.line.start_round(followers);
+}
+
+/// Where characters can change seats, everybody needs a place that stays put, and that a reserve can take over.
+/// Returns how many are left to follow: none.
+#[inline(never)]
+fn place_followers(combat: &mut Combat<impl Mode>) -> u32 {
+    combat.state.flow.line.index_places();
+    let (roster, flow) = (&combat.state.roster, &combat.state.flow);
+    let is_new = |who: &CharacterId| who.index() < flow.entrants as usize && !flow.line.has_place(*who);
+    let unplaced = roster.on_side(Side::Everyone, Default::default(), State::Any).filter(is_new);
+    let places = Vec::from_iter(
+        unplaced.filter(|who| defeat::is_in_play(combat, *who)).map(|who| Place { who, ..Place::default() }),
+    );
+    combat.state.flow.line.places.splice(0..0, places.into_iter().rev());
+    combat.state.flow.line.drop_index();
+    0
 }
 
 /// Lines the characters up by what they have declared.
@@ -57,12 +78,28 @@ pub(super) fn line_up_declared(combat: &mut Combat<impl Mode>) {
     combat.state.flow.stage = Stage::NextTurn;
 }
 
-/// The next of the round who still stands.
+/// The next of the round who still takes turns.
 #[inline(always)]
 pub(super) fn next(combat: &mut Combat<impl Mode>) -> Option<CharacterId> {
-    let TurnOrder::Timeline(delay) = &combat.program.rules.turn_order else {
-        return combat.state.flow.line.next(&combat.state.roster);
-    };
+    if let TurnOrder::Timeline(delay) = &combat.program.rules.turn_order {
+        return next_on_timeline(combat, delay);
+    }
+    while let Some(who) = combat.state.flow.line.next_place() {
+        if defeat::is_in_play(combat, who) && !combat.state.flow.newcomers.contains(&who) {
+            return Some(who);
+        }
+    }
+    loop {
+        let who = defeat::first_in_play(combat, combat.state.flow.line.rest.clone())?;
+        combat.state.flow.line.rest.start = who.index() as u32 + 1;
+        if !combat.state.flow.line.has_place(who) {
+            return Some(who);
+        }
+    }
+}
+
+#[inline(never)]
+fn next_on_timeline(combat: &mut Combat<impl Mode>, delay: &ActionFormula) -> Option<CharacterId> {
     loop {
         let who = combat.state.flow.line.advance()?;
         combat.state.guard.turns_this_round += 1;
@@ -70,7 +107,9 @@ pub(super) fn next(combat: &mut Combat<impl Mode>) -> Option<CharacterId> {
             let help = "bring the shortest and the longest delay closer together";
             combat.fail(delay.formula.span, "one round went past the limit of 10,000,000 turns", help);
         }
-        if combat.stands(who) {
+        if combat.state.flow.newcomers.contains(&who) {
+            rejoin(combat, who);
+        } else if defeat::is_in_play(combat, who) {
             return Some(who);
         }
     }
@@ -80,9 +119,10 @@ pub(super) fn next(combat: &mut Combat<impl Mode>) -> Option<CharacterId> {
 #[inline(always)]
 pub(super) fn rejoin(combat: &mut Combat<impl Mode>, who: CharacterId) {
     if let TurnOrder::Timeline(formula) = &combat.program.rules.turn_order
-        && combat.stands(who)
+        && defeat::is_in_play(combat, who)
     {
-        let at = combat.state.flow.line.now + delay(combat, who, formula, combat.state.flow.intent.action);
+        let at = combat.state.flow.line.now
+            + delay(combat, who, formula, combat.state.flow.opening.unwrap_or_default());
         combat.state.flow.line.insert(Place { who, at, came_up: true });
     }
 }
@@ -101,13 +141,13 @@ fn action_locals(rules: &Rules, formula: &ActionFormula, action: MoveId) -> Smal
     locals
 }
 
-/// Those of the round who stand and have no place, with their scores: the lowest first, and ties broken by chance.
+/// Those of the round who take turns and have no place, with their scores: the lowest first, and ties broken by chance.
 fn rank<'a, M: Mode>(
     combat: &mut Combat<'a, M>,
     mut score: impl FnMut(&mut Combat<'a, M>, CharacterId) -> Fixed,
 ) -> SmallVec<[(Fixed, CharacterId); 16]> {
     let (mut ranking, mut ids) = (SmallVec::<[_; 16]>::new(), 0..combat.state.flow.entrants);
-    while let Some(who) = combat.state.roster.first_standing(ids.clone()) {
+    while let Some(who) = defeat::first_in_play(combat, ids.clone()) {
         ids.start = who.index() as u32 + 1;
         if combat.state.flow.line.has_place(who) {
             continue;
@@ -141,14 +181,14 @@ fn sort_line<'a, M: Mode>(
 /// Times start from 0 again each round, so that equal situations are equal states.
 #[inline(never)]
 fn start_timeline_round(combat: &mut Combat<impl Mode>, formula: &ActionFormula) {
-    let (line, roster) = (&mut combat.state.flow.line, &combat.state.roster);
-    let now = std::mem::take(&mut line.now);
-    line.places.retain_mut(|place| {
+    let (mut places, now) = (take(&mut combat.state.flow.line.places), take(&mut combat.state.flow.line.now));
+    places.retain_mut(|place| {
         (place.at, place.came_up) = (place.at - now, false);
-        roster.stands(place.who)
+        defeat::is_in_play(combat, place.who)
     });
-    combat.state.guard.turns_this_round = 0;
-    if line.places.len() == roster.all_standing() {
+    let line = &mut combat.state.flow.line;
+    (line.places, combat.state.guard.turns_this_round) = (places, 0);
+    if line.places.len() == combat.state.roster.all_standing() && !combat.program.uses.while_defeated {
         return;
     }
     line.index_places();

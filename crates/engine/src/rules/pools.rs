@@ -1,21 +1,20 @@
 //! Changes to health, mana and other pools that are not hits.
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, Moment, PoolId};
+use skirmish_rules::program::{CharacterId, Cost, Formula, Moment, PoolId, Reset};
 
 use super::{defeat, triggers};
 use crate::character::{Read, Write};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
-use crate::observe::Observer;
-use crate::state::{Cue, Delivery, Fall, Parties, Presence};
+use crate::observe::{Log, Observer};
+use crate::state::{Cue, Delivery, EventId, Fall, Parties, Task};
 
 /// Whether an effect that only the living can take reaches its target.
 #[inline(always)]
 pub(super) fn reaches(combat: &Combat<impl Mode>, delivery: &Delivery) -> bool {
-    combat.is_up(delivery.to)
-        || (delivery.on_purpose && combat.state.roster[delivery.to].presence() == Presence::Defeated)
+    combat.is_up(delivery.to) || (delivery.on_purpose && combat.state.roster[delivery.to].is_present())
 }
 
 /// Adds to a pool within its bounds, and returns the real change.
@@ -28,9 +27,82 @@ pub(super) fn shift(combat: &mut Combat<impl Mode>, who: CharacterId, pool: Pool
 pub(super) fn fill(combat: &mut Combat<impl Mode>, who: CharacterId) {
     let pools = &combat.program.rules.pools;
     pools.ids().for_each(|pool| _ = shift(combat, who, pool, Fixed::MAX + Fixed::MAX));
-    for (pool, start) in pools.ids().filter_map(|pool| Some((pool, pools[pool].start.as_ref()?))) {
-        let change = combat.eval_for(who).fixed(start) - combat.characters.pool(who, pool).current();
-        shift(combat, who, pool, change);
+    let own = &combat.program.script.profiles[combat.state.roster[who].profile].start;
+    let of_ruleset = pools.ids().filter_map(|pool| Some((pool, pools[pool].start.as_ref()?)));
+    for (pool, start) in of_ruleset.chain(own.iter().map(|(pool, start)| (*pool, start))) {
+        start_over(combat, who, pool, Some(start));
+    }
+}
+
+/// Gives a pool its `start`, or without one fills it, and returns the change.
+fn start_over(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    pool: PoolId,
+    start: Option<&Formula>,
+) -> Fixed {
+    let now = combat.characters.pool(who, pool);
+    let start = start.map_or(now.max(), |start| combat.eval_for(who).fixed(start));
+    shift(combat, who, pool, start - now.current())
+}
+
+/// Takes those of a character's pools back to their start that do so at this moment.
+#[inline(always)]
+pub(super) fn reset(combat: &mut Combat<impl Mode>, who: CharacterId, moment: Reset, cause: EventId) {
+    combat.program.rules.resets[moment as usize].iter().for_each(|pool| reset_one(combat, who, *pool, cause));
+}
+
+/// The same for everybody.
+#[inline(always)]
+pub(super) fn reset_all(combat: &mut Combat<impl Mode>, moment: Reset, cause: EventId) {
+    if !combat.program.rules.resets[moment as usize].is_empty() {
+        combat.state.roster.ids().for_each(|who| reset(combat, who, moment, cause));
+    }
+}
+
+#[inline(never)]
+fn reset_one(combat: &mut Combat<impl Mode>, who: CharacterId, pool: PoolId, cause: EventId) {
+    let (combatant, line) = (&combat.state.roster[who], combat.observer.working());
+    // A reset is no healing, and revives nobody.
+    if combatant.is_alive() || (combatant.is_present() && pool != PoolId::HEALTH) {
+        let change = start_over(combat, who, pool, combat.program.rules.pools[pool].start.as_ref());
+        tell_change(combat, &Delivery::by_rule(who, who, true, cause), pool, change);
+        combat.observer.forget_working(line);
+    }
+}
+
+/// The first pool that cannot pay its part of a cost, each of whose formulas has its `price`.
+#[inline(always)]
+pub(super) fn lacking<'a, M: Mode>(
+    combat: &mut Combat<'a, M>,
+    who: CharacterId,
+    cost: &Cost,
+    mut price: impl FnMut(&mut Combat<'a, M>, &Formula) -> Fixed,
+) -> Option<PoolId> {
+    for &(pool, ref amount) in cost {
+        let price = price(combat, amount);
+        let (left, min) =
+            (combat.characters.pool(who, pool).current() - price, combat.program.rules.pools[pool].min);
+        // A price in health must leave its payer standing.
+        if left < min || (pool == PoolId::HEALTH && left == min && combat.stands(who)) {
+            return Some(pool);
+        }
+    }
+    None
+}
+
+/// Takes a cost. All its prices are settled before any is paid, as they were when they were checked.
+#[inline(always)]
+pub(super) fn charge<'a, M: Mode>(
+    combat: &mut Combat<'a, M>,
+    who: CharacterId,
+    cost: &Cost,
+    mut price: impl FnMut(&mut Combat<'a, M>, &Formula) -> Fixed,
+) {
+    let mut prices = smallvec::SmallVec::<[Fixed; 4]>::new();
+    cost.iter().for_each(|(_, amount)| prices.push(price(combat, amount)));
+    for ((pool, _), price) in cost.iter().zip(&prices) {
+        shift(combat, who, *pool, Fixed::ZERO - *price);
     }
 }
 
@@ -47,15 +119,40 @@ pub(super) fn change(
     if is_health && !reaches(combat, delivery) {
         return;
     } else if is_health && !spend {
-        return heal(combat, delivery, amount);
+        return begin_healing(combat, delivery, amount);
     }
     let change = shift(combat, delivery.to, pool, if spend { Fixed::ZERO - amount } else { amount });
+    tell_change(combat, delivery, pool, change);
+}
+
+#[inline(always)]
+fn tell_change(combat: &mut Combat<impl Mode>, delivery: &Delivery, pool: PoolId, change: Fixed) {
     if change != Fixed::ZERO {
         let cause = narrate::pool(combat, delivery, pool, change);
-        if is_health {
+        if pool == PoolId::HEALTH {
             defeat::check(combat, Fall { who: delivery.to, by: delivery.by, cause });
         }
     }
+}
+
+fn begin_healing(combat: &mut Combat<impl Mode>, delivery: &Delivery, amount: Fixed) {
+    let waits = combat.program.uses.moments.has(Moment::BeingHealed) && {
+        let cue = Cue::new(Moment::BeingHealed, Parties::answering(delivery.to, delivery.by), delivery.cause);
+        triggers::hold(
+            combat,
+            Task::Heal { delivery: *delivery, amount },
+            &[cue.using(delivery.origin.grant())],
+        )
+    };
+    if !waits {
+        heal(combat, delivery, amount);
+    }
+}
+
+/// Goes on with a healing that has waited for its triggers.
+pub(super) fn resume_healing(combat: &mut Combat<impl Mode>, delivery: &Delivery, amount: Fixed) {
+    combat.observer.note(Log::unshelve);
+    if reaches(combat, delivery) { heal(combat, delivery, amount) } else { combat.observer.forget_working(0) }
 }
 
 fn heal(combat: &mut Combat<impl Mode>, delivery: &Delivery, amount: Fixed) {

@@ -3,7 +3,7 @@
 use skirmish_rules::program::{CharacterId, Id, Op};
 
 use super::calculate::{Reached, calculate};
-use super::{defeat, effects, hit, script, statuses, summons, triggers};
+use super::{cards, defeat, effects, hit, pools, reserves, script, statuses, summons, triggers};
 use crate::chance::Chance;
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -78,6 +78,10 @@ fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
             Op::Count { slot, .. } => locals[slot as usize] -= 1.0,
             Op::Select { slot, ref selector } => select(combat, slot, selector),
             Op::NextTarget { slot, exit } => next_target(combat, slot, exit),
+            Op::Aim { .. } => {
+                effects::aim(combat);
+                return None;
+            }
             _ => {
                 frame.finished = true;
                 combat.observer.note(|log| log.settle(frame.cause, true));
@@ -122,6 +126,15 @@ fn next_target(combat: &mut Combat<impl Mode>, slot: u32, exit: u32) {
 fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
     match combat.state.agenda.tasks.pop()? {
         Task::Hit(hit) => return hit::resume(combat, hit),
+        Task::Heal { delivery, amount } => pools::resume_healing(combat, &delivery, amount),
+        Task::Signal { amount, local } => combat.state.agenda.locals[local as usize] = amount.get(),
+        Task::Cancelled => combat.observer.note(|log| _ = log.shelved.pop()),
+        Task::Switch { leaver, newcomer, quiet, cause } => {
+            reserves::switch(combat, leaver, newcomer, quiet, cause)
+        }
+        Task::Release { source, status, cause } => statuses::end_released(combat, source, status, cause),
+        Task::MoveCards { delivery, route, count } => cards::move_cards(combat, &delivery, route, count),
+        Task::PutAway { who, card, cause } => cards::put_away(combat, who, card, cause),
         Task::Fall(fall) => return defeat::confirm(combat, fall),
         Task::Raise(cue) => triggers::raise(combat, cue),
         Task::RaiseForAll { on, next, end, cause } => triggers::raise_for_next(combat, on, next..end, cause),

@@ -1,6 +1,8 @@
 //! Carries out the scenario's queue, one action at a time, from the opening characters to the metrics.
 
-use skirmish_rules::program::{Body, CharacterId, FeatureKind, Id, Order, Step};
+use std::iter::successors;
+
+use skirmish_rules::program::{Body, CharacterId, FeatureKind, Id, Order, State, Step};
 
 use super::{belongings, cast, effects, fight, statuses, summons};
 use crate::character::Read;
@@ -19,9 +21,7 @@ pub(super) fn set_up(combat: &mut Combat<impl Mode>) {
         let enter = |who| Task::Enter { who, by: None, quiet: true, cause: 0 };
         return combat.state.agenda.tasks.extend(combat.state.roster.ids().rev().map(enter));
     }
-    for who in (0..combat.program.script.opening_cast).map(CharacterId::new) {
-        summons::join(combat, who, None, true, 0);
-    }
+    summons::join(combat, 0..combat.program.script.opening_cast, None, true, 0);
     let flow = &mut combat.state.flow;
     (flow.cursor, flow.stage, flow.pacing.resting) = (0, Stage::Script, flow.pacing.stepwise);
 }
@@ -60,9 +60,7 @@ pub(super) fn next_step(combat: &mut Combat<impl Mode>) {
         }),
         Step::Show(who) => narrate::show(combat, who),
         Step::Inventory(who) => narrate::inventory(combat, who),
-        Step::Spawn(ref arrivals) => {
-            arrivals.clone().for_each(|who| summons::join(combat, CharacterId::new(who), None, false, 0));
-        }
+        Step::Spawn(ref arrivals) => summons::join(combat, arrivals.clone(), None, false, 0),
         Step::Expect(index) => {
             let check = &combat.program.script.checks[index];
             let holds = combat.eval_scenario().holds(&check.that);
@@ -83,22 +81,33 @@ fn attempt<'a, M: Mode>(
 }
 
 fn check_up(combat: &Combat<impl Mode>, who: CharacterId) -> Result<(), Obstacle> {
-    if combat.is_up(who) { Ok(()) } else { Err(Obstacle(Refusal::IsDefeated, About::Nothing)) }
+    if combat.is_up(who) || combat.state.roster[who].is_alive() {
+        Ok(())
+    } else {
+        Err(Obstacle(Refusal::IsDefeated, About::Nothing))
+    }
 }
 
 fn run_for(combat: &mut Combat<impl Mode>, who: CharacterId, body: Body) {
-    effects::start_list(combat, body, Parties::only(who), Origin::Script, &[], 0);
+    let frame = effects::frame_for(combat, Parties::only(who), Origin::Script, 0);
+    combat.state.agenda.push_list(body, frame, &[]);
 }
 
-/// Runs the current `Do` for the next member of its team who stands among these ids.
+/// Runs the current `Do` for the next member of its team who is alive among these ids.
 pub(super) fn do_for_team(combat: &mut Combat<impl Mode>, next: u32, end: u32) {
     let (Step::DoTeam(team, body), _) = combat.program.script.steps[combat.state.flow.step as usize - 1]
     else {
         return;
     };
     let roster = &combat.state.roster;
-    let member = roster.standing_from(next as usize).find(|who| roster[*who].team == team);
-    if let Some(who) = member.filter(|who| who.index() < end as usize) {
+    let is_meant = |who: &CharacterId| roster[*who].team == team && roster[*who].is_alive();
+    let member = if roster.count_reserves(team) > 0 {
+        (next as usize..end as usize).map(CharacterId::new).find(is_meant)
+    } else {
+        successors(roster.first_standing(next..end), |who| roster.first_standing(who.index() as u32 + 1..end))
+            .find(is_meant)
+    };
+    if let Some(who) = member {
         combat.state.agenda.tasks.push(Task::DoForTeam { next: who.index() as u32 + 1, end });
         run_for(combat, who, body);
     }
@@ -112,13 +121,19 @@ fn give_order(
     target: Option<CharacterId>,
 ) -> Result<(), Obstacle> {
     check_up(combat, who)?;
+    let is_reserve = |who: &CharacterId| combat.state.roster[*who].is(State::Reserve);
+    if let Some(reserve) =
+        [Some(who), target.filter(|_| matches!(order, Order::Attack))].into_iter().flatten().find(is_reserve)
+    {
+        return Err(Obstacle(Refusal::InReserve, About::Character(reserve)));
+    }
     if let Some(status) = statuses::hindrance(combat, who) {
         return Err(Obstacle(Refusal::CannotAct, About::Grant(status.into())));
     }
     let action = match order {
         Order::Attack => match target.filter(|target| !combat.is_up(*target)) {
             Some(target) => return Err(Obstacle(Refusal::TargetDefeated, About::Character(target))),
-            None => MoveId::Attack,
+            None => cast::check(combat, who, MoveId::Attack).map(|()| MoveId::Attack)?,
         },
         Order::Cast(name) => cast::check_named(combat, who, FeatureKind::Ability, name)?,
         Order::Use(name) => cast::check_named(combat, who, FeatureKind::Item, name)?,
@@ -129,11 +144,12 @@ fn give_order(
             cast::check_ability(combat, who, known.ok_or(Obstacle(Refusal::NoAbility, About::Index(index)))?)?
         }
     };
-    let target = if target.is_none() && action != MoveId::Attack {
-        Some(cast::aim(combat, who, action)?)
-    } else {
-        target
-    };
+    let target =
+        if target.is_none() && (action != MoveId::Attack || combat.terms(who, action).targets.is_area()) {
+            Some(cast::aim(combat, who, action)?)
+        } else {
+            target
+        };
     (combat.state.flow.intent, combat.state.flow.stage) = (Intent { action, target }, Stage::Chosen);
     Ok(())
 }

@@ -8,7 +8,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Cue, Delivery, Parties, Task};
+use crate::state::{Cue, Delivery, EventId, Parties, Task};
 
 /// Applies a status, whose params are as in `locals`.
 pub(super) fn apply(
@@ -24,27 +24,82 @@ pub(super) fn apply(
         return;
     }
     let active = ActiveStatus::new(status, by, turns, stacks, &locals[PARAMS..]);
+    let renews = rules.features[status].sustains
+        && combat.characters.statuses(who).iter().any(|active| active.status == status);
     if stats::alter(combat, who, |statuses: &mut Statuses| statuses.add(rules, active)) {
         let cause = narrate::applied(combat, delivery, status);
         triggers::raise(
             combat,
             Cue::new(Moment::Applied, Parties::answering(who, by), cause).using(Some(status.into())),
         );
+        if renews {
+            release(combat, who, Some(status), cause);
+        }
     }
 }
 
 /// Takes `stacks`, or all, off each status with this name or tag.
 pub(super) fn remove(combat: &mut Combat<impl Mode>, delivery: &Delivery, word: Word, stacks: Option<u32>) {
+    let rules = &combat.program.rules;
+    remove_where(combat, delivery, stacks, |active| rules.answers_to(active.status.into(), word));
+}
+
+fn remove_where(
+    combat: &mut Combat<impl Mode>,
+    delivery: &Delivery,
+    stacks: Option<u32>,
+    is_meant: impl Fn(&ActiveStatus) -> bool,
+) {
     let (rules, who, mut index) = (&combat.program.rules, delivery.to, 0);
     while let Some(active) = combat.characters.statuses(who).get(index).filter(|_| stacks != Some(0)) {
-        if !rules.answers_to(active.status.into(), word) {
+        if !is_meant(active) {
             index += 1;
             continue;
         }
         let (active, left) = (active.clone(), active.stacks().saturating_sub(stacks.unwrap_or(u32::MAX)));
         stats::alter(combat, who, |statuses: &mut Statuses| statuses.set_stacks(rules, index, left));
         narrate::removed(combat, delivery, &active, left);
+        release_if_lost(combat, who, active.status);
         index += usize::from(left > 0);
+    }
+}
+
+#[inline(always)]
+fn release_if_lost(combat: &mut Combat<impl Mode>, who: CharacterId, status: FeatureId) {
+    if combat.program.rules.features[status].sustains
+        && combat.characters.statuses(who).iter().all(|active| active.status != status)
+    {
+        let cause = combat.observer.event(|log| log.last);
+        release(combat, who, Some(status), cause);
+    }
+}
+
+/// Has what ends with a status of `source`, or with any of them, end next.
+#[inline(always)]
+pub(super) fn release(
+    combat: &mut Combat<impl Mode>,
+    source: CharacterId,
+    status: Option<FeatureId>,
+    cause: EventId,
+) {
+    if combat.program.uses.ends_with {
+        combat.state.agenda.tasks.push(Task::Release { source, status, cause });
+    }
+}
+
+pub(super) fn end_released(
+    combat: &mut Combat<impl Mode>,
+    source: CharacterId,
+    status: Option<FeatureId>,
+    cause: EventId,
+) {
+    let features = &combat.program.rules.features;
+    let ends = |active: &ActiveStatus| {
+        active.source == source
+            && features[active.status].ends_with.is_some_and(|with| status.is_none_or(|lost| lost == with))
+    };
+    for who in combat.state.roster.ids() {
+        remove_where(combat, &Delivery::by_rule(who, source, !combat.stands(who), cause), None, ends);
     }
 }
 
@@ -85,6 +140,7 @@ pub(super) fn expire(combat: &mut Combat<impl Mode>, who: CharacterId) {
         triggers::raise(combat, cue.using(Some(active.status.into())));
         stats::alter(combat, who, |statuses: &mut Statuses| statuses.set_stacks(rules, index, 0));
         narrate::expired(combat, who, &active);
+        release_if_lost(combat, who, active.status);
         if combat.state.agenda.tasks.len() > waiting + 1 {
             return;
         }

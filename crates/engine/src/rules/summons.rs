@@ -3,31 +3,45 @@
 //! These change the roster. Spawning and despawning needs the whole `World`, so it waits for `Task::Muster`.
 
 use std::num::NonZeroU32;
+use std::ops::Range;
 
-use skirmish_rules::program::{CharacterId, Id, MAX_CHARACTERS, ProfileId, State};
+use skirmish_rules::program::{CharacterId, Id, MAX_CHARACTERS, Moment, ProfileId};
 
-use super::defeat;
+use super::{defeat, triggers};
 use crate::character::{Read, Statuses, StoreMut};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Combatant, Delivery, EventId, Fall, Presence, Summoned, Task};
+use crate::state::{Combatant, Cue, Delivery, EventId, Fall, Parties, Presence, Stage, Summoned, Task};
 
-/// Brings a waiting character into the battle.
+/// Brings waiting characters into the battle. All have joined before any answers that with a trigger.
 pub(super) fn join(
     combat: &mut Combat<impl Mode>,
-    who: CharacterId,
+    ids: Range<usize>,
     by: Option<CharacterId>,
     quiet: bool,
     cause: EventId,
 ) {
-    if combat.state.roster[who].presence() == Presence::Waiting {
-        combat.state.roster.set_presence(who, Presence::Standing);
-        narrate::arrival(combat, who, by, quiet, cause);
+    let waiting = combat.state.agenda.tasks.len();
+    for who in ids.map(CharacterId::new) {
+        if combat.state.roster[who].presence() != Presence::Waiting {
+            continue;
+        }
+        let roster = &mut combat.state.roster;
+        roster.set_benched(who, combat.program.script.profiles[roster[who].profile].reserve);
+        roster.set_alive(who);
+        let arrival = narrate::arrival(combat, who, by, quiet, cause);
+        if combat.stands(who) && combat.state.flow.stage != Stage::Setup {
+            triggers::raise_later(
+                combat,
+                Cue::new(Moment::Entered, Parties::answering(who, by.unwrap_or(who)), arrival),
+            );
+        }
         // A host may have taken its health while it waited.
         defeat::check(combat, Fall { who, by: who, cause });
     }
+    combat.state.agenda.tasks[waiting..].reverse();
 }
 
 #[inline(never)]
@@ -60,11 +74,11 @@ pub(super) fn end_with_fight(combat: &mut Combat<impl Mode>) {
     }
     // If they leave at the very end, the battle is judged as it stood with them.
     if state.flow.step as usize == script.steps.len() && !state.flow.pacing.open {
-        state.flow.with_summons = Some(state.roster.decided());
+        state.flow.settled = Some(state.flow.verdict(&state.roster));
     }
     combat.observer.count(|tally| tally.departures(&state.roster.all()[cast..]));
     for who in combat.state.roster.ids().skip(cast) {
-        if combat.state.roster[who].is(State::Any) {
+        if combat.state.roster[who].is_present() {
             narrate::departure(combat, who);
         }
     }

@@ -1,16 +1,16 @@
 //! A character does what the first of its tactics that is possible says.
 
-use skirmish_rules::program::{CharacterId, Program, Tactic, TacticId};
+use skirmish_rules::program::{CharacterId, Program, Tactic, TacticAction, TacticId};
 
 use super::cast;
 use crate::character::Read;
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Mode, class_of};
 use crate::narrate;
 use crate::observe::Observer;
 use crate::state::{Intent, MoveId, Parties, Refusal};
 
-/// Its statuses' tactics come first, then its own, then the ruleset's. Failing all, it attacks its first enemy.
+/// Its statuses' tactics come first, then its own, then the ruleset's. Failing all, it attacks, or else passes.
 #[inline(always)]
 pub(super) fn choose(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
     imposed(combat, who).unwrap_or_else(|| own(combat, who))
@@ -21,10 +21,19 @@ pub(super) fn choose(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent
 pub(super) fn own(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
     let Program { rules, script, .. } = combat.program;
     let found = first_of(combat, who, &script.profiles[combat.state.roster[who].profile].tactics, who);
-    found.or_else(|| first_of(combat, who, &rules.last_tactics, who)).unwrap_or_else(|| Intent {
-        action: MoveId::Attack,
-        target: combat.state.roster.first_enemy(combat.state.roster[who].team),
-    })
+    match found {
+        Some(intent) => intent,
+        None => match first_of(combat, who, &rules.last_tactics, who) {
+            Some(intent) => intent,
+            None => attack(combat, who).unwrap_or(Intent::PASS),
+        },
+    }
+}
+
+#[inline(always)]
+fn attack(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
+    cast::check_terms(combat, who, MoveId::Attack).ok()?;
+    Some(Intent { action: MoveId::Attack, target: Some(cast::aim(combat, who, MoveId::Attack).ok()?) })
 }
 
 /// What a status, such as a taunt, makes its bearer do.
@@ -69,17 +78,26 @@ fn follow(
     parties: Parties,
     tactic: &Tactic,
 ) -> Result<Intent, Option<Refusal>> {
-    let rules = &combat.program.rules;
+    let (program, who) = (combat.program, parties.owner);
     let action = match tactic.action {
-        Some((kind, name)) => {
-            cast::check_named(combat, parties.owner, kind, name).map_err(|obstacle| obstacle.0)?
-        }
-        None => MoveId::Attack,
+        TacticAction::Use(kind, name) => cast::check_named(combat, who, kind, name),
+        TacticAction::Attack => cast::check_terms(combat, who, MoveId::Attack).map(|()| MoveId::Attack),
+        TacticAction::Pass => Ok(MoveId::Pass),
     };
-    let mut eval = combat.eval(parties, action.locals(rules));
+    let action = action.map_err(|obstacle| obstacle.0)?;
+    let is_area = combat.terms(who, action).targets.is_area();
+    let targets = tactic.target_for(|| class_of(program, &combat.state.roster, &combat.characters, who));
+    let mut eval = combat.eval(parties, action.locals(&program.rules));
     if tactic.gate.as_ref().is_some_and(|gate| !eval.holds(gate)) {
         return Err(None);
     }
-    let target = eval.aim(&tactic.target, action.targets(rules).is_area()).ok_or(Refusal::NoTarget)?;
-    Ok(Intent { action, target: Some(target) })
+    if action == MoveId::Pass {
+        // Its target matters only for whether there is one.
+        return if targets.filters.is_empty() || eval.aim(targets, true).is_some() {
+            Ok(Intent::PASS)
+        } else {
+            Err(None)
+        };
+    }
+    Ok(Intent { action, target: Some(eval.aim(targets, is_area).ok_or(Refusal::NoTarget)?) })
 }

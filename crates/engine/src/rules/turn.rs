@@ -1,14 +1,14 @@
 //! How turns begin and end.
 
-use skirmish_rules::program::{CharacterId, Fight, Moment};
+use skirmish_rules::program::{CharacterId, Fight, Moment, Reset};
 
-use super::{belongings, fight, order, script, statuses, triggers};
+use super::{belongings, fight, order, pools, reserves, script, statuses, triggers};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Cue, Intent, Next, Parties, Stage};
+use crate::state::{Cue, Next, Parties, Presence, Stage};
 
 /// Goes on up to the next turn or queued action, or to whatever must happen first.
 #[inline(always)]
@@ -17,6 +17,13 @@ pub(crate) fn begin(combat: &mut Combat<impl Mode>) -> Next {
     loop {
         combat.state.guard.new_action();
         match (combat.state.flow.stage, combat.state.flow.fight) {
+            (Stage::NextTurn | Stage::RoundStarted | Stage::RoundEnded | Stage::FightStarted, _)
+                if combat.program.uses.reserves && reserves::is_due(combat) =>
+            {
+                if !reserves::replace(combat) {
+                    return Next::Choose;
+                }
+            }
             (Stage::NextTurn, Some(fight)) => {
                 if let Some(who) = next_actor(combat, &fights[fight]) {
                     return start(combat, who);
@@ -56,11 +63,13 @@ fn start(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
     let state = &mut *combat.state;
     (state.flow.actor, state.flow.stage, state.pass.turn_started) = (Some(who), Stage::Choosing, Some(who));
     state.agenda.uses_this_turn.clear();
-    let borne = combat.characters.statuses(who).iter().map(|active| active.status);
-    combat.observer.count(|tally| tally.turn(&state.roster[who], borne));
+    if state.roster.stands(who) {
+        combat.observer.count(|tally| tally.turn(&state.roster[who], combat.characters.statuses(who)));
+    }
     statuses::start_counting(combat, who);
     let turn = narrate::turn(combat, who);
     triggers::raise(combat, Cue::new(Moment::TurnStart, Parties::only(who), turn));
+    pools::reset(combat, who, Reset::TurnStart, turn);
     if combat.state.is_clear() { Next::Choose } else { combat.state.next() }
 }
 
@@ -78,7 +87,9 @@ pub(crate) fn end(combat: &mut Combat<impl Mode>) -> Next {
         }
         if combat.state.flow.stage == Stage::Closing && combat.state.is_clear() {
             combat.state.flow.stage = Stage::Closed;
-            statuses::count_down(combat, who);
+            if combat.state.roster[who].presence() != Presence::Reserve {
+                statuses::count_down(combat, who);
+            }
         }
         if !combat.state.is_clear() {
             return combat.state.next();
@@ -92,7 +103,7 @@ pub(crate) fn end(combat: &mut Combat<impl Mode>) -> Next {
     }
     combat.state.agenda.uses_this_turn.clear();
     let flow = &mut combat.state.flow;
-    (flow.actor, flow.intent, flow.pacing.resting) = (None, Intent::default(), flow.pacing.stepwise);
+    (flow.actor, flow.opening, flow.pacing.resting) = (None, None, flow.pacing.stepwise);
     flow.stage = if flow.fight.is_some() { Stage::NextTurn } else { Stage::Script };
     let next = if flow.pacing.resting { Next::Rest } else { Next::BeginTurn };
     combat.state.on_to(next)

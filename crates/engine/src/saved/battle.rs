@@ -43,6 +43,8 @@ pub fn save(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
             name: roster.name(names.program, who).to_string(),
             presence: entity.map_or(Presence::Gone, |_| roster[who].presence()),
             player: roster[who].controlled,
+            benched: roster[who].benched,
+            seat: Some(roster[who].seat()).filter(|seat| *seat != who.index()),
             summon: roster[who].summoned.map(summon),
             state: entity
                 .map(|entity| character::save(names, entity, roster[who].profile, world.resource()))
@@ -99,6 +101,11 @@ fn roster(names: Names<'_>, saved: &[SavedCharacter]) -> Checked<Roster> {
     }
     for (who, character) in roster.ids().zip(saved) {
         need((*roster.name(program, who) == character.name).then_some(()), "list of characters")?;
+        let is_sound = (character.presence != Presence::Standing || !character.benched)
+            && (character.presence != Presence::Reserve || character.benched)
+            && roster.take_seat(who, character.seat.unwrap_or(who.index()));
+        need(is_sound.then_some(()), "list of characters")?;
+        roster.set_benched(who, character.benched);
         roster.set_presence(who, character.presence);
         roster.set_controlled(who, character.player);
     }

@@ -3,13 +3,13 @@
 use bevy_ecs::prelude::*;
 use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{FeatureKind, GrantId, Id, MAX_LEVEL, PARAMS, ProfileId};
+use skirmish_rules::program::{FeatureKind, GrantId, Id, MAX_COPIES, MAX_LEVEL, PARAMS, ProfileId};
 
-use super::format::{CharacterState, RestoreError, SaveError, SavedGrant, SavedStatus};
+use super::format::{CharacterState, RestoreError, SaveError, SavedCards, SavedGrant, SavedStatus};
 use super::names::{Checked, Names, need};
 use crate::character::{
-    Abilities, ActiveStatus, Carried, Class, Experience, Health, Inventory, Known, Mana, Pool, Pools, Stats,
-    Statuses,
+    Abilities, ActiveStatus, Carried, Class, Copies, Experience, Health, Inventory, Known, Mana, Pool, Pools,
+    Stats, Statuses,
 };
 use crate::extend::Extensions;
 
@@ -33,6 +33,14 @@ pub(super) fn save(
         counting: active.counting,
         params: active.locals[PARAMS..].to_vec(),
     };
+    let cards = |(ability, &Known { learned, cards, .. }): (usize, &Known)| {
+        (!learned || cards != Copies::default()).then_some(SavedCards {
+            ability,
+            learned,
+            deck: cards.deck,
+            piles: cards.piles,
+        })
+    };
     let own = extensions.components().iter().filter_map(|kind| Some((kind, (kind.copy)(entity)?)));
     Ok(CharacterState {
         class: (class.id != names.program.script.profiles[profile].class).then(|| class.name().into()),
@@ -46,6 +54,14 @@ pub(super) fn save(
             .iter()
             .map(|known| (names.save_grant(known.ability), known.ready_in))
             .collect(),
+        used: abilities
+            .list()
+            .iter()
+            .map(|known| known.used)
+            .enumerate()
+            .filter(|(_, used)| *used > 0)
+            .collect(),
+        cards: abilities.list().iter().enumerate().filter_map(cards).collect(),
         items: inventory
             .list()
             .iter()
@@ -90,9 +106,6 @@ pub(super) fn restore(
     });
     let mut pools: Vec<Pool> = need(pools.collect(), "pool")?;
     let level = need(Some(state.level).filter(|level| *level <= MAX_LEVEL), "level")?;
-    let known = |(ability, ready_in): &(SavedGrant, u32)| {
-        Ok(Known { ability: names.grant(FeatureKind::Ability, ability)?, ready_in: *ready_in })
-    };
     let carried = |(item, count, equipped): &(SavedGrant, u32, bool)| {
         let count = need(Some(*count).filter(|count| *count > 0), "item")?;
         Ok(Carried { item: names.grant(FeatureKind::Item, item)?, count, equipped: *equipped })
@@ -105,7 +118,7 @@ pub(super) fn restore(
             stats,
             Experience::new(level, state.xp),
         ),
-        Abilities::new(scenario, state.abilities.iter().map(known).collect::<Checked<_>>()?),
+        Abilities::new(scenario, abilities(names, state)?),
         Inventory::new(scenario, state.items.iter().map(carried).collect::<Checked<_>>()?),
         Statuses::new(
             scenario,
@@ -113,6 +126,23 @@ pub(super) fn restore(
         ),
     ));
     Ok(())
+}
+
+fn abilities(names: Names<'_>, state: &CharacterState) -> Checked<Vec<Known>> {
+    let known = |(ability, ready_in): &(SavedGrant, u32)| {
+        Ok(Known { ready_in: *ready_in, ..Known::new(names.grant(FeatureKind::Ability, ability)?, true) })
+    };
+    let mut abilities: Vec<Known> = state.abilities.iter().map(known).collect::<Checked<_>>()?;
+    for &(index, used) in &state.used {
+        need(abilities.get_mut(index), "ability")?.used = used;
+    }
+    for &SavedCards { ability, learned, deck, piles } in &state.cards {
+        let cards = Copies { deck, piles };
+        let is_sound = deck <= MAX_COPIES && cards.total() <= 2 * u32::from(MAX_COPIES);
+        let known = need(abilities.get_mut(ability).filter(|_| is_sound), "card")?;
+        (known.learned, known.cards) = (learned, cards);
+    }
+    Ok(abilities)
 }
 
 fn status(names: Names<'_>, saved: &SavedStatus) -> Checked<ActiveStatus> {

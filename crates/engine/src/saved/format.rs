@@ -94,6 +94,27 @@ pub(super) struct SavedProgress {
     pub(super) summoned: IndexMap<String, u32>,
     /// The ids of the last event, and of those that began the fight, the round and the turn.
     pub(super) events: [u64; 4],
+    /// With `ManyActions`, the turn's first action.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) opening: Option<SavedIntent>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) switching: Option<SavedSwitching>,
+}
+
+/// What a battle has where characters can change places.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedSwitching {
+    /// How many characters there were as the round began.
+    pub(super) entrants: u32,
+    pub(super) fallen: Vec<usize>,
+    pub(super) newcomers: Vec<usize>,
+    /// Whether it is between two steps, and not within one that asks for a replacement.
+    pub(super) resting: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -104,11 +125,13 @@ pub(super) enum SavedEnding {
     Undecided,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum SavedIntent {
     Attack(Option<usize>),
     Cast(SavedGrant, Option<usize>),
     Use(SavedGrant, Option<usize>),
+    Pass,
+    Replace(Option<usize>),
 }
 
 /// The name of a character or a summon who starts as it, its class and its level.
@@ -123,6 +146,11 @@ pub(super) struct SavedCharacter {
     pub(super) name: String,
     pub(super) presence: Presence,
     pub(super) player: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) benched: bool,
+    /// The number of the character whose place in the list it has, if that is another.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) seat: Option<usize>,
     pub(super) summon: Option<SavedSummon>,
     pub(super) state: Option<CharacterState>,
 }
@@ -152,10 +180,27 @@ pub(super) struct CharacterState {
     pub(super) grown: IndexMap<String, Fixed>,
     /// Each with the turn ends until it is ready.
     pub(super) abilities: Vec<(SavedGrant, u32)>,
+    /// How often each of those with `uses` has been used, by its index among them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) used: Vec<(usize, u32)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) cards: Vec<SavedCards>,
     /// Each with its count, and whether it is equipped.
     pub(super) items: Vec<(SavedGrant, u32, bool)>,
     pub(super) statuses: Vec<SavedStatus>,
     pub(super) components: IndexMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedCards {
+    /// Its index among the character's abilities.
+    pub(super) ability: usize,
+    /// Whether it is also known without a card.
+    pub(super) learned: bool,
+    pub(super) deck: u16,
+    /// Those in the draw pile, the hand and the discard pile, and the exhausted.
+    pub(super) piles: [u16; 4],
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use skirmish_rules::program::{CharacterId, FeatureKind, Id, Program, State, Step, TeamId, TurnOrder};
 
-use super::format::{SavedEnding, SavedIntent, SavedProgress};
+use super::format::{SavedEnding, SavedIntent, SavedProgress, SavedSwitching};
 use super::names::{Checked, Names, need};
 use crate::observe::Log;
 use crate::state::{
@@ -15,6 +15,7 @@ pub(super) fn save(
     log: Option<&Log>,
 ) -> SavedProgress {
     let Program { rules, script, .. } = names.program;
+    let numbers = |ids: &[CharacterId]| ids.iter().map(|id| id.index()).collect();
     let uses = |uses: &TriggerUses| {
         uses.iter().map(|((who, id), times)| (who.index(), rules.triggers[id].path.clone(), times)).collect()
     };
@@ -42,7 +43,7 @@ pub(super) fn save(
         fights: flow.fights.iter().copied().map(save_ending).collect(),
         failed: flow.failed.clone(),
         ending: flow.ending.map(save_ending),
-        with_summons: flow.with_summons.map(|decided| decided.map(save_ending)),
+        with_summons: flow.settled.map(|decided| decided.map(save_ending)),
         line: line
             .places
             .iter()
@@ -63,6 +64,16 @@ pub(super) fn save(
             .filter_map(|summon| Some((summon.name.to_string(), *roster.summoned.get(summon.counter)?)))
             .collect(),
         events: log.map_or([0; 4], |log| [log.last, log.fight, log.round, log.turn]),
+        opening: flow
+            .opening
+            .filter(|_| names.program.uses.many_actions)
+            .map(|action| save_intent(names, Intent { action, target: None })),
+        switching: names.program.uses.formation.then(|| SavedSwitching {
+            entrants: flow.entrants,
+            fallen: numbers(&flow.fallen),
+            newcomers: numbers(&flow.newcomers),
+            resting: flow.pacing.resting,
+        }),
     }
 }
 
@@ -95,14 +106,25 @@ fn flow(names: Names<'_>, saved: &SavedProgress) -> Checked<Flow> {
     let current =
         saved.step.checked_sub(1).map(|step| need(script.steps.get(step as usize), "step")).transpose()?;
     let in_fight =
-        matches!(saved.stage, Stage::NextTurn | Stage::Declaring | Stage::Choosing | Stage::Chosen);
+        matches!(saved.stage, Stage::NextTurn | Stage::Declaring | Stage::Choosing | Stage::Chosen)
+            || (saved.switching.is_some()
+                && matches!(saved.stage, Stage::FightStarted | Stage::RoundStarted | Stage::RoundEnded));
+    let switching = saved.switching.as_ref();
+    let entrants =
+        switching.map_or(saved.lined.max(saved.plans.len() as u32), |switching| switching.entrants);
+    let ids = |list: fn(&SavedSwitching) -> &Vec<usize>| {
+        switching.into_iter().flat_map(list).map(|who| names.who(*who)).collect::<Checked<_>>()
+    };
+    let chosen = intent(names, &saved.chosen)?;
+    let opening = saved.opening.as_ref().map(|opening| intent(names, opening)).transpose()?;
     let fight =
         if let Some((Step::Fight(fight), _)) = current.filter(|_| in_fight) { Some(*fight) } else { None };
     let on_timeline = matches!(rules.turn_order, TurnOrder::Timeline(_));
     let sound = (fight.is_some() || matches!(saved.stage, Stage::Setup | Stage::Script | Stage::Over))
         && (saved.stage == Stage::Over) == saved.ending.is_some()
         && matches!(saved.stage, Stage::Choosing | Stage::Chosen) == saved.actor.is_some()
-        && saved.plans.len().max(saved.lined as usize) <= names.count
+        && saved.plans.len().max(saved.lined.max(entrants) as usize) <= names.count
+        && (chosen.action != MoveId::Replace || saved.actor.is_none())
         && (saved.plans.is_empty() || matches!(rules.turn_order, TurnOrder::Declared(_)))
         && saved.left as usize <= saved.line.len()
         && (!on_timeline || saved.left as usize == saved.line.iter().filter(|place| !place.2).count())
@@ -127,14 +149,17 @@ fn flow(names: Names<'_>, saved: &SavedProgress) -> Checked<Flow> {
         step: saved.step,
         fight,
         actor: saved.actor.map(|actor| names.who(actor)).transpose()?,
-        intent: intent(names, &saved.chosen)?,
+        intent: chosen,
+        opening: opening.or((saved.stage == Stage::Chosen).then_some(chosen)).map(|opening| opening.action),
+        fallen: ids(|switching| &switching.fallen)?,
+        newcomers: ids(|switching| &switching.newcomers)?,
         line,
-        entrants: saved.lined.max(saved.plans.len() as u32),
+        entrants,
         cursor: saved.cursor,
         plans: plans.map(|(who, plan)| Ok((who, Some(intent(names, plan)?)))).collect::<Checked<_>>()?,
         fights: saved.fights.iter().map(|fight| ending(names, *fight)).collect::<Checked<_>>()?,
         failed: saved.failed.clone(),
-        with_summons: saved.with_summons.map(optional).transpose()?,
+        settled: saved.with_summons.map(optional).transpose()?,
         ending: optional(saved.ending)?,
         metrics: Vec::new(),
         counters: Counters { round: saved.round, rounds: saved.rounds, actions: saved.actions },
@@ -142,7 +167,10 @@ fn flow(names: Names<'_>, saved: &SavedProgress) -> Checked<Flow> {
             stepwise: true,
             open: false,
             // One that was waiting for its player goes on to ask again.
-            resting: !matches!(saved.stage, Stage::Declaring | Stage::Choosing | Stage::Over),
+            resting: !matches!(saved.stage, Stage::Declaring | Stage::Choosing | Stage::Over)
+                && (saved.stage == Stage::Chosen
+                    || chosen.action == MoveId::Replace
+                    || switching.is_none_or(|switching| switching.resting)),
         },
     })
 }
@@ -153,6 +181,8 @@ fn save_intent(names: Names<'_>, intent: Intent) -> SavedIntent {
         MoveId::Attack => SavedIntent::Attack(target),
         MoveId::Cast(ability) => SavedIntent::Cast(names.save_grant(ability), target),
         MoveId::Use(item) => SavedIntent::Use(names.save_grant(item), target),
+        MoveId::Pass => SavedIntent::Pass,
+        MoveId::Replace => SavedIntent::Replace(target),
     }
 }
 
@@ -163,6 +193,8 @@ fn intent(names: Names<'_>, saved: &SavedIntent) -> Checked<Intent> {
             (MoveId::Cast(names.grant(FeatureKind::Ability, ability)?), target)
         }
         SavedIntent::Use(item, target) => (MoveId::Use(names.grant(FeatureKind::Item, item)?), target),
+        SavedIntent::Pass => (MoveId::Pass, &None),
+        SavedIntent::Replace(target) => (MoveId::Replace, target),
     };
     Ok(Intent { action, target: target.map(|target| names.who(target)).transpose()? })
 }

@@ -7,7 +7,7 @@ use skirmish_rules::Span;
 use skirmish_rules::program::{CharacterId, FightId, Id, Program};
 
 use super::ending::Ending;
-use super::intent::Intent;
+use super::intent::{Intent, MoveId};
 use super::line::Line;
 use super::roster::{Presence, Roster};
 
@@ -24,9 +24,10 @@ pub(crate) enum Stage {
     /// Characters are choosing their actions for the round.
     Declaring,
     NextTurn,
+    /// The turn's first action is due, or with `ManyActions`, another.
     Choosing,
     Chosen,
-    /// The action is done; `TurnEnd` is due.
+    /// The turn's actions are done; `TurnEnd` is due.
     Acted,
     /// Durations are due to count down.
     Closing,
@@ -46,7 +47,10 @@ pub(crate) struct Flow {
     pub(crate) step: u32,
     pub(crate) fight: Option<FightId>,
     pub(crate) actor: Option<CharacterId>,
+    /// What has been chosen, until it is begun.
     pub(crate) intent: Intent,
+    /// The first action of the current turn, once there is one.
+    pub(crate) opening: Option<MoveId>,
     pub(crate) line: Line,
     /// How many characters there were as the round began. Whoever is summoned later waits for the next.
     pub(crate) entrants: u32,
@@ -54,12 +58,17 @@ pub(crate) struct Flow {
     pub(crate) cursor: u32,
     /// What characters have declared for this round and have yet to do, in the order of their ids.
     pub(crate) plans: Vec<(CharacterId, Option<Intent>)>,
+    /// Those who have fallen and may be replaced, in order.
+    pub(crate) fallen: Vec<CharacterId>,
+    /// Those who have come in from the reserve in this round, and wait for the next.
+    pub(crate) newcomers: Vec<CharacterId>,
     /// How each fight so far ended.
     pub(crate) fights: Vec<Ending>,
     /// The `Expect` actions that did not hold.
     pub(crate) failed: Vec<u32>,
-    /// Whether the battle was decided before the summons of its last action left, if any did.
-    pub(crate) with_summons: Option<Option<Ending>>,
+    /// The battle's verdict, where that no longer follows from who stands: a team has met its `win`, or the
+    /// summons of the last action have left.
+    pub(crate) settled: Option<Option<Ending>>,
     pub(crate) ending: Option<Ending>,
     pub(crate) metrics: Vec<Fixed>,
     /// These are left out of a state's key, so that equal situations merge whenever they arise.
@@ -91,18 +100,30 @@ impl Flow {
     /// Settles the decision that is due, whoever has made it.
     #[inline(always)]
     pub(crate) fn decide(&mut self, intent: Intent) {
-        if self.stage == Stage::Declaring {
-            self.plans.push((CharacterId::new(self.cursor as usize), Some(intent)));
-            self.cursor += 1;
-        } else {
-            (self.intent, self.stage) = (intent, Stage::Chosen);
-            self.counters.actions += 1;
+        match self.stage {
+            Stage::Choosing => {
+                (self.intent, self.stage) = (intent, Stage::Chosen);
+                self.open_turn(intent.action);
+            }
+            Stage::Declaring => {
+                self.plans.push((CharacterId::new(self.cursor as usize), Some(intent)));
+                self.cursor += 1;
+            }
+            // A replacement, which is made as the battle goes on from where it is.
+            _ => self.intent = intent,
         }
+    }
+
+    /// Counts the turn as an action, unless this is not its first.
+    #[inline(always)]
+    pub(crate) fn open_turn(&mut self, action: MoveId) {
+        self.counters.actions += u64::from(self.opening.is_none());
+        self.opening.get_or_insert(action);
     }
 
     /// The character whose decision is due.
     pub(crate) fn decider(&self) -> CharacterId {
-        self.actor.unwrap_or(CharacterId::new(self.cursor as usize))
+        self.actor.or(self.fallen.first().copied()).unwrap_or(CharacterId::new(self.cursor as usize))
     }
 
     /// What a character has declared for this round.
@@ -126,7 +147,7 @@ impl Flow {
 
     /// A win or a draw, if the battle is decided.
     pub(crate) fn verdict(&self, roster: &Roster) -> Option<Ending> {
-        self.with_summons.unwrap_or_else(|| roster.decided())
+        self.settled.unwrap_or_else(|| roster.decided())
     }
 
     /// The place of the queue's current action, for a fault that no one formula is to blame for.

@@ -13,6 +13,7 @@ pub(crate) struct Guard {
     /// How many characters, dice and stats its formulas have gone through.
     pub(crate) work: u32,
     pub(crate) turns_this_round: u32,
+    pub(crate) actions_this_turn: u32,
 }
 
 impl Guard {
@@ -32,9 +33,9 @@ impl Guard {
         self.fault.get_or_insert_with(|| Box::new(Diagnostic::plain(message, help)));
     }
 
-    /// Starts the counts of one action afresh.
+    /// Starts the counts of one turn or queued action afresh.
     #[inline(always)]
     pub(crate) fn new_action(&mut self) {
-        (self.effects, self.work) = (0, 0);
+        (self.effects, self.work, self.actions_this_turn) = (0, 0, 0);
     }
 }

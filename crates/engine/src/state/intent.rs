@@ -1,16 +1,7 @@
 //! What a character means to do, and what can stand in its way.
 
 use serde::{Deserialize, Serialize};
-use skirmish_rules::program::{CharacterId, GrantId, Pick, PoolId, Rules, Selector, Side, State, Word};
-
-/// The target of a basic attack that is given no other.
-static FIRST_ENEMY: Selector = Selector {
-    side: Side::Enemies,
-    state: State::Living,
-    filters: Vec::new(),
-    pick: Pick::First,
-    count: None,
-};
+use skirmish_rules::program::{CharacterId, GrantId, PoolId, Rules, Word};
 
 /// What a character can spend a turn on. A player sees it by name, as a [`Move`](crate::Move).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +10,9 @@ pub(crate) enum MoveId {
     Attack,
     Cast(GrantId),
     Use(GrantId),
+    Pass,
+    /// Between turns: a reserve takes the place of one who has fallen.
+    Replace,
 }
 
 impl MoveId {
@@ -26,7 +20,7 @@ impl MoveId {
     #[inline]
     pub(crate) fn grant(self) -> Option<GrantId> {
         match self {
-            Self::Attack => None,
+            Self::Attack | Self::Pass | Self::Replace => None,
             Self::Cast(grant) | Self::Use(grant) => Some(grant),
         }
     }
@@ -37,10 +31,14 @@ impl MoveId {
         self.grant().map_or(&[], |grant| &rules.grants[grant].locals)
     }
 
-    /// Whom it can be aimed at.
-    #[inline]
-    pub(crate) fn targets(self, rules: &Rules) -> &Selector {
-        self.grant().map_or(&FIRST_ENEMY, |grant| &rules.feature(grant).targets)
+    /// What it is called in the log.
+    pub(crate) fn label(self, rules: &Rules) -> &str {
+        match self {
+            Self::Attack => "attack",
+            Self::Cast(grant) | Self::Use(grant) => rules.label(grant),
+            Self::Pass => "pass",
+            Self::Replace => "replace",
+        }
     }
 }
 
@@ -49,6 +47,10 @@ impl MoveId {
 pub(crate) struct Intent {
     pub(crate) action: MoveId,
     pub(crate) target: Option<CharacterId>,
+}
+
+impl Intent {
+    pub(crate) const PASS: Self = Self { action: MoveId::Pass, target: None };
 }
 
 /// Why an action was not carried out.
@@ -75,6 +77,12 @@ pub enum Refusal {
     IsDefeated,
     #[error("the target is defeated")]
     TargetDefeated,
+    #[error("it has no uses left")]
+    NoUses,
+    #[error("it is not in the hand")]
+    NotInHand,
+    #[error("the character, or its target, is in reserve")]
+    InReserve,
 }
 
 /// A refusal, and what it concerns.
@@ -85,8 +93,9 @@ pub(crate) struct Obstacle(pub(crate) Refusal, pub(crate) About);
 pub(crate) enum About {
     Nothing,
     Grant(GrantId),
-    /// An ability or item, and the pool that cannot pay for it.
-    Cost(GrantId, PoolId),
+    Move(MoveId),
+    /// A move, and the pool that cannot pay for it.
+    Cost(MoveId, PoolId),
     Name(Word),
     /// A place among a character's abilities.
     Index(i64),

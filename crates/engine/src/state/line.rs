@@ -9,9 +9,7 @@ use std::ops::Range;
 use educe::Educe;
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, Id};
-
-use super::roster::Roster;
+use skirmish_rules::program::CharacterId;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Place {
@@ -67,23 +65,16 @@ impl Line {
         self.placed.binary_search(&who).is_ok()
     }
 
-    /// The next of the round who stands, in any order but a timeline.
+    /// Takes the next place of the round, in any order but a timeline.
     #[inline(always)]
-    pub(crate) fn next(&mut self, roster: &Roster) -> Option<CharacterId> {
-        while let Some(left) = self.left.checked_sub(1) {
-            self.left = left;
-            let who = self.places[left as usize].who;
-            if roster.stands(who) {
-                return Some(who);
-            }
-        }
-        loop {
-            let who = roster.first_standing(self.rest.clone())?;
-            self.rest.start = who.index() as u32 + 1;
-            if !self.has_place(who) {
-                return Some(who);
-            }
-        }
+    pub(crate) fn next_place(&mut self) -> Option<CharacterId> {
+        self.left = self.left.checked_sub(1)?;
+        Some(self.places[self.left as usize].who)
+    }
+
+    /// Gives one's place to another.
+    pub(crate) fn hand_over(&mut self, from: CharacterId, to: CharacterId) {
+        self.places.iter_mut().filter(|place| place.who == from).for_each(|place| place.who = to);
     }
 
     /// On a timeline, puts one behind all whose time is no later.

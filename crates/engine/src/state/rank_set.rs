@@ -106,6 +106,12 @@ impl RankSet {
         word * 64 + (0..rank).fold(self.words[word], |bits, _| bits & (bits - 1)).trailing_zeros() as usize
     }
 
+    /// How many members are smaller than `number`, for which it has room.
+    pub(super) fn rank(&self, number: usize) -> u32 {
+        self.counts.before(number / 64)
+            + (self.words[number / 64] & !(u64::MAX << (number % 64))).count_ones()
+    }
+
     /// The smallest member that is at least `from`.
     #[inline(always)]
     pub(super) fn next(&self, from: usize) -> Option<usize> {
@@ -133,6 +139,7 @@ mod tests {
         (0..600).for_each(|n| set.change(n, 1));
         (0..600).filter(|n| !stays(n)).for_each(|n| set.change(n, -1));
         assert!((0..set.len()).map(|rank| set.nth(rank)).eq((0..600).filter(stays)));
+        assert!((0..set.len()).all(|rank| set.rank(set.nth(rank)) == rank));
         (0..800).for_each(|from| assert_eq!(set.next(from), (from..600).find(stays), "{from}"));
     }
 }

@@ -1,6 +1,9 @@
 //! Who is in a battle, on which team, and whether they stand.
 //!
 //! Rules refer to characters by their index here, never by `Entity`, whose order is not stable.
+//!
+//! Selectors go through characters by *seat*. That is the order of their ids, until members of a team change
+//! places.
 
 use std::iter::{from_fn, successors};
 use std::num::NonZeroU32;
@@ -22,6 +25,7 @@ pub(crate) enum Presence {
     Defeated,
     /// The host has taken it out.
     Gone,
+    Reserve,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +47,10 @@ pub(crate) struct Combatant {
     pub(crate) summoned: Option<Summoned>,
     /// Whether the battle stops for its decisions, rather than following its tactics.
     pub(crate) controlled: bool,
+    /// Whether it is in reserve, or would be if it were not defeated.
+    pub(crate) benched: bool,
     presence: Presence,
+    seat: u32,
     /// Its index among its team's members.
     #[serde(skip)]
     place: u32,
@@ -52,7 +59,17 @@ pub(crate) struct Combatant {
 impl Combatant {
     /// One who is still waiting.
     pub(crate) fn new(profile: ProfileId, team: TeamId, row: u32, summoned: Option<Summoned>) -> Self {
-        Self { profile, team, row, summoned, controlled: false, presence: Presence::Waiting, place: 0 }
+        Self {
+            profile,
+            team,
+            row,
+            summoned,
+            controlled: false,
+            benched: false,
+            presence: Presence::Waiting,
+            seat: 0,
+            place: 0,
+        }
     }
 
     #[inline]
@@ -61,24 +78,48 @@ impl Combatant {
     }
 
     #[inline]
+    pub(crate) fn seat(&self) -> usize {
+        self.seat as usize
+    }
+
+    #[inline]
     pub(crate) fn is(&self, state: State) -> bool {
         match self.presence {
-            Presence::Standing => state != State::Defeated,
-            Presence::Defeated => state != State::Living,
+            Presence::Standing => matches!(state, State::Living | State::Any),
+            Presence::Defeated => matches!(state, State::Defeated | State::Any),
+            Presence::Reserve => state == State::Reserve,
             Presence::Waiting | Presence::Gone => false,
         }
     }
+
+    /// Whether it stands or is in reserve.
+    #[inline]
+    pub(crate) fn is_alive(&self) -> bool {
+        matches!(self.presence, Presence::Standing | Presence::Reserve)
+    }
+
+    /// Whether it has joined the battle, and has not been taken out.
+    #[inline]
+    pub(crate) fn is_present(&self) -> bool {
+        !matches!(self.presence, Presence::Waiting | Presence::Gone)
+    }
 }
 
-/// Some characters in the order of their ids, and which of them stand.
+/// Some characters in the order of their seats, and which of them stand.
 #[derive(Educe, Debug, Default)]
 #[educe(Clone)]
 struct Group {
     members: Vec<CharacterId>,
     standing: RankSet,
+    reserves: u32,
 }
 
 impl Group {
+    /// Whether any of them stands, and whether any is alive.
+    fn flags(&self) -> [u32; 2] {
+        [self.standing.len() > 0, self.standing.len() + self.reserves > 0].map(u32::from)
+    }
+
     fn add(&mut self, who: CharacterId) -> u32 {
         self.members.push(who);
         self.standing.reserve(self.members.len());
@@ -97,6 +138,10 @@ pub(crate) struct Roster {
     teams: Vec<Group>,
     standing_by_team: Counts,
     teams_standing: u32,
+    /// Those, and the teams that have only reserves.
+    teams_alive: u32,
+    /// How many have another seat than their id.
+    displaced: u32,
     /// The first who stands, and the first who stands on another team than that one. Between them they are
     /// everybody's first enemy.
     first: Option<CharacterId>,
@@ -148,9 +193,9 @@ impl Roster {
             self.standing_by_team.grow();
         }
         let id = CharacterId::new(self.combatants.len());
-        self.everyone.add(id);
+        let seat = self.everyone.add(id);
         let place = self.teams[combatant.team.index()].add(id);
-        self.combatants.push(Combatant { place, presence: Presence::Waiting, ..combatant });
+        self.combatants.push(Combatant { seat, place, presence: Presence::Waiting, ..combatant });
         self.set_presence(id, combatant.presence);
         id
     }
@@ -159,6 +204,10 @@ impl Roster {
     pub(crate) fn truncate(&mut self, count: usize) {
         for id in self.ids().skip(count).rev() {
             self.set_presence(id, Presence::Gone);
+            // Its own seat is its team's last. The others keep their order.
+            while self[id].seat() != id.index() {
+                self.swap_seats(id, self.teams[self[id].team.index()].members[self[id].place as usize + 1]);
+            }
             self.teams[self.combatants[id.index()].team.index()].members.pop();
         }
         self.everyone.members.truncate(count);
@@ -175,33 +224,81 @@ impl Roster {
         self.combatants[id.index()].controlled = controlled;
     }
 
-    pub(crate) fn set_presence(&mut self, id: CharacterId, presence: Presence) {
-        let stood = self.stands(id);
-        self.combatants[id.index()].presence = presence;
-        let change = i32::from(self.stands(id)) - i32::from(stood);
-        if change == 0 {
-            return;
+    pub(crate) fn set_benched(&mut self, id: CharacterId, benched: bool) {
+        self.combatants[id.index()].benched = benched;
+        if self[id].is_alive() {
+            self.set_alive(id);
         }
-        let Combatant { team, place, .. } = self[id];
-        let standing = &mut self.teams[team.index()].standing;
-        self.teams_standing -= u32::from(standing.len() > 0);
-        standing.change(place as usize, change);
-        self.teams_standing += u32::from(standing.len() > 0);
-        self.everyone.standing.change(id.index(), change);
-        self.standing_by_team.add(team.index(), change);
-        self.find_firsts(id);
+    }
+
+    /// Has it stand, or if it is benched, be in reserve.
+    pub(crate) fn set_alive(&mut self, id: CharacterId) {
+        self.set_presence(id, if self[id].benched { Presence::Reserve } else { Presence::Standing });
+    }
+
+    pub(crate) fn set_presence(&mut self, id: CharacterId, presence: Presence) {
+        let before = std::mem::replace(&mut self.combatants[id.index()].presence, presence);
+        let change = |counted| i32::from(presence == counted) - i32::from(before == counted);
+        let Combatant { team, seat, place, .. } = self[id];
+        let (group, standing) = (&mut self.teams[team.index()], change(Presence::Standing));
+        let [stood, lived] = group.flags();
+        group.reserves = group.reserves.wrapping_add_signed(change(Presence::Reserve));
+        if standing != 0 {
+            group.standing.change(place as usize, standing);
+        }
+        let [stands, lives] = group.flags();
+        (self.teams_standing, self.teams_alive) =
+            (self.teams_standing + stands - stood, self.teams_alive + lives - lived);
+        if standing != 0 {
+            self.everyone.standing.change(seat as usize, standing);
+            self.standing_by_team.add(team.index(), standing);
+            self.find_firsts(id);
+        }
     }
 
     /// Brings `first` and `first_of_others` up to date after `changed` has risen or fallen.
     fn find_firsts(&mut self, changed: CharacterId) {
-        let before = [self.first, self.first_of_others];
-        self.first = self.everyone.standing.next(0).map(CharacterId::new);
-        let first_team = self.first.map(|first| self[first].team);
+        let (before, Group { members, standing, .. }) = ([self.first, self.first_of_others], &self.everyone);
+        let first = standing.next(0).map(|seat| members[seat]);
+        let first_team = first.map(|first| self[first].team);
         let is_other = |id: &CharacterId| self.stands(*id) && Some(self[*id].team) != first_team;
         // Only a fall can move it on, and the search goes on from where it was: a battle's worth is one sweep.
-        let known = before.into_iter().flatten().chain([changed]).filter(is_other).min();
-        let later = || self.standing_from(before[1]?.index()).find(is_other);
-        self.first_of_others = if self.teams_standing > 1 { known.or_else(later) } else { None };
+        let known =
+            || before.into_iter().flatten().chain([changed]).filter(is_other).min_by_key(|id| self[*id].seat);
+        let later = || {
+            let seats = successors(standing.next(self[before[1]?].seat()), |seat| standing.next(seat + 1));
+            seats.map(|seat| members[seat]).find(is_other)
+        };
+        let first_of_others = if self.teams_standing > 1 { known().or_else(later) } else { None };
+        (self.first, self.first_of_others) = (first, first_of_others);
+    }
+
+    /// Has two members of a team change seats.
+    pub(crate) fn swap_seats(&mut self, a: CharacterId, b: CharacterId) {
+        let before = [(a, self[a], self[b]), (b, self[b], self[a])];
+        before.iter().for_each(|(id, ..)| self.set_presence(*id, Presence::Waiting));
+        for (id, own, Combatant { seat, place, .. }) in before {
+            self.displaced += u32::from(seat as usize != id.index());
+            self.displaced -= u32::from(own.seat() != id.index());
+            self.combatants[id.index()] = Combatant { seat, place, presence: Presence::Waiting, ..own };
+            self.everyone.members[seat as usize] = id;
+            self.teams[own.team.index()].members[place as usize] = id;
+        }
+        before.iter().for_each(|(id, own, _)| self.set_presence(*id, own.presence));
+    }
+
+    /// Gives a character a seat, and whoever has that its old one. False if it is not one of its team's.
+    pub(crate) fn take_seat(&mut self, id: CharacterId, seat: usize) -> bool {
+        let holder =
+            self.everyone.members.get(seat).copied().filter(|holder| self[*holder].team == self[id].team);
+        holder.filter(|holder| *holder != id).into_iter().for_each(|holder| self.swap_seats(id, holder));
+        holder.is_some()
+    }
+
+    /// Its place among those of its team who stand, from 1, or 0 if it does not stand.
+    pub(crate) fn rank(&self, id: CharacterId) -> u32 {
+        let Combatant { team, place, .. } = self[id];
+        if self.stands(id) { self.teams[team.index()].standing.rank(place as usize) + 1 } else { 0 }
     }
 
     #[inline(always)]
@@ -209,11 +306,22 @@ impl Roster {
         self[id].presence == Presence::Standing
     }
 
-    /// A win or a draw, if at most one team stands.
+    /// A win or a draw, if at most one team has anybody alive.
     #[inline(always)]
     pub(crate) fn decided(&self) -> Option<Ending> {
-        (self.teams_standing <= 1)
-            .then(|| self.first.map_or(Ending::Draw, |first| Ending::Win(self[first].team)))
+        let winner = || self.first.map(|first| self[first].team).or_else(|| self.team_with_only_reserves());
+        (self.teams_alive <= 1).then(|| winner().map_or(Ending::Draw, Ending::Win))
+    }
+
+    #[inline(never)]
+    pub(crate) fn team_with_only_reserves(&self) -> Option<TeamId> {
+        let teams = if self.teams_alive > self.teams_standing { &self.teams[..] } else { &[] };
+        teams.iter().position(|team| team.flags() == [0, 1]).map(TeamId::new)
+    }
+
+    #[inline]
+    pub(crate) fn count_reserves(&self, team: TeamId) -> u32 {
+        self.teams.get(team.index()).map_or(0, |team| team.reserves)
     }
 
     #[inline]
@@ -224,6 +332,9 @@ impl Roster {
     /// The first who stands among these ids.
     #[inline(always)]
     pub(crate) fn first_standing(&self, ids: Range<u32>) -> Option<CharacterId> {
+        if self.displaced > 0 {
+            return ids.map(|id| CharacterId::new(id as usize)).find(|id| self.stands(*id));
+        }
         self.everyone
             .standing
             .next(ids.start as usize)
@@ -231,14 +342,13 @@ impl Roster {
             .map(CharacterId::new)
     }
 
-    /// Those who stand, from an id on.
-    #[inline]
-    pub(crate) fn standing_from(&self, id: usize) -> impl Iterator<Item = CharacterId> {
-        let standing = &self.everyone.standing;
-        successors(standing.next(id), |id| standing.next(id + 1)).map(CharacterId::new)
+    /// All the members of a team that have joined the battle, whatever has become of them.
+    pub(crate) fn members(&self, team: TeamId) -> impl Iterator<Item = CharacterId> {
+        let members = self.teams.get(team.index()).map_or(&[][..], |team| &team.members);
+        members.iter().copied().filter(|id| self[*id].is_present())
     }
 
-    /// Those on `side` who are in `state`, as seen from `team`, in the order of their ids.
+    /// Those on `side` who are in `state`, as seen from `team`, in the order of their seats.
     #[inline(always)]
     pub(crate) fn on_side(
         &self,
@@ -304,7 +414,8 @@ impl<'de> Deserialize<'de> for Roster {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (combatants, summoned): (Vec<Combatant>, _) = Deserialize::deserialize(deserializer)?;
         let mut roster = Self { summoned, ..Self::default() };
-        combatants.into_iter().for_each(|combatant| _ = roster.add(combatant));
+        combatants.iter().for_each(|combatant| _ = roster.add(*combatant));
+        roster.ids().zip(&combatants).for_each(|(id, combatant)| _ = roster.take_seat(id, combatant.seat()));
         Ok(roster)
     }
 }

@@ -3,48 +3,49 @@
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{
-    Address, CharacterId, FeatureId, GrantId, Moment, Party, PoolId, TriggerId, Word,
+    Address, CardRoute, CharacterId, FeatureId, GrantId, Moment, Party, PoolId, TriggerId, Word,
 };
 
 /// The id of an event, or 0 for none.
 pub(crate) type EventId = u64;
 
-/// The three characters that a rule is about, by [`Party`].
+/// The four characters that a rule is about, by [`Party`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Parties {
     pub(crate) owner: CharacterId,
     pub(crate) target: CharacterId,
     pub(crate) source: CharacterId,
+    pub(crate) subject: CharacterId,
 }
 
 impl Parties {
     #[inline]
     pub(crate) fn only(who: CharacterId) -> Self {
-        Self { owner: who, target: who, source: who }
+        Self { owner: who, target: who, source: who, subject: who }
     }
 
     /// `owner` acts on `target`.
     #[inline]
     pub(crate) fn acting(owner: CharacterId, target: CharacterId) -> Self {
-        Self { owner, target, source: owner }
+        Self { owner, target, source: owner, subject: owner }
     }
 
     /// `owner` is acted on by `source`.
     #[inline]
     pub(crate) fn affected(owner: CharacterId, source: CharacterId) -> Self {
-        Self { owner, target: owner, source }
+        Self { owner, target: owner, source, subject: owner }
     }
 
     /// `owner` answers what `other` has done.
     #[inline]
     pub(crate) fn answering(owner: CharacterId, other: CharacterId) -> Self {
-        Self { owner, target: other, source: other }
+        Self { owner, target: other, source: other, subject: owner }
     }
 
     /// In the order of [`Party`].
     #[inline]
-    pub(crate) fn to_array(self) -> [CharacterId; 3] {
-        [self.owner, self.target, self.source]
+    pub(crate) fn to_array(self) -> [CharacterId; 4] {
+        [self.owner, self.target, self.source, self.subject]
     }
 
     #[inline]
@@ -89,7 +90,7 @@ pub(crate) struct Cue {
     pub(crate) occasion: Occasion,
     pub(crate) amount: Fixed,
     pub(crate) dealt: Fixed,
-    /// The place on the agenda of the hit that they can change.
+    /// The place on the agenda of what waits for them, which they can change.
     pub(crate) intercepts: Option<u32>,
     pub(crate) cause: EventId,
 }
@@ -118,15 +119,18 @@ pub(crate) struct Frame {
     pub(crate) origin: Origin,
     pub(crate) occasion: Occasion,
     pub(crate) trigger: Option<TriggerId>,
-    /// The place on the agenda of the hit that it can change.
+    /// The place on the agenda of what waits for it, which it can change.
     pub(crate) intercepts: Option<u32>,
     /// Whether it is a trigger that has yet to check that it fires.
     pub(crate) pending: bool,
     pub(crate) finished: bool,
-    /// Whether the target, and the owner, were already defeated when they were chosen. Effects that need the
-    /// living reach only such defeated characters, not those who have fallen since.
+    /// Whether each was defeated or in reserve when it was chosen. Effects that need those who stand reach
+    /// such characters too, but not those who have fallen since.
     pub(crate) target_was_down: bool,
     pub(crate) owner_was_down: bool,
+    pub(crate) subject_was_down: bool,
+    /// Whether it is an action whose `AfterAttack` or `AfterCast` waits just under it.
+    pub(crate) has_sequel: bool,
     /// Whether it is a trigger of a status.
     pub(crate) of_status: bool,
     pub(crate) cause: EventId,
@@ -147,14 +151,21 @@ pub(crate) struct Delivery {
 }
 
 impl Delivery {
+    /// What the engine itself does to a character, on behalf of `by`.
+    pub(crate) fn by_rule(to: CharacterId, by: CharacterId, quiet: bool, cause: EventId) -> Self {
+        Self { to, by, origin: Origin::Trigger, locals: None, on_purpose: true, quiet, cause }
+    }
+
     /// What a list of effects does to one of its parties.
     #[inline(always)]
     pub(crate) fn of(frame: &Frame, party: Party, quiet: bool) -> Self {
-        let Frame { parties: Parties { owner, target, source }, origin, cause, .. } = *frame;
+        let Frame { parties: Parties { owner, target, source, subject }, origin, cause, .. } = *frame;
         let to = frame.parties.get(party);
         // What a status does to its bearer is the doing of whoever applied it.
         let by = if frame.of_status && to == owner { source } else { owner };
-        let on_purpose = (frame.target_was_down && to == target) || (frame.owner_was_down && to == owner);
+        let on_purpose = (frame.target_was_down && to == target)
+            || (frame.owner_was_down && to == owner)
+            || (frame.subject_was_down && to == subject);
         Self { to, by, origin, locals: Some(frame.locals), on_purpose, quiet, cause }
     }
 }
@@ -224,7 +235,44 @@ pub(crate) enum Task {
     Run(Frame),
     /// A hit that waits for the triggers that intercept it.
     Hit(PendingHit),
+    /// A healing that does.
+    Heal {
+        delivery: Delivery,
+        amount: Fixed,
+    },
+    /// A signal that does. Its amount then goes into the `local` with this index.
+    Signal {
+        amount: Fixed,
+        local: u32,
+    },
+    /// What is left of a hit or a healing that they have stopped.
+    Cancelled,
     Fall(Fall),
+    /// A character and a reserve change places, once the `Leaving` triggers are done.
+    Switch {
+        leaver: CharacterId,
+        newcomer: CharacterId,
+        quiet: bool,
+        cause: EventId,
+    },
+    /// Ends the statuses that end with this one of their `source`, or with any if that has fallen.
+    Release {
+        source: CharacterId,
+        status: Option<FeatureId>,
+        cause: EventId,
+    },
+    /// Moves the rest of the cards that an effect moves at random.
+    MoveCards {
+        delivery: Delivery,
+        route: CardRoute,
+        count: u32,
+    },
+    /// Puts a card away that has been played.
+    PutAway {
+        who: CharacterId,
+        card: GrantId,
+        cause: EventId,
+    },
     /// Fires the triggers of a moment.
     Raise(Cue),
     /// Does so for each who stands, from the id `next` up to `end`. Any after that were summoned on the way.
@@ -279,4 +327,17 @@ pub(crate) enum Task {
     Enlist,
     /// Waits for the entities to match the roster.
     Muster,
+}
+
+impl Task {
+    /// What `SetAmount` changes, if it is waiting for triggers.
+    #[inline(always)]
+    pub(crate) fn amount(&mut self) -> Option<&mut Fixed> {
+        match self {
+            Self::Hit(PendingHit { amount, .. })
+            | Self::Heal { amount, .. }
+            | Self::Signal { amount, .. } => Some(amount),
+            _ => None,
+        }
+    }
 }

@@ -9,7 +9,7 @@ use super::prompt::{Choice, Prompt};
 use super::spawn::{despawn_beyond, muster};
 use crate::chance::Dice;
 use crate::observe::{Event, Log, Outcome};
-use crate::state::{BattleState, Members, Next, Pacing, Rulebook, Stage, Task};
+use crate::state::{BattleState, Members, MoveId, Next, Pacing, Rulebook, Stage, Task};
 
 /// How a battle is started.
 #[derive(Clone, Debug, Default)]
@@ -93,7 +93,8 @@ pub(crate) fn steer(world: &mut DeferredWorld, battle: Entity, change: impl FnOn
 /// The same, for a change that must not move it on. A player who was being asked is asked afresh.
 pub(super) fn interrupt(world: &mut DeferredWorld, battle: Entity, change: impl FnOnce(&mut BattleState)) {
     steer(world, battle, |state| {
-        state.flow.pacing.resting |= state.flow.stage == Stage::Chosen;
+        state.flow.pacing.resting |=
+            state.flow.stage == Stage::Chosen || state.flow.intent.action == MoveId::Replace;
         change(state);
     });
 }

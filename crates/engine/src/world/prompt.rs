@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 
 use crate::combat::Combat;
 use crate::eval::Mode;
-use crate::rules::decide;
+use crate::rules::moves;
 use crate::state::{Intent, MoveId};
 
 /// What a character can spend its turn on.
@@ -19,6 +19,10 @@ pub enum Move {
     Cast(Arc<str>),
     /// The item with this name.
     Use(Arc<str>),
+    /// It ends its turn.
+    Pass,
+    /// It has fallen, and the reserve that is the target takes its place.
+    Replace,
 }
 
 impl Move {
@@ -27,6 +31,8 @@ impl Move {
         match self {
             Self::Attack => "attack",
             Self::Cast(name) | Self::Use(name) => name,
+            Self::Pass => "pass",
+            Self::Replace => "replace",
         }
     }
 }
@@ -37,7 +43,7 @@ impl Move {
 pub struct Choice {
     /// The move.
     pub action: Move,
-    /// The name of its target, or `None` for a move that covers an area.
+    /// The name of its target, or `None` for passing and for a move that covers an area.
     pub target: Option<Arc<str>>,
 }
 
@@ -56,6 +62,16 @@ impl Choice {
     pub fn use_item(item: &str, target: Option<&str>) -> Self {
         Self { action: Move::Use(item.into()), target: target.map(Into::into) }
     }
+
+    /// Ending the turn.
+    pub fn pass() -> Self {
+        Self { action: Move::Pass, target: None }
+    }
+
+    /// The reserve that takes the place of one who has fallen.
+    pub fn replace(reserve: &str) -> Self {
+        Self { action: Move::Replace, target: Some(reserve.into()) }
+    }
 }
 
 /// On a battle's handle: the choices that it is waiting for a player to make one of.
@@ -72,14 +88,14 @@ impl Prompt {
         self.who.as_deref()
     }
 
-    /// Every legal choice: attacks, then abilities, then items. It is empty only while nobody must choose.
+    /// Every legal choice: attacks, then abilities, then items, then passing. It is empty only while nobody must choose.
     pub fn choices(&self) -> &[Choice] {
         &self.choices
     }
 
     /// The decision that a battle has stopped at.
     pub(crate) fn of(combat: &mut Combat<impl Mode>) -> Self {
-        let intents = decide::legal_moves(combat, combat.state.flow.decider());
+        let intents = moves::legal(combat, combat.state.flow.decider());
         Self::offering(combat, intents)
     }
 
@@ -91,8 +107,12 @@ impl Prompt {
                 MoveId::Attack => Move::Attack,
                 MoveId::Cast(ability) => Move::Cast(rules.label(ability).clone()),
                 MoveId::Use(item) => Move::Use(rules.label(item).clone()),
+                MoveId::Pass => Move::Pass,
+                MoveId::Replace => Move::Replace,
             },
-            target: target.filter(|_| !action.targets(rules).is_area()).map(|target| combat.name(target)),
+            target: target
+                .filter(|_| action == MoveId::Replace || !combat.terms(who, action).targets.is_area())
+                .map(|target| combat.name(target)),
         };
         Self { who: Some(combat.name(who)), choices: intents.iter().map(named).collect(), intents }
     }

@@ -102,7 +102,7 @@ impl<'a> Character<'a> {
         let (rules, mut items, mut left_out) = (&self.program.rules, Vec::new(), Vec::new());
         for id in rules.features.ids().filter(|id| rules.features[*id].kind == FeatureKind::Item) {
             let (feature, name) = (&rules.features[id], self.label(id.into()));
-            if feature.slot.is_some() && feature.requires.is_some() && !self.may_equip(lab, name)? {
+            if feature.slot.is_some() && feature.terms.requires.is_some() && !self.may_equip(lab, name)? {
                 left_out.push(LeftOut { name: name.into(), reason: "its `requires` does not hold".into() });
             } else {
                 items.push(Item {

@@ -1,13 +1,13 @@
 //! The totals of some battles, by name. They are whole numbers, so samples add up to the same bytes
 //! in any order. A shard stores one, which makes this part of a file format.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use skirmish_engine::{Ending, Tally};
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{FeatureId, FeatureKind, Id, Measure, Program, TacticId, TriggerId};
+use skirmish_rules::program::{FeatureId, FeatureKind, Id, Measure, Program, TriggerId};
 
 use super::counts::{Counts, keep_lowest};
 use super::{FIND, SimOptions};
@@ -98,12 +98,20 @@ totals! {
         appearances: u64,
         deaths: u64,
         turns: u64,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        passes: u64,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        switches: u64,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        reactions: u64,
         taken: i128,
         abilities: BTreeMap<String, AbilityTotals>,
         statuses: BTreeMap<String, u64>,
     }
     AbilityTotals {
         uses: u64,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        drawn: u64,
         hits: u64,
         damage: i128,
         overkill: i128,
@@ -124,6 +132,10 @@ totals! {
         moments: Moments,
         histogram: BTreeMap<i64, u64>,
     }
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Distribution {
@@ -331,6 +343,9 @@ fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals {
             appearances: row.appearances,
             deaths: row.deaths,
             turns: row.turns,
+            passes: row.passes,
+            switches: row.switches,
+            reactions: row.reactions,
             taken: row.taken,
             ..Default::default()
         };
@@ -338,10 +353,11 @@ fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals {
             .origins
             .iter()
             .enumerate()
-            .filter(|(_, origin)| origin.uses + origin.hits > 0 || origin.healing > 0)
+            .filter(|(_, origin)| origin.uses + origin.drawn + origin.hits > 0 || origin.healing > 0)
         {
             let used = AbilityTotals {
                 uses: origin.uses,
+                drawn: origin.drawn,
                 hits: origin.hits,
                 damage: origin.damage,
                 overkill: origin.overkill,
@@ -397,8 +413,11 @@ fn name_rules(program: &Program, tally: &Tally, totals: &mut Totals) {
         .collect();
     let items =
         profiles().flat_map(|profile| &profile.items).map(|entry| &rules.feature(entry.item).triggers);
+    let abilities = profiles()
+        .flat_map(|profile| profile.abilities.iter().chain(profile.deck.iter().map(|card| &card.0)));
     let triggers = profiles()
         .map(|profile| &rules.classes[profile.class].triggers)
+        .chain(abilities.map(|ability| &rules.feature(*ability).triggers))
         .chain(items)
         .chain(statuses.iter().map(|status| &status.triggers));
     let tactics = profiles()
@@ -407,15 +426,16 @@ fn name_rules(program: &Program, tally: &Tally, totals: &mut Totals) {
         .chain(statuses.iter().map(|status| &status.tactics));
     let used_tactics = rules.tactics.ids().filter(|id| tally.tactics[id.index()] > 0);
     let used_triggers = rules.triggers.ids().filter(|id| tally.triggers[id.index()] > 0);
-    let tactic = |id: TacticId| {
-        let label = rules.tactics[id].action.map_or("attack", |(_, name)| &rules.words[name].text);
-        (rules.tactics[id].path.clone(), RuleTotals { label: label.into(), uses: tally.tactics[id.index()] })
-    };
     let trigger = |id: TriggerId| {
         let label = format!("{:?}", rules.triggers[id].on);
         (rules.triggers[id].path.clone(), RuleTotals { label, uses: tally.triggers[id.index()] })
     };
-    totals.tactics = tactics.flatten().copied().chain(used_tactics).map(tactic).collect();
+    // A `use` that names a tag is several tactics with one path.
+    for id in BTreeSet::from_iter(tactics.flatten().copied().chain(used_tactics)) {
+        let chosen =
+            RuleTotals { label: rules.tactics[id].label.to_string(), uses: tally.tactics[id.index()] };
+        totals.tactics.entry(rules.tactics[id].path.clone()).or_default().merge(&chosen);
+    }
     let triggers = triggers.flat_map(|triggers| &triggers.list).map(|(_, id)| *id).chain(used_triggers);
     totals.triggers = triggers.map(trigger).collect();
 }

@@ -7,7 +7,7 @@ use super::place::{Holders, Local, Place};
 use super::stats::{Graph, sorted};
 use super::symbols::Question;
 use crate::diagnostic::Problem;
-use crate::program::{FeatureId, FeatureKind, Id, Meanings, Program, Word};
+use crate::program::{FeatureId, FeatureKind, Id, Meanings, Moment, Program, Word};
 use crate::source::Origin;
 use crate::spec::Section;
 use crate::{FileKind, Span};
@@ -60,10 +60,12 @@ impl Compiler<'_> {
             }
             Question::Status => ("status", |word| word.status),
             Question::Item => ("item", |word| word.item),
+            Question::Ability => ("ability", |word| word.ability),
+            Question::Signal => ("signal", |word| word.signal),
             Question::Damage => ("kind of damage", |word| word.damage),
         };
         let words = &self.program.rules.words;
-        let must_exist = matches!(question, Question::Status | Question::Item);
+        let must_exist = matches!(question, Question::Status | Question::Item | Question::Ability);
         let is_known = fits(&words[word]) || self.program.symbols.declared_tags.contains(&word);
         if is_known || self.swamped() || (!must_exist && self.has_many_warnings()) {
             return;
@@ -131,6 +133,8 @@ impl Compiler<'_> {
             stacks: true,
             dealt: true,
             occasion: true,
+            moment: Some(Moment::Signal),
+            signalled: Some((0, true)),
             message: true,
             locals: locals.collect(),
             ..Place::effects("this formula", Holders::Classes([].into()))

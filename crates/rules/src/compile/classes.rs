@@ -21,6 +21,7 @@ impl Compiler<'_> {
             let mut profile = Profile { class: id, level: 1, ..Profile::default() };
             let spec::Class { tags, abilities, items, equipped, statuses, .. } = class;
             self.add_kit(&mut profile, &Kit { tags, abilities, items, equipped, statuses });
+            self.add_deck(&mut profile, &class.deck);
             self.add_components(&mut profile, &[], &class.components);
             self.program.symbols.class_notes.push(ClassNotes {
                 profile,
@@ -50,15 +51,21 @@ impl Compiler<'_> {
         }
         let shared = ClassRules {
             growth: self.growth(&rules.growth, Holders::Anyone),
-            attack: self.attack(&rules.attack, heirs(&|class| class.attack.is_none())),
+            attack: self.attack(&rules.attack, heirs(&|class| class.attack.is_none()), None),
             mitigation: self
                 .mitigation(rules.mitigation.as_ref(), heirs(&|class| class.mitigation.is_none())),
-            triggers: self.triggers("", &rules.triggers, &Place::effects("", Holders::Anyone), None),
+            triggers: self.triggers(
+                "",
+                &rules.triggers,
+                &Place::effects("", Holders::Anyone),
+                None,
+                Triggers::default(),
+            ),
             ..ClassRules::default()
         };
         for ((name, class), id) in rules.classes.iter().zip(self.program.rules.classes.ids()) {
             self.class_stats(id, name, class, bases.clone());
-            self.class_rules(id, name, class, shared.clone());
+            self.class_rules(id, name, class, &rules.attack, shared.clone());
         }
         self.program.rules.last_tactics =
             self.tactics("", &rules.tactics, &Self::tactic_place(Holders::Anyone));
@@ -106,25 +113,30 @@ impl Compiler<'_> {
             (Arc::new(stats.into_iter().collect()), order.into(), links);
     }
 
-    fn class_rules(&mut self, id: ClassId, name: &spec::Name, class: &spec::Class, mut rules: ClassRules) {
+    fn class_rules(
+        &mut self,
+        id: ClassId,
+        name: &spec::Name,
+        class: &spec::Class,
+        attack: &spec::Effects,
+        mut rules: ClassRules,
+    ) {
         let path = format!("classes.{}.", path_part(name));
         for (stat, amount) in self.growth(&class.growth, id.into()) {
             rules.growth.retain(|(inherited, _)| *inherited != stat);
             rules.growth.push((stat, amount));
         }
-        if let Some(attack) = &class.attack {
-            rules.attack = self.attack(attack, id.into());
+        if class.attack.is_some() || class.basic_attack.targets.is_some() {
+            rules.attack = self.attack(class.attack.as_ref().unwrap_or(attack), id.into(), Some(id));
         }
         rules.mitigation = self.mitigation(class.mitigation.as_ref(), id.into()).or(rules.mitigation);
-        for (on, trigger) in self.triggers(&path, &class.triggers, &Place::effects("", id.into()), None).list
-        {
-            rules.triggers.list.push((on, trigger));
-            rules.triggers.moments.add(on);
-        }
+        rules.triggers =
+            self.triggers(&path, &class.triggers, &Place::effects("", id.into()), None, rules.triggers);
         rules.messages = self.messages(&class.messages, &id.into(), None);
         self.program.symbols.class_notes[id].profile.tactics =
             self.tactics(&path, &class.tactics, &Self::tactic_place(id.into()));
-        self.program.rules.classes[id] = ClassRules { name: self.program.rules.classes[id].name, ..rules };
+        let ClassRules { name, turn, basic_attack, .. } = std::mem::take(&mut self.program.rules.classes[id]);
+        self.program.rules.classes[id] = ClassRules { name, turn, basic_attack, ..rules };
     }
 
     fn growth(&mut self, growth: &Map<spec::Formula>, owner: Holders) -> Vec<(StatId, Formula)> {
@@ -136,11 +148,15 @@ impl Compiler<'_> {
         })
     }
 
-    fn attack(&mut self, effects: &spec::Effects, owner: Holders) -> Body {
-        self.body(
-            Place { performing: Some(None), kind: Some(None), ..Place::effects("the basic attack", owner) },
-            effects,
-        )
+    /// The effects of a class's basic attack, or of the ruleset's.
+    fn attack(&mut self, effects: &spec::Effects, owner: Holders, class: Option<ClassId>) -> Body {
+        let Program { rules, symbols, .. } = &*self.program;
+        let targets = class
+            .map_or(&symbols.attack_targets.0, |class| &rules.classes[class].basic_attack.targets)
+            .clone();
+        let place =
+            Place { performing: Some(None), kind: Some(None), ..Place::effects("the basic attack", owner) };
+        self.body_for(place, effects, Some(&targets))
     }
 
     fn mitigation(&mut self, formula: Option<&spec::Formula>, owner: Holders) -> Option<Formula> {

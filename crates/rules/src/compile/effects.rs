@@ -1,193 +1,18 @@
-//! Compiles lists of effects to instructions, and the triggers that hold them.
+//! Compiles each kind of effect.
 
 use skirmish_formula::Node;
 
 use super::Compiler;
-use super::place::Place;
-use super::selectors::BASIC_ATTACK;
+use super::lists::party;
 use super::symbols::Question;
+use super::tactics::BASIC_ATTACK;
 use crate::Span;
 use crate::program::*;
 use crate::spec::{self, Effect as Written, Map, Spanned};
 use crate::tree::{self, Value};
 
-const MAX_NESTING: usize = 64;
-
 impl Compiler<'_> {
-    pub(super) fn body(&mut self, place: Place, effects: &[Spanned<Written>]) -> Body {
-        self.body_over(place, effects, None)
-    }
-
-    /// A list of effects. With an `area`, those from the first that uses the target on run once for each target.
-    pub(super) fn body_over(
-        &mut self,
-        place: Place,
-        effects: &[Spanned<Written>],
-        mut area: Option<Selector>,
-    ) -> Body {
-        let start = self.here();
-        let locals = self.at(place, |compiler| {
-            let mut looped = None;
-            for effect in effects {
-                // Room for the head of the loop, in case this effect turns out to start it.
-                let room = compiler.here();
-                if area.is_some() {
-                    compiler.program.code.extend([Op::Jump(room + 2), Op::Jump(room + 2)]);
-                }
-                compiler.reads.target = false;
-                compiler.effect(effect);
-                if let Some(selector) = area.take_if(|_| compiler.reads.target) {
-                    looped = Some((room, Box::new(selector)));
-                }
-            }
-            // The loop's own locals come after all others.
-            let slot = compiler.place.slots_needed.max(compiler.place.next_slot);
-            let Some((room, selector)) = looped else { return slot };
-            compiler.program.code[room as usize] = Op::Select { slot, selector };
-            compiler.program.code[room as usize + 1] = Op::NextTarget { slot, exit: 0 };
-            compiler.close_loop(room + 1);
-            slot + 3
-        });
-        self.emit(Op::Return(effects.first().map_or(Span::START, |first| first.span)));
-        mark_last_effects(&mut self.program.code, start);
-        Body { start, locals }
-    }
-
-    /// The triggers at `path`, which belong to `feature` if they are an item's or a status's.
-    pub(super) fn triggers(
-        &mut self,
-        path: &str,
-        triggers: &[Spanned<spec::Trigger>],
-        place: &Place,
-        feature: Option<FeatureId>,
-    ) -> Triggers {
-        use Moment::*;
-        let mut compiled = Triggers::default();
-        for (index, trigger) in triggers.iter().enumerate() {
-            let on = trigger.on;
-            let place = Place {
-                what: "this trigger",
-                intercepts: matches!(on, Hitting | BeingHit),
-                dealt: matches!(on, Dealt | Damaged | Defeated | Killed),
-                amount: matches!(on, Hitting | BeingHit | Dealt | Damaged | Defeated | Killed | Healed),
-                occasion: matches!(
-                    on,
-                    Hitting
-                        | BeingHit
-                        | Dealt
-                        | Damaged
-                        | Defeated
-                        | Killed
-                        | Healed
-                        | AfterCast
-                        | Applied
-                        | Expired
-                ),
-                ..place.clone()
-            };
-            let when = self.at(place.clone(), |compiler| compiler.optional("when", trigger.when.as_ref()));
-            let body = self.body(place, &trigger.effects);
-            let trigger = Trigger {
-                path: format!("{path}triggers.{index}"),
-                on,
-                when,
-                limit: trigger.limit,
-                body,
-                feature,
-            };
-            compiled.list.push((on, self.program.rules.triggers.push(trigger)));
-            compiled.moments.add(on);
-            self.program.uses.moments.add(on);
-        }
-        compiled
-    }
-
-    fn here(&self) -> Address {
-        self.program.code.len() as Address
-    }
-
-    fn emit(&mut self, op: Op) -> Address {
-        self.program.code.push(op);
-        self.here() - 1
-    }
-
-    /// Makes the jump at `from` land on the next instruction.
-    fn land(&mut self, from: Address) {
-        let here = self.here();
-        if let Op::Jump(to)
-        | Op::Branch { otherwise: to, .. }
-        | Op::Count { exit: to, .. }
-        | Op::NextTarget { exit: to, .. } = &mut self.program.code[from as usize]
-        {
-            *to = here;
-        }
-    }
-
-    fn close_loop(&mut self, head: Address) {
-        self.emit(Op::Jump(head));
-        self.land(head);
-    }
-
-    /// A nested list, whose `Let` names end with it.
-    fn block(&mut self, effects: &[Spanned<Written>]) {
-        if let Some(first) = effects.first().filter(|_| self.place.nesting == MAX_NESTING) {
-            let help = "move the inner effects into an ability, and `Perform` it";
-            return self.error(first.span, "effects are nested past the limit of 64 levels", help);
-        }
-        let outer = (self.place.locals.len(), self.place.next_slot);
-        self.place.nesting += 1;
-        effects.iter().for_each(|effect| self.effect(effect));
-        self.place.nesting -= 1;
-        self.place.locals.truncate(outer.0);
-        self.place.next_slot = outer.1;
-    }
-
-    fn for_each(&mut self, of: &spec::Selector, inside: impl FnOnce(&mut Self)) {
-        let selector = Box::new(self.selector(of, Selector::default()));
-        let slot = self.place.reserve(3);
-        self.emit(Op::Select { slot, selector });
-        let head = self.emit(Op::NextTarget { slot, exit: 0 });
-        // Inside, `target` is the loop's own.
-        let used_target = self.reads.target;
-        inside(self);
-        self.reads.target = used_target;
-        self.place.next_slot = slot;
-        self.close_loop(head);
-    }
-
-    /// Emits an effect for each character that `to` selects.
-    fn emit_for(
-        &mut self,
-        to: Option<&Spanned<spec::Selector>>,
-        quiet: Option<bool>,
-        effect: impl FnOnce(&mut Self) -> Option<Effect>,
-    ) {
-        let emit = |compiler: &mut Self, to| {
-            if let Some(effect) = effect(compiler) {
-                compiler.emit(Op::Do { effect, to, quiet: quiet.unwrap_or(false), last: false });
-            }
-        };
-        match party(to) {
-            Ok(party) => {
-                self.reads.target |= party == Party::Target;
-                emit(self, party);
-            }
-            Err(selector) => self.for_each(selector, |compiler| emit(compiler, Party::Target)),
-        }
-    }
-
-    /// Emits an effect that is done to nobody in particular.
-    fn emit_own(&mut self, quiet: Option<bool>, effect: Option<Effect>) {
-        let op = effect.map(|effect| Op::Do {
-            effect,
-            to: Party::Owner,
-            quiet: quiet.unwrap_or(false),
-            last: false,
-        });
-        self.program.code.extend(op);
-    }
-
-    fn effect(&mut self, effect: &Spanned<Written>) {
+    pub(super) fn effect(&mut self, effect: &Spanned<Written>) {
         match &effect.value {
             // A loop that did nothing would escape the limit on effects.
             Written::Repeat { effects, .. } | Written::ForEach { effects, .. } if effects.is_empty() => {
@@ -276,6 +101,7 @@ impl Compiler<'_> {
             Written::Perform { ability, by, with, to, quiet } => {
                 let by = by.unwrap_or(Party::Owner);
                 self.reads.target |= by == Party::Target;
+                self.check_party(by, effect.span);
                 if by == Party::Target && party(to.as_ref()).is_err() {
                     let help = "with `by: Target`, write `to: Owner`, `Source` or `Target`, and let the ability's effects choose others";
                     self.error(
@@ -297,22 +123,94 @@ impl Compiler<'_> {
                     .map(|profile| Effect::Summon { profile });
                 self.emit_own(*quiet, effect);
             }
-            Written::SetAmount { value } => {
-                if !self.place.intercepts {
-                    self.error(
-                        effect.span,
-                        "there is no hit here for `SetAmount` to change",
-                        "use it in a trigger on `Hitting` or `BeingHit`",
-                    );
+            Written::Recharge { ability, uses, to, quiet } => {
+                self.emit_for(to.as_ref(), *quiet, |compiler| {
+                    Some(Effect::Recharge {
+                        ability: ability
+                            .as_ref()
+                            .map(|name| compiler.asked_word(name, Question::Ability, name.span)),
+                        uses: uses.as_ref().map(|uses| compiler.counted("uses", uses)),
+                    })
+                })
+            }
+            Written::EndTurn {} => self.emit_own(None, Some(Effect::EndTurn)),
+            Written::Switch { to, quiet } => {
+                let finds_reserves = |state: Option<State>| state == Some(State::Reserve);
+                if party(to.as_ref()).is_err_and(
+                    |to| !matches!(to.value, spec::Selector::Select { state, .. } if finds_reserves(state)),
+                ) {
+                    let help = "write `to: Select(side: Allies, state: Reserve, pick: First)`";
+                    self.error(effect.span, "this never finds a reserve to switch with", help);
                 }
+                self.emit_for(to.as_ref(), *quiet, |_| Some(Effect::Switch));
+            }
+            Written::Shift { by, to, quiet } => {
+                self.program.uses.formation = true;
+                self.emit_for(to.as_ref(), *quiet, |compiler| {
+                    Some(Effect::Shift { by: compiler.signed("by", by) })
+                });
+            }
+            Written::Draw { count, to, quiet } => self.emit_for_owner(to.as_ref(), *quiet, |compiler| {
+                Some(compiler.draw(count.as_ref(), effect.span))
+            }),
+            Written::Discard { count, card, from, into, to, quiet } => {
+                self.emit_for_owner(to.as_ref(), *quiet, |compiler| {
+                    Some(compiler.discard(count.as_ref(), card.as_ref(), [*from, *into], effect.span))
+                })
+            }
+            Written::AddCard { card, pile, count, to, quiet } => {
+                self.emit_for_owner(to.as_ref(), *quiet, |compiler| {
+                    compiler.add_card(card, *pile, count.as_ref())
+                })
+            }
+            Written::Signal { name, amount, to } => self.signal(name, amount.as_ref(), to.as_ref()),
+            Written::SetAmount { value } => {
+                use Moment::{BeingHealed, BeingHit, Hitting, Signal};
+                let moments = [Hitting, BeingHit, BeingHealed, Signal];
+                self.check_moment(effect.span, "there is no hit here for `SetAmount` to change", &moments);
                 let value = self.stored("amount", value);
                 self.emit_own(None, Some(Effect::SetAmount(value)));
+            }
+            Written::Cancel { quiet } => {
+                use Moment::{Acting, BeingHealed, BeingHit, Hitting, Moving, Targeted};
+                let moments = [Acting, Targeted, Hitting, BeingHit, BeingHealed, Moving];
+                self.check_moment(effect.span, "there is nothing here for `Cancel` to stop", &moments);
+                self.emit_own(*quiet, Some(Effect::Cancel));
+            }
+            Written::Redirect { to, quiet } => {
+                use Moment::{Acting, BeingHealed, BeingHit, Hitting, Targeted};
+                let moments = [Acting, Targeted, Hitting, BeingHit, BeingHealed];
+                self.check_moment(
+                    effect.span,
+                    "there is nothing here for `Redirect` to send elsewhere",
+                    &moments,
+                );
+                self.emit_for_owner(to.as_ref(), *quiet, |_| Some(Effect::Redirect));
             }
             Written::Say { text } => {
                 let effect = self.message(self.place.clone(), text).map(Effect::Say);
                 self.emit_own(None, effect);
             }
         }
+    }
+
+    fn signal(
+        &mut self,
+        name: &spec::Name,
+        amount: Option<&spec::Formula>,
+        to: Option<&Spanned<spec::Selector>>,
+    ) {
+        self.check_name(name);
+        let (name, slot) = (self.word(name), self.place.signalled.map_or(0, |(slot, _)| slot));
+        self.program.rules.words[name].signal = true;
+        self.emit_for(to, None, |compiler| {
+            Some(Effect::Signal {
+                name,
+                amount: amount.map(|amount| compiler.stored("amount", amount)),
+                slot,
+            })
+        });
+        self.place.signalled = Some((slot, true));
     }
 
     fn damage(
@@ -389,29 +287,5 @@ impl Compiler<'_> {
         let empty = tree::Node::new(name.span, Value::Record(None, Vec::new()));
         let fields = with.map_or(empty, |raw| self.program.symbols.raw[raw.0].clone());
         self.payload("effect", name, &fields, |registry| &registry.effects).map(Effect::Custom)
-    }
-}
-
-/// The one party that `to` names, or else the selector that it is.
-fn party(to: Option<&Spanned<spec::Selector>>) -> Result<Party, &spec::Selector> {
-    match to.map(|to| &to.value) {
-        None | Some(spec::Selector::Target) => Ok(Party::Target),
-        Some(spec::Selector::Owner) => Ok(Party::Owner),
-        Some(spec::Selector::Source) => Ok(Party::Source),
-        Some(selector) => Err(selector),
-    }
-}
-
-/// Marks the effects after which the list ends, so that the engine need not come back to it.
-fn mark_last_effects(code: &mut [Op], start: Address) {
-    for address in start as usize..code.len() - 1 {
-        let mut next = address + 1;
-        while let Op::Jump(to) = code[next] {
-            next = to as usize;
-        }
-        let ends = matches!(code[next], Op::Return(_));
-        if let Op::Do { last, .. } = &mut code[address] {
-            *last = ends;
-        }
     }
 }

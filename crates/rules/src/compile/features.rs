@@ -5,6 +5,7 @@ use skirmish_formula::Fixed;
 use super::Compiler;
 use super::place::{Holders, Local, Place};
 use super::symbols::FeatureNotes;
+use super::terms::Written;
 use crate::path_part;
 use crate::program::*;
 use crate::spec::{self, Effects, Map, Name, Spanned};
@@ -14,9 +15,7 @@ const MAX_STACKS: u32 = 1_000_000_000;
 /// What abilities and items have in common: how they are used.
 struct Usage<'a> {
     slot: Option<&'a Name>,
-    requires: Option<&'a spec::Formula>,
-    cost: &'a Map<spec::Formula>,
-    targets: Option<&'a Spanned<spec::Selector>>,
+    terms: Written<'a>,
     effects: &'a Effects,
 }
 
@@ -24,21 +23,20 @@ impl Compiler<'_> {
     pub(super) fn declare_features(&mut self, rules: &spec::Ruleset) {
         for (name, ability) in rules.abilities.iter() {
             let kind = ability.kind.as_ref().map(|kind| self.damage_word(kind));
-            self.declare_feature(
+            let id = self.declare_feature(
                 FeatureKind::Ability,
                 name,
                 &ability.tags,
                 &ability.params,
-                FeatureNotes { has_effects: true, kind, ..Default::default() },
+                FeatureNotes { kind, ..Default::default() },
             );
+            self.program.rules.features[id].is_action =
+                !ability.effects.is_empty() || ability.triggers.is_empty();
         }
         for (name, item) in rules.items.iter() {
-            let notes = FeatureNotes {
-                value: item.value.clone(),
-                has_effects: !item.effects.is_empty(),
-                ..Default::default()
-            };
+            let notes = FeatureNotes { value: item.value.clone(), ..Default::default() };
             let id = self.declare_feature(FeatureKind::Item, name, &item.tags, &item.params, notes);
+            self.program.rules.features[id].is_action = !item.effects.is_empty();
             // Known early, since classes start with items equipped.
             self.program.rules.features[id].slot = item.slot.as_ref().map(|slot| self.word(slot));
         }
@@ -169,12 +167,13 @@ impl Compiler<'_> {
     }
 
     pub(super) fn check_usable(&mut self, feature: FeatureId, name: &Name) {
-        if !self.program.symbols.feature_notes[feature].has_effects {
-            self.error(
-                name.span,
-                format!("`{}` cannot be used", name.value),
-                "give the item `effects`, or `Equip` it",
-            );
+        let Feature { is_action, kind, .. } = self.program.rules.features[feature];
+        if !is_action {
+            let help = match kind {
+                FeatureKind::Item => "give the item `effects`, or `Equip` it",
+                _ => "give it `effects`; its triggers fire by themselves",
+            };
+            self.error(name.span, format!("`{}` cannot be used", name.value), help);
         }
     }
 
@@ -190,35 +189,14 @@ impl Compiler<'_> {
 
     pub(super) fn features(&mut self, rules: &spec::Ruleset) {
         let mut ids = self.program.rules.features.ids();
-        for ((_, ability), id) in rules.abilities.iter().zip(&mut ids) {
-            let spec::Ability { slot, requires, cost, targets, effects, .. } = ability;
-            let usage = Usage {
-                slot: slot.as_ref(),
-                requires: requires.as_ref(),
-                cost,
-                targets: targets.as_ref(),
-                effects,
-            };
-            self.usage(id, Holders::Ability(id), &usage, &ability.messages);
-            let place =
-                self.feature_place(id, Place::about("a cooldown", Holders::Ability(id)).with_chance());
-            let cooldown = ability
-                .cooldown
-                .as_ref()
-                .map(|turns| self.at(place, |compiler| compiler.counted("cooldown", turns)));
-            self.program.uses.cooldowns |= cooldown.is_some();
-            self.program.rules.features[id].cooldown = cooldown;
+        for ((name, ability), id) in rules.abilities.iter().zip(&mut ids) {
+            self.ability(id, name, ability);
         }
         for ((name, item), id) in rules.items.iter().zip(&mut ids) {
             let spec::Item { slot, requires, cost, targets, effects, .. } = item;
-            let usage = Usage {
-                slot: slot.as_ref(),
-                requires: requires.as_ref(),
-                cost,
-                targets: targets.as_ref(),
-                effects,
-            };
-            self.usage(id, Holders::Anyone, &usage, &item.messages);
+            let terms = Written { requires: requires.as_ref(), cost: Some(cost), targets: targets.as_ref() };
+            let usage = Usage { slot: slot.as_ref(), terms, effects };
+            self.usage(id, Holders::Anyone, usage, &item.messages);
             self.passives(id, &format!("items.{}.", path_part(name)), &item.modifiers, &item.triggers);
             self.program.rules.features[id].consumed = item.consumed.unwrap_or(true);
         }
@@ -235,54 +213,78 @@ impl Compiler<'_> {
             let messages = self.messages(&status.messages, &Holders::Anyone, Some(&params));
             let feature = &mut self.program.rules.features[id];
             (feature.tactics, feature.messages, feature.skips_turn) = (tactics, messages, status.skips_turn);
+            feature.per_source = status.per_source;
+            status.ends_with.iter().for_each(|other| self.ends_with(id, other));
         }
     }
 
-    fn feature_place(&self, id: FeatureId, place: Place) -> Place {
+    fn ability(&mut self, id: FeatureId, name: &Name, ability: &spec::Ability) {
+        let spec::Ability { slot, requires, cost, targets, effects, cooldown, uses, .. } = ability;
+        let terms = Written { requires: requires.as_ref(), cost: Some(cost), targets: targets.as_ref() };
+        self.usage(
+            id,
+            Holders::Ability(id),
+            Usage { slot: slot.as_ref(), terms, effects },
+            &ability.messages,
+        );
+        self.passives(id, &format!("abilities.{}.", path_part(name)), &[], &ability.triggers);
+        let price = cost.iter().map(|(_, amount)| amount).chain(cooldown).chain(uses).next();
+        if let Some(price) = price.filter(|_| !self.program.rules.features[id].is_action) {
+            let message =
+                format!("`{}` has no `effects`, so it is never cast, and this does nothing", name.value);
+            self.error(price.span, message, "give its trigger a `cost` or a `limit`");
+        }
+        let place = self.feature_place(id, Place::about("a cooldown", Holders::Ability(id)).with_chance());
+        let cooldown =
+            cooldown.as_ref().map(|turns| self.at(place, |compiler| compiler.counted("cooldown", turns)));
+        let place = self.feature_place(id, Place { what: "`uses`", ..Place::stat(Holders::Ability(id)) });
+        let uses = uses.as_ref().map(|uses| self.at(place, |compiler| compiler.counted("uses", uses)));
+        self.program.uses.cooldowns |= cooldown.is_some();
+        let feature = &mut self.program.rules.features[id];
+        (feature.cooldown, feature.uses, feature.exhausts) = (cooldown, uses, ability.exhausts);
+    }
+
+    fn ends_with(&mut self, id: FeatureId, other: &Name) {
+        match self.feature_named(FeatureKind::Status, other) {
+            Some(same) if same == id => {
+                self.error(other.span, "a status cannot end with itself", "name a status that its source has")
+            }
+            Some(other) => {
+                let Program { rules, uses, .. } = &mut *self.program;
+                (rules.features[id].ends_with, rules.features[other].sustains, uses.ends_with) =
+                    (Some(other), true, true);
+            }
+            None => {}
+        }
+    }
+
+    pub(super) fn feature_place(&self, id: FeatureId, place: Place) -> Place {
         let feature = &self.program.rules.features[id];
         let kind =
             (feature.kind == FeatureKind::Ability).then_some(self.program.symbols.feature_notes[id].kind);
         Place { kind, ..place }.with_params(&feature.params)
     }
 
-    fn usage(&mut self, id: FeatureId, owner: Holders, usage: &Usage<'_>, messages: &Map<Name>) {
-        // These are read to see what is possible, which must not use up any chance.
-        let place = self.feature_place(id, Place::about("a cost, a requirement or `targets`", owner.clone()));
-        let (requires, cost, targets) = self.at(place, |compiler| {
-            let cost = usage.cost.iter().filter_map(|(pool, amount)| {
-                Some((compiler.pool_named(pool)?, compiler.stored("cost", amount)))
-            });
-            let cost = cost.collect();
-            let targets = usage
-                .targets
-                .map_or_else(Selector::default, |targets| compiler.selector(targets, Selector::default()));
-            (compiler.optional("requires", usage.requires), cost, targets)
-        });
-        if let Some(written) = usage.targets.filter(|_| matches!(targets.side, Side::Target | Side::Source)) {
-            self.error(
-                written.span,
-                "there is no such party before a target is chosen",
-                "write `Enemy`, `Ally`, `Owner`, `Enemies`, `Allies` or `Select(…)`",
-            );
-        }
+    fn usage(&mut self, id: FeatureId, owner: Holders, usage: Usage<'_>, messages: &Map<Name>) {
+        let terms = self.terms(
+            self.feature_place(id, Self::terms_place(owner.clone())),
+            usage.terms,
+            Terms::default(),
+        );
         let is_ability = matches!(owner, Holders::Ability(_));
         let place = Place {
             performing: is_ability.then_some(Some(id)),
             ..Place::effects("these effects", owner.clone())
         };
-        let body = self.body_over(
-            self.feature_place(id, place),
-            usage.effects,
-            targets.is_area().then(|| targets.clone()),
-        );
+        let body = self.body_for(self.feature_place(id, place), usage.effects, Some(&terms.targets));
         let params = self.program.rules.features[id].params.clone();
         let messages = self.messages(messages, &Holders::Anyone, Some(&params));
         let slot = usage.slot.map(|slot| self.word(slot));
         let feature = &mut self.program.rules.features[id];
-        *feature = Feature { slot, requires, cost, targets, body, messages, ..std::mem::take(feature) };
+        *feature = Feature { slot, terms, body, messages, ..std::mem::take(feature) };
     }
 
-    /// What an item or a status does while it is in effect.
+    /// What a feature does while it is in effect.
     fn passives(
         &mut self,
         id: FeatureId,
@@ -301,12 +303,13 @@ impl Compiler<'_> {
         let modifiers = self.at(place, |compiler| {
             modifiers.iter().flat_map(|modifier| compiler.modifier(modifier)).collect()
         });
-        let place =
-            self.feature_place(id, Place { stacks: is_status, ..Place::effects("", Holders::Anyone) });
-        let triggers = self.triggers(path, triggers, &place, Some(id));
-        let Program { uses, rules, .. } = &mut *self.program;
-        let moments = if is_status { &mut uses.status_moments } else { &mut uses.item_moments };
-        triggers.list.iter().for_each(|(on, _)| moments.add(*on));
+        let owner = match self.program.rules.features[id].kind {
+            FeatureKind::Ability => Holders::Ability(id),
+            _ => Holders::Anyone,
+        };
+        let place = self.feature_place(id, Place { stacks: is_status, ..Place::effects("", owner) });
+        let triggers = self.triggers(path, triggers, &place, Some(id), Triggers::default());
+        let rules = &mut self.program.rules;
         (rules.features[id].modifiers, rules.features[id].triggers) = (modifiers, triggers);
     }
 

@@ -146,6 +146,16 @@ impl Compiler<'_> {
         compiled
     }
 
+    /// A formula for a whole number that may be negative. If it is known now, it is checked now.
+    pub(super) fn signed(&mut self, label: &str, formula: &spec::Formula) -> Formula {
+        let compiled = self.formula(label, formula);
+        if let Some(value) = compiled.code.constant().filter(|value| formula::number::whole(*value).is_none())
+        {
+            self.error(formula.span, format!("`{label}` cannot be {value}"), "give a whole number");
+        }
+        compiled
+    }
+
     pub(super) fn fixed(&mut self, value: f64, span: Span) -> Fixed {
         Fixed::new(value).unwrap_or_else(|error| {
             self.error(span, error.to_string(), error.help());

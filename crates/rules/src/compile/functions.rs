@@ -3,20 +3,25 @@
 use skirmish_formula::{Ast, AstKind, Error, Name, Node, lower};
 
 use super::Compiler;
+use super::cards::PILES;
 use super::lookup::Kind;
 use super::names::Resolved;
 use super::symbols::Question;
-use crate::program::{Attribute, Group, Side, State, Subject, TeamId, Variable, Word};
+use crate::program::{Attribute, Group, Moment, Pile, Side, State, TeamId, Variable, Who, Word};
 
-pub(super) const FUNCTIONS: &[&str] =
-    &["count", "sum", "has", "stacks", "carries", "is", "allied", "kind", "using", "won", "lookup"];
+pub(super) const FUNCTIONS: &[&str] = &[
+    "count", "sum", "has", "stacks", "turns", "carries", "uses", "cards", "is", "allied", "kind", "using",
+    "signal", "won", "lookup",
+];
 
-const GROUPS: [(&str, Side, State); 5] = [
+const GROUPS: [(&str, Side, State); 7] = [
     ("enemies", Side::Enemies, State::Living),
     ("allies", Side::Allies, State::Living),
     ("everyone", Side::Everyone, State::Living),
     ("defeated_enemies", Side::Enemies, State::Defeated),
     ("defeated_allies", Side::Allies, State::Defeated),
+    ("reserve_enemies", Side::Enemies, State::Reserve),
+    ("reserve_allies", Side::Allies, State::Reserve),
 ];
 
 impl Compiler<'_> {
@@ -51,6 +56,23 @@ impl Compiler<'_> {
             ("carries", [who, word]) => {
                 Variable::Of(self.who(who)?, Attribute::Carries(self.quoted(word, Question::Item)?))
             }
+            ("turns", [who, word]) => {
+                Variable::Of(self.who(who)?, Attribute::Turns(self.quoted(word, Question::Status)?))
+            }
+            ("uses", _) if self.place.defining => {
+                return Err(self.absent(name, "the uses that are left are worked out from stats"));
+            }
+            ("uses", [who, word]) => {
+                Variable::Of(self.who(who)?, Attribute::Uses(self.quoted(word, Question::Ability)?))
+            }
+            ("cards", [who, pile, card @ ..]) if card.len() <= 1 => {
+                let card = card.first().map(|card| self.quoted(card, Question::Ability)).transpose()?;
+                Variable::Of(self.who(who)?, Attribute::Cards(self.pile(pile)?, card))
+            }
+            ("signal", [_]) if self.place.moment != Some(Moment::Signal) => {
+                return Err(self.absent(name, "it tells which one a trigger on `Signal` has heard"));
+            }
+            ("signal", [word]) => Variable::Kind(self.quoted(word, Question::Signal)?),
             ("is", [a, b]) => Variable::Same(self.who(a)?, self.who(b)?),
             ("allied", [a, b]) => Variable::Allied(self.who(a)?, self.who(b)?),
             ("kind" | "using", [_]) if !self.place.occasion => {
@@ -69,7 +91,8 @@ impl Compiler<'_> {
                 let usage = match function {
                     "count" => "enemies, target.health < 10",
                     "sum" => "allies, target.health",
-                    "has" | "stacks" | "carries" => "target, 'name or tag'",
+                    "has" | "stacks" | "turns" | "carries" | "uses" => "target, 'name or tag'",
+                    "cards" => "owner, 'hand'",
                     "is" | "allied" => "target, owner",
                     _ => "'name'",
                 };
@@ -83,7 +106,7 @@ impl Compiler<'_> {
         self.changing(name, variable)
     }
 
-    pub(super) fn who(&mut self, ast: &Ast) -> Result<Subject, Error> {
+    pub(super) fn who(&mut self, ast: &Ast) -> Result<Who, Error> {
         self.subject(&word_of(ast)?)
     }
 
@@ -96,6 +119,14 @@ impl Compiler<'_> {
             return Err(Error::new(&ast.span, "expected a name in quotes", "write it as in `'fire'`"));
         };
         Ok(self.asked_word(text, question, self.program.draft.sources.within(self.reads.span, &ast.span)))
+    }
+
+    fn pile(&self, ast: &Ast) -> Result<Pile, Error> {
+        let name = word_of(ast)?;
+        PILES.into_iter().find(|pile| pile.name() == name.text).ok_or_else(|| {
+            let help = self.suggest(&name.text, PILES.map(Pile::name));
+            Error::new(&name.span, format!("unknown pile `{}`", name.text), help)
+        })
     }
 
     fn team(&self, name: &Name) -> Result<TeamId, Error> {

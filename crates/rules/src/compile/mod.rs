@@ -4,11 +4,13 @@
 //! as much as it can. All names are declared before anything that could refer to them is compiled.
 
 mod audit;
+mod cards;
 mod classes;
 mod effects;
 mod features;
 mod formulas;
 mod functions;
+mod lists;
 mod lookup;
 mod messages;
 mod names;
@@ -20,6 +22,9 @@ mod size;
 mod stats;
 mod symbols;
 mod tables;
+mod tactics;
+mod terms;
+mod triggers;
 
 pub(crate) use symbols::Symbols;
 
@@ -70,6 +75,7 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         compiler.declare_features(rules);
         compiler.declare_classes(rules);
         compiler.pools(rules);
+        compiler.basic_attacks(rules);
         compiler.features(rules);
         compiler.classes(rules);
         compiler.progress_and_order(rules);

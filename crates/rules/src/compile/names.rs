@@ -9,11 +9,12 @@ use crate::program::*;
 
 pub(super) type Resolved = Result<Node<Variable>, Error>;
 
-const ATTRIBUTES: [(&str, Attribute); 4] = [
+const ATTRIBUTES: [(&str, Attribute); 5] = [
     ("level", Attribute::Level),
     ("xp", Attribute::Xp),
     ("xp_needed", Attribute::XpNeeded),
     ("alive", Attribute::Alive),
+    ("rank", Attribute::Rank),
 ];
 const OTHER_BUILT_INS: [&str; 9] =
     ["amount", "stacks", "dealt", "area", "round", "rounds", "actions", "draw", "timeout"];
@@ -67,7 +68,9 @@ impl Scope for Compiler<'_> {
     fn unknown(&self, name: &Name) -> Error {
         let text = name.text.as_str();
         let symbols = &self.program.symbols;
-        let help = if matches!(text, "owner" | "target" | "source") || symbols.characters.contains_key(text) {
+        let help = if matches!(text, "owner" | "target" | "source" | "subject")
+            || symbols.characters.contains_key(text)
+        {
             let quote = if text.chars().all(unicode_ident::is_xid_continue) { "" } else { "'" };
             format!("that is a character; read one of its numbers, as in `{quote}{text}{quote}.health`")
         } else if text == "kind" && !symbols.local_names.contains(text) {
@@ -167,10 +170,10 @@ impl Compiler<'_> {
     }
 
     /// The owner, on behalf of a name that needs one.
-    pub(super) fn owner(&mut self, name: &Name) -> Result<Subject, Error> {
+    pub(super) fn owner(&mut self, name: &Name) -> Result<Who, Error> {
         self.reads.owner = true;
         if self.place.owner.is_some() {
-            return Ok(Subject::Party(Party::Owner));
+            return Ok(Who::Party(Party::Owner));
         }
         let help = match self.program.script.cast.first() {
             Some(member) if self.place.scenario => {
@@ -185,19 +188,23 @@ impl Compiler<'_> {
         ))
     }
 
-    pub(super) fn subject(&mut self, name: &Name) -> Result<Subject, Error> {
+    pub(super) fn subject(&mut self, name: &Name) -> Result<Who, Error> {
         if let Some(&character) =
             self.program.symbols.characters.get(name.text.as_str()).filter(|_| self.place.scenario)
         {
-            return Ok(Subject::Named(character));
+            return Ok(Who::Named(character));
         }
         match name.text.as_str() {
             "owner" => self.owner(name),
             "target" if self.place.target => {
                 self.reads.target = true;
-                Ok(Subject::Party(Party::Target))
+                Ok(Who::Party(Party::Target))
             }
-            "source" if self.place.source => Ok(Subject::Party(Party::Source)),
+            "source" if self.place.source => Ok(Who::Party(Party::Source)),
+            "subject" if self.place.moment.is_some() => Ok(Who::Party(Party::Subject)),
+            "subject" => {
+                Err(self.absent(name, "only a trigger has one: the character whose moment it answers"))
+            }
             "target" | "source" if self.place.owner.is_none() && self.place.scenario => {
                 Err(self.absent(name, "name a character, as in `'Orc 1'.health`"))
             }
@@ -230,7 +237,15 @@ impl Compiler<'_> {
         let stat = symbols.stats.get(name).map(|stat| Attribute::Stat(stat.id));
         let own = stat.or_else(|| symbols.pools.get(name).copied().map(Attribute::Pool));
         let built_in = ATTRIBUTES.iter().find(|(known, _)| *known == name).map(|(_, attribute)| *attribute);
-        if self.place.built_ins_first { built_in.or(own) } else { own.or(built_in) }
+        // `rank` is a likely name for a param, and reading that where it does not hold must stay an error.
+        let is_hidden = |attribute: &Attribute| {
+            matches!(attribute, Attribute::Rank) && symbols.local_names.contains(name)
+        };
+        if self.place.built_ins_first {
+            built_in.or(own)
+        } else {
+            own.or(built_in.filter(|found| !is_hidden(found)))
+        }
     }
 
     /// Whether a bare name is one of the ruleset's numbers, which hides any other meaning.
@@ -255,8 +270,8 @@ impl Compiler<'_> {
         self.read(owner, attribute, name)
     }
 
-    fn read(&mut self, subject: Subject, attribute: Attribute, name: &Name) -> Resolved {
-        let own = subject == Subject::Party(Party::Owner);
+    fn read(&mut self, subject: Who, attribute: Attribute, name: &Name) -> Resolved {
+        let own = subject == Who::Party(Party::Owner);
         let variable = Variable::Of(subject, attribute);
         match attribute {
             Attribute::Stat(stat) => {
@@ -264,13 +279,13 @@ impl Compiler<'_> {
                 self.reads.stats.push((stat, if own { Whose::Own } else { Whose::Others }));
                 self.reads.volatile |= !own;
                 Ok(match subject {
-                    Subject::Party(party) => Node::Slot(party.bank(), Reading::Stat(stat).slot()),
-                    Subject::Named(_) => Node::Read(Box::new(variable)),
+                    Who::Party(party) => Node::Slot(party.bank(), Reading::Stat(stat).slot()),
+                    Who::Named(_) => Node::Read(Box::new(variable)),
                 })
             }
             Attribute::Pool(pool) => self.changing(name, variable).map(|read| match subject {
-                Subject::Party(party) => Node::Slot(party.bank(), Reading::Pool(pool).slot()),
-                Subject::Named(_) => read,
+                Who::Party(party) => Node::Slot(party.bank(), Reading::Pool(pool).slot()),
+                Who::Named(_) => read,
             }),
             Attribute::Level if own => Ok(Node::Slot(Party::Owner.bank(), Reading::Level.slot())),
             Attribute::XpNeeded if self.place.defining => {
@@ -281,14 +296,14 @@ impl Compiler<'_> {
     }
 
     /// A stat that only some classes have can be read only of a character who is known to be of one.
-    fn check_has_stat(&mut self, subject: Subject, stat: StatId, name: &Name) -> Result<(), Error> {
+    fn check_has_stat(&mut self, subject: Who, stat: StatId, name: &Name) -> Result<(), Error> {
         self.program.symbols.stats[stat.index()].used = true;
         let script = &self.program.script;
         let holders = match subject {
             _ if self.program.symbols.stats[stat.index()].only.is_none() => return Ok(()),
-            Subject::Party(Party::Owner) => self.place.owner.clone().unwrap_or(Holders::Anyone),
-            Subject::Party(_) => Holders::Anyone,
-            Subject::Named(character) => script.profiles[script.cast[character].profile].class.into(),
+            Who::Party(Party::Owner) => self.place.owner.clone().unwrap_or(Holders::Anyone),
+            Who::Party(_) => Holders::Anyone,
+            Who::Named(character) => script.profiles[script.cast[character].profile].class.into(),
         };
         if let Holders::Ability(ability) = holders {
             self.program.symbols.feature_notes[ability].needs.insert(stat);
@@ -321,6 +336,8 @@ impl Compiler<'_> {
             "amount" if place.amount => return Ok(Some(Node::Local(AMOUNT as u32))),
             "stacks" if place.stacks => return Ok(Some(Node::Local(STACKS as u32))),
             "dealt" if place.dealt => return Ok(Some(Node::Local(DEALT as u32))),
+            "signalled" if let Some((slot, true)) = place.signalled => return Ok(Some(Node::Local(slot))),
+            "signalled" => return Err(self.absent(name, "it is set by a `Signal` earlier in the same list")),
             "area" if place.area => Variable::Area,
             "amount" => {
                 return Err(self.absent(

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::program::{ClassId, FeatureId, PARAMS, Word};
+use crate::program::{ClassId, FeatureId, Moment, PARAMS, Word};
 
 /// Who can be the owner of a rule. It decides which stats the rule can count on.
 #[derive(Clone)]
@@ -38,8 +38,10 @@ pub(super) struct Place {
     pub(super) area: bool,
     /// Whether there is a hit or an action for `kind` and `using` to ask about.
     pub(super) occasion: bool,
-    /// Whether that is a hit which has yet to land, so that `SetAmount` can change it.
-    pub(super) intercepts: bool,
+    /// In a trigger, its moment.
+    pub(super) moment: Option<Moment>,
+    /// The slot of `signalled` in a list that has a `Signal`, and whether one has come yet.
+    pub(super) signalled: Option<(u32, bool)>,
     pub(super) chance: bool,
     /// Whether it is evaluated during a battle at all.
     pub(super) battle: bool,

@@ -94,10 +94,11 @@ impl Compiler<'_> {
         slots.push(slot);
     }
 
-    /// Takes the abilities and items of this name from a character.
+    /// Takes the abilities, cards and items of this name from a character.
     fn take_away(&mut self, profile: &mut Profile, name: &Name) {
         let rules = &self.program.rules;
-        let items = profile.items.iter().map(|entry| &entry.item);
+        let items =
+            profile.items.iter().map(|entry| &entry.item).chain(profile.deck.iter().map(|card| &card.0));
         let held: Vec<&str> =
             profile.abilities.iter().chain(items).map(|grant| &**rules.label(*grant)).collect();
         if !held.contains(&name.as_str()) {
@@ -107,6 +108,7 @@ impl Compiler<'_> {
         }
         let stays = |grant: GrantId| **rules.label(grant) != name.value;
         profile.abilities.retain(|ability| stays(*ability));
+        profile.deck.retain(|card| stays(card.0));
         profile.items.retain(|entry| stays(entry.item));
     }
 
@@ -162,6 +164,8 @@ impl Compiler<'_> {
         profile.level = self.bounded_formula(character.level.as_ref(), "level", MAX_LEVEL).unwrap_or(1);
         let spec::Character { tags, abilities, items, equipped, statuses, .. } = character;
         self.add_kit(&mut profile, &Kit { tags, abilities, items, equipped, statuses });
+        self.add_deck(&mut profile, &character.deck);
+        self.starting_values(&mut profile, character);
         character.without.iter().for_each(|name| self.take_away(&mut profile, name));
         self.add_components(&mut profile, &inherited, &character.components);
         let mut links = None;
@@ -181,6 +185,24 @@ impl Compiler<'_> {
             profile.stat_order = self.stat_order(&links).into();
         }
         Some(profile)
+    }
+
+    fn starting_values(&mut self, profile: &mut Profile, character: &spec::Character) {
+        profile.reserve = character.reserve;
+        if let Some(written) = &character.xp {
+            let xp = self.constant(written);
+            profile.xp = self.fixed(xp.max(0.0), written.span);
+            if xp < 0.0 {
+                self.error(written.span, "`xp` cannot be negative", "give a number from 0");
+            }
+        }
+        let place = Place::about("a pool's start", profile.class.into()).with_chance();
+        profile.start = self.at(place, |compiler| {
+            let start = |(pool, value): &(Name, _)| {
+                Some((compiler.pool_named(pool)?, compiler.stored("start", value)))
+            };
+            character.start.iter().filter_map(start).collect()
+        });
     }
 
     /// A character's own tactics replace its class's. They come last, since they may name other characters.

@@ -21,7 +21,7 @@ impl Compiler<'_> {
         let whole = Span { end: self.program.draft.tree.span.start, ..self.program.draft.tree.span };
         let one_fight = [Spanned {
             span: whole,
-            value: Action::Fight { name: None, max_rounds: None, until: None, stop_unless: None },
+            value: Action::Fight { name: None, max_rounds: None, until: None, win: None, stop_unless: None },
         }];
         // `Matchups` brings its own characters.
         let only_duels = scenario.characters.is_empty()
@@ -78,9 +78,14 @@ impl Compiler<'_> {
                 );
             }
             if !self.characters_fit(&profile, count, character.name.span)
+                || (profile.reserve && !self.reserves_fit(count, character.name.span))
                 || (count > 1 && !self.numbered_name_fits(&character.name))
             {
                 return;
+            }
+            if profile.reserve {
+                let uses = &mut self.program.uses;
+                (uses.reserves, uses.formation, uses.dead_ends) = (true, true, true);
             }
             let profile = self.program.script.profiles.push(profile);
             let team = character.team.as_ref().unwrap_or(&character.name);
@@ -259,7 +264,7 @@ impl Compiler<'_> {
                 self.arrive(characters, unseen);
                 Step::Spawn(first..unseen.start)
             }
-            Action::Fight { name, max_rounds, until, stop_unless } => {
+            Action::Fight { name, max_rounds, until, win, stop_unless } => {
                 let fight = Fight {
                     name: name
                         .as_ref()
@@ -273,6 +278,12 @@ impl Compiler<'_> {
                         .unwrap_or(DEFAULT_ROUNDS),
                     until: self.at(Place::scenario("`until`"), |compiler| {
                         compiler.optional("until", until.as_ref())
+                    }),
+                    win: self.at(Place::scenario("`win`"), |compiler| {
+                        let goal = |(team, when): &(Name, _)| {
+                            Some((compiler.team_named(team)?, compiler.formula("win", when)))
+                        };
+                        win.iter().flat_map(|win| win.iter()).filter_map(goal).collect()
                     }),
                     stop_unless: stop_unless.as_ref().and_then(|team| self.team_named(team)),
                     span,
@@ -300,11 +311,11 @@ impl Compiler<'_> {
     fn cast(&mut self, ability: &Spanned<Literal>) -> Option<Order> {
         match &ability.value {
             Literal::Text(name) => {
-                let found = self.feature_or_label(
-                    FeatureKind::Ability,
-                    &Name { span: ability.span, value: name.clone() },
-                );
-                found.map(|(_, word)| Order::Cast(word))
+                let name = Name { span: ability.span, value: name.clone() };
+                let found = self.feature_or_label(FeatureKind::Ability, &name);
+                found
+                    .inspect(|(feature, _)| self.check_usable(*feature, &name))
+                    .map(|(_, word)| Order::Cast(word))
             }
             Literal::Number(position) => number::whole(*position).map(Order::CastAt).or_else(|| {
                 self.error(

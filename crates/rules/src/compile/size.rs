@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::Span;
-use crate::program::Profile;
+use crate::program::{MAX_RESERVES, Profile};
 use crate::spec::{self, Name};
 
 const MAX_STATS: usize = 1_000;
@@ -26,7 +26,9 @@ impl Compiler<'_> {
             );
             return false;
         }
-        let formulas = rules.growth.iter().map(|(_, amount)| amount).chain(&rules.mitigation);
+        let spec::BasicAttack { requires, cost, .. } = &rules.basic_attack;
+        let amounts = rules.growth.iter().chain(cost.iter().flat_map(|cost| cost.iter()));
+        let formulas = amounts.map(|(_, amount)| amount).chain(&rules.mitigation).chain(requires);
         let bytes: u32 = formulas.map(|formula| formula.span.end - formula.span.start).sum();
         let each = stats.len() + rules.triggers.len() + bytes as usize;
         let Some((name, _)) = rules.classes.0.get(MAX_CLASS_PARTS / each) else { return true };
@@ -40,8 +42,14 @@ impl Compiler<'_> {
 
     /// Every character has its own stats, and its own copy of its class's lists.
     pub(super) fn characters_fit(&mut self, profile: &Profile, count: u32, span: Span) -> bool {
-        let Profile { stats, tags, abilities, items, statuses, tactics, .. } = profile;
-        let each = stats.len() + tags.len() + abilities.len() + items.len() + statuses.len() + tactics.len();
+        let Profile { stats, tags, abilities, deck, items, statuses, tactics, .. } = profile;
+        let each = stats.len()
+            + tags.len()
+            + abilities.len()
+            + deck.len()
+            + items.len()
+            + statuses.len()
+            + tactics.len();
         let parts = &mut self.program.symbols.character_parts;
         let total = parts.saturating_add(each.saturating_mul(count as usize));
         if total <= MAX_CHARACTER_PARTS {
@@ -51,6 +59,20 @@ impl Compiler<'_> {
         let message = "these characters are past the limit of 100,000,000 stats, abilities and items in all";
         self.error(span, message, "lower a `count`");
         false
+    }
+
+    /// Each replacement looks through its whole team.
+    pub(super) fn reserves_fit(&mut self, count: u32, span: Span) -> bool {
+        self.program.symbols.reserves += count as usize;
+        let fits = self.program.symbols.reserves <= MAX_RESERVES;
+        if !fits {
+            self.error(
+                span,
+                "these are past the limit of 1,000 reserves in a battle",
+                "lower a `count`, or `Spawn` them in waves",
+            );
+        }
+        fits
     }
 
     /// The name of a `count` or a summon is copied for each character.

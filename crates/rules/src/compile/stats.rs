@@ -127,6 +127,9 @@ impl Compiler<'_> {
             let place = Place::about("a pool's start", Holders::Anyone).with_chance();
             let start =
                 pool.start.as_ref().map(|start| self.at(place, |compiler| compiler.stored("start", start)));
+            if let Some(reset) = pool.reset {
+                self.program.rules.resets[reset as usize].push(id);
+            }
             let compiled = &mut self.program.rules.pools[id];
             let unless_given = compiled.start.take().filter(|_| pool.max.is_none());
             (compiled.min, compiled.start, compiled.keep_ratio) =

@@ -52,6 +52,14 @@ pub(crate) struct Symbols {
     pub(super) modifier_reads: IndexMap<(StatId, StatId), Span, FxBuildHasher>,
     /// The stats, abilities and so on of the whole cast.
     pub(super) character_parts: usize,
+    /// How many of them start in reserve.
+    pub(super) reserves: usize,
+    /// The `targets` of the ruleset's basic attack, and the classes that have their own.
+    pub(super) attack_targets: (Selector, Vec<ClassId>),
+    /// The size of all tactics, written out for each ability of a tag and each class with its own `targets`.
+    pub(super) tactic_bytes: usize,
+    /// Whether any trigger waits for `Targeted`.
+    pub(super) aims: bool,
     pub(super) pending: Pending,
 }
 
@@ -77,7 +85,9 @@ pub(super) enum Question {
     Feature,
     Status,
     Item,
+    Ability,
     Damage,
+    Signal,
 }
 
 #[derive(Clone)]
@@ -132,7 +142,6 @@ pub(super) struct FeatureNotes {
     pub(super) needs: BTreeSet<StatId>,
     /// An ability's `kind`.
     pub(super) kind: Option<Word>,
-    pub(super) has_effects: bool,
     pub(super) used: bool,
 }
 

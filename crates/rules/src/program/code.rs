@@ -3,9 +3,9 @@
 //! Nested lists become one flat run with jumps, so that a list which is waiting for a hit to land is
 //! just an address and a few numbers: cheap to keep, copy and compare.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{FeatureId, Formula, GrantId, Message, Party, PoolId, ProfileId, Word};
+use super::{FeatureId, Formula, GrantId, Message, Party, Pile, PoolId, ProfileId, Word};
 use crate::{Payload, Span};
 
 /// A place in [`Program::code`](super::Program::code).
@@ -39,6 +39,8 @@ pub enum Op {
     Select { slot: u32, selector: Box<Selector> },
     /// Makes the next of them the target, or restores the old one and goes on at `exit`.
     NextTarget { slot: u32, exit: Address },
+    /// Fires the target's `Targeted` triggers. If they spare it, the list goes on at `spared`.
+    Aim { spared: Address },
     /// Does something to the party `to`, without a line in the log if `quiet`. Nothing follows the `last`.
     Do { effect: Effect, to: Party, quiet: bool, last: bool },
     /// The end of a list, with the place of that list.
@@ -68,10 +70,39 @@ pub enum Effect {
     Perform { ability: Option<FeatureId>, by: Party, with: Vec<(usize, Formula)> },
     /// An effect that the user's Rust code carries out.
     Custom(Payload),
+    /// `Recharge`, by an ability's name or tag.
+    Recharge { ability: Option<Word>, uses: Option<Formula> },
+    /// `EndTurn`
+    EndTurn,
+    /// `Switch`
+    Switch,
+    /// `Shift`
+    Shift { by: Formula },
+    /// `Draw` or `Discard`
+    MoveCards { count: Option<Formula>, route: CardRoute },
+    /// `AddCard`
+    AddCard { card: GrantId, pile: Pile, count: Option<Formula> },
+    /// `Signal`, whose amount ends up in the local `slot`.
+    Signal { name: Word, amount: Option<Formula>, slot: u32 },
     /// `SetAmount`
     SetAmount(Formula),
+    /// `Cancel`
+    Cancel,
+    /// `Redirect`
+    Redirect,
     /// `Say`
     Say(Message),
+}
+
+/// Which cards are moved, from where and to where.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub struct CardRoute {
+    pub card: Option<Word>,
+    pub from: Pile,
+    pub into: Pile,
+    /// Whether the discard pile takes the place of an empty `from`.
+    pub reshuffles: bool,
 }
 
 /// Whom a selector looks at, seen from the owner.
@@ -92,6 +123,8 @@ pub enum Side {
     Target,
     /// Only the source.
     Source,
+    /// Only the subject.
+    Subject,
 }
 
 impl Side {
@@ -108,21 +141,24 @@ impl Side {
             Self::Owner => Some(Party::Owner),
             Self::Target => Some(Party::Target),
             Self::Source => Some(Party::Source),
+            Self::Subject => Some(Party::Subject),
             Self::Enemies | Self::Allies | Self::Everyone => None,
         }
     }
 }
 
-/// Whether a selector wants the living or the defeated.
+/// Whether a selector wants the living, the defeated or the reserves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum State {
-    /// The living.
+    /// Those who stand.
     #[default]
     Living,
     /// The defeated.
     Defeated,
     /// Both.
     Any,
+    /// Those in reserve, whom no other state finds.
+    Reserve,
 }
 
 /// Which of its candidates a selector takes.

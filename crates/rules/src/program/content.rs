@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 
 use super::{
-    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, PoolId, Selector, StatId, Table, TacticId,
-    TriggerId, Word,
+    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, Moment, PoolId, Selector, StatId, Table,
+    TacticId, Tier, Trigger, TriggerId, Triggers, Word,
 };
 use crate::Span;
 
@@ -18,6 +18,8 @@ pub struct Rules {
     pub stats: Table<StatId, Arc<str>>,
     /// Health, mana, and the ruleset's own pools.
     pub pools: Table<PoolId, PoolRules>,
+    /// By [`Reset`]: the pools that go back to their start then.
+    pub resets: [Vec<PoolId>; 3],
     /// What `lookup` reads.
     pub tables: Vec<super::LookupTable>,
     /// The names that formulas can test for.
@@ -30,6 +32,8 @@ pub struct Rules {
     pub grants: Table<GrantId, Grant>,
     /// Every trigger, wherever it is written.
     pub triggers: Table<TriggerId, Trigger>,
+    /// By [`Moment`]: where its triggers are, the lowest priority first.
+    pub tiers: [Vec<Tier>; Moment::COUNT],
     /// Every tactic, wherever it is written.
     pub tactics: Table<TacticId, Tactic>,
     /// The ruleset's own tactics, which come after a character's.
@@ -80,6 +84,7 @@ pub struct Meanings {
     pub item: bool,
     pub status: bool,
     pub damage: bool,
+    pub signal: bool,
 }
 
 /// A quantity that is spent and restored.
@@ -95,6 +100,60 @@ pub struct PoolRules {
     pub start: Option<Formula>,
     /// Whether it keeps its share when its maximum changes.
     pub keep_ratio: bool,
+}
+
+/// When a pool goes back to its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub enum Reset {
+    TurnStart,
+    RoundStart,
+    FightStart,
+}
+
+/// What something takes from which pools.
+pub type Cost = Vec<(PoolId, Formula)>;
+
+/// When an action is possible, and on whom.
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    /// What must hold of whoever takes it.
+    pub requires: Option<Formula>,
+    /// What it takes.
+    pub cost: Cost,
+    /// Whom it can be aimed at.
+    pub targets: Selector,
+}
+
+/// How much a character does in a turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub enum Turn {
+    #[default]
+    OneAction,
+    ManyActions,
+}
+
+/// Where a card can be during a fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all(serialize = "snake_case"))]
+#[non_exhaustive]
+pub enum Pile {
+    /// The draw pile.
+    Draw,
+    /// The hand.
+    Hand,
+    /// The discard pile.
+    Discard,
+    /// Out of the fight.
+    Exhausted,
+}
+
+impl Pile {
+    /// What it is called in formulas, messages and JSON.
+    pub fn name(self) -> &'static str {
+        ["draw", "hand", "discard", "exhausted"][self as usize]
+    }
 }
 
 /// A set of stats. With more than 64 of them it may hold some extra, which only costs a needless update.
@@ -137,7 +196,11 @@ pub struct ClassRules {
     pub name: Word,
     /// What each level-up adds to a stat's base.
     pub growth: Vec<(StatId, Formula)>,
-    /// Its basic attack.
+    /// How much it does in a turn.
+    pub turn: Turn,
+    /// The terms of its basic attack.
+    pub basic_attack: Terms,
+    /// What that does.
     pub attack: Body,
     /// What it makes of a hit's `amount`.
     pub mitigation: Option<Formula>,
@@ -181,14 +244,16 @@ pub struct Feature {
     pub params: Vec<String>,
     /// The place that it takes, which holds one at a time.
     pub slot: Option<Word>,
-    /// What must hold of whoever learns, equips or uses it.
-    pub requires: Option<Formula>,
-    /// What using it takes from which pools.
-    pub cost: Vec<(PoolId, Formula)>,
+    /// The terms of using it. What it `requires` also goes for learning or equipping it.
+    pub terms: Terms,
     /// For how many turns it is then unavailable.
     pub cooldown: Option<Formula>,
-    /// Whom it can be used on.
-    pub targets: Selector,
+    /// How often it can be used in a battle.
+    pub uses: Option<Formula>,
+    /// Whether, as a card, it leaves the fight once it is played.
+    pub exhausts: bool,
+    /// Whether it can be chosen as an action.
+    pub is_action: bool,
     /// What using it does.
     pub body: Body,
     /// Whether using it uses one up.
@@ -203,6 +268,12 @@ pub struct Feature {
     pub tactics: Vec<TacticId>,
     /// How often it stacks.
     pub max_stacks: u32,
+    /// Whether each applier's is kept apart.
+    pub per_source: bool,
+    /// The status of its source that it ends with.
+    pub ends_with: Option<FeatureId>,
+    /// Whether any status ends with this one.
+    pub sustains: bool,
     /// Whether its bearer loses its turns.
     pub skips_turn: bool,
     /// Its own messages.
@@ -253,108 +324,46 @@ pub struct Modifier {
     pub amount: Formula,
 }
 
-/// What a trigger can wait for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "named as in RON")]
-pub enum Moment {
-    FightStart,
-    FightEnd,
-    RoundStart,
-    RoundEnd,
-    TurnStart,
-    TurnEnd,
-    AfterAttack,
-    AfterCast,
-    Hitting,
-    BeingHit,
-    Dealt,
-    Damaged,
-    Healed,
-    Defeated,
-    Killed,
-    LevelUp,
-    Applied,
-    Expired,
-}
-
-/// A set of moments, each a bit.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Moments(u32);
-
-impl Moments {
-    /// Whether it holds `moment`.
-    #[inline]
-    pub fn has(self, moment: Moment) -> bool {
-        self.0 >> moment as u32 & 1 == 1
-    }
-
-    /// Whether it holds any of `moments`.
-    #[inline(always)]
-    pub fn has_any<const N: usize>(self, moments: [Moment; N]) -> bool {
-        moments.iter().fold(false, |any, moment| any | self.has(*moment))
-    }
-
-    pub(crate) fn add(&mut self, moment: Moment) {
-        self.0 |= 1 << moment as u32;
-    }
-}
-
-/// The triggers of one class or feature, in order.
-#[derive(Clone, Debug, Default)]
-pub struct Triggers {
-    /// The moments that they wait for.
-    pub moments: Moments,
-    /// Each, with its moment.
-    pub list: Vec<(Moment, TriggerId)>,
-}
-
-/// How often a trigger may fire for one character.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[expect(missing_docs, reason = "named as in RON")]
-pub enum Limit {
-    PerTurn { times: u32 },
-    PerFight { times: u32 },
-}
-
-impl Limit {
-    /// How often.
-    #[inline]
-    pub fn times(self) -> u32 {
-        let (Self::PerTurn { times } | Self::PerFight { times }) = self;
-        times
-    }
-}
-
-/// Effects that run at a moment.
-#[derive(Clone, Debug)]
-pub struct Trigger {
-    /// Where it stands in the ruleset, as a path for `--set`.
-    pub path: String,
-    /// Its moment.
-    pub on: Moment,
-    /// What must hold.
-    pub when: Option<Formula>,
-    /// How often it may fire.
-    pub limit: Option<Limit>,
-    /// Its effects.
-    pub body: Body,
-    /// The item or status that it belongs to.
-    pub feature: Option<FeatureId>,
-}
-
 /// A rule for choosing an action.
 #[derive(Clone, Debug)]
 pub struct Tactic {
     /// Where it stands in the files, as a path for `--set`.
     pub path: String,
-    /// The ability or item, by name; without one, the basic attack.
-    pub action: Option<(FeatureKind, Word)>,
+    /// What its `use` says.
+    pub label: Arc<str>,
+    /// What it does. A `use` that names a tag gives a tactic for each ability that has it.
+    pub action: TacticAction,
     /// Its `when`, if that does not depend on the target.
     pub gate: Option<Formula>,
     /// Its target.
     pub target: Selector,
+    /// For the basic attack, its target for each class that has `targets` of its own, sorted.
+    pub class_targets: Vec<(ClassId, Selector)>,
     /// Where it is written.
     pub span: Span,
+}
+
+impl Tactic {
+    /// Its target, for a character of this class.
+    #[inline(always)]
+    pub fn target_for(&self, class: impl FnOnce() -> ClassId) -> &Selector {
+        if self.class_targets.is_empty() {
+            return &self.target;
+        }
+        let own = self.class_targets.binary_search_by_key(&class(), |entry| entry.0);
+        own.map_or(&self.target, |index| &self.class_targets[index].1)
+    }
+}
+
+/// What a [`Tactic`] does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TacticAction {
+    /// The basic attack.
+    Attack,
+    /// It uses the ability or item with this name.
+    Use(FeatureKind, Word),
+    /// It ends the turn.
+    Pass,
 }
 
 /// Who gets the experience for a defeat.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Deserialize;
 use skirmish_formula::{Bank, Code, Fixed, Node};
 
-use super::{CharacterId, Id, PoolId, Side, StatId, State, TeamId, Word};
+use super::{CharacterId, Id, Pile, PoolId, Side, StatId, State, TeamId, Word};
 use crate::Span;
 
 /// Where `amount` is among the locals of a list of effects: these three, then params, then `Let` names.
@@ -43,7 +43,7 @@ impl Formula {
     }
 }
 
-/// One of the three characters that a rule is about.
+/// One of the four characters that a rule is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 pub enum Party {
     /// Whose class, ability, item or status this is.
@@ -52,13 +52,15 @@ pub enum Party {
     Target,
     /// The one who caused it.
     Source,
+    /// The one whose moment a trigger answers.
+    Subject,
 }
 
 impl Party {
     /// The bank of its [`Reading`]s.
     #[inline]
     pub fn bank(self) -> Bank {
-        [Bank::First, Bank::Second, Bank::Third][self as usize]
+        [Bank::First, Bank::Second, Bank::Third, Bank::Fourth][self as usize]
     }
 }
 
@@ -100,8 +102,8 @@ impl Reading {
 
 /// A character that a formula reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
-    /// `owner`, `target` or `source`.
+pub enum Who {
+    /// `owner`, `target`, `source` or `subject`.
     Party(Party),
     /// One that a scenario's formula names.
     Named(CharacterId),
@@ -128,6 +130,14 @@ pub enum Attribute {
     Stacks(Word),
     /// `carries(who, item)`
     Carries(Word),
+    /// `turns(who, status)`
+    Turns(Word),
+    /// `uses(who, ability)`
+    Uses(Word),
+    /// `cards(who, pile, card)`
+    Cards(Pile, Option<Word>),
+    /// `rank`
+    Rank,
 }
 
 /// The characters that `count` and `sum` go through.
@@ -135,7 +145,7 @@ pub enum Attribute {
 pub enum Group {
     /// A side, seen from the owner.
     Side(Side, State),
-    /// The living members of a team that a scenario's formula names.
+    /// The living members, reserves included, of a team that a scenario's formula names.
     Team(TeamId),
 }
 
@@ -143,17 +153,17 @@ pub enum Group {
 #[derive(Clone, Debug)]
 pub enum Variable {
     /// Something about a character.
-    Of(Subject, Attribute),
+    Of(Who, Attribute),
     /// `is(a, b)`
-    Same(Subject, Subject),
+    Same(Who, Who),
     /// `allied(a, b)`
-    Allied(Subject, Subject),
+    Allied(Who, Who),
     /// The total over a group, with `target` bound to each member in turn.
     Sum(Group, Code<Variable>),
-    /// `kind(word)`
+    /// `kind(word)` or `signal(word)`
     Kind(Word),
     /// `has(who, kind)`, with the kind of the hit
-    HasKind(Subject),
+    HasKind(Who),
     /// `lookup(table, row, column)`
     Lookup(Box<super::Lookup>),
     /// `using(word)`

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use skirmish_formula::{Code, Comparison, number};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Meanings, Subject, Variable, Word};
+use super::{Meanings, Variable, Who, Word};
 
 /// A call of `lookup` whose keys are known only during the battle.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub enum Key {
     /// The kind of the hit that the formula is about.
     Kind,
     /// A character.
-    Character(Subject),
+    Character(Who),
 }
 
 /// A key, worked out.

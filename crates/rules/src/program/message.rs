@@ -2,7 +2,7 @@
 
 use skirmish_formula::Template;
 
-use super::{Subject, Variable};
+use super::{Variable, Who};
 use crate::Span;
 
 /// A compiled message, with the place to blame if a placeholder has no answer.
@@ -18,11 +18,11 @@ pub struct Message {
 #[derive(Clone, Copy, Debug)]
 pub enum Text {
     /// A character's name.
-    Name(Subject),
+    Name(Who),
     /// A character's class.
-    Class(Subject),
+    Class(Who),
     /// A character's team.
-    Team(Subject),
+    Team(Who),
     /// What the line is about: its ability, item, status or fight.
     Topic,
     /// The line's other word: its pool, its kind of damage or the winner.
@@ -84,6 +84,22 @@ lines! {
     Remove "remove" "owner target source stacks params" ["status", ""]
         "{name} is {if(stacks > 0, '{status} x{stacks}', 'no longer {status}')}";
     Skip "skip" "owner" ["status", ""] "{name} is {status} and loses the turn";
+    Pass "pass" "owner" ["", ""] "{name} passes";
+    React "react" "owner target source" ["", ""] "{name} reacts";
+    ReactWith "react_with" "owner target source params" ["ability", ""] "{name} reacts with {ability}";
+    Cancel "cancel" "owner source" ["what", ""] "{source.name} stops the {what}";
+    Spare "spare" "owner source" ["what", ""] "{name} is spared the {what}";
+    Redirect "redirect" "owner target source" ["what", ""] "The {what} goes to {target.name} instead";
+    Signal "signal" "owner source amount" ["signal", ""] "";
+    Recharge "recharge" "owner params" ["ability", ""] "{name}'s {ability} is recharged";
+    Switch "switch" "owner target" ["", ""] "{name} comes in for {target.name}";
+    ComeIn "come_in" "owner" ["", ""] "{name} comes in";
+    Shift "shift" "owner" ["", ""] "{name} moves to rank {rank}";
+    DrawCards "draw_cards" "owner amount" ["cards", "pile"] "{name} draws {cards}";
+    Discard "discard" "owner amount" ["cards", "pile"] "{name} discards {cards}";
+    Exhaust "exhaust" "owner amount" ["cards", "pile"] "{name} exhausts {cards}";
+    Shuffle "shuffle" "owner amount" ["cards", "pile"] "{name} shuffles the discard pile";
+    PutCards "put_cards" "owner amount" ["cards", "pile"] "{name} gets {cards} ({pile})";
     Spawn "spawn" "owner" ["", ""] "{name} joins the battle";
     Summon "summon" "owner source" ["", ""] "{source.name} summons {name}";
     Leave "leave" "owner" ["", ""] "{if(alive, '{name} leaves', '')}";
@@ -99,11 +115,14 @@ lines! {
     NoItem "no_item" "owner" ["item", ""] "{name} has no {item}";
     CannotPay "cannot_pay" "owner params" ["ability", "pool"] "{name} does not have enough {pool} for {ability}";
     OnCooldown "on_cooldown" "owner params" ["ability", ""] "{name} cannot use {ability} again yet";
+    NoUses "no_uses" "owner params" ["ability", ""] "{name} has no uses of {ability} left";
+    NotInHand "not_in_hand" "owner params" ["ability", ""] "{name} has no {ability} in hand";
     NotAllowed "not_allowed" "owner params" ["ability", ""] "{name} cannot use {ability}";
     NoTarget "no_target" "owner" ["ability", ""] "{name} has no target";
     CannotAct "cannot_act" "owner" ["status", ""] "{name} is {status} and cannot act";
     IsDefeated "is_defeated" "owner" ["", ""] "{name} is already defeated";
     TargetDefeated "target_defeated" "owner target" ["", ""] "{name} cannot attack {target.name}, who is defeated";
+    InReserve "in_reserve" "owner target" ["", ""] "{target.name} is in reserve";
     FightStart "fight_start" "" ["fight", ""] "";
     Round "round" "" ["fight", ""] "Round {round}";
     Turn "turn" "owner" ["", ""] "";

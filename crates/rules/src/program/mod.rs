@@ -10,6 +10,7 @@ mod ids;
 mod lookup;
 mod message;
 mod script;
+mod trigger;
 
 pub use code::*;
 pub use content::*;
@@ -18,6 +19,7 @@ pub use ids::*;
 pub use lookup::*;
 pub use message::*;
 pub use script::*;
+pub use trigger::*;
 
 use crate::compile::Symbols;
 use crate::diagnostic::Problem;
@@ -25,6 +27,10 @@ use crate::draft::Draft;
 
 /// The most characters in a battle, summons included.
 pub const MAX_CHARACTERS: usize = 1_000_000;
+/// The most of them that may start in reserve.
+pub const MAX_RESERVES: usize = 1_000;
+/// The most copies of one card that a character can have.
+pub const MAX_COPIES: u16 = 10_000;
 /// The highest level.
 pub const MAX_LEVEL: u32 = 100_000;
 
@@ -51,10 +57,22 @@ pub struct Program {
 pub struct Uses {
     /// The moments that any trigger waits for.
     pub moments: Moments,
-    /// The moments that an item's trigger waits for.
-    pub item_moments: Moments,
-    /// The moments that a status's trigger waits for.
-    pub status_moments: Moments,
+    /// Whether any trigger fires for the defeated.
+    pub while_defeated: bool,
+    /// Whether any class takes several actions a turn.
+    pub many_actions: bool,
+    /// Whether a character can find itself with nothing to do.
+    pub dead_ends: bool,
+    /// Whether any tactic passes.
+    pub passing: bool,
+    /// Whether anybody has cards.
+    pub cards: bool,
+    /// Whether anybody starts in reserve.
+    pub reserves: bool,
+    /// Whether anything changes the order of a team, as `Switch` and `Shift` do.
+    pub formation: bool,
+    /// Whether any status has `ends_with`.
+    pub ends_with: bool,
     /// Whether any class has a `mitigation`.
     pub mitigation: bool,
     /// Whether anything summons.

@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use skirmish_formula::Fixed;
+
 use super::{
-    Body, CharacterId, ClassId, FeatureId, FightId, Formula, GrantId, ProfileId, StatId, Table, TacticId,
-    TeamId, Word,
+    Body, CharacterId, ClassId, FeatureId, FightId, Formula, GrantId, PoolId, ProfileId, StatId, Table,
+    TacticId, TeamId, Word,
 };
 use crate::{Payload, Span};
 
@@ -54,6 +56,12 @@ pub struct Profile {
     pub class: ClassId,
     /// Its level.
     pub level: u32,
+    /// Its experience.
+    pub xp: Fixed,
+    /// Whether it starts in reserve.
+    pub reserve: bool,
+    /// The pools that start otherwise than the ruleset says.
+    pub start: Vec<(PoolId, Formula)>,
     /// Its class's tags and its own.
     pub tags: Vec<Word>,
     /// The base of each stat that it has.
@@ -62,6 +70,8 @@ pub struct Profile {
     pub stat_order: Arc<[StatId]>,
     /// Its abilities.
     pub abilities: Vec<GrantId>,
+    /// Its cards, and how many it has of each.
+    pub deck: Vec<(GrantId, u16)>,
     /// Its items.
     pub items: Vec<StartingItem>,
     /// Its statuses.
@@ -161,6 +171,8 @@ pub struct Fight {
     pub max_rounds: u32,
     /// What ends it early.
     pub until: Option<Formula>,
+    /// What wins it for a team, besides being the last.
+    pub win: Vec<(TeamId, Formula)>,
     /// The team that must win for the queue to go on.
     pub stop_unless: Option<TeamId>,
     /// Where it is written.

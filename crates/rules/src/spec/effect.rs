@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Formula, Map, Name, Raw, Spanned};
-use crate::program::{Moment, Party, Side, State};
+use crate::program::{Audience, Moment, Party, Pile, Side, State};
 
 pub(crate) type Effects = Vec<Spanned<Effect>>;
 type To = Option<Spanned<Selector>>;
@@ -80,8 +80,56 @@ pub(crate) enum Effect {
         with: Option<Raw>,
         to: To,
     },
+    Recharge {
+        ability: Option<Name>,
+        uses: Option<Formula>,
+        to: To,
+        quiet: Flag,
+    },
+    EndTurn {},
+    Switch {
+        to: To,
+        quiet: Flag,
+    },
+    Shift {
+        by: Formula,
+        to: To,
+        quiet: Flag,
+    },
+    Draw {
+        count: Option<Formula>,
+        to: To,
+        quiet: Flag,
+    },
+    Discard {
+        count: Option<Formula>,
+        card: Option<Name>,
+        from: Option<Pile>,
+        into: Option<Pile>,
+        to: To,
+        quiet: Flag,
+    },
+    AddCard {
+        card: Name,
+        pile: Option<Pile>,
+        count: Option<Formula>,
+        to: To,
+        quiet: Flag,
+    },
+    Signal {
+        name: Name,
+        amount: Option<Formula>,
+        to: To,
+    },
     SetAmount {
         value: Formula,
+    },
+    Cancel {
+        quiet: Flag,
+    },
+    Redirect {
+        to: To,
+        quiet: Flag,
     },
     Say {
         text: Name,
@@ -105,11 +153,23 @@ pub(crate) enum Effect {
     },
 }
 
+/// Whether any effect of a list, at any depth, is `wanted`.
+pub(crate) fn any_effect(effects: &[Spanned<Effect>], wanted: fn(&Effect) -> bool) -> bool {
+    effects.iter().any(|effect| match &effect.value {
+        Effect::If { then, otherwise, .. } => {
+            then.iter().chain(otherwise).any(|list| any_effect(list, wanted))
+        }
+        Effect::Repeat { effects, .. } | Effect::ForEach { effects, .. } => any_effect(effects, wanted),
+        effect => wanted(effect),
+    })
+}
+
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) enum Selector {
     Target,
     Owner,
     Source,
+    Subject,
     Enemy,
     Ally,
     Enemies,
@@ -144,7 +204,15 @@ pub(crate) enum Pick {
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct Trigger {
     pub(crate) on: Moment,
+    #[serde(default)]
+    pub(crate) of: Audience,
     pub(crate) when: Option<Formula>,
+    #[serde(default)]
+    pub(crate) cost: Map<Formula>,
+    #[serde(default)]
+    pub(crate) priority: i32,
+    #[serde(default)]
+    pub(crate) while_defeated: bool,
     pub(crate) limit: Option<crate::program::Limit>,
     pub(crate) effects: Effects,
 }

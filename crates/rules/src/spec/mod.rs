@@ -35,7 +35,9 @@ pub(crate) const RULESET_FIELDS: &[&str] = &[
     "growth",
     "experience",
     "attack",
+    "basic_attack",
     "mitigation",
+    "turn",
     "turn_order",
     "defeated_can_act",
     "triggers",
@@ -50,11 +52,36 @@ pub(crate) const RULESET_FIELDS: &[&str] = &[
 pub(crate) const NAMED_SECTIONS: &[&str] =
     &["constants", "formulas", "tables", "stats", "pools", "classes", "abilities", "statuses", "items"];
 /// The fields that hold a map, where a setting must add one.
-pub(crate) const MAP_FIELDS: &[&str] =
-    &["stats", "growth", "messages", "cost", "params", "with", "components", "metrics"];
+pub(crate) const MAP_FIELDS: &[&str] = &[
+    "stats",
+    "growth",
+    "messages",
+    "cost",
+    "params",
+    "with",
+    "components",
+    "metrics",
+    "deck",
+    "start",
+    "win",
+];
 /// The fields that hold a variant, where a setting's bare word is not text.
-pub(crate) const CHOICE_FIELDS: &[&str] =
-    &["turn_order", "goes_to", "on", "targets", "to", "side", "pick", "state"];
+pub(crate) const CHOICE_FIELDS: &[&str] = &[
+    "turn_order",
+    "goes_to",
+    "on",
+    "targets",
+    "to",
+    "side",
+    "pick",
+    "state",
+    "turn",
+    "reset",
+    "of",
+    "from",
+    "into",
+    "pile",
+];
 
 /// What errors call a variant of the enum with this name.
 pub(crate) fn noun_of(name: &str) -> &'static str {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Effects, Formula, Map, Modifier, Name, NameOr, Raw, Selector, Spanned, Table, Tactic, Trigger};
-use crate::program::Recipient;
+use crate::program::{Recipient, Reset, Turn};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -24,7 +24,9 @@ pub(crate) struct Ruleset {
     pub(crate) growth: Map<Formula>,
     pub(crate) experience: Experience,
     pub(crate) attack: Effects,
+    pub(crate) basic_attack: BasicAttack,
     pub(crate) mitigation: Option<Formula>,
+    pub(crate) turn: Turn,
     pub(crate) turn_order: TurnOrder,
     pub(crate) defeated_can_act: bool,
     pub(crate) triggers: Vec<Spanned<Trigger>>,
@@ -34,6 +36,25 @@ pub(crate) struct Ruleset {
     pub(crate) statuses: Map<Status>,
     pub(crate) items: Map<Item>,
     pub(crate) messages: Map<Name>,
+}
+
+impl Ruleset {
+    /// Every trigger, wherever it is written.
+    pub(crate) fn all_triggers(&self) -> impl Iterator<Item = &Spanned<Trigger>> {
+        let of_classes = self.classes.iter().map(|(_, class)| &class.triggers);
+        let of_abilities = self.abilities.iter().map(|(_, ability)| &ability.triggers);
+        let of_items = self.items.iter().map(|(_, item)| &item.triggers);
+        let of_statuses = self.statuses.iter().map(|(_, status)| &status.triggers);
+        of_classes.chain(of_abilities).chain(of_items).chain(of_statuses).flatten().chain(&self.triggers)
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct BasicAttack {
+    pub(crate) requires: Option<Formula>,
+    pub(crate) cost: Option<Map<Formula>>,
+    pub(crate) targets: Option<Spanned<Selector>>,
 }
 
 /// A map of a ruleset whose records can extend each other, and come from a sheet.
@@ -78,6 +99,7 @@ pub(crate) struct Pool {
     pub(crate) min: Option<Formula>,
     pub(crate) start: Option<Formula>,
     pub(crate) keep_ratio: bool,
+    pub(crate) reset: Option<Reset>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -119,10 +141,13 @@ pub(crate) struct Class {
     pub(crate) stats: Map<Formula>,
     pub(crate) growth: Map<Formula>,
     pub(crate) attack: Option<Effects>,
+    pub(crate) basic_attack: BasicAttack,
     pub(crate) mitigation: Option<Formula>,
+    pub(crate) turn: Option<Turn>,
     pub(crate) triggers: Vec<Spanned<Trigger>>,
     pub(crate) tactics: Vec<Spanned<Tactic>>,
     pub(crate) abilities: Vec<Spanned<NameOr<Known>>>,
+    pub(crate) deck: Map<Formula>,
     pub(crate) items: Vec<Spanned<NameOr<Carried>>>,
     pub(crate) equipped: Vec<Name>,
     pub(crate) statuses: Vec<Spanned<NameOr<Borne>>>,
@@ -142,8 +167,11 @@ pub(crate) struct Ability {
     pub(crate) cost: Map<Formula>,
     pub(crate) kind: Option<Name>,
     pub(crate) cooldown: Option<Formula>,
+    pub(crate) uses: Option<Formula>,
+    pub(crate) exhausts: bool,
     pub(crate) targets: Option<Spanned<Selector>>,
     pub(crate) effects: Effects,
+    pub(crate) triggers: Vec<Spanned<Trigger>>,
     pub(crate) messages: Map<Name>,
 }
 
@@ -174,6 +202,8 @@ pub(crate) struct Status {
     pub(crate) tags: Vec<Name>,
     pub(crate) params: Map<Formula>,
     pub(crate) max_stacks: Option<Spanned<u64>>,
+    pub(crate) per_source: bool,
+    pub(crate) ends_with: Option<Name>,
     pub(crate) skips_turn: bool,
     pub(crate) modifiers: Vec<Modifier>,
     pub(crate) triggers: Vec<Spanned<Trigger>>,

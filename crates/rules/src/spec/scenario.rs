@@ -28,7 +28,14 @@ pub(crate) struct Character {
     pub(crate) class: Name,
     pub(crate) team: Option<Name>,
     pub(crate) level: Option<Formula>,
+    pub(crate) xp: Option<Formula>,
     pub(crate) count: Option<Formula>,
+    #[serde(default)]
+    pub(crate) reserve: bool,
+    #[serde(default)]
+    pub(crate) start: Map<Formula>,
+    #[serde(default)]
+    pub(crate) deck: Map<Formula>,
     #[serde(default)]
     pub(crate) tags: Vec<Name>,
     #[serde(default)]
@@ -122,6 +129,7 @@ pub(crate) enum Action {
         name: Option<Name>,
         max_rounds: Option<Spanned<u64>>,
         until: Option<Formula>,
+        win: Option<Map<Formula>>,
         stop_unless: Option<Name>,
     },
     Expect {

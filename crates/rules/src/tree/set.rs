@@ -200,7 +200,10 @@ fn split(text: &str, span: Span) -> Result<(Vec<Segment>, Span), Problem> {
 /// A value is RON, except that names and formulas need no quotes, which shells make awkward.
 fn value(sources: &Sources, span: Span, path: &[Segment]) -> Result<Node, Problem> {
     let field = path[path.len() - 1].name.as_str();
-    let takes_choice = CHOICE_FIELDS.contains(&field)
+    // A stat or a metric may be called what a field is, and `of` and `into` are text in some records.
+    let is_text = matches!(path, [.., map, _] if MAP_FIELDS.iter().chain(NAMED_SECTIONS).any(|name| map.name == *name))
+        || matches!(path, [.., list, _, _] if list.name == "expect" || list.name == "import");
+    let takes_choice = (CHOICE_FIELDS.contains(&field) && !is_text)
         || field.parse::<usize>().is_ok()
         || path.iter().any(|part| part.name == "components");
     let written = sources.text(span).trim();

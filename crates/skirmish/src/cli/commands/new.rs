@@ -35,7 +35,9 @@ macro_rules! template {
 const TEMPLATES: &[Template] = &[
     template!("starter", "A small ruleset and one fight", "starter", ["rules.ron", "battle.ron"]),
     template!("campaign", "40 monsters, 30 items and 20 levels, in spreadsheets", "templates/campaign", ["rules.ron", "battle.ron", "monsters.csv", "items.csv", "levels.csv"]),
-    template!("monsters", "A monster battler with a type chart in a spreadsheet", "templates/monsters", ["rules.ron", "battle.ron", "chart.csv"]),
+    template!("tabletop", "A d20 party: actions, reactions, concentration and death saves", "templates/tabletop", ["rules.ron", "battle.ron"]),
+    template!("cards", "A deck-builder: energy, block, curses and a monster's intent", "templates/cards", ["rules.ron", "battle.ron"]),
+    template!("monsters", "A monster battler: teams of three, and a type chart in a spreadsheet", "templates/monsters", ["rules.ron", "battle.ron", "chart.csv"]),
 ];
 
 impl ValueEnum for Template {

@@ -3,6 +3,18 @@
 //! If `SKIRMISH_RELEASED_LANGUAGE` is set, they use only what the first release can read, so that a build
 //! can be held against that one. Whatever is newer goes through [`newer`] or [`with_newer`].
 
+/// Text with each `{}` filled in from a strategy.
+macro_rules! text {
+    // Tuples are strategies only up to a length, so these nest.
+    (@nest $last:tt) => { $last };
+    (@nest $first:tt $($rest:tt)+) => { ($first, text!(@nest $($rest)+)) };
+    ($format:literal, $($name:ident in $strategy:expr),+ $(,)?) => {
+        text!(@nest $({ $strategy.boxed() })+).prop_map(|text!(@nest $($name)+)| format!($format)).boxed()
+    };
+}
+
+mod newer;
+
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
@@ -21,6 +33,16 @@ fn uses_newer() -> bool {
 /// Text that the first release cannot read, or else nothing.
 fn newer(text: &'static str) -> &'static str {
     if uses_newer() { text } else { "" }
+}
+
+/// The weight of a choice that the first release cannot read.
+fn newer_weight(weight: u32) -> u32 {
+    weight * u32::from(uses_newer())
+}
+
+/// One of some texts that the first release cannot read, or else nothing.
+fn any_newer(texts: &[&'static str]) -> Select<&'static str> {
+    with_newer(&[""], texts)
 }
 
 /// One of some choices, of which the first release can read only the `released` ones.
@@ -136,6 +158,11 @@ const CONDITIONS: &[&str] = &[
     "count(enemies) > 1",
     "has(owner, 'Hero') or allied(owner, target)",
 ];
+const NEWER_CONDITIONS: &[&str] = &[
+    "rank == 1 and count(reserve_allies) > 0",
+    "cards(owner, 'hand') > cards(target, 'discard', 'card')",
+    "turns(target, 'curse') > 1 or uses(owner, 'Jab') == 1",
+];
 const TURN_ORDERS: &[&str] = &[
     "Listed",
     r#"Initiative(by: "1d2 + power")"#,
@@ -159,19 +186,12 @@ impl Debug for Generated {
     }
 }
 
-/// Text with each `{}` filled in from a strategy.
-macro_rules! text {
-    ($format:literal, $($name:ident in $strategy:expr),+ $(,)?) => {
-        ($($strategy,)+).prop_map(|($($name,)+)| format!($format)).boxed()
-    };
-}
-
 fn list(entry: Text, length: RangeInclusive<usize>) -> Text {
     vec(entry, length).prop_map(|entries| format!("[{}]", entries.join(", "))).boxed()
 }
 
 fn to() -> impl Strategy<Value = &'static str> {
-    prop_oneof![12 => select(PARTIES), 4 => select(SELECTORS), 1 => select(FILTERS)]
+    prop_oneof![12 => select(PARTIES), 4 => select(SELECTORS), 1 => with_newer(FILTERS, &["Select(side: Everyone, state: Reserve)"])]
 }
 
 impl Size {
@@ -207,6 +227,7 @@ impl Size {
             1 => text!("GainXp(amount: 7, to: {to})", to in to()),
             1 => text!(r#"Give(item: "Charm", to: {to})"#, to in to()),
             1 => Just(summon),
+            newer_weight(6) => self.newer_effect(),
         ]
         .boxed()
     }
@@ -216,7 +237,7 @@ impl Size {
         let effect = prop_oneof![
             6 => self.plain_effect(),
             1 => text!(r#"If(when: "{when}", then: {then}, otherwise: {otherwise})"#,
-                when in select(CONDITIONS), then in plains(), otherwise in plains()),
+                when in with_newer(CONDITIONS, NEWER_CONDITIONS), then in plains(), otherwise in plains()),
             1 => text!("Repeat(times: 2, effects: [{plain}])", plain in self.plain_effect()),
             1 => text!("ForEach(of: {of}, effects: {plains})", of in select(SELECTORS), plains in plains()),
             1 => text!(r#"Perform(ability: "{ability}", by: {by}, to: {to})"#,
@@ -233,13 +254,14 @@ impl Size {
         let limit = || select(&["PerTurn(times: 1)", "PerTurn(times: 2)", "PerFight(times: 2)"][..]);
         let trigger = prop_oneof![
             8 => text!(r#"(on: {on}, when: "{when}", limit: {limit}, effects: {effects})"#,
-                on in select(MOMENTS), when in select(CONDITIONS), limit in limit(), effects in self.effects()),
-            1 => text!(r#"(on: {on}, effects: [Damage(amount: "{amount}")])"#, on in select(MOMENTS), amount in self.amount()),
+                on in with_newer(MOMENTS, newer::MOMENTS), when in with_newer(CONDITIONS, NEWER_CONDITIONS), limit in limit(), effects in self.effects()),
+            1 => text!(r#"(on: {on}, effects: [Damage(amount: "{amount}")])"#, on in with_newer(MOMENTS, newer::MOMENTS), amount in self.amount()),
             1 => text!(r#"(on: {on}, effects: [SetAmount(value: "amount + 1 - {amount}")])"#,
                 on in select(&["Hitting", "BeingHit"][..]), amount in self.amount()),
             1 => text!("(on: Defeated, limit: {limit}, effects: [Heal(amount: 2, to: Owner)])", limit in limit()),
             1 => text!(r#"(on: {on}, when: "kind('fire') or using('Jab')", effects: [Restore(pool: "rage", amount: "amount")])"#,
                 on in select(&["Hitting", "BeingHit", "Dealt", "Damaged", "Healed", "Killed"][..])),
+            newer_weight(8) => self.reaction(),
         ];
         list(trigger.boxed(), 0..=self.triggers)
     }
@@ -253,23 +275,25 @@ impl Size {
 
     fn tactics(&self) -> Text {
         let tactic = text!(r#"(use: "{action}", when: "{when}", target: {target})"#,
-            action in select(&["attack", "Jab", "Spell", "Spell", "Potion"][..]), when in select(CONDITIONS),
+            action in with_newer(&["attack", "Jab", "Spell", "Spell", "Potion"], &["card", "Swap", "pass"]), when in with_newer(CONDITIONS, NEWER_CONDITIONS),
             target in prop_oneof![Just("None"), Just("None"), select(SELECTORS), select(SELECTORS), select(FILTERS)]);
         list(tactic, 0..=3)
     }
 
     fn class(&self) -> Text {
-        text!(r#"(stats: {{"max_health": {health}, "power": {power}}}, abilities: ["Jab", "Spell"], items: ["Potion", "Blade"],
+        text!(r#"(stats: {{"max_health": {health}, "power": {power}}}, abilities: ["Jab", "Spell", {learned}], {newer} items: ["Potion", "Blade"],
                 statuses: {statuses}, tactics: {tactics}, triggers: {triggers})"#,
+            learned in any_newer(&[r#""Swap""#, r#""Swap", "Dealer""#]), newer in self.newer_class(),
             health in self.health.clone(), power in 1..=4, tactics in self.tactics(), triggers in self.triggers(),
             statuses in select(&["[]", r#"["Marked"]"#, r#"[(status: "Hexed", turns: 2)]"#][..]))
     }
 
     fn features(&self) -> Text {
         text!(r#"abilities: {{
-            "Jab": (params: {{"haste": 1}}, requires: {requires}, effects: {jab}),
+            {newer}
+            "Jab": (params: {{"haste": 1}}, {jab_terms} requires: {requires}, effects: {jab}),
             "Flare": (cost: {{"mana": "level", "rage": 1}}, effects: [Damage(amount: "1d4", kind: "fire")]),
-            "Spell": (cost: {{"{pool}": 1}}, cooldown: {cooldown}, targets: {targets}, effects: {spell}),
+            "Spell": (cost: {{"{pool}": 1, {effort}}}, cooldown: {cooldown}, targets: {targets}, effects: {spell}),
         }},
         items: {{
             "Potion": (targets: Ally, effects: {potion}),
@@ -277,10 +301,12 @@ impl Size {
             "Blade": (slot: "hand", requires: "level < 4", modifiers: [(stat: "max_health", add: 3), (stat: "power", percent: 50)]),
         }},
         statuses: {{
-            "Hexed": (max_stacks: 3, tags: ["curse"], params: {{"depth": 1}}, {hexed}),
+            "Hexed": ({ties} max_stacks: 3, tags: ["curse"], params: {{"depth": 1}}, {hexed}),
             "Marked": (tactics: {tactics}, {marked}),
             "Stunned": (skips_turn: true, tags: ["curse"]),
         }}"#,
+            newer in self.newer_abilities(), jab_terms in newer::jab_terms(), effort in Just(newer(r#""effort": 1"#)),
+            ties in any_newer(&["per_source: true,", r#"ends_with: "Marked","#, r#"per_source: true, ends_with: "Stunned","#]),
             requires in select(&["None", r#""rage >= 0""#, r#""not has(owner, 'Marked')""#][..]),
             jab in list(self.plain_effect(), 1..=2), pool in select(&["health", "mana", "rage"][..]), cooldown in 0..=2,
             targets in select(SELECTORS), spell in self.effects(), potion in self.effects(), charm in self.passives(),
@@ -292,7 +318,7 @@ impl Size {
         stats: {{"max_mana": 4, "edge": "power + rage"}},
         defeated_can_act: {lenient},
         {tables}
-        pools: {{"health": (keep_ratio: {ratio}), "rage": (min: -2, max: 3, start: 0)}},
+        pools: {{"health": (keep_ratio: {ratio}), "rage": (min: -2, max: 3, start: 0{reset}), {effort}}},
         growth: {{"max_health": 1, "power": "{growth}"}},
         experience: (needed: 10, reward: "8 * level", goes_to: {goes_to}, max_level: 4),
         attack: [Damage(amount: "{attack}")],
@@ -306,6 +332,8 @@ impl Size {
         {features},
     )"#,
             tables in Just(newer(r#"tables: {"steps": (rows: {1: 2, 3: 5}, default: 0)},"#)),
+            reset in any_newer(&["", ", reset: RoundStart", ", reset: FightStart"]),
+            effort in Just(newer(r#""effort": (max: 2, reset: TurnStart)"#)),
             ratio in any::<bool>(), growth in select(&["1", "chance(0.5)"][..]), goes_to in select(&["Killer", "Team"][..]),
             attack in self.amount(), mitigation in select(&["None", "None", r#""amount - (power > source.power)""#][..]),
             order in select(TURN_ORDERS), triggers in self.triggers(), hero in self.class(), beast in self.class(),
@@ -314,8 +342,8 @@ impl Size {
 
     fn actions(&self) -> Text {
         let ends = &["", "", "", r#", until: "Ann.health < 3""#, r#", stop_unless: "red""#][..];
-        let fight =
-            || text!("Fight(max_rounds: {rounds}{end})", rounds in self.rounds.clone(), end in select(ends));
+        let wins = &[r#", win: {"blue": "Ann.health < 2", "red": "round > 2 and Ann.alive"}"#][..];
+        let fight = || text!("Fight(max_rounds: {rounds}{end})", rounds in self.rounds.clone(), end in with_newer(ends, wins));
         let action = prop_oneof![
             2 => fight(),
             2 => text!(r#"Do(who: "{who}", effects: {effects})"#, who in select(&["Ann", "Bob", "red"][..]), effects in self.effects()),
@@ -352,11 +380,11 @@ impl Size {
         text!(r#"Scenario(
     seed: {seed},
     rules: {rules},
-    characters: [(name: "Ann", class: "Hero", team: "red"), {extras}(name: "Bob", class: "Beast", team: "blue")],
+    characters: [(name: "Ann", class: "Hero", team: "red"), {extras}(name: "Bob", class: "Beast", team: "blue"), {reserves}],
     actions: [{actions}],
     metrics: {{"health": "sum(everyone, target.health)"}},
 )"#,
-            seed in any::<u32>(), rules in self.rules(), extras in extras, actions in self.actions())
+            seed in any::<u32>(), rules in self.rules(), extras in extras, reserves in self.reserves(), actions in self.actions())
         .prop_map(Generated)
     }
 }

@@ -1,0 +1,142 @@
+//! Members of a team change places: with a reserve, or in rank.
+
+use skirmish_rules::program::{CharacterId, Moment, Side, State};
+
+use super::triggers;
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::narrate;
+use crate::observe::Observer;
+use crate::state::{Combatant, Cue, Delivery, EventId, Intent, MoveId, Parties, Roster, Task};
+
+/// Whether two can change places now. A summon leaves with its fight, so it has no place to give.
+fn can_switch(roster: &Roster, leaver: CharacterId, newcomer: CharacterId) -> bool {
+    has_place(&roster[leaver])
+        && roster[newcomer].is(State::Reserve)
+        && roster[leaver].team == roster[newcomer].team
+}
+
+fn has_place(combatant: &Combatant) -> bool {
+    combatant.is(State::Any) && !combatant.benched && combatant.summoned.is_none()
+}
+
+/// Has two change places, once the `Leaving` triggers are done.
+pub(super) fn begin_switch(
+    combat: &mut Combat<impl Mode>,
+    leaver: CharacterId,
+    newcomer: CharacterId,
+    quiet: bool,
+    cause: EventId,
+) {
+    if can_switch(&combat.state.roster, leaver, newcomer) {
+        combat.state.agenda.tasks.push(Task::Switch { leaver, newcomer, quiet, cause });
+        triggers::raise(combat, Cue::new(Moment::Leaving, Parties::acting(leaver, newcomer), cause));
+    }
+}
+
+pub(super) fn switch(
+    combat: &mut Combat<impl Mode>,
+    leaver: CharacterId,
+    newcomer: CharacterId,
+    quiet: bool,
+    cause: EventId,
+) {
+    let (roster, flow) = (&mut combat.state.roster, &mut combat.state.flow);
+    if !can_switch(roster, leaver, newcomer) {
+        return;
+    }
+    roster.swap_seats(leaver, newcomer);
+    roster.set_benched(leaver, true);
+    flow.line.hand_over(leaver, newcomer);
+    let targets = flow.plans.iter_mut().filter_map(|(_, plan)| plan.as_mut()?.target.as_mut());
+    targets.filter(|target| **target == leaver).for_each(|target| *target = newcomer);
+    come_in(combat, newcomer, Some(leaver), quiet, cause);
+}
+
+fn come_in(
+    combat: &mut Combat<impl Mode>,
+    newcomer: CharacterId,
+    leaver: Option<CharacterId>,
+    quiet: bool,
+    cause: EventId,
+) {
+    let (roster, flow) = (&mut combat.state.roster, &mut combat.state.flow);
+    roster.set_benched(newcomer, false);
+    if let Err(place) = flow.newcomers.binary_search(&newcomer) {
+        flow.newcomers.insert(place, newcomer);
+    }
+    combat.observer.count(|tally| tally.row(&roster[newcomer]).switches += 1);
+    let cause = narrate::switch(combat, newcomer, leaver, quiet, cause);
+    triggers::raise(
+        combat,
+        Cue::new(Moment::Entered, Parties::answering(newcomer, leaver.unwrap_or(newcomer)), cause),
+    );
+}
+
+/// Notes one who has fallen, for a reserve to replace between turns.
+#[inline(always)]
+pub(super) fn note_fall(combat: &mut Combat<impl Mode>, who: CharacterId) {
+    let (roster, fallen) = (&combat.state.roster, &mut combat.state.flow.fallen);
+    if combat.program.uses.reserves
+        && is_vacancy(roster, who)
+        && let Err(place) = fallen.binary_search(&who)
+    {
+        fallen.insert(place, who);
+    }
+}
+
+fn is_vacancy(roster: &Roster, who: CharacterId) -> bool {
+    roster[who].is(State::Defeated) && has_place(&roster[who]) && roster.count_reserves(roster[who].team) > 0
+}
+
+/// Whether a reserve must come in before the fight goes on.
+#[inline(never)]
+pub(super) fn is_due(combat: &mut Combat<impl Mode>) -> bool {
+    let (roster, flow) = (&combat.state.roster, &mut combat.state.flow);
+    flow.fallen.retain(|who| is_vacancy(roster, *who));
+    roster.decided().is_none() && (!flow.fallen.is_empty() || roster.team_with_only_reserves().is_some())
+}
+
+/// Brings in the reserve that is due. False if it has yet to be chosen.
+#[inline(never)]
+pub(super) fn replace(combat: &mut Combat<impl Mode>) -> bool {
+    let (roster, flow) = (&combat.state.roster, &mut combat.state.flow);
+    let (chosen, cause) =
+        (std::mem::take(&mut flow.intent).target, combat.observer.event(|log| log.round.max(log.fight)));
+    match (flow.fallen.first().copied(), chosen) {
+        (Some(fallen), Some(newcomer)) => begin_switch(combat, fallen, newcomer, false, cause),
+        (Some(_), None) => return false,
+        (None, _) => {
+            let first = |team| roster.on_side(Side::Allies, team, State::Reserve).next();
+            if let Some(newcomer) = roster.team_with_only_reserves().and_then(first) {
+                come_in(combat, newcomer, None, false, cause);
+            }
+        }
+    }
+    true
+}
+
+/// The reserves that can replace the first of the fallen.
+pub(super) fn replacements(combat: &Combat<impl Mode>) -> Vec<Intent> {
+    let roster = &combat.state.roster;
+    let reserves = roster.on_side(Side::Allies, roster[combat.state.flow.decider()].team, State::Reserve);
+    reserves.map(|reserve| Intent { action: MoveId::Replace, target: Some(reserve) }).collect()
+}
+
+/// Moves one who stands back by so many ranks, or as far as there are any.
+pub(super) fn shift(combat: &mut Combat<impl Mode>, delivery: &Delivery, by: i64) {
+    let (roster, who) = (&mut combat.state.roster, delivery.to);
+    let (team, from) = (roster[who].team, i64::from(roster.rank(who)));
+    let to = (from + by).clamp(1, roster.count_standing(Side::Allies, team).max(1).into());
+    if from == 0 || to == from {
+        return;
+    }
+    for passed in 1..=(to - from).abs() {
+        roster.swap_seats(
+            who,
+            roster.nth_standing(Side::Allies, team, (from + passed * by.signum() - 1) as u32),
+        );
+        combat.state.guard.effects += 1;
+    }
+    narrate::shift(combat, delivery);
+}

@@ -1,0 +1,73 @@
+//! Compiles decks, and the effects that move cards.
+
+use skirmish_formula::{Node, number};
+
+use super::Compiler;
+use super::place::Holders;
+use super::symbols::Question;
+use crate::Span;
+use crate::program::*;
+use crate::spec::{self, Map, Name};
+
+pub(super) const PILES: [Pile; 4] = [Pile::Draw, Pile::Hand, Pile::Discard, Pile::Exhausted];
+
+impl Compiler<'_> {
+    /// Lays `deck` over the one that a profile has, card by card.
+    pub(super) fn add_deck(&mut self, profile: &mut Profile, deck: &Map<spec::Formula>) {
+        for (name, written) in deck.iter() {
+            self.program.uses.cards = true;
+            let value = self.constant(written);
+            let copies = number::whole(value).and_then(|whole| u16::try_from(whole).ok());
+            let Some(copies) = copies.filter(|copies| *copies <= MAX_COPIES) else {
+                let message = format!("a deck cannot have {} of a card", number::plain(value));
+                self.error(written.span, message, "give a whole number from 0 to 10,000");
+                continue;
+            };
+            let Some(card) = self.ability_for(profile.class, name, None, None) else { continue };
+            match profile.deck.iter_mut().find(|entry| entry.0 == card) {
+                Some(entry) => entry.1 = copies,
+                None => profile.deck.push((card, copies)),
+            }
+        }
+        profile.deck.retain(|(_, copies)| *copies > 0);
+    }
+
+    pub(super) fn draw(&mut self, count: Option<&spec::Formula>, span: Span) -> Effect {
+        let one = || Formula::new(Node::Constant(1.0), span, false);
+        let count = Some(count.map_or_else(one, |count| self.counted("count", count)));
+        Effect::MoveCards {
+            count,
+            route: CardRoute { card: None, from: Pile::Draw, into: Pile::Hand, reshuffles: true },
+        }
+    }
+
+    pub(super) fn discard(
+        &mut self,
+        count: Option<&spec::Formula>,
+        card: Option<&Name>,
+        [from, into]: [Option<Pile>; 2],
+        span: Span,
+    ) -> Effect {
+        let (from, into) = (from.unwrap_or(Pile::Hand), into.unwrap_or(Pile::Discard));
+        if from == into {
+            let help = "`from` is `Hand` by default, and `into` is `Discard`; give two different piles";
+            self.error(span, format!("this moves cards from `{from:?}` to where they already are"), help);
+        }
+        let card = card.map(|name| self.asked_word(name, Question::Ability, name.span));
+        let count = count.map(|count| self.counted("count", count));
+        Effect::MoveCards { count, route: CardRoute { card, from, into, reshuffles: false } }
+    }
+
+    pub(super) fn add_card(
+        &mut self,
+        card: &Name,
+        pile: Option<Pile>,
+        count: Option<&spec::Formula>,
+    ) -> Option<Effect> {
+        self.program.uses.cards = true;
+        let count = count.map(|count| self.counted("count", count));
+        let ability = self.feature_named(FeatureKind::Ability, card)?;
+        self.program.symbols.pending.holders.push((ability, Holders::Anyone, card.span));
+        Some(Effect::AddCard { card: ability.into(), pile: pile.unwrap_or(Pile::Discard), count })
+    }
+}

@@ -1,0 +1,139 @@
+//! Compiles tactics.
+
+use super::Compiler;
+use super::place::{Holders, Place};
+use crate::program::*;
+use crate::spec::{self, Name, Spanned};
+
+/// What `use` and `Perform` call the basic attack, unless an ability has that name.
+pub(super) const BASIC_ATTACK: &str = "attack";
+/// What `use` calls ending the turn, unless an ability or item has that name.
+const PASS: &str = "pass";
+const MAX_BYTES: usize = 16 << 20;
+
+impl Compiler<'_> {
+    /// The place of tactics that have no source.
+    pub(super) fn tactic_place(owner: Holders) -> Place {
+        Place::about("a tactic", owner)
+    }
+
+    /// The tactics at `path`. `place` says who owns them, and whether they have a source.
+    pub(super) fn tactics(
+        &mut self,
+        path: &str,
+        tactics: &[Spanned<spec::Tactic>],
+        place: &Place,
+    ) -> Vec<TacticId> {
+        let mut compiled = Vec::new();
+        for (index, written) in tactics.iter().enumerate() {
+            for (copies, (action, feature)) in self.actions(written.action.as_ref()).into_iter().enumerate() {
+                if copies > 0 && !self.copy_fits(written) {
+                    break;
+                }
+                let tactic = self.tactic(format!("{path}tactics.{index}"), written, action, feature, place);
+                compiled.push(self.program.rules.tactics.push(tactic));
+            }
+        }
+        compiled
+    }
+
+    /// What a `use` stands for: one action, or for a tag, each ability that has it.
+    fn actions(&mut self, name: Option<&Name>) -> Vec<(TacticAction, Option<FeatureId>)> {
+        use FeatureKind::{Ability, Item};
+        let Program { symbols, rules, uses, .. } = &mut *self.program;
+        let is = |kind: FeatureKind, name: &str| {
+            [&symbols.features, &symbols.labels].iter().any(|names| names[kind as usize].contains_key(name))
+        };
+        let Some(name) = name.filter(|name| name.value != BASIC_ATTACK || is(Ability, name)) else {
+            return vec![(TacticAction::Attack, None)];
+        };
+        let kind = if !is(Ability, name) && is(Item, name) { Item } else { Ability };
+        if !is(kind, name) && name.value == PASS {
+            uses.passing = true;
+            return vec![(TacticAction::Pass, None)];
+        }
+        if let Some(tag) =
+            symbols.words.get(name.as_str()).filter(|word| !is(kind, name) && rules.words[**word].ability)
+        {
+            let abilities = symbols.features[Ability as usize].values().map(|id| (&rules.features[*id], *id));
+            let tagged = abilities.filter(|(ability, _)| ability.is_action && ability.tags.contains(tag));
+            return tagged
+                .map(|(ability, id)| (TacticAction::Use(Ability, ability.name), Some(id)))
+                .collect();
+        }
+        let found =
+            self.feature_or_label(kind, name).inspect(|(feature, _)| self.check_usable(*feature, name));
+        Vec::from_iter(found.map(|(feature, word)| (TacticAction::Use(kind, word), Some(feature))))
+    }
+
+    fn tactic(
+        &mut self,
+        path: String,
+        written: &Spanned<spec::Tactic>,
+        action: TacticAction,
+        feature: Option<FeatureId>,
+        place: &Place,
+    ) -> Tactic {
+        let Program { rules, symbols, .. } = &*self.program;
+        let base = match (feature, action) {
+            (Some(feature), _) => rules.features[feature].terms.targets.clone(),
+            (None, TacticAction::Pass) => Selector::default(),
+            (None, _) => symbols.attack_targets.0.clone(),
+        };
+        let own_targets = symbols.attack_targets.1.iter().copied().filter(|class| {
+            action == TacticAction::Attack
+                && !matches!(&place.owner, Some(Holders::Classes(owners)) if !owners.contains(class))
+        });
+        let (own_targets, place) = (Vec::from_iter(own_targets), place.clone().with_chance());
+        let place = feature.into_iter().fold(place, |place, feature| self.feature_place(feature, place));
+        self.at(place, |compiler| {
+            let (gate, target) = compiler.aim(written, base);
+            let mut class_targets = Vec::new();
+            for class in own_targets {
+                if compiler.copy_fits(written) {
+                    let base = compiler.program.rules.classes[class].basic_attack.targets.clone();
+                    class_targets.push((class, compiler.aim(written, base).1));
+                }
+            }
+            let label = written.action.as_ref().map_or(BASIC_ATTACK, |name| name.as_str()).into();
+            Tactic { path, label, action, gate, target, class_targets, span: written.span }
+        })
+    }
+
+    /// A tactic's `when`, unless that reads the target, and its target among the action's `targets`.
+    fn aim(&mut self, tactic: &spec::Tactic, mut targets: Selector) -> (Option<Formula>, Selector) {
+        let required = std::mem::take(&mut targets.filters);
+        if let Some(written) = &tactic.target {
+            targets = self.selector(written, targets);
+            if targets.side == Side::Target || (targets.side == Side::Source && !self.place.source) {
+                let help =
+                    "write `Owner`, `Ally`, `Enemy` or a pick; only a status's tactics have a `Source`";
+                self.error(written.span, "there is no such party when a tactic chooses its target", help);
+            }
+        }
+        targets.filters.splice(0..0, required);
+        match tactic.when.as_ref().map(|when| self.of_candidate("when", when)) {
+            Some((filter, true)) => targets.filters.push(filter),
+            Some((gate, false)) => return (Some(gate), targets),
+            None => {}
+        }
+        (None, targets)
+    }
+
+    /// Whether a tactic may be compiled once more.
+    fn copy_fits(&mut self, tactic: &Spanned<spec::Tactic>) -> bool {
+        let bytes = &mut self.program.symbols.tactic_bytes;
+        let (had_room, span) = (*bytes <= MAX_BYTES, tactic.span);
+        *bytes += 100 + (span.end - span.start) as usize;
+        let fits = *bytes <= MAX_BYTES;
+        if had_room && !fits {
+            let message = "written out for each ability and class that they stand for, the tactics are past the limit of 16 MiB";
+            self.error(
+                span,
+                message,
+                "use tags that fewer abilities have, or move the tactics into the ruleset's",
+            );
+        }
+        fits
+    }
+}

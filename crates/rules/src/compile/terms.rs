@@ -1,0 +1,84 @@
+//! Compiles the terms of actions: what they require, what they cost, and whom they can be aimed at.
+
+use super::Compiler;
+use super::place::{Holders, Place};
+use crate::program::*;
+use crate::spec::{self, Map, Spanned};
+
+/// The terms as they are written. What is left out is inherited.
+pub(super) struct Written<'a> {
+    pub(super) requires: Option<&'a spec::Formula>,
+    pub(super) cost: Option<&'a Map<spec::Formula>>,
+    pub(super) targets: Option<&'a Spanned<spec::Selector>>,
+}
+
+impl<'a> From<&'a spec::BasicAttack> for Written<'a> {
+    fn from(spec::BasicAttack { requires, cost, targets }: &'a spec::BasicAttack) -> Self {
+        Self { requires: requires.as_ref(), cost: cost.as_ref(), targets: targets.as_ref() }
+    }
+}
+
+impl Compiler<'_> {
+    /// Terms are read to see what is possible, which must not use up any chance.
+    pub(super) fn terms_place(owner: Holders) -> Place {
+        Place::about("a cost, a requirement or `targets`", owner)
+    }
+
+    pub(super) fn terms(&mut self, place: Place, written: Written<'_>, inherited: Terms) -> Terms {
+        self.at(place, |compiler| Terms {
+            cost: written.cost.map_or(inherited.cost, |cost| compiler.cost(cost)),
+            targets: written.targets.map_or(inherited.targets, |targets| compiler.targets(targets)),
+            requires: compiler.optional("requires", written.requires).or(inherited.requires),
+        })
+    }
+
+    pub(super) fn cost(&mut self, cost: &Map<spec::Formula>) -> Cost {
+        cost.iter()
+            .filter_map(|(pool, amount)| Some((self.pool_named(pool)?, self.stored("cost", amount))))
+            .collect()
+    }
+
+    fn targets(&mut self, written: &Spanned<spec::Selector>) -> Selector {
+        let targets = self.selector(written, Selector::default());
+        if matches!(targets.side, Side::Target | Side::Source) {
+            self.error(
+                written.span,
+                "there is no such party before a target is chosen",
+                "write `Enemy`, `Ally`, `Owner`, `Enemies`, `Allies` or `Select(…)`",
+            );
+        }
+        targets
+    }
+
+    /// Each class's kind of turn and the terms of its basic attack. They come early, since tactics build on them.
+    pub(super) fn basic_attacks(&mut self, rules: &spec::Ruleset) {
+        self.program.symbols.aims = rules.all_triggers().any(|trigger| trigger.on == Moment::Targeted);
+        let shared =
+            self.terms(Self::terms_place(Holders::Anyone), (&rules.basic_attack).into(), Terms::default());
+        for ((name, class), id) in rules.classes.iter().zip(self.program.rules.classes.ids()) {
+            let terms =
+                self.terms(Self::terms_place(id.into()), (&class.basic_attack).into(), shared.clone());
+            let turn = class.turn.unwrap_or(rules.turn);
+            let is_free = terms.requires.is_none() && terms.cost.is_empty();
+            let has_targets = class.basic_attack.targets.is_some() || rules.basic_attack.targets.is_some();
+            let effects = class.attack.as_ref().unwrap_or(&rules.attack);
+            if turn == Turn::ManyActions
+                && is_free
+                && !spec::any_effect(effects, |effect| matches!(effect, spec::Effect::EndTurn {}))
+            {
+                let message = format!(
+                    "`{}` takes many actions, and its basic attack is free, so it can attack for ever",
+                    name.value
+                );
+                let help = "give `basic_attack` a `cost`, or take it away with `basic_attack: (requires: \"false\")`";
+                self.warn(name.span, message, help);
+            }
+            let Program { uses, rules, symbols, .. } = &mut *self.program;
+            uses.many_actions |= turn == Turn::ManyActions;
+            uses.dead_ends |= !is_free || has_targets;
+            symbols.attack_targets.1.extend(class.basic_attack.targets.as_ref().map(|_| id));
+            (rules.classes[id].turn, rules.classes[id].basic_attack) = (turn, terms);
+        }
+        self.program.symbols.attack_targets.0 = shared.targets;
+    }
+}

@@ -1,0 +1,83 @@
+//! The parts of a generated scenario that the first release cannot read.
+//!
+//! Whatever can be chosen costs `effort` or uses something up, so that every turn ends.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::{CONDITIONS, SELECTORS, Size, Text, any_newer, list, to, uses_newer, with_newer};
+
+pub(super) const MOMENTS: &[&str] = &["Acting", "Targeted", "BeingHealed", "Signal", "Leaving", "Entered"];
+const AUDIENCES: &[&str] = &["Owner", "Allies", "Enemies", "Everyone"];
+const RESERVE: &str = "Select(side: Allies, state: Reserve, pick: Random)";
+
+fn or_nothing(text: Text) -> Text {
+    if uses_newer() { text } else { Just(String::new()).boxed() }
+}
+
+pub(super) fn jab_terms() -> Text {
+    or_nothing(text!(r#"cost: {{"effort": 1}}, {uses}"#, uses in any_newer(&[r#"uses: "level + 1","#])))
+}
+
+impl Size {
+    pub(super) fn newer_effect(&self) -> Text {
+        prop_oneof![
+            1 => Just("EndTurn()".to_owned()),
+            1 => text!("Recharge(uses: {uses}, to: {to})", uses in select(&["1", "None"][..]), to in to()),
+            1 => Just(format!("Switch(to: {RESERVE})")),
+            1 => text!("Shift(by: {by}, to: {to})", by in select(&["1", "-2", r#""1 - level""#][..]), to in to()),
+            2 => text!("Draw(count: {count}, to: {to})", count in 1..=3, to in to()),
+            1 => text!("Discard({how}, to: {to})", to in to(),
+                how in select(&["count: 1", r#"card: "card", into: Exhausted"#, "count: 2, from: Draw, into: Hand"][..])),
+            1 => text!(r#"AddCard(card: "{card}", pile: {pile}, to: {to})"#,
+                card in select(&["Cut", "Bane"][..]), pile in select(&["Hand", "Draw", "None"][..]), to in to()),
+            2 => text!(r#"If(when: "true", then: [Signal(name: "cue", amount: "{amount}", to: {to}), Damage(amount: "signalled")])"#,
+                amount in self.amount(), to in to()),
+        ]
+        .boxed()
+    }
+
+    /// A trigger that listens to others, costs something, or changes what it answers.
+    pub(super) fn reaction(&self) -> Text {
+        let intercepts = || select(&["Acting", "Targeted", "Hitting", "BeingHit", "BeingHealed"][..]);
+        let answer = prop_oneof![
+            3 => text!("on: {on}, effects: [{effect}, Heal(amount: 1, to: Subject)]",
+                on in with_newer(super::MOMENTS, MOMENTS), effect in self.plain_effect()),
+            2 => text!("on: {on}, effects: [Cancel(), {effect}]", on in intercepts(), effect in self.plain_effect()),
+            2 => text!("on: {on}, effects: [Redirect(to: {to}), {effect}]", on in intercepts(), to in to(), effect in self.plain_effect()),
+            1 => text!(r#"on: {on}, effects: [SetAmount(value: "amount + subject.level - 2")]"#, on in select(&["Signal", "BeingHealed"][..])),
+        ];
+        text!(r#"({answer}, of: {of}, when: "{when}", priority: {priority}, limit: PerTurn(times: 1), {more})"#,
+            answer in answer, of in select(AUDIENCES), when in select(CONDITIONS), priority in -1..=1,
+            more in select(&["", "", r#"cost: {"mana": 1}"#, r#"cost: {"effort": 1}"#, "while_defeated: true"][..]))
+    }
+
+    pub(super) fn newer_class(&self) -> Text {
+        let turn = prop_oneof![
+            3 => Just(String::new()),
+            2 => Just(r#"turn: ManyActions, basic_attack: (cost: {"effort": 1}),"#.to_owned()),
+            1 => text!(r#"basic_attack: (requires: "rage >= 0", targets: {targets}),"#, targets in select(SELECTORS)),
+        ];
+        or_nothing(
+            text!("{turn} {deck}", turn in turn, deck in any_newer(&[r#"deck: {"Cut": 2, "Once": 1, "Bane": 1},"#])),
+        )
+    }
+
+    pub(super) fn newer_abilities(&self) -> Text {
+        or_nothing(text!(r#""Swap": (cost: {{"effort": 1}}, targets: {RESERVE}, effects: [Switch()]),
+            "Dealer": (triggers: [(on: TurnStart, effects: [Draw(count: 2)]), (on: TurnEnd, effects: [Discard()])]),
+            "Cut": (tags: ["card"], cost: {{"effort": 1}}, effects: [{cut}]),
+            "Once": (tags: ["card"], cost: {{"effort": 1}}, exhausts: true, effects: {once}),
+            "Bane": (triggers: [(on: TurnEnd, priority: 1, effects: [Damage(amount: 1)])]),"#,
+            cut in self.damage(), once in list(self.plain_effect(), 1..=2)))
+    }
+
+    pub(super) fn reserves(&self) -> Text {
+        let entries = &[
+            "",
+            r#"(name: "Sub", class: "Hero", team: "red", reserve: true, start: {"health": 2}, xp: 5)"#,
+            r#"(name: "Sub", class: "Beast", team: "red", reserve: true, count: 2), (name: "Cub", class: "Beast", team: "blue", reserve: true)"#,
+        ];
+        any_newer(&entries[..if self.extras > 0 { 3 } else { 2 }]).prop_map(String::from).boxed()
+    }
+}
