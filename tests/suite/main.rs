@@ -24,6 +24,7 @@ mod limits;
 mod odds;
 mod pages;
 mod paths;
+mod play;
 mod properties;
 mod rank;
 mod rows;

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{piped, skirmish};
+use crate::support::{Ran, number, on, piped, skirmish};
 
 #[track_caller]
 fn assert_close(report: &Value, pointer: &str, expected: f64) {
@@ -97,4 +97,92 @@ fn too_many_states_that_are_each_rare_are_found_by_sampling_long_before_memory_f
 fn a_card_fight_is_exact() {
     let report = skirmish(&["odds", "tests/cases/answers/cards.ron", "--format", "json"]).json();
     assert_close(&report, "/teams/Hero/win_rate", 5.0 / 32.0);
+}
+
+#[test]
+fn metrics_have_their_distributions_and_their_means_for_each_winner() {
+    let scenario = r#"(
+        rules: (stats: {"max_health": 4}, attack: [Damage(amount: "2d2 + 1")], classes: {"Unit": ()}),
+        characters: [(name: "A", class: "Unit"), (name: "B", class: "Unit"), (name: "C", class: "Unit", team: "A")],
+        actions: [Attack(who: "B", target: "C"), Attack(who: "A", target: "B")],
+        metrics: {"left": "B.health + C.health"},
+    )"#;
+    // Each of the two is left with 1 health one time in four, and A wins just when B has none.
+    let report = on(scenario, "odds --format json").json();
+    let expected = serde_json::json!([[0.0, 9.0 / 16.0], [1.0, 6.0 / 16.0], [2.0, 1.0 / 16.0]]);
+    assert_eq!(report["metrics"]["left"]["distribution"], expected);
+    assert_close(&report, "/teams/A/metrics/left/mean", 0.25);
+    assert_eq!(report["teams"]["B"]["metrics"]["left"]["mean"], Value::Null);
+    let sample = on(scenario, "sim --format json").json();
+    assert!((number(&sample, "/teams/A/metrics/left/mean") - 0.25).abs() < 0.02);
+    assert_eq!(sample["teams"]["B"]["metrics"]["left"]["mean"], Value::Null);
+}
+
+/// The odds of one attack by A on B, who has 1,000 health, with the damage as a metric.
+fn attack(effects: &str) -> Ran {
+    let rules = format!(r#"(stats: {{"max_health": 1000}}, attack: [{effects}], classes: {{"Unit": ()}})"#);
+    let rest = r#"actions: [Attack(who: "A", target: "B")], metrics: {"dealt": "1000 - B.health"}"#;
+    let characters = r#"[(name: "A", class: "Unit"), (name: "B", class: "Unit")]"#;
+    on(&format!("(rules: {rules}, characters: {characters}, {rest})"), "odds --format json")
+}
+
+#[test]
+fn twenty_hits_and_twenty_names_are_merged_on_the_way() {
+    let names: String =
+        (1..=20).map(|n| format!(r#"Let(name: "n{n}", value: "n{} + d6"),"#, n - 1)).collect();
+    let sum = format!(r#"Let(name: "n0", value: 0), {names} Damage(amount: "n20")"#);
+    for (effects, most_states) in
+        [(r#"Repeat(times: 20, effects: [Damage(amount: "d6")])"#, 1_000.0), (&sum, 250.0)]
+    {
+        let report = attack(effects).json();
+        assert_close(&report, "/metrics/dealt/mean", 70.0);
+        // The middle coefficient of (x + … + x^6)^20, over 6^20.
+        assert_close(&report, "/metrics/dealt/distribution/50/1", 189_456_975_899_496.0 / 6_f64.powi(20));
+        assert!(number(&report, "/states") < most_states, "{}", report["states"]);
+    }
+}
+
+#[test]
+fn a_name_is_kept_for_as_long_as_a_loop_or_a_later_effect_reads_it() {
+    let effects = r#"Let(name: "n", value: "d20"), Repeat(times: 3, effects: [Damage(amount: "n + d20")]),
+        Damage(amount: "d20"), Spend(pool: "health", amount: "dealt * d4")"#;
+    assert_close(&attack(effects).json(), "/metrics/dealt/mean", 3.0 * 21.0 + 10.5 + 10.5 * 2.5);
+}
+
+#[test]
+fn a_calculation_follows_all_that_it_reads_of_the_battle() {
+    // The second hit takes 1d2 if the first took 2, and otherwise nothing, however it finds that out.
+    for reading in ["target.health", "sum(enemies, target.health)", "sum(enemies, target.health + zero)"] {
+        let hit =
+            format!(r#"Let(name: "zero", value: "d1 - 1"), Damage(amount: "if({reading} == 999, 0, d2)")"#);
+        let report = attack(&format!("Repeat(times: 2, effects: [{hit}])")).json();
+        assert_close(&report, "/metrics/dealt/mean", 1.5 + 0.5 * 1.5);
+    }
+}
+
+#[test]
+fn a_branch_that_is_not_taken_raises_no_error() {
+    let unless =
+        |die: u8| format!(r#"If(when: "d6 > {die}", then: [Damage(amount: "1 / (health - 1000)")])"#);
+    assert_close(&attack(&unless(6)).json(), "/metrics/dealt/mean", 0.0);
+    attack(&unless(5)).refused(&["division by zero"]);
+}
+
+#[test]
+fn a_dice_war_has_a_state_for_each_situation() {
+    let war = r#"(
+        rules: (stats: {"max_health": 10}, classes: {"Holder": (attack: []), "Invader": (attack: [
+            Let(name: "a", value: "d6"), Let(name: "b", value: "if(health > 1, d6, 0)"), Let(name: "c", value: "if(health > 2, d6, 0)"),
+            Let(name: "m", value: "d6"), Let(name: "n", value: "if(target.health > 1, d6, 0)"),
+            Let(name: "stake", value: "min(2, health, target.health)"),
+            Let(name: "second", value: "max(min(a, b), min(b, c), min(a, c))"),
+            Let(name: "won", value: "(max(a, b, c) > max(m, n)) + (stake > 1 and second > min(m, n))"),
+            Damage(amount: "won"), Damage(amount: "stake - won", to: Owner),
+        ])}),
+        characters: [(name: "A", class: "Invader"), (name: "B", class: "Holder")],
+    )"#;
+    let report = on(war, "odds --format json").json();
+    // Ten armies against ten in Risk, by its Markov chain.
+    assert_close(&report, "/teams/A/win_rate", 0.567_592_872_135);
+    assert!(number(&report, "/states") < 300.0, "{}", report["states"]);
 }

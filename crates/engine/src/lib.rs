@@ -33,7 +33,7 @@ mod state;
 mod world;
 
 pub use arena::{Arena, Decision, Finished};
-pub use chance::Tape;
+pub use chance::{Effort, Tape};
 pub use character::{
     Abilities, Character, Class, Combatants, Experience, Health, InBattle, Inventory, Mana, Pools, Stats,
     Statuses,

@@ -13,7 +13,7 @@ use skirmish_rules::program::{CharacterId, Id, Program};
 use crate::character::{Copied, Store, StoreMut};
 use crate::extend::Extensions;
 use crate::saved::SaveError;
-use crate::state::{Agenda, BattleState, Counters, Flow, Guard, Intent, Pacing, Roster};
+use crate::state::{Agenda, BattleState, Counters, Flow, Frame, Guard, Intent, Pacing, Roster, Task};
 
 /// A copy of a battle.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -85,7 +85,20 @@ impl Snapshot {
         }
     }
 
-    /// Replaces `key` with its own. Equal keys have equal futures, given their progress.
+    /// Clears the locals that will not be read again, so that situations which differ only in those are one.
+    #[inline]
+    pub fn forget_dead_locals(&mut self, program: &Program) {
+        for task in &self.agenda.tasks {
+            // A trigger's `when` is no instruction of its list.
+            if let Task::Run(frame @ Frame { pending: false, finished: false, .. }) = task {
+                let locals = &mut self.agenda.locals[frame.locals as usize..];
+                program.inputs[frame.address as usize].dead.clear(locals);
+            }
+        }
+    }
+
+    /// Replaces `key` with its own. Equal keys have equal futures, given their progress. It has the counters
+    /// that a formula may read, except for the round, which a [`Tape`](crate::Tape) watches.
     pub fn key(
         &self,
         program: &Program,
@@ -98,9 +111,8 @@ impl Snapshot {
         };
         let own = self.own.iter().map(text).collect::<Result<Vec<_>, _>>()?;
         // A counter that no formula reads cannot change the future.
-        let (uses, Counters { round, rounds, actions }) = (&program.uses, self.flow.counters);
-        let read =
-            (uses.round.then_some(round), uses.rounds.then_some(rounds), uses.actions.then_some(actions));
+        let (uses, Counters { rounds, actions, .. }) = (&program.uses, self.flow.counters);
+        let read = (uses.rounds.then_some(rounds), uses.actions.then_some(actions));
         key.clear();
         *key = postcard::to_extend(&(self, own, read), take(key)).expect("a `Vec` takes any state");
         Ok(())

@@ -168,6 +168,35 @@ impl<V> Node<V> {
         }
     }
 
+    /// Whether this very operation draws on chance.
+    pub fn is_chance(&self) -> bool {
+        matches!(self, Self::Dice(_) | Self::Roll(..) | Self::Random(_) | Self::Chance(_))
+    }
+
+    /// Whether it, or any part of it, is as `wanted`.
+    pub fn has(&self, wanted: &impl Fn(&Self) -> bool) -> bool {
+        wanted(self) || self.operands().iter().any(|operand| operand.has(wanted))
+    }
+
+    /// Its largest parts without chance or locals, other than constants. Its environment bears on it only
+    /// through these.
+    pub fn givens(&self) -> Vec<&Self> {
+        let mut givens = Vec::new();
+        self.find_givens(&mut givens);
+        givens.retain(|given| given.constant().is_none());
+        givens
+    }
+
+    /// Adds them, and says whether it is one itself.
+    fn find_givens<'a>(&'a self, givens: &mut Vec<&'a Self>) -> bool {
+        let (before, mut is_given) = (givens.len(), !self.is_chance() && !matches!(self, Self::Local(_)));
+        self.operands().iter().for_each(|operand| is_given &= operand.find_givens(givens));
+        if is_given {
+            givens.splice(before.., [self]);
+        }
+        is_given
+    }
+
     pub(crate) fn is_leaf(&self) -> bool {
         matches!(self, Self::Constant(_) | Self::Local(_) | Self::Slot(..) | Self::Read(_) | Self::Dice(_))
     }

@@ -13,7 +13,7 @@ use skirmish_rules::Scenario;
 
 use crate::statistics::{Moments, Z};
 use crate::workers::{Collector, Workers};
-use crate::{Estimate, Lab, LabError, Watched};
+use crate::{Estimate, Lab, LabError, Players, Watched};
 
 /// How many battles' results are held at once.
 const CHUNK: u64 = 32_768;
@@ -137,6 +137,18 @@ impl Lab<'_> {
         seed: u64,
         battles: Range<u64>,
     ) -> Result<Option<Vec<i64>>, LabError> {
+        self.outcomes_of(self.players_of(scenario)?, scenario, watched, seed, battles)
+    }
+
+    /// The same with these players.
+    pub(crate) fn outcomes_of(
+        &self,
+        players: Players,
+        scenario: &Scenario,
+        watched: &Watched,
+        seed: u64,
+        battles: Range<u64>,
+    ) -> Result<Option<Vec<i64>>, LabError> {
         let read = match (watched, watched.undeclared_length(scenario)) {
             (_, Some(length)) => reader(scenario, Quantity::Length, length),
             (Watched::Team(team), _) => reader(scenario, Quantity::WinRate, team),
@@ -146,7 +158,7 @@ impl Lab<'_> {
                 reader(scenario, Quantity::Metric, metric)
             }
         };
-        let records = run(&mut Workers::new(self, scenario, seed, false)?, battles.clone())?;
+        let records = run(&mut Workers::played_by(players, self, scenario, seed, false)?, battles.clone())?;
         Ok((records.len() as u64 == battles.end - battles.start).then(|| records.iter().map(read).collect()))
     }
 

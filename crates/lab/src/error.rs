@@ -24,9 +24,9 @@ impl LabError {
         if settings.is_empty() { self } else { self.during(&format!("with {}", settings.join(" and "))) }
     }
 
-    /// A fault in one battle.
-    pub(crate) fn in_battle(fault: Diagnostic, seed: u64, number: u64) -> Self {
-        Self(vec![fault]).during(&format!("in battle {number} of seed {seed}"))
+    /// The same errors, said to have come up in one battle.
+    pub(crate) fn in_battle(self, seed: u64, number: u64) -> Self {
+        self.during(&format!("in battle {number} of seed {seed}"))
     }
 }
 

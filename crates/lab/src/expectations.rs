@@ -4,15 +4,15 @@ use std::convert::Infallible;
 
 use serde::Serialize;
 use skirmish_engine::EventKind;
-use skirmish_engine::control::Start;
 use skirmish_formula::number::less;
-use skirmish_rules::program::Measure;
+use skirmish_rules::program::{Measure, Player};
 use skirmish_rules::{Diagnostic, Scenario};
 
-use crate::{CheckReport, Estimate, Lab, LabError, SimOptions, replay};
+use crate::{CheckReport, Estimate, Lab, LabError, Players, SimOptions};
 
-/// `test` writes the logs of this many battles, unless they come to so many events first.
+/// `test` writes the logs of this many battles, or fewer with a search, unless they come to so many events first.
 const LOGGED_BATTLES: u64 = 100;
+const LOGGED_SEARCHED: u64 = 10;
 const LOGGED_EVENTS: u64 = 100_000;
 
 /// One expectation, and how it fared.
@@ -114,22 +114,29 @@ impl TestRun {
 impl Lab<'_> {
     /// Tests a scenario on `battles` battles, or on one if it has no chance in it or expects nothing of them.
     pub fn test(&self, scenario: &Scenario, seed: u64, battles: u64) -> Result<TestFile, LabError> {
-        let (program, exact) = (scenario.program(), self.has_no_chance(scenario, seed)?);
+        let players = self.players_of(scenario)?;
+        let (program, exact) = (scenario.program(), self.draws_no_dice(&players, scenario, seed)?);
         let sampled = |measure: &Measure| !matches!(measure, Measure::Matchups(..));
         let asks = !program.script.checks.is_empty()
             || program.script.expectations.iter().any(|expectation| sampled(&expectation.measure));
-        let sample = self.sim(
+        let sample = self.sim_with(
+            &players,
             scenario,
             &SimOptions { seed, battles: if asks && !exact { battles } else { 1 }, ..SimOptions::default() },
         )?;
-        self.write_logs(scenario, seed, sample.battles())?;
+        self.write_logs(&players, scenario, seed, sample.battles())?;
         let mut file = TestFile { battles: sample.battles(), ..TestFile::default() };
         let mut replays_left = 20;
         for (check, report) in program.script.checks.iter().zip(sample.report().checks) {
             let at = program.place(check.that.span);
             replays_left -= i32::from(report.failures > 0);
-            let details =
-                self.details(scenario, seed, &report, (replays_left >= 0).then_some(&at), file.battles)?;
+            let details = self.details(
+                (&players, scenario),
+                seed,
+                &report,
+                (replays_left >= 0).then_some(&at),
+                file.battles,
+            )?;
             file.expectations.push(Judgement {
                 what: report.that,
                 passed: report.failures == 0,
@@ -162,7 +169,7 @@ impl Lab<'_> {
                     let duels = self.matchups(
                         scenario,
                         &names,
-                        *level,
+                        (*level, Player::Tactics),
                         seed,
                         battles.div_ceil(2 * (names.len() as u64 - 1)),
                     )?;
@@ -190,13 +197,24 @@ impl Lab<'_> {
     }
 
     /// A sample writes no log, so it cannot find a message that has no answer. This does, in the first battles.
-    fn write_logs(&self, scenario: &Scenario, seed: u64, battles: u64) -> Result<(), LabError> {
+    fn write_logs(
+        &self,
+        players: &Players,
+        scenario: &Scenario,
+        seed: u64,
+        battles: u64,
+    ) -> Result<(), LabError> {
         let mut events = 0;
-        for number in 0..battles.min(LOGGED_BATTLES) {
-            let _: Result<(), Infallible> = replay(self.extensions, scenario, seed, number, |_| {
-                events += 1;
-                Ok(())
-            })?;
+        for number in 0..battles.min(if scenario.program().script.has_search() {
+            LOGGED_SEARCHED
+        } else {
+            LOGGED_BATTLES
+        }) {
+            let _: Result<(), Infallible> =
+                players.replay(self.extensions, scenario, seed, number, |_| {
+                    events += 1;
+                    Ok(())
+                })?;
             if events >= LOGGED_EVENTS {
                 break;
             }
@@ -204,19 +222,10 @@ impl Lab<'_> {
         Ok(())
     }
 
-    /// Whether a battle draws no dice, so that every other is the same.
-    pub(crate) fn has_no_chance(&self, scenario: &Scenario, seed: u64) -> Result<bool, LabError> {
-        let mut arena = self.arena(scenario, false)?;
-        let battle = arena.add(scenario, &Start { seed, ..Start::default() });
-        let dice = arena.dice_state(0);
-        arena.settle(battle);
-        Ok(arena.dice_state(0) == dice)
-    }
-
     /// How often an `Expect` action failed and, if its place is given, its working the first time.
     fn details(
         &self,
-        scenario: &Scenario,
+        (players, scenario): (&Players, &Scenario),
         seed: u64,
         report: &CheckReport,
         place: Option<&String>,
@@ -228,12 +237,13 @@ impl Lab<'_> {
                 format!("fails in {} of {battles} battles, first in battle {first}", report.failures)
             }));
         if let Some(place) = place {
-            let _: Result<(), Infallible> = replay(self.extensions, scenario, seed, first, |event| {
-                if matches!(&event.kind, EventKind::Expect { at, .. } if at == place) {
-                    details.extend(event.explanation);
-                }
-                Ok(())
-            })?;
+            let _: Result<(), Infallible> =
+                players.replay(self.extensions, scenario, seed, first, |event| {
+                    if matches!(&event.kind, EventKind::Expect { at, .. } if at == place) {
+                        details.extend(event.explanation);
+                    }
+                    Ok(())
+                })?;
         }
         Ok(details)
     }

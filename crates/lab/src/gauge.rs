@@ -146,11 +146,16 @@ impl Lab<'_> {
     ) -> Result<Option<Reading>, LabError> {
         let measure = || match (scenario.with_settings(settings)?, method) {
             (scenario, Method::Sampled { seed, battles }) => {
+                let players = self.players_of(&scenario)?;
                 let scenario = match watched.and_then(|it| it.undeclared_length(&scenario)) {
                     Some(length) => scenario.program().with_probe(length, length)?,
                     None => scenario,
                 };
-                let sample = self.sim(&scenario, &SimOptions { seed, battles, ..SimOptions::default() })?;
+                let sample = self.sim_with(
+                    &players,
+                    &scenario,
+                    &SimOptions { seed, battles, ..SimOptions::default() },
+                )?;
                 let report = sample.report();
                 Ok((!report.partial).then(|| Reading {
                     teams: sample.win_rates().map(|(team, rate)| (team.clone(), rate)).collect(),

@@ -4,6 +4,7 @@
 //! command's JSON. Apart from those of `bench`, answers hold no timing and do not depend on the
 //! number of threads or the size of batches.
 
+mod advise;
 mod bench;
 mod catalogue;
 mod compare;
@@ -11,10 +12,12 @@ mod error;
 mod expectations;
 mod fit;
 mod gauge;
+mod graph;
 mod jobs;
 mod matchups;
 mod odds;
 mod overrides;
+mod play;
 mod rank;
 mod replay;
 mod rows;
@@ -28,6 +31,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use skirmish_engine::Extensions;
 
+pub use advise::{Advice, AdviceOptions, Mark, Mistake, MoveAdvice, Rung};
 pub use bench::{
     Bench, BenchOptions, PhaseListing, ScheduleListing, ScheduleSpeed, Speed, SystemTime, Variant,
     VariantKind, schedule_of,
@@ -38,8 +42,10 @@ pub use error::LabError;
 pub use expectations::{Judgement, TestFile, TestRun};
 pub use fit::{Case, Dial, Fit, Goal};
 pub use gauge::{Method, Reading, Watched};
+pub use graph::DEFAULT_MAX_STATES;
 pub use matchups::{ClassRecord, Margin, Matchups};
-pub use odds::{DEFAULT_MAX_STATES, FightOdds, Mean, Odds, TeamOdds};
+pub use odds::{FightOdds, Mean, MetricOdds, Odds, Opening, TeamOdds};
+pub use play::{Casting, MoveValue, Players, Search, Thought};
 pub use rank::{Field, FieldKind, LeftOut, RankOptions, Ranked, Ranking, Worth};
 pub use replay::replay;
 pub use rows::{Row, Rows};
@@ -60,6 +66,8 @@ pub struct Lab<'a> {
     pub threads: usize,
     /// With this, the phased schedule runs so many battles in each `World`. Without it, the fused one is used where it can be.
     pub batch: Option<usize>,
+    /// The most states that are gone through for a team that plays `best` in sampled battles.
+    pub max_states: usize,
     /// Told of work done: battles, or for exact odds, states.
     pub progress: &'a (dyn Fn(u64) + Sync),
     /// Once this is set, no more work is begun.
@@ -70,7 +78,14 @@ impl<'a> Lab<'a> {
     /// A lab with this many threads, that reports nothing and is never stopped.
     pub fn new(extensions: &'a Extensions, threads: usize) -> Self {
         static NEVER: AtomicBool = AtomicBool::new(false);
-        Self { extensions, threads, batch: None, progress: &|_| {}, stop: &NEVER }
+        Self {
+            extensions,
+            threads,
+            batch: None,
+            max_states: DEFAULT_MAX_STATES,
+            progress: &|_| {},
+            stop: &NEVER,
+        }
     }
 
     fn stopped(&self) -> bool {

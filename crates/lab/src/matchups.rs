@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_formula::did_you_mean;
+use skirmish_rules::program::Player;
 use skirmish_rules::{Action, CharacterBuilder, Scenario};
 
 use crate::statistics::share;
@@ -47,12 +48,13 @@ pub struct Margin {
 }
 
 impl Lab<'_> {
-    /// Duels between `classes`, or without any, between all that the ruleset has.
+    /// Duels between `classes`, or without any, between all that the ruleset has. Both duellists have the
+    /// same level and player.
     pub fn matchups(
         &self,
         rules: &Scenario,
         classes: &[String],
-        level: u32,
+        (level, player): (u32, Player),
         seed: u64,
         battles: u64,
     ) -> Result<Matchups, LabError> {
@@ -87,9 +89,15 @@ impl Lab<'_> {
                     .map(|(name, class)| CharacterBuilder::new(name, classes[class]).level(level)),
                 &[Action::fight()],
             )?;
+            let duel = match player {
+                Player::Tactics => duel,
+                _ => duel.program().played(&[("first", player), ("second", player)], None)?,
+            };
             // Each pair has its own battle numbers, so that their results are independent, as the intervals assume.
             let numbers = pair as u64 * battles..(pair as u64 + 1) * battles;
-            let sample = self.sample(&duel, &SimOptions { seed, ..SimOptions::default() }, numbers);
+            let sample = self.players_of(&duel).and_then(|players| {
+                self.sample(&players, &duel, &SimOptions { seed, ..SimOptions::default() }, numbers)
+            });
             let report = sample
                 .map_err(|error| error.during(&format!("{} against {}", classes[first], classes[second])))?
                 .report();

@@ -1,30 +1,87 @@
-//! One battle, with its events.
+//! One battle: with its events, or to see whether it has any chance in it.
 
 use skirmish_engine::control::{self, Start};
 use skirmish_engine::{Arena, Event, Extensions, Plan};
 use skirmish_rules::Scenario;
 
-use crate::LabError;
+use crate::play::Occasion;
+use crate::{Lab, LabError, Players};
 
-/// Runs battle `number` of a seed, handing each event to `sink` as it happens. It stops at the
-/// sink's first error, which is the inner one.
+/// Runs battle `number` of a seed with every team following its tactics, as [`Players::replay`] does.
 pub fn replay<E>(
     extensions: &Extensions,
     scenario: &Scenario,
     seed: u64,
     number: u64,
-    mut sink: impl FnMut(Event) -> Result<(), E>,
+    sink: impl FnMut(Event) -> Result<(), E>,
 ) -> Result<Result<(), E>, LabError> {
-    let mut arena = Arena::new(extensions, Plan { only: Some(&scenario.program().uses), ..Plan::default() })?;
-    let battle = arena.add(scenario, &Start { seed, number, record: true, ..Start::default() });
-    while control::is_active(&arena.world, battle) {
-        arena.pass();
-        if let Err(error) =
-            control::take_events(&mut arena.world, battle).into_iter().try_for_each(|(_, event)| sink(event))
-        {
-            return Ok(Err(error));
+    Players::default().replay(extensions, scenario, seed, number, sink)
+}
+
+impl Players {
+    /// Runs battle `number` of a seed, handing each event to `sink` as it happens. It stops at the sink's
+    /// first error, which is the inner one. The scenario is theirs, explained or not.
+    pub fn replay<E>(
+        &self,
+        extensions: &Extensions,
+        scenario: &Scenario,
+        seed: u64,
+        number: u64,
+        mut sink: impl FnMut(Event) -> Result<(), E>,
+    ) -> Result<Result<(), E>, LabError> {
+        let program = scenario.program();
+        let mut arena = Arena::new(extensions, Plan { only: Some(&program.uses), ..Plan::default() })?;
+        let battle = arena.add(scenario, &Start { seed, number, record: true, ..Start::default() });
+        self.seat(&mut arena, 0);
+        let mut mind = self.mind(&Lab::new(extensions, 1), scenario)?;
+        let mut occasion = Occasion { seed, battle: number, decisions: 0 };
+        while control::is_active(&arena.world, battle) {
+            arena.pass();
+            if let (Some(mind), Some(decision)) = (&mut mind, arena.decision(0)) {
+                let decided = mind.decide((&mut arena, 0), decision, occasion, program.explains());
+                decided.map_err(|error| error.in_battle(seed, number))?;
+                occasion.decisions += 1;
+            }
+            let mut events = control::take_events(&mut arena.world, battle).into_iter();
+            if let Err(error) = events.try_for_each(|(_, event)| sink(event)) {
+                return Ok(Err(error));
+            }
         }
+        control::status(&arena.world, battle)
+            .map_err(|fault| LabError::from(fault).in_battle(seed, number))?;
+        Ok(Ok(()))
     }
-    control::status(&arena.world, battle).map_err(|fault| LabError::in_battle(*fault, seed, number))?;
-    Ok(Ok(()))
+}
+
+impl Lab<'_> {
+    /// Whether a battle draws no dice, so that every other is the same.
+    pub(crate) fn has_no_chance(&self, scenario: &Scenario, seed: u64) -> Result<bool, LabError> {
+        // Solving takes far longer than finding the dice in a battle by the tactics.
+        let by_tactics = self.draws_no_dice(&Players::default(), scenario, seed)?;
+        let is_played = !scenario.program().script.players.is_empty();
+        Ok(by_tactics && (!is_played || self.draws_no_dice(&self.players_of(scenario)?, scenario, seed)?))
+    }
+
+    /// The same with these players. A search has dice of its own.
+    pub(crate) fn draws_no_dice(
+        &self,
+        players: &Players,
+        scenario: &Scenario,
+        seed: u64,
+    ) -> Result<bool, LabError> {
+        if scenario.program().script.has_search() || self.stopped() {
+            return Ok(false);
+        }
+        let (mut arena, mut mind) = (self.arena(scenario, false)?, players.mind(self, scenario)?);
+        let battle = arena.add(scenario, &Start { seed, ..Start::default() });
+        players.seat(&mut arena, 0);
+        let dice = arena.dice_state(0);
+        while control::is_active(&arena.world, battle) && arena.dice_state(0) == dice {
+            arena.pass();
+            if let (Some(mind), Some(decision)) = (&mut mind, arena.decision(0)) {
+                mind.decide((&mut arena, 0), decision, Occasion { seed, battle: 0, decisions: 0 }, false)?;
+            }
+        }
+        Ok(arena.dice_state(0) == dice)
+    }
 }

@@ -137,7 +137,7 @@ impl Moments {
 }
 
 /// The sums of differences between paired battles. They are floats, so the order of adding must be fixed.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Paired {
     count: u64,
     sum: f64,

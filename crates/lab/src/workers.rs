@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 
 use skirmish_engine::control::{self, Start};
 use skirmish_engine::{Arena, Finished, Plan, ScheduleKind, Snapshot, Tally};
-use skirmish_rules::{Diagnostic, Scenario};
+use skirmish_rules::Scenario;
 
-use crate::{Lab, LabError};
+use crate::play::{Mind, Occasion};
+use crate::{Lab, LabError, Players};
 
 /// Formulas are evaluated by recursion, up to their limits on nesting.
 const STACK_BYTES: usize = 64 << 20;
@@ -32,6 +33,8 @@ impl Lab<'_> {
     pub(crate) fn slots_for(&self, scenario: &Scenario) -> usize {
         match self.schedule() {
             ScheduleKind::Fused => 1,
+            // Nearly all the time goes into playouts, and battles that end one by one can be stopped sooner.
+            ScheduleKind::Phased if self.batch.is_none() && scenario.program().script.has_search() => 1,
             ScheduleKind::Phased => self.batch.unwrap_or_else(|| batch_for(scenario)).max(1),
         }
     }
@@ -91,14 +94,17 @@ pub(crate) trait Collector: Clone + Default + Send {
 pub(crate) struct Worker<C> {
     pub(crate) arena: Arena,
     pub(crate) collected: C,
-    /// The number of the battle in each slot.
+    pub(crate) mind: Option<Mind>,
+    /// The number of the battle in each slot, and how many decisions it has stopped at.
     numbers: Vec<Option<u64>>,
+    decisions: Vec<u64>,
 }
 
 /// One wave of battles, and those of them that have yet to be handed out.
 struct Wave<'a> {
     lab: &'a Lab<'a>,
     scenario: &'a Scenario,
+    players: &'a Players,
     seed: u64,
     opening: &'a Snapshot,
     slots: usize,
@@ -130,6 +136,7 @@ impl Wave<'_> {
 pub(crate) struct Workers<'a, C> {
     lab: Lab<'a>,
     scenario: &'a Scenario,
+    players: Players,
     seed: u64,
     timed: bool,
     opening: Snapshot,
@@ -145,10 +152,20 @@ impl<'a, C: Collector> Workers<'a, C> {
         seed: u64,
         timed: bool,
     ) -> Result<Self, LabError> {
-        let mut first = Worker::new(lab, scenario, timed)?;
+        Self::played_by(lab.players_of(scenario)?, lab, scenario, seed, timed)
+    }
+
+    pub(crate) fn played_by(
+        players: Players,
+        lab: &Lab<'a>,
+        scenario: &'a Scenario,
+        seed: u64,
+        timed: bool,
+    ) -> Result<Self, LabError> {
+        let mut first = Worker::new(lab, scenario, &players, timed)?;
         let opening = opening(&mut first.arena, scenario);
-        first.numbers.push(None);
-        Ok(Self { lab: *lab, scenario, seed, timed, opening, wave: 1, all: vec![first] })
+        first.seat(&players);
+        Ok(Self { lab: *lab, scenario, players, seed, timed, opening, wave: 1, all: vec![first] })
     }
 
     /// Runs these battles, and returns how many: all of them, or if the lab is stopped, the first so many.
@@ -168,11 +185,12 @@ impl<'a, C: Collector> Workers<'a, C> {
         let count = battles.end - battles.start;
         let threads = (self.lab.threads as u64).clamp(1, count);
         while self.all.len() < threads as usize {
-            self.all.push(Worker::new(&self.lab, self.scenario, self.timed)?);
+            self.all.push(Worker::new(&self.lab, self.scenario, &self.players, self.timed)?);
         }
         let wave = Wave {
             lab: &self.lab,
             scenario: self.scenario,
+            players: &self.players,
             seed: self.seed,
             opening: &self.opening,
             slots: self.lab.slots_for(self.scenario).min(count.div_ceil(threads) as usize),
@@ -194,17 +212,35 @@ impl<'a, C: Collector> Workers<'a, C> {
             return Ok(0);
         }
         match faults.into_iter().flatten().min_by_key(|(number, _)| *number) {
-            Some((number, fault)) => Err(LabError::in_battle(*fault, self.seed, number)),
+            Some((number, fault)) => Err(fault.in_battle(self.seed, number)),
             None => Ok(wave.next.into_inner().min(battles.end) - battles.start),
         }
     }
 }
 
 impl<C: Collector> Worker<C> {
-    fn new(lab: &Lab<'_>, scenario: &Scenario, timed: bool) -> Result<Self, LabError> {
+    fn new(lab: &Lab<'_>, scenario: &Scenario, players: &Players, timed: bool) -> Result<Self, LabError> {
         let mut arena = lab.arena(scenario, timed)?;
         arena.swap_tally(Tally::new(scenario.program()));
-        Ok(Self { arena, collected: C::default(), numbers: Vec::new() })
+        let mind = players.mind(lab, scenario)?;
+        Ok(Self { arena, collected: C::default(), mind, numbers: Vec::new(), decisions: Vec::new() })
+    }
+
+    /// Takes over the slot that has just been added.
+    fn seat(&mut self, players: &Players) {
+        players.seat(&mut self.arena, self.numbers.len());
+        self.numbers.push(None);
+        self.decisions.push(0);
+    }
+
+    /// Settles the decision that a slot's battle has stopped at, if any.
+    #[inline]
+    fn decide(&mut self, slot: usize, seed: u64) -> Result<(), LabError> {
+        let (Some(mind), Some(battle)) = (&mut self.mind, self.numbers[slot]) else { return Ok(()) };
+        let Some(decision) = self.arena.decision(slot) else { return Ok(()) };
+        let occasion = Occasion { seed, battle, decisions: self.decisions[slot] };
+        self.decisions[slot] += 1;
+        mind.decide((&mut self.arena, slot), decision, occasion, false)
     }
 
     /// Takes what has been counted so far, and counts on from nothing.
@@ -214,7 +250,7 @@ impl<C: Collector> Worker<C> {
 
     /// Runs battles until there are none left. All those before a faulty one are finished, so that
     /// the fault that is reported is the same on any number of threads.
-    fn run(&mut self, wave: &Wave<'_>) -> Option<(u64, Box<Diagnostic>)> {
+    fn run(&mut self, wave: &Wave<'_>) -> Option<(u64, LabError)> {
         let (mut own, mut fault, mut stopped_at) = (0..0, None, None);
         let mut running = (0..wave.slots).take_while(|slot| self.refill(*slot, wave, &mut own)).count();
         while running > 0 {
@@ -222,13 +258,15 @@ impl<C: Collector> Worker<C> {
             let abandons =
                 wave.lab.stopped() && stopped_at.get_or_insert_with(Instant::now).elapsed() > WAVE_TIME;
             for slot in 0..self.numbers.len() {
+                let decided = if abandons { Ok(()) } else { self.decide(slot, wave.seed) };
                 let is_over = |number: &mut u64| {
                     self.arena.is_done(slot)
+                        || decided.is_err()
                         || abandons
                         || *number > wave.lowest_fault.load(Ordering::Relaxed)
                 };
                 let Some(number) = self.numbers[slot].take_if(is_over) else { continue };
-                match self.arena.result(slot) {
+                match decided.and_then(|()| Ok(self.arena.result(slot)?)) {
                     Ok(Some(result)) => self.collected.collect(number, &result),
                     Err(error) if wave.lowest_fault.fetch_min(number, Ordering::Relaxed) > number => {
                         fault = Some((number, error))
@@ -251,10 +289,10 @@ impl<C: Collector> Worker<C> {
         let Some(number) = wave.take(own) else { return false };
         if slot == self.numbers.len() {
             self.arena.add(wave.scenario, &Start::default());
-            self.numbers.push(None);
+            self.seat(wave.players);
         }
         self.arena.restore(slot, wave.opening, Some((wave.seed, number)));
-        self.numbers[slot] = Some(number);
+        (self.numbers[slot], self.decisions[slot]) = (Some(number), 0);
         true
     }
 }

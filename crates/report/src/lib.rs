@@ -3,6 +3,7 @@
 //! Whatever users wrote stays text in all of them: control characters are escaped for the terminal,
 //! formulas are defused for spreadsheets, and markup is escaped for pages.
 
+mod advice;
 mod fit;
 pub mod html;
 pub mod log;

@@ -2,11 +2,11 @@
 
 use skirmish_formula::number::plain;
 use skirmish_lab::{
-    Change, Comparison, Difference, Estimate, Judgement, Matchups, Odds, Quantity, Sim, Sweep, Tuning,
-    Watched,
+    Casting, Change, Comparison, Difference, Estimate, Judgement, Matchups, Odds, Opening, Quantity, Sim,
+    Sweep, Tuning, Watched,
 };
 
-use crate::words::{Digits, count, first_few, percent};
+use crate::words::{Digits, count, first_few, fixed, percent};
 
 /// The likeliest of some named outcomes; the first among equals.
 fn likeliest(outcomes: impl DoubleEndedIterator<Item = (String, f64)>) -> (String, f64) {
@@ -34,6 +34,19 @@ fn outcome<'a>(
     }
 }
 
+/// ` with A playing best for the most health`, or nothing if all follow their tactics.
+fn playing(casting: Option<&Casting>) -> String {
+    let Some(Casting { play, maximize, minimize, .. }) = casting else { return String::new() };
+    let goal = maximize.as_ref().map(|it| format!(" to maximize {it}"));
+    let goal = goal.or(minimize.as_ref().map(|it| format!(" to minimize {it}"))).unwrap_or_default();
+    let each = play
+        .iter()
+        .filter(|(_, how)| *how != "tactics")
+        .map(|(team, how)| format!("{team} playing {how}{}", if how == "random" { "" } else { &goal }));
+    let each: Vec<String> = each.collect();
+    if each.is_empty() { String::new() } else { format!(" with {}", first_few(&each, 4)) }
+}
+
 pub(crate) fn sim(sim: &Sim) -> String {
     if sim.battles == 0 {
         return NOTHING_KNOWN.into();
@@ -44,7 +57,12 @@ pub(crate) fn sim(sim: &Sim) -> String {
         format!(" -n ran out before the precision of {} points was reached.", plain(precision.points))
     });
     let outcome = outcome(wins, others, 1, &count(sim.battles, "battle"));
-    format!("{outcome}{}.{}", partial(sim.partial), short.unwrap_or_default())
+    format!(
+        "{outcome}{}{}.{}",
+        playing(sim.casting.as_ref()),
+        partial(sim.partial),
+        short.unwrap_or_default()
+    )
 }
 
 /// `45.0% to 55.0%`, or `at least 3`.
@@ -84,7 +102,24 @@ pub(crate) fn never_fired(sim: &Sim) -> Vec<(String, &str)> {
 pub(crate) fn odds(odds: &Odds) -> String {
     let others = [odds.draw_rate, odds.timeout_rate, odds.undecided_rate];
     let wins = odds.teams.iter().map(|(team, odds)| (team, odds.win_rate));
-    format!("{}, worked out exactly.", outcome(wins, others, 4, "all battles"))
+    format!(
+        "{}{}, worked out exactly.",
+        outcome(wins, others, 4, "all battles"),
+        playing(odds.casting.as_ref())
+    )
+}
+
+/// What sets one of the first situations of best play apart: `Hero, round 2: Orc health 12`.
+pub(crate) fn situation(opening: &Opening) -> String {
+    let round = (opening.round > 1).then(|| format!("round {}", opening.round));
+    let facts: Vec<String> = round.into_iter().chain(opening.situation.iter().cloned()).collect();
+    if facts.is_empty() { opening.who.clone() } else { format!("{}: {}", opening.who, first_few(&facts, 6)) }
+}
+
+/// What a move of best play is worth.
+pub(crate) fn worth(odds: &Odds, value: f64) -> String {
+    let has_goal = odds.casting.as_ref().is_some_and(|it| it.maximize.is_some() || it.minimize.is_some());
+    if has_goal { fixed(value, 6) } else { percent(value, 4) }
 }
 
 pub(crate) fn partial(partial: bool) -> &'static str {

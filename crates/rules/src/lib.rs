@@ -28,7 +28,7 @@ pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable, print
 pub use loader::{BuiltIn, FileKind, Loader};
 pub use program::Program;
 pub use registry::{Payload, Registry};
-pub use scenario::Scenario;
+pub use scenario::{Aim, Scenario};
 pub use sheet::{Cell, Sheet, folded};
 pub use source::{Span, read_text};
 pub use tree::{Edit, path_part};

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use crate::program::Player;
 use crate::source::Origin;
 use crate::tree::{self, Edit, Node, Value};
 use crate::{Action, CharacterBuilder, Diagnostic, FileKind, LoadError, Program, Span, compile};
@@ -59,6 +60,15 @@ impl fmt::Debug for Scenario {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Scenario").field(&self.0.name()).finish()
     }
+}
+
+/// A metric or formula for a team to play for.
+#[derive(Clone, Copy, Debug)]
+pub enum Aim<'a> {
+    /// More is better.
+    Maximize(&'a str),
+    /// Less is better.
+    Minimize(&'a str),
 }
 
 /// What the other crates need of a scenario beyond its public face.
@@ -134,14 +144,16 @@ impl Program {
         find(&self.draft.tree, span)
     }
 
-    /// The same rules with other characters and actions, and no metrics or expectations.
+    /// The same rules with other characters and actions, and no metrics, expectations or players.
     pub fn recast(&self, characters: &[CharacterBuilder], actions: &[Action]) -> Result<Scenario, LoadError> {
         let list = |entries: Vec<String>| entries.join(", ");
         let (characters, actions) = (
             list(characters.iter().map(ToString::to_string).collect()),
             list(actions.iter().map(ToString::to_string).collect()),
         );
-        self.draft.clone().with_settings([
+        let mut draft = self.draft.clone();
+        ["play", "maximize", "minimize"].iter().for_each(|field| _ = draft.tree.take(field));
+        draft.with_settings([
             format!("characters=[{characters}]"),
             format!("actions=[{actions}]"),
             "metrics={}".into(),
@@ -205,6 +217,29 @@ impl Program {
         program.draft = draft;
         compile::probe(&mut program, name, span, formula)?;
         Ok(Scenario(Arc::new(program)))
+    }
+
+    /// The same scenario with these teams played so, and with a new goal if one is given.
+    pub fn played(&self, players: &[(&str, Player)], goal: Option<Aim<'_>>) -> Result<Scenario, LoadError> {
+        let mut draft = self.draft.clone();
+        let mut play = draft.tree.take("play").filter(|play| matches!(play.value, Value::Map(_)));
+        for (team, player) in players {
+            let whole = draft.sources.add("--play", Origin::Setting, &format!("{team}={player}"));
+            let name = Span { end: whole.start + team.len() as u32, ..whole };
+            let play = play.get_or_insert_with(|| Node::new(whole, Value::Map(Vec::new())));
+            play.put(team, name, Node::new(whole, Value::Text(player.to_string().into())));
+        }
+        play.into_iter().for_each(|play| draft.tree.put("play", play.span, play));
+        if let Some(goal) = goal {
+            let (field, other, formula) = match goal {
+                Aim::Maximize(formula) => ("maximize", "minimize", formula),
+                Aim::Minimize(formula) => ("minimize", "maximize", formula),
+            };
+            let span = draft.sources.add(&format!("--{field}"), Origin::Setting, formula);
+            draft.tree.take(other);
+            draft.tree.put(field, span, Node::new(span, Value::Text(draft.sources.text(span).into())));
+        }
+        draft.with_settings([""; 0])
     }
 
     /// The same scenario, compiled so that its formulas can show their working.

@@ -143,7 +143,10 @@ fn a_shield_pool_takes_hits_until_it_is_spent() {
 
 #[test]
 fn set_amount_without_a_hit_on_its_way_is_a_load_error() {
-    assert_refused("triggers: [(on: Damaged, effects: [SetAmount(value: 0)])]", "`Hitting`, `BeingHit`, `BeingHealed` or `Signal`");
+    assert_refused(
+        "triggers: [(on: Damaged, effects: [SetAmount(value: 0)])]",
+        "`Hitting`, `BeingHit`, `BeingHealed` or `Signal`",
+    );
 }
 
 #[test]

@@ -106,3 +106,35 @@ fn batches_and_threads_give_the_same_bytes_and_the_wins_of_battles_run_alone() {
     assert!((30..battles - 30).contains(&wins), "{wins}");
     assert_eq!(reports[0].teams["A"].wins, wins);
 }
+
+#[test]
+fn exact_odds_set_rounds_apart_for_a_system_that_reads_them() {
+    fn strike_late(mut turns: TurnStarts<Grudge>) {
+        turns.each(|_, battle| {
+            if battle.round() == 3 {
+                battle.damage(battle.enemies()[0], 100.0, None);
+            }
+        });
+    }
+    let mut extensions = extensions();
+    extensions.add_system(Phase::BeginTurn, strike_late);
+    let idle = ["classes.Own.attack=[]", "classes.Pest.attack=[]", "actions.0.max_rounds=5"];
+    assert_eq!(chance_of_a(&extensions, &needling(&bare(), 50).with_settings(idle).unwrap()), 1.0);
+}
+
+#[test]
+fn whoever_looks_ahead_plays_by_a_programs_own_rules() {
+    // Only the grudge, which no rule in the file shows, makes the pest's hits worth waiting for: with them A
+    // deals 6 + 2x + y, as against a sure 8 in all with its other move.
+    let other = r#"abilities={"Steady": (effects: [Spend(pool: "health", amount: "if(round == 3, 4, 2)")])}"#;
+    for (how, slack) in [("best", 0.0), ("search:30", 0.05)] {
+        let settings = [other, r#"classes.Own.abilities=["Steady"]"#, &format!("play.A={how}")];
+        let (scenario, extensions) = (needling(&bare(), 9).with_settings(settings).unwrap(), extensions());
+        let lab = Lab::new(&extensions, 2);
+        let exact = chance_of_a(&extensions, &scenario.with_settings(["play.A=best"]).unwrap());
+        let sim = lab.sim(&scenario, &SimOptions { battles: 200, ..SimOptions::default() }).unwrap().report();
+        // A first hit of the pest's adds 1 to the second strike, and the last move then takes the rest.
+        assert!((exact - 0.5).abs() < 1e-12, "{exact}");
+        assert!((sim.teams["A"].win_rate - exact).abs() < 0.11 + slack, "{how}: {:?}", sim.teams);
+    }
+}

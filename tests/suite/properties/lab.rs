@@ -34,7 +34,7 @@ fn the_battles_of_a_batch_equal_the_same_battles_alone() {
 }
 
 /// Whether `count` in `trials` is a plausible result for an event of this probability.
-fn is_plausible(count: u64, trials: u64, probability: f64) -> bool {
+pub(super) fn is_plausible(count: u64, trials: u64, probability: f64) -> bool {
     let expected = trials as f64 * probability;
     let deviation = (expected * (1.0 - probability)).max(0.0).sqrt();
     // The counts of rare events have a longer tail than the normal curve.

@@ -3,6 +3,7 @@
 mod formulas;
 mod generate;
 mod lab;
+mod players;
 mod schedules;
 
 use std::cell::{Cell, RefCell};

@@ -1,11 +1,12 @@
 //! The decisions that an arena's battles stop at for whoever drives it. To that driver a move is just its
 //! place among those that are offered.
 
-use skirmish_rules::program::{CharacterId, TeamId};
+use skirmish_formula::number;
+use skirmish_rules::program::{CharacterId, Pile, TeamId};
 
 use super::{Arena, IS_BATTLE};
 use crate::chance::Dice;
-use crate::character::{ByEntity, Queries};
+use crate::character::{ByEntity, Queries, Read};
 use crate::combat::Combat;
 use crate::observe::{Log, Recording};
 use crate::rules::decide;
@@ -56,9 +57,41 @@ impl Arena {
         *battle.next = battle.state.next();
     }
 
+    /// Leaves it, and all later ones, to these choosers.
+    pub fn hand_over(&mut self, slot: usize, choosers: &[Chooser]) {
+        let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
+        choosers.clone_into(&mut battle.state.choosers);
+        battle.state.offered.clear();
+        *battle.next = battle.state.next();
+    }
+
     /// Its moves, by name.
     pub fn prompt(&mut self, slot: usize) -> Prompt {
         self.with_combat(slot, |combat| Prompt::offering(combat, combat.state.offered.clone()))
+    }
+
+    /// What can be seen of each character, a fact at a time: `Orc health 12`, `Orc holds 2 Guard`, `Orc Stunned`.
+    pub fn describe(&mut self, slot: usize) -> Vec<String> {
+        self.with_combat(slot, |combat| {
+            let (rules, mut facts) = (&combat.program.rules, Vec::new());
+            for who in combat.state.roster.ids() {
+                let name = combat.name(who);
+                for pool in rules.pools.ids() {
+                    let amount = number::plain(combat.characters.pool(who, pool).current().get());
+                    facts.push(format!("{name} {} {amount}", rules.pools[pool].name));
+                }
+                for known in combat.characters.abilities(who).iter().filter(|it| it.cards[Pile::Hand] > 0) {
+                    facts.push(format!(
+                        "{name} holds {} {}",
+                        known.cards[Pile::Hand],
+                        rules.label(known.ability)
+                    ));
+                }
+                let statuses = combat.characters.statuses(who).iter();
+                facts.extend(statuses.map(|active| format!("{name} {}", rules.label(active.status.into()))));
+            }
+            facts
+        })
     }
 
     /// The move that the character's own tactics would make, if that is a legal one. They may draw on the

@@ -8,7 +8,7 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{CharacterId, Id, TeamId};
 use skirmish_rules::{Diagnostic, Scenario};
 
-use crate::chance::{Dice, Tape};
+use crate::chance::{Chance, Dice, Tape};
 use crate::character::{ByEntity, ColumnData, Columns, Health, Queries};
 use crate::clock::Clock;
 use crate::combat::BattleData;
@@ -130,6 +130,19 @@ impl Arena {
     pub fn settle(&mut self, battle: Entity) {
         while control::is_active(&self.world, battle) {
             self.pass();
+        }
+    }
+
+    /// Runs passes until the battle in a slot is between two turns, needs a decision, ends, or is stopped by
+    /// its tape.
+    pub fn finish_turn(&mut self, slot: usize) {
+        loop {
+            self.pass();
+            let next = *self.world.get::<Next>(self.slots[slot]).expect(IS_BATTLE);
+            let stops = !next.is_active() || next == Next::BeginTurn;
+            if stops || self.world.get_mut::<Dice>(self.slots[slot]).expect(IS_BATTLE).wants_break() {
+                return;
+            }
         }
     }
 

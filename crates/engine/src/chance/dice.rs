@@ -49,11 +49,17 @@ pub(crate) trait Chance {
         }
     }
 
-    /// Whether the pass should stop as soon as it can. The ways through a pass multiply, while those that
-    /// reach the same state at its end are merged.
+    /// Whether the pass should stop here. The ways through a pass multiply, while those that reach the same
+    /// state at its end are merged.
     #[inline(always)]
     fn wants_break(&mut self) -> bool {
-        self.tape().is_some_and(|tape| tape.is_wide())
+        self.tape().is_some_and(Tape::breaks_here)
+    }
+
+    /// Hands the round to a rule that reads it. Exact odds set rounds apart only if one does.
+    #[inline(always)]
+    fn noting_round(&self, round: u32) -> u32 {
+        round
     }
 }
 
@@ -95,6 +101,11 @@ impl Chance for Tape {
     #[inline(always)]
     fn tape(&mut self) -> Option<&mut Tape> {
         Some(self)
+    }
+
+    fn noting_round(&self, round: u32) -> u32 {
+        self.note_round();
+        round
     }
 }
 
@@ -153,5 +164,9 @@ impl Chance for Dice {
     #[inline]
     fn tape(&mut self) -> Option<&mut Tape> {
         either!(self.tape())
+    }
+
+    fn noting_round(&self, round: u32) -> u32 {
+        if let Self::Tape(tape) = self { tape.noting_round(round) } else { round }
     }
 }

@@ -3,9 +3,11 @@
 //! Sampling draws from the battle's own stream. For exact odds a [`Tape`] takes its place, and answers
 //! each question in turn with every answer that it can have.
 
+mod calculations;
 mod dice;
 mod tape;
 
+pub use calculations::Effort;
+pub(crate) use calculations::{Reached, Way};
 pub(crate) use dice::{Chance, Dice};
 pub use tape::Tape;
-pub(crate) use tape::Way;

@@ -1,36 +1,27 @@
 //! What takes the place of the dice for exact odds.
 
-use std::mem::{replace, take};
+use std::mem::{swap, take};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustc_hash::FxHashMap;
-use skirmish_formula::{Fixed, Roll};
-use skirmish_rules::program::Address;
+use skirmish_formula::Roll;
 
-/// A pass stops as soon as it can once it has this many paths. A calculation's paths are far cheaper.
-const PASS_WIDTH: f64 = 8.0;
-const CALCULATION_WIDTH: f64 = 10_000.0;
+use super::calculations::{Calculations, Effort, Way};
 
-/// One result of a calculation, which may have many paths to it.
-#[derive(Debug)]
-pub(crate) struct Way {
-    /// Where its list has come to, and how many effects that took.
-    pub(crate) address: Address,
-    pub(crate) effects: u32,
-    /// The amount of the hit there, if there is one.
-    pub(crate) hit: Option<Fixed>,
-    /// Whether it has stopped for having too many paths.
-    pub(crate) breaks: bool,
-    pub(crate) locals: Vec<f64>,
-    pub(crate) probability: f64,
-}
+/// A turn is cut in two where it has come to this many paths, if the next question would make it more than that
+/// many. Otherwise it is gone through whole, and leaves no state in its middle.
+const CUT_WIDTH: f64 = 8.0;
+const WHOLE_WIDTH: f64 = 64.0;
 
 #[derive(Debug)]
 struct Question {
     answer: u64,
     of: u64,
     /// If it stands for a whole calculation, each of its results.
-    ways: Vec<Way>,
+    ways: Option<Arc<[Way]>>,
+    /// The place at which its path had been told to stop, if any.
+    after_stop: Option<u32>,
 }
 
 /// The answers along one path, which turn like an odometer.
@@ -41,50 +32,90 @@ struct Path {
     probability: f64,
     /// How many paths there would be, if all branched as this one has so far.
     width: f64,
+    /// How many places to stop at it has passed, and its position and width at the last of them.
+    stops: u32,
+    at_stop: (usize, f64),
+    /// The place from which on wide paths stop, once one has met more chance after it.
+    cut: Option<u32>,
+    /// Where this one was told to stop, and whether that was too late for it to count.
+    stopped_at: Option<u32>,
+    is_spoiled: bool,
 }
 
 impl Path {
     fn rewind(&mut self) {
         (self.position, self.probability, self.width) = (0, 1.0, 1.0);
+        (self.stops, self.at_stop, self.stopped_at, self.is_spoiled) = (0, (0, 1.0), None, false);
+    }
+
+    /// The next question, which is added if it is new. A spoiled path has none.
+    #[inline]
+    fn ask(&mut self, of: u64, ways: Option<Arc<[Way]>>) -> Option<usize> {
+        if self.position == self.questions.len() && !self.is_spoiled {
+            let follows_stop = self.width == self.at_stop.1 && self.width >= CUT_WIDTH;
+            if follows_stop && of > 1 && self.width * of as f64 > WHOLE_WIDTH && self.stopped_at.is_none() {
+                (self.cut, self.stopped_at, self.is_spoiled) = (Some(self.stops), Some(self.stops), true);
+                self.questions.truncate(self.at_stop.0);
+                self.position = self.at_stop.0;
+            } else {
+                self.questions.push(Question { answer: 0, of, ways, after_stop: self.stopped_at });
+            }
+        }
+        (!self.is_spoiled).then(|| {
+            self.width *= of as f64;
+            self.position += 1;
+            self.position - 1
+        })
+    }
+
+    #[inline]
+    fn choose(&mut self, of: u64, probability: impl FnOnce(u64) -> f64) -> u64 {
+        // Only a program's own system that is not deterministic can ask something else on a replay.
+        let answer = self.ask(of, None).map_or(0, |asked| self.questions[asked].answer.min(of - 1));
+        self.probability *= probability(answer);
+        answer
     }
 }
 
-/// The answers to one pass's questions of chance. Replaying the pass after each
+/// The answers to one turn's questions of chance. Replaying the turn after each
 /// [`advance`](Self::advance) goes down every path once.
 #[derive(Debug, Default)]
 pub struct Tape {
     path: Path,
-    /// While the paths of a calculation are gone through, the path of the pass. Otherwise a spare.
+    /// While the paths of a calculation are gone through, the path of the turn. Otherwise a spare.
     other: Path,
     in_calculation: bool,
-    steps: usize,
-    distributions: FxHashMap<Roll, Option<Arc<[(i64, f64)]>>>,
+    distributions: FxHashMap<Roll, Option<Box<[(i64, f64)]>>>,
+    pub(crate) calculations: Calculations,
+    /// A program's own systems read the round through a shared reference.
+    has_read_round: AtomicBool,
 }
 
 impl Tape {
     /// Starts again from the first path.
     pub fn reset(&mut self) {
         self.path.questions.clear();
+        self.path.cut = None;
         self.path.rewind();
     }
 
     /// Moves on to the next path. False if there is none.
     pub fn advance(&mut self) -> bool {
-        self.steps += 1;
+        let again = self.path.is_spoiled;
         self.path.rewind();
-        while let Some(last) = self.path.questions.last_mut() {
+        while !again && let Some(last) = self.path.questions.last_mut() {
             if last.answer + 1 < last.of {
                 last.answer += 1;
                 return true;
             }
             self.path.questions.pop();
         }
-        false
+        again
     }
 
-    /// The probability of the path just taken.
-    pub fn probability(&self) -> f64 {
-        self.path.probability
+    /// The probability of the path just taken. It has none if it should have stopped sooner; the next one then does.
+    pub fn probability(&self) -> Option<f64> {
+        (!self.path.is_spoiled).then_some(self.path.probability)
     }
 
     /// How many paths there would be, if all branched as the one just taken did.
@@ -92,14 +123,37 @@ impl Tape {
         self.path.width
     }
 
-    /// How many paths it has gone down since this was last asked, those within calculations included.
-    pub fn take_steps(&mut self) -> usize {
-        take(&mut self.steps)
+    /// The calculations that it has gone through since this was last asked.
+    pub fn take_efforts(&mut self) -> Vec<Effort> {
+        take(&mut self.calculations.efforts)
     }
 
+    /// Whether any rule has read the round since this was last asked.
+    pub fn take_round_was_read(&mut self) -> bool {
+        take(self.has_read_round.get_mut())
+    }
+
+    pub(super) fn note_round(&self) {
+        self.has_read_round.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether to stop at a place where that is possible. A calculation merges its paths wherever it can.
     #[inline]
-    pub(super) fn is_wide(&self) -> bool {
-        self.path.width >= if self.in_calculation { CALCULATION_WIDTH } else { PASS_WIDTH }
+    pub(super) fn breaks_here(&mut self) -> bool {
+        let path = &mut self.path;
+        if self.in_calculation {
+            return path.width > 1.0;
+        }
+        (path.stops, path.at_stop) = (path.stops.saturating_add(1), (path.position, path.width));
+        // A path that has come past here before does as it did then.
+        let cut = match path.questions.get(path.position) {
+            Some(next) => next.after_stop,
+            None => path.cut.filter(|_| path.width >= CUT_WIDTH),
+        };
+        if cut.is_some_and(|cut| path.stops >= cut) {
+            path.stopped_at.get_or_insert(path.stops);
+        }
+        path.stopped_at.is_some()
     }
 
     /// Whether the next question has yet to be asked on this path.
@@ -109,21 +163,15 @@ impl Tape {
 
     #[inline]
     pub(super) fn choose(&mut self, of: u64, probability: impl FnOnce(u64) -> f64) -> u64 {
-        if self.is_at_end() {
-            self.path.questions.push(Question { answer: 0, of, ways: Vec::new() });
-        }
-        let Path { questions, position, .. } = &mut self.path;
-        // Only a program's own system that is not deterministic can ask something else on a replay.
-        let answer = questions[replace(position, *position + 1)].answer.min(of - 1);
-        self.path.probability *= probability(answer);
-        self.path.width *= of as f64;
-        answer
+        self.path.choose(of, probability)
     }
 
     pub(super) fn total(&mut self, roll: Roll) -> i64 {
-        match self.distributions.entry(roll).or_insert_with(|| roll.distribution().map(Into::into)).clone() {
+        match self.distributions.entry(roll).or_insert_with(|| roll.distribution().map(Into::into)) {
             Some(totals) if totals.len() > 1 => {
-                return totals[self.choose(totals.len() as u64, |index| totals[index as usize].1) as usize].0;
+                return totals
+                    [self.path.choose(totals.len() as u64, |index| totals[index as usize].1) as usize]
+                    .0;
             }
             Some(_) => {}
             None => self.path.width = f64::INFINITY,
@@ -131,27 +179,30 @@ impl Tape {
         roll.lowest()
     }
 
-    /// Sets the pass's path aside, and starts on the first path of a calculation.
+    /// Sets the turn's path aside, and starts on the first path of a calculation.
     pub(crate) fn begin_calculation(&mut self) {
-        std::mem::swap(&mut self.path, &mut self.other);
+        swap(&mut self.path, &mut self.other);
         self.in_calculation = true;
         self.reset();
     }
 
-    /// Goes back to the pass, and adds the question of which way the calculation goes. Without any
-    /// `ways`, its chance is asked about as it comes.
-    pub(crate) fn end_calculation(&mut self, ways: Vec<Way>) {
-        std::mem::swap(&mut self.path, &mut self.other);
+    /// Goes back to the turn's path.
+    pub(crate) fn end_calculation(&mut self) {
+        swap(&mut self.path, &mut self.other);
         self.in_calculation = false;
-        self.path.questions.push(Question { answer: 0, of: ways.len().max(1) as u64, ways });
     }
 
-    /// Answers that question.
-    pub(crate) fn take_way(&mut self) -> Option<&Way> {
-        let Path { questions, position, probability, width } = &mut self.path;
-        let question = &questions[replace(position, *position + 1)];
-        let way = question.ways.get(question.answer as usize)?;
-        (*probability, *width) = (*probability * way.probability, *width * question.of as f64);
+    /// Answers which way a calculation goes. Its `ways` must be given if that is a new question. Where it has
+    /// none, its chance is asked about as it comes.
+    #[inline]
+    pub(crate) fn take_way(&mut self, ways: Option<Arc<[Way]>>) -> Option<&Way> {
+        let path = &mut self.path;
+        let count = |ways: &Arc<[Way]>| ways.len().max(1) as u64;
+        let of = ways.as_ref().map_or_else(|| path.questions[path.position].of, count);
+        let asked = path.ask(of, ways)?;
+        let Question { answer, ways, .. } = &path.questions[asked];
+        let way = ways.as_ref()?.get(*answer as usize)?;
+        path.probability *= way.probability;
         Some(way)
     }
 }

@@ -307,7 +307,7 @@ impl<A: Access> Env<Variable> for Eval<'_, A> {
                 self.occasion.using.is_some_and(|grant| program.rules.answers_to(grant, *word)).into()
             }
             Variable::Area => self.nesting.area.into(),
-            Variable::Round => flow.counters.round.into(),
+            Variable::Round => self.dice.noting_round(flow.counters.round).into(),
             Variable::Rounds => flow.counters.rounds as f64,
             Variable::Actions => flow.counters.actions as f64,
             Variable::Won(team) => (flow.verdict(roster) == Some(Ending::Win(*team))).into(),

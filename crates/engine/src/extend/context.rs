@@ -56,7 +56,7 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
 
     /// The round of the current fight, from 1; outside a fight, 0.
     pub fn round(&self) -> u32 {
-        self.combat.state.flow.counters.round
+        self.combat.dice.noting_round(self.combat.state.flow.counters.round)
     }
 
     /// A character's entity, for a `Query`.

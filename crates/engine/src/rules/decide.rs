@@ -173,7 +173,9 @@ fn declare_the_rest(combat: &mut Combat<impl Mode>) {
         && combat.state.roster.decided().is_none()
     {
         ids.start = who.index() as u32 + 1;
-        if let Err(place) = combat.state.flow.plans.binary_search_by_key(&who, |plan| plan.0) {
+        if let Err(place) = combat.state.flow.plans.binary_search_by_key(&who, |plan| plan.0)
+            && !combat.state.flow.newcomers.contains(&who)
+        {
             let intent = without_asking(combat, who);
             combat.state.flow.plans.insert(place, (who, Some(intent)));
         }

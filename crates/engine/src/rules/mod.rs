@@ -40,3 +40,4 @@ mod summons;
 mod tactics;
 mod triggers;
 pub(crate) mod turn;
+mod ways;

@@ -2,9 +2,9 @@
 
 use skirmish_rules::program::{CharacterId, Id, Op};
 
-use super::calculate::{Reached, calculate};
+use super::calculate::calculate;
 use super::{cards, defeat, effects, hit, pools, reserves, script, statuses, summons, triggers};
-use crate::chance::Chance;
+use crate::chance::{Chance, Reached};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::observe::Observer;

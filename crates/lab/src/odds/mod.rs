@@ -1,29 +1,19 @@
 //! `odds`: exact probabilities, by enumerating the engine's own chance.
-//!
-//! A state is a snapshot between two passes. Its transitions are found once, by replaying the pass
-//! with every answer that its dice can give (`graph`). Probability is then pushed through the states
-//! round by round, so that states from different rounds can be one and timeouts still come out exactly.
 
-mod arrivals;
-mod census;
-mod graph;
+mod opening;
 
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use skirmish_engine::Ending;
+use skirmish_engine::{Chooser, Ending};
 use skirmish_rules::Scenario;
 use skirmish_rules::program::Id;
 
-use crate::{Lab, LabError};
-use arrivals::Arrivals;
-use graph::{Graph, StateId};
-
-/// The most states that `odds` goes through, unless it is told otherwise.
-pub const DEFAULT_MAX_STATES: usize = 5_000_000;
-/// Probability this small is not followed further: it is below the precision of a float near 1.
-const NEGLIGIBLE: f64 = 1e-18;
+use crate::graph::{Builder, Flow, Graph, Halt};
+use crate::play::{Casting, Solution, choosers};
+use crate::{Lab, LabError, Players};
+pub use opening::Opening;
 
 /// The result of `odds`.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -45,23 +35,41 @@ pub struct Odds {
     /// Each fight.
     pub fights: Vec<FightOdds>,
     /// The scenario's metrics.
-    pub metrics: IndexMap<String, Mean>,
+    pub metrics: IndexMap<String, MetricOdds>,
     /// The chance that some `Expect` action does not hold.
     pub expect_failure_rate: f64,
+    /// Who plays, unless nothing is said of that.
+    #[serde(flatten)]
+    pub casting: Option<Casting>,
+    /// Then also each situation in which `best` can make its first move, the most likely first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Vec<Opening>>,
 }
 
 /// A team's chance.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct TeamOdds {
     /// Of winning.
     pub win_rate: f64,
+    /// The scenario's metrics, over the battles that it wins.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub metrics: IndexMap<String, Mean>,
 }
 
-/// A metric's mean.
+/// A metric's mean over some battles.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Mean {
-    /// The mean.
+    /// The mean, unless there are none.
+    pub mean: Option<f64>,
+}
+
+/// What a metric comes to.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct MetricOdds {
+    /// Its mean.
     pub mean: f64,
+    /// Each value that it can have, from the lowest, with its chance.
+    pub distribution: Vec<(f64, f64)>,
 }
 
 /// One fight of the scenario.
@@ -77,102 +85,84 @@ pub struct FightOdds {
     pub rounds: Vec<(u32, f64)>,
 }
 
-/// A stretch of a battle: the actions begun, the fights closed, and the round. It only ever grows.
-type Epoch = (u32, u32, u32);
-
-/// Probability by state, in the order of arrival, so that sums are taken in a fixed order.
-type Mass = IndexMap<StateId, f64, rustc_hash::FxBuildHasher>;
-
 impl Lab<'_> {
     /// The exact odds, unless there are more than `max_states` states.
     pub fn odds(&self, scenario: &Scenario, max_states: usize) -> Result<Odds, LabError> {
-        self.check_determinism(scenario, 0)?;
-        let script = &scenario.program().script;
-        let (mut graph, start) = Graph::new(self, scenario, max_states)?;
-        let mut odds = Odds::default();
-        let (mut ended, mut lengths) =
-            (Mass::default(), vec![BTreeMap::<u32, f64>::new(); script.fights.len()]);
-        let mut waiting = BTreeMap::<Epoch, Mass>::from([((0, 0, 0), Mass::from_iter([(start, 1.0)]))]);
-        let mut arrivals = Arrivals::default();
-        while let Some(((_, fights, round), wave)) = waiting.pop_first() {
-            if wave.values().sum::<f64>() < NEGLIGIBLE {
-                continue;
-            }
-            graph.explore(wave.keys().copied(), round)?;
-            let mut arrive = |state, round, mass: f64| {
-                let to = graph.progress(state);
-                let destination = if graph.ending(state).is_some() {
-                    &mut ended
-                } else {
-                    waiting.entry((to.step, to.fights, round)).or_default()
-                };
-                *destination.entry(state).or_default() += mass;
-            };
-            arrivals.make_room(graph.len());
-            for (state, mass) in wave {
-                for edge in graph.edges(state, round) {
-                    let mass = mass * edge.probability;
-                    odds.mean_actions += mass * f64::from(edge.actions);
-                    odds.mean_rounds += mass * f64::from(edge.rounds);
-                    let Some(next_round) = edge.elsewhere else {
-                        if !arrivals.add(edge.to, edge.rounds, mass) {
-                            arrive(edge.to, round + edge.rounds, mass);
-                        }
-                        continue;
-                    };
-                    let taken = [round + edge.rounds - next_round].into_iter().chain(std::iter::repeat(0));
-                    for (fight, rounds) in (fights..graph.progress(edge.to).fights).zip(taken) {
-                        *lengths[fight as usize].entry(rounds).or_default() += mass;
-                    }
-                    arrive(edge.to, next_round, mass);
-                }
-            }
-            arrivals.drain(|state, rounds, mass| arrive(state, round + rounds, mass));
+        if scenario.program().script.has_search() {
+            return Err(LabError::new(
+                "a search samples, so its odds cannot be worked out exactly",
+                "play `best` for exact odds, or use `sim`",
+            ));
         }
-        odds.states = graph.len();
-        summarise(&mut odds, scenario, &graph, &ended, lengths);
-        Ok(odds)
+        self.check_determinism(scenario, 0)?;
+        let casting = Casting::of(scenario.program());
+        // A part of the odds is no answer, so they are not stopped half-way.
+        let lab = Lab { max_states, stop: Lab::new(self.extensions, 1).stop, ..*self };
+        if let Some(odds) = lab.players(scenario)?.exact_odds(|solution| opening::openings(&lab, solution))? {
+            return Ok(Odds { casting, ..odds });
+        }
+        let choosers = choosers(&scenario.program().script.players);
+        let odds = Builder::run(&lab, scenario, &choosers, (max_states, false), |mut builder| {
+            Ok(summarise(&Flow::through(&mut builder)?, &builder.graph))
+        })?;
+        Ok(Odds { opening: casting.as_ref().map(|_| Vec::new()), casting, ..odds })
     }
 }
 
-fn summarise(
-    odds: &mut Odds,
-    scenario: &Scenario,
-    graph: &Graph<'_>,
-    ended: &Mass,
-    lengths: Vec<BTreeMap<u32, f64>>,
-) {
-    let script = &scenario.program().script;
-    odds.teams = script.teams.iter().map(|team| (team.to_string(), TeamOdds::default())).collect();
-    odds.metrics = script.metrics.iter().map(|metric| (metric.name.clone(), Mean::default())).collect();
-    for (fight, lengths) in script.fights.iter().zip(lengths) {
-        let reached = lengths.values().sum::<f64>() + 0.0;
-        let rounds = lengths
-            .into_iter()
-            .filter(|(_, mass)| *mass > 0.0)
-            .map(|(rounds, mass)| (rounds, mass / reached))
-            .collect();
-        odds.fights.push(FightOdds {
-            name: fight.name.to_string(),
-            reached: reached.min(1.0),
-            teams: odds.teams.clone(),
-            rounds,
-        });
+impl Players {
+    /// The odds of their battles, if they have been solved for and nobody searches.
+    pub(crate) fn odds(&self) -> Result<Option<Odds>, LabError> {
+        self.exact_odds(|_| Ok(Vec::new()))
     }
+
+    fn exact_odds(
+        &self,
+        opening: impl Fn(&Solution) -> Result<Vec<Opening>, Halt>,
+    ) -> Result<Option<Odds>, LabError> {
+        let odds = |mut solution: &Solution| {
+            let odds = summarise(&Flow::through(&mut solution)?, &solution.graph);
+            Ok(Odds { opening: Some(opening(solution)?), ..odds })
+        };
+        self.solution().map(odds).transpose().map_err(|halt: Halt| halt.into_error(&[Chooser::Driver]))
+    }
+}
+
+fn summarise(flow: &Flow, graph: &Graph) -> Odds {
+    let script = &graph.scenario.program().script;
+    let teams: IndexMap<_, _> =
+        script.teams.iter().map(|team| (team.to_string(), TeamOdds::default())).collect();
+    let fight = |(fight, lengths): (&skirmish_rules::program::Fight, &BTreeMap<u32, f64>)| {
+        let reached = lengths.values().sum::<f64>() + 0.0;
+        let possible = lengths.iter().filter(|(_, mass)| **mass > 0.0);
+        let rounds = possible.map(|(rounds, mass)| (*rounds, mass / reached)).collect();
+        FightOdds { name: fight.name.to_string(), reached: reached.min(1.0), teams: teams.clone(), rounds }
+    };
+    let mut odds = Odds {
+        fights: script.fights.iter().zip(&flow.lengths).map(fight).collect(),
+        teams,
+        mean_actions: flow.mean_actions,
+        mean_rounds: flow.mean_rounds,
+        states: graph.len(),
+        ..Odds::default()
+    };
     // Dividing by the total undoes rounding, so that a certainty is exactly 1.
-    let total: f64 = ended.values().sum();
-    for (end, mass) in ended.iter().filter_map(|(state, mass)| Some((graph.ending(*state)?, *mass))) {
+    let total: f64 = flow.ends(graph).map(|(_, mass)| mass).sum();
+    let mut values = vec![BTreeMap::<_, f64>::new(); script.metrics.len()];
+    let mut when_won = vec![vec![0.0; script.metrics.len()]; script.teams.len()];
+    for (end, mass) in flow.ends(graph) {
         *match end.ending {
             Ending::Win(team) => &mut odds.teams[team.index()].win_rate,
             Ending::Draw => &mut odds.draw_rate,
             Ending::Timeout => &mut odds.timeout_rate,
             Ending::Undecided => &mut odds.undecided_rate,
         } += mass;
-        odds.metrics
-            .values_mut()
-            .zip(&end.metrics)
-            .for_each(|(metric, value)| metric.mean += mass * value.get());
         odds.expect_failure_rate += if end.failed { mass } else { 0.0 };
+        for (metric, value) in end.metrics.iter().enumerate() {
+            *values[metric].entry(*value).or_default() += mass;
+            if let Ending::Win(team) = end.ending {
+                when_won[team.index()][metric] += mass * value.get();
+            }
+        }
         for (fight, ending) in
             odds.fights.iter_mut().zip(&end.fights).filter(|(fight, _)| fight.reached > 0.0)
         {
@@ -182,17 +172,27 @@ fn summarise(
             }
         }
     }
+    let names = || script.metrics.iter().map(|metric| metric.name.clone());
+    for (team, sums) in odds.teams.values_mut().zip(when_won) {
+        let mean = |sum: f64| Mean { mean: (team.win_rate > 0.0).then(|| sum / team.win_rate) };
+        team.metrics = names().zip(sums.into_iter().map(mean)).collect();
+        team.win_rate /= total;
+    }
+    let metric = |masses: BTreeMap<skirmish_formula::Fixed, f64>| {
+        let distribution: Vec<_> =
+            masses.into_iter().map(|(value, mass)| (value.get(), mass / total)).collect();
+        MetricOdds {
+            mean: distribution.iter().map(|(value, chance)| value * chance).sum::<f64>() + 0.0,
+            distribution,
+        }
+    };
+    odds.metrics = names().zip(values.into_iter().map(metric)).collect();
     let rates = [
         &mut odds.draw_rate,
         &mut odds.timeout_rate,
         &mut odds.undecided_rate,
         &mut odds.expect_failure_rate,
     ];
-    let all = odds
-        .teams
-        .values_mut()
-        .map(|team| &mut team.win_rate)
-        .chain(odds.metrics.values_mut().map(|metric| &mut metric.mean))
-        .chain(rates);
-    all.for_each(|value| *value /= total);
+    rates.into_iter().for_each(|rate| *rate /= total);
+    odds
 }

@@ -126,6 +126,9 @@ impl<'a> Character<'a> {
             "characters.*.tactics=[]",
             "metrics={}",
             "expect=[]",
+            "play={}",
+            "maximize=None",
+            "minimize=None",
         ])?;
         let mut equipped = false;
         let _: Result<(), Infallible> = replay(lab.extensions, &alone, alone.seed(), 0, |event| {

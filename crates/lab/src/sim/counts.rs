@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use skirmish_engine::{Ending, Finished};
+use skirmish_rules::program::Id;
 
 use super::sample::{Distribution, Occurrences};
 use crate::statistics::bucket;
@@ -15,6 +16,8 @@ pub(crate) struct Counts {
     /// By how they ended and about how many rounds they took.
     pub(super) battles: BTreeMap<(Ending, i64), Occurrences>,
     pub(super) metrics: Vec<Distribution>,
+    /// By team and metric, its sum over the battles that the team has won.
+    pub(super) when_won: Vec<Vec<i128>>,
     /// The lowest numbers of the battles in which the last metric was not 0, and how many there were.
     pub(super) found: (Vec<u64>, u64),
     /// By `Expect` action.
@@ -52,6 +55,12 @@ impl Collector for Counts {
         }
         result.failed.iter().for_each(|check| self.failed.entry(*check).or_default().merge(&once));
         if let Ending::Win(team) = result.ending {
+            if !result.metrics.is_empty() {
+                self.when_won.resize(self.when_won.len().max(team.index() + 1), Vec::new());
+                let sums = &mut self.when_won[team.index()];
+                sums.resize(result.metrics.len(), 0);
+                sums.iter_mut().zip(result.metrics).for_each(|(sum, it)| *sum += i128::from(it.millionths()));
+            }
             let [left, most] = result.health_left(team);
             let margin = ((left as f64 / most.max(1) as f64 * 1e9) as u64, number);
             self.closest = Some(self.closest.map_or(margin, |closest| closest.min(margin)));

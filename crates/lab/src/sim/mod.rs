@@ -19,7 +19,7 @@ pub use shard::Shard;
 pub(crate) use shard::fingerprint;
 
 use crate::workers::Workers;
-use crate::{Lab, LabError};
+use crate::{Lab, LabError, Players};
 
 /// What the formula of `--find` is called, as a source and as a metric.
 const FIND: &str = "--find";
@@ -41,11 +41,22 @@ pub struct SimOptions {
 impl Lab<'_> {
     /// Samples battles. If the lab is stopped, the result covers those done so far.
     pub fn sim(&self, scenario: &Scenario, options: &SimOptions) -> Result<Sample, LabError> {
-        self.sample(scenario, options, 0..options.battles)
+        self.sim_with(&self.players_of(scenario)?, scenario, options)
+    }
+
+    /// The same with the scenario's [players](Self::players) at hand.
+    pub fn sim_with(
+        &self,
+        players: &Players,
+        scenario: &Scenario,
+        options: &SimOptions,
+    ) -> Result<Sample, LabError> {
+        self.sample(players, scenario, options, 0..options.battles)
     }
 
     pub(crate) fn sample(
         &self,
+        players: &Players,
         scenario: &Scenario,
         options: &SimOptions,
         battles: Range<u64>,
@@ -54,7 +65,7 @@ impl Lab<'_> {
             options.find.as_ref().map(|formula| scenario.program().with_probe(FIND, formula)).transpose()?;
         let scenario = probed.as_ref().unwrap_or(scenario);
         self.check_determinism(scenario, options.seed)?;
-        let mut workers = Workers::<Counts>::new(self, scenario, options.seed, false)?;
+        let mut workers = Workers::<Counts>::played_by(players.clone(), self, scenario, options.seed, false)?;
         let mut sample = Sample::empty(scenario, options);
         let mut next = battles.start;
         while next < battles.end && !options.precision.is_some_and(|points| sample.is_precise(points / 100.0))
@@ -74,7 +85,7 @@ impl Lab<'_> {
         }
         sample.exact = !sample.totals.metrics.is_empty()
             && sample.is_uniform()
-            && self.has_no_chance(scenario, options.seed)?;
+            && self.draws_no_dice(players, scenario, options.seed)?;
         Ok(sample)
     }
 
@@ -88,7 +99,7 @@ impl Lab<'_> {
         let run = |batch| {
             let lab = Lab { batch: Some(batch), ..Lab::new(self.extensions, 1) };
             let (mut workers, mut sample) = (
-                Workers::<Counts>::new(&lab, scenario, seed, false)?,
+                Workers::<Counts>::played_by(Players::default(), &lab, scenario, seed, false)?,
                 Sample::empty(scenario, &SimOptions::default()),
             );
             workers.run(0..battles)?;

@@ -9,7 +9,7 @@ use super::sample::{
     AbilityTotals, CharacterTotals, Distribution, FightTotals, RuleTotals, Sample, Subject, battles_in,
 };
 use crate::statistics::{percentile, share};
-use crate::{Judgement, Watched};
+use crate::{Casting, Judgement, Mean, Watched};
 
 /// The result of `sim`.
 #[derive(Clone, Debug, Serialize)]
@@ -53,6 +53,9 @@ pub struct Sim {
     pub replays: Replays,
     /// The answer to `--find`.
     pub found: Option<Found>,
+    /// Who plays, unless nothing is said of that.
+    #[serde(flatten)]
+    pub casting: Option<Casting>,
 }
 
 /// A precision that was asked for.
@@ -73,6 +76,9 @@ pub struct TeamReport {
     pub win_rate: f64,
     /// Its 95% Wilson interval.
     pub interval: [f64; 2],
+    /// The scenario's metrics, over the battles that it wins.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub metrics: IndexMap<String, Mean>,
 }
 
 /// A distribution of rounds.
@@ -245,14 +251,13 @@ impl Sample {
         }
         let rounds = Rounds::new(lengths, Some(share(totals.rounds, battles)));
         let team = |(name, rate): (&String, crate::Estimate)| {
-            (
-                name.clone(),
-                TeamReport {
-                    wins: battles_in(&totals.wins[name]),
-                    win_rate: rate.value,
-                    interval: rate.interval,
-                },
-            )
+            let wins = battles_in(&totals.wins[name]);
+            let mean = |metric: &String| {
+                let sum = totals.when_won.get(name).and_then(|sums| sums.get(metric));
+                (metric.clone(), Mean { mean: sum.map(|sum| share(*sum, wins) / 1e6) })
+            };
+            let metrics = totals.metrics.keys().map(mean).collect();
+            (name.clone(), TeamReport { wins, win_rate: rate.value, interval: rate.interval, metrics })
         };
         let check = |(that, index): (&String, u32)| {
             let failed = totals.failed.get(&index);
@@ -307,6 +312,7 @@ impl Sample {
                 count: self.found.1,
                 battles: self.found.0.clone(),
             }),
+            casting: self.questions.casting.clone(),
             rounds,
         }
     }

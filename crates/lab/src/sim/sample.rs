@@ -7,10 +7,11 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use skirmish_engine::{Ending, Tally};
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{FeatureId, FeatureKind, Id, Measure, Program, TriggerId};
+use skirmish_rules::program::{FeatureId, FeatureKind, Id, Measure, Member, Player, Program, TriggerId};
 
 use super::counts::{Counts, keep_lowest};
 use super::{FIND, SimOptions};
+use crate::Casting;
 use crate::statistics::{Estimate, Moments, bucket};
 use crate::workers::Workers;
 
@@ -80,6 +81,9 @@ totals! {
         timeouts: Lengths,
         undecided: Lengths,
         metrics: IndexMap<String, Distribution>,
+        /// By team and metric, its sum over the battles that the team has won.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        when_won: BTreeMap<String, BTreeMap<String, i128>>,
         /// By the index of the `Expect` action.
         failed: BTreeMap<u32, Occurrences>,
         characters: IndexMap<String, CharacterTotals>,
@@ -187,6 +191,8 @@ pub(crate) struct Questions {
     pub(crate) fights: Vec<String>,
     pub(crate) checks: Vec<String>,
     pub(crate) expectations: Vec<Bounds>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) casting: Option<Casting>,
 }
 
 /// An entry of `expect` that a sample can answer.
@@ -240,6 +246,7 @@ impl Sample {
             fights: script.fights.iter().map(|fight| fight.name.to_string()).collect(),
             checks: script.checks.iter().map(|check| check.text.clone()).collect(),
             expectations: bounds.collect(),
+            casting: Casting::of(scenario.program()),
         };
         // These keep the scenario's order, whichever worker reports first.
         let totals = Totals {
@@ -338,6 +345,10 @@ fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals {
         .zip(counts.metrics)
         .filter(|(name, _)| name != FIND)
         .collect();
+    for (team, sums) in script.teams.iter().zip(counts.when_won).filter(|(_, sums)| !sums.is_empty()) {
+        let named = script.metrics.iter().map(|metric| metric.name.clone()).zip(sums);
+        totals.when_won.insert(team.to_string(), named.collect());
+    }
     for (name, row) in script.rows.iter().zip(&tally.rows) {
         let mut character = CharacterTotals {
             appearances: row.appearances,
@@ -420,9 +431,15 @@ fn name_rules(program: &Program, tally: &Tally, totals: &mut Totals) {
         .chain(abilities.map(|ability| &rules.feature(*ability).triggers))
         .chain(items)
         .chain(statuses.iter().map(|status| &status.triggers));
-    let tactics = profiles()
-        .map(|profile| &profile.tactics)
-        .chain([&rules.last_tactics])
+    // A team that is played otherwise has no use for its lists.
+    let follows =
+        |member: &&Member| script.players.get(member.team.index()).is_none_or(|it| *it == Player::Tactics);
+    let mut following: Vec<_> = script.cast.iter().filter(follows).map(|member| member.profile).collect();
+    following.dedup();
+    let tactics = following
+        .iter()
+        .map(|profile| &script.profiles[*profile].tactics)
+        .chain((!following.is_empty() || script.cast.is_empty()).then_some(&rules.last_tactics))
         .chain(statuses.iter().map(|status| &status.tactics));
     let used_tactics = rules.tactics.ids().filter(|id| tally.tactics[id.index()] > 0);
     let used_triggers = rules.triggers.ids().filter(|id| tally.triggers[id.index()] > 0);

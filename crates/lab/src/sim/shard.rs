@@ -39,7 +39,8 @@ impl Lab<'_> {
         shard: u64,
         shards: u64,
     ) -> Result<Shard, LabError> {
-        let sample = self.sample(scenario, options, Shard::battles_of(options.battles, shard, shards))?;
+        let own = Shard::battles_of(options.battles, shard, shards);
+        let sample = self.sample(&self.players_of(scenario)?, scenario, options, own)?;
         let (skirmish, scenario) =
             (env!("CARGO_PKG_VERSION").into(), fingerprint(&scenario.program().identity()));
         Ok(Shard { version: VERSION, shard, shards, battles: options.battles, skirmish, scenario, sample })

@@ -3,6 +3,7 @@
 //! All markup goes through `maud` and all charts through `plotters`, both of which escape text. Every
 //! list on a page has a limit, and a page says what its limits left out.
 
+mod advice;
 mod bars;
 mod battles;
 mod bench;

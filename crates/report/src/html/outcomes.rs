@@ -1,7 +1,7 @@
 //! The pages of `sim` and `odds`.
 
 use maud::{Markup, html};
-use skirmish_lab::{CharacterReport, Judgement, Sim, wilson};
+use skirmish_lab::{CharacterReport, Judgement, Odds, Sim, wilson};
 
 use super::bars::{self, Bar};
 use super::chart::{Axis, Chart, Color, Mark, Ticks};
@@ -16,6 +16,7 @@ const MAX_CHARACTERS: usize = 24;
 const MAX_ABILITIES: usize = 6;
 const MAX_ROWS: usize = 50;
 const MAX_FIGHT_CHARTS: usize = 6;
+const MAX_OPENINGS: usize = 8;
 const MAX_COLUMNS: u64 = 60;
 const OTHER_ENDINGS: [&str; 3] = ["Draw", "Timeout", "Undecided"];
 
@@ -56,8 +57,10 @@ impl Page for OddsWithSample<'_> {
         let teams = odds.teams.iter().map(|(team, odds)| exact(team, odds.win_rate));
         let others = OTHER_ENDINGS.into_iter().zip([odds.draw_rate, odds.timeout_rate, odds.undecided_rate]);
         let others = others.map(|(ending, rate)| exact(ending, rate));
-        let means =
-            odds.metrics.iter().take(MAX_ROWS).map(|(name, metric)| vec![name.clone(), rounded(metric.mean)]);
+        let means = odds.metrics.iter().take(MAX_ROWS).map(|(name, metric)| {
+            let quantiles = [0.0, 0.05, 0.5, 0.95, 1.0].map(|share| quantile(&metric.distribution, share));
+            [name.clone(), rounded(metric.mean)].into_iter().chain(quantiles.map(rounded)).collect()
+        });
         let body = html! {
             (figures(&[
                 ("Mean rounds", rounded(odds.mean_rounds)),
@@ -70,6 +73,7 @@ impl Page for OddsWithSample<'_> {
                     p { "The chance that an Expect action fails is " (percent(odds.expect_failure_rate, 4)) "." }
                 }))
             }
+            (openings(odds))
             @for fight in odds.fights.iter().take(MAX_FIGHT_CHARTS) {
                 @let lengths: Vec<_> = fight.rounds.iter().map(|(rounds, chance)| (u64::from(*rounds), *chance)).collect();
                 @let lead = format!("Exact, for the battles that reach it: {}% of them.", rounded(fight.reached * 100.0));
@@ -78,13 +82,42 @@ impl Page for OddsWithSample<'_> {
             (left_out(odds.fights.len(), MAX_FIGHT_CHARTS, "fights"))
             @if !odds.metrics.is_empty() {
                 (section("Metrics", "Exact.", html! {
-                    (table(&["Metric", "Mean"], means))
+                    (table(&["Metric", "Mean", "Least", "5%", "Median", "95%", "Most"], means))
                     (left_out(odds.metrics.len(), MAX_ROWS, "metrics"))
                 }))
             }
             (characters(sample, &format!(" Not exact: from a sample of {}.", count(sample.battles, "battle"))))
         };
         Document::new("Exact odds", verdict::odds(odds), body).render(provenance)
+    }
+}
+
+/// The lowest value of a distribution at or below which lies this share of it.
+fn quantile(distribution: &[(f64, f64)], share: f64) -> f64 {
+    let mut below = 0.0;
+    let reached = distribution.iter().find(|(_, chance)| {
+        below += chance;
+        share < 1.0 && below >= share - 1e-12
+    });
+    reached.or(distribution.last()).map_or(0.0, |(value, _)| *value)
+}
+
+/// The likeliest first decisions of best play.
+fn openings(odds: &Odds) -> Markup {
+    let all = odds.opening.as_deref().unwrap_or_default();
+    html! {
+        @if !all.is_empty() {
+            (section("The first decision", "What each move is worth, if best play follows it.", html! {
+                @for opening in all.iter().take(MAX_OPENINGS) {
+                    p { (sentence(&format!("In {} of battles, for {}", percent(opening.probability, 2), verdict::situation(opening)))) }
+                    (table(&["Move", "Value", "Made"], opening.moves.iter().take(MAX_ROWS).map(|it| {
+                        vec![it.name(), verdict::worth(odds, it.value), if it.chosen { "yes" } else { "" }.into()]
+                    })))
+                    (left_out(opening.moves.len(), MAX_ROWS, "moves"))
+                }
+                (left_out(all.len(), MAX_OPENINGS, "situations, the least likely"))
+            }))
+        }
     }
 }
 

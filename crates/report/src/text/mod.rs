@@ -1,5 +1,6 @@
 //! Each kind of result as text and as CSV.
 
+mod advice;
 mod bench;
 mod catalogue;
 mod comparison;

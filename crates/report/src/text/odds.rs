@@ -9,8 +9,35 @@ use crate::table::{Cell, Table, heading, wrap};
 use crate::words::{count, fixed, percent};
 use crate::{Look, Report, verdict};
 
+const MAX_OPENINGS: usize = 8;
+const MAX_MOVES: usize = 12;
+
 fn endings(odds: &Odds) -> [(&'static str, f64); 3] {
     [("draw", odds.draw_rate), ("timeout", odds.timeout_rate), ("undecided", odds.undecided_rate)]
+}
+
+/// The likeliest first decisions of best play.
+fn openings(odds: &Odds, look: Look) -> Vec<String> {
+    let all = odds.opening.as_deref().unwrap_or_default();
+    let shown = all.iter().take(MAX_OPENINGS).map(|opening| {
+        let mut table = Table::new([("Move", Left), ("Value", Right), ("", Left)]);
+        let mut moves = Vec::from_iter(&opening.moves);
+        moves.sort_by_key(|it| !it.chosen);
+        for it in moves {
+            table.row(
+                [&*it.name(), &verdict::worth(odds, it.value), if it.chosen { "best" } else { "" }]
+                    .map(Cell::from),
+            );
+        }
+        let title = format!(
+            "First decision in {} of battles, for {}",
+            percent(opening.probability, 2),
+            verdict::situation(opening)
+        );
+        wrap(&title, 2, look) + &table.render_first(MAX_MOVES, "--format json", look)
+    });
+    let more = all.len().saturating_sub(MAX_OPENINGS);
+    shown.chain((more > 0).then(|| format!("and {more} more; --format json shows all\n"))).collect()
 }
 
 impl Report for Odds {
@@ -49,13 +76,9 @@ impl Report for Odds {
             .chain(failure)
             .map(|line| wrap(&line, 2, look))
             .collect();
-        paragraphs([
-            heading(&verdict::odds(self), look),
-            outcomes.render(look),
-            fights.render(look),
-            means.render(look),
-            notes,
-        ])
+        let tables = [outcomes, fights, means].map(|table| table.render(look));
+        let start = [heading(&verdict::odds(self), look)].into_iter().chain(tables);
+        paragraphs(start.chain(openings(self, look)).chain([notes]))
     }
 
     fn csv(&self) -> String {

@@ -228,10 +228,8 @@ impl Compiler<'_> {
             // `dealt` is about to become a running total, so the amount reads a copy of the old one.
             if dealt_before && !self.place.locals.iter().any(|(name, _)| name == "dealt") {
                 let slot = self.place.bind("dealt");
-                self.emit(Op::Set {
-                    slot,
-                    value: Formula::new(Node::Local(DEALT as u32), amount.span, false),
-                });
+                let value = Formula::new(self.local(DEALT as u32), amount.span, false);
+                self.emit(Op::Set { slot, value });
             }
             self.emit(Op::Set {
                 slot: DEALT as u32,

@@ -109,6 +109,7 @@ impl Compiler<'_> {
     fn compiled(&mut self, label: &str, formula: &spec::Formula, is_amount: bool) -> Formula {
         self.start_formula(formula.span);
         let node = self.node(label, formula, "");
+        self.note_inputs(&node);
         self.reads.tests_a_total = node.tests_a_total();
         if (self.reads.chance || !self.place.tests.is_empty())
             && let Some(doubt) = node.doubt(is_amount, &self.place.tests)

@@ -27,7 +27,7 @@ impl Compiler<'_> {
         let area = targets.filter(|targets| targets.is_area());
         let aims = targets.is_some() && self.program.symbols.aims;
         let room = 2 * u32::from(area.is_some()) + u32::from(aims);
-        let locals = self.at(place, |compiler| {
+        let locals = self.at(Place { in_list: true, ..place }, |compiler| {
             if spec::any_effect(effects, |effect| matches!(effect, Written::Signal { .. })) {
                 compiler.place.signalled = Some((compiler.place.reserve(1), false));
             }
@@ -57,6 +57,7 @@ impl Compiler<'_> {
         });
         self.emit(Op::Return(effects.first().map_or(Span::START, |first| first.span)));
         mark_last_effects(&mut self.program.code, start);
+        self.find_dead_locals(start);
         Body { start, locals }
     }
 

@@ -10,11 +10,13 @@ mod effects;
 mod features;
 mod formulas;
 mod functions;
+mod inputs;
 mod lists;
 mod lookup;
 mod messages;
 mod names;
 mod place;
+mod players;
 mod profiles;
 mod script;
 mod selectors;
@@ -56,6 +58,7 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         rules: Default::default(),
         script: Default::default(),
         code: Vec::new(),
+        inputs: Vec::new(),
         uses: Default::default(),
         seed: scenario.seed,
         symbols,

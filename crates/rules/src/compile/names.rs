@@ -45,7 +45,7 @@ impl Scope for Compiler<'_> {
         }
         if let Some((_, local)) = self.place.locals.iter().rfind(|(local, _)| *local == name.text) {
             return Ok(Some(match *local {
-                Local::Slot(slot) => Node::Local(slot),
+                Local::Slot(slot) => self.local(slot),
                 Local::Constant(value) => Node::Constant(value),
             }));
         }
@@ -335,7 +335,7 @@ impl Compiler<'_> {
         let variable = match name.text.as_str() {
             "amount" if place.amount => return Ok(Some(Node::Local(AMOUNT as u32))),
             "stacks" if place.stacks => return Ok(Some(Node::Local(STACKS as u32))),
-            "dealt" if place.dealt => return Ok(Some(Node::Local(DEALT as u32))),
+            "dealt" if place.dealt => return Ok(Some(self.local(DEALT as u32))),
             "signalled" if let Some((slot, true)) = place.signalled => return Ok(Some(Node::Local(slot))),
             "signalled" => return Err(self.absent(name, "it is set by a `Signal` earlier in the same list")),
             "area" if place.area => Variable::Area,
@@ -354,10 +354,7 @@ impl Compiler<'_> {
                     self.absent(name, "it is set after a `Damage`, and in the triggers that follow a hit")
                 );
             }
-            "round" => {
-                uses.round |= shapes_battle;
-                Variable::Round
-            }
+            "round" => Variable::Round,
             "rounds" => {
                 uses.rounds |= shapes_battle;
                 Variable::Rounds

@@ -49,6 +49,8 @@ pub(super) struct Place {
     pub(super) scenario: bool,
     /// Whether it helps to define a stat or `xp_needed`.
     pub(super) defining: bool,
+    /// Whether it belongs to an instruction of a list of effects.
+    pub(super) in_list: bool,
     /// Whether it is only evaluated for the log.
     pub(super) message: bool,
     /// Whether built-in names hide the ruleset's, as they must in the default messages.

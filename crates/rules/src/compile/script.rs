@@ -62,6 +62,7 @@ impl Compiler<'_> {
         for expectation in &scenario.expect {
             self.expectation(expectation);
         }
+        self.players(scenario);
     }
 
     pub(super) fn declare_characters(&mut self, characters: &[spec::Character]) {
@@ -351,7 +352,7 @@ impl Compiler<'_> {
     }
 
     /// The metric that `of` names, or else the one that it spells out as a formula.
-    fn named_or_new_metric(&mut self, of: &Name) -> usize {
+    pub(super) fn named_or_new_metric(&mut self, of: &Name) -> usize {
         if let Some(index) = self.program.symbols.metrics.get(of.as_str()) {
             return *index;
         }

@@ -7,8 +7,10 @@ mod content;
 mod crowd;
 mod formula;
 mod ids;
+mod inputs;
 mod lookup;
 mod message;
+mod players;
 mod script;
 mod trigger;
 
@@ -16,8 +18,10 @@ pub use code::*;
 pub use content::*;
 pub use formula::*;
 pub use ids::*;
+pub use inputs::*;
 pub use lookup::*;
 pub use message::*;
+pub use players::*;
 pub use script::*;
 pub use trigger::*;
 
@@ -43,6 +47,8 @@ pub struct Program {
     pub script: Script,
     /// The instructions of every list of effects.
     pub code: Vec<Op>,
+    /// What each of those depends on.
+    pub inputs: Vec<Inputs>,
     /// Which mechanisms it uses, so that the others cost nothing.
     pub uses: Uses,
     /// The seed that the file gives.
@@ -83,9 +89,7 @@ pub struct Uses {
     pub statuses: bool,
     /// Whether any status has tactics.
     pub status_tactics: bool,
-    /// Whether a formula that shapes the battle or its metrics reads `round`.
-    pub round: bool,
-    /// Whether one reads `rounds`.
+    /// Whether a formula that shapes the battle or its metrics reads `rounds`.
     pub rounds: bool,
     /// Whether one reads `actions`.
     pub actions: bool,

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use skirmish_formula::Fixed;
 
 use super::{
-    Body, CharacterId, ClassId, FeatureId, FightId, Formula, GrantId, PoolId, ProfileId, StatId, Table,
-    TacticId, TeamId, Word,
+    Body, CharacterId, ClassId, FeatureId, FightId, Formula, Goal, GrantId, Player, PoolId, ProfileId,
+    StatId, Table, TacticId, TeamId, Word,
 };
 use crate::{Payload, Span};
 
@@ -34,6 +34,17 @@ pub struct Script {
     pub metrics: Vec<Metric>,
     /// Its `expect` list.
     pub expectations: Vec<Expectation>,
+    /// Who plays each team in the lab. It is empty if nothing is said of any.
+    pub players: Vec<Player>,
+    /// What the one team that looks ahead plays for, if not for winning.
+    pub goal: Option<Goal>,
+}
+
+impl Script {
+    /// Whether any team is played by a search.
+    pub fn has_search(&self) -> bool {
+        self.players.iter().any(|player| matches!(player, Player::Search(_)))
+    }
 }
 
 /// A character of the scenario.

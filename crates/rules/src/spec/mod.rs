@@ -21,7 +21,8 @@ pub(crate) use table::*;
 pub(crate) use crate::tree::{Raw, Spanned};
 
 /// The fields of a scenario; any other path of a setting starts in the ruleset.
-pub(crate) const SCENARIO_FIELDS: &[&str] = &["rules", "seed", "characters", "actions", "metrics", "expect"];
+pub(crate) const SCENARIO_FIELDS: &[&str] =
+    &["rules", "seed", "characters", "actions", "metrics", "expect", "play", "maximize", "minimize"];
 /// The fields of a ruleset. A scenario has none of them but `constants`.
 pub(crate) const RULESET_FIELDS: &[&str] = &[
     "extends",
@@ -64,6 +65,7 @@ pub(crate) const MAP_FIELDS: &[&str] = &[
     "deck",
     "start",
     "win",
+    "play",
 ];
 /// The fields that hold a variant, where a setting's bare word is not text.
 pub(crate) const CHOICE_FIELDS: &[&str] = &[

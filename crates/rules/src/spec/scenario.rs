@@ -20,6 +20,9 @@ pub(crate) struct Scenario {
     pub(crate) actions: Option<Vec<Spanned<Action>>>,
     pub(crate) metrics: Map<Formula>,
     pub(crate) expect: Vec<Spanned<Expectation>>,
+    pub(crate) play: Map<Name>,
+    pub(crate) maximize: Option<Name>,
+    pub(crate) minimize: Option<Name>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

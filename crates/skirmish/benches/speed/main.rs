@@ -3,6 +3,7 @@
 //! Each is a ratio of two things measured in turns, so that a machine's speed
 //! cancels out. Name some to run only those, as in `cargo bench -- duel party`.
 
+mod looking_ahead;
 mod plain_loop;
 
 use std::alloc::System;
@@ -129,6 +130,15 @@ fn main() {
             || program(&format!("odds {DUEL}")).0,
             || seconds(|| plain_loop::duels(2_000_000)).0,
         );
+    }
+    let party = || action(&format!("{PARTY} -n 40000 --threads 1"));
+    if runs("copying") {
+        let title = "copying the party fight in mid-battle, against one of its actions";
+        ratio(title, "ns", REPEATS, || looking_ahead::copy(PARTY), party);
+    }
+    if runs("search") {
+        let title = "an action of the party fight in `sim`, against one in a search's playouts";
+        ratio(title, "ns", REPEATS, party, || looking_ahead::playout_action(PARTY));
     }
     if runs("loading") {
         let version = || milliseconds("--version");

@@ -34,6 +34,7 @@ pub(super) enum Command {
     Sweep(sweep::Sweep),
     Tune(tune::Tune),
     Rank(rank::Rank),
+    Advise(advise::Advise),
     Matchups(matchups::Matchups),
     Merge(sim::Merge),
     Test(test::Test),

@@ -13,6 +13,7 @@ mod commands;
 mod destination;
 mod failure;
 mod output;
+mod players;
 mod session;
 mod watch;
 

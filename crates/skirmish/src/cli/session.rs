@@ -5,14 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
-use skirmish_lab::Lab;
+use skirmish_lab::{Lab, Players};
 use skirmish_report::Report;
 use skirmish_report::html::{Page, Provenance};
 use skirmish_report::words::quoted;
 
+use super::args::Input;
 use super::destination::{self, Destination};
 use super::failure::{Ended, Failure, Verdict};
 use super::output;
+use super::players::MaxStates;
 use crate::{Engine, Scenario};
 
 const MAX_THREADS: u64 = 4_096;
@@ -26,7 +28,7 @@ pub(super) struct Session {
     pub(super) arguments: Vec<String>,
 }
 
-#[derive(Args, Clone, Copy, Debug)]
+#[derive(Args, Clone, Copy, Debug, Default)]
 pub(super) struct Threads {
     /// How many threads to use [default: all cores]; it never changes a result
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_THREADS))]
@@ -82,6 +84,23 @@ impl Session {
         STOPPABLE.store(false, Ordering::Relaxed);
         bar.finish_and_clear();
         result
+    }
+
+    /// The players of a scenario. Solving it for `best` cannot be stopped half-way.
+    pub(super) fn players(
+        &self,
+        threads: Threads,
+        limit: MaxStates,
+        scenario: &Scenario,
+    ) -> Result<Players, Failure> {
+        Ok(self.in_lab(threads, Work::whole("states"), |lab| limit.on(lab).players(scenario))?)
+    }
+
+    /// The `run` of a command's input, with these flags.
+    pub(super) fn replay_command(&self, input: &Input, flags: Vec<String>) -> String {
+        let (file, settings) = (input.file.to_string_lossy(), input.settings.settings.iter());
+        let flags = flags.iter().map(String::as_str).chain(settings.flat_map(|setting| ["--set", setting]));
+        self.command(["run", &file].into_iter().chain(flags))
     }
 
     /// What a page says of its making.

@@ -7,6 +7,7 @@ use skirmish_report::html::{Provenance, Sides};
 
 use crate::cli::args::{self, Seed, Settings};
 use crate::cli::failure::{Ended, Failure, Verdict};
+use crate::cli::players::{Casting, default_battles};
 use crate::cli::session::{Outputs, Session, Threads, Work};
 
 /// Show what a change does: two scenarios, or one without and with --set, on the same seeds
@@ -25,9 +26,11 @@ pub(crate) struct Compare {
     /// Change a value in both; may be repeated
     #[arg(long, value_name = "PATH=VALUE")]
     both: Vec<String>,
-    /// How many battles of each
-    #[arg(short = 'n', long, value_name = "N", value_parser = args::battles, default_value_t = 10_000)]
-    battles: u64,
+    /// How many battles of each [default: 10000, or 200 with a search]
+    #[arg(short = 'n', long, value_name = "N", value_parser = args::battles)]
+    battles: Option<u64>,
+    #[command(flatten)]
+    casting: Casting,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
@@ -51,9 +54,11 @@ impl Compare {
             None if self.first.as_os_str() == "-" => first.with_settings(&self.settings.settings)?,
             second => changed.scenario(&session.engine, second.as_ref().unwrap_or(&self.first))?,
         };
+        let (first, second) = (self.casting.apply(&first)?, self.casting.apply(&second)?);
+        let battles = self.battles.unwrap_or(default_battles(&[&first, &second], 10_000));
         let (seed, delivery) = (self.seed.of(&first), self.outputs.claim(&[&first, &second])?);
-        let comparison = session.in_lab(self.threads, Work::battles(Some(2 * self.battles)), |lab| {
-            lab.compare(&first, &second, seed, self.battles)
+        let comparison = session.in_lab(self.threads, Work::battles(Some(2 * battles)), |lab| {
+            self.casting.limit.on(lab).compare(&first, &second, seed, battles)
         })?;
         let sides = delivery.page.is_some().then(|| Sides {
             files: [&first, &second].map(|scenario| scenario.program().name().into()),

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use skirmish_rules::program::Player;
 
 use crate::cli::args::{self, Seed, Settings};
 use crate::cli::failure::{Ended, Verdict};
+use crate::cli::players::{MaxStates, SEARCHED_BATTLES};
 use crate::cli::session::{Outputs, Session, Threads, Work};
 
 /// Have every class duel every class, from both sides
@@ -23,9 +25,14 @@ pub(crate) struct Matchups {
     /// The level of both duellists
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     level: u32,
-    /// How many battles for each pair, from each side
-    #[arg(short = 'n', long, value_name = "N", value_parser = args::battles, default_value_t = 2_000)]
-    battles: u64,
+    /// How many battles for each pair, from each side [default: 2000, or 200 with a search]
+    #[arg(short = 'n', long, value_name = "N", value_parser = args::battles)]
+    battles: Option<u64>,
+    /// Have both duellists play by tactics, random, search, search:PLAYOUTS or best
+    #[arg(long, value_name = "HOW", default_value_t)]
+    play: Player,
+    #[command(flatten)]
+    limit: MaxStates,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
@@ -40,8 +47,10 @@ impl Matchups {
     pub(super) fn run(&self, session: &Session) -> Ended {
         let rules = self.settings.loader(&session.engine).rules(&self.rules)?;
         let (seed, delivery) = (self.seed.of(&rules), self.outputs.claim(&[&rules])?);
+        let usual = if matches!(self.play, Player::Search(_)) { SEARCHED_BATTLES } else { 2_000 };
+        let (duellist, battles) = ((self.level, self.play), self.battles.unwrap_or(usual));
         let matchups = session.in_lab(self.threads, Work::whole("battles"), |lab| {
-            lab.matchups(&rules, &self.classes, self.level, seed, self.battles)
+            self.limit.on(lab).matchups(&rules, &self.classes, duellist, seed, battles)
         })?;
         delivery.deliver(&matchups, &session.provenance(&[&rules], Some(seed)), Verdict::Done)
     }

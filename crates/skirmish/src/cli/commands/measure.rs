@@ -1,13 +1,13 @@
 //! The flags that `sweep`, `tune` and `rank` share.
 
 use clap::Args;
-use skirmish_lab::{Method, Watched};
+use skirmish_lab::{Lab, Method, Watched};
 
-use super::odds::MaxStates;
 use crate::Scenario;
 use crate::cli::args::{self, Seed};
 use crate::cli::failure::Failure;
-use crate::cli::session::{Threads, Work};
+use crate::cli::players::{Casting, default_battles};
+use crate::cli::session::{Session, Threads, Work};
 
 /// What is measured, and how.
 #[derive(Args)]
@@ -18,7 +18,7 @@ pub(super) struct Measure {
     /// The metric whose mean matters, in place of a win rate; `rounds` and `actions` need not be declared
     #[arg(long, value_name = "NAME", conflicts_with = "team")]
     pub(super) metric: Option<String>,
-    /// How many battles for each value [default: 10000 for sweep, 20000 for rank and tune --expect, 100000 for tune]
+    /// How many battles for each value [default: 10000 for sweep, 20000 for rank and tune --expect, 100000 for tune; 200 with a search]
     #[arg(short = 'n', long, value_name = "N", value_parser = args::battles)]
     battles: Option<u64>,
     #[command(flatten)]
@@ -27,9 +27,9 @@ pub(super) struct Measure {
     #[arg(long, conflicts_with = "battles")]
     exact: bool,
     #[command(flatten)]
-    limit: MaxStates,
+    pub(super) casting: Casting,
     #[command(flatten)]
-    pub(super) threads: Threads,
+    threads: Threads,
 }
 
 impl Measure {
@@ -43,9 +43,10 @@ impl Measure {
         Ok(Watched::of(scenario, self.team.as_deref(), self.metric.as_deref())?)
     }
 
-    pub(super) fn method(&self, scenario: &Scenario, battles: u64) -> Method {
+    pub(super) fn method(&self, scenario: &Scenario, usual: u64) -> Method {
+        let battles = default_battles(&[scenario], usual);
         match self.exact {
-            true => Method::Exact { max_states: self.limit.get() },
+            true => Method::Exact { max_states: self.casting.limit.get() },
             false => {
                 Method::Sampled { seed: self.seed.of(scenario), battles: self.battles.unwrap_or(battles) }
             }
@@ -54,6 +55,11 @@ impl Measure {
 
     pub(super) fn seed(&self, scenario: &Scenario) -> Option<u64> {
         (!self.exact).then(|| self.seed.of(scenario))
+    }
+
+    /// Does some work in the lab, within the limit on states.
+    pub(super) fn in_lab<T>(&self, session: &Session, work: Work, task: impl FnOnce(&Lab<'_>) -> T) -> T {
+        session.in_lab(self.threads, work, |lab| task(&self.casting.limit.on(lab)))
     }
 
     pub(super) fn work(&self, stoppable: bool) -> Work {

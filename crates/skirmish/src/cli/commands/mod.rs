@@ -1,5 +1,6 @@
 //! One module for each command or pair of commands: their flags, and what they do.
 
+pub(super) mod advise;
 pub(super) mod bench;
 pub(super) mod check;
 pub(super) mod compare;
@@ -32,6 +33,7 @@ pub(super) fn dispatch(session: &Session, command: &Command) -> Ended {
         Command::Sweep(command) => command.run(session),
         Command::Tune(command) => command.run(session),
         Command::Rank(command) => command.run(session),
+        Command::Advise(command) => command.run(session),
         Command::Matchups(command) => command.run(session),
         Command::Merge(command) => command.run(session),
         Command::Test(command) => command.run(session),

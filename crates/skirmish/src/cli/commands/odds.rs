@@ -1,12 +1,13 @@
 //! `skirmish odds`
 
 use clap::Args;
-use skirmish_lab::{DEFAULT_MAX_STATES, SimOptions};
+use skirmish_lab::SimOptions;
 use skirmish_report::html::OddsWithSample;
 
-use crate::cli::args::{self, Input, Seed};
+use crate::cli::args::{Input, Seed};
 use crate::cli::destination;
 use crate::cli::failure::{Ended, Verdict};
+use crate::cli::players::Casting;
 use crate::cli::session::{Outputs, Session, Threads, Work};
 
 /// The battles behind a page's breakdowns, which are sampled.
@@ -15,13 +16,14 @@ const PAGE_BATTLES: u64 = 10_000;
 /// Work out the exact probability of each outcome
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  skirmish odds duel.ron\n  skirmish odds duel.ron --set characters.B.stats.max_health=130 --format json"
+    after_help = "Examples:\n  skirmish odds duel.ron\n  skirmish odds duel.ron --set characters.B.stats.max_health=130 --format json\n  \
+    skirmish odds duel.ron --play A=best"
 )]
 pub(crate) struct Odds {
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
-    limit: MaxStates,
+    casting: Casting,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
@@ -30,31 +32,18 @@ pub(crate) struct Odds {
     outputs: Outputs,
 }
 
-#[derive(Args, Clone, Copy)]
-pub(super) struct MaxStates {
-    /// Give up on exact odds past this many states
-    #[arg(long, value_name = "N", value_parser = args::battles, default_value_t = DEFAULT_MAX_STATES as u64)]
-    max_states: u64,
-}
-
-impl MaxStates {
-    pub(super) fn get(self) -> usize {
-        usize::try_from(self.max_states).unwrap_or(usize::MAX)
-    }
-}
-
 impl Odds {
     pub(super) fn run(&self, session: &Session) -> Ended {
-        let scenario = self.input.load(&session.engine)?;
+        let (scenario, limit) = (self.casting.apply(&self.input.load(&session.engine)?)?, self.casting.limit);
         let delivery = self.outputs.claim(&[&scenario])?;
-        let odds = session
-            .in_lab(self.threads, Work::whole("states"), |lab| lab.odds(&scenario, self.limit.get()))?;
+        let odds =
+            session.in_lab(self.threads, Work::whole("states"), |lab| lab.odds(&scenario, limit.get()))?;
         let mut page = None;
         if delivery.page.is_some() {
             let options =
                 SimOptions { seed: self.seed.of(&scenario), battles: PAGE_BATTLES, ..SimOptions::default() };
             let sim = session
-                .in_lab(self.threads, Work::whole("battles"), |lab| lab.sim(&scenario, &options))?
+                .in_lab(self.threads, Work::whole("battles"), |lab| limit.on(lab).sim(&scenario, &options))?
                 .report();
             let provenance = session.provenance(&[&scenario], Some(options.seed));
             page = delivery.page(&OddsWithSample(&odds, &sim), &provenance);

@@ -62,7 +62,8 @@ impl Rank {
     }
 
     pub(super) fn run(&self, session: &Session) -> Ended {
-        let (scenario, measure, field) = (self.input.load(&session.engine)?, &self.measure, self.field());
+        let (scenario, measure, field) =
+            (self.measure.casting.apply(&self.input.load(&session.engine)?)?, &self.measure, self.field());
         let team = measure.team.clone().or(field.team(&scenario)?);
         let options = RankOptions {
             watched: Watched::of(&scenario, team.as_deref(), measure.metric.as_deref())?,
@@ -70,8 +71,8 @@ impl Rank {
             lowest: self.lowest,
         };
         let delivery = self.outputs.claim(&[&scenario])?;
-        let ranking = session
-            .in_lab(measure.threads, measure.work(true), |lab| lab.rank(&scenario, &field, options))?;
+        let ranking =
+            measure.in_lab(session, measure.work(true), |lab| lab.rank(&scenario, &field, options))?;
         let provenance = session.provenance(&[&scenario], measure.seed(&scenario));
         delivery.deliver(&ranking, &provenance, Verdict::Done.unless_partial(ranking.partial))
     }

@@ -4,24 +4,29 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
+use skirmish_lab::Players;
 use skirmish_report::html::{Page, Replay};
 use skirmish_report::log;
 
 use crate::cli::args::{Input, Seed, TextOrJson};
 use crate::cli::destination::{self, Destination};
 use crate::cli::failure::{Ended, Failure, Verdict};
-use crate::cli::session::Session;
+use crate::cli::players::Casting;
+use crate::cli::session::{Session, Threads};
 use crate::cli::{output, watch};
 use crate::{EventKind, Scenario};
 
 /// Run one battle and print its log
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  skirmish run battle.ron --seed 7 --explain\n  skirmish run battle.ron --battle 412 --html replay.html"
+    after_help = "Examples:\n  skirmish run battle.ron --seed 7 --explain\n  skirmish run battle.ron --battle 412 --html replay.html\n  \
+    skirmish run battle.ron --play heroes=search --explain"
 )]
 pub(crate) struct Run {
     #[command(flatten)]
     input: Input,
+    #[command(flatten)]
+    casting: Casting,
     #[command(flatten)]
     seed: Seed,
     /// Which battle of a `sim` with this seed to run, from 0
@@ -45,12 +50,15 @@ impl Run {
     pub(super) fn run(&self, session: &Session) -> Ended {
         let engine = session.engine.clone().explain(self.explain);
         watch::repeat(&engine, &self.input, self.watch, |scenario| {
+            let scenario = &self.casting.apply(scenario)?;
             let destination = Destination::claim(self.html.as_deref(), &scenario.files())?;
-            let page = destination.as_ref().map(|to| self.page(session, scenario).map(|page| (to, page)));
+            let players = &session.players(Threads::default(), self.casting.limit, scenario)?;
+            let page =
+                destination.as_ref().map(|to| self.page(session, players, scenario).map(|page| (to, page)));
             match page.transpose() {
-                Ok(page) => destination::deliver(page, |wanted| self.log(session, scenario, wanted)),
+                Ok(page) => destination::deliver(page, |wanted| self.log(session, players, scenario, wanted)),
                 // If the battle has a fault, the log shows what led up to it.
-                Err(failure) => match self.log(session, scenario, true) {
+                Err(failure) => match self.log(session, players, scenario, true) {
                     Err(Failure::Input(fault)) => Err(Failure::Input(fault)),
                     _ => Err(failure),
                 },
@@ -59,10 +67,10 @@ impl Run {
     }
 
     /// Runs the battle for its verdict, and prints its log if that is `wanted`.
-    fn log(&self, session: &Session, scenario: &Scenario, wanted: bool) -> Ended {
+    fn log(&self, session: &Session, players: &Players, scenario: &Scenario, wanted: bool) -> Ended {
         let (mut out, look, mut all_held, mut printed) = (output::stdout(), output::look(), true, Ok(()));
         let expects = !scenario.program().script.checks.is_empty();
-        let played = skirmish_lab::replay(
+        let played = players.replay(
             &session.engine.extensions,
             scenario,
             self.seed.of(scenario),
@@ -84,9 +92,9 @@ impl Run {
         Verdict::passed(all_held).after(printed)
     }
 
-    fn page(&self, session: &Session, scenario: &Scenario) -> Result<String, Failure> {
+    fn page(&self, session: &Session, players: &Players, scenario: &Scenario) -> Result<String, Failure> {
         let (mut replay, seed) = (Replay::default(), self.seed.of(scenario));
-        skirmish_lab::replay(
+        players.replay(
             &session.engine.extensions,
             &scenario.program().explained()?,
             seed,

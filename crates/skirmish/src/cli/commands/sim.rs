@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
-use skirmish_lab::{Shard, SimOptions};
+use skirmish_lab::{Players, Shard, SimOptions};
 use skirmish_report::html::{Provenance, Replay, Replays, battles_to_watch};
 use skirmish_report::words::grouped;
 
 use crate::Scenario;
 use crate::cli::args::{self, Input, MAX_BATTLES, Seed};
 use crate::cli::failure::{Ended, Failure, Verdict};
+use crate::cli::players::{Casting, default_battles};
 use crate::cli::session::{Delivery, Format, Outputs, Session, Threads, Work};
 use crate::cli::{destination, output, watch};
 
@@ -27,9 +28,11 @@ const MAX_REPLAY_EVENTS: u64 = 100_000;
 pub(crate) struct Sim {
     #[command(flatten)]
     input: Input,
-    /// How many battles, or with --precision, how many at most [default: 10000]
+    /// How many battles, or with --precision, how many at most [default: 10000, or 200 with a search]
     #[arg(short = 'n', long, value_name = "N", value_parser = args::battles)]
     battles: Option<u64>,
+    #[command(flatten)]
+    casting: Casting,
     #[command(flatten)]
     seed: Seed,
     /// Stop once each win rate's interval is within this many percentage points of it
@@ -84,8 +87,13 @@ impl Sim {
     }
 
     fn sample(&self, session: &Session, scenario: &Scenario) -> Ended {
-        let battles =
-            self.battles.unwrap_or(if self.precision.is_some() { MAX_BATTLES } else { DEFAULT_BATTLES });
+        let (scenario, limit) = (&self.casting.apply(scenario)?, self.casting.limit);
+        let usual = if self.precision.is_some() {
+            MAX_BATTLES
+        } else {
+            default_battles(&[scenario], DEFAULT_BATTLES)
+        };
+        let battles = self.battles.unwrap_or(usual);
         let options = SimOptions {
             seed: self.seed.of(scenario),
             battles,
@@ -95,21 +103,24 @@ impl Sim {
         if let Some((part, parts)) = self.shard {
             let own = Shard::battles_of(battles, part, parts);
             let shard = session.in_lab(self.threads, Work::battles(Some(own.end - own.start)), |lab| {
-                lab.shard(scenario, &options, part, parts)
+                limit.on(lab).shard(scenario, &options, part, parts)
             })?;
             let verdict = Verdict::Done.unless_partial(shard.is_partial());
             return verdict.after(output::print(&skirmish_report::json(&shard)));
         }
         let delivery = self.outputs.outputs.claim(&[scenario])?;
         let work = Work::battles(self.precision.is_none().then_some(battles));
-        let sim = session.in_lab(self.threads, work, |lab| lab.sim(scenario, &options))?.report();
-        let (file, seed) = (self.input.file.to_string_lossy(), options.seed.to_string());
-        let settings = self.input.settings.settings.iter().flat_map(|setting| ["--set", setting]);
-        let replay = Some(session.command(["run", &file, "--seed", &seed].into_iter().chain(settings)));
+        let players = session.players(self.threads, limit, scenario)?;
+        let sim =
+            session.in_lab(self.threads, work, |lab| lab.sim_with(&players, scenario, &options))?.report();
+        let flags = [vec!["--seed".into(), options.seed.to_string()], self.casting.arguments(true)].concat();
+        let replay = Some(session.replay_command(&self.input, flags));
         let mut replays = Replays::new();
         if delivery.page.is_some() {
             for (_, battle) in battles_to_watch(&sim) {
-                replays.entry(battle).or_insert_with(|| record(session, scenario, options.seed, battle));
+                replays
+                    .entry(battle)
+                    .or_insert_with(|| record(session, &players, scenario, options.seed, battle));
             }
         }
         self.outputs.deliver(
@@ -121,10 +132,16 @@ impl Sim {
 }
 
 /// A battle for the page, or why it cannot be there. A fault in a message shows only now, and must not cost the result.
-fn record(session: &Session, scenario: &Scenario, seed: u64, battle: u64) -> Result<Arc<Replay>, String> {
+fn record(
+    session: &Session,
+    players: &Players,
+    scenario: &Scenario,
+    seed: u64,
+    battle: u64,
+) -> Result<Arc<Replay>, String> {
     let failed = || "It stops at an error, which this command shows.".to_owned();
     let (explained, mut replay) = (scenario.program().explained().map_err(|_| failed())?, Replay::default());
-    let played = skirmish_lab::replay(&session.engine.extensions, &explained, seed, battle, |event| {
+    let played = players.replay(&session.engine.extensions, &explained, seed, battle, |event| {
         if event.id > MAX_REPLAY_EVENTS {
             return Err(format!(
                 "It has over {} events; add --html FILE to this command.",

@@ -41,7 +41,8 @@ impl Sweep {
                 "fix the others with `--set`",
             ));
         }
-        let (scenario, measure) = (self.input.load(&session.engine)?, &self.measure);
+        let (scenario, measure) =
+            (self.measure.casting.apply(&self.input.load(&session.engine)?)?, &self.measure);
         let (watched, method) = (measure.watched(&scenario, self.target)?, measure.method(&scenario, 10_000));
         let inputs = [scenario.files(), Vec::from_iter(self.rows.clone())].concat();
         let delivery = self.outputs.claim_beside(&inputs)?;
@@ -53,8 +54,8 @@ impl Sweep {
             )),
             Method::Exact { .. } => measure.work(true),
         };
-        let sweep = session
-            .in_lab(measure.threads, work, |lab| lab.sweep(&scenario, &axes, method, watched, self.target))?;
+        let sweep =
+            measure.in_lab(session, work, |lab| lab.sweep(&scenario, &axes, method, watched, self.target))?;
         let mut provenance = session.provenance(&[&scenario], measure.seed(&scenario));
         provenance.files.extend(self.rows.iter().map(|path| path.display().to_string()));
         delivery.deliver(&sweep, &provenance, Verdict::Done.unless_partial(sweep.partial))

@@ -10,6 +10,7 @@ use crate::Scenario;
 use crate::cli::args::{self, Seed, Settings};
 use crate::cli::destination::{self, Destination};
 use crate::cli::failure::{self, Ended, Verdict};
+use crate::cli::players::{Casting, default_battles};
 use crate::cli::session::{Format, Session, Threads, Work};
 
 /// Run the `Expect` actions and `expect` lists of scenarios; exit 1 if one fails
@@ -21,11 +22,13 @@ pub(crate) struct Test {
     /// Files, folders to search for .ron files, or - for standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// How many battles of each scenario that has chance in it
-    #[arg(short = 'n', long, value_name = "N", value_parser = args::battles, default_value_t = 10_000)]
-    battles: u64,
+    /// How many battles of each scenario that has chance in it [default: 10000, or 200 with a search]
+    #[arg(short = 'n', long, value_name = "N", value_parser = args::battles)]
+    battles: Option<u64>,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    casting: Casting,
     #[command(flatten)]
     seed: Seed,
     #[command(flatten)]
@@ -48,7 +51,13 @@ impl Test {
         let (junit, mut run) = (Destination::claim(self.junit.as_deref(), &inputs)?, TestRun::default());
         session.in_lab(self.threads, Work::whole("battles"), |lab| {
             for (file, scenario) in files.iter().zip(loaded) {
-                let test = |scenario| lab.test(&scenario, self.seed.of(&scenario), self.battles);
+                let test = |scenario: Scenario| {
+                    // A folder holds rulesets too, and those have no teams.
+                    let has_teams = !scenario.program().script.teams.is_empty();
+                    let scenario = if has_teams { self.casting.apply(&scenario)? } else { scenario };
+                    let battles = self.battles.unwrap_or(default_battles(&[&scenario], 10_000));
+                    self.casting.limit.on(lab).test(&scenario, self.seed.of(&scenario), battles)
+                };
                 run.add(file.display().to_string(), scenario.map_err(LabError::from).and_then(test));
             }
         });

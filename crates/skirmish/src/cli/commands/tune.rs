@@ -11,6 +11,7 @@ use super::measure::{Measure, target};
 use crate::Scenario;
 use crate::cli::args::Settings;
 use crate::cli::failure::{Ended, Failure, Verdict};
+use crate::cli::players::default_battles;
 use crate::cli::session::{Outputs, Session};
 
 /// The most scenarios of one `tune`, all of which are held in memory.
@@ -55,7 +56,8 @@ impl Tune {
         match (&self.files[..], &self.vary[..], &self.rows) {
             _ if self.expect => self.fit(session),
             ([file], [span], None) => {
-                self.search(session, &self.settings.scenario(&session.engine, file)?, span)
+                let scenario = self.settings.scenario(&session.engine, file)?;
+                self.search(session, &self.measure.casting.apply(&scenario)?, span)
             }
             _ => Err(Failure::new(
                 "one target settles one number of one scenario",
@@ -73,17 +75,18 @@ impl Tune {
             scenarios.iter().flat_map(Scenario::files).chain(self.rows.clone()).collect();
         let delivery = self.outputs.claim_beside(&inputs)?;
         // A folder holds rulesets too.
-        let scenarios: Vec<&Scenario> =
-            scenarios.iter().filter(|it| it.program().kind() == FileKind::Scenario).collect();
+        let scenarios = scenarios.iter().filter(|it| it.program().kind() == FileKind::Scenario);
+        let scenarios = scenarios.map(|it| measure.casting.apply(it)).collect::<Result<Vec<_>, _>>()?;
+        let scenarios: Vec<&Scenario> = scenarios.iter().collect();
         let Some(first) = scenarios.first() else {
             return Err(Failure::new(
                 "there is no scenario among these files",
                 "name one that has an `expect` list",
             ));
         };
-        let (cases, method) = (self.cases(&scenarios)?, measure.method(first, 20_000));
-        let fit =
-            session.in_lab(measure.threads, measure.work(false), |lab| lab.fit(cases, &self.vary, method))?;
+        let (cases, method) =
+            (self.cases(&scenarios)?, measure.method(first, default_battles(&scenarios, 20_000)));
+        let fit = measure.in_lab(session, measure.work(false), |lab| lab.fit(cases, &self.vary, method))?;
         let mut provenance = session.provenance(&scenarios, measure.seed(first));
         provenance.files.extend(self.rows.iter().map(|path| path.display().to_string()));
         delivery.deliver(&fit, &provenance, Verdict::passed(fit.reached))
@@ -115,7 +118,7 @@ impl Tune {
         let target = target.ok_or_else(|| Failure::new("a metric needs a target", "add `--target VALUE`"))?;
         let (watched, method) = (measure.watched(scenario, Some(target))?, measure.method(scenario, 100_000));
         let delivery = self.outputs.claim(&[scenario])?;
-        let tuning = session.in_lab(measure.threads, measure.work(false), |lab| {
+        let tuning = measure.in_lab(session, measure.work(false), |lab| {
             lab.tune(scenario, span, method, Target { watched, value: target, tolerance: self.tolerance })
         })?;
         let provenance = session.provenance(&[scenario], measure.seed(scenario));

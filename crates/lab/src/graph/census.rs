@@ -3,9 +3,9 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use skirmish_engine::Snapshot;
-use skirmish_rules::Scenario;
+use skirmish_engine::{Chooser, Snapshot};
 
+use super::Graph;
 use crate::workers::opening;
 use crate::{Lab, LabError};
 
@@ -15,11 +15,21 @@ const FEWEST_BATTLES: usize = 8;
 
 /// A lower bound, from how seldom battles meet in about this many `samples` of their states (Chao's
 /// estimator of unseen species). It grows with the samples where most states are rare.
-pub(super) fn estimate_states(lab: &Lab<'_>, scenario: &Scenario, samples: usize) -> Result<f64, LabError> {
+pub(super) fn estimate_states(
+    lab: &Lab<'_>,
+    graph: &Graph,
+    choosers: &[Chooser],
+    samples: usize,
+) -> Result<f64, LabError> {
+    // Any move may be made at a decision.
+    let by_chance = |chooser: &Chooser| if *chooser == Chooser::Driver { Chooser::Chance } else { *chooser };
+    let (scenario, choosers) = (&graph.scenario, Vec::from_iter(choosers.iter().map(by_chance)));
     // Arenas of one battle each take turns, so that one endless battle cannot take all the samples.
     let arena = |_| {
         let mut arena = lab.arena(scenario, false)?;
-        Ok::<_, LabError>((opening(&mut arena, scenario), arena, None))
+        let opening = opening(&mut arena, scenario);
+        arena.set_choosers(0, &choosers);
+        Ok::<_, LabError>((opening, arena, None))
     };
     let count = (320_000 / scenario.program().script.cast.len().max(1)).clamp(2, FEWEST_BATTLES);
     let mut arenas = (0..count).map(arena).collect::<Result<Vec<_>, _>>()?;
@@ -33,13 +43,17 @@ pub(super) fn estimate_states(lab: &Lab<'_>, scenario: &Scenario, samples: usize
                 arena.restore(0, opening, Some((0, number)));
                 number
             });
-            arena.pass();
+            arena.finish_turn(0);
             arena.copy(0, &mut copy);
-            copy.key(scenario.program(), lab.extensions, &mut key)?;
+            graph.key(&copy, &mut key)?;
             let visit = visits.entry(FxBuildHasher.hash_one(&key)).or_insert((1, number));
             *visit = (visit.0 + u32::from(visit.1 != number), number);
             (seen, read) = (seen + 1, read + key.len());
-            if arena.result(0).map_err(|fault| LabError::in_battle(*fault, 0, number))?.is_some() {
+            if arena
+                .result(0)
+                .map_err(|fault| LabError::from(fault).during("in a battle that can happen"))?
+                .is_some()
+            {
                 *running = None;
             }
         }

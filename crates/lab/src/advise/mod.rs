@@ -1,0 +1,252 @@
+//! `advise`: what would a good player do?
+//!
+//! A ladder of players shows how much there is to gain, the best of them shows which moves matter (`moves`),
+//! and its habits suggest changes to the tactics, which are then tried (`mistakes`).
+
+mod edits;
+mod mistakes;
+mod moves;
+
+use serde::Serialize;
+use skirmish_rules::program::{Id, Player, TeamId};
+use skirmish_rules::{Aim, Scenario};
+
+pub use mistakes::Mistake;
+pub use moves::{Mark, MoveAdvice};
+
+use crate::play::MoveCounts;
+use crate::sim::Counts;
+use crate::workers::Workers;
+use crate::{Casting, Estimate, Lab, LabError, Players, Sample, Sim, SimOptions, Watched};
+
+/// The playouts of the searches on the ladder.
+const SEARCHES: [u32; 3] = [30, 150, 750];
+/// A rung gets about this many actions, playouts included, within the bounds for its kind.
+const ACTIONS_A_RUNG: f64 = 6e7;
+const SEARCHED_BATTLES: [u64; 2] = [20, 400];
+const PLAIN_BATTLES: [u64; 2] = [20, 20_000];
+/// The battles that show how long one takes.
+const FIRST_LOOK: u64 = 20;
+
+/// What to advise on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct AdviceOptions<'a> {
+    /// The team; by default the first.
+    pub team: Option<&'a str>,
+    /// What it plays for, if not for winning or for the scenario's own goal.
+    pub goal: Option<Aim<'a>>,
+    /// The seed of the ladder. Mistakes are looked for and measured on the next two.
+    pub seed: u64,
+    /// The battles of each search; by default as many as the length of a battle allows.
+    pub battles: Option<u64>,
+}
+
+/// The result of `advise`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Advice {
+    /// The team that is advised.
+    pub team: String,
+    /// The number that it plays for.
+    pub watched: Watched,
+    /// Whether less of that is better.
+    pub lowest: bool,
+    /// The seed of the ladder.
+    pub seed: u64,
+    /// Whether it was stopped before it was done.
+    pub partial: bool,
+    /// Its result as one player after another plays it, from `random` up.
+    pub ladder: Vec<Rung>,
+    /// Why `best` is not on the ladder, if it is not.
+    pub without_best: Option<String>,
+    /// How often the last of those players makes each move, against the tactics.
+    pub moves: Vec<MoveAdvice>,
+    /// The decisions in which the tactics lose most, the worst first.
+    pub mistakes: Vec<Mistake>,
+    /// How many changes to the tactics were tried to find those.
+    pub changes_tried: usize,
+}
+
+/// The team's result with one player.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Rung {
+    /// The player, as for `--play`.
+    pub play: String,
+    /// The result.
+    pub result: Estimate,
+    /// The battles that it comes from, unless it is exact.
+    pub battles: Option<u64>,
+}
+
+impl Advice {
+    /// The rung of the tactics.
+    pub fn tactics(&self) -> Option<&Rung> {
+        self.ladder.iter().find(|rung| rung.play == Player::Tactics.to_string())
+    }
+
+    /// The last rung, if that looks ahead.
+    pub fn good_play(&self) -> Option<&Rung> {
+        self.ladder.last().filter(|rung| rung.play.parse().is_ok_and(Player::looks_ahead))
+    }
+}
+
+/// The team in its scenario.
+struct Pupil<'a> {
+    lab: Lab<'a>,
+    /// In this the team looks ahead, so that it has its goal.
+    scenario: Scenario,
+    team: TeamId,
+    watched: Watched,
+    /// 1 if more of that is better, and otherwise -1.
+    sign: f64,
+    options: AdviceOptions<'a>,
+}
+
+/// The battles of one rung.
+struct Played {
+    result: Estimate,
+    sim: Sim,
+    counts: MoveCounts,
+}
+
+impl Lab<'_> {
+    /// Advises one team. The others play as the scenario says.
+    pub fn advise(&self, scenario: &Scenario, options: AdviceOptions<'_>) -> Result<Advice, LabError> {
+        let Watched::Team(name) = Watched::of(scenario, options.team, None)? else {
+            unreachable!("no metric was named")
+        };
+        let scenario = scenario.program().played(&[(&name, Player::Search(1))], options.goal)?;
+        self.check_determinism(&scenario, options.seed)?;
+        let Casting { maximize, minimize, .. } = Casting::of(scenario.program()).expect("a team is played");
+        let (team, lowest) = (scenario.program().team(&name).unwrap_or_default(), minimize.is_some());
+        let watched = maximize.or(minimize).map_or(Watched::Team(name.clone()), Watched::Metric);
+        let mut advice = Advice {
+            team: name,
+            watched: watched.clone(),
+            lowest,
+            seed: options.seed,
+            partial: true,
+            ladder: Vec::new(),
+            without_best: None,
+            moves: Vec::new(),
+            mistakes: Vec::new(),
+            changes_tried: 0,
+        };
+        let pupil =
+            Pupil { lab: *self, scenario, team, watched, sign: if lowest { -1.0 } else { 1.0 }, options };
+        advice.partial = pupil.fill(&mut advice)?.is_none();
+        Ok(advice)
+    }
+}
+
+impl Pupil<'_> {
+    /// Each team's player, with this one for the pupil.
+    fn casting(&self, player: Player) -> Vec<Player> {
+        let mut players = self.scenario.program().script.players.clone();
+        players[self.team.index()] = player;
+        players
+    }
+
+    /// About how many actions a battle of so many takes, with its playouts.
+    fn cost(&self, player: Player, actions: f64) -> f64 {
+        let playouts =
+            |player: Player| if let Player::Search(playouts) = player { playouts.into() } else { 0.0 };
+        // A team makes about half of the decisions, and a playout from one has about half of the battle to go.
+        actions.max(1.0) * (1.0 + self.casting(player).into_iter().map(playouts).sum::<f64>() * actions / 4.0)
+    }
+
+    /// Adds all that there is to say, or gives `None` once the lab is stopped.
+    fn fill(&self, advice: &mut Advice) -> Result<Option<()>, LabError> {
+        let players = |player| self.lab.players_as(&self.scenario, self.casting(player));
+        let by_tactics = players(Player::Tactics)?;
+        let Some(first) = self.play(&self.scenario, &by_tactics, self.options.seed, FIRST_LOOK)? else {
+            return Ok(None);
+        };
+        let battles = |player| {
+            let [fewest, most] =
+                if matches!(player, Player::Search(_)) { SEARCHED_BATTLES } else { PLAIN_BATTLES };
+            let given = self.options.battles.filter(|_| matches!(player, Player::Search(_)));
+            given.unwrap_or(
+                ((ACTIONS_A_RUNG / self.cost(player, first.sim.mean_actions)) as u64).clamp(fewest, most),
+            )
+        };
+        let mut rungs = Vec::new();
+        let ladder = [Player::Random, Player::Tactics].into_iter().chain(SEARCHES.map(Player::Search));
+        for player in ladder.chain([Player::Best]) {
+            let mut players = match player {
+                Player::Tactics => by_tactics.clone(),
+                Player::Best => match players(player) {
+                    Ok(players) => players,
+                    Err(error) => {
+                        advice.without_best = error.0.into_iter().next().map(|error| error.message);
+                        break;
+                    }
+                },
+                _ => players(player)?,
+            };
+            players.keep_count = true;
+            let Some(played) = self.play(&self.scenario, &players, self.options.seed, battles(player))?
+            else {
+                return Ok(None);
+            };
+            let exact = if player == Player::Best { self.exactly(&players)? } else { None };
+            advice.ladder.push(Rung {
+                play: player.to_string(),
+                result: exact.unwrap_or(played.result),
+                battles: exact.is_none().then_some(played.sim.battles),
+            });
+            rungs.push(played);
+        }
+        let (tactics, good) = (&rungs[1], &rungs[rungs.len() - 1]);
+        advice.moves = moves::compare(self.scenario.program(), self.team, tactics, good);
+        let edits = edits::suggest(&self.scenario, self.team, &good.counts);
+        let found = self.mistakes(edits, self.cost(Player::Tactics, first.sim.mean_actions))?;
+        Ok(found.map(|found| (advice.mistakes, advice.changes_tried) = found))
+    }
+
+    /// The exact result of these players, unless one of them searches.
+    fn exactly(&self, players: &Players) -> Result<Option<Estimate>, LabError> {
+        let Some(odds) = players.odds()? else { return Ok(None) };
+        Ok(Some(Estimate::exact(match (&self.watched, self.watched.undeclared_length(&self.scenario)) {
+            (_, Some("rounds")) => odds.mean_rounds,
+            (_, Some(_)) => odds.mean_actions,
+            (Watched::Team(team), _) => odds.teams[team].win_rate,
+            (Watched::Metric(metric), _) => odds.metrics[metric].mean,
+        })))
+    }
+
+    /// Some battles, unless the lab is stopped first.
+    fn play(
+        &self,
+        scenario: &Scenario,
+        players: &Players,
+        seed: u64,
+        battles: u64,
+    ) -> Result<Option<Played>, LabError> {
+        let length = self.watched.undeclared_length(scenario);
+        let probed = length.map(|length| scenario.program().with_probe(length, length)).transpose()?;
+        let scenario = probed.as_ref().unwrap_or(scenario);
+        let mut workers = Workers::<Counts>::played_by(players.clone(), &self.lab, scenario, seed, false)?;
+        if workers.run(0..battles)? < battles {
+            return Ok(None);
+        }
+        let (mut sample, mut counts) = (Sample::empty(scenario, &SimOptions::default()), MoveCounts::new());
+        sample.absorb(&mut workers, scenario);
+        for (kind, count) in
+            workers.all.into_iter().filter_map(|worker| worker.mind).flat_map(|mind| mind.counts)
+        {
+            counts.entry(kind).or_default().merge(count);
+        }
+        let sim = sample.report();
+        let result = match &self.watched {
+            Watched::Team(team) => {
+                Estimate { value: sim.teams[team].win_rate, interval: sim.teams[team].interval }
+            }
+            Watched::Metric(name) => {
+                Estimate { value: sim.metrics[name].mean, interval: sim.metrics[name].interval }
+            }
+        };
+        Ok(Some(Played { result, sim, counts }))
+    }
+}

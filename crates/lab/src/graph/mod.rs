@@ -1,0 +1,161 @@
+//! The states of a scenario and the transitions between them: what exact odds and best play are read from.
+//!
+//! A state is a snapshot between two turns or at a decision, or within a turn whose chance has too many paths
+//! to go through whole. Its transitions are found once, by replaying it with every answer that its dice can
+//! give (`explorer`), for as many states as are asked for (`builder`). A state does not say which round it
+//! is in unless a rule reads that, so probability is pushed through the graph round by round (`flow`).
+
+mod builder;
+mod census;
+mod explorer;
+mod flow;
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use skirmish_engine::{Ending, Extensions, Progress, SaveError, Snapshot};
+use skirmish_formula::Fixed;
+use skirmish_rules::Scenario;
+use skirmish_rules::program::TeamId;
+
+pub use builder::DEFAULT_MAX_STATES;
+pub(crate) use builder::{Builder, Halt};
+pub(crate) use flow::{Course, Flow};
+
+pub(crate) type StateId = u32;
+
+/// The state that every battle starts in.
+pub(crate) const START: StateId = 0;
+
+/// A stretch of a battle: the actions of the queue begun, the fights closed, and the round. It only ever grows.
+pub(crate) type Epoch = (u32, u32, u32);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    pub(crate) probability: f64,
+    pub(crate) to: StateId,
+    /// How many actions and rounds it begins.
+    pub(crate) actions: u16,
+    pub(crate) rounds: u8,
+    /// The round that it leads to if that is in another fight, and otherwise `SAME_FIGHT`.
+    entry: u8,
+}
+
+impl Edge {
+    const SAME_FIGHT: u8 = u8::MAX;
+
+    /// The round that it leads to, if that is in another fight.
+    #[inline]
+    pub(crate) fn elsewhere(&self) -> Option<u32> {
+        (self.entry != Self::SAME_FIGHT).then_some(self.entry.into())
+    }
+
+    /// The round that it leads to from this one.
+    #[inline]
+    pub(crate) fn round_after(&self, round: u32) -> u32 {
+        self.elsewhere().unwrap_or(round + u32::from(self.rounds))
+    }
+}
+
+/// A state in which the battle is over.
+#[derive(Clone)]
+pub(crate) struct End {
+    pub(crate) ending: Ending,
+    pub(crate) fights: Vec<Ending>,
+    pub(crate) metrics: Vec<Fixed>,
+    pub(crate) failed: bool,
+}
+
+#[derive(Clone)]
+enum Kind {
+    /// It goes on by itself, as if by one move.
+    Chance,
+    Decision(TeamId),
+    End(Box<End>),
+}
+
+#[derive(Clone)]
+struct State {
+    /// Its progress when it was first reached.
+    progress: Progress,
+    kind: Kind,
+    /// Its moves in any round but the last, and in the last. They are empty until they have been explored.
+    moves: [Range<u32>; 2],
+}
+
+impl State {
+    #[inline]
+    fn variant(&self, round: u32) -> usize {
+        usize::from(self.progress.max_rounds.is_some_and(|most| round >= most))
+    }
+}
+
+/// States by their keys, in the order of their ids.
+type States = IndexMap<Box<[u8]>, State, FxBuildHasher>;
+
+pub(crate) struct Graph {
+    pub(crate) scenario: Scenario,
+    pub(crate) extensions: Extensions,
+    /// Whether each round has states of its own.
+    pub(crate) by_round: bool,
+    states: States,
+    /// Where the edges of each move start, and where those of the last one end.
+    moves: Vec<u32>,
+    edges: Vec<Edge>,
+}
+
+impl Graph {
+    pub(crate) fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    pub(crate) fn progress(&self, state: StateId) -> &Progress {
+        &self.states[state as usize].progress
+    }
+
+    pub(crate) fn epoch(&self, state: StateId, round: u32) -> Epoch {
+        (self.progress(state).step, self.progress(state).fights, round)
+    }
+
+    pub(crate) fn end(&self, state: StateId) -> Option<&End> {
+        if let Kind::End(end) = &self.states[state as usize].kind { Some(end) } else { None }
+    }
+
+    /// The team that has the choice of moves in a state.
+    #[inline]
+    pub(crate) fn decider(&self, state: StateId) -> Option<TeamId> {
+        if let Kind::Decision(team) = self.states[state as usize].kind { Some(team) } else { None }
+    }
+
+    /// The transitions of each of a state's moves in this round, if it has been explored for that.
+    #[inline]
+    pub(crate) fn moves(&self, state: StateId, round: u32) -> impl ExactSizeIterator<Item = &[Edge]> {
+        let state = &self.states[state as usize];
+        let Range { start, end } = state.moves[state.variant(round)];
+        let bounds = self.moves[start as usize..=end as usize].windows(2);
+        bounds.map(|bounds| &self.edges[bounds[0] as usize..bounds[1] as usize])
+    }
+
+    /// Replaces `key` with that of the state that a battle is in.
+    #[inline]
+    fn key(&self, battle: &Snapshot, key: &mut Vec<u8>) -> Result<(), SaveError> {
+        battle.key(self.scenario.program(), &self.extensions, key)?;
+        if self.by_round {
+            key.extend(battle.progress(self.scenario.program()).round.to_le_bytes());
+        }
+        Ok(())
+    }
+
+    /// The state that a battle is in, if it has been found. `key` is scratch space.
+    pub(crate) fn find(&self, battle: &Snapshot, key: &mut Vec<u8>) -> Result<Option<StateId>, SaveError> {
+        self.key(battle, key)?;
+        Ok(self.states.get_index_of(&key[..]).map(|index| index as StateId))
+    }
+
+    /// A battle that is in this state, in this round.
+    pub(crate) fn battle(&self, state: StateId, round: u32) -> Snapshot {
+        let (key, state) = self.states.get_index(state as usize).expect("it is one of its states");
+        Snapshot::from_key(key, &self.extensions, &Progress { round, ..state.progress })
+    }
+}

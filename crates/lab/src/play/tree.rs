@@ -1,0 +1,155 @@
+//! What a search has learnt of the decisions that follow the one in hand.
+
+use rustc_hash::FxHashMap;
+
+/// How far a move's mean may be off after one playout, as a share of the range of results.
+const DOUBT: f64 = 0.5;
+/// What a lead in health counts for after one playout, against a win. It tells moves apart long before
+/// their wins do, and fades as those become known.
+const WEIGHT_OF_MARGIN: f64 = 3.0;
+/// What an action counts against a move, which is just enough to settle a tie.
+const COST_OF_ACTION: f64 = 1e-9;
+
+/// What came of playouts, for the team that is searching.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Outcome {
+    /// 1 for a win and otherwise 0; or its goal, with a sign that makes more better.
+    pub(super) value: f64,
+    /// The share of its health that it has left, less that of the others.
+    pub(super) margin: f64,
+    pub(super) actions: f64,
+}
+
+/// The playouts of one move.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Record {
+    pub(super) playouts: u32,
+    pub(super) mean: Outcome,
+}
+
+impl Record {
+    pub(super) fn add(&mut self, outcome: Outcome) {
+        self.playouts += 1;
+        let (mean, share) = (&mut self.mean, 1.0 / f64::from(self.playouts));
+        mean.value += share * (outcome.value - mean.value);
+        mean.margin += share * (outcome.margin - mean.margin);
+        mean.actions += share * (outcome.actions - mean.actions);
+    }
+
+    /// How good it looks among moves that have had so many playouts each.
+    pub(super) fn merit(&self, playouts: f64) -> f64 {
+        let weight = (WEIGHT_OF_MARGIN / playouts.sqrt()).min(0.45);
+        self.mean.value + weight * self.mean.margin - COST_OF_ACTION * self.mean.actions
+    }
+}
+
+struct Node {
+    /// 1 if the searching team decides here, and -1 if a rival does, who is taken to want it to lose.
+    side: f64,
+    visits: u32,
+    /// Its moves are tried in turn from this one on, and each gets a record then.
+    first: usize,
+    moves: usize,
+    records: Vec<Record>,
+    /// The record of the move that is most surely good.
+    leader: usize,
+}
+
+/// The decisions that playouts have come to more than once, by the hashes of their states.
+#[derive(Default)]
+pub(super) struct Tree {
+    places: FxHashMap<u64, Option<usize>>,
+    nodes: Vec<Node>,
+    /// The nodes and records of the playout in hand.
+    path: Vec<(usize, usize)>,
+    /// The lowest and the highest value so far.
+    range: [f64; 2],
+}
+
+/// What the tree knows of a decision.
+pub(super) enum Acquaintance {
+    /// No playout has come to it before, or this one has.
+    Stranger,
+    /// One has, so it is worth a node.
+    MetOnce,
+    Node(usize),
+}
+
+impl Tree {
+    /// Starts afresh, with values that are known to span this range.
+    pub(super) fn clear(&mut self, range: [f64; 2]) {
+        self.places.clear();
+        self.nodes.clear();
+        self.path.clear();
+        self.range = range;
+    }
+
+    pub(super) fn meet(&mut self, state: u64) -> Acquaintance {
+        match self.places.get(&state) {
+            Some(&Some(node)) if self.path.iter().any(|step| step.0 == node) => Acquaintance::Stranger,
+            Some(&Some(node)) => Acquaintance::Node(node),
+            Some(None) => Acquaintance::MetOnce,
+            None => {
+                self.places.insert(state, None);
+                Acquaintance::Stranger
+            }
+        }
+    }
+
+    /// Adds a decision among so many moves, of which `first` is the most promising.
+    pub(super) fn add(&mut self, state: u64, is_own: bool, moves: usize, first: usize) -> usize {
+        let side = if is_own { 1.0 } else { -1.0 };
+        self.nodes.push(Node { side, visits: 0, first, moves, records: Vec::new(), leader: 0 });
+        self.places.insert(state, Some(self.nodes.len() - 1));
+        self.nodes.len() - 1
+    }
+
+    fn doubt(&self) -> f64 {
+        DOUBT * (self.range[1] - self.range[0]).max(0.0)
+    }
+
+    /// The move to try at a node: a new one now and then, and otherwise the one with the highest upper bound.
+    pub(super) fn select(&mut self, place: usize) -> usize {
+        let (doubt, node) = (self.doubt(), &mut self.nodes[place]);
+        let tried = node.records.len();
+        let record = if tried < node.moves && tried * tried <= 2 * node.visits as usize {
+            node.records.push(Record::default());
+            tried
+        } else {
+            let reach = doubt * libm::log(f64::from(node.visits + 1)).sqrt();
+            node.best_with(reach)
+        };
+        self.path.push((place, record));
+        (node.first + record) % node.moves
+    }
+
+    /// Tells the nodes of a playout what came of it, and returns what that means for the move that it began with.
+    pub(super) fn back_up(&mut self, mut outcome: Outcome) -> Outcome {
+        self.range = [self.range[0].min(outcome.value), self.range[1].max(outcome.value)];
+        let doubt = self.doubt();
+        for (place, record) in self.path.drain(..).rev() {
+            let node = &mut self.nodes[place];
+            node.visits += 1;
+            node.records[record].add(outcome);
+            // An experiment is not how this decision would be made, so it does not count against those before it.
+            if record != node.leader {
+                outcome = node.records[node.leader].mean;
+            }
+            node.leader = node.best_with(-doubt);
+            // Only a turn's first action is counted as one, but a move that does nothing must not come free.
+            outcome.actions += 1.0;
+        }
+        outcome
+    }
+}
+
+impl Node {
+    /// The first record with the highest merit, once each is moved by `reach` standard errors of a value of 1.
+    fn best_with(&self, reach: f64) -> usize {
+        let playouts = f64::from(self.visits) / self.records.len() as f64;
+        let bound =
+            |record: &Record| self.side * record.merit(playouts) + reach / f64::from(record.playouts).sqrt();
+        let bounds = self.records.iter().map(bound).enumerate();
+        bounds.reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |best| best.0)
+    }
+}

@@ -1,0 +1,96 @@
+//! Who plays each team in the lab, and for what.
+
+use std::fmt;
+use std::str::FromStr;
+
+use skirmish_formula::did_you_mean;
+
+/// How a team's moves are chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Player {
+    /// By its tactics, as written.
+    #[default]
+    Tactics,
+    /// Evenly among the legal moves.
+    Random,
+    /// By Monte Carlo tree search, with so many playouts a decision.
+    Search(u32),
+    /// By the exactly best move.
+    Best,
+}
+
+impl Player {
+    /// The playouts of a plain `search`.
+    pub const DEFAULT_PLAYOUTS: u32 = 1_000;
+    const MAX_PLAYOUTS: u32 = 10_000_000;
+
+    /// Whether it looks ahead, and so plays for something.
+    pub fn looks_ahead(self) -> bool {
+        matches!(self, Self::Search(_) | Self::Best)
+    }
+}
+
+/// Why a text names no [`Player`].
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}; {help}")]
+pub struct PlayerError {
+    pub(crate) message: String,
+    pub(crate) help: String,
+}
+
+impl FromStr for Player {
+    type Err = PlayerError;
+
+    fn from_str(text: &str) -> Result<Self, PlayerError> {
+        match (text.trim(), text.trim().strip_prefix("search:")) {
+            ("tactics", _) => Ok(Self::Tactics),
+            ("random", _) => Ok(Self::Random),
+            ("search", _) => Ok(Self::Search(Self::DEFAULT_PLAYOUTS)),
+            ("best", _) => Ok(Self::Best),
+            (_, Some(playouts)) => {
+                let is_count = |it: &f64| it.fract() == 0.0 && (1.0..=Self::MAX_PLAYOUTS.into()).contains(it);
+                let count = playouts.trim().replace('_', "").parse().ok().filter(is_count);
+                count.map(|count| Self::Search(count as u32)).ok_or_else(|| PlayerError {
+                    message: format!("a search cannot make `{playouts}` playouts"),
+                    help: "give a whole number from 1 to the limit of 10,000,000, as in `search:500`".into(),
+                })
+            }
+            (other, _) => Err(PlayerError {
+                message: format!("`{other}` is no way to play"),
+                help: did_you_mean(other, ["tactics", "random", "search", "search:500", "best"]),
+            }),
+        }
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tactics => f.write_str("tactics"),
+            Self::Random => f.write_str("random"),
+            Self::Search(playouts) => write!(f, "search:{playouts}"),
+            Self::Best => f.write_str("best"),
+        }
+    }
+}
+
+/// What a team plays for, in place of its chance of winning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Goal {
+    /// The number whose mean it is after.
+    pub of: Score,
+    /// Whether less is better.
+    pub minimize: bool,
+}
+
+/// A number that each battle ends with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// A metric, by its index.
+    Metric(usize),
+    /// How many rounds it took.
+    Rounds,
+    /// How many actions.
+    Actions,
+}
