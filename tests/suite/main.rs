@@ -21,6 +21,7 @@ mod formulas;
 mod games;
 mod input;
 mod limits;
+mod map;
 mod odds;
 mod pages;
 mod paths;

@@ -8,9 +8,10 @@ use std::sync::Arc;
 use bevy_ecs::prelude::Entity;
 use bevy_ecs::query::QueryData;
 use skirmish_rules::Span;
-use skirmish_rules::program::{CharacterId, ClassRules, Program, Terms};
+use skirmish_rules::program::{BattleMap, CharacterId, ClassRules, Program, Square, Terms};
 
 use crate::chance::Dice;
+use crate::character::Read;
 use crate::eval::{Access, Eval, class_of};
 use crate::observe::Log;
 use crate::state::{BattleState, Frame, Members, MoveId, Next, Occasion, Parties, Rulebook};
@@ -98,6 +99,13 @@ impl<'a, A: Access> Combat<'a, A> {
         action
             .grant()
             .map_or_else(|| &self.class(who).basic_attack, |grant| &self.program.rules.feature(grant).terms)
+    }
+
+    /// The map and a character's square, if it is on one.
+    #[inline]
+    pub(crate) fn locate(&self, who: CharacterId) -> Option<(&'a BattleMap, Square)> {
+        let map = self.state.flow.map(self.program)?;
+        Some((map, self.characters.square(map, who)?))
     }
 
     pub(crate) fn name(&self, who: CharacterId) -> Arc<str> {

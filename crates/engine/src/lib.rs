@@ -35,8 +35,8 @@ mod world;
 pub use arena::{Arena, Decision, Finished};
 pub use chance::{Effort, Tape};
 pub use character::{
-    Abilities, Character, Class, Combatants, Experience, Health, InBattle, Inventory, Mana, Pools, Stats,
-    Statuses,
+    Abilities, Character, Class, Combatants, Experience, Health, InBattle, Inventory, Mana, Pools, Position,
+    Stats, Statuses,
 };
 pub use clock::Clock;
 pub use extend::{

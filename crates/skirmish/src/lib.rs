@@ -37,10 +37,10 @@ pub use skirmish_engine::control::{ChoiceError, Status};
 pub use skirmish_engine::{
     Abilities, BattleParam, Character, Choice, Class, Combatants, Context, CustomEffects, Defeat, Defeats,
     Event, EventKind, Experience, Health, Hit, Hits, InBattle, Inventory, Mana, Move, Outcome, Phase, Pools,
-    Prompt, Refusal, RestoreError, SaveError, SavedBattle, SetupError, Stats, Statuses, TurnEnds, TurnStarts,
-    Vitals,
+    Position, Prompt, Refusal, RestoreError, SaveError, SavedBattle, SetupError, Stats, Statuses, TurnEnds,
+    TurnStarts, Vitals,
 };
-pub use skirmish_rules::program::{CharacterId, Pile};
+pub use skirmish_rules::program::{CharacterId, Grid, Pile};
 pub use skirmish_rules::{
     Action, CharacterBuilder, Diagnostic, LoadError, Location, Scenario, ScenarioBuilder, Severity,
 };

@@ -31,12 +31,18 @@ pub(crate) fn scenario(rules: &str, cast: &[&str], actions: &str) -> String {
 /// Runs a battle, and asserts that each `Expect` among its actions is reached and holds.
 #[track_caller]
 pub(crate) fn play(rules: &str, cast: &[&str], actions: &str) -> Played {
-    let played = Played(crate::support::events(&scenario(rules, cast, actions)));
+    played(&scenario(rules, cast, actions))
+}
+
+/// The same, from a scenario's text.
+#[track_caller]
+pub(crate) fn played(scenario: &str) -> Played {
+    let played = Played(crate::support::events(scenario));
     for event in &played.0 {
         let failed = matches!(event.kind, EventKind::Expect { holds: false, .. });
         assert!(!failed, "{:#?}\nin:\n{}", event.explanation, played.lines().join("\n"));
     }
-    assert_eq!(played.of("expect").len(), actions.matches("Expect(").count());
+    assert_eq!(played.of("expect").len(), scenario.matches("Expect(").count());
     played
 }
 

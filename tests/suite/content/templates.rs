@@ -19,8 +19,11 @@ fn every_template_is_written_whole_and_meets_its_expectations() {
         folder.skirmish(&["new", &name, "--template", &name]).ok();
         assert_eq!(contents(&folder.path(&name)), contents(&template.path()), "{name}");
         assert!(folder.skirmish(&["check", &name]).ok().contains("0 errors, 0 warnings"), "{name}");
-        folder.skirmish(&["test", &name]).ok();
+        folder.skirmish(&["test", &name, "-n", "400"]).ok();
     }
+    folder.skirmish(&["new", "mat", "--template", "tabletop-map"]).ok();
+    assert_eq!(folder.read("mat/battle.ron"), folder.read("tabletop/on-the-map.ron"));
+    folder.skirmish(&["run", "mat/battle.ron"]).ok();
     folder.skirmish(&["new", "plain"]).ok();
     assert_eq!(contents(&folder.path("plain")), contents(&repository("assets/starter")));
 }

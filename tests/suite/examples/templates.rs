@@ -190,3 +190,40 @@ fn a_monster_that_has_used_up_its_moves_thrashes_about() {
     let whole = events(skirmish(&["run", "assets/templates/monsters/battle.ron", "--format", "json"]).ok());
     assert!(of_kind(&whole, "defeat").count() >= 3);
 }
+
+#[test]
+fn a_pikeman_strikes_back_only_at_one_beside_it_and_cover_spoils_three_shots_in_ten() {
+    let mean = |class, x, formula: &str| {
+        let cast = [("A", class, "at: (0, 0)"), ("P", "Pikeman", &format!("at: ({x}, 0)"))];
+        let rest = format!(
+            r#"map: (rows: ["..T"]), actions: [Attack(who: "A", target: "P")], metrics: {{"it": "{formula}"}}"#
+        );
+        let odds = piped(&["odds", "-", "--format", "json"], scenario("tactics", "", &cast, &rest)).json();
+        crate::support::number(&odds, "/metrics/it/mean")
+    };
+    assert_close(mean("Rider", 1, "20 - A.health"), 0.9 * (8.0 - 2.0));
+    assert_close(mean("Archer", 2, "16 - A.health"), 0.0);
+    assert_close(mean("Archer", 2, "24 - P.health"), 0.6 * (8.0 - 4.0));
+}
+
+#[test]
+fn at_sixty_feet_the_arcanist_spares_its_allies_and_whoever_leaves_a_melee_is_attacked() {
+    let (mut storms, mut opportunities) = (0, 0);
+    for seed in 0..12 {
+        let run = [
+            "run",
+            "assets/templates/tabletop/on-the-map.ron",
+            "--seed",
+            &seed.to_string(),
+            "--format",
+            "json",
+        ];
+        let log = events(skirmish(&run).ok());
+        for hit in of_kind(&log, "damage").filter(|hit| hit["using"] == "Firestorm") {
+            assert!(text(hit, "who").starts_with('R'), "{hit}");
+            storms += 1;
+        }
+        opportunities += of_kind(&log, "react").filter(|react| react["using"] == "trigger").count();
+    }
+    assert!(storms > 0 && opportunities > 0, "{storms}, {opportunities}");
+}

@@ -7,13 +7,14 @@ mod players;
 mod schedules;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use skirmish::{Battle, BattleSetup, Engine, Event, EventKind, Scenario, Status};
 
-use generate::{LARGE, runner};
+use generate::LARGE;
+pub(crate) use generate::runner;
 
 /// Far more turns than any generated scenario has rounds for.
 const MOST_STEPS: usize = 10_000;
@@ -75,7 +76,7 @@ fn every_battle_ends_and_between_them_they_reach_every_mechanism() {
                 .extend(["event", "outcome"].iter().filter_map(|key| json[key].as_str().map(String::from)));
         }
     });
-    let wanted = "pass react cancel redirect signal recharge switch shift cards cast use skip refused heal pool defeat revive apply expire remove level_up give leave say learn forget equip unequip show expect undecided win draw timeout";
+    let wanted = "walk place reach pass react cancel redirect signal recharge switch shift cards cast use skip refused heal pool defeat revive apply expire remove level_up give leave say learn forget equip unequip show expect undecided win draw timeout";
     for kind in wanted.split(' ') {
         assert!(seen.borrow().contains(kind), "no battle had a `{kind}`");
     }
@@ -126,6 +127,46 @@ fn the_defeated_take_no_turns_and_each_defeat_is_announced_once() {
             }
         }
         assert!(unannounced.is_empty(), "{unannounced:?}");
+    });
+}
+
+#[test]
+fn no_two_who_stand_ever_share_a_square() {
+    for_scenarios(200, |text| {
+        let (mut squares, mut defeated) = (BTreeMap::<Arc<str>, [u32; 2]>::new(), BTreeSet::new());
+        for event in events(&Engine::new(), text) {
+            let (who, path) = match event.kind {
+                EventKind::Enter { who, at, .. } => (who, Vec::from_iter(at)),
+                EventKind::Place { who, at, .. } => (who, vec![at]),
+                EventKind::Walk { who, path, .. } => (who, path),
+                EventKind::Switch { who, replaces, at, .. } => {
+                    replaces.map(|leaver| squares.remove(&leaver));
+                    (who, Vec::from_iter(at))
+                }
+                EventKind::Revive { who, .. } => {
+                    defeated.remove(&who);
+                    let square = squares.get(&who).copied();
+                    (who, Vec::from_iter(square))
+                }
+                EventKind::Defeat { who, .. } | EventKind::Leave { who, .. } => {
+                    defeated.insert(who);
+                    continue;
+                }
+                EventKind::Map { .. } => {
+                    squares.clear();
+                    continue;
+                }
+                _ => continue,
+            };
+            for square in path {
+                squares.remove(&who);
+                assert!(
+                    squares.iter().all(|(other, held)| *held != square || defeated.contains(other)),
+                    "{who} on {square:?}"
+                );
+                squares.insert(who.clone(), square);
+            }
+        }
     });
 }
 

@@ -9,6 +9,7 @@ mod identity;
 mod inventory;
 mod parts;
 mod pools;
+mod position;
 mod stats;
 mod statuses;
 mod store;
@@ -24,6 +25,7 @@ pub(crate) use parts::{
 };
 pub(crate) use pools::Pool;
 pub use pools::{Health, Mana, Pools};
+pub use position::Position;
 pub(crate) use stats::Stale;
 pub use stats::Stats;
 pub(crate) use statuses::ActiveStatus;

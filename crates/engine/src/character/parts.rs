@@ -10,13 +10,14 @@ use bevy_ecs::system::SystemParam;
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{CharacterId, Id, ProfileId, Program};
+use skirmish_rules::program::{CharacterId, Id, ProfileId, Program, Square};
 
 use super::abilities::{Abilities, Copies, Known};
 use super::experience::Experience;
 use super::identity::{Character, Class};
 use super::inventory::{Carried, Inventory};
 use super::pools::{Health, Mana, Pool, Pools};
+use super::position::Position;
 use super::stats::{Numbers, Stats};
 use super::statuses::{ActiveStatus, Statuses};
 
@@ -147,6 +148,7 @@ parts! {
     abilities: Abilities.list as Vec<Known>,
     inventory: Inventory.list as Vec<Carried>,
     statuses: Statuses.list as Vec<ActiveStatus>,
+    position: Position.0 as Option<Square>,
 }
 
 /// The components of a character who has yet to enter: it has its belongings, but no level, stats or pools.
@@ -172,7 +174,7 @@ pub(crate) fn fresh(
     (
         Class::new(program, profile.class),
         (Health::default(), Mana::default(), Pools::new(names), Stats::new(names, of), Experience::default()),
-        (abilities, inventory, statuses),
+        (abilities, inventory, statuses, Position::default()),
     )
 }
 

@@ -1,7 +1,7 @@
 //! The two ways to find a character's components, and the readings that rules take of them.
 
 use bevy_ecs::prelude::*;
-use skirmish_rules::program::{CharacterId, Id, PoolId};
+use skirmish_rules::program::{BattleMap, CharacterId, Id, PoolId, Square};
 
 use super::abilities::{Abilities, Known};
 use super::experience::Experience;
@@ -9,6 +9,7 @@ use super::identity::Class;
 use super::inventory::{Carried, Inventory};
 use super::parts::{Columns, Part, Queries, ReadQueries, Store, StoreMut};
 use super::pools::{Health, Mana, Pool, Pools};
+use super::position::Position;
 use super::statuses::{ActiveStatus, Statuses};
 
 /// A character who is gone reads as empty.
@@ -26,6 +27,12 @@ pub(crate) trait Read: Store {
     #[inline]
     fn experience(&self, who: CharacterId) -> Experience {
         self.get(who).copied().unwrap_or_default()
+    }
+
+    /// Where a character is. A host may have copied its position from another map.
+    #[inline(always)]
+    fn square(&self, map: &BattleMap, who: CharacterId) -> Option<Square> {
+        self.get::<Position>(who)?.0.filter(|square| map.is_open(*square))
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ use crate::state::{Ending, Flow, Guard, Occasion, Parties, Roster};
 /// without it one short formula could take for ever.
 const MAX_WORK: u32 = 200_000_000;
 /// The most that a formula can count, and what it reads of something that has no end.
-const MAX_COUNT: u32 = 1_000_000_000;
+pub(super) const MAX_COUNT: u32 = 1_000_000_000;
 
 /// A character's class. One who is gone has the one that it started with.
 #[inline(always)]
@@ -40,6 +40,8 @@ pub(crate) struct Nesting {
     pub(super) unstorable: bool,
     /// Whether the action in a message covers an area.
     pub(super) area: bool,
+    /// In a tactic on a map, the square from which its owner would act on the candidate.
+    pub(super) stance: Square,
 }
 
 /// The context in which formulas are evaluated: a battle, and whom they are about.
@@ -198,6 +200,9 @@ impl<'a, A: Access> Eval<'a, A> {
                 needed.map_or(0.0, |needed| self.nested(Parties::only(who), &[]).value(needed))
             }
             Attribute::Alive => self.roster[who].is_alive().into(),
+            Attribute::Coordinate(axis) => {
+                self.square_of(who).map_or(-1.0, |square| square.xy()[axis].into())
+            }
             Attribute::Rank => self.roster.rank(who).into(),
             Attribute::Has(word) => self.has(who, word).into(),
             Attribute::Stacks(word) => {
@@ -302,6 +307,7 @@ impl<A: Access> Env<Variable> for Eval<'_, A> {
             Variable::HasKind(who) => {
                 self.occasion.kind.is_some_and(|kind| self.has(self.who(*who), kind)).into()
             }
+            Variable::Map(question) => self.ask_map(question, locals),
             Variable::Lookup(lookup) => self.lookup(lookup, locals),
             Variable::Using(word) => {
                 self.occasion.using.is_some_and(|grant| program.rules.answers_to(grant, *word)).into()

@@ -3,6 +3,7 @@
 mod explain;
 mod formula;
 mod lookup;
+mod map;
 mod mode;
 mod select;
 mod stats;

@@ -2,7 +2,7 @@
 
 use skirmish_formula::{Code, number};
 use skirmish_rules::program::{
-    CharacterId, Formula, Group, Id, Party, Pick, Selector, Side, State, TeamId, Variable,
+    CharacterId, Formula, Group, Id, Party, Pick, Selector, Side, Square, State, TeamId, Variable,
 };
 use smallvec::SmallVec;
 
@@ -14,6 +14,9 @@ use crate::observe::Observer;
 const TARGET: usize = Party::Target as usize;
 
 pub(crate) type Picked = SmallVec<[CharacterId; 8]>;
+
+/// If a selector is held to those in reach: each of them, sorted, with the square from which it is.
+pub(crate) type Among<'s> = Option<&'s [(CharacterId, Square)]>;
 
 impl<'a, A: Access> Eval<'a, A> {
     /// A scenario's formula has no owner, and may have no characters.
@@ -82,11 +85,12 @@ impl<'a, A: Access> Eval<'a, A> {
     fn each_candidate(
         &mut self,
         selector: &'a Selector,
+        among: Among<'_>,
         mut visit: impl FnMut(&mut Self, CharacterId) -> bool,
     ) {
         let consider = |eval: &mut Self, who| {
             let line = eval.observer.working();
-            let goes_on = !eval.passes(selector) || visit(eval, who);
+            let goes_on = !eval.is_among(among, who) || !eval.passes(selector) || visit(eval, who);
             if let Some(log) = eval.observer.log().filter(|log| log.working.len() > line) {
                 log.name_working(line, &eval.roster.name(eval.program, who));
             }
@@ -97,6 +101,24 @@ impl<'a, A: Access> Eval<'a, A> {
             Some(who) => self.each(roster[who].is(selector.state).then_some(who).into_iter(), consider),
             None => self.each(roster.on_side(selector.side, self.own_team(), selector.state), consider),
         }
+    }
+
+    /// Those on a selector's side who are in its state, whatever its conditions say.
+    pub(crate) fn members(&self, selector: &Selector) -> Picked {
+        match selector.side.party().map(|party| self.parties[party as usize]) {
+            Some(who) => self.roster[who].is(selector.state).then_some(who).into_iter().collect(),
+            None => self.roster.on_side(selector.side, self.own_team(), selector.state).collect(),
+        }
+    }
+
+    #[inline(always)]
+    fn is_among(&mut self, among: Among<'_>, who: CharacterId) -> bool {
+        among.is_none_or(|among| {
+            among
+                .binary_search_by_key(&who, |entry| entry.0)
+                .map(|index| self.nesting.stance = among[index].1)
+                .is_ok()
+        })
     }
 
     #[inline(always)]
@@ -116,9 +138,9 @@ impl<'a, A: Access> Eval<'a, A> {
 
     /// Every character that a selector may pick, up to the `most`.
     #[inline(never)]
-    pub(crate) fn candidates(&mut self, selector: &'a Selector, most: usize) -> Picked {
+    pub(crate) fn candidates(&mut self, selector: &'a Selector, among: Among<'_>, most: usize) -> Picked {
         let mut found = Picked::new();
-        self.each_candidate(selector, |_, who| {
+        self.each_candidate(selector, among, |_, who| {
             found.push(who);
             found.len() < most
         });
@@ -127,15 +149,20 @@ impl<'a, A: Access> Eval<'a, A> {
 
     /// The one character that a selector picks. For an area it is enough that there is one.
     #[inline(always)]
-    pub(crate) fn aim(&mut self, selector: &'a Selector, is_area: bool) -> Option<CharacterId> {
+    pub(crate) fn aim(
+        &mut self,
+        selector: &'a Selector,
+        among: Among<'_>,
+        is_area: bool,
+    ) -> Option<CharacterId> {
         let (roster, owner, side) = (self.roster, self.owner(), selector.side);
         // Without a condition, the roster knows the first and the k-th who stand in a battle of any size.
-        let is_plain = selector.filters.is_empty() && selector.state == State::Living;
+        let is_plain = selector.filters.is_empty() && selector.state == State::Living && among.is_none();
         match &selector.pick {
             Pick::First | Pick::All if is_plain && side == Side::Enemies => {
                 roster.first_enemy(roster[owner].team)
             }
-            Pick::Lowest(by) | Pick::Highest(by) if !is_area => self.best(selector, by),
+            Pick::Lowest(by) | Pick::Highest(by) if !is_area => self.best(selector, among, by),
             Pick::Random if !is_area && is_plain && side.is_group() => {
                 let count =
                     Some(roster.count_standing(side, roster[owner].team)).filter(|count| *count > 0)?;
@@ -143,19 +170,21 @@ impl<'a, A: Access> Eval<'a, A> {
             }
             Pick::Random if !is_area => {
                 let candidates =
-                    Some(self.candidates(selector, usize::MAX)).filter(|found| !found.is_empty())?;
+                    Some(self.candidates(selector, among, usize::MAX)).filter(|found| !found.is_empty())?;
                 Some(candidates[self.dice.below(candidates.len() as u64) as usize])
             }
-            Pick::OwnerFirst if !is_area && self.allows(selector, owner) => Some(owner),
-            _ => self.candidates(selector, 1).pop(),
+            Pick::OwnerFirst if !is_area && self.is_among(among, owner) && self.allows(selector, owner) => {
+                Some(owner)
+            }
+            _ => self.candidates(selector, among, 1).pop(),
         }
     }
 
     /// The first of the candidates with the lowest rank.
     #[inline(never)]
-    fn best(&mut self, selector: &'a Selector, by: &'a Formula) -> Option<CharacterId> {
+    fn best(&mut self, selector: &'a Selector, among: Among<'_>, by: &'a Formula) -> Option<CharacterId> {
         let (mut best, mut lowest, sign) = (None, 1e300, sign_of(&selector.pick));
-        self.each_candidate(selector, |eval, who| {
+        self.each_candidate(selector, among, |eval, who| {
             let rank = sign * eval.value(by);
             // Who is lowest is as good as random, which a branch would often mispredict.
             (best, lowest) = std::hint::select_unpredictable(
@@ -172,21 +201,21 @@ impl<'a, A: Access> Eval<'a, A> {
     pub(crate) fn pick(&mut self, selector: &'a Selector) -> Picked {
         if !selector.is_area() && selector.count.is_none() {
             return self
-                .aim(selector, false)
+                .aim(selector, None, false)
                 .map_or_else(Picked::new, |who| Picked::from_buf_and_len([who; 8], 1));
         }
         let count = selector.count.as_ref().map_or(usize::MAX, |count| self.count(count) as usize);
         let mut picked = match &selector.pick {
             Pick::Lowest(by) | Pick::Highest(by) => {
                 let mut ranked: SmallVec<[(f64, CharacterId); 8]> = SmallVec::new();
-                self.each_candidate(selector, |eval, who| {
+                self.each_candidate(selector, None, |eval, who| {
                     ranked.push((number::round(sign_of(&selector.pick) * eval.value(by) * 1e8), who));
                     true
                 });
                 ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
                 ranked.into_iter().map(|(_, who)| who).collect()
             }
-            _ => self.candidates(selector, usize::MAX),
+            _ => self.candidates(selector, None, usize::MAX),
         };
         match selector.pick {
             Pick::Random => {

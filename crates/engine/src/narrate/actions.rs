@@ -29,7 +29,7 @@ pub(crate) fn action(
         let (who, target) =
             (combat.name(who), intent.target.filter(|_| !area).map(|target| combat.name(target)));
         let (line, kind) = match intent.action {
-            MoveId::Pass | MoveId::Replace => (Line::Pass, EventKind::Pass { who }),
+            MoveId::Pass | MoveId::Walk | MoveId::Replace => (Line::Pass, EventKind::Pass { who }),
             MoveId::Attack if target.is_none() => (Line::Announce, EventKind::Attack { who, target }),
             MoveId::Attack => (Line::Attack, EventKind::Attack { who, target }),
             MoveId::Cast(grant) => {
@@ -74,6 +74,7 @@ pub(crate) fn refusal(
             Refusal::TargetDefeated => Line::TargetDefeated,
             Refusal::NoUses => Line::NoUses,
             Refusal::NotInHand => Line::NotInHand,
+            Refusal::OutOfRange => Line::OutOfRange,
             Refusal::InReserve => Line::InReserve,
         };
         let kind = EventKind::Refused { who: combat.name(who), reason, what: what.clone() };

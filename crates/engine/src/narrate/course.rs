@@ -27,6 +27,7 @@ pub(crate) fn arrival(
             team: program.script.teams[combat.state.roster[who].team].clone(),
             source: by.map(|by| combat.name(by)),
             reserve: combat.state.roster[who].benched,
+            at: combat.locate(who).map(|(_, square)| square.xy()),
         };
         let line = if by.is_some() { Line::Summon } else { Line::Spawn };
         Entry::new(line, Parties::affected(who, by.unwrap_or(who)), kind).quiet(quiet)
@@ -44,6 +45,7 @@ pub(crate) fn switch(
         let kind = EventKind::Switch {
             who: combat.name(newcomer),
             replaces: leaver.map(|leaver| combat.name(leaver)),
+            at: combat.locate(newcomer).map(|(_, square)| square.xy()),
         };
         let line = if leaver.is_some() { Line::Switch } else { Line::ComeIn };
         Entry::new(line, Parties::acting(newcomer, leaver.unwrap_or(newcomer)), kind).quiet(quiet)

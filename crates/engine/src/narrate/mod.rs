@@ -5,9 +5,11 @@ mod actions;
 mod changes;
 mod course;
 mod entry;
+mod map;
 mod reactions;
 
 pub(crate) use actions::*;
 pub(crate) use changes::*;
 pub(crate) use course::*;
+pub(crate) use map::*;
 pub(crate) use reactions::*;

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::{Entity, Message};
 use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_rules::Program;
-use skirmish_rules::program::Pile;
+use skirmish_rules::program::{Grid, Pile};
 
 use crate::state::{Ending, Refusal};
 
@@ -94,7 +94,7 @@ impl Ending {
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant explains its fields")]
 pub enum EventKind {
-    /// `who` is in the battle: from its start, by a `Spawn`, or summoned by `source`. It may be in `reserve`.
+    /// `who` is in the battle: from its start, by a `Spawn`, or summoned by `source`. It may be in `reserve`, or `at` an x and a y.
     #[non_exhaustive]
     Enter {
         who: Name,
@@ -103,6 +103,8 @@ pub enum EventKind {
         source: Option<Name>,
         #[serde(skip_serializing_if = "std::ops::Not::not")]
         reserve: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        at: Option<[u32; 2]>,
     },
     /// A summon leaves, as its fight ends.
     #[non_exhaustive]
@@ -227,11 +229,29 @@ pub enum EventKind {
     Recharge { who: Name, ability: Name },
     /// `who` comes in from the reserve, in the place of the one that it `replaces`.
     #[non_exhaustive]
-    Switch { who: Name, replaces: Option<Name> },
+    Switch {
+        who: Name,
+        replaces: Option<Name>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        at: Option<[u32; 2]>,
+    },
     /// `who` moves to another `rank`.
     #[non_exhaustive]
     Shift { who: Name, rank: u32 },
     /// Cards go `into` a pile, each named with its count. Without `from`, they are new or have just been played.
     #[non_exhaustive]
     Cards { who: Name, cards: IndexMap<Name, u32>, from: Option<Pile>, into: Pile },
+    /// The battle is on this map from now on, and nobody has a place on it yet. Without `rows` it is on none.
+    /// `walls` has the characters of those rows that nobody can stand on.
+    #[non_exhaustive]
+    Map { grid: Grid, rows: Vec<Name>, walls: String },
+    /// `who` is put `at` an x and a y, as a fight begins or it is revived.
+    #[non_exhaustive]
+    Place { who: Name, at: [u32; 2] },
+    /// `who` walks along `path`, or is pushed by `source`. A walk that triggers interrupt comes in several parts.
+    #[non_exhaustive]
+    Walk { who: Name, path: Vec<[u32; 2]>, source: Option<Name> },
+    /// The action that `who` has just begun has the least and the most `range`, and covers the squares of `area`.
+    #[non_exhaustive]
+    Reach { who: Name, range: Option<[u32; 2]>, area: Vec<[u32; 2]> },
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::Resource;
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{FightId, GrantId, Id, PoolId, Program, TacticId, TriggerId};
+use skirmish_rules::program::{FightId, GrantId, Id, PoolId, Program, Square, TacticId, TeamId, TriggerId};
 
 use crate::character::{ActiveStatus, Read};
 use crate::state::{BattleState, Combatant, Ending, Origin, PendingHit, Presence, Roster};
@@ -76,6 +76,8 @@ pub struct FightTally {
     pub wins: Vec<u64>,
     /// By team: health, its maximum, mana and its maximum when the fight ended, without summons.
     pub left: Vec<[i128; 4]>,
+    /// How often members of each team fell on each square.
+    pub falls: BTreeMap<(TeamId, Square), u64>,
 }
 
 /// The entry at `index`, which is added if need be.

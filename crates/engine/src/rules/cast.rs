@@ -2,7 +2,9 @@
 
 use skirmish_rules::program::{CharacterId, FeatureKind, GrantId, Moment, Turn, TurnOrder, Word};
 
-use super::{belongings, cards, effects, pools, triggers};
+use super::effects::Begun;
+use super::reach::{self, Approach};
+use super::{belongings, cards, effects, pools, triggers, walk};
 use crate::character::{Abilities, Known, Read, StoreMut};
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -17,9 +19,14 @@ const MAX_ACTIONS_A_TURN: u32 = 10_000;
 pub(crate) fn cast(combat: &mut Combat<impl Mode>) -> Next {
     let flow = &mut combat.state.flow;
     flow.stage = if flow.fight.is_some() { Stage::Acted } else { Stage::StepDone };
-    let (actor, intent @ Intent { action, target }) = (flow.actor, std::mem::take(&mut flow.intent));
+    let (actor, intent @ Intent { action, target, from }) = (flow.actor, std::mem::take(&mut flow.intent));
     let Some(who) = actor.filter(|who| combat.is_up(*who)) else { return combat.state.next() };
-    if action == MoveId::Pass {
+    if let Some(square) = from {
+        combat.state.flow.errand = (action != MoveId::Walk).then_some(Intent::new(action, target));
+        count_action(combat, who);
+        walk::set_out(combat, who, square);
+        return combat.state.next();
+    } else if action == MoveId::Pass {
         return pass(combat, who);
     }
     if combat.program.uses.many_actions {
@@ -38,15 +45,23 @@ pub(crate) fn cast(combat: &mut Combat<impl Mode>) -> Next {
         MoveId::Cast(_) => triggers::raise_later(combat, after(Moment::AfterCast)),
         _ => false,
     };
-    effects::start_action(combat, Parties::acting(who, target), action, locals, has_sequel, cause);
+    effects::start_action(
+        combat,
+        Parties::acting(who, target),
+        action,
+        locals,
+        Begun::Chosen { has_sequel },
+        cause,
+    );
     combat.state.on_to(Next::Resolve)
 }
 
 /// Only a turn in which nothing else was done has a line for it.
 #[inline(never)]
 fn pass(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
+    let flow = &combat.state.flow;
     let (is_all, turn) =
-        (combat.state.flow.opening == Some(MoveId::Pass), combat.observer.event(|log| log.turn));
+        (flow.opening == Some(MoveId::Pass) && flow.walked == 0, combat.observer.event(|log| log.turn));
     combat.observer.count(|tally| tally.row(&combat.state.roster[who]).passes += u64::from(is_all));
     narrate::action(combat, who, Intent::PASS, &[], !is_all, turn);
     combat.state.next()
@@ -58,13 +73,18 @@ fn keep_turn(combat: &mut Combat<impl Mode>, who: CharacterId) {
     if combat.class(who).turn == Turn::OneAction || combat.state.flow.fight.is_none() {
         return;
     }
-    let state = &mut *combat.state;
-    (state.flow.stage, state.guard.actions_this_turn) = (Stage::Choosing, state.guard.actions_this_turn + 1);
+    combat.state.flow.stage = Stage::Choosing;
     // Only a timeline asks which action came first. Without it, the same actions in any order are one state.
     if !matches!(combat.program.rules.turn_order, TurnOrder::Timeline(_)) {
-        state.flow.opening = Some(MoveId::Attack);
+        combat.state.flow.opening = Some(MoveId::Attack);
     }
-    if state.guard.actions_this_turn > MAX_ACTIONS_A_TURN {
+    count_action(combat, who);
+}
+
+#[inline(never)]
+fn count_action(combat: &mut Combat<impl Mode>, who: CharacterId) {
+    combat.state.guard.actions_this_turn += 1;
+    if combat.state.guard.actions_this_turn > MAX_ACTIONS_A_TURN {
         let message = format!("{} went past the limit of 10,000 actions in one turn", combat.name(who));
         let help = "give each of its actions a `cost` that runs out, or an `EndTurn()`";
         combat.fail(combat.state.flow.step_span(combat.program), message, help);
@@ -155,7 +175,7 @@ pub(super) fn check(
 ) -> Result<(), Obstacle> {
     match action {
         MoveId::Attack => check_terms(combat, who, action),
-        MoveId::Pass | MoveId::Replace => Ok(()),
+        MoveId::Pass | MoveId::Walk | MoveId::Replace => Ok(()),
         MoveId::Cast(ability) => {
             let known =
                 combat.characters.abilities(who).iter().find(|known| known.ability == ability).copied();
@@ -184,15 +204,14 @@ pub(super) fn check_terms(
     lacking.map_or(Ok(()), |pool| Err(Obstacle(Refusal::CannotPay, About::Cost(action, pool))))
 }
 
-/// The target that a move's own `targets` give it.
+/// A move, aimed by its own `targets`.
 #[inline(always)]
 pub(super) fn aim(
     combat: &mut Combat<impl Mode>,
     who: CharacterId,
     action: MoveId,
-) -> Result<CharacterId, Obstacle> {
-    let targets = &combat.terms(who, action).targets;
-    let target =
-        combat.eval(Parties::only(who), action.locals(&combat.program.rules)).aim(targets, targets.is_area());
-    target.ok_or(Obstacle(Refusal::NoTarget, action.grant().map_or(About::Nothing, About::Grant)))
+    approach: Approach,
+) -> Result<Intent, Obstacle> {
+    let aimed = reach::aim(combat, Parties::only(who), action, &combat.terms(who, action).targets, approach);
+    aimed.map_err(|refusal| Obstacle(refusal, action.grant().map_or(About::Nothing, About::Grant)))
 }

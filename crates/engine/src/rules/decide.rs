@@ -5,6 +5,7 @@
 
 use skirmish_rules::program::{CharacterId, FeatureId, Id, TeamId};
 
+use super::reach::{self, Approach};
 use super::{cast, moves, order, reserves, statuses, tactics};
 use crate::chance::Chance;
 use crate::combat::Combat;
@@ -27,12 +28,25 @@ pub(crate) fn choose(combat: &mut Combat<impl Mode>) -> Next {
     if let Some(plan) = combat.state.flow.plan(who).and_then(Option::take) {
         return carry_on(combat, who, plan);
     }
+    if combat.state.flow.errand.is_some() && finish_errand(combat, who) {
+        return combat.state.next();
+    }
     if combat.state.roster[who].controlled {
         return ask_player(combat, who).unwrap_or_else(|| combat.state.next());
     }
     let Some(intent) = by_chooser(combat, who) else { return combat.state.on_to(Next::Decision) };
     combat.state.flow.decide(intent);
     combat.state.on_to(Next::Cast)
+}
+
+/// Has one who has walked somewhere do what it came for. False if that is no longer possible.
+#[inline(never)]
+fn finish_errand(combat: &mut Combat<impl Mode>, who: CharacterId) -> bool {
+    let Some(errand) = combat.state.flow.errand.take() else { return false };
+    let line = combat.observer.working();
+    let is_possible = cast::check(combat, who, errand.action).is_ok() && keeps_its_aim(combat, who, errand);
+    combat.observer.forget_working(line);
+    is_possible.then(|| combat.state.flow.decide(errand)).is_some()
 }
 
 /// Stops for a player, unless there is nothing to do but pass.
@@ -74,7 +88,7 @@ fn by_chooser(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent
 
 #[inline(never)]
 fn among_legal(combat: &mut Combat<impl Mode>, who: CharacterId, chooser: Chooser) -> Option<Intent> {
-    tactics::imposed(combat, who).or_else(|| match moves::legal(combat, who) {
+    tactics::imposed(combat, who).or_else(|| match moves::offered(combat, who, chooser) {
         legal if legal == [Intent::PASS] => Some(Intent::PASS),
         legal if chooser == Chooser::Chance => Some(legal[combat.dice.below(legal.len() as u64) as usize]),
         legal => {
@@ -92,11 +106,13 @@ pub(crate) fn offered_by_tactics(combat: &mut Combat<impl Mode>) -> Option<usize
     let who = combat.state.flow.decider();
     let intent = tactics::own(combat, who);
     let is_area = combat.terms(who, intent.action).targets.is_area();
-    combat
-        .state
-        .offered
+    let offered = &combat.state.offered;
+    let is_like =
+        |legal: &Intent| legal.action == intent.action && (is_area || legal.target == intent.target);
+    offered
         .iter()
-        .position(|legal| *legal == intent || (is_area && legal.action == intent.action))
+        .position(|legal| is_like(legal) && legal.from == intent.from)
+        .or_else(|| offered.iter().rposition(is_like))
 }
 
 /// Has the teams other than this one declare again what they have yet to do.
@@ -198,16 +214,29 @@ fn carry_on(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> N
 
 /// A declared action, aimed again if its `targets` no longer allow the one that it was aimed at.
 fn revise(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> Result<Intent, Obstacle> {
-    if plan == Intent::PASS {
-        return Ok(plan);
-    }
     cast::check(combat, who, plan.action)?;
-    let (rules, targets, line) =
-        (&combat.program.rules, &combat.terms(who, plan.action).targets, combat.observer.working());
-    let mut eval = combat.eval(Parties::only(who), plan.action.locals(rules));
-    if plan.target.is_some_and(|target| eval.allows(targets, target)) {
-        combat.observer.forget_working(line);
+    if keeps_its_aim(combat, who, plan) {
         return Ok(plan);
     }
-    Ok(Intent { target: Some(cast::aim(combat, who, plan.action)?), ..plan })
+    // On a map, it goes after its target if it can.
+    let target = Vec::from_iter(plan.target.filter(|target| allows(combat, who, plan.action, *target)));
+    let stances = reach::stances(combat, who, plan.action, &target, Approach::Cheapest);
+    if let Some(&(target, _)) = stances.first() {
+        return Ok(reach::intent(combat, who, plan.action, &stances, target));
+    }
+    cast::aim(combat, who, plan.action, Approach::Cheapest)
+}
+
+fn keeps_its_aim(combat: &mut Combat<impl Mode>, who: CharacterId, intent: Intent) -> bool {
+    let Some(target) = intent.target else { return matches!(intent.action, MoveId::Pass | MoveId::Walk) };
+    allows(combat, who, intent.action, target)
+        && (!combat.program.uses.map || reach::still_holds(combat, who, intent))
+}
+
+fn allows(combat: &mut Combat<impl Mode>, who: CharacterId, action: MoveId, target: CharacterId) -> bool {
+    let (targets, line) = (&combat.terms(who, action).targets, combat.observer.working());
+    let allows =
+        combat.eval(Parties::only(who), action.locals(&combat.program.rules)).allows(targets, target);
+    combat.observer.forget_working(line);
+    allows
 }

@@ -6,7 +6,7 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{CharacterId, Id, PoolId, Recipient, Side, State};
 use smallvec::SmallVec;
 
-use super::{hit, reserves, statuses};
+use super::{hit, placing, reserves, statuses};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -73,6 +73,9 @@ pub(super) fn revive(combat: &mut Combat<impl Mode>, who: CharacterId) -> bool {
     let revives = combat.state.roster[who].presence() == Presence::Defeated && has_health(combat, who);
     if revives {
         combat.state.roster.set_alive(who);
+        if combat.state.flow.map.is_some() && combat.stands(who) {
+            placing::stand_up(combat, who);
+        }
     }
     revives
 }
@@ -86,6 +89,12 @@ pub(crate) fn defeat(combat: &mut Combat<impl Mode>) -> Next {
     }
     let fall = Fall { cause: narrate::defeat(combat, fall), ..fall };
     combat.state.pass.fall = Some(fall);
+    if let Some(((_, square), fight)) = combat.locate(fall.who).zip(combat.state.flow.fight) {
+        let team = combat.state.roster[fall.who].team;
+        combat
+            .observer
+            .count(|tally| *tally.fights[fight.index()].falls.entry((team, square)).or_default() += 1);
+    }
     reserves::note_fall(combat, fall.who);
     reward(combat, fall);
     statuses::release(combat, fall.who, None, fall.cause);

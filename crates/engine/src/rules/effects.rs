@@ -4,7 +4,7 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::*;
 use smallvec::SmallVec;
 
-use super::{belongings, cards, cast, hit, intercept, pools, reserves, statuses, summons, triggers};
+use super::{belongings, cards, cast, hit, intercept, pools, reserves, statuses, summons, triggers, walk};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -40,6 +40,16 @@ pub(super) fn announce(
     narrate::action(combat, who, intent, locals, quiet, cause)
 }
 
+/// How an action has come about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Begun {
+    /// With `has_sequel`, its `AfterAttack` or `AfterCast` is on top of the agenda.
+    Chosen {
+        has_sequel: bool,
+    },
+    Performed,
+}
+
 /// Puts an action's effects on the agenda, under the triggers that can stop it.
 #[inline(always)]
 pub(super) fn start_action(
@@ -47,7 +57,7 @@ pub(super) fn start_action(
     parties: Parties,
     action: MoveId,
     locals: &[f64],
-    has_sequel: bool,
+    begun: Begun,
     cause: EventId,
 ) {
     let (body, origin) = match action.grant() {
@@ -55,8 +65,17 @@ pub(super) fn start_action(
         Some(grant) => (combat.program.rules.feature(grant).body, Origin::Feature(grant)),
     };
     let intercepts = Some(combat.state.agenda.tasks.len() as u32);
-    let frame = Frame { has_sequel, ..frame_for(combat, parties, origin, cause) };
-    combat.state.agenda.push_list(body, frame, locals);
+    let aiming = Parties::aiming(parties.owner, parties.target);
+    let frame = Frame {
+        has_sequel: begun == Begun::Chosen { has_sequel: true },
+        ..frame_for(combat, aiming, origin, cause)
+    };
+    combat.state.agenda.push_list(body, frame, locals)[PERFORMED] = (begun == Begun::Performed).into();
+    if combat.observer.log().is_some()
+        && let Some(reach) = &combat.terms(parties.owner, action).reach
+    {
+        narrate::reach(combat, parties, reach, locals, cause);
+    }
     triggers::raise(
         combat,
         Cue { intercepts, ..Cue::new(Moment::Acting, parties, cause).using(action.grant()) },
@@ -149,6 +168,18 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
             let by = combat.eval_in_list().whole(by);
             reserves::shift(combat, delivery, by);
         }
+        Effect::Walk { others, within, steps } => {
+            let others = combat.eval_in_list().pick(others);
+            match (count(combat, within), count(combat, steps).unwrap_or(u32::MAX - 1)) {
+                (Some(within), steps) => walk::toward(combat, delivery, &others, within, steps),
+                (None, steps) => walk::away(combat, delivery, &others, steps),
+            }
+        }
+        Effect::Push { steps } => {
+            let (steps, owner) =
+                (combat.eval_in_list().whole(steps), combat.state.agenda.top().0.parties.owner);
+            walk::push(combat, delivery, owner, steps);
+        }
         Effect::MoveCards { count: how_many, route } => {
             let how_many = count(combat, how_many);
             cards::move_cards(combat, delivery, *route, how_many.unwrap_or(u32::MAX));
@@ -194,8 +225,8 @@ fn as_move(ability: Option<FeatureId>) -> MoveId {
 fn perform(combat: &mut Combat<impl Mode>, delivery: &Delivery, action: MoveId, locals: &[f64]) {
     let Delivery { to, by, quiet, cause, .. } = *delivery;
     if pools::reaches(combat, delivery) || combat.terms(by, action).targets.is_area() {
-        let cause = announce(combat, by, Intent { action, target: Some(to) }, locals, quiet, cause);
-        start_action(combat, Parties::acting(by, to), action, locals, false, cause);
+        let cause = announce(combat, by, Intent::new(action, Some(to)), locals, quiet, cause);
+        start_action(combat, Parties::acting(by, to), action, locals, Begun::Performed, cause);
     }
 }
 

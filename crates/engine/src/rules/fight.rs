@@ -2,7 +2,7 @@
 
 use skirmish_rules::program::{Fight, FightId, Moment, Reset};
 
-use super::{belongings, cards, pools, summons, triggers};
+use super::{belongings, cards, placing, pools, summons, triggers};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -15,6 +15,9 @@ pub(super) fn start(combat: &mut Combat<impl Mode>, fight: FightId) {
     combat.state.agenda.uses_this_fight.clear();
     cards::gather(combat);
     let cause = narrate::fight_start(combat);
+    if combat.program.uses.map {
+        placing::start_fight(combat, &combat.program.script.fights[fight], cause);
+    }
     triggers::raise_for_all(combat, Moment::FightStart, cause);
     pools::reset_all(combat, Reset::FightStart, cause);
 }

@@ -1,4 +1,4 @@
-//! What a trigger can do to the action, hit, healing or signal that waits for it on the agenda.
+//! What a trigger can do to the action, hit, healing, signal or step that waits for it on the agenda.
 
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{AMOUNT, CharacterId, Line, Moment, Op, Word};
@@ -79,6 +79,10 @@ pub(super) fn cancel(combat: &mut Combat<impl Mode>, delivery: &Delivery) {
             tasks[place] = Task::Cancelled;
             (Line::Cancel, delivery.to)
         }
+        Task::Step(walk, step) => {
+            *step = None;
+            (Line::Cancel, walk.who)
+        }
         _ => return,
     };
     // Those that have yet to fire have nothing left to answer, and those that are running nothing to change.
@@ -112,7 +116,7 @@ pub(super) fn redirect(combat: &mut Combat<impl Mode>, delivery: &Delivery) {
     if from == to {
         return;
     }
-    aim_anew(&mut combat.state.agenda.tasks[..=place], from, to);
+    aim_anew(&mut combat.state.agenda.tasks[..=place], moment, from, to);
     for frame in interceptors(&mut combat.state.agenda, place).filter(|frame| frame.pending) {
         match frame.trigger.map(|trigger| combat.program.rules.triggers[trigger].on) {
             Some(on) if on == again => frame.finished = true,
@@ -127,10 +131,13 @@ pub(super) fn redirect(combat: &mut Combat<impl Mode>, delivery: &Delivery) {
 }
 
 /// Changes the target of the last of these tasks.
-fn aim_anew(tasks: &mut [Task], from: CharacterId, to: CharacterId) {
+fn aim_anew(tasks: &mut [Task], moment: Moment, from: CharacterId, to: CharacterId) {
     match tasks {
         [under @ .., Task::Run(frame)] => {
             (frame.parties.target, frame.target_was_down) = (to, false);
+            if moment == Moment::Acting {
+                frame.parties = Parties::aiming(frame.parties.owner, to);
+            }
             if let Some(Task::Raise(sequel)) = under.last_mut().filter(|_| frame.has_sequel)
                 && sequel.parties.target == from
             {
@@ -153,6 +160,7 @@ fn name_of<'a>(combat: &Combat<'a, impl Mode>, place: usize) -> &'a str {
     match &combat.state.agenda.tasks[place] {
         Task::Run(frame) => action_of(frame).label(&combat.program.rules),
         Task::Heal { .. } => "healing",
+        Task::Step(..) => "step",
         _ => "hit",
     }
 }

@@ -2,7 +2,7 @@
 
 use skirmish_rules::program::{CharacterId, Moment, Side, State};
 
-use super::triggers;
+use super::{placing, triggers};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -66,6 +66,11 @@ fn come_in(
         flow.newcomers.insert(place, newcomer);
     }
     combat.observer.count(|tally| tally.row(&roster[newcomer]).switches += 1);
+    if flow.map.is_some() {
+        let square = leaver.and_then(|leaver| Some(combat.locate(leaver)?.1));
+        leaver.into_iter().for_each(|leaver| placing::put(combat, leaver, None));
+        placing::place(combat, &[(newcomer, square)]);
+    }
     let cause = narrate::switch(combat, newcomer, leaver, quiet, cause);
     triggers::raise(
         combat,
@@ -120,7 +125,7 @@ pub(super) fn replace(combat: &mut Combat<impl Mode>) -> bool {
 pub(super) fn replacements(combat: &Combat<impl Mode>) -> Vec<Intent> {
     let roster = &combat.state.roster;
     let reserves = roster.on_side(Side::Allies, roster[combat.state.flow.decider()].team, State::Reserve);
-    reserves.map(|reserve| Intent { action: MoveId::Replace, target: Some(reserve) }).collect()
+    reserves.map(|reserve| Intent::new(MoveId::Replace, Some(reserve))).collect()
 }
 
 /// Moves one who stands back by so many ranks, or as far as there are any.

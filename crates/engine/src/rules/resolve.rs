@@ -3,7 +3,7 @@
 use skirmish_rules::program::{CharacterId, Id, Op};
 
 use super::calculate::calculate;
-use super::{cards, defeat, effects, hit, pools, reserves, script, statuses, summons, triggers};
+use super::{cards, defeat, effects, hit, pools, reserves, script, statuses, summons, triggers, walk};
 use crate::chance::{Chance, Reached};
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -128,6 +128,7 @@ fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
         Task::Hit(hit) => return hit::resume(combat, hit),
         Task::Heal { delivery, amount } => pools::resume_healing(combat, &delivery, amount),
         Task::Signal { amount, local } => combat.state.agenda.locals[local as usize] = amount.get(),
+        Task::Step(walk, step) => walk::resume(combat, walk, step),
         Task::Cancelled => combat.observer.note(|log| _ = log.shelved.pop()),
         Task::Switch { leaver, newcomer, quiet, cause } => {
             reserves::switch(combat, leaver, newcomer, quiet, cause)

@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use skirmish_rules::program::{Body, CharacterId, FeatureKind, Id, Order, State, Step};
 
-use super::{belongings, cast, effects, fight, statuses, summons};
+use super::{belongings, cast, effects, fight, reach, statuses, summons};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -20,6 +20,10 @@ pub(super) fn set_up(combat: &mut Combat<impl Mode>) {
         combat.state.flow.cursor = 1;
         let enter = |who| Task::Enter { who, by: None, quiet: true, cause: 0 };
         return combat.state.agenda.tasks.extend(combat.state.roster.ids().rev().map(enter));
+    }
+    combat.state.flow.map = combat.program.script.map;
+    if combat.state.flow.map.is_some() {
+        narrate::map(combat, 0);
     }
     summons::join(combat, 0..combat.program.script.opening_cast, None, true, 0);
     let flow = &mut combat.state.flow;
@@ -144,13 +148,16 @@ fn give_order(
             cast::check_ability(combat, who, known.ok_or(Obstacle(Refusal::NoAbility, About::Index(index)))?)?
         }
     };
-    let target =
+    let intent =
         if target.is_none() && (action != MoveId::Attack || combat.terms(who, action).targets.is_area()) {
-            Some(cast::aim(combat, who, action)?)
+            cast::aim(combat, who, action, reach::Approach::Stay)?
         } else {
-            target
+            Intent::new(action, target)
         };
-    (combat.state.flow.intent, combat.state.flow.stage) = (Intent { action, target }, Stage::Chosen);
+    if let Some(target) = target.filter(|_| !reach::still_holds(combat, who, intent)) {
+        return Err(Obstacle(Refusal::OutOfRange, About::Character(target)));
+    }
+    (combat.state.flow.intent, combat.state.flow.stage) = (intent, Stage::Chosen);
     Ok(())
 }
 

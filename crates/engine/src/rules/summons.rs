@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use skirmish_rules::program::{CharacterId, Id, MAX_CHARACTERS, Moment, ProfileId};
 
-use super::{defeat, triggers};
+use super::{defeat, placing, triggers};
 use crate::character::{Read, Statuses, StoreMut};
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -24,6 +24,16 @@ pub(super) fn join(
     cause: EventId,
 ) {
     let waiting = combat.state.agenda.tasks.len();
+    if combat.state.flow.map.is_some() {
+        let (roster, near) = (&combat.state.roster, by.and_then(|by| Some(combat.locate(by)?.1)));
+        let will_stand = |who: &CharacterId| {
+            roster[*who].presence() == Presence::Waiting
+                && !combat.program.script.profiles[roster[*who].profile].reserve
+        };
+        let wishes =
+            Vec::from_iter(ids.clone().map(CharacterId::new).filter(will_stand).map(|who| (who, near)));
+        placing::place(combat, &wishes);
+    }
     for who in ids.map(CharacterId::new) {
         if combat.state.roster[who].presence() != Presence::Waiting {
             continue;

@@ -3,6 +3,7 @@
 use skirmish_rules::program::{CharacterId, Program, Tactic, TacticAction, TacticId};
 
 use super::cast;
+use super::reach::{self, Approach};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::{Mode, class_of};
@@ -10,7 +11,8 @@ use crate::narrate;
 use crate::observe::Observer;
 use crate::state::{Intent, MoveId, Parties, Refusal};
 
-/// Its statuses' tactics come first, then its own, then the ruleset's. Failing all, it attacks, or else passes.
+/// Its statuses' tactics come first, then its own, then the ruleset's. Failing all, it attacks, or walks
+/// towards the enemy, or passes.
 #[inline(always)]
 pub(super) fn choose(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
     imposed(combat, who).unwrap_or_else(|| own(combat, who))
@@ -25,7 +27,7 @@ pub(super) fn own(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
         Some(intent) => intent,
         None => match first_of(combat, who, &rules.last_tactics, who) {
             Some(intent) => intent,
-            None => attack(combat, who).unwrap_or(Intent::PASS),
+            None => attack(combat, who).or_else(|| reach::advance(combat, who)).unwrap_or(Intent::PASS),
         },
     }
 }
@@ -33,7 +35,7 @@ pub(super) fn own(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
 #[inline(always)]
 fn attack(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
     cast::check_terms(combat, who, MoveId::Attack).ok()?;
-    Some(Intent { action: MoveId::Attack, target: Some(cast::aim(combat, who, MoveId::Attack).ok()?) })
+    cast::aim(combat, who, MoveId::Attack, Approach::Cheapest).ok()
 }
 
 /// What a status, such as a taunt, makes its bearer do.
@@ -85,19 +87,21 @@ fn follow(
         TacticAction::Pass => Ok(MoveId::Pass),
     };
     let action = action.map_err(|obstacle| obstacle.0)?;
-    let is_area = combat.terms(who, action).targets.is_area();
     let targets = tactic.target_for(|| class_of(program, &combat.state.roster, &combat.characters, who));
     let mut eval = combat.eval(parties, action.locals(&program.rules));
     if tactic.gate.as_ref().is_some_and(|gate| !eval.holds(gate)) {
         return Err(None);
     }
-    if action == MoveId::Pass {
-        // Its target matters only for whether there is one.
-        return if targets.filters.is_empty() || eval.aim(targets, true).is_some() {
-            Ok(Intent::PASS)
-        } else {
-            Err(None)
-        };
+    let approach = tactic
+        .keep_distance
+        .as_ref()
+        .map_or(Approach::Cheapest, |distance| Approach::Keeping(eval.count(distance)));
+    if action != MoveId::Pass {
+        return Ok(reach::aim(combat, parties, action, targets, approach)?);
     }
-    Ok(Intent { action, target: Some(eval.aim(targets, is_area).ok_or(Refusal::NoTarget)?) })
+    // The target of a pass matters only for whether there is one.
+    if !targets.filters.is_empty() && eval.aim(targets, None, true).is_none() {
+        return Err(None);
+    }
+    Ok(Intent { from: reach::retreat(combat, who, approach), ..Intent::PASS })
 }

@@ -104,6 +104,7 @@ pub(crate) fn end(combat: &mut Combat<impl Mode>) -> Next {
     combat.state.agenda.uses_this_turn.clear();
     let flow = &mut combat.state.flow;
     (flow.actor, flow.opening, flow.pacing.resting) = (None, None, flow.pacing.stepwise);
+    (flow.errand, flow.walked) = (None, 0);
     flow.stage = if flow.fight.is_some() { Stage::NextTurn } else { Stage::Script };
     let next = if flow.pacing.resting { Next::Rest } else { Next::BeginTurn };
     combat.state.on_to(next)

@@ -3,13 +3,13 @@
 use bevy_ecs::prelude::*;
 use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{FeatureKind, GrantId, Id, MAX_COPIES, MAX_LEVEL, PARAMS, ProfileId};
+use skirmish_rules::program::{FeatureKind, GrantId, Id, MAX_COPIES, MAX_LEVEL, PARAMS, ProfileId, Square};
 
 use super::format::{CharacterState, RestoreError, SaveError, SavedCards, SavedGrant, SavedStatus};
 use super::names::{Checked, Names, need};
 use crate::character::{
     Abilities, ActiveStatus, Carried, Class, Copies, Experience, Health, Inventory, Known, Mana, Pool, Pools,
-    Stats, Statuses,
+    Position, Stats, Statuses,
 };
 use crate::extend::Extensions;
 
@@ -46,6 +46,7 @@ pub(super) fn save(
         class: (class.id != names.program.script.profiles[profile].class).then(|| class.name().into()),
         stats_of: (stats.bases() != profile).then(|| names.save_profile(stats.bases())),
         level: experience.level(),
+        at: entity.get().and_then(Position::get).map(|[x, y]| (x as u8, y as u8)),
         xp: experience.points(),
         pools: pools.map(|(rules, pool)| (rules.name.to_string(), (pool.current(), pool.max()))).collect(),
         grown: grown.filter(|(_, grown)| *grown != Fixed::ZERO).collect(),
@@ -117,6 +118,7 @@ pub(super) fn restore(
             Pools::of(scenario, pools),
             stats,
             Experience::new(level, state.xp),
+            Position(state.at.map(|(x, y)| Square::new(x, y))),
         ),
         Abilities::new(scenario, abilities(names, state)?),
         Inventory::new(scenario, state.items.iter().map(carried).collect::<Checked<_>>()?),

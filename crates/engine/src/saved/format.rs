@@ -99,6 +99,9 @@ pub(super) struct SavedProgress {
     pub(super) opening: Option<SavedIntent>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) switching: Option<SavedSwitching>,
+    /// The number of the map that it is on, in the order written, and the movement spent in this turn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) map: Option<(usize, u32)>,
 }
 
 /// What a battle has where characters can change places.
@@ -132,6 +135,8 @@ pub(super) enum SavedIntent {
     Use(SavedGrant, Option<usize>),
     Pass,
     Replace(Option<usize>),
+    /// A walk to an x and a y, and what is done there.
+    Walk(u8, u8, Option<Box<SavedIntent>>),
 }
 
 /// The name of a character or a summon who starts as it, its class and its level.
@@ -174,6 +179,8 @@ pub(super) struct CharacterState {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) stats_of: Option<SavedProfile>,
     pub(super) level: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) at: Option<(u8, u8)>,
     pub(super) xp: Fixed,
     /// Each pool's content and maximum.
     pub(super) pools: IndexMap<String, (Fixed, Fixed)>,

@@ -1,6 +1,8 @@
 //! Where a battle stands, to its saved form and back.
 
-use skirmish_rules::program::{CharacterId, FeatureKind, Id, Program, State, Step, TeamId, TurnOrder};
+use skirmish_rules::program::{
+    CharacterId, FeatureKind, Id, Program, Square, State, Step, TeamId, TurnOrder,
+};
 
 use super::format::{SavedEnding, SavedIntent, SavedProgress, SavedSwitching};
 use super::names::{Checked, Names, need};
@@ -67,7 +69,8 @@ pub(super) fn save(
         opening: flow
             .opening
             .filter(|_| names.program.uses.many_actions)
-            .map(|action| save_intent(names, Intent { action, target: None })),
+            .map(|action| save_intent(names, Intent::new(action, None))),
+        map: flow.map.map(|map| (map.index(), flow.walked)),
         switching: names.program.uses.formation.then(|| SavedSwitching {
             entrants: flow.entrants,
             fallen: numbers(&flow.fallen),
@@ -150,7 +153,12 @@ fn flow(names: Names<'_>, saved: &SavedProgress) -> Checked<Flow> {
         fight,
         actor: saved.actor.map(|actor| names.who(actor)).transpose()?,
         intent: chosen,
-        opening: opening.or((saved.stage == Stage::Chosen).then_some(chosen)).map(|opening| opening.action),
+        opening: opening
+            .or((saved.stage == Stage::Chosen && chosen.from.is_none()).then_some(chosen))
+            .map(|opening| opening.action),
+        errand: None,
+        walked: saved.map.map_or(0, |(_, walked)| walked),
+        map: saved.map.map(|(map, _)| need(script.maps.ids().nth(map), "map")).transpose()?,
         fallen: ids(|switching| &switching.fallen)?,
         newcomers: ids(|switching| &switching.newcomers)?,
         line,
@@ -177,11 +185,16 @@ fn flow(names: Names<'_>, saved: &SavedProgress) -> Checked<Flow> {
 
 fn save_intent(names: Names<'_>, intent: Intent) -> SavedIntent {
     let target = intent.target.map(Id::index);
+    if let Some([x, y]) = intent.from.map(Square::xy) {
+        let there =
+            (intent.action != MoveId::Walk).then(|| save_intent(names, Intent { from: None, ..intent }));
+        return SavedIntent::Walk(x as u8, y as u8, there.map(Box::new));
+    }
     match intent.action {
         MoveId::Attack => SavedIntent::Attack(target),
         MoveId::Cast(ability) => SavedIntent::Cast(names.save_grant(ability), target),
         MoveId::Use(item) => SavedIntent::Use(names.save_grant(item), target),
-        MoveId::Pass => SavedIntent::Pass,
+        MoveId::Pass | MoveId::Walk => SavedIntent::Pass,
         MoveId::Replace => SavedIntent::Replace(target),
     }
 }
@@ -193,10 +206,16 @@ fn intent(names: Names<'_>, saved: &SavedIntent) -> Checked<Intent> {
             (MoveId::Cast(names.grant(FeatureKind::Ability, ability)?), target)
         }
         SavedIntent::Use(item, target) => (MoveId::Use(names.grant(FeatureKind::Item, item)?), target),
+        SavedIntent::Walk(x, y, there) => {
+            let walk = Intent::walk(Square::new(*x, *y));
+            return there
+                .as_ref()
+                .map_or(Ok(walk), |there| Ok(Intent { from: walk.from, ..intent(names, there)? }));
+        }
         SavedIntent::Pass => (MoveId::Pass, &None),
         SavedIntent::Replace(target) => (MoveId::Replace, target),
     };
-    Ok(Intent { action, target: target.map(|target| names.who(target)).transpose()? })
+    Ok(Intent::new(action, target.map(|target| names.who(target)).transpose()?))
 }
 
 fn save_ending(ending: Ending) -> SavedEnding {

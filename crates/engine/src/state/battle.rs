@@ -9,6 +9,7 @@ use super::chooser::Chooser;
 use super::flow::{Flow, Stage};
 use super::guard::Guard;
 use super::intent::Intent;
+use super::paths::Paths;
 use super::roster::Roster;
 use super::task::{EventId, Fall, Parties, PendingHit, Task};
 
@@ -33,6 +34,8 @@ pub(crate) struct BattleState {
     pub(crate) agenda: Agenda,
     pub(crate) guard: Guard,
     pub(crate) pass: Pass,
+    /// Room for searches of the map. It is no part of a copy.
+    pub(crate) paths: Paths,
     /// Who chooses for each team; without an entry, the tactics. It is no part of a copy.
     pub(crate) choosers: Vec<Chooser>,
     /// The legal moves, while it waits for a [`Chooser::Driver`].

@@ -4,7 +4,7 @@ use educe::Educe;
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 use skirmish_rules::Span;
-use skirmish_rules::program::{CharacterId, FightId, Id, Program};
+use skirmish_rules::program::{BattleMap, CharacterId, FightId, Id, MapId, Program};
 
 use super::ending::Ending;
 use super::intent::{Intent, MoveId};
@@ -51,6 +51,11 @@ pub(crate) struct Flow {
     pub(crate) intent: Intent,
     /// The first action of the current turn, once there is one.
     pub(crate) opening: Option<MoveId>,
+    /// What the actor is walking somewhere to do.
+    pub(crate) errand: Option<Intent>,
+    /// The movement that it has spent in this turn, which is all that there can be once it has been stopped.
+    pub(crate) walked: u32,
+    pub(crate) map: Option<MapId>,
     pub(crate) line: Line,
     /// How many characters there were as the round began. Whoever is summoned later waits for the next.
     pub(crate) entrants: u32,
@@ -103,7 +108,9 @@ impl Flow {
         match self.stage {
             Stage::Choosing => {
                 (self.intent, self.stage) = (intent, Stage::Chosen);
-                self.open_turn(intent.action);
+                if intent.from.is_none() {
+                    self.open_turn(intent.action);
+                }
             }
             Stage::Declaring => {
                 self.plans.push((CharacterId::new(self.cursor as usize), Some(intent)));
@@ -131,6 +138,12 @@ impl Flow {
     pub(crate) fn plan(&mut self, who: CharacterId) -> Option<&mut Option<Intent>> {
         let index = self.plans.binary_search_by_key(&who, |plan| plan.0).ok()?;
         Some(&mut self.plans[index].1)
+    }
+
+    /// The map that the battle is on.
+    #[inline]
+    pub(crate) fn map<'p>(&self, program: &'p Program) -> Option<&'p BattleMap> {
+        self.map.map(|map| &*program.script.maps[map])
     }
 
     /// Whether being defeated is no obstacle just now.

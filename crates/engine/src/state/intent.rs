@@ -1,7 +1,7 @@
 //! What a character means to do, and what can stand in its way.
 
 use serde::{Deserialize, Serialize};
-use skirmish_rules::program::{CharacterId, GrantId, PoolId, Rules, Word};
+use skirmish_rules::program::{CharacterId, GrantId, PoolId, Rules, Square, Word};
 
 /// What a character can spend a turn on. A player sees it by name, as a [`Move`](crate::Move).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,6 +11,8 @@ pub(crate) enum MoveId {
     Cast(GrantId),
     Use(GrantId),
     Pass,
+    /// Nothing but the walk to its intent's square. It does not end the turn.
+    Walk,
     /// Between turns: a reserve takes the place of one who has fallen.
     Replace,
 }
@@ -20,7 +22,7 @@ impl MoveId {
     #[inline]
     pub(crate) fn grant(self) -> Option<GrantId> {
         match self {
-            Self::Attack | Self::Pass | Self::Replace => None,
+            Self::Attack | Self::Pass | Self::Walk | Self::Replace => None,
             Self::Cast(grant) | Self::Use(grant) => Some(grant),
         }
     }
@@ -37,6 +39,7 @@ impl MoveId {
             Self::Attack => "attack",
             Self::Cast(grant) | Self::Use(grant) => rules.label(grant),
             Self::Pass => "pass",
+            Self::Walk => "walk",
             Self::Replace => "replace",
         }
     }
@@ -47,10 +50,21 @@ impl MoveId {
 pub(crate) struct Intent {
     pub(crate) action: MoveId,
     pub(crate) target: Option<CharacterId>,
+    /// Where it walks to first.
+    pub(crate) from: Option<Square>,
 }
 
 impl Intent {
-    pub(crate) const PASS: Self = Self { action: MoveId::Pass, target: None };
+    pub(crate) const PASS: Self = Self::new(MoveId::Pass, None);
+
+    #[inline(always)]
+    pub(crate) const fn new(action: MoveId, target: Option<CharacterId>) -> Self {
+        Self { action, target, from: None }
+    }
+
+    pub(crate) fn walk(to: Square) -> Self {
+        Self { action: MoveId::Walk, target: None, from: Some(to) }
+    }
 }
 
 /// Why an action was not carried out.
@@ -83,6 +97,8 @@ pub enum Refusal {
     NotInHand,
     #[error("the character, or its target, is in reserve")]
     InReserve,
+    #[error("no target is in range")]
+    OutOfRange,
 }
 
 /// A refusal, and what it concerns.

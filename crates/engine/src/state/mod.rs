@@ -8,6 +8,7 @@ mod flow;
 mod guard;
 mod intent;
 mod line;
+mod paths;
 mod rank_set;
 mod roster;
 mod task;
@@ -21,7 +22,8 @@ pub(crate) use guard::Guard;
 pub use intent::Refusal;
 pub(crate) use intent::{About, Intent, MoveId, Obstacle};
 pub(crate) use line::{Line, Place};
+pub(crate) use paths::{Holder, Paths, Step};
 pub(crate) use roster::{Combatant, Presence, Roster, Summoned};
 pub(crate) use task::{
-    Cue, Delivery, EventId, Fall, Frame, Occasion, Origin, Parties, PendingHit, Request, Task,
+    Cue, Delivery, EventId, Fall, Frame, Occasion, Origin, Parties, PendingHit, Request, Task, Walk,
 };

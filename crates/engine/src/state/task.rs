@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{
-    Address, CardRoute, CharacterId, FeatureId, GrantId, Moment, Party, PoolId, TriggerId, Word,
+    Address, CardRoute, CharacterId, FeatureId, GrantId, Moment, Party, PoolId, Square, TriggerId, Word,
 };
 
 /// The id of an event, or 0 for none.
@@ -28,6 +28,13 @@ impl Parties {
     #[inline]
     pub(crate) fn acting(owner: CharacterId, target: CharacterId) -> Self {
         Self { owner, target, source: owner, subject: owner }
+    }
+
+    /// The same in an action, whose subject is the one that it is aimed at: its area stays there while `target`
+    /// goes through those who are in it.
+    #[inline]
+    pub(crate) fn aiming(owner: CharacterId, target: CharacterId) -> Self {
+        Self { subject: target, ..Self::acting(owner, target) }
     }
 
     /// `owner` is acted on by `source`.
@@ -218,6 +225,23 @@ impl Fall {
     }
 }
 
+/// A walk that is under way.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Walk {
+    pub(crate) who: CharacterId,
+    /// Where it has come to, and where it leads.
+    pub(crate) at: Square,
+    pub(crate) goal: Square,
+    /// The most that the rest of it may cost.
+    pub(crate) budget: u32,
+    /// Whether it spends the walker's movement.
+    pub(crate) spends: bool,
+    /// How many steps it has taken.
+    pub(crate) steps: u32,
+    pub(crate) quiet: bool,
+    pub(crate) cause: EventId,
+}
+
 /// An effect that a program's own system has asked for.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Request {
@@ -245,6 +269,8 @@ pub(crate) enum Task {
         amount: Fixed,
         local: u32,
     },
+    /// A walk's next step and its cost, unless they have stopped it.
+    Step(Walk, Option<(Square, u32)>),
     /// What is left of a hit or a healing that they have stopped.
     Cancelled,
     Fall(Fall),

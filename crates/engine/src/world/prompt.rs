@@ -21,6 +21,8 @@ pub enum Move {
     Use(Arc<str>),
     /// It ends its turn.
     Pass,
+    /// It walks to its choice's square, and then chooses again.
+    Walk,
     /// It has fallen, and the reserve that is the target takes its place.
     Replace,
 }
@@ -32,6 +34,7 @@ impl Move {
             Self::Attack => "attack",
             Self::Cast(name) | Self::Use(name) => name,
             Self::Pass => "pass",
+            Self::Walk => "walk",
             Self::Replace => "replace",
         }
     }
@@ -45,32 +48,39 @@ pub struct Choice {
     pub action: Move,
     /// The name of its target, or `None` for passing and for a move that covers an area.
     pub target: Option<Arc<str>>,
+    /// The `x` and `y` of the square that it walks to, before anything else.
+    pub square: Option<[u32; 2]>,
 }
 
 impl Choice {
     /// The basic attack on `target`.
     pub fn attack(target: &str) -> Self {
-        Self { action: Move::Attack, target: Some(target.into()) }
+        Self { action: Move::Attack, target: Some(target.into()), square: None }
     }
 
     /// An ability, on a target unless it covers an area.
     pub fn cast(ability: &str, target: Option<&str>) -> Self {
-        Self { action: Move::Cast(ability.into()), target: target.map(Into::into) }
+        Self { action: Move::Cast(ability.into()), target: target.map(Into::into), square: None }
     }
 
     /// An item, on a target unless it covers an area.
     pub fn use_item(item: &str, target: Option<&str>) -> Self {
-        Self { action: Move::Use(item.into()), target: target.map(Into::into) }
+        Self { action: Move::Use(item.into()), target: target.map(Into::into), square: None }
     }
 
     /// Ending the turn.
     pub fn pass() -> Self {
-        Self { action: Move::Pass, target: None }
+        Self { action: Move::Pass, target: None, square: None }
+    }
+
+    /// A walk to a square.
+    pub fn walk(x: u32, y: u32) -> Self {
+        Self { action: Move::Walk, target: None, square: Some([x, y]) }
     }
 
     /// The reserve that takes the place of one who has fallen.
     pub fn replace(reserve: &str) -> Self {
-        Self { action: Move::Replace, target: Some(reserve.into()) }
+        Self { action: Move::Replace, target: Some(reserve.into()), square: None }
     }
 }
 
@@ -88,7 +98,7 @@ impl Prompt {
         self.who.as_deref()
     }
 
-    /// Every legal choice: attacks, then abilities, then items, then passing. It is empty only while nobody must choose.
+    /// Every legal choice: attacks, then abilities, then items, then walks, then passing. It is empty only while nobody must choose.
     pub fn choices(&self) -> &[Choice] {
         &self.choices
     }
@@ -102,12 +112,14 @@ impl Prompt {
     /// The same, with its legal moves known.
     pub(crate) fn offering(combat: &Combat<impl Mode>, intents: Vec<Intent>) -> Self {
         let (rules, who) = (&combat.program.rules, combat.state.flow.decider());
-        let named = |&Intent { action, target }: &Intent| Choice {
+        let named = |&Intent { action, target, from }: &Intent| Choice {
+            square: from.map(|square| square.xy()),
             action: match action {
                 MoveId::Attack => Move::Attack,
                 MoveId::Cast(ability) => Move::Cast(rules.label(ability).clone()),
                 MoveId::Use(item) => Move::Use(rules.label(item).clone()),
                 MoveId::Pass => Move::Pass,
+                MoveId::Walk => Move::Walk,
                 MoveId::Replace => Move::Replace,
             },
             target: target

@@ -61,6 +61,7 @@ impl Compiler<'_> {
             Question::Status => ("status", |word| word.status),
             Question::Item => ("item", |word| word.item),
             Question::Ability => ("ability", |word| word.ability),
+            Question::Terrain => ("terrain tag", |word| word.terrain),
             Question::Signal => ("signal", |word| word.signal),
             Question::Damage => ("kind of damage", |word| word.damage),
         };

@@ -126,7 +126,13 @@ impl Compiler<'_> {
             rules.growth.retain(|(inherited, _)| *inherited != stat);
             rules.growth.push((stat, amount));
         }
-        if class.attack.is_some() || class.basic_attack.targets.is_some() {
+        // Whom it affects is part of its instructions.
+        let spec::BasicAttack { targets, range, area, .. } = &class.basic_attack;
+        if class.attack.is_some()
+            || targets.is_some()
+            || area.is_some()
+            || (range.is_some() && self.program.rules.classes[id].basic_attack.targets.is_area())
+        {
             rules.attack = self.attack(class.attack.as_ref().unwrap_or(attack), id.into(), Some(id));
         }
         rules.mitigation = self.mitigation(class.mitigation.as_ref(), id.into()).or(rules.mitigation);
@@ -135,8 +141,9 @@ impl Compiler<'_> {
         rules.messages = self.messages(&class.messages, &id.into(), None);
         self.program.symbols.class_notes[id].profile.tactics =
             self.tactics(&path, &class.tactics, &Self::tactic_place(id.into()));
-        let ClassRules { name, turn, basic_attack, .. } = std::mem::take(&mut self.program.rules.classes[id]);
-        self.program.rules.classes[id] = ClassRules { name, turn, basic_attack, ..rules };
+        let ClassRules { name, turn, movement, basic_attack, .. } =
+            std::mem::take(&mut self.program.rules.classes[id]);
+        self.program.rules.classes[id] = ClassRules { name, turn, movement, basic_attack, ..rules };
     }
 
     fn growth(&mut self, growth: &Map<spec::Formula>, owner: Holders) -> Vec<(StatId, Formula)> {
@@ -151,12 +158,10 @@ impl Compiler<'_> {
     /// The effects of a class's basic attack, or of the ruleset's.
     fn attack(&mut self, effects: &spec::Effects, owner: Holders, class: Option<ClassId>) -> Body {
         let Program { rules, symbols, .. } = &*self.program;
-        let targets = class
-            .map_or(&symbols.attack_targets.0, |class| &rules.classes[class].basic_attack.targets)
-            .clone();
+        let terms = class.map_or(&symbols.basic_attack, |class| &rules.classes[class].basic_attack).clone();
         let place =
             Place { performing: Some(None), kind: Some(None), ..Place::effects("the basic attack", owner) };
-        self.body_for(place, effects, Some(&targets))
+        self.body_for(place, effects, Some(&terms))
     }
 
     fn mitigation(&mut self, formula: Option<&spec::Formula>, owner: Holders) -> Option<Formula> {

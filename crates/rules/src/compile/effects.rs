@@ -150,6 +150,20 @@ impl Compiler<'_> {
                     Some(Effect::Shift { by: compiler.signed("by", by) })
                 });
             }
+            Written::Walk { toward, away, steps, within, quiet } => {
+                let walk = self.walk(
+                    [toward.as_ref(), away.as_ref()],
+                    [steps.as_ref(), within.as_ref()],
+                    effect.span,
+                );
+                self.emit_own(*quiet, walk);
+            }
+            Written::Push { steps, to, quiet } => {
+                self.needs_map("`Push`", effect.span);
+                self.emit_for(to.as_ref(), *quiet, |compiler| {
+                    Some(Effect::Push { steps: compiler.signed("steps", steps) })
+                });
+            }
             Written::Draw { count, to, quiet } => self.emit_for_owner(to.as_ref(), *quiet, |compiler| {
                 Some(compiler.draw(count.as_ref(), effect.span))
             }),

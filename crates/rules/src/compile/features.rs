@@ -193,8 +193,14 @@ impl Compiler<'_> {
             self.ability(id, name, ability);
         }
         for ((name, item), id) in rules.items.iter().zip(&mut ids) {
-            let spec::Item { slot, requires, cost, targets, effects, .. } = item;
-            let terms = Written { requires: requires.as_ref(), cost: Some(cost), targets: targets.as_ref() };
+            let spec::Item { slot, requires, cost, targets, range, area, effects, .. } = item;
+            let terms = Written {
+                requires: requires.as_ref(),
+                cost: Some(cost),
+                targets: targets.as_ref(),
+                range: range.as_ref(),
+                area: area.as_ref(),
+            };
             let usage = Usage { slot: slot.as_ref(), terms, effects };
             self.usage(id, Holders::Anyone, usage, &item.messages);
             self.passives(id, &format!("items.{}.", path_part(name)), &item.modifiers, &item.triggers);
@@ -219,8 +225,15 @@ impl Compiler<'_> {
     }
 
     fn ability(&mut self, id: FeatureId, name: &Name, ability: &spec::Ability) {
-        let spec::Ability { slot, requires, cost, targets, effects, cooldown, uses, .. } = ability;
-        let terms = Written { requires: requires.as_ref(), cost: Some(cost), targets: targets.as_ref() };
+        let spec::Ability { slot, requires, cost, targets, range, area, effects, cooldown, uses, .. } =
+            ability;
+        let terms = Written {
+            requires: requires.as_ref(),
+            cost: Some(cost),
+            targets: targets.as_ref(),
+            range: range.as_ref(),
+            area: area.as_ref(),
+        };
         self.usage(
             id,
             Holders::Ability(id),
@@ -276,7 +289,7 @@ impl Compiler<'_> {
             performing: is_ability.then_some(Some(id)),
             ..Place::effects("these effects", owner.clone())
         };
-        let body = self.body_for(self.feature_place(id, place), usage.effects, Some(&terms.targets));
+        let body = self.body_for(self.feature_place(id, place), usage.effects, Some(&terms));
         let params = self.program.rules.features[id].params.clone();
         let messages = self.messages(messages, &Holders::Anyone, Some(&params));
         let slot = usage.slot.map(|slot| self.word(slot));

@@ -10,8 +10,25 @@ use super::symbols::Question;
 use crate::program::{Attribute, Group, Moment, Pile, Side, State, TeamId, Variable, Who, Word};
 
 pub(super) const FUNCTIONS: &[&str] = &[
-    "count", "sum", "has", "stacks", "turns", "carries", "uses", "cards", "is", "allied", "kind", "using",
-    "signal", "won", "lookup",
+    "count",
+    "sum",
+    "has",
+    "stacks",
+    "turns",
+    "carries",
+    "uses",
+    "cards",
+    "is",
+    "allied",
+    "kind",
+    "using",
+    "signal",
+    "won",
+    "lookup",
+    "distance",
+    "can_see",
+    "standing_on",
+    "caught",
 ];
 
 const GROUPS: [(&str, Side, State); 7] = [
@@ -36,6 +53,9 @@ impl Compiler<'_> {
                 )
             }
             ("sum", [group, each]) => Variable::Sum(self.group(group)?, self.of_each(each)?.into()),
+            ("distance" | "can_see" | "standing_on" | "caught", _) => {
+                return self.map_function(name, arguments);
+            }
             ("lookup", _) => return self.lookup(name, arguments),
             ("has", [who, word]) => {
                 let who = self.who(who)?;
@@ -110,7 +130,7 @@ impl Compiler<'_> {
         self.subject(&word_of(ast)?)
     }
 
-    fn quoted(&mut self, ast: &Ast, question: Question) -> Result<Word, Error> {
+    pub(super) fn quoted(&mut self, ast: &Ast, question: Question) -> Result<Word, Error> {
         if let Ok(Some(Kind::Own(kind))) = self.kind_word(ast) {
             // No name is empty, so nothing answers to the kind of an ability that has none.
             return Ok(kind.unwrap_or_else(|| self.word("")));
@@ -141,7 +161,7 @@ impl Compiler<'_> {
         teams.get(&name.text).copied().ok_or_else(unknown)
     }
 
-    fn group(&mut self, ast: &Ast) -> Result<Group, Error> {
+    pub(super) fn group(&mut self, ast: &Ast) -> Result<Group, Error> {
         let name = word_of(ast)?;
         let is_team = self.place.scenario && self.program.symbols.teams.contains_key(&name.text);
         match GROUPS.iter().find(|(known, ..)| *known == name.text) {

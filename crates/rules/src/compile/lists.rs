@@ -15,17 +15,17 @@ impl Compiler<'_> {
         self.body_for(place, effects, None)
     }
 
-    /// A list of effects. If it is that of an action with these `targets`, then from the first effect that uses
+    /// A list of effects. If it is that of an action with these `terms`, then from the first effect that uses
     /// the target on, it runs once for each target.
     pub(super) fn body_for(
         &mut self,
         place: Place,
         effects: &[Spanned<Written>],
-        targets: Option<&Selector>,
+        terms: Option<&Terms>,
     ) -> Body {
         let start = self.here();
-        let area = targets.filter(|targets| targets.is_area());
-        let aims = targets.is_some() && self.program.symbols.aims;
+        let area = terms.and_then(Terms::affected);
+        let aims = terms.is_some() && self.program.symbols.aims;
         let room = 2 * u32::from(area.is_some()) + u32::from(aims);
         let locals = self.at(Place { in_list: true, ..place }, |compiler| {
             if spec::any_effect(effects, |effect| matches!(effect, Written::Signal { .. })) {
@@ -50,7 +50,7 @@ impl Compiler<'_> {
                 compiler.program.code[(head + room - 1) as usize] = Op::Aim { spared };
             }
             let Some(area) = area else { return slot };
-            compiler.program.code[head as usize] = Op::Select { slot, selector: Box::new(area.clone()) };
+            compiler.program.code[head as usize] = Op::Select { slot, selector: Box::new(area) };
             compiler.program.code[head as usize + 1] = Op::NextTarget { slot, exit: 0 };
             compiler.close_loop(head + 1);
             slot + 3

@@ -13,11 +13,13 @@ mod functions;
 mod inputs;
 mod lists;
 mod lookup;
+mod maps;
 mod messages;
 mod names;
 mod place;
 mod players;
 mod profiles;
+mod reach;
 mod script;
 mod selectors;
 mod size;
@@ -75,6 +77,7 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         compiler.tables(rules);
         compiler.constants();
         compiler.declare_tags(rules);
+        compiler.terrain(&scenario);
         compiler.declare_features(rules);
         compiler.declare_classes(rules);
         compiler.pools(rules);
@@ -89,6 +92,7 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         compiler.audit_references();
         compiler.audit_ruleset();
         compiler.audit_tables();
+        compiler.audit_maps();
     })?;
     Ok(program)
 }
@@ -105,6 +109,7 @@ pub(crate) fn append(program: &mut Program, node: &Node) -> Result<(), LoadError
         compiler.action(&action, &mut (cast..));
         compiler.fill_summons();
         compiler.audit_references();
+        compiler.settle_squares(compiler.program.script.map);
     });
     if compiled.is_err() {
         for member in program.script.cast.iter().skip(cast) {

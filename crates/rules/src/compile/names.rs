@@ -9,12 +9,14 @@ use crate::program::*;
 
 pub(super) type Resolved = Result<Node<Variable>, Error>;
 
-const ATTRIBUTES: [(&str, Attribute); 5] = [
+const ATTRIBUTES: [(&str, Attribute); 7] = [
     ("level", Attribute::Level),
     ("xp", Attribute::Xp),
     ("xp_needed", Attribute::XpNeeded),
     ("alive", Attribute::Alive),
     ("rank", Attribute::Rank),
+    ("x", Attribute::Coordinate(0)),
+    ("y", Attribute::Coordinate(1)),
 ];
 const OTHER_BUILT_INS: [&str; 9] =
     ["amount", "stacks", "dealt", "area", "round", "rounds", "actions", "draw", "timeout"];
@@ -237,9 +239,11 @@ impl Compiler<'_> {
         let stat = symbols.stats.get(name).map(|stat| Attribute::Stat(stat.id));
         let own = stat.or_else(|| symbols.pools.get(name).copied().map(Attribute::Pool));
         let built_in = ATTRIBUTES.iter().find(|(known, _)| *known == name).map(|(_, attribute)| *attribute);
-        // `rank` is a likely name for a param, and reading that where it does not hold must stay an error.
-        let is_hidden = |attribute: &Attribute| {
-            matches!(attribute, Attribute::Rank) && symbols.local_names.contains(name)
+        // These are likely names for a param, and reading that where it does not hold must stay an error.
+        let is_hidden = |attribute: &Attribute| match attribute {
+            Attribute::Coordinate(_) if !symbols.maps.has_coordinates => true,
+            Attribute::Rank | Attribute::Coordinate(_) => symbols.local_names.contains(name),
+            _ => false,
         };
         if self.place.built_ins_first {
             built_in.or(own)
@@ -262,7 +266,7 @@ impl Compiler<'_> {
             .keys()
             .chain(symbols.pools.keys())
             .map(String::as_str)
-            .chain(ATTRIBUTES.map(|(name, _)| name))
+            .chain(ATTRIBUTES.into_iter().map(|(name, _)| name).filter(|name| self.attribute(name).is_some()))
     }
 
     fn read_own(&mut self, attribute: Attribute, name: &Name) -> Resolved {
@@ -288,6 +292,10 @@ impl Compiler<'_> {
                 Who::Named(_) => read,
             }),
             Attribute::Level if own => Ok(Node::Slot(Party::Owner.bank(), Reading::Level.slot())),
+            Attribute::Coordinate(_) => {
+                self.needs_map("this", self.program.draft.sources.within(self.reads.span, &name.span));
+                self.changing(name, variable)
+            }
             Attribute::XpNeeded if self.place.defining => {
                 Err(self.absent(name, "it is worked out from stats; use `level`"))
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::program::{ClassId, FeatureId, Moment, PARAMS, Word};
+use crate::program::{Area, ClassId, FeatureId, Moment, PARAMS, Word};
 
 /// Who can be the owner of a rule. It decides which stats the rule can count on.
 #[derive(Clone)]
@@ -42,6 +42,8 @@ pub(super) struct Place {
     pub(super) moment: Option<Moment>,
     /// The slot of `signalled` in a list that has a `Signal`, and whether one has come yet.
     pub(super) signalled: Option<(u32, bool)>,
+    /// In a tactic, the area of its action.
+    pub(super) aimed_area: Option<Area>,
     pub(super) chance: bool,
     /// Whether it is evaluated during a battle at all.
     pub(super) battle: bool,

@@ -21,7 +21,15 @@ impl Compiler<'_> {
         let whole = Span { end: self.program.draft.tree.span.start, ..self.program.draft.tree.span };
         let one_fight = [Spanned {
             span: whole,
-            value: Action::Fight { name: None, max_rounds: None, until: None, win: None, stop_unless: None },
+            value: Action::Fight {
+                name: None,
+                max_rounds: None,
+                until: None,
+                win: None,
+                stop_unless: None,
+                map: None,
+                at: None,
+            },
         }];
         // `Matchups` brings its own characters.
         let only_duels = scenario.characters.is_empty()
@@ -31,6 +39,7 @@ impl Compiler<'_> {
                 .iter()
                 .all(|expected| matches!(expected.value, spec::Expectation::Matchups { .. }));
         let actions = scenario.actions.as_deref().unwrap_or(if only_duels { &[] } else { &one_fight });
+        self.program.script.map = scenario.map.as_ref().and_then(|map| self.map(map));
         self.declare_characters(&scenario.characters);
         self.program.script.opening_cast = self.program.script.cast.len();
         let errors = self.problems.len();
@@ -151,11 +160,12 @@ impl Compiler<'_> {
             let Some(profile) = cast.first().map(|member| member.profile) else { break };
             unseen.start += cast.iter().take_while(|member| member.profile == profile).count();
             self.character_tactics(profile, character);
+            self.note_square(profile, character.at.as_ref());
         }
         self.program.symbols.arrived = unseen.start;
     }
 
-    fn character(&mut self, name: &Name) -> Option<CharacterId> {
+    pub(super) fn character(&mut self, name: &Name) -> Option<CharacterId> {
         let found = self.program.symbols.characters.get(name.as_str()).copied();
         match found {
             None => self.error(
@@ -265,8 +275,13 @@ impl Compiler<'_> {
                 self.arrive(characters, unseen);
                 Step::Spawn(first..unseen.start)
             }
-            Action::Fight { name, max_rounds, until, win, stop_unless } => {
-                let fight = Fight {
+            Action::Fight { name, max_rounds, until, win, stop_unless, map, at } => {
+                let map = map.as_ref().map_or(self.program.script.map, |map| self.map(map));
+                self.settle_squares(map);
+                let mut fight = Fight {
+                    map,
+                    character_squares: Vec::new(),
+                    team_squares: Vec::new(),
                     name: name
                         .as_ref()
                         .map_or_else(
@@ -289,6 +304,7 @@ impl Compiler<'_> {
                     stop_unless: stop_unless.as_ref().and_then(|team| self.team_named(team)),
                     span,
                 };
+                at.iter().for_each(|at| self.fight_squares(&mut fight, at));
                 Step::Fight(self.program.script.fights.push(fight))
             }
             Action::Expect { that } => {

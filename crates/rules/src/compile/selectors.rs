@@ -24,6 +24,7 @@ impl Compiler<'_> {
             Written::Everyone => of(Side::Everyone, Pick::All),
             Written::First => Selector { pick: Pick::First, ..base },
             Written::Random => Selector { pick: Pick::Random, ..base },
+            Written::Nearest => Selector { pick: self.nearest(written.span), ..base },
             Written::Lowest { by } => Selector { pick: Pick::Lowest(self.rank(by)), ..base },
             Written::Highest { by } => Selector { pick: Pick::Highest(self.rank(by)), ..base },
             Written::Select { side, state, when, pick, count } => Selector {
@@ -35,6 +36,7 @@ impl Compiler<'_> {
                     None | Some(spec::Pick::First) => Pick::First,
                     Some(spec::Pick::All) => Pick::All,
                     Some(spec::Pick::Random) => Pick::Random,
+                    Some(spec::Pick::Nearest) => self.nearest(written.span),
                     Some(spec::Pick::Lowest { by }) => Pick::Lowest(self.rank(by)),
                     Some(spec::Pick::Highest { by }) => Pick::Highest(self.rank(by)),
                 },

@@ -26,6 +26,7 @@ pub(crate) struct Symbols {
     pub(super) pools: Names<PoolId>,
     pub(super) definitions: Names<Definition>,
     pub(super) tables: super::tables::Tables,
+    pub(super) maps: super::maps::MapNotes,
     pub(super) classes: Names<ClassId>,
     pub(super) class_notes: Table<ClassId, ClassNotes>,
     /// By [`FeatureKind`]: the names of features.
@@ -54,8 +55,9 @@ pub(crate) struct Symbols {
     pub(super) character_parts: usize,
     /// How many of them start in reserve.
     pub(super) reserves: usize,
-    /// The `targets` of the ruleset's basic attack, and the classes that have their own.
-    pub(super) attack_targets: (Selector, Vec<ClassId>),
+    /// The terms of the ruleset's basic attack, and the classes whose own have other `targets` or an `area`.
+    pub(super) basic_attack: Terms,
+    pub(super) own_aims: Vec<ClassId>,
     /// The size of all tactics, written out for each ability of a tag and each class with its own `targets`.
     pub(super) tactic_bytes: usize,
     /// Whether any trigger waits for `Targeted`.
@@ -88,6 +90,7 @@ pub(super) enum Question {
     Ability,
     Damage,
     Signal,
+    Terrain,
 }
 
 #[derive(Clone)]

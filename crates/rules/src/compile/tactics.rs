@@ -75,33 +75,41 @@ impl Compiler<'_> {
         place: &Place,
     ) -> Tactic {
         let Program { rules, symbols, .. } = &*self.program;
-        let base = match (feature, action) {
-            (Some(feature), _) => rules.features[feature].terms.targets.clone(),
-            (None, TacticAction::Pass) => Selector::default(),
-            (None, _) => symbols.attack_targets.0.clone(),
+        let owners = if let Some(Holders::Classes(owners)) = &place.owner { &owners[..] } else { &[] };
+        let (terms, other_aims) = match (feature, action, owners) {
+            (Some(feature), ..) => (rules.features[feature].terms.clone(), Vec::new()),
+            (None, TacticAction::Pass, _) => Default::default(),
+            (None, _, [class]) => (rules.classes[*class].basic_attack.clone(), Vec::new()),
+            (None, ..) => (symbols.basic_attack.clone(), symbols.own_aims.clone()),
         };
-        let own_targets = symbols.attack_targets.1.iter().copied().filter(|class| {
-            action == TacticAction::Attack
-                && !matches!(&place.owner, Some(Holders::Classes(owners)) if !owners.contains(class))
-        });
-        let (own_targets, place) = (Vec::from_iter(own_targets), place.clone().with_chance());
-        let place = feature.into_iter().fold(place, |place, feature| self.feature_place(feature, place));
+        let place =
+            feature.into_iter().fold(place.clone().with_chance(), |place, id| self.feature_place(id, place));
         self.at(place, |compiler| {
-            let (gate, target) = compiler.aim(written, base);
+            let (gate, target) = compiler.aim(written, terms);
             let mut class_targets = Vec::new();
-            for class in own_targets {
+            for class in other_aims {
                 if compiler.copy_fits(written) {
-                    let base = compiler.program.rules.classes[class].basic_attack.targets.clone();
-                    class_targets.push((class, compiler.aim(written, base).1));
+                    let terms = compiler.program.rules.classes[class].basic_attack.clone();
+                    class_targets.push((class, compiler.aim(written, terms).1));
                 }
             }
+            compiler.place.aimed_area = None;
+            let keep_distance = written.keep_distance.as_ref().map(|distance| {
+                compiler.needs_map("`keep_distance`", distance.span);
+                compiler.counted("keep_distance", distance)
+            });
             let label = written.action.as_ref().map_or(BASIC_ATTACK, |name| name.as_str()).into();
-            Tactic { path, label, action, gate, target, class_targets, span: written.span }
+            Tactic { path, label, action, gate, target, keep_distance, class_targets, span: written.span }
         })
     }
 
     /// A tactic's `when`, unless that reads the target, and its target among the action's `targets`.
-    fn aim(&mut self, tactic: &spec::Tactic, mut targets: Selector) -> (Option<Formula>, Selector) {
+    fn aim(
+        &mut self,
+        tactic: &spec::Tactic,
+        Terms { mut targets, reach, .. }: Terms,
+    ) -> (Option<Formula>, Selector) {
+        self.place.aimed_area = reach.and_then(|reach| reach.area.clone());
         let required = std::mem::take(&mut targets.filters);
         if let Some(written) = &tactic.target {
             targets = self.selector(written, targets);

@@ -10,11 +10,19 @@ pub(super) struct Written<'a> {
     pub(super) requires: Option<&'a spec::Formula>,
     pub(super) cost: Option<&'a Map<spec::Formula>>,
     pub(super) targets: Option<&'a Spanned<spec::Selector>>,
+    pub(super) range: Option<&'a Spanned<spec::Range>>,
+    pub(super) area: Option<&'a Spanned<spec::Area>>,
 }
 
 impl<'a> From<&'a spec::BasicAttack> for Written<'a> {
-    fn from(spec::BasicAttack { requires, cost, targets }: &'a spec::BasicAttack) -> Self {
-        Self { requires: requires.as_ref(), cost: cost.as_ref(), targets: targets.as_ref() }
+    fn from(spec::BasicAttack { requires, cost, targets, range, area }: &'a spec::BasicAttack) -> Self {
+        Self {
+            requires: requires.as_ref(),
+            cost: cost.as_ref(),
+            targets: targets.as_ref(),
+            range: range.as_ref(),
+            area: area.as_ref(),
+        }
     }
 }
 
@@ -25,11 +33,20 @@ impl Compiler<'_> {
     }
 
     pub(super) fn terms(&mut self, place: Place, written: Written<'_>, inherited: Terms) -> Terms {
-        self.at(place, |compiler| Terms {
+        let terms = self.at(place, |compiler| Terms {
             cost: written.cost.map_or(inherited.cost, |cost| compiler.cost(cost)),
             targets: written.targets.map_or(inherited.targets, |targets| compiler.targets(targets)),
             requires: compiler.optional("requires", written.requires).or(inherited.requires),
-        })
+            reach: compiler.reach(written.range, written.area, inherited.reach),
+        });
+        if let Some(area) = written.area.filter(|_| terms.targets.is_area()) {
+            self.error(
+                area.span,
+                "an action with an `area` is aimed at one character",
+                "write `targets: Enemy`; `hits` says whom the area affects",
+            );
+        }
+        terms
     }
 
     pub(super) fn cost(&mut self, cost: &Map<spec::Formula>) -> Cost {
@@ -50,14 +67,22 @@ impl Compiler<'_> {
         targets
     }
 
-    /// Each class's kind of turn and the terms of its basic attack. They come early, since tactics build on them.
+    /// Each class's kind of turn, its movement and the terms of its basic attack. They come early, since tactics build on them.
     pub(super) fn basic_attacks(&mut self, rules: &spec::Ruleset) {
         self.program.symbols.aims = rules.all_triggers().any(|trigger| trigger.on == Moment::Targeted);
         let shared =
             self.terms(Self::terms_place(Holders::Anyone), (&rules.basic_attack).into(), Terms::default());
+        let movement = |compiler: &mut Self, owner, written: &Option<spec::Formula>| {
+            compiler.at(Place::about("`movement`", owner), |compiler| {
+                written.as_ref().map(|written| compiler.movement(written))
+            })
+        };
+        let shared_movement = movement(self, Holders::Anyone, &rules.movement);
         for ((name, class), id) in rules.classes.iter().zip(self.program.rules.classes.ids()) {
             let terms =
                 self.terms(Self::terms_place(id.into()), (&class.basic_attack).into(), shared.clone());
+            self.program.rules.classes[id].movement =
+                movement(self, id.into(), &class.movement).or_else(|| shared_movement.clone());
             let turn = class.turn.unwrap_or(rules.turn);
             let is_free = terms.requires.is_none() && terms.cost.is_empty();
             let has_targets = class.basic_attack.targets.is_some() || rules.basic_attack.targets.is_some();
@@ -76,9 +101,11 @@ impl Compiler<'_> {
             let Program { uses, rules, symbols, .. } = &mut *self.program;
             uses.many_actions |= turn == Turn::ManyActions;
             uses.dead_ends |= !is_free || has_targets;
-            symbols.attack_targets.1.extend(class.basic_attack.targets.as_ref().map(|_| id));
+            symbols.own_aims.extend(
+                (class.basic_attack.targets.is_some() || class.basic_attack.area.is_some()).then_some(id),
+            );
             (rules.classes[id].turn, rules.classes[id].basic_attack) = (turn, terms);
         }
-        self.program.symbols.attack_targets.0 = shared.targets;
+        self.program.symbols.basic_attack = shared;
     }
 }

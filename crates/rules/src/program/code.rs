@@ -78,6 +78,10 @@ pub enum Effect {
     Switch,
     /// `Shift`
     Shift { by: Formula },
+    /// `Walk`, to `within` so many steps of those that `others` gives, or without that, away from them.
+    Walk { others: Box<Selector>, within: Option<Formula>, steps: Option<Formula> },
+    /// `Push`
+    Push { steps: Formula },
     /// `Draw` or `Discard`
     MoveCards { count: Option<Formula>, route: CardRoute },
     /// `AddCard`

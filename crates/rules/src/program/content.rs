@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 
 use super::{
-    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, Moment, PoolId, Selector, StatId, Table,
-    TacticId, Tier, Trigger, TriggerId, Triggers, Word,
+    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, Moment, Movement, PoolId, Reach, Selector,
+    StatId, Table, TacticId, Terrain, Tier, Trigger, TriggerId, Triggers, Word,
 };
 use crate::Span;
 
@@ -42,6 +42,10 @@ pub struct Rules {
     pub experience: ExperienceRules,
     /// Who acts when.
     pub turn_order: TurnOrder,
+    /// The kinds of ground.
+    pub terrain: Vec<Terrain>,
+    /// Whether a character can walk through its allies.
+    pub allies_pass: bool,
     /// Whether queued actions ignore that someone is defeated.
     pub defeated_can_act: bool,
     /// The ruleset's messages, with a default for each that it lacks.
@@ -85,6 +89,7 @@ pub struct Meanings {
     pub status: bool,
     pub damage: bool,
     pub signal: bool,
+    pub terrain: bool,
 }
 
 /// A quantity that is spent and restored.
@@ -123,6 +128,8 @@ pub struct Terms {
     pub cost: Cost,
     /// Whom it can be aimed at.
     pub targets: Selector,
+    /// Its range and its area, if it has either.
+    pub reach: Option<Arc<Reach>>,
 }
 
 /// How much a character does in a turn.
@@ -198,6 +205,8 @@ pub struct ClassRules {
     pub growth: Vec<(StatId, Formula)>,
     /// How much it does in a turn.
     pub turn: Turn,
+    /// How far it can walk in one.
+    pub movement: Option<Movement>,
     /// The terms of its basic attack.
     pub basic_attack: Terms,
     /// What that does.
@@ -337,7 +346,9 @@ pub struct Tactic {
     pub gate: Option<Formula>,
     /// Its target.
     pub target: Selector,
-    /// For the basic attack, its target for each class that has `targets` of its own, sorted.
+    /// How far from every enemy it would like to act from.
+    pub keep_distance: Option<Formula>,
+    /// For the basic attack, its target for each class that has `targets` or an `area` of its own, sorted.
     pub class_targets: Vec<(ClassId, Selector)>,
     /// Where it is written.
     pub span: Span,

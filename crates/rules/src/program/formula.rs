@@ -5,13 +5,17 @@ use std::ops::Range;
 use serde::Deserialize;
 use skirmish_formula::{Bank, Code, Fixed, Node};
 
-use super::{CharacterId, Id, Pile, PoolId, Side, StatId, State, TeamId, Word};
+use super::{Area, CharacterId, Id, Pile, PoolId, Side, StatId, State, TeamId, Word};
 use crate::Span;
 
 /// Where `amount` is among the locals of a list of effects: these three, then params, then `Let` names.
 pub const AMOUNT: usize = 0;
 /// Where `stacks` is.
 pub const STACKS: usize = 1;
+/// An action has no stacks, so that slot says whether it is being performed.
+pub const PERFORMED: usize = STACKS;
+/// A step has no amount, so that slot has the index of its `destination`.
+pub const DESTINATION: usize = AMOUNT;
 /// Where `dealt` is.
 pub const DEALT: usize = 2;
 /// Where the params start.
@@ -138,6 +142,8 @@ pub enum Attribute {
     Cards(Pile, Option<Word>),
     /// `rank`
     Rank,
+    /// `x` or `y`, by its index
+    Coordinate(usize),
 }
 
 /// The characters that `count` and `sum` go through.
@@ -147,6 +153,32 @@ pub enum Group {
     Side(Side, State),
     /// The living members, reserves included, of a team that a scenario's formula names.
     Team(TeamId),
+}
+
+/// A place on the map that a formula asks about.
+#[derive(Clone, Copy, Debug)]
+pub enum Spot {
+    /// Where a character is.
+    Of(Who),
+    /// Where a step leads.
+    Destination,
+}
+
+/// What a formula asks about the map.
+#[derive(Clone, Debug)]
+pub enum MapQuestion {
+    /// `distance(a, b)`
+    Distance(Spot, Spot),
+    /// `can_see(a, b)`
+    CanSee(Spot, Spot),
+    /// `standing_on(who, word)`
+    StandingOn(Spot, Word),
+    /// `caught(group)`: how many of a side the area would cover if it were aimed at the target.
+    Caught(Side, Area),
+    /// Whether the target is in the area of an action that is aimed at the subject.
+    InArea(Area),
+    /// Whether the target is in range.
+    InRange(super::Range),
 }
 
 /// Everything that a formula can read besides the banks.
@@ -166,6 +198,8 @@ pub enum Variable {
     HasKind(Who),
     /// `lookup(table, row, column)`
     Lookup(Box<super::Lookup>),
+    /// Something about the map.
+    Map(Box<MapQuestion>),
     /// `using(word)`
     Using(Word),
     /// `area`

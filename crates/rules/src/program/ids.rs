@@ -56,6 +56,8 @@ ids! {
     TacticId,
     /// A fight of the scenario.
     FightId,
+    /// A map of the scenario.
+    MapId,
     /// A name that formulas can test for: a tag, a kind of damage, a class or a feature.
     Word,
 }

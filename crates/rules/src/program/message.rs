@@ -95,6 +95,8 @@ lines! {
     Switch "switch" "owner target" ["", ""] "{name} comes in for {target.name}";
     ComeIn "come_in" "owner" ["", ""] "{name} comes in";
     Shift "shift" "owner" ["", ""] "{name} moves to rank {rank}";
+    Walk "walk" "owner amount" ["", ""] "{name} moves to ({x}, {y})";
+    Push "push" "owner source amount" ["", ""] "{name} is pushed to ({x}, {y})";
     DrawCards "draw_cards" "owner amount" ["cards", "pile"] "{name} draws {cards}";
     Discard "discard" "owner amount" ["cards", "pile"] "{name} discards {cards}";
     Exhaust "exhaust" "owner amount" ["cards", "pile"] "{name} exhausts {cards}";
@@ -122,6 +124,7 @@ lines! {
     CannotAct "cannot_act" "owner" ["status", ""] "{name} is {status} and cannot act";
     IsDefeated "is_defeated" "owner" ["", ""] "{name} is already defeated";
     TargetDefeated "target_defeated" "owner target" ["", ""] "{name} cannot attack {target.name}, who is defeated";
+    OutOfRange "out_of_range" "owner target" ["", ""] "{if(is(target, owner), '{name} has nobody in range', '{target.name} is out of range of {name}')}";
     InReserve "in_reserve" "owner target" ["", ""] "{target.name} is in reserve";
     FightStart "fight_start" "" ["fight", ""] "";
     Round "round" "" ["fight", ""] "Round {round}";

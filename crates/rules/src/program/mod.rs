@@ -9,8 +9,10 @@ mod formula;
 mod ids;
 mod inputs;
 mod lookup;
+mod map;
 mod message;
 mod players;
+mod reach;
 mod script;
 mod trigger;
 
@@ -20,8 +22,10 @@ pub use formula::*;
 pub use ids::*;
 pub use inputs::*;
 pub use lookup::*;
+pub use map::*;
 pub use message::*;
 pub use players::*;
+pub use reach::*;
 pub use script::*;
 pub use trigger::*;
 
@@ -77,6 +81,8 @@ pub struct Uses {
     pub reserves: bool,
     /// Whether anything changes the order of a team, as `Switch` and `Shift` do.
     pub formation: bool,
+    /// Whether there is any map.
+    pub map: bool,
     /// Whether any status has `ends_with`.
     pub ends_with: bool,
     /// Whether any class has a `mitigation`.

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use skirmish_formula::Fixed;
 
 use super::{
-    Body, CharacterId, ClassId, FeatureId, FightId, Formula, Goal, GrantId, Player, PoolId, ProfileId,
-    StatId, Table, TacticId, TeamId, Word,
+    BattleMap, Body, CharacterId, ClassId, FeatureId, FightId, Formula, Goal, GrantId, MapId, Player, PoolId,
+    ProfileId, Square, StatId, Table, TacticId, TeamId, Word,
 };
 use crate::{Payload, Span};
 
@@ -24,6 +24,10 @@ pub struct Script {
     pub opening_cast: usize,
     /// The names of the rows of a breakdown: a character, a crowd of alike ones, or a kind of summon.
     pub rows: Vec<String>,
+    /// Its maps.
+    pub maps: Table<MapId, Arc<BattleMap>>,
+    /// The one that it starts on, and that a fight is on unless it has its own.
+    pub map: Option<MapId>,
     /// The queue of actions.
     pub steps: Vec<(Step, Span)>,
     /// The fights among them.
@@ -69,6 +73,8 @@ pub struct Profile {
     pub level: u32,
     /// Its experience.
     pub xp: Fixed,
+    /// Where it starts, on the map of its first fight.
+    pub at: Option<(MapId, Square)>,
     /// Whether it starts in reserve.
     pub reserve: bool,
     /// The pools that start otherwise than the ruleset says.
@@ -184,6 +190,12 @@ pub struct Fight {
     pub until: Option<Formula>,
     /// What wins it for a team, besides being the last.
     pub win: Vec<(TeamId, Formula)>,
+    /// The map that it is on.
+    pub map: Option<MapId>,
+    /// Where some characters start it, sorted.
+    pub character_squares: Vec<(CharacterId, Square)>,
+    /// Where the other members of some teams do.
+    pub team_squares: Vec<(TeamId, Square)>,
     /// The team that must win for the queue to go on.
     pub stop_unless: Option<TeamId>,
     /// Where it is written.

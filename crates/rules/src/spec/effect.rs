@@ -96,6 +96,18 @@ pub(crate) enum Effect {
         to: To,
         quiet: Flag,
     },
+    Walk {
+        toward: To,
+        away: To,
+        steps: Option<Formula>,
+        within: Option<Formula>,
+        quiet: Flag,
+    },
+    Push {
+        steps: Formula,
+        to: To,
+        quiet: Flag,
+    },
     Draw {
         count: Option<Formula>,
         to: To,
@@ -177,6 +189,7 @@ pub(crate) enum Selector {
     Everyone,
     First,
     Random,
+    Nearest,
     Lowest {
         by: Formula,
     },
@@ -197,6 +210,7 @@ pub(crate) enum Pick {
     All,
     First,
     Random,
+    Nearest,
     Lowest { by: Formula },
     Highest { by: Formula },
 }
@@ -223,6 +237,7 @@ pub(crate) struct Tactic {
     pub(crate) action: Option<Name>,
     pub(crate) when: Option<Formula>,
     pub(crate) target: Option<Spanned<Selector>>,
+    pub(crate) keep_distance: Option<Formula>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

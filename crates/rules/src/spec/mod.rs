@@ -3,6 +3,7 @@
 //! Names are still text here, and everything that an error may point at is [`Spanned`].
 
 mod effect;
+mod map;
 mod ruleset;
 mod scenario;
 mod table;
@@ -14,6 +15,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, Visitor};
 
 pub(crate) use effect::*;
+pub(crate) use map::*;
 pub(crate) use ruleset::*;
 pub(crate) use scenario::*;
 pub(crate) use table::*;
@@ -22,7 +24,7 @@ pub(crate) use crate::tree::{Raw, Spanned};
 
 /// The fields of a scenario; any other path of a setting starts in the ruleset.
 pub(crate) const SCENARIO_FIELDS: &[&str] =
-    &["rules", "seed", "characters", "actions", "metrics", "expect", "play", "maximize", "minimize"];
+    &["rules", "seed", "map", "characters", "actions", "metrics", "expect", "play", "maximize", "minimize"];
 /// The fields of a ruleset. A scenario has none of them but `constants`.
 pub(crate) const RULESET_FIELDS: &[&str] = &[
     "extends",
@@ -40,6 +42,9 @@ pub(crate) const RULESET_FIELDS: &[&str] = &[
     "mitigation",
     "turn",
     "turn_order",
+    "movement",
+    "allies_pass",
+    "terrain",
     "defeated_can_act",
     "triggers",
     "tactics",
@@ -66,6 +71,7 @@ pub(crate) const MAP_FIELDS: &[&str] = &[
     "start",
     "win",
     "play",
+    "terrain",
 ];
 /// The fields that hold a variant, where a setting's bare word is not text.
 pub(crate) const CHOICE_FIELDS: &[&str] = &[
@@ -83,6 +89,12 @@ pub(crate) const CHOICE_FIELDS: &[&str] = &[
     "from",
     "into",
     "pile",
+    "grid",
+    "area",
+    "hits",
+    "around",
+    "toward",
+    "away",
 ];
 
 /// What errors call a variant of the enum with this name.

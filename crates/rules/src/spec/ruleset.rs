@@ -2,7 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{Effects, Formula, Map, Modifier, Name, NameOr, Raw, Selector, Spanned, Table, Tactic, Trigger};
+use super::{
+    Area, Effects, Formula, Map, Modifier, Name, NameOr, Range, Raw, Selector, Spanned, Table, Tactic,
+    Terrain, Trigger,
+};
 use crate::program::{Recipient, Reset, Turn};
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,6 +31,9 @@ pub(crate) struct Ruleset {
     pub(crate) mitigation: Option<Formula>,
     pub(crate) turn: Turn,
     pub(crate) turn_order: TurnOrder,
+    pub(crate) movement: Option<Formula>,
+    pub(crate) allies_pass: bool,
+    pub(crate) terrain: Map<Terrain>,
     pub(crate) defeated_can_act: bool,
     pub(crate) triggers: Vec<Spanned<Trigger>>,
     pub(crate) tactics: Vec<Spanned<Tactic>>,
@@ -55,6 +61,8 @@ pub(crate) struct BasicAttack {
     pub(crate) requires: Option<Formula>,
     pub(crate) cost: Option<Map<Formula>>,
     pub(crate) targets: Option<Spanned<Selector>>,
+    pub(crate) range: Option<Spanned<Range>>,
+    pub(crate) area: Option<Spanned<Area>>,
 }
 
 /// A map of a ruleset whose records can extend each other, and come from a sheet.
@@ -144,6 +152,7 @@ pub(crate) struct Class {
     pub(crate) basic_attack: BasicAttack,
     pub(crate) mitigation: Option<Formula>,
     pub(crate) turn: Option<Turn>,
+    pub(crate) movement: Option<Formula>,
     pub(crate) triggers: Vec<Spanned<Trigger>>,
     pub(crate) tactics: Vec<Spanned<Tactic>>,
     pub(crate) abilities: Vec<Spanned<NameOr<Known>>>,
@@ -170,6 +179,8 @@ pub(crate) struct Ability {
     pub(crate) uses: Option<Formula>,
     pub(crate) exhausts: bool,
     pub(crate) targets: Option<Spanned<Selector>>,
+    pub(crate) range: Option<Spanned<Range>>,
+    pub(crate) area: Option<Spanned<Area>>,
     pub(crate) effects: Effects,
     pub(crate) triggers: Vec<Spanned<Trigger>>,
     pub(crate) messages: Map<Name>,
@@ -189,6 +200,8 @@ pub(crate) struct Item {
     pub(crate) triggers: Vec<Spanned<Trigger>>,
     pub(crate) cost: Map<Formula>,
     pub(crate) targets: Option<Spanned<Selector>>,
+    pub(crate) range: Option<Spanned<Range>>,
+    pub(crate) area: Option<Spanned<Area>>,
     pub(crate) effects: Effects,
     pub(crate) consumed: Option<bool>,
     pub(crate) messages: Map<Name>,

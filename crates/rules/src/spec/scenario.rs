@@ -3,7 +3,8 @@
 use serde::Deserialize;
 
 use super::{
-    Borne, Carried, Effects, Formula, Known, Literal, Map, Name, NameOr, Raw, Ruleset, Spanned, Tactic,
+    BattleMap, Borne, Carried, Effects, Formula, Known, Literal, Map, Name, NameOr, Pair, Raw, Ruleset,
+    Spanned, Tactic,
 };
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -16,6 +17,7 @@ pub(crate) struct Scenario {
     _constants: Map<Formula>,
     pub(crate) rules: Spanned<Ruleset>,
     pub(crate) seed: u64,
+    pub(crate) map: Option<Spanned<BattleMap>>,
     pub(crate) characters: Vec<Character>,
     pub(crate) actions: Option<Vec<Spanned<Action>>>,
     pub(crate) metrics: Map<Formula>,
@@ -30,6 +32,7 @@ pub(crate) struct Character {
     pub(crate) name: Name,
     pub(crate) class: Name,
     pub(crate) team: Option<Name>,
+    pub(crate) at: Option<Pair>,
     pub(crate) level: Option<Formula>,
     pub(crate) xp: Option<Formula>,
     pub(crate) count: Option<Formula>,
@@ -134,6 +137,8 @@ pub(crate) enum Action {
         until: Option<Formula>,
         win: Option<Map<Formula>>,
         stop_unless: Option<Name>,
+        map: Option<Spanned<BattleMap>>,
+        at: Option<Map<Pair>>,
     },
     Expect {
         that: Formula,

@@ -206,6 +206,8 @@ fn value(sources: &Sources, span: Span, path: &[Segment]) -> Result<Node, Proble
     let takes_choice = (CHOICE_FIELDS.contains(&field) && !is_text)
         || field.parse::<usize>().is_ok()
         || path.iter().any(|part| part.name == "components");
+    let takes_pair =
+        path.iter().rev().take(2).any(|part| matches!(part.name.as_str(), "at" | "size" | "range"));
     let written = sources.text(span).trim();
     let is_message = field == "text" || path.iter().rev().skip(1).any(|part| part.name == "messages");
     let as_ron = match read(sources, span) {
@@ -220,6 +222,7 @@ fn value(sources: &Sources, span: Span, path: &[Segment]) -> Result<Node, Proble
     let as_ron = as_ron.filter(|node| match &node.value {
         // `7 // 2` is a division, not a number with a comment.
         _ if sources.text(node.span).len() < written.len() && !written.starts_with("Some") => false,
+        Value::Tuple(None, pair) if pair.len() == 2 && takes_pair => true,
         Value::Word(_) | Value::Tuple(..) => takes_choice || node.is_none(),
         _ => true,
     });

@@ -172,7 +172,7 @@ const TURN_ORDERS: &[&str] = &[
 ];
 
 /// A runner that tries the same `cases` every time, and writes no files.
-pub(super) fn runner(cases: u32) -> TestRunner {
+pub(crate) fn runner(cases: u32) -> TestRunner {
     let config = Config { cases, failure_persistence: None, max_shrink_iters: 300, ..Config::default() };
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
 }
@@ -380,11 +380,13 @@ impl Size {
         text!(r#"Scenario(
     seed: {seed},
     rules: {rules},
+    {map}
     characters: [(name: "Ann", class: "Hero", team: "red"), {extras}(name: "Bob", class: "Beast", team: "blue"), {reserves}],
     actions: [{actions}],
     metrics: {{"health": "sum(everyone, target.health)"}},
 )"#,
-            seed in any::<u32>(), rules in self.rules(), extras in extras, reserves in self.reserves(), actions in self.actions())
+            seed in any::<u32>(), rules in self.rules(), map in newer::map(), extras in extras, reserves in self.reserves(), actions in self.actions())
+        .prop_flat_map(newer::on_its_map)
         .prop_map(Generated)
     }
 }

@@ -81,3 +81,34 @@ impl Size {
         any_newer(&entries[..if self.extras > 0 { 3 } else { 2 }]).prop_map(String::from).boxed()
     }
 }
+
+pub(super) fn map() -> Text {
+    let drawn = text!(r#"map: (grid: {grid}, rows: ["..~....", ".#.~.#.", "...#...", "~.....T"]),"#, grid in select(&["Square", "Diagonal", "Hex"][..]));
+    or_nothing(prop_oneof![2 => Just(String::new()), 1 => drawn].boxed())
+}
+
+/// Adds the rules that need a map to a scenario that has one, by extending its ruleset.
+pub(super) fn on_its_map(scenario: String) -> Text {
+    let Some((before, after)) = scenario.split_once("    map: (") else { return Just(scenario).boxed() };
+    let (before, after) = (before.replacen("rules: (", "rules: (extends: (", 1), after.to_owned());
+    let effects = &[
+        "Push(steps: 2)",
+        "Push(steps: -1)",
+        "Walk(toward: Nearest, steps: 2)",
+        "Walk(away: Enemies, steps: 2)",
+        "Damage(amount: \"1 + standing_on(target, 'water')\")",
+    ][..];
+    let layer = text!(r#"movement: {movement}, allies_pass: {passes}, basic_attack: (range: {range}),
+        pools: {{"legs": (max: 3, reset: TurnStart)}},
+        terrain: {{"~": (cost: 2, tags: ["water"]), "T": (blocks_sight: true)}},
+        tactics: [(use: "Shove", when: "caught(enemies) > 0 and can_see(owner, target)"), (keep_distance: {distance})],
+        abilities: {{"Shove": (cost: {{"effort": 1}}, cooldown: 1, range: 3, area: {area}, effects: [{effect}], triggers: [
+            (on: Moving, of: Enemies, when: "distance(owner, destination) <= 1", limit: PerTurn(times: 1), effects: [{answer}]),
+            (on: Moved, when: "x == y", limit: PerTurn(times: 1), effects: [Damage(amount: 1, to: Owner)]),
+        ])}},
+        classes: {{"Hero": (deck: {{"Shove": 1}}), "Beast": (abilities: ["Jab", "Spell", "Shove"])}}),"#,
+        movement in select(&["2", r#""legs""#, r#""1 + level""#][..]), passes in any::<bool>(), range in select(&["1", "(2, 4)"][..]),
+        distance in select(&["None", "3"][..]), effect in select(effects), answer in with_newer(effects, &["Cancel()", "Cancel()"]),
+        area in select(&["Burst(radius: 1, hits: Everyone)", "Burst(radius: 2, around: Owner)", "Line(length: 4)", "Cone(length: 3)"][..]));
+    layer.prop_map(move |layer| format!("{before}    {layer}\n    map: ({after}")).boxed()
+}

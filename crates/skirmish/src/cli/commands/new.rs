@@ -20,14 +20,13 @@ struct Template {
     files: &'static [(&'static str, &'static str)],
 }
 
-/// A template from these files of a folder under `assets`.
+/// A template from these files of a folder under `assets`. One may be written under another name.
 macro_rules! template {
-    ($name:literal, $about:literal, $folder:literal, [$($file:literal),+]) => {
-        Template {
-            name: $name,
-            about: $about,
-            files: &[$(($file, include_str!(concat!("../../../../../assets/", $folder, "/", $file)))),+],
-        }
+    ($name:literal, $about:literal, $folder:literal, [$($file:literal $(= $source:literal)?),+]) => {
+        Template { name: $name, about: $about, files: &[$(($file, template!(@text $folder, $($source,)? $file))),+] }
+    };
+    (@text $folder:literal, $source:literal $(, $file:literal)?) => {
+        include_str!(concat!("../../../../../assets/", $folder, "/", $source))
     };
 }
 
@@ -35,7 +34,9 @@ macro_rules! template {
 const TEMPLATES: &[Template] = &[
     template!("starter", "A small ruleset and one fight", "starter", ["rules.ron", "battle.ron"]),
     template!("campaign", "40 monsters, 30 items and 20 levels, in spreadsheets", "templates/campaign", ["rules.ron", "battle.ron", "monsters.csv", "items.csv", "levels.csv"]),
-    template!("tabletop", "A d20 party: actions, reactions, concentration and death saves", "templates/tabletop", ["rules.ron", "battle.ron"]),
+    template!("tabletop", "A d20 party: actions, reactions, concentration and death saves", "templates/tabletop", ["rules.ron", "battle.ron", "on-the-map.ron"]),
+    template!("tabletop-map", "The same on a map: a cone, a burst and attacks of opportunity", "templates/tabletop", ["rules.ron", "battle.ron" = "on-the-map.ron"]),
+    template!("tactics", "A grid with terrain, a bridge, archers and counter-attacks", "templates/tactics", ["rules.ron", "battle.ron"]),
     template!("cards", "A deck-builder: energy, block, curses and a monster's intent", "templates/cards", ["rules.ron", "battle.ron"]),
     template!("monsters", "A monster battler: teams of three, and a type chart in a spreadsheet", "templates/monsters", ["rules.ron", "battle.ron", "chart.csv"]),
 ];

@@ -1,0 +1,84 @@
+//! The map, and who goes where on it.
+
+use skirmish_rules::program::*;
+
+use super::entry::{Entry, record};
+use crate::combat::Combat;
+use crate::eval::Access;
+use crate::observe::{EventKind, Observer};
+use crate::state::{Delivery, EventId, Parties};
+
+pub(crate) fn map(combat: &mut Combat<impl Access>, cause: EventId) {
+    record(combat, cause, |combat| {
+        let (grid, rows) = combat
+            .state
+            .flow
+            .map(combat.program)
+            .map_or_else(Default::default, |map| (map.grid, map.rows.to_vec()));
+        let walls = combat
+            .program
+            .rules
+            .terrain
+            .iter()
+            .filter(|terrain| terrain.cost == 0)
+            .map(|terrain| terrain.symbol);
+        Entry::new(None, None, EventKind::Map { grid, rows, walls: walls.collect() })
+    });
+}
+
+pub(crate) fn placing(combat: &mut Combat<impl Access>, who: CharacterId, cause: EventId) {
+    if let Some((_, square)) = combat.locate(who) {
+        record(combat, cause, |combat| {
+            Entry::new(None, Parties::only(who), EventKind::Place { who: combat.name(who), at: square.xy() })
+        });
+    }
+}
+
+/// A part of a walk, or of a push as `line` says, which has taken so many `steps` in all.
+#[inline(always)]
+pub(crate) fn walk(
+    combat: &mut Combat<impl Access>,
+    line: Line,
+    delivery: &Delivery,
+    path: &[Square],
+    steps: u32,
+) -> EventId {
+    let Delivery { to, by, quiet, cause, .. } = *delivery;
+    record(combat, cause, |combat| {
+        let (path, source) =
+            (path.iter().map(|square| square.xy()).collect(), (line == Line::Push).then(|| combat.name(by)));
+        let kind = EventKind::Walk { who: combat.name(to), path, source };
+        Entry::new(line, Parties::affected(to, by), kind).local(AMOUNT, steps.into()).quiet(quiet)
+    })
+}
+
+/// The range and the area of an action that has just begun.
+#[inline(always)]
+pub(crate) fn reach(
+    combat: &mut Combat<impl Access>,
+    parties: Parties,
+    reach: &Reach,
+    locals: &[f64],
+    cause: EventId,
+) {
+    let Some(((map, from), (_, aim))) = combat.locate(parties.owner).zip(combat.locate(parties.target))
+    else {
+        return;
+    };
+    record(combat, cause, |combat| {
+        let (line, work) = (combat.observer.working(), combat.state.guard.work);
+        let mut eval = combat.eval(parties, locals);
+        let range = reach.range.as_ref().map(|range| eval.ring(range, locals).bounds());
+        let area = reach.area.iter().map(|area| eval.figure(area, from, aim, locals)).flat_map(
+            |(figure, centre)| {
+                map.around(centre, figure.bounds()[1])
+                    .filter(move |square| map.is_open(*square) && map.covers(figure, centre, *square))
+            },
+        );
+        let area = area.map(Square::xy).collect();
+        // Writing the log must not bring a battle closer to a limit.
+        combat.state.guard.work = work;
+        combat.observer.forget_working(line);
+        Entry::new(None, parties, EventKind::Reach { who: combat.name(parties.owner), range, area })
+    });
+}

@@ -1,0 +1,187 @@
+//! Whom an action can be aimed at on a map, and from where.
+
+use std::cmp::Reverse;
+
+use skirmish_rules::program::{BattleMap, CharacterId, Figure, Selector, Side, Square, State};
+use smallvec::SmallVec;
+
+use super::walk;
+use crate::character::Read;
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::observe::Observer;
+use crate::state::{Intent, MoveId, Parties, Refusal};
+
+/// How a character gets to where it acts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Approach {
+    /// It stays where it is.
+    Stay,
+    /// It walks the cheapest way that takes it in range, if it must.
+    Cheapest,
+    /// The same, but to a square at least this far from every enemy, or else as far as can be.
+    Keeping(u32),
+}
+
+/// Characters, sorted, each with the square from which it can be acted on.
+pub(super) type Stances = SmallVec<[(CharacterId, Square); 8]>;
+
+/// Aims an action at the one that a selector picks, of those that it can be brought in range of.
+#[inline(always)]
+pub(super) fn aim(
+    combat: &mut Combat<impl Mode>,
+    parties: Parties,
+    action: MoveId,
+    selector: &Selector,
+    approach: Approach,
+) -> Result<Intent, Refusal> {
+    let terms = combat.terms(parties.owner, action);
+    if terms.reach.is_some() || matches!(approach, Approach::Keeping(_)) {
+        return aim_on_map(combat, parties, action, selector, approach);
+    }
+    let target = combat.eval(parties, action.locals(&combat.program.rules)).aim(
+        selector,
+        None,
+        terms.targets.is_area(),
+    );
+    target.map(|target| Intent::new(action, Some(target))).ok_or(Refusal::NoTarget)
+}
+
+#[inline(never)]
+fn aim_on_map(
+    combat: &mut Combat<impl Mode>,
+    parties: Parties,
+    action: MoveId,
+    selector: &Selector,
+    approach: Approach,
+) -> Result<Intent, Refusal> {
+    let (who, is_area) = (parties.owner, combat.terms(parties.owner, action).targets.is_area());
+    let members = combat.eval(parties, &[]).members(selector);
+    let stances = stances(combat, who, action, &members, approach);
+    let target =
+        combat.eval(parties, action.locals(&combat.program.rules)).aim(selector, Some(&stances), is_area);
+    let refusal =
+        if stances.is_empty() && !members.is_empty() { Refusal::OutOfRange } else { Refusal::NoTarget };
+    Ok(intent(combat, who, action, &stances, target.ok_or(refusal)?))
+}
+
+/// An action on one of the characters of `stances`, with the walk that it takes.
+pub(super) fn intent(
+    combat: &Combat<impl Mode>,
+    who: CharacterId,
+    action: MoveId,
+    stances: &Stances,
+    target: CharacterId,
+) -> Intent {
+    let from = stances.binary_search_by_key(&target, |entry| entry.0).ok().map(|index| stances[index].1);
+    Intent {
+        action,
+        target: Some(target),
+        from: from.filter(|from| combat.locate(who).is_some_and(|(_, here)| here != *from)),
+    }
+}
+
+/// The squares around one who acts where its target may be, unless that is anywhere.
+pub(super) fn range(combat: &mut Combat<impl Mode>, who: CharacterId, action: MoveId) -> Option<Figure> {
+    let range = combat.terms(who, action).reach.as_ref()?.range.as_ref()?;
+    let (locals, line) = (action.locals(&combat.program.rules), combat.observer.working());
+    let ring = combat.eval_for(who).ring(range, locals);
+    combat.observer.forget_working(line);
+    Some(ring)
+}
+
+/// Whether a target would be in range from a square. Everybody is in range of itself.
+#[inline]
+fn is_in_range(map: &BattleMap, range: Option<Figure>, from: Square, target: Option<Square>) -> bool {
+    range.is_none_or(|range| target.is_some_and(|target| map.covers(range, from, target)))
+}
+
+/// Those of some targets that an action can be brought in range of.
+pub(super) fn stances(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    action: MoveId,
+    targets: &[CharacterId],
+    approach: Approach,
+) -> Stances {
+    let range = range(combat, who, action);
+    let Some((map, here)) = combat.locate(who) else {
+        let anywhere = targets.iter().filter(|target| range.is_none() || **target == who);
+        let mut stances = Stances::from_iter(anywhere.map(|target| (*target, Square::default())));
+        stances.sort_unstable();
+        return stances;
+    };
+    let (mut stances, mut squares) = (Stances::new(), None);
+    for &target in targets {
+        let (range, there) = (range.filter(|_| target != who), combat.characters.square(map, target));
+        let stance = if !matches!(approach, Approach::Keeping(_)) && is_in_range(map, range, here, there) {
+            Some(here)
+        } else if approach == Approach::Stay {
+            None
+        } else {
+            let squares = squares.get_or_insert_with(|| by_preference(combat, who, approach));
+            combat.state.guard.effects += squares.len() as u32 / 16;
+            squares.iter().copied().find(|from| is_in_range(map, range, *from, there))
+        };
+        stances.extend(stance.map(|stance| (target, stance)));
+    }
+    stances.sort_unstable();
+    stances
+}
+
+/// The squares that a character can walk to, its own included, the best for an approach first.
+fn by_preference(combat: &mut Combat<impl Mode>, who: CharacterId, approach: Approach) -> Vec<Square> {
+    let mut squares = walk::reachable(combat, who).to_vec();
+    if let (Approach::Keeping(distance), Some((map, _))) = (approach, combat.locate(who)) {
+        let enemies = enemy_squares(combat, map, who);
+        squares.sort_by_cached_key(|square| Reverse(walk::clearance(map, *square, &enemies).min(distance)));
+    }
+    squares
+}
+
+/// Where a character would walk to just to keep its distance, unless it is well enough where it is.
+pub(super) fn retreat(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    approach: Approach,
+) -> Option<Square> {
+    let (_, here) = combat.locate(who).filter(|_| matches!(approach, Approach::Keeping(_)))?;
+    by_preference(combat, who, approach).first().copied().filter(|best| *best != here)
+}
+
+pub(super) fn enemy_squares(
+    combat: &Combat<impl Mode>,
+    map: &BattleMap,
+    who: CharacterId,
+) -> SmallVec<[Square; 16]> {
+    let enemies = combat.state.roster.on_side(Side::Enemies, combat.state.roster[who].team, State::Living);
+    enemies.filter_map(|enemy| combat.characters.square(map, enemy)).collect()
+}
+
+/// Whether an action that was aimed earlier still has its target in range, and a way to where it is taken from.
+pub(super) fn still_holds(combat: &mut Combat<impl Mode>, who: CharacterId, intent: Intent) -> bool {
+    let range =
+        range(combat, who, intent.action).filter(|_| intent.target.is_some_and(|target| target != who));
+    let Some((map, here)) = combat.locate(who) else { return range.is_none() };
+    is_in_range(
+        map,
+        range,
+        intent.from.unwrap_or(here),
+        intent.target.and_then(|target| combat.characters.square(map, target)),
+    ) && intent.from.is_none_or(|from| walk::reachable(combat, who).contains(&from))
+}
+
+/// What one does for whom no tactic is possible: it walks towards the nearest enemy, unless one is near enough
+/// for its basic attack.
+#[inline(never)]
+pub(super) fn advance(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
+    let (map, here) = combat.locate(who)?;
+    let (enemies, near) = (
+        enemy_squares(combat, map, who),
+        range(combat, who, MoveId::Attack).map_or(1, |range| range.bounds()[1]),
+    );
+    if enemies.iter().any(|enemy| map.covers(Figure::Ring { min: 0, max: near }, here, *enemy)) {
+        return None;
+    }
+    walk::toward_enemies(combat, who, &enemies).map(Intent::walk)
+}

@@ -1,0 +1,271 @@
+//! Characters walk, a step at a time, and are pushed.
+
+use skirmish_formula::Fixed;
+use skirmish_rules::program::{BattleMap, CharacterId, Line, Moment, Movement, Square};
+use smallvec::SmallVec;
+
+use super::{placing, pools, triggers};
+use crate::character::Read;
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::narrate;
+use crate::observe::{Log, Observer};
+use crate::state::{Cue, Delivery, EventId, Parties, Stage, Step, Task, Walk};
+
+type Way = SmallVec<[Step; 8]>;
+
+/// What a character can still spend on steps in its turn.
+pub(super) fn movement_left(combat: &mut Combat<impl Mode>, who: CharacterId) -> u32 {
+    let (walked, line) = (combat.state.flow.walked, combat.observer.working());
+    let whole = |amount: Fixed| (amount.millionths() / 1_000_000).clamp(0, i32::MAX.into()) as u32;
+    let left = match &combat.class(who).movement {
+        Some(Movement::Formula(formula)) => whole(combat.eval_for(who).fixed(formula)).saturating_sub(walked),
+        Some(Movement::Pool(pool)) if walked < u32::MAX => {
+            whole(combat.characters.pool(who, *pool).current() - combat.program.rules.pools[*pool].min)
+        }
+        _ => 0,
+    };
+    combat.observer.forget_working(line);
+    left
+}
+
+/// The cheapest square that is a goal, of those that cost a character at most `budget`.
+#[inline]
+fn search(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    budget: u32,
+    is_goal: impl FnMut(Square) -> bool,
+) -> Option<Square> {
+    let (map, here) = combat.locate(who)?;
+    placing::survey(combat, map, Some(who));
+    let goal = combat.state.paths.search(map, here, budget, is_goal);
+    combat.state.guard.effects += combat.state.paths.reached.len() as u32 / 16;
+    goal
+}
+
+/// The squares that a character can get to in its turn, the cheapest first, which is its own.
+pub(super) fn reachable<'c>(combat: &'c mut Combat<impl Mode>, who: CharacterId) -> &'c [Square] {
+    let budget = movement_left(combat, who);
+    combat.state.paths.reached.clear();
+    search(combat, who, budget, |_| false);
+    &combat.state.paths.reached
+}
+
+/// How far a square is from the nearest of some others.
+#[inline]
+pub(super) fn clearance(map: &BattleMap, square: Square, others: &[Square]) -> u32 {
+    others.iter().map(|other| map.grid.distance(square, *other)).min().unwrap_or(u32::MAX)
+}
+
+/// The way to the cheapest square that is `within` so many steps of any of `others`.
+fn way_toward(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    others: &[Square],
+    within: u32,
+) -> Option<Way> {
+    let (map, here) = combat.locate(who)?;
+    // Where walls part them, this saves going through all the ground on one side in every turn.
+    others.iter().find(|other| map.around(**other, within).any(|square| map.connects(here, square)))?;
+    let goal = search(combat, who, u32::MAX - 1, |square| clearance(map, square, others) <= within)?;
+    Some(combat.state.paths.way(map, here, goal))
+}
+
+/// Where a character's movement takes it on its way to the nearest enemy, if it gets anywhere. If others block
+/// every way, it comes up behind them.
+pub(super) fn toward_enemies(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    enemies: &[Square],
+) -> Option<Square> {
+    let (map, here) = combat.locate(who)?;
+    let mut left = Some(movement_left(combat, who)).filter(|left| *left > 0)?;
+    let way = way_toward(combat, who, enemies, 1).or_else(|| {
+        enemies.iter().find(|enemy| map.connects(here, **enemy))?;
+        let paths = &mut combat.state.paths;
+        paths.clear(map);
+        let goal = paths.search(map, here, u32::MAX - 1, |square| clearance(map, square, enemies) <= 1)?;
+        let way = paths.way(map, here, goal);
+        placing::survey(combat, map, None);
+        Some(way.into_iter().take_while(|(square, _)| combat.state.paths.is_free(*square)).collect())
+    })?;
+    let affordable =
+        way.into_iter().take_while(|(_, cost)| left.checked_sub(*cost).map(|rest| left = rest).is_some());
+    affordable.last().map(|(square, _)| square)
+}
+
+/// Has the actor walk to a square with its own movement, and then choose again.
+#[inline(never)]
+pub(super) fn set_out(combat: &mut Combat<impl Mode>, who: CharacterId, goal: Square) {
+    combat.state.flow.stage = Stage::Choosing;
+    let (budget, cause) = (movement_left(combat, who), combat.observer.event(|log| log.turn));
+    begin(combat, who, goal, budget, true, &Delivery::by_rule(who, who, false, cause));
+}
+
+/// `Walk(toward)`
+pub(super) fn toward(
+    combat: &mut Combat<impl Mode>,
+    delivery: &Delivery,
+    others: &[CharacterId],
+    within: u32,
+    steps: u32,
+) {
+    let others = squares_of(combat, others, delivery.to);
+    let mut way = way_toward(combat, delivery.to, &others, within).unwrap_or_default();
+    way.truncate(steps as usize);
+    if let Some(&(goal, _)) = way.last() {
+        begin(combat, delivery.to, goal, way.iter().map(|step| step.1).sum(), false, delivery);
+    }
+}
+
+/// `Walk(away)`: to the square that is farthest from the nearest of them, of those that cost at most `budget`.
+pub(super) fn away(combat: &mut Combat<impl Mode>, delivery: &Delivery, others: &[CharacterId], budget: u32) {
+    let (who, others) = (delivery.to, squares_of(combat, others, delivery.to));
+    let Some((map, here)) = combat.locate(who) else { return };
+    search(combat, who, budget, |_| false);
+    let farthest = combat
+        .state
+        .paths
+        .reached
+        .iter()
+        .min_by_key(|square| std::cmp::Reverse(clearance(map, **square, &others)));
+    if let Some(&goal) = farthest.filter(|goal| **goal != here) {
+        begin(combat, who, goal, budget, false, delivery);
+    }
+}
+
+fn squares_of(
+    combat: &Combat<impl Mode>,
+    others: &[CharacterId],
+    walker: CharacterId,
+) -> SmallVec<[Square; 16]> {
+    others
+        .iter()
+        .filter(|other| **other != walker)
+        .filter_map(|other| Some(combat.locate(*other)?.1))
+        .collect()
+}
+
+fn begin(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    goal: Square,
+    budget: u32,
+    spends: bool,
+    &Delivery { quiet, cause, .. }: &Delivery,
+) {
+    if let Some((_, at)) = combat.locate(who).filter(|_| combat.stands(who)) {
+        go_on(combat, Walk { who, at, goal, budget, spends, steps: 0, quiet, cause }, SmallVec::new());
+    }
+}
+
+/// Takes steps until the walk is over, or one must wait for triggers. `untold` are those that the log has yet to hear of.
+fn go_on(combat: &mut Combat<impl Mode>, mut walk: Walk, mut untold: SmallVec<[Square; 8]>) {
+    let Walk { who, at, goal, budget, cause, .. } = walk;
+    let found = (at != goal)
+        .then(|| search(combat, who, budget, |square| square == goal))
+        .flatten()
+        .and(combat.locate(who));
+    for step @ (square, _) in found.map(|(map, _)| combat.state.paths.way(map, at, goal)).unwrap_or_default()
+    {
+        let cue = Cue::new(Moment::Moving, Parties::only(who), cause);
+        let cue = Cue { amount: Fixed::from_millionths(square.index() as i64 * 1_000_000), ..cue };
+        if combat.program.uses.moments.has(Moment::Moving)
+            && triggers::hold(combat, Task::Step(walk, Some(step)), &[cue])
+        {
+            if !untold.is_empty() {
+                narrate::walk(
+                    combat,
+                    Line::Walk,
+                    &Delivery::by_rule(who, who, true, cause),
+                    &untold,
+                    walk.steps,
+                );
+            }
+            return;
+        }
+        take_step(combat, &mut walk, step);
+        untold.push(square);
+    }
+    finish(combat, &walk, &untold);
+}
+
+fn take_step(combat: &mut Combat<impl Mode>, walk: &mut Walk, (square, cost): Step) {
+    (walk.at, walk.budget, walk.steps) = (square, walk.budget - cost, walk.steps + 1);
+    placing::put(combat, walk.who, Some(square));
+    if walk.spends {
+        combat.state.flow.walked = combat.state.flow.walked.saturating_add(cost);
+        if let Some(Movement::Pool(pool)) = combat.class(walk.who).movement {
+            pools::shift(combat, walk.who, pool, Fixed::from_millionths(-i64::from(cost) * 1_000_000));
+        }
+    }
+}
+
+/// Takes a step that has waited for its triggers, unless they have stopped it or made it impossible.
+#[inline(never)]
+pub(super) fn resume(combat: &mut Combat<impl Mode>, mut walk: Walk, step: Option<Step>) {
+    combat.observer.note(Log::unshelve);
+    if walk.spends {
+        walk.budget = walk.budget.min(movement_left(combat, walk.who));
+    }
+    let map = combat.locate(walk.who).filter(|(_, here)| *here == walk.at && combat.stands(walk.who));
+    if let Some((step @ (square, cost), (map, _))) = step.zip(map) {
+        placing::survey(combat, map, None);
+        if cost <= walk.budget && combat.state.paths.is_free(square) {
+            take_step(combat, &mut walk, step);
+            return go_on(combat, walk, SmallVec::from_slice(&[square]));
+        }
+    }
+    finish(combat, &walk, &[]);
+}
+
+fn finish(
+    combat: &mut Combat<impl Mode>,
+    &Walk { who, at, goal, spends, steps, quiet, cause, .. }: &Walk,
+    untold: &[Square],
+) {
+    // One who has been stopped would otherwise just set out again.
+    if spends && (at != goal || steps == 0) {
+        combat.state.flow.walked = u32::MAX;
+    }
+    if steps > 0 {
+        let cause = narrate::walk(
+            combat,
+            Line::Walk,
+            &Delivery::by_rule(who, who, quiet || !combat.stands(who), cause),
+            untold,
+            steps,
+        );
+        has_moved(combat, who, who, cause);
+    }
+}
+
+fn has_moved(combat: &mut Combat<impl Mode>, who: CharacterId, by: CharacterId, cause: EventId) {
+    triggers::raise(combat, Cue::new(Moment::Moved, Parties::answering(who, by), cause));
+}
+
+/// `Push`: straight away from `pusher`, or for negative `steps` towards it, until something is in the way.
+pub(super) fn push(combat: &mut Combat<impl Mode>, delivery: &Delivery, pusher: CharacterId, steps: i64) {
+    let who = delivery.to;
+    let both =
+        combat.locate(who).zip(combat.locate(pusher)).filter(|((_, start), (_, source))| start != source);
+    let Some(((map, start), (_, source))) = both.filter(|_| combat.stands(who)) else { return };
+    placing::survey(combat, map, None);
+    let onward = |&at: &Square| {
+        let next = if steps > 0 {
+            map.onward(at, source, start)
+        } else {
+            map.onward(at, at, source).filter(|_| at != source)
+        };
+        next.filter(|next| map.is_open(*next) && combat.state.paths.is_free(*next))
+    };
+    let path = Vec::from_iter(
+        std::iter::successors(Some(start), onward).skip(1).take(steps.unsigned_abs() as usize),
+    );
+    if let Some(&end) = path.last() {
+        placing::put(combat, who, Some(end));
+        let cause = narrate::walk(combat, Line::Push, delivery, &path, path.len() as u32);
+        has_moved(combat, who, delivery.by, cause);
+    }
+}

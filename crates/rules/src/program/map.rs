@@ -1,0 +1,337 @@
+//! A map, and its geometry: distance, neighbours, sight and the squares that an area covers.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Word;
+
+/// The most squares along either side of a map.
+pub const MAX_MAP_SIDE: usize = 256;
+
+/// A square, or a hex. Their order is reading order: the top row first, then left to right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Square(u16);
+
+impl Square {
+    /// The one in column `x` of row `y`.
+    #[inline]
+    pub fn new(x: u8, y: u8) -> Self {
+        Self(u16::from_be_bytes([y, x]))
+    }
+
+    /// The one with this [`index`](Self::index).
+    #[inline]
+    pub fn at(index: usize) -> Self {
+        Self(index as u16)
+    }
+
+    /// Its place in a table that has rows of the greatest width.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// Its `x` and `y`.
+    #[inline]
+    pub fn xy(self) -> [u32; 2] {
+        [u32::from(self.0 & 255), u32::from(self.0 >> 8)]
+    }
+
+    #[inline]
+    fn signed(self) -> [i32; 2] {
+        self.xy().map(u32::cast_signed)
+    }
+}
+
+/// Which squares are neighbours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all(serialize = "snake_case"))]
+#[non_exhaustive]
+pub enum Grid {
+    /// The four that share a side.
+    #[default]
+    Square,
+    /// Those, and the four that share a corner.
+    Diagonal,
+    /// Six. Every odd row is half a hex to the right.
+    Hex,
+}
+
+/// The eight around a square, in reading order. Every grid's neighbours are among them.
+const AROUND: [[i32; 2]; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
+
+impl Grid {
+    /// The steps between two squares, if nothing were in the way.
+    #[inline]
+    pub fn distance(self, a: Square, b: Square) -> u32 {
+        self.length(self.way(a, b))
+    }
+
+    /// Coordinates along straight axes. Those of hexes slant.
+    #[inline]
+    fn axial(self, square: Square) -> [i32; 2] {
+        let [x, y] = square.signed();
+        [if self == Self::Hex { x - y / 2 } else { x }, y]
+    }
+
+    /// The way from one square to another.
+    #[inline]
+    fn way(self, from: Square, to: Square) -> [i32; 2] {
+        let (from, to) = (self.axial(from), self.axial(to));
+        [to[0] - from[0], to[1] - from[1]]
+    }
+
+    /// The dot product of two ways as they are drawn, where a step has a length of 1.
+    fn dot(self, [ax, ay]: [i32; 2], [bx, by]: [i32; 2]) -> f64 {
+        f64::from(ax * bx + ay * by)
+            + if self == Self::Hex { f64::from(ax * by + ay * bx) / 2.0 } else { 0.0 }
+    }
+
+    /// The steps that a way takes.
+    #[inline]
+    fn length(self, [across, down]: [i32; 2]) -> u32 {
+        match self {
+            Self::Square => across.unsigned_abs() + down.unsigned_abs(),
+            Self::Diagonal => across.unsigned_abs().max(down.unsigned_abs()),
+            Self::Hex => across.unsigned_abs().max(down.unsigned_abs()).max((across + down).unsigned_abs()),
+        }
+    }
+
+    /// The squares strictly between two. Where the line runs along an edge, it takes the side that `lean` says.
+    ///
+    /// Each point is worked out from whole numbers that are the same from either end, so the line is too.
+    fn between(self, a: Square, b: Square, lean: f64) -> impl Iterator<Item = [i32; 2]> {
+        let steps = if self == Self::Hex { self } else { Self::Diagonal }.distance(a, b).cast_signed();
+        let (a, b) = (self.axial(a), self.axial(b));
+        (1..steps).map(move |step| {
+            let point = |axis: usize, nudge: f64| {
+                f64::from(a[axis] * (steps - step) + b[axis] * step) / f64::from(steps) + lean * nudge
+            };
+            let (q, r) = (point(0, 1e-6), point(1, 2e-6));
+            if self != Self::Hex {
+                return [q.round() as i32, r.round() as i32];
+            }
+            // Of a hex's three coordinates, which add up to 0, the least sure follows from the others.
+            let [(q, q_off), (r, r_off), (s, s_off)] =
+                [q, r, -q - r].map(|exact| (exact.round() as i32, (exact.round() - exact).abs()));
+            let (q, r) = if q_off > r_off.max(s_off) {
+                (-r - s, r)
+            } else if r_off > s_off {
+                (q, -q - s)
+            } else {
+                (q, r)
+            };
+            [q + r / 2, r]
+        })
+    }
+}
+
+/// A kind of ground.
+#[derive(Clone, Debug)]
+pub struct Terrain {
+    /// What stands for it in a map's rows.
+    pub symbol: char,
+    /// The movement that a step onto it takes, or 0 if nobody can.
+    pub cost: u16,
+    /// Whether nobody can see across it.
+    pub blocks_sight: bool,
+    /// What `standing_on` asks about.
+    pub tags: Vec<Word>,
+}
+
+/// What is known of one square.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cell {
+    cost: u16,
+    /// Squares have the same one if there is a way between them. Those that nobody can stand on have 0.
+    region: u16,
+    /// A bit for each of [`AROUND`] that is a neighbour and can be stood on.
+    exits: u8,
+    terrain: u8,
+    blocks_sight: bool,
+}
+
+/// The ground that a fight is on.
+#[derive(Clone, Debug)]
+pub struct BattleMap {
+    /// Which squares are neighbours.
+    pub grid: Grid,
+    /// Its rows, as they are written.
+    pub rows: Arc<[Arc<str>]>,
+    width: i32,
+    /// By [`Square::index`].
+    cells: Vec<Cell>,
+    blocks_any_sight: bool,
+}
+
+/// Some squares around a character.
+#[derive(Clone, Copy, Debug)]
+pub enum Figure {
+    /// Those from `min` to `max` steps away.
+    #[expect(missing_docs, reason = "the variant explains them")]
+    Ring { min: u32, max: u32 },
+    /// Those on the way to a square and beyond it, up to a length.
+    Line(Square, u32),
+    /// Those within 45 degrees of that line.
+    Cone(Square, u32),
+}
+
+impl Figure {
+    /// The least and the most steps that its squares can be away.
+    #[inline]
+    pub fn bounds(self) -> [u32; 2] {
+        match self {
+            Self::Ring { min, max } => [min, max],
+            Self::Line(_, length) | Self::Cone(_, length) => [1, length],
+        }
+    }
+}
+
+impl BattleMap {
+    /// A map from each square's index among the `terrain`. Its rows are equally long, and not too many.
+    pub(crate) fn new(grid: Grid, rows: &[Vec<u8>], terrain: &[Terrain]) -> Self {
+        let written = rows
+            .iter()
+            .map(|row| row.iter().map(|kind| terrain[usize::from(*kind)].symbol).collect::<String>().into());
+        let cells = vec![Cell::default(); rows.len() * MAX_MAP_SIDE];
+        let mut map = Self {
+            grid,
+            rows: written.collect(),
+            width: rows[0].len() as i32,
+            cells,
+            blocks_any_sight: false,
+        };
+        for (row, cells) in rows.iter().zip(map.cells.chunks_mut(MAX_MAP_SIDE)) {
+            for (&kind, cell) in row.iter().zip(cells) {
+                let Terrain { cost, blocks_sight, .. } = terrain[usize::from(kind)];
+                *cell = Cell { cost, terrain: kind, blocks_sight, ..Cell::default() };
+                map.blocks_any_sight |= blocks_sight;
+            }
+        }
+        let squares =
+            Vec::from_iter(map.around(Square::default(), u32::MAX).filter(|square| map.is_open(*square)));
+        for &square in &squares {
+            let [x, y] = square.signed();
+            let is_exit = |[across, down]: [i32; 2]| {
+                map.square([x + across, y + down])
+                    .is_some_and(|next| map.is_open(next) && grid.distance(square, next) == 1)
+            };
+            map.cells[square.index()].exits =
+                AROUND.into_iter().rev().fold(0, |exits, way| exits << 1 | u8::from(is_exit(way)));
+        }
+        map.find_regions(&squares);
+        map
+    }
+
+    fn find_regions(&mut self, open: &[Square]) {
+        let (mut regions, mut stack) = (0, Vec::new());
+        for &start in open {
+            regions += u16::from(self.cells[start.index()].region == 0);
+            stack.push(start);
+            while let Some(square) = stack.pop() {
+                if self.cells[square.index()].region == 0 {
+                    self.cells[square.index()].region = regions;
+                    stack.extend(self.neighbours(square));
+                }
+            }
+        }
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> [u32; 2] {
+        [self.width.cast_unsigned(), self.rows.len() as u32]
+    }
+
+    /// The square with these coordinates, if they are on the map.
+    #[inline]
+    pub fn square(&self, [x, y]: [i32; 2]) -> Option<Square> {
+        ((0..self.width).contains(&x) && (0..self.rows.len() as i32).contains(&y))
+            .then(|| Square::new(x as u8, y as u8))
+    }
+
+    /// Whether anybody can stand on a square.
+    #[inline]
+    pub fn is_open(&self, square: Square) -> bool {
+        self.cells.get(square.index()).is_some_and(|cell| cell.cost > 0)
+    }
+
+    /// The movement that a step onto an open square takes.
+    #[inline]
+    pub fn cost(&self, square: Square) -> u32 {
+        self.cells[square.index()].cost.into()
+    }
+
+    /// A square's index among the ruleset's terrain.
+    pub fn terrain(&self, square: Square) -> usize {
+        self.cells[square.index()].terrain.into()
+    }
+
+    /// Whether there would be a way from an open square to another, if nobody stood in it.
+    #[inline]
+    pub fn connects(&self, a: Square, b: Square) -> bool {
+        self.cells[a.index()].region == self.cells[b.index()].region
+    }
+
+    /// The open squares that are one step from an open one, in reading order.
+    #[inline(always)]
+    pub fn neighbours(&self, square: Square) -> impl Iterator<Item = Square> + use<> {
+        const OFFSETS: [i16; 8] = [-257, -256, -255, -1, 1, 255, 256, 257];
+        let mut exits = self.cells[square.index()].exits;
+        std::iter::from_fn(move || {
+            let offset = OFFSETS.get(exits.trailing_zeros() as usize)?;
+            exits &= exits - 1;
+            Some(Square(square.0.wrapping_add_signed(*offset)))
+        })
+    }
+
+    /// The squares at most `radius` steps from one, in reading order.
+    pub fn around(&self, centre: Square, radius: u32) -> impl Iterator<Item = Square> + use<> {
+        let (grid, [x, y], [width, height]) = (self.grid, centre.xy(), self.size());
+        let within = move |middle: u32, end: u32| {
+            middle.saturating_sub(radius)..middle.saturating_add(radius).saturating_add(1).min(end)
+        };
+        let squares =
+            within(y, height).flat_map(move |y| within(x, width).map(move |x| Square::new(x as u8, y as u8)));
+        squares.filter(move |square| grid.distance(centre, *square) <= radius)
+    }
+
+    /// Whether nothing blocks the sight between two squares. It is the same both ways.
+    #[inline]
+    pub fn can_see(&self, a: Square, b: Square) -> bool {
+        let is_clear =
+            |point| self.square(point).is_some_and(|square| !self.cells[square.index()].blocks_sight);
+        !self.blocks_any_sight
+            || [1.0, -1.0].into_iter().any(|lean| self.grid.between(a, b, lean).all(is_clear))
+    }
+
+    /// Whether a figure around `from` has a square, which must also be in sight from there.
+    #[inline]
+    pub fn covers(&self, figure: Figure, from: Square, square: Square) -> bool {
+        let distance = self.grid.distance(from, square);
+        let is_inside = match figure {
+            Figure::Ring { min, max } => (min..=max).contains(&distance),
+            Figure::Line(aim, length) | Figure::Cone(aim, length) => {
+                let [aim, way] = [aim, square].map(|to| self.grid.way(from, to));
+                let [along, aimed, far] =
+                    [[aim, way], [aim, aim], [way, way]].map(|[a, b]| self.grid.dot(a, b));
+                // The squares of how far it is along the line, and beside it, both times `aimed`.
+                let (ahead, aside) = (along * along, far * aimed - along * along);
+                let is_near =
+                    if matches!(figure, Figure::Line(..)) { 4.0 * aside <= aimed } else { aside <= ahead };
+                distance <= length && along > 0.0 && is_near
+            }
+        };
+        is_inside && self.can_see(from, square)
+    }
+
+    /// The square, open or not, that best goes on from `at` in the direction from `from` to `to`.
+    pub fn onward(&self, at: Square, from: Square, to: Square) -> Option<Square> {
+        let (grid, direction) = (self.grid, self.grid.way(from, to));
+        let deviation = |step: &[i32; 2]| -grid.dot(direction, *step) / grid.dot(*step, *step).sqrt();
+        let steps = AROUND.into_iter().filter(|step| grid.length(*step) == 1);
+        let [across, down] = steps.min_by(|a, b| deviation(a).total_cmp(&deviation(b)))?;
+        let [q, r] = grid.axial(at);
+        self.square([q + across + if grid == Grid::Hex { (r + down).div_euclid(2) } else { 0 }, r + down])
+    }
+}
