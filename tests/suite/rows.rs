@@ -64,6 +64,7 @@ fn a_sheet_as_a_spreadsheet_saves_it_gives_the_same() {
 fn a_bad_heading_or_cell_is_marked_in_the_sheet_before_any_battle() {
     for (sheet, parts) in [
         ("name,characters.A.levle\nx,2\n", ["rows.csv:1:6", "did you mean `level`"]),
+        ("name,Expect.0.min\nx,0.2\n", ["rows.csv:1:6", "did you mean `expect`"]),
         ("name,Notes\nx,fun\n", ["rows.csv:1:6", "starts with `#`"]),
         ("name,characters.A.class\nx,C\ny,E\n", ["rows.csv:3:3", "`E`"]),
         ("name,constants.p\nx,0.5\ny,\"1,200\"\n", ["rows.csv:3:4", "ambiguous"]),

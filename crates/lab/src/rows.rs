@@ -94,7 +94,7 @@ impl Rows {
         let moved = match place.column <= heading.text().chars().count() {
             true => {
                 let help =
-                    format!("{}; a heading is a path, or starts with `#` to be passed over", error.help);
+                    format!("{} (a heading is a path, or starts with `#` to be passed over)", error.help);
                 self.0.error(heading, &error.message, help)
             }
             false => self.0.error(cells[index], &error.message, &error.help),

@@ -116,6 +116,7 @@ fn a_mistake_is_marked_in_the_sheet() {
             "2:25",
             ["unknown effect", "`Damage`?"],
         ),
+        ("items", "name,slot\nAxe,hand\nMace,ｈａｎｄ", "3:6", ["is spelt `hand`", "alike"]),
         ("items", "name,slot\nAxe,hand\nMace,Hand", "3:6", ["`Hand` is spelt `hand`", "alike"]),
         ("abilities", "name,effects\nZap,Heal(amount: 1)", "2:5", ["`effects` is a list", "`[ ]`"]),
         ("statuses", "name,skips_turn\nOdd,maybe", "2:5", ["neither true nor false", "`true`"]),

@@ -48,7 +48,7 @@ fn now_and_before(fit: &Fit, goal: &Goal) -> [Bar; 2] {
     let (digits, interval) =
         (verdict::judgement_digits(judgement), Some(now.interval).filter(|[low, high]| low != high));
     let now = Bar {
-        caption: format!("{}: {}", verdict::standing(judgement), fit::expected(goal)),
+        caption: format!("{} ({})", fit::expected(goal), verdict::standing(judgement)),
         interval,
         detail: interval.map(|interval| digits.span(interval)).unwrap_or_default(),
         allowed: Some([judgement.min.unwrap_or(f64::NEG_INFINITY), judgement.max.unwrap_or(f64::INFINITY)]),

@@ -38,7 +38,8 @@ impl Page for Sweep {
             [rows, columns] => sweep_map(self, rows, columns),
             _ => html! {},
         };
-        let mut header: Vec<&str> = self.axes.iter().map(|axis| axis.path.as_str()).collect();
+        let mut header: Vec<&str> =
+            self.axes.iter().map(|axis| if axis.is_rows() { "Row" } else { &axis.path }).collect();
         header.extend([quantity(&self.watched), "95% interval", "Draws", "Timeouts", "Rounds"]);
         let judged = self.points.iter().any(|point| point.expected.is_some());
         header.extend(judged.then_some("Expected"));
@@ -54,9 +55,9 @@ impl Page for Sweep {
             row.extend(judged.then(|| {
                 self.points[index].expected.as_ref().map_or("–".into(), |it| {
                     format!(
-                        "{}: {}",
-                        verdict::standing(it),
-                        verdict::bounds(it, verdict::digits(&self.watched))
+                        "{} ({})",
+                        verdict::bounds(it, verdict::digits(&self.watched)),
+                        verdict::standing(it)
                     )
                 })
             }));

@@ -6,6 +6,8 @@ mod number;
 
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
+
 pub use cells::Cell;
 
 use crate::Span;
@@ -81,10 +83,10 @@ impl Sheet {
     }
 }
 
-/// A heading without what people vary in one: `Max Health` is `max_health`.
+/// A heading without what people vary in one: `Max Health` is `max_health`, in full-width letters too.
 pub fn folded(heading: &str) -> String {
     let counts = |c: &char| !c.is_whitespace() && !matches!(c, '_' | '-');
-    heading.chars().filter(counts).flat_map(char::to_lowercase).collect()
+    heading.nfkc().filter(counts).flat_map(char::to_lowercase).collect()
 }
 
 /// The text of a sheet. `name` is what errors call it.

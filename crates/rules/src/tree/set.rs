@@ -97,6 +97,11 @@ fn start<'a, 'p>(
         }
         _ => {}
     }
+    let lower = path[0].name.to_lowercase();
+    if lower != path[0].name && SCENARIO_FIELDS.contains(&lower.as_str()) {
+        let message = format!("unknown field `{}`", path[0].name);
+        return Err(Problem::error(path[0].span, message, format!("did you mean `{lower}`?")));
+    }
     let root = if SCENARIO_FIELDS.contains(&path[0].name.as_str()) {
         Some(scenario)
     } else {
