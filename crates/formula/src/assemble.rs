@@ -1,6 +1,7 @@
 //! A tree to instructions.
 
 use crate::code::{ASIDE, Instruction};
+use crate::dice::Plain;
 use crate::number::tolerance;
 use crate::{Bank, Binary, Code, Comparison, Node, Unary};
 
@@ -109,7 +110,9 @@ impl<V> Assembly<V> {
                 {
                     Instruction::AddScaledSlot(bank, index, if how == Binary::Add { times } else { -times })
                 }
-                (Binary::Add, Node::Dice(roll)) => Instruction::AddDice(roll),
+                (Binary::Add, Node::Dice(roll)) if let Some(dice) = roll.as_plain() => {
+                    Instruction::AddDice(dice)
+                }
                 (Binary::Multiply, Node::Constant(value)) => Instruction::Scale(value),
                 (Binary::Divide, Node::Constant(value)) if value.abs() >= 1.0 => Instruction::DivideBy(value),
                 (Binary::Max, Node::Constant(value)) => Instruction::Between(value, f64::INFINITY),
@@ -150,9 +153,11 @@ impl<V> Assembly<V> {
                 self.variables.push(*variable);
                 Instruction::Read(self.variables.len() as u32 - 1)
             }
-            Node::Dice(roll) => {
-                roll.as_die().map_or(Instruction::Dice(roll), |sides| Instruction::Die { sides })
-            }
+            Node::Dice(roll) => match roll.as_plain() {
+                Some(Plain { count: 1, sides: sides @ 2.. }) => Instruction::Die { sides },
+                Some(dice) => Instruction::Dice(dice),
+                None => Instruction::OtherDice(roll),
+            },
             Node::Binary(..) => match scaled_slot(&node) {
                 Some((bank, index, times)) => Instruction::ScaledSlot(bank, index, times),
                 None => return self.value(node, aside),

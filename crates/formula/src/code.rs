@@ -3,6 +3,7 @@
 //! They work on one running value. Most take their other operand from where it lies, so only a
 //! formula with brackets on its right has to set a value aside.
 
+use crate::dice::Plain;
 use crate::{Bank, Binary, Comparison, Form, Roll, Unary};
 
 /// How many values can be set aside at once. A part that needs more is [`Instruction::Call`]ed.
@@ -27,7 +28,8 @@ pub(crate) enum Instruction {
     Die {
         sides: u32,
     },
-    Dice(Roll),
+    Dice(Plain),
+    OtherDice(Roll),
     /// Its numbers are the parts from `first` on.
     DiceOfParts {
         form: Form,
@@ -37,7 +39,7 @@ pub(crate) enum Instruction {
     // These have it on their left. All but the last three are shortcuts for the commonest cases.
     AddConstant(f64),
     AddScaledSlot(Bank, u32, f64),
-    AddDice(Roll),
+    AddDice(Plain),
     Scale(f64),
     DivideBy(f64),
     Between(f64, f64),

@@ -3,13 +3,13 @@
 use super::form::Reroll;
 use super::roll::{EXPLOSIONS, Procedure, Roll, size};
 
-/// About a second's work.
+/// A second or two of work.
 const MAX_STEPS: f64 = 2e9;
 const MAX_TOTALS: f64 = 1e7;
 
 impl Roll {
     /// Each total that it can have with its probability, from the lowest up, unless working those out would
-    /// take more than about a second.
+    /// take more than a second or two.
     pub fn distribution(self) -> Option<Vec<(i64, f64)>> {
         let procedure = self.procedure();
         let Procedure { form, count, kept, ref faces, .. } = procedure;
@@ -161,13 +161,13 @@ mod tests {
 
     #[test]
     fn a_distribution_equals_throwing_in_every_way() {
-        for dice in ["3d3", "2d4", "2dF", "2d1"] {
+        for dice in ["4d3", "2d4", "2dF", "2d1"] {
             for reroll in ["", "ro1", "ro<=2", "ro>0", "ro9", "rr<1", "rr2", "rr>1", "rr=0"] {
                 for keep in ["", "kh", "kl2", "dl", "dh"] {
                     for (explode, count) in [("", ""), ("", "cs<=1"), ("!", ""), ("!", "cs>3"), ("!", "cs2")]
                     {
                         let text = format!("{dice}{reroll}{explode}{keep}{count}");
-                        if dice == "3d3" && explode == "!" {
+                        if dice == "4d3" && explode == "!" {
                             continue;
                         }
                         let mut thrown = every_throw(roll(&text), 1e-14);

@@ -40,6 +40,7 @@ pub(super) enum Keep {
 
 impl Form {
     /// Whether ordinary dice are just added up.
+    #[inline]
     pub(crate) fn is_plain(self) -> bool {
         self == Self::default()
     }
@@ -58,6 +59,7 @@ impl Form {
         }
     }
 
+    #[inline]
     pub(super) fn keeps_lowest(self) -> bool {
         matches!(self.keep, Some(Keep::Lowest | Keep::AllButHighest))
     }

@@ -10,4 +10,5 @@ mod roll;
 
 pub use form::Form;
 pub(crate) use form::NUMBERS;
+pub(crate) use roll::Plain;
 pub use roll::Roll;

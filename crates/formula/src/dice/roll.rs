@@ -21,6 +21,20 @@ pub struct Roll {
     rules: Option<Rules>,
 }
 
+/// Dice that are just added up. Code that makes a [`Roll`] of them is compiled without the other kinds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plain {
+    pub(crate) count: u32,
+    pub(crate) sides: u32,
+}
+
+impl From<Plain> for Roll {
+    #[inline(always)]
+    fn from(Plain { count, sides }: Plain) -> Self {
+        Self { count, sides, rules: None }
+    }
+}
+
 /// A form with its numbers, which are narrow so that a roll fits in an instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Rules {
@@ -48,34 +62,36 @@ impl Roll {
     pub fn new(count: f64, sides: f64) -> Result<Self, EvalError> {
         match (number::small(count), number::small(sides)) {
             (Some(count @ ..=FEW), Some(sides @ 1..=1000)) => Ok(Self { count, sides, rules: None }),
-            _ => Self::checked(count, sides),
+            _ => Self::checked(count, sides).map(Self::from),
         }
     }
 
     /// For numbers that are large, or not exactly whole.
     #[cold]
-    fn checked(count: f64, sides: f64) -> Result<Self, EvalError> {
+    fn checked(count: f64, sides: f64) -> Result<Plain, EvalError> {
         let dice = number::whole(count).filter(|n| (0..=MAX_DICE).contains(n));
         let faces = number::whole(sides).filter(|n| (1..=MAX_SIDES).contains(n));
         let count = dice.ok_or(EvalError::DiceCount(count))? as u32;
-        Ok(Self { count, sides: faces.ok_or(EvalError::DiceSides(sides))? as u32, rules: None })
+        Ok(Plain { count, sides: faces.ok_or(EvalError::DiceSides(sides))? as u32 })
     }
 
     /// A roll of any form.
     pub(crate) fn of(form: Form, numbers: [f64; NUMBERS]) -> Result<Self, EvalError> {
         let plain = Self::new(numbers[COUNT], numbers[SIDES])?;
-        if form.is_plain() {
-            return Ok(plain);
-        }
         let threshold = |value: f64| {
             let whole = number::whole(value).filter(|whole| whole.abs() <= MAX_SIDES);
             whole.map(|whole| whole as i32).ok_or(EvalError::DiceThreshold(value))
         };
         let chosen = number::whole(numbers[CHOSEN]).filter(|chosen| *chosen >= 0);
         let chosen = chosen.ok_or(EvalError::DiceChosen(numbers[CHOSEN]))?.min(MAX_DICE) as u32;
+        let kept = form.kept(plain.count, chosen);
+        let form = Form { keep: form.keep.filter(|_| kept < plain.count), ..form };
+        if form.is_plain() {
+            return Ok(plain);
+        }
         let rules = Rules {
             form,
-            kept: form.kept(plain.count, chosen) as u16,
+            kept: kept as u16,
             reroll_at: threshold(numbers[REROLL_AT])?,
             success_at: threshold(numbers[SUCCESS_AT])?,
         };
@@ -108,9 +124,9 @@ impl Roll {
         }
     }
 
-    /// Its sides, if it is one plain die that can fall more than one way.
-    pub(crate) fn as_die(self) -> Option<u32> {
-        (self.count == 1 && self.sides > 1 && self.rules.is_none()).then_some(self.sides)
+    /// Its dice, if they are just added up.
+    pub(crate) fn as_plain(self) -> Option<Plain> {
+        self.rules.is_none().then_some(Plain { count: self.count, sides: self.sides })
     }
 
     /// Whether its total is a sum of several throws.
@@ -144,8 +160,8 @@ impl Roll {
     /// Throws the dice; `below(n)` gives each of `0..n` with equal chance.
     #[inline(always)]
     pub fn throw(self, mut below: impl FnMut(u64) -> u64) -> i64 {
-        if self.rules.is_some() {
-            return self.throw_by_rules(below);
+        if let Some(rules) = self.rules {
+            return self.throw_by_rules(rules, below);
         }
         let mut total = u64::from(self.count);
         for _ in 0..self.count {
@@ -154,25 +170,51 @@ impl Roll {
         total as i64
     }
 
-    #[cold]
-    fn throw_by_rules(self, mut below: impl FnMut(u64) -> u64) -> i64 {
-        const ON_STACK: usize = 16;
-        let procedure = self.procedure();
-        let Procedure { form, count, kept, .. } = procedure;
-        let (mut few, mut many) = ([0; ON_STACK], Vec::new());
-        let dice = if count <= ON_STACK {
-            &mut few[..count]
-        } else {
-            many.resize(count, 0);
-            &mut many[..]
-        };
-        dice.fill_with(|| procedure.die(&mut below));
-        if kept < count {
-            dice.sort_unstable();
+    #[inline(never)]
+    fn throw_by_rules(self, rules: Rules, mut below: impl FnMut(u64) -> u64) -> i64 {
+        let (count, kept, lowest) = (self.count as usize, rules.kept.into(), rules.form.keeps_lowest());
+        // Advantage is rolled at every attack, and has no need of the rest.
+        if (Form { keep: None, ..rules.form }).is_plain() {
+            return total(count, kept, lowest, || below(self.sides.into()) as i64 + 1, |value| value);
         }
-        let skipped = if form.keeps_lowest() { 0 } else { count - kept };
-        dice[skipped..skipped + kept].iter().map(|value| procedure.score(*value)).sum()
+        let procedure = self.procedure();
+        total(count, kept, lowest, || procedure.die(&mut below), |value| procedure.score(value))
     }
+}
+
+/// The sum of the scores of the `kept` highest of `count` dice, or of the `lowest`.
+#[inline(always)]
+fn total(
+    count: usize,
+    kept: usize,
+    lowest: bool,
+    mut die: impl FnMut() -> i64,
+    score: impl Fn(i64) -> i64,
+) -> i64 {
+    const ON_STACK: usize = 16;
+    if kept == 1 || count - kept <= 1 {
+        let (mut sum, mut least, mut most) = (0, i64::MAX, i64::MIN);
+        for _ in 0..count {
+            let value = die();
+            (sum, least, most) = (sum + score(value), least.min(value), most.max(value));
+        }
+        let (best, worst) = if lowest { (least, most) } else { (most, least) };
+        return match count - kept {
+            0 => sum,
+            1 => sum - score(worst),
+            _ => score(best),
+        };
+    }
+    let (mut few, mut many) = ([0; ON_STACK], Vec::new());
+    let dice = if count <= ON_STACK {
+        &mut few[..count]
+    } else {
+        many.resize(count, 0);
+        &mut many[..]
+    };
+    dice.fill_with(die);
+    dice.sort_unstable();
+    dice[if lowest { 0 } else { count - kept }..][..kept].iter().map(|value| score(*value)).sum()
 }
 
 /// The values that compare so with a threshold. Dice are never compared by `!=`.
