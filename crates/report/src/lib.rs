@@ -4,6 +4,7 @@
 //! formulas are defused for spreadsheets, and markup is escaped for pages.
 
 mod advice;
+mod board;
 mod fit;
 pub mod html;
 pub mod log;
@@ -14,6 +15,7 @@ mod text;
 mod verdict;
 pub mod words;
 
+pub use board::Board;
 pub use text::{graphviz, junit, mermaid, sim_details};
 
 /// What the place that text goes to can show.

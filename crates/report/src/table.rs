@@ -11,7 +11,7 @@ const BAR_WIDTH: usize = 20;
 const NARROWEST_BAR: usize = 5;
 const NARROWEST_TEXT: usize = 8;
 /// The width that text is laid out for where there is no window to measure.
-const PLAIN_WIDTH: usize = 100;
+pub(crate) const PLAIN_WIDTH: usize = 100;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Align {

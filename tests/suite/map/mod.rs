@@ -1,6 +1,7 @@
 //! The map: places, ranges, walks and areas.
 
 mod brute_force;
+mod drawing;
 mod mistakes;
 mod reach;
 mod walks;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 use skirmish_lab::Players;
 use skirmish_report::html::{Page, Replay};
-use skirmish_report::log;
+use skirmish_report::{Board, log};
 
 use crate::cli::args::{Input, Seed, TextOrJson};
 use crate::cli::destination::{self, Destination};
@@ -35,6 +35,9 @@ pub(crate) struct Run {
     /// Show how each number and each choice came about
     #[arg(long)]
     explain: bool,
+    /// Draw the map as each round begins, and as a fight ends
+    #[arg(long)]
+    map: bool,
     /// Text, or one JSON object for each event
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
@@ -48,9 +51,17 @@ pub(crate) struct Run {
 
 impl Run {
     pub(super) fn run(&self, session: &Session) -> Ended {
+        if self.map && matches!(self.format, TextOrJson::Json) {
+            let help = "leave one out; the JSON has `map`, `place` and `walk` events";
+            return Err(Failure::new("`--map` draws text, so it does not go with `--format json`", help));
+        }
         let engine = session.engine.clone().explain(self.explain);
         watch::repeat(&engine, &self.input, self.watch, |scenario| {
             let scenario = &self.casting.apply(scenario)?;
+            if self.map && scenario.program().script.maps.is_empty() {
+                let help = "leave out `--map`, or give the scenario one, such as `map: (size: (12, 8))`";
+                return Err(Failure::new("this scenario has no map to draw", help));
+            }
             let destination = Destination::claim(self.html.as_deref(), &scenario.files())?;
             let players = &session.players(Threads::default(), self.casting.limit, scenario)?;
             let page =
@@ -70,6 +81,7 @@ impl Run {
     fn log(&self, session: &Session, players: &Players, scenario: &Scenario, wanted: bool) -> Ended {
         let (mut out, look, mut all_held, mut printed) = (output::stdout(), output::look(), true, Ok(()));
         let expects = !scenario.program().script.checks.is_empty();
+        let (mut board, mut has_changed) = (self.map.then(|| Board::new(scenario.program())), false);
         let played = players.replay(
             &session.engine.extensions,
             scenario,
@@ -82,6 +94,13 @@ impl Run {
                         TextOrJson::Text => log::write_text(&mut out, &event, look),
                         TextOrJson::Json => log::write_json(&mut out, &event),
                     };
+                }
+                if let Some(board) = board.as_mut().filter(|_| wanted && printed.is_ok()) {
+                    has_changed |= board.push(&event);
+                    let ends = matches!(event.kind, EventKind::FightEnd { .. } | EventKind::End { .. });
+                    if matches!(event.kind, EventKind::Round { .. }) || (ends && has_changed) {
+                        (printed, has_changed) = (out.write_all(board.text(look).as_bytes()), false);
+                    }
                 }
                 // Once the reader has gone, the battle goes on only while its verdict is open.
                 if printed.is_ok() || (expects && all_held) { Ok(()) } else { Err(()) }
