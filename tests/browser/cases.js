@@ -20,7 +20,126 @@ function heights(page, color) {
   return lines.evaluateAll((lines) => lines.map((line) => [...line.points].map((point) => point.y)));
 }
 
+const token = (page, who) => page.locator(".token", { has: page.locator("title", { hasText: who }) });
+const card = (page, who) => page.locator(".card", { hasText: who });
+
+// Ann walks from (0, 1) to 2 from Bob, who is at (5, 1), and throws a bomb with a range of 2 and a radius of 1.
+function onGrid({ hex = false, stop, range, area }) {
+  const centre = (x, y) => (hex ? [x + 0.5 + (y % 2) / 2, (y * Math.sqrt(3)) / 2 + 1 / Math.sqrt(3)] : [x + 0.5, y + 0.5]);
+  const squares = [0, 1, 2, 3].map((y) => [0, 1, 2, 3, 4, 5, 6].map((x) => centre(x, y)));
+  // A row of the map is a word, with an x for each square whose centre is within a shape.
+  const covered = (shape) =>
+    shape.evaluate((shape, squares) => {
+      const inward = shape.getScreenCTM().inverse().multiply(shape.ownerSVGElement.getScreenCTM());
+      const isInside = (point) => shape.isPointInFill(new DOMPoint(...point).matrixTransform(inward));
+      return squares.map((row) => row.map((point) => (isInside(point) ? "x" : ".")).join("")).join(" ");
+    }, squares);
+  async function assertAt(page, who, square) {
+    const off = await token(page, who).locator(".body").evaluate((body, [x, y]) => {
+      const inward = body.ownerSVGElement.getScreenCTM().inverse().multiply(body.getScreenCTM());
+      return Math.hypot(inward.e - x, inward.f - y);
+    }, centre(...square));
+    assert(off < 0.02, `${who} is ${off} from ${square}`);
+  }
+  return {
+    async "tokens follow the steps, both ways"(page) {
+      await assertAt(page, "Ann", [0, 1]);
+      await page.keyboard.press("ArrowRight");
+      await page.waitForFunction(() => document.getAnimations().length === 0);
+      await assertAt(page, "Ann", stop);
+      assert.equal(await page.locator("#walk").evaluate((walk) => walk.points.length), 4);
+      await page.keyboard.press("End");
+      assert(await token(page, "Bob").locator("path").isVisible(), "the fallen are a cross");
+      await page.keyboard.press("Home");
+      await assertAt(page, "Ann", [0, 1]);
+      await assertAt(page, "Bob", [5, 1]);
+      assert(await token(page, "Bob").locator("text").isVisible());
+    },
+
+    async "a range and an area last as long as what follows from their action"(page) {
+      for (const text of ["casts Bomb", "HP 5"]) {
+        await goTo(page, text);
+        assert.deepEqual([await covered(page.locator("#range")), await covered(page.locator("#area"))], [range, area]);
+      }
+      await goTo(page, "HP 0");
+      assert(!(await covered(page.locator("#area"))).includes("x"));
+    },
+
+    async "terrain is where the rows have it, and its name stays text"(page) {
+      const [wall, tagged] = await page.locator(".ground").all();
+      assert.equal(await covered(wall), "....... ....... ....... ......x");
+      assert.equal(await covered(tagged), "....... ....... ....... x......");
+      assert((await page.innerText(".map-key")).includes("</script><b>x</b>"));
+    },
+  };
+}
+
 export const cases = {
+  square: onGrid({ stop: [3, 1], range: "..xxx.. .xxxxx. ..xxx.. ...x...", area: ".....x. ....xxx .....x. ......." }),
+  diagonal: onGrid({ stop: [3, 0], range: ".xxxxx. .xxxxx. .xxxxx. .......", area: "....xxx ....xxx ....xxx ......." }),
+  hex: onGrid({ hex: true, stop: [3, 1], range: "..xxxx. .xxxxx. ..xxxx. ..xxx..", area: ".....xx ....xxx .....xx ......." }),
+
+  vast: {
+    async "a phone shows the part of a large map where they are, or all of it"(page) {
+      await page.setViewportSize({ width: 375, height: 700 });
+      await goTo(page, "casts Bomb");
+      const boxes = () =>
+        Promise.all([page.locator("#field svg"), ...["Ann", "Bob"].map((who) => token(page, who).locator(".body"))].map((part) => part.boundingBox()));
+      let [map, ann, bob] = await boxes();
+      assert(ann.width > 18 && bob.x > ann.x + ann.width && ann.x > map.x && bob.x + bob.width < map.x + map.width);
+      assert(ann.y > map.y && ann.y + ann.height < map.y + map.height);
+      await page.click("#zoom");
+      [map, ann] = await boxes();
+      assert(ann.width > 10 && Math.abs((ann.x - map.x) / map.width - 198 / 256) < 0.05);
+    },
+  },
+
+  game: {
+    async "a card shows the hand"(page) {
+      for (const [text, hand] of [["Ann draws", ["Jab ×2", "Dud"]], ["Bob takes", ["Jab", "Dud"]], ["Ann discards", []]]) {
+        await goTo(page, text);
+        assert.deepEqual(await texts(card(page, "Ann").locator(".held")), hand, text);
+      }
+      assert.deepEqual(await texts(card(page, "Bob").locator(".hand")), [""]);
+    },
+
+    async "a pool without a maximum shows none"(page) {
+      assert.deepEqual(await texts(card(page, "Ann").locator(".amount")), ["2 / 2", "1 / 1", "7"]);
+    },
+
+    async "a reserve is marked until it comes in"(page) {
+      assert.deepEqual(await texts(card(page, "Cy").locator(".badge")), ["in reserve"]);
+      await goTo(page, "Cy comes in");
+      assert.deepEqual(await texts(page.locator(".card .badge")), ["defeated"]);
+    },
+
+    async "following a character keeps its reactions, passes and switches"(page) {
+      await page.selectOption("#filter", { label: "Bob" });
+      const lines = await texts(page.locator("#log li:not(.heading):visible .line"));
+      assert.deepEqual(lines.filter((text) => /reacts|passes|comes in|draws/.test(text)), [
+        "Bob reacts", "Bob passes", "Bob reacts", "Cy comes in for Bob",
+      ]);
+    },
+  },
+
+  "sim-game": {
+    async "cards drawn stand against those played"(page) {
+      assert.deepEqual(await texts(section(page, "Cards").locator(".label, .value")), [
+        "Jab Ann", "50% 2.00 of 4.00", "Dud Ann", "0% 0.00 of 2.00",
+      ]);
+      assert.deepEqual(await texts(section(page, "Passes").locator("tbody tr")), ["Bob 1.00 1.00 2.00 0.00", "Cy 0.00 0.00 0.00 1.00"]);
+    },
+  },
+
+  "sim-field": {
+    async "falls are on the map, and a replay over the page has a map of its own"(page) {
+      assert.deepEqual(await page.locator(".fall title").allTextContents(), ["(5, 1): Bob 1"]);
+      await page.locator(".watch").first().click();
+      await token(page, "Bob").click();
+      assert.equal(await page.locator("#filter option:checked").innerText(), "Bob");
+    },
+  },
+
   dungeon: {
     async "a heading has no working but the turn order"(page) {
       assert.equal(await why(page, "== Crypt =="), "");

@@ -4,6 +4,7 @@ mod support;
 
 mod balance;
 mod bench;
+mod breakdown;
 mod certainty;
 mod combat;
 mod compatibility;

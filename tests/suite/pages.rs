@@ -201,6 +201,16 @@ fn a_page_of_merged_shards_shows_the_teams_too() {
 }
 
 #[test]
+fn a_summon_has_its_team_on_the_page_unless_both_sides_call_it() {
+    let both = slog(9, 1)
+        .replace("100000", "1")
+        .replace(r#"Damage(amount: "1")"#, r#"Summon(class: "C", name: "Imp")"#);
+    let one = both.replace("Fight(max_rounds: 1)", r#"Attack(who: "B", target: "A")"#);
+    let has_team = |scenario| page_of("sim FILE -n 1", scenario).contains("Imp (summoned) <small>b</small>");
+    assert!(has_team(&one) && !has_team(&both));
+}
+
+#[test]
 fn a_comparison_does_not_miss_a_change_of_order_or_of_kind() {
     let (folder, first) = (Folder::new(), slog(3, 1));
     let swapped = first.replace("\"A\"", "\"_\"").replace("\"B\"", "\"A\"").replace("\"_\"", "\"B\"");
@@ -257,6 +267,20 @@ fn write_cases(folder: &Folder) {
         characters: [(name: "A", class: "Rat"), (name: "B", class: "Rat")],
         metrics: {"size": "A.max_health"},
     )"#;
+    const FIELD: &str = r#"Scenario(
+        rules: (
+            stats: {"max_health": 10}, terrain: {"<": (tags: ["</script><b>x</b>"])}, classes: {"C": ()},
+            abilities: {"Bomb": (range: 2, area: Burst(radius: 1), effects: [Damage(amount: 5)])},
+        ),
+        map: (rows: [".......", ".......", ".......", "<.....#"]),
+        characters: [(name: "Ann", class: "C", at: (0, 1), abilities: ["Bomb"]), (name: "Bob", class: "C", at: (5, 1))],
+        actions: [
+            Do(who: "Ann", effects: [Walk(toward: Enemies, within: 2)]),
+            Cast(who: "Ann", ability: "Bomb", target: "Bob"),
+            Damage(who: "Bob", amount: 5),
+        ],
+    )"#;
+    let vast = FIELD.replace(r#"rows: [".......", ".......", ".......", "<.....#"]"#, "size: (256, 256)");
     let crowd = slog(1, 20).replacen("count: 20", r#"stats: {"max_health": 1000}"#, 1);
     let duel = DUEL.replace("NAME", "A");
     folder
@@ -264,6 +288,9 @@ fn write_cases(folder: &Folder) {
         .write("ailments.ron", AILMENTS)
         .write("silent.ron", SILENT)
         .write("summons.ron", SUMMONS)
+        .write("field.ron", FIELD)
+        .write("vast.ron", vast.replace("(0, 1)", "(195, 200)").replace("(5, 1)", "(200, 200)"))
+        .write("game.ron", crate::breakdown::GAME)
         .write("sizes.ron", SIZES)
         .write("crowd.ron", crowd.replace("100000", "12"))
         .write("fault.ron", SILENT.replace("takes {amount}", "takes {amount / health}"))
@@ -276,6 +303,13 @@ fn write_cases(folder: &Folder) {
         ("silent", "run silent.ron"),
         ("crowd", "run crowd.ron"),
         ("summons", "run summons.ron"),
+        ("square", "run field.ron"),
+        ("diagonal", "run field.ron --set map.grid=Diagonal"),
+        ("hex", "run field.ron --set map.grid=Hex"),
+        ("vast", "run vast.ron"),
+        ("game", "run game.ron"),
+        ("sim-game", "sim game.ron -n 2"),
+        ("sim-field", r#"sim field.ron --set actions=[Fight()] --set rules.attack=[Damage(amount:10)] -n 2"#),
         ("sim", "sim dungeon.ron -n 100"),
         ("sim-fault", "sim fault.ron -n 1"),
         (

@@ -32,6 +32,9 @@ pub struct Catalogue {
 pub struct ClassSheet {
     /// What it knows.
     pub abilities: Vec<String>,
+    /// How many it has of each card.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub deck: IndexMap<String, u16>,
     /// What it carries.
     pub items: Vec<String>,
     /// Its stats at each level asked for, with its own equipment and statuses.
@@ -63,6 +66,7 @@ pub fn catalogue(extensions: &Extensions, rules: &Scenario, levels: &[u32]) -> R
         let label = |grant: GrantId| program.rules.label(grant).to_string();
         let sheet = ClassSheet {
             abilities: profile.abilities.iter().copied().map(label).collect(),
+            deck: profile.deck.iter().map(|(card, copies)| (label(*card), *copies)).collect(),
             items: profile.items.iter().map(|entry| label(entry.item)).collect(),
             levels: levels
                 .iter()

@@ -14,6 +14,7 @@ mod fit;
 mod gauge;
 mod graph;
 mod jobs;
+mod layout;
 mod matchups;
 mod odds;
 mod overrides;
@@ -43,6 +44,7 @@ pub use expectations::{Judgement, TestFile, TestRun};
 pub use fit::{Case, Dial, Fit, Goal};
 pub use gauge::{Method, Reading, Watched};
 pub use graph::DEFAULT_MAX_STATES;
+pub use layout::{Ground, Layout};
 pub use matchups::{ClassRecord, Margin, Matchups};
 pub use odds::{FightOdds, Mean, MetricOdds, Odds, Opening, TeamOdds};
 pub use play::{Casting, MoveValue, Players, Search, Thought};
@@ -50,8 +52,9 @@ pub use rank::{Field, FieldKind, LeftOut, RankOptions, Ranked, Ranking, Worth};
 pub use replay::replay;
 pub use rows::{Row, Rows};
 pub use sim::{
-    AbilityReport, CharacterReport, CheckReport, FightReport, FightTeam, Found, MetricReport, NeverFired,
-    Precision, Replays, Rounds, Sample, Shard, Sim, SimOptions, TeamReport, UnusedTactic, UnusedTrigger,
+    AbilityReport, CharacterReport, CheckReport, Falls, FightReport, FightTeam, Found, MetricReport,
+    NeverFired, Precision, Replays, Rounds, Sample, Shard, Sim, SimOptions, TeamReport, UnusedTactic,
+    UnusedTrigger,
 };
 pub use statistics::{Estimate, wilson};
 pub use sweep::{Axis, Sweep, SweepPoint};

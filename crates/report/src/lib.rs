@@ -5,6 +5,7 @@
 
 mod advice;
 mod board;
+mod breakdown;
 mod fit;
 pub mod html;
 pub mod log;

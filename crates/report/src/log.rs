@@ -10,12 +10,17 @@ use crate::Look;
 
 /// Writes an event's line, and under it any explanation.
 pub fn write_text(out: &mut impl Write, event: &Event, look: Look) -> io::Result<()> {
-    let failure;
+    let own_words;
     let text = match &event.kind {
         EventKind::Expect { holds: true, .. } => return Ok(()),
         EventKind::Expect { that, at, .. } => {
-            failure = format!("FAILED: {} ({})", printable(that), printable(at));
-            &failure
+            own_words = format!("FAILED: {} ({})", printable(that), printable(at));
+            &own_words
+        }
+        // Its working would otherwise pass for that of the line before.
+        EventKind::Pass { who, .. } if event.text.is_empty() && !event.explanation.is_empty() => {
+            own_words = format!("({who} ends the turn)");
+            &own_words
         }
         _ => &event.text,
     };
@@ -48,7 +53,14 @@ fn style(kind: &EventKind) -> Style {
         EventKind::Round { .. } | EventKind::FightStart { .. } | EventKind::FightEnd { .. } => {
             Style::new().bold()
         }
+        EventKind::React { .. } | EventKind::Cancel { .. } | EventKind::Redirect { .. } => {
+            AnsiColor::Yellow.on_default()
+        }
+        EventKind::Switch { .. } | EventKind::Shift { .. } | EventKind::Cards { .. } => {
+            AnsiColor::Blue.on_default()
+        }
         EventKind::Expire { .. }
+        | EventKind::Pass { .. }
         | EventKind::Remove { .. }
         | EventKind::Pool { .. }
         | EventKind::Refused { .. } => Style::new().dimmed(),

@@ -3,6 +3,7 @@
 mod brute_force;
 mod drawing;
 mod mistakes;
+mod pages;
 mod reach;
 mod walks;
 

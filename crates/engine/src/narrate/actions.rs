@@ -121,6 +121,8 @@ pub(crate) fn tactic(
     let action =
         if let TacticAction::Use(_, name) = tactic.action { &rules.words[name].text } else { &tactic.label };
     let heading = match verdict {
+        // A tag stands for many abilities, of which only those at hand are worth a line.
+        Err(Some(Refusal::NoAbility | Refusal::NotInHand)) if *action != tactic.label => return,
         Ok(()) => format!("chose {action} ({path})"),
         Err(Some(Refusal::NoTarget)) if !tactic.target.filters.is_empty() => {
             format!("passed over {action} ({path}): no target meets its `when`")

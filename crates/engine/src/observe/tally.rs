@@ -42,6 +42,8 @@ pub struct RowTally {
     pub switches: u64,
     /// How often it reacted: a trigger of its fired that has a cost.
     pub reactions: u64,
+    /// How often it was summoned, by team.
+    pub summoned: Vec<u64>,
     /// The health that it lost to hits.
     pub taken: i128,
     /// What it did, by origin; see [`Tally::origin_name`].
@@ -181,6 +183,9 @@ impl Tally {
             let row = &mut self.rows[combatant.row as usize];
             row.appearances += 1;
             row.deaths += u64::from(combatant.presence() == Presence::Defeated);
+            if combatant.summoned.is_some() {
+                *entry(&mut row.summoned, combatant.team.index()) += 1;
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What a sample says.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -9,7 +10,7 @@ use super::sample::{
     AbilityTotals, CharacterTotals, Distribution, FightTotals, RuleTotals, Sample, Subject, battles_in,
 };
 use crate::statistics::{percentile, share};
-use crate::{Casting, Judgement, Mean, Watched};
+use crate::{Casting, Judgement, Layout, Mean, Watched};
 
 /// The result of `sim`.
 #[derive(Clone, Debug, Serialize)]
@@ -101,6 +102,9 @@ pub struct Rounds {
 pub struct CharacterReport {
     /// Its team. A summon has none of its own, since it joins whoever calls it.
     pub team: Option<String>,
+    /// The team that it is summoned for, if that is always the same.
+    #[serde(skip)]
+    pub summoned_for: Option<String>,
     /// How many of it take part in a battle, on average.
     pub appearances: f64,
     /// The health that it takes from others.
@@ -113,6 +117,15 @@ pub struct CharacterReport {
     pub healing: f64,
     /// The turns that it begins.
     pub turns: f64,
+    /// Those of them in which it does nothing but pass.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub passes: f64,
+    /// How often a trigger of its fires that has a cost.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub reactions: f64,
+    /// How often it comes in from the reserve.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub switches: f64,
     /// How often it is down at the end.
     pub death_rate: f64,
     /// The same by attack, ability, item or status, the most damage first.
@@ -126,6 +139,9 @@ pub struct CharacterReport {
 #[expect(missing_docs, reason = "as for the whole character")]
 pub struct AbilityReport {
     pub uses: f64,
+    /// How often it comes into the hand, as a card.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub drawn: f64,
     pub hits: f64,
     pub damage: f64,
     pub overkill: f64,
@@ -143,6 +159,23 @@ pub struct FightReport {
     pub rounds: Rounds,
     /// The teams in it.
     pub teams: IndexMap<String, FightTeam>,
+    /// Where on its map characters fall, in reading order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub falls: Vec<Falls>,
+    /// That map.
+    #[serde(skip)]
+    pub layout: Option<Arc<Layout>>,
+}
+
+/// The members of one team who fall on one square.
+#[derive(Clone, Debug, Serialize)]
+pub struct Falls {
+    /// The team.
+    pub team: String,
+    /// The square's x and y.
+    pub at: [u32; 2],
+    /// How many, on average, of the times that the fight is reached.
+    pub mean: f64,
 }
 
 /// A team in a fight.
@@ -229,6 +262,10 @@ pub struct Found {
     pub battles: Vec<u64>,
 }
 
+fn is_zero(mean: &f64) -> bool {
+    *mean == 0.0
+}
+
 impl Rounds {
     fn new(histogram: BTreeMap<u64, u64>, mean: Option<f64>) -> Self {
         let [p5, p50, p95] = [5, 50, 95].map(|percent| percentile(&histogram, percent));
@@ -267,6 +304,11 @@ impl Sample {
                 first_failure: failed.map(|failed| failed.first),
             }
         };
+        let mut layouts = BTreeMap::new();
+        for (layout, fights) in &self.maps {
+            let layout = Arc::new(layout.clone());
+            layouts.extend(fights.iter().map(|fight| (*fight, layout.clone())));
+        }
         let took_part = totals.characters.iter().filter(|(_, character)| character.appearances > 0);
         Sim {
             battles,
@@ -291,7 +333,8 @@ impl Sample {
                 .fights
                 .iter()
                 .zip(totals.fights.values())
-                .map(|(name, totals)| self.fight(name, totals))
+                .enumerate()
+                .map(|(index, (name, totals))| self.fight(name, totals, layouts.remove(&index)))
                 .collect(),
             metrics: totals
                 .metrics
@@ -337,7 +380,7 @@ impl Sample {
         self.questions.expectations.iter().filter_map(judge).collect()
     }
 
-    fn fight(&self, name: &str, totals: &FightTotals) -> FightReport {
+    fn fight(&self, name: &str, totals: &FightTotals, layout: Option<Arc<Layout>>) -> FightReport {
         let reached = totals.rounds.values().fold(0_u64, |total, count| total.saturating_add(*count));
         let teams = self.totals.wins.keys().filter_map(|name| {
             let team = totals.teams.get(name)?;
@@ -355,11 +398,22 @@ impl Sample {
             totals.rounds.iter().map(|(rounds, count)| (u64::from(*rounds), *count)).collect(),
             None,
         );
+        let squares =
+            totals.falls.iter().flat_map(|(y, row)| row.iter().map(move |(x, teams)| ([*x, *y], teams)));
+        let falls = squares.flat_map(|(at, teams)| {
+            teams.iter().map(move |(team, falls)| Falls {
+                team: team.clone(),
+                at,
+                mean: share(*falls, reached),
+            })
+        });
         FightReport {
             name: name.into(),
             reached: share(reached, self.battles()),
             rounds,
             teams: teams.collect(),
+            falls: falls.collect(),
+            layout,
         }
     }
 
@@ -394,6 +448,7 @@ fn character(totals: &CharacterTotals, team: Option<String>, battles: u64) -> Ch
     abilities.sort_by_key(|(_, used)| std::cmp::Reverse((used.damage, used.healing)));
     let ability = |used: &AbilityTotals| AbilityReport {
         uses: each(used.uses),
+        drawn: each(used.drawn),
         hits: each(used.hits),
         damage: amount(used.damage),
         overkill: amount(used.overkill),
@@ -401,12 +456,16 @@ fn character(totals: &CharacterTotals, team: Option<String>, battles: u64) -> Ch
     };
     CharacterReport {
         team,
+        summoned_for: totals.summoned.keys().next().filter(|_| totals.summoned.len() == 1).cloned(),
         appearances: share(totals.appearances, battles),
         damage_dealt: all(|used| used.damage),
         damage_taken: amount(totals.taken),
         overkill: all(|used| used.overkill),
         healing: all(|used| used.healing),
         turns: each(totals.turns),
+        passes: each(totals.passes),
+        reactions: each(totals.reactions),
+        switches: each(totals.switches),
         death_rate: each(totals.deaths),
         abilities: abilities.into_iter().map(|(name, used)| (name.clone(), ability(used))).collect(),
         status_uptime: totals

@@ -11,9 +11,9 @@ use skirmish_rules::program::{FeatureId, FeatureKind, Id, Measure, Member, Playe
 
 use super::counts::{Counts, keep_lowest};
 use super::{FIND, SimOptions};
-use crate::Casting;
 use crate::statistics::{Estimate, Moments, bucket};
 use crate::workers::Workers;
+use crate::{Casting, Layout};
 
 /// Adding like to like.
 trait Merge {
@@ -108,6 +108,9 @@ totals! {
         switches: u64,
         #[serde(default, skip_serializing_if = "is_zero")]
         reactions: u64,
+        /// How often it was summoned, by team.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        summoned: BTreeMap<String, u64>,
         taken: i128,
         abilities: BTreeMap<String, AbilityTotals>,
         statuses: BTreeMap<String, u64>,
@@ -124,6 +127,9 @@ totals! {
     FightTotals {
         rounds: BTreeMap<u32, u64>,
         teams: BTreeMap<String, FightTeamTotals>,
+        /// How many fell, by y, x and team.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        falls: BTreeMap<u32, BTreeMap<u32, BTreeMap<String, u64>>>,
     }
     FightTeamTotals {
         wins: u64,
@@ -227,6 +233,9 @@ pub struct Sample {
     /// The team of each of the scenario's own characters; none for crowds that share a name and differ in it.
     #[serde(default)]
     pub(crate) teams: BTreeMap<String, Option<String>>,
+    /// The scenario's maps, each with the indices of the fights that are on it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) maps: Vec<(Layout, Vec<usize>)>,
 }
 
 impl Sample {
@@ -268,7 +277,12 @@ impl Sample {
             let known = teams.entry(script.rows[row].clone()).or_insert(Some(team.clone()));
             known.take_if(|known| *known != team);
         }
-        Self { questions, totals, teams, precision: options.precision, ..Self::default() }
+        let mut maps =
+            Vec::from_iter(script.maps.iter().map(|map| (Layout::new(map, scenario.program()), Vec::new())));
+        for (index, fight) in script.fights.iter().enumerate() {
+            fight.map.into_iter().for_each(|map| maps[map.index()].1.push(index));
+        }
+        Self { questions, totals, teams, maps, precision: options.precision, ..Self::default() }
     }
 
     /// How many battles it covers.
@@ -357,6 +371,9 @@ fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals {
             passes: row.passes,
             switches: row.switches,
             reactions: row.reactions,
+            summoned: (script.teams.iter().zip(&row.summoned).filter(|(_, times)| **times > 0))
+                .map(|(team, times)| (team.to_string(), *times))
+                .collect(),
             taken: row.taken,
             ..Default::default()
         };
@@ -395,13 +412,19 @@ fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals {
             (max_health > 0 || wins > 0)
                 .then(|| (name.to_string(), FightTeamTotals { wins, health, max_health, mana, max_mana }))
         };
-        totals.fights.insert(
-            index as u32,
-            FightTotals {
-                rounds: fight.rounds.clone(),
-                teams: script.teams.iter().enumerate().filter_map(team).collect(),
-            },
-        );
+        let teams = script.teams.iter().enumerate().filter_map(team).collect();
+        let mut named = FightTotals { rounds: fight.rounds.clone(), teams, ..FightTotals::default() };
+        for (&(team, square), &falls) in &fight.falls {
+            let [x, y] = square.xy();
+            named
+                .falls
+                .entry(y)
+                .or_default()
+                .entry(x)
+                .or_default()
+                .insert(script.teams[team].to_string(), falls);
+        }
+        totals.fights.insert(index as u32, named);
     }
     name_rules(program, tally, &mut totals);
     totals

@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 use skirmish_engine::{Event, EventKind};
+use skirmish_lab::Ground;
 use skirmish_rules::Program;
-use skirmish_rules::program::{BattleMap, Terrain};
+use skirmish_rules::program::BattleMap;
 
 use marks::Marks;
 
@@ -18,7 +19,7 @@ use marks::Marks;
 pub struct Board {
     maps: Vec<Arc<BattleMap>>,
     /// As in the ruleset, so that [`BattleMap::terrain`] is an index.
-    pub(crate) grounds: Vec<Ground>,
+    grounds: Vec<Ground>,
     pub(crate) map: Option<Arc<BattleMap>>,
     pub(crate) pieces: HashMap<Arc<str>, Piece>,
     teams: IndexSet<Arc<str>>,
@@ -36,29 +37,6 @@ pub(crate) struct Piece {
     pub(crate) mark: String,
     pub(crate) at: Option<[u32; 2]>,
     pub(crate) stands: bool,
-}
-
-/// A kind of terrain, as a legend tells of it.
-#[derive(Debug)]
-pub(crate) struct Ground {
-    pub(crate) symbol: char,
-    /// What sets it apart from open ground, which is nothing if it is that.
-    pub(crate) note: String,
-}
-
-impl Ground {
-    fn new(terrain: &Terrain, program: &Program) -> Self {
-        let effects = match (terrain.cost, terrain.blocks_sight) {
-            (0, true) => vec!["wall".to_owned()],
-            (0, false) => vec!["impassable".to_owned()],
-            (cost, hides) => {
-                let cost = (cost > 1).then(|| format!("costs {cost}"));
-                cost.into_iter().chain(hides.then(|| "blocks sight".into())).collect()
-            }
-        };
-        let tags = terrain.tags.iter().map(|tag| program.rules.words[*tag].text.to_string());
-        Self { symbol: terrain.symbol, note: Vec::from_iter(tags.chain(effects)).join(", ") }
-    }
 }
 
 impl Board {

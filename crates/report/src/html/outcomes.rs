@@ -7,9 +7,9 @@ use super::bars::{self, Bar};
 use super::chart::{Axis, Chart, Color, Mark, Ticks};
 use super::frame::{Document, figures, left_out, name, section, sentence, table};
 use super::replay::PLAYER;
-use super::{OddsWithSample, Page, Provenance, battles};
-use crate::verdict;
+use super::{OddsWithSample, Page, Provenance, battles, falls};
 use crate::words::{Digits, count, fixed, grouped, percent, rounded};
+use crate::{breakdown, verdict};
 
 const MAX_TEAMS: usize = 24;
 const MAX_CHARACTERS: usize = 24;
@@ -42,6 +42,7 @@ impl Page for Sim {
             (section("How long it takes", "", histogram("Rounds in the battle", &lengths)))
             (fights(self))
             (characters(self, ""))
+            (falls::render(self, ""))
             (metrics(self))
             (unused(self))
         };
@@ -61,6 +62,7 @@ impl Page for OddsWithSample<'_> {
             let quantiles = [0.0, 0.05, 0.5, 0.95, 1.0].map(|share| quantile(&metric.distribution, share));
             [name.clone(), rounded(metric.mean)].into_iter().chain(quantiles.map(rounded)).collect()
         });
+        let source = format!(" Not exact: from a sample of {}.", count(sample.battles, "battle"));
         let body = html! {
             (figures(&[
                 ("Mean rounds", rounded(odds.mean_rounds)),
@@ -86,7 +88,8 @@ impl Page for OddsWithSample<'_> {
                     (left_out(odds.metrics.len(), MAX_ROWS, "metrics"))
                 }))
             }
-            (characters(sample, &format!(" Not exact: from a sample of {}.", count(sample.battles, "battle"))))
+            (characters(sample, &source))
+            (falls::render(sample, &source))
         };
         Document::new("Exact odds", verdict::odds(odds), body).render(provenance)
     }
@@ -180,11 +183,11 @@ fn characters(sim: &Sim, source: &str) -> Markup {
     let mut shown: Vec<_> = sim.characters.iter().collect();
     shown.sort_by(|a, b| b.1.damage_dealt.total_cmp(&a.1.damage_dealt));
     shown.truncate(MAX_CHARACTERS);
-    let team_of = |character: &CharacterReport| sim.teams.get_index_of(character.team.as_ref()?);
+    let team_of = |character: &CharacterReport| sim.teams.get_index_of(team(character)?);
     shown.sort_by_key(|(_, character)| team_of(character).unwrap_or(usize::MAX));
     // One who is a team by itself has the team's name.
     let team_name =
-        |who: &str, character: &CharacterReport| character.team.clone().filter(|team| team != who);
+        |who: &str, character: &CharacterReport| team(character).cloned().filter(|team| team != who);
     let of_team = |who: &str, character: &CharacterReport, bar: Bar| Bar {
         caption: team_name(who, character).filter(|_| !bar.part).map_or(String::new(), |team| name(&team)),
         color: team_of(character).map_or(Color::Muted, Color::Series),
@@ -206,6 +209,16 @@ fn characters(sim: &Sim, source: &str) -> Markup {
         let team = team_name(name, character).map_or(String::new(), |team| format!(" ({team})"));
         [format!("{name}{team}")].into_iter().chain(amounts.map(mean)).collect()
     });
+    let ((titles, moves), cards) = (breakdown::moves(sim), breakdown::cards(sim));
+    let card_bars = Vec::from_iter(cards.iter().take(MAX_ROWS).map(|card| {
+        let [drawn, played, rate] = card.figures();
+        Bar {
+            caption: name(card.holder),
+            detail: format!("{played} of {drawn}"),
+            color: team_of(&sim.characters[card.holder]).map_or(Color::Muted, Color::Series),
+            ..Bar::new(card.name, card.rate(), rate)
+        }
+    }));
     let lead = |lead: &str| format!("{lead}{source}");
     html! {
         .columns {
@@ -221,7 +234,22 @@ fn characters(sim: &Sim, source: &str) -> Markup {
                 }))
             }
         }
+        @if !moves.is_empty() {
+            (section("Passes, reactions and switches", &lead("Means for a battle."), html! {
+                (table(&[&["Character"], &titles[..]].concat(), moves.iter().take(MAX_ROWS).cloned()))
+                (left_out(moves.len(), MAX_ROWS, "characters"))
+            }))
+        }
+        @if !cards.is_empty() {
+            (section("Cards", &lead("How often each is played in a battle, of the times that it is drawn."), html! {
+                (bars::rates("Played, of those drawn", &card_bars)) (left_out(cards.len(), MAX_ROWS, "cards"))
+            }))
+        }
     }
+}
+
+fn team(character: &CharacterReport) -> Option<&String> {
+    character.team.as_ref().or(character.summoned_for.as_ref())
 }
 
 /// One decimal, so that columns line up, unless that would hide the number.

@@ -24,7 +24,8 @@ impl Report for Catalogue {
                         .chain(class.levels.iter().map(|at| Cell::from(plain(at.stats[stat])))),
                 );
             }
-            let lists = [("abilities", &class.abilities), ("items", &class.items)]
+            let deck = Vec::from_iter(class.deck.iter().map(|(card, copies)| format!("{card} x{copies}")));
+            let lists = [("abilities", &class.abilities), ("deck", &deck), ("items", &class.items)]
                 .into_iter()
                 .filter(|(_, names)| !names.is_empty());
             parts.push(

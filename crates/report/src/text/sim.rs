@@ -8,7 +8,7 @@ use crate::sheet::{Field, csv};
 use crate::table::Align::{Bar, Left, Right};
 use crate::table::{Cell, Table, heading, wrap};
 use crate::words::{Digits, count, fixed, grouped, percent, rounded};
-use crate::{Look, Report, verdict};
+use crate::{Look, Report, breakdown, verdict};
 
 /// The rows of a table that fit one screen with the others.
 const BRIEF_ROWS: usize = 8;
@@ -61,7 +61,17 @@ impl Report for Sim {
                     ("death_rate", death_rate),
                 ],
             );
+            let moves = [
+                ("passes", character.passes),
+                ("reactions", character.reactions),
+                ("switches", character.switches),
+            ];
+            add(["character", name, ""], &Vec::from_iter(moves.into_iter().filter(|(_, mean)| *mean > 0.0)));
             for (ability, used) in &character.abilities {
+                add(
+                    ["ability", name, ability],
+                    (used.drawn > 0.0).then_some(("drawn", used.drawn)).as_slice(),
+                );
                 add(
                     ["ability", name, ability],
                     &[
@@ -156,8 +166,16 @@ fn sections(sim: &Sim, most: usize, look: Look) -> String {
         rounded(sim.rounds.mean),
         rounded(sim.mean_actions)
     );
-    let tables = [outcomes(sim), characters(sim), fights(sim), metrics(sim)]
-        .map(|table| table.render_first(most, "--details", look));
+    // A deck has more kinds of card than a fight has characters.
+    let tables = [
+        (outcomes(sim), 1),
+        (characters(sim), 1),
+        (moves(sim), 1),
+        (cards(sim), 2),
+        (fights(sim), 1),
+        (metrics(sim), 1),
+    ]
+    .map(|(table, room)| table.render_first(most.saturating_mul(room), "--details", look));
     paragraphs(
         [heading(&verdict::sim(sim), look) + &wrap(&length, 0, look)]
             .into_iter()
@@ -225,6 +243,30 @@ fn characters(sim: &Sim) -> Table {
                 .chain(amounts)
                 .chain([percent(character.death_rate, 1).into(), best.into()]),
         );
+    }
+    table
+}
+
+fn moves(sim: &Sim) -> Table {
+    let (titles, rows) = breakdown::moves(sim);
+    let mut table =
+        Table::new([("Per battle", Left)].into_iter().chain(titles.into_iter().map(|title| (title, Right))));
+    rows.into_iter().for_each(|row| table.row(row.into_iter().map(Cell::from)));
+    table
+}
+
+fn cards(sim: &Sim) -> Table {
+    let mut table = Table::new([
+        ("Per battle", Left),
+        ("Card", Left),
+        ("Drawn", Right),
+        ("Played", Right),
+        ("Rate", Right),
+        ("", Bar),
+    ]);
+    for card in breakdown::cards(sim) {
+        let cells = [card.holder.into(), card.name.into()].into_iter().chain(card.figures().map(Cell::from));
+        table.row(cells.chain([Cell::Share(card.rate())]));
     }
     table
 }

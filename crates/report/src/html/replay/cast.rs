@@ -6,8 +6,10 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_engine::Vitals;
+use skirmish_formula::Fixed;
 
 use crate::html::frame::name;
 
@@ -17,8 +19,9 @@ const MAX_MEMBERS: usize = 12;
 const MAX_SHOWN: usize = 60;
 /// In the whole battle, of cards and of teams.
 const MAX_CARDS: usize = 600;
-const MAX_POOLS: usize = 4;
+const MAX_POOLS: usize = 8;
 const MAX_STATUSES: usize = 8;
+const MAX_HAND: usize = 12;
 
 /// What some cards now show; `None` takes a card away.
 pub(super) type Changes = BTreeMap<usize, Option<State>>;
@@ -54,6 +57,7 @@ struct Member {
     /// Its part of its team's.
     health: [f64; 2],
     card: Option<usize>,
+    reserve: bool,
 }
 
 #[derive(Debug)]
@@ -68,9 +72,14 @@ pub(super) struct Card {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(super) struct State {
     level: u32,
-    /// Each pool's name, content and maximum, health first.
-    pub(super) pools: Vec<(String, f64, f64)>,
+    /// Each pool's name, content and maximum, if it has one; health first.
+    pub(super) pools: Vec<(String, f64, Option<f64>)>,
     pub(super) statuses: Vec<String>,
+    /// The playing cards that it holds, if it has a deck.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) hand: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    reserve: bool,
     /// Whether it is a summon that has left.
     pub(super) gone: bool,
 }
@@ -109,7 +118,10 @@ impl Cast {
         }
         self.teams.extend(known.is_none().then(|| Team { name: team.clone(), ..Team::default() }));
         let (class, wave) = (class.clone(), self.teams[index].wave);
-        self.members.insert(who.clone(), Member { class, team: index, wave, health: [0.0; 2], card: None });
+        self.members.insert(
+            who.clone(),
+            Member { class, team: index, wave, health: [0.0; 2], card: None, reserve: false },
+        );
         self.show(who, changes);
     }
 
@@ -131,11 +143,23 @@ impl Cast {
             self.show(who, changes);
         }
         if let Some(card) = self.card_of(who).filter(|card| self.shown.contains(card)) {
-            let state = Some(self.state(vitals, gone));
+            let state = Some(self.state(vitals, gone, self.members[who].reserve));
             if self.cards[card].latest != state {
                 self.cards[card].latest.clone_from(&state);
                 changes.insert(card, state);
             }
+        }
+    }
+
+    /// Notes whether a character is in reserve.
+    pub(super) fn bench(&mut self, who: &str, reserve: bool, changes: &mut Changes) {
+        let Some(member) = self.members.get_mut(who) else { return };
+        member.reserve = reserve;
+        if let Some(card) = member.card
+            && let Some(state) = &mut self.cards[card].latest
+        {
+            state.reserve = reserve;
+            changes.insert(card, Some(state.clone()));
         }
     }
 
@@ -190,30 +214,39 @@ impl Cast {
         changes.insert(card, None);
     }
 
-    fn state(&mut self, vitals: &Vitals, gone: bool) -> State {
+    fn state(&mut self, vitals: &Vitals, gone: bool, reserve: bool) -> State {
         // Health comes first, and is shown even if there can be none of it.
         let pools =
             vitals.pools.iter().enumerate().filter(|(index, (_, [_, max]))| *index == 0 || *max > 0.0);
         self.pools_left_out |= pools.clone().count() > MAX_POOLS;
-        let status = |(status, stacks): (&Arc<str>, &u32)| match stacks {
-            0 | 1 => name(status),
-            _ => format!("{} ×{stacks}", name(status)),
+        let pool = |(index, (pool, [now, max])): (usize, (&Arc<str>, &[f64; 2]))| {
+            (name(pool), *now, Some(*max).filter(|max| index == 0 || *max < Fixed::MAX.get()))
         };
-        let more = vitals.statuses.len().saturating_sub(MAX_STATUSES);
-        let more = (more > 0).then(|| format!("{more} more"));
         State {
             level: vitals.level,
-            pools: pools.take(MAX_POOLS).map(|(_, (pool, [now, max]))| (name(pool), *now, *max)).collect(),
-            statuses: vitals.statuses.iter().take(MAX_STATUSES).map(status).chain(more).collect(),
+            pools: pools.take(MAX_POOLS).map(pool).collect(),
+            statuses: badges(&vitals.statuses, MAX_STATUSES),
+            hand: vitals.hand.as_ref().map(|hand| badges(hand, MAX_HAND)),
+            reserve,
             gone,
         }
     }
 }
 
+/// The first few of some things, each with its count, and how many more there are.
+fn badges(counts: &IndexMap<Arc<str>, u32>, most: usize) -> Vec<String> {
+    let badge = |(thing, count): (&Arc<str>, &u32)| match count {
+        0 | 1 => name(thing),
+        _ => format!("{} ×{count}", name(thing)),
+    };
+    let more = (counts.len() > most).then(|| format!("{} more", counts.len() - most));
+    counts.iter().take(most).map(badge).chain(more).collect()
+}
+
 impl State {
     /// Its health, and the most that it can have.
     pub(super) fn health(&self) -> [f64; 2] {
-        self.pools.first().map_or([0.0; 2], |(_, now, max)| [*now, *max])
+        self.pools.first().map_or([0.0; 2], |(_, now, max)| [*now, max.unwrap_or(*now)])
     }
 
     fn is_out(&self) -> bool {

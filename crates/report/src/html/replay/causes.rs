@@ -147,7 +147,7 @@ fn is_worked_out(kind: &EventKind) -> bool {
         FightEnd { outcome, .. } => *outcome == Outcome::Undecided,
         Enter { source, .. } => source.is_some(),
         FightStart { .. } | Round { .. } | Skip { .. } | Expire { .. } => false,
-        Defeat { .. } | Leave { .. } | Item { .. } | Total { .. } => false,
+        Defeat { .. } | Leave { .. } | Item { .. } | Total { .. } | Map { .. } | Place { .. } => false,
         _ => true,
     }
 }

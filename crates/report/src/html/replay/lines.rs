@@ -36,7 +36,9 @@ pub(super) fn tone(kind: &EventKind) -> &'static str {
         Defeat { .. } | Expect { .. } => "defeat",
         Heal { .. } | Revive { .. } => "help",
         Apply { .. } | Skip { .. } => "status",
-        Expire { .. } | Remove { .. } | Pool { .. } | Refused { .. } => "quiet",
+        React { .. } | Cancel { .. } | Redirect { .. } => "reaction",
+        Switch { .. } | Shift { .. } | Cards { .. } => "change",
+        Expire { .. } | Remove { .. } | Pool { .. } | Refused { .. } | Pass { .. } => "quiet",
         _ => "plain",
     }
 }
@@ -49,12 +51,18 @@ pub(super) fn parties(kind: &EventKind) -> [Option<&str>; 2] {
         | Defeat { who, source: other, .. }
         | Attack { who, target: other, .. }
         | Cast { who, target: other, .. }
-        | Use { who, target: other, .. } => [Some(who), other.as_deref()],
+        | Use { who, target: other, .. }
+        | Switch { who, replaces: other, .. }
+        | Walk { who, source: other, .. } => [Some(who), other.as_deref()],
         Damage { who, source, .. }
         | Heal { who, source, .. }
         | Pool { who, source, .. }
         | Revive { who, source, .. }
-        | Apply { who, source, .. } => [Some(who), Some(source)],
+        | Apply { who, source, .. }
+        | Cancel { who, source, .. }
+        | Signal { who, source, .. }
+        | React { who, subject: source, .. }
+        | Redirect { who, target: source, .. } => [Some(who), Some(source)],
         Leave { who, .. }
         | Turn { who, .. }
         | Skip { who, .. }
@@ -71,7 +79,13 @@ pub(super) fn parties(kind: &EventKind) -> [Option<&str>; 2] {
         | Show { who, .. }
         | Item { who, .. }
         | Total { who, .. }
-        | Say { who, .. } => [Some(who), None],
+        | Say { who, .. }
+        | Pass { who, .. }
+        | Recharge { who, .. }
+        | Shift { who, .. }
+        | Cards { who, .. }
+        | Place { who, .. }
+        | Reach { who, .. } => [Some(who), None],
         _ => [None, None],
     }
 }

@@ -2,6 +2,7 @@
 
 mod cast;
 mod causes;
+mod field;
 mod health;
 mod lines;
 mod record;
@@ -17,7 +18,8 @@ use super::{Page, Provenance};
 use crate::words::{count, fixed, grouped};
 
 /// The style sheet and the script of a page that has a player.
-pub(super) const PLAYER: (&str, &str) = (include_str!("replay.css"), include_str!("replay.js"));
+pub(super) const PLAYER: (&str, &str) =
+    (include_str!("replay.css"), concat!(include_str!("field.js"), include_str!("replay.js")));
 
 impl Page for Replay {
     fn html(&self, provenance: &Provenance) -> String {
@@ -37,7 +39,13 @@ impl Replay {
             #player {
                 (self.omissions())
                 (self.controls())
-                #stage data-changes=(changes) { (self.cards()) (self.log()) }
+                #stage data-changes=(changes) {
+                    #scene {
+                        @if let Some(field) = &self.field { (field.render(self.steps.iter().map(|step| &step.scene), &self.cast)) }
+                        (self.cards())
+                    }
+                    (self.log())
+                }
                 (section(
                     "Health over time",
                     "Bold lines are teams, and faint ones their characters. Click to go to a step.",
@@ -74,7 +82,8 @@ impl Replay {
             @if left_out.explanations {
                 p.left-out { "Left out: the explanations of later lines, which --explain prints." }
             }
-            @if self.cast.pools_left_out { p.left-out { "Left out: pools after a character's fourth." } }
+            @if self.cast.pools_left_out { p.left-out { "Left out: pools after a character's eighth." } }
+            @if let Some(field) = &self.field { (field.omissions()) }
         }
     }
 
@@ -116,9 +125,14 @@ impl Replay {
                         h2.key { (name(&team.name)) }
                         @for (who, card) in self.cast.cards.iter().enumerate().filter(|(_, card)| card.team == index) {
                             .card data-who=(who) {
-                                .title { strong { (card.name) } small { (card.class) " " span.level {} } }
+                                @let mark = self.field.as_ref().and_then(|field| field.mark_of(who, &self.cast));
+                                .title {
+                                    span { @if let Some(mark) = mark { span.mark { (mark) } } strong { (card.name) } }
+                                    small { (card.class) " " span.level {} }
+                                }
                                 .pools {}
                                 .statuses {}
+                                .hand {}
                             }
                         }
                     }
@@ -142,7 +156,7 @@ impl Replay {
                 ol #log {
                     @for step in &self.steps {
                         @let concerns: Vec<_> = step.concerns.iter().map(usize::to_string).collect();
-                        li class=(step.tone) data-event=(step.event) data-concerns=(concerns.join(" ")) {
+                        li.(step.tone).turn[step.opens_turn] data-event=(step.event) data-concerns=(concerns.join(" ")) {
                             @if step.explanation.is_empty() {
                                 .line { (step.text) }
                             } @else {

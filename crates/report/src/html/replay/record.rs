@@ -4,9 +4,11 @@
 //! are reached, lines are only counted, and one last step jumps to the end of the battle.
 
 use skirmish_engine::{Event, EventKind, Outcome};
+use skirmish_rules::Scenario;
 
 use super::cast::{Cast, Changes, State, Strength};
 use super::causes::Causes;
+use super::field::{Field, Scene};
 use super::lines::{line, parties, tone};
 use crate::html::frame::{name, sentence};
 use crate::words::count;
@@ -22,6 +24,8 @@ const OVERHEAD_BYTES: usize = 24;
 #[derive(Debug)]
 pub struct Replay {
     pub(super) cast: Cast,
+    /// The map, if there is one.
+    pub(super) field: Option<Field>,
     /// The first is the state before any line.
     pub(super) steps: Vec<Step>,
     /// The first step of each fight, and its name.
@@ -35,6 +39,8 @@ pub struct Replay {
     upcoming: Option<Changes>,
     /// Whether anybody has fallen or left since the field was last cleared.
     has_losses: bool,
+    /// Whether a turn has begun that has had no line yet.
+    is_new_turn: bool,
     step_bytes: usize,
     explanation_bytes: usize,
 }
@@ -52,10 +58,13 @@ pub(super) struct Step {
     pub(super) text: String,
     /// The class of its line in `replay.css`.
     pub(super) tone: &'static str,
+    /// Whether its line is the first of a turn.
+    pub(super) opens_turn: bool,
     pub(super) explanation: Vec<String>,
     /// The cards of those whom it concerns, or what follows from it does; its subject's first.
     pub(super) concerns: Vec<usize>,
     pub(super) changes: Changes,
+    pub(super) scene: Scene,
     pub(super) strengths: Vec<Strength>,
     /// The name and the team of the first who falls in it.
     pub(super) defeat: Option<(String, Option<usize>)>,
@@ -63,10 +72,12 @@ pub(super) struct Step {
     cause: Option<usize>,
 }
 
-impl Default for Replay {
-    fn default() -> Self {
+impl Replay {
+    /// For a battle of `scenario`, before its first event.
+    pub fn new(scenario: &Scenario) -> Self {
         Self {
             cast: Cast::default(),
+            field: Field::new(scenario),
             steps: vec![Step { text: "The battle begins".into(), tone: "heading", ..Step::default() }],
             fights: Vec::new(),
             rounds: 0,
@@ -75,13 +86,12 @@ impl Default for Replay {
             causes: Causes::default(),
             upcoming: None,
             has_losses: false,
+            is_new_turn: false,
             step_bytes: 0,
             explanation_bytes: 0,
         }
     }
-}
 
-impl Replay {
     /// Takes the next event.
     pub fn push(&mut self, event: &Event) {
         let is_full = self.steps.len() > MAX_STEPS || self.step_bytes > MAX_STEP_BYTES;
@@ -95,6 +105,7 @@ impl Replay {
                 self.fights.push((self.steps.len(), name(fight)))
             }
             EventKind::Round { .. } => self.rounds += 1,
+            EventKind::Turn { .. } => self.is_new_turn = true,
             EventKind::Defeat { .. } | EventKind::Leave { .. } => self.has_losses = true,
             EventKind::End { outcome, actions, .. } => self.ending = Some((outcome.clone(), *actions)),
             _ => {}
@@ -106,6 +117,12 @@ impl Replay {
         }
         let step = text.map(|text| self.add_step(event, text, cause));
         self.follow_cast(event, sets_up);
+        if let (Some(field), Some(last)) = (&mut self.field, self.steps.last_mut()) {
+            self.step_bytes += field.push(event, !is_full);
+            if self.upcoming.is_none() {
+                field.settle(&mut last.scene, step.map(|_| event));
+            }
+        }
         if is_full && self.ending.is_none() {
             return;
         }
@@ -124,7 +141,8 @@ impl Replay {
         }
         self.step_bytes += text.len() + OVERHEAD_BYTES;
         let (tone, changes) = (tone(&event.kind), self.upcoming.take().unwrap_or_default());
-        self.steps.push(Step { event: event.id, text, tone, changes, cause, ..Step::default() });
+        let opens_turn = std::mem::take(&mut self.is_new_turn);
+        self.steps.push(Step { event: event.id, text, tone, opens_turn, changes, cause, ..Step::default() });
         self.steps.len() - 1
     }
 
@@ -134,8 +152,16 @@ impl Replay {
         if sets_up && std::mem::take(&mut self.has_losses) {
             self.cast.clear_the_field(&mut changes);
         }
-        if let EventKind::Enter { who, class, team, .. } = &event.kind {
-            self.cast.enter(who, class, team, &mut changes);
+        match &event.kind {
+            EventKind::Enter { who, class, team, reserve, .. } => {
+                self.cast.enter(who, class, team, &mut changes);
+                self.cast.bench(who, *reserve, &mut changes);
+            }
+            EventKind::Switch { who, replaces, .. } => {
+                replaces.iter().for_each(|leaver| self.cast.bench(leaver, true, &mut changes));
+                self.cast.bench(who, false, &mut changes);
+            }
+            _ => {}
         }
         if let ([Some(who), _], Some(vitals)) = (parties(&event.kind), &event.vitals) {
             self.cast.update(who, vitals, matches!(event.kind, EventKind::Leave { .. }), &mut changes);
@@ -173,6 +199,7 @@ impl Replay {
 
 /// About how much of the page a state takes.
 fn bytes(state: &State) -> usize {
-    let names = state.pools.iter().map(|(pool, ..)| pool).chain(&state.statuses);
+    let names =
+        state.pools.iter().map(|(pool, ..)| pool).chain(&state.statuses).chain(state.hand.iter().flatten());
     2 * OVERHEAD_BYTES + names.map(|name| name.len() + OVERHEAD_BYTES).sum::<usize>()
 }

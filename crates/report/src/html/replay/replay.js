@@ -12,10 +12,12 @@ function element(tag, className, text = "") {
 
 function drawPool([name, now, max]) {
   const pool = element("div", "pool");
+  pool.append(element("span", "name", name), element("span", "amount", max === null ? now : `${now} / ${max}`));
+  if (max === null) return pool;
   const [meter, fill] = [element("span", "meter"), element("span", "")];
   fill.style.width = `${max > 0 ? Math.min(Math.max(now / max, 0), 1) * 100 : 0}%`;
   meter.append(fill);
-  pool.append(element("span", "name", name), element("span", "amount", `${now} / ${max}`), meter);
+  pool.append(meter);
   return pool;
 }
 
@@ -24,11 +26,14 @@ function drawCard(card, state, active) {
   if (!state) return;
   const condition = state.gone ? ["gone"] : state.pools[0][1] <= 0 ? ["defeated"] : null;
   card.classList.toggle("out", condition !== null);
+  card.classList.toggle("benched", state.reserve === true && condition === null);
   card.classList.toggle("active", active);
   card.querySelector(".level").textContent = `· level ${state.level}`;
   card.querySelector(".pools").replaceChildren(...state.pools.map(drawPool));
-  const badges = (condition ?? state.statuses).map((status) => element("span", "badge", status));
+  const badges = (condition ?? [...(state.reserve ? ["in reserve"] : []), ...state.statuses]).map((status) => element("span", "badge", status));
   card.querySelector(".statuses").replaceChildren(...badges);
+  const hand = (state.hand ?? []).map((held) => element("span", "held", held));
+  card.querySelector(".hand").replaceChildren(...(state.hand ? [element("small", "", hand.length > 0 ? "hand" : "empty hand")] : []), ...hand);
 }
 
 // Sets the player going, with the keys that are pressed within `host`. Returns what stops it.
@@ -41,6 +46,8 @@ function start(host) {
   // For each step, the new state of each card that it changes; null takes the card away.
   const changes = JSON.parse(byId("stage").dataset.changes);
   const lastStep = lines.length - 1;
+
+  const showField = byId("field") && startField(byId("field"), follow);
 
   let current = 0;
   let timer = null;
@@ -61,6 +68,7 @@ function start(host) {
     for (const card of cards) {
       drawCard(card, states[card.dataset.who], concerns(line)[0] === card.dataset.who);
     }
+    showField?.(current, concerns(line)[0]);
     line.setAttribute("aria-current", "step");
     scrubber.value = current;
     byId("position").textContent = `Step ${current} of ${lastStep}`;
@@ -113,6 +121,11 @@ function start(host) {
       traces.forEach((trace, index) => trace.classList.toggle("chosen", String(index) === who));
     }
     reveal(lines[current]);
+  }
+
+  function follow(who) {
+    filter.value = filter.value === who ? "" : who;
+    applyFilter();
   }
 
   function toggleWhy() {
@@ -170,12 +183,7 @@ function start(host) {
     if (line) go(lines.indexOf(line.closest("li")));
   });
 
-  for (const card of cards) {
-    card.addEventListener("click", () => {
-      filter.value = filter.value === card.dataset.who ? "" : card.dataset.who;
-      applyFilter();
-    });
-  }
+  for (const card of cards) card.addEventListener("click", () => follow(card.dataset.who));
 
   for (const drawing of chart.querySelectorAll(".drawing")) {
     drawing.addEventListener("click", (event) => {

@@ -112,7 +112,7 @@ impl Run {
     }
 
     fn page(&self, session: &Session, players: &Players, scenario: &Scenario) -> Result<String, Failure> {
-        let (mut replay, seed) = (Replay::default(), self.seed.of(scenario));
+        let (mut replay, seed) = (Replay::new(scenario), self.seed.of(scenario));
         players.replay(
             &session.engine.extensions,
             &scenario.program().explained()?,

@@ -140,7 +140,8 @@ fn record(
     battle: u64,
 ) -> Result<Arc<Replay>, String> {
     let failed = || "It stops at an error, which this command shows.".to_owned();
-    let (explained, mut replay) = (scenario.program().explained().map_err(|_| failed())?, Replay::default());
+    let (explained, mut replay) =
+        (scenario.program().explained().map_err(|_| failed())?, Replay::new(scenario));
     let played = players.replay(&session.engine.extensions, &explained, seed, battle, |event| {
         if event.id > MAX_REPLAY_EVENTS {
             return Err(format!(
