@@ -10,6 +10,7 @@
 //! | `combat` | one battle's components, borrowed together |
 //! | `narrate` | the event and the line of the log for each thing that can happen |
 //! | `rules` | the rules, as plain functions over a `Combat` |
+//! | `prompt` | the legal moves, by name |
 //! | `extend` | a program's own components and systems |
 //! | `world` | starting and driving battles in any `World` |
 //! | `schedule` | the two ways to run the rules: phased and fused |
@@ -25,6 +26,9 @@ mod extend;
 mod narrate;
 mod observe;
 mod phase;
+mod prompt;
+#[cfg(feature = "bevy_reflect")]
+mod reflect;
 mod rules;
 mod saved;
 mod schedule;
@@ -32,7 +36,7 @@ mod snapshot;
 mod state;
 mod world;
 
-pub use arena::{Arena, Decision, Finished};
+pub use arena::{Arena, Decision, Finished, Forecast, LookAheadError, Preview, Sighting};
 pub use chance::{Effort, Tape};
 pub use character::{
     Abilities, Character, Class, Combatants, Experience, Health, InBattle, Inventory, Mana, Pools, Position,
@@ -40,14 +44,18 @@ pub use character::{
 };
 pub use clock::Clock;
 pub use extend::{
-    BattleParam, Context, CustomEffects, Defeats, Extensions, Hit, Hits, SetupError, TurnEnds, TurnStarts,
+    BattleParam, Context, CustomEffects, Decisions, Defeats, Extensions, Hit, Hits, SetupError, TurnEnds,
+    TurnStarts,
 };
 pub use observe::{
     Defeat, Event, EventKind, FightTally, OriginTally, Outcome, Refusal, RowTally, Tally, Vitals,
 };
 pub use phase::Phase;
-pub use saved::{RestoreError, SaveError, SavedBattle, restore, save};
+pub use prompt::{Choice, Move, Prompt};
+#[cfg(feature = "bevy_reflect")]
+pub use reflect::register_types;
+pub use saved::{RestoreError, SaveError, SavedBattle, fork, restore, save, sheet};
 pub use schedule::{Plan, ScheduleKind, SkirmishSchedule, build_schedule};
 pub use snapshot::{Progress, Snapshot};
 pub use state::{Chooser, Ending};
-pub use world::{Choice, Move, Prompt, control, host};
+pub use world::{Arrivals, PerformError, control, host, introduce, perform};

@@ -9,7 +9,7 @@ use bevy_ecs::prelude::*;
 pub enum Phase {
     /// Fights and rounds begin and end, and a turn or a queued action begins.
     BeginTurn,
-    /// The character's tactics, or its player, choose an action.
+    /// The character's tactics, its player or a system with `Decisions` choose an action.
     Choose,
     /// Its cost is paid and its cooldown starts.
     Cast,

@@ -9,6 +9,11 @@ use skirmish_rules::{Diagnostic, LoadError};
 pub struct LabError(pub Vec<Diagnostic>);
 
 impl LabError {
+    /// The errors. There is at least one.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0
+    }
+
     pub(crate) fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self(vec![Diagnostic::plain(message, help)])
     }

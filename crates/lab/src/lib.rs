@@ -34,8 +34,8 @@ use skirmish_engine::Extensions;
 
 pub use advise::{Advice, AdviceOptions, Mark, Mistake, MoveAdvice, Rung};
 pub use bench::{
-    Bench, BenchOptions, PhaseListing, ScheduleListing, ScheduleSpeed, Speed, SystemTime, Variant,
-    VariantKind, schedule_of,
+    Arrangement, Bench, BenchOptions, PhaseListing, ScheduleListing, ScheduleSpeed, Speed, SystemTime,
+    Variant, VariantKind, schedule_of,
 };
 pub use catalogue::{Catalogue, ClassSheet, FeatureSheet, LevelStats, catalogue};
 pub use compare::{Change, Comparison, Difference, Quantity};
@@ -47,7 +47,7 @@ pub use graph::DEFAULT_MAX_STATES;
 pub use layout::{Ground, Layout};
 pub use matchups::{ClassRecord, Margin, Matchups};
 pub use odds::{FightOdds, Mean, MetricOdds, Odds, Opening, TeamOdds};
-pub use play::{Casting, MoveValue, Players, Search, Thought};
+pub use play::{Casting, Match, MoveValue, Players, Search, Suggestion, Thought};
 pub use rank::{Field, FieldKind, LeftOut, RankOptions, Ranked, Ranking, Worth};
 pub use replay::replay;
 pub use rows::{Row, Rows};

@@ -17,7 +17,7 @@ mod verdict;
 pub mod words;
 
 pub use board::Board;
-pub use text::{graphviz, junit, mermaid, sim_details};
+pub use text::{graphviz, junit, menu, mermaid, sim_details, standings};
 
 /// What the place that text goes to can show.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,8 +3,10 @@
 
 use std::fmt;
 
-use crate::Span;
+use indexmap::IndexMap;
+
 use crate::tree::{Node, Value};
+use crate::{CharacterSheet, Span};
 
 fn node(value: Value) -> Node {
     Node::new(Span::default(), value)
@@ -137,6 +139,52 @@ impl CharacterBuilder {
     }
 }
 
+/// The character that a sheet describes, on a team of its own.
+impl From<&CharacterSheet> for CharacterBuilder {
+    fn from(sheet: &CharacterSheet) -> Self {
+        let map = |pairs: Vec<(&String, Node)>| {
+            node(Value::Map(pairs.into_iter().map(|(key, value)| (text(key), value)).collect()))
+        };
+        let numbers =
+            |all: &IndexMap<String, f64>| map(all.iter().map(|(key, it)| (key, number(*it))).collect());
+        let entry = |field, feature: &str, name: Option<&String>, with| {
+            let entry = Record::new(None).with(field, text(feature)).with("with", numbers(with));
+            name.into_iter().fold(entry, |entry, name| entry.with("name", text(name)))
+        };
+        let mut all = Self::new(&sheet.name, &sheet.class)
+            .level(sheet.level)
+            .0
+            .with("bare", node(Value::Bool(true)))
+            .with("xp", number(sheet.xp))
+            .with("grown", numbers(&sheet.grown))
+            .with("start", numbers(&sheet.pools))
+            .with("deck", map(sheet.deck.iter().map(|(card, it)| (card, number((*it).into()))).collect()))
+            .with(
+                "components",
+                map(sheet.components.iter().map(|(name, it)| (name, verbatim(it))).collect()),
+            );
+        for known in &sheet.abilities {
+            all = all
+                .with_item("abilities", entry("ability", &known.ability, known.name.as_ref(), &known.with).0);
+        }
+        for carried in &sheet.items {
+            let item = entry("item", &carried.item, carried.name.as_ref(), &carried.with);
+            all = all.with_item("items", item.with("count", number(carried.count.into())).0);
+            if carried.equipped && carried.count > 0 {
+                all = all.with_item("equipped", text(carried.name.as_ref().unwrap_or(&carried.item)));
+            }
+        }
+        for borne in &sheet.statuses {
+            let status =
+                entry("status", &borne.status, None, &borne.with).with("stacks", number(borne.stacks.into()));
+            let status =
+                borne.turns.into_iter().fold(status, |it, turns| it.with("turns", number(turns.into())));
+            all = all.with_item("statuses", status.0);
+        }
+        Self(sheet.own.iter().fold(all, |all, (field, ron)| all.with(field, verbatim(ron))))
+    }
+}
+
 impl fmt::Display for CharacterBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.0.0)
@@ -167,6 +215,11 @@ impl Action {
     /// `Cast(who, ability, target)`
     pub fn cast(who: &str, ability: &str, target: &str) -> Self {
         Self::new("Cast").text("who", who).text("ability", ability).text("target", target)
+    }
+
+    /// `Heal(who, amount)`
+    pub fn heal(who: &str, amount: f64) -> Self {
+        Self::new("Heal").text("who", who).number("amount", amount)
     }
 
     /// `Spawn(characters)`

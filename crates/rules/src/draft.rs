@@ -35,6 +35,12 @@ impl Draft {
         self.compile()
     }
 
+    /// Adds a text to its sources, and reads it.
+    pub(crate) fn read(&mut self, name: &str, text: &str) -> Result<Node, LoadError> {
+        let whole = self.sources.add(name, Origin::Text, text);
+        tree::read(&self.sources, whole).map_err(|problem| self.sources.error(vec![problem]))
+    }
+
     /// The names of the records that others extend.
     pub(crate) fn parents(&self, section: Section) -> impl Iterator<Item = &str> {
         let records = self.rules_with_heirs.iter().flat_map(move |rules| rules.records(section));

@@ -1,7 +1,8 @@
 //! Finds and reads the files that another file names.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
 
 use skirmish_formula::closest;
 use unicode_normalization::UnicodeNormalization;
@@ -9,6 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 use crate::diagnostic::Problem;
 use crate::source::{Origin, Sources};
 use crate::{LoadError, Span};
+
+const WHERE_PATHS_START: &str = "a path starts from the folder of the file that names it";
 
 /// A file that is there.
 pub(crate) struct Found {
@@ -27,11 +30,23 @@ impl Found {
             _ => Path::new(""),
         };
         let name = name.replace('\\', "/");
+        if let Some(files) = &sources.in_memory {
+            let path = without_dots(&folder.join(name));
+            if files.contains_key(&path) {
+                return Ok(Self { identity: path.clone(), path, named_at });
+            }
+            sources.await_file(&path);
+            return Err(Problem::error(
+                named_at,
+                format!("cannot read `{}`", path.display()),
+                WHERE_PATHS_START,
+            ));
+        }
         // Accents in the text have been composed, and those in the file's name may not be.
         let decomposed = Some(folder.join(name.nfd().collect::<String>()));
         let path = folder.join(name);
         let path = decomposed.filter(|other| !path.exists() && other.exists()).unwrap_or(path);
-        let help = "a path starts from the folder of the file that names it";
+        let help = WHERE_PATHS_START;
         match path.canonicalize() {
             // Opening a pipe or a device might never return.
             Ok(identity) if identity.is_file() => Ok(Self { path, identity, named_at }),
@@ -53,10 +68,14 @@ impl Found {
     pub(crate) fn read(
         self,
         sources: &mut Sources,
-        read: fn(&str, File) -> Result<String, LoadError>,
+        read: fn(&str, Box<dyn Read>) -> Result<String, LoadError>,
     ) -> Result<Span, Problem> {
         let name = self.name();
-        let file = File::open(&self.path).map_err(|error| LoadError::unreadable(&name, &error));
+        let file: io::Result<Box<dyn Read>> = match &sources.in_memory {
+            Some(files) => Ok(Box::new(io::Cursor::new(files[&self.path].clone()))),
+            None => File::open(&self.path).map(|file| Box::new(file) as _),
+        };
+        let file = file.map_err(|error| LoadError::unreadable(&name, &error));
         let text = file.and_then(|file| read(&name, file)).map_err(|error| {
             sources.await_file(&self.path);
             let cause = &error.diagnostics[0];
@@ -65,6 +84,19 @@ impl Found {
         })?;
         Ok(sources.add(&name, Origin::File(self.path), &text))
     }
+}
+
+/// A path with each `.` and `..` carried out, as far as that can be done without a disk.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            other => plain.push(other),
+        }
+    }
+    plain
 }
 
 /// Suggests a file beside a missing one, whose name is nearly the same.

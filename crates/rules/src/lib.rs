@@ -9,6 +9,7 @@
 //! 4. [`program`]: names turned into indices and effects into instructions, by `compile`.
 
 mod builder;
+mod character_sheet;
 mod compile;
 mod diagnostic;
 mod draft;
@@ -24,13 +25,14 @@ mod spec;
 mod tree;
 
 pub use builder::{Action, CharacterBuilder, ScenarioBuilder};
+pub use character_sheet::{CharacterSheet, SheetAbility, SheetError, SheetItem, SheetStatus};
 pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable, printable_json};
 pub use loader::{BuiltIn, FileKind, Loader};
 pub use program::Program;
 pub use registry::{Payload, Registry};
 pub use scenario::{Aim, Scenario};
 pub use sheet::{Cell, Sheet, folded};
-pub use source::{Span, read_text};
+pub use source::{Files, Span, read_text};
 pub use tree::{Edit, path_part};
 
 /// The newest version of the ruleset and scenario formats.

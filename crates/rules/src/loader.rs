@@ -10,7 +10,7 @@ use crate::diagnostic::Problem;
 use crate::draft::Draft;
 use crate::files::{Found, similar_file};
 use crate::import::Importer;
-use crate::source::{Origin, Sources, read_text};
+use crate::source::{Files, Origin, Sources, read_text};
 use crate::spec::{RULESET_FIELDS, SCENARIO_FIELDS};
 use crate::tree::{self, MAX_EXTENDS, Node, Number, Value};
 use crate::{FORMAT_VERSION, LoadError, Registry, Scenario, ScenarioBuilder, Span};
@@ -65,6 +65,21 @@ impl Loader {
         self.load(name, Origin::Text, text, wanted)
     }
 
+    /// Loads `path` from among `files`, and reads nothing from the disk. If it names a file that is not among
+    /// them, that is among the error's [files](LoadError::files).
+    pub fn in_memory(
+        &self,
+        path: &Path,
+        files: &Files,
+        wanted: Option<FileKind>,
+    ) -> Result<Scenario, LoadError> {
+        let (name, mut sources) = (path.display().to_string(), Sources::default());
+        let text = read_text(&name, files.get(path).map_or(&[][..], |bytes| bytes))?;
+        let whole = sources.add(&name, Origin::File(path.into()), &text);
+        sources.in_memory = Some(files.clone());
+        self.compile(sources, whole, wanted)
+    }
+
     /// Loads a built-in ruleset by name, or else a file of either kind.
     pub fn rules(&self, name_or_path: &Path) -> Result<Scenario, LoadError> {
         let name = name_or_path.to_string_lossy();
@@ -94,8 +109,18 @@ impl Loader {
     ) -> Result<Scenario, LoadError> {
         let mut sources = Sources::default();
         let whole = sources.add(name, origin, text);
+        self.compile(sources, whole, wanted)
+    }
+
+    fn compile(
+        &self,
+        mut sources: Sources,
+        whole: Span,
+        wanted: Option<FileKind>,
+    ) -> Result<Scenario, LoadError> {
         let (tree, kind) =
             self.assemble(&mut sources, whole, wanted).map_err(|problems| sources.error(problems))?;
+        sources.in_memory = None;
         Draft {
             sources,
             tree,

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::de::DeserializeOwned;
 
 use crate::diagnostic::Problem;
@@ -19,6 +19,7 @@ pub(crate) type Decoder = fn(&Node) -> Result<Payload, Vec<Problem>>;
 pub struct Registry {
     pub(crate) components: IndexMap<String, Decoder>,
     pub(crate) effects: IndexMap<String, Decoder>,
+    pub(crate) numbers: IndexSet<String>,
     pub(crate) has_systems: bool,
 }
 
@@ -32,6 +33,11 @@ impl Registry {
     /// Lets `components` name `T`. False if the name is taken.
     pub fn component<T: DeserializeOwned + Send + Sync + 'static>(&mut self, name: &str) -> bool {
         self.components.insert(name.into(), decode::<T>).is_none()
+    }
+
+    /// Makes `name` a stat of every character, whose value the program supplies. False if the name is taken.
+    pub fn number(&mut self, name: &str) -> bool {
+        self.numbers.insert(name.into())
     }
 
     /// Lets `Custom` name `T`. False if the name is taken.

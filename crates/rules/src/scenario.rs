@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::program::Player;
+use crate::program::{Id, MapId, Player, ProfileId, Step};
 use crate::source::Origin;
 use crate::tree::{self, Edit, Node, Value};
 use crate::{Action, CharacterBuilder, Diagnostic, FileKind, LoadError, Program, Span, compile};
@@ -42,6 +42,37 @@ impl Scenario {
         } else {
             self.0.draft.clone().with_settings(settings)
         }
+    }
+
+    /// A copy with these characters in it, such as a party from its [sheets](crate::CharacterSheet).
+    ///
+    /// Each takes the place of the entry with its name, and keeps that one's `team`, `at` and `reserve`
+    /// unless it has its own. One with a new name is added at the end.
+    pub fn with_characters(
+        &self,
+        characters: impl IntoIterator<Item = impl Into<CharacterBuilder>>,
+    ) -> Result<Self, LoadError> {
+        let mut draft = self.0.draft.clone();
+        let mut entries = match draft.tree.take("characters") {
+            Some(Node { value: Value::List(entries), .. }) => entries,
+            _ => Vec::new(),
+        };
+        for character in characters {
+            let mut new = draft.read("<character>", &character.into().to_string())?;
+            let name = |entry: &Node| entry.get("name").and_then(Node::text).map(String::from);
+            let Some(old) = entries.iter_mut().find(|entry| name(entry) == name(&new)) else {
+                entries.push(new);
+                continue;
+            };
+            for field in ["team", "at", "reserve"] {
+                if let Some(value) = old.take(field).filter(|_| new.get(field).is_none()) {
+                    new.put(field, value.span, value);
+                }
+            }
+            *old = new;
+        }
+        draft.tree.put("characters", Span::START, Node::new(Span::START, Value::List(entries)));
+        draft.with_settings([""; 0])
     }
 
     /// The scenario as one RON text with its whole ruleset inline, which loads without any other file.
@@ -173,11 +204,19 @@ impl Program {
         tree::edits([&first, &second])
     }
 
-    /// Whether `text`, which [`Scenario::to_ron`] wrote, has this program's [`identity`](Self::identity).
-    pub fn is_written_as(&self, text: &str) -> bool {
-        let mut sources = crate::source::Sources::default();
-        let whole = sources.add("", Origin::Text, text);
-        tree::read(&sources, whole).is_ok_and(|tree| Self::identity_of(tree) == self.identity())
+    /// `scenario` with what has been performed in `text`, which [`Scenario::to_ron`] wrote, provided that the
+    /// two have the same [`identity`](Self::identity) otherwise.
+    pub fn as_written(scenario: &Scenario, text: &str) -> Option<Scenario> {
+        let mut draft = scenario.0.draft.clone();
+        let mut written = draft.read("<saved battle>", text).ok()?;
+        let [own, saved] = [&mut draft.tree, &mut written].map(|tree| tree.take("performed"));
+        if Self::identity_of(written) != Self::identity_of(draft.tree.clone()) {
+            return None;
+        } else if own.as_ref().map(Node::to_string) == saved.as_ref().map(Node::to_string) {
+            return Some(scenario.clone());
+        }
+        saved.into_iter().for_each(|saved| draft.tree.put("performed", saved.span, saved));
+        draft.with_settings([""; 0]).ok()
     }
 
     fn identity_of(tree: Node) -> String {
@@ -251,10 +290,56 @@ impl Program {
     /// any battle can tell.
     pub fn append(scenario: &mut Scenario, action: &Action) -> Result<(), LoadError> {
         let program = Arc::make_mut(&mut scenario.0);
-        let span = program.draft.sources.add("<action>", Origin::Text, &action.to_string());
-        let node = tree::read(&program.draft.sources, span)
-            .map_err(|problem| program.draft.sources.error(vec![problem]))?;
+        let node = program.draft.read("<action>", &action.to_string())?;
         compile::append(program, &node)
+    }
+
+    /// The same scenario with all that an action needs, and the action's step, which is no part of the queue.
+    /// The battle that it is for is on `map`.
+    pub fn performing(&self, action: &Action, map: Option<MapId>) -> Result<(Scenario, Step), LoadError> {
+        let mut program = self.clone();
+        let node = program.draft.read("<action>", &action.to_string())?;
+        let step = compile::performed(&mut program, &node, map)?;
+        let lasting = |Self { rules, script, uses, .. }: &Self| {
+            let tables = [script.profiles.len(), script.checks.len(), rules.grants.len(), rules.words.len()];
+            (tables, uses.cards, uses.formation)
+        };
+        // Most leave nothing behind that a saved battle would need.
+        if lasting(&program) != lasting(self) {
+            let (span, tree) = (node.span, &mut program.draft.tree);
+            let mut entry = Node::new(span, Value::Record(None, Vec::new()));
+            entry.put("action", span, node);
+            if let Some(map) = map {
+                entry.put("map", span, Node::new(span, Value::Number((map.index() as f64).into())));
+            }
+            match tree.get_mut("performed") {
+                Some(Node { value: Value::List(entries), .. }) => entries.push(entry),
+                _ => tree.put("performed", span, Node::new(span, Value::List(vec![entry]))),
+            }
+        }
+        Ok((Scenario(Arc::new(program)), step))
+    }
+
+    /// The names of the stats whose values its Rust components give.
+    pub fn numbers(&self) -> impl Iterator<Item = &str> {
+        self.draft.registry.numbers.iter().map(String::as_str)
+    }
+
+    /// The fields of the scenario's entry for a character, each as RON.
+    pub fn entry(&self, profile: ProfileId) -> IndexMap<String, String> {
+        fn find(node: &Node, name: Span) -> Option<&Node> {
+            match &node.value {
+                Value::List(items) => items.iter().find_map(|item| find(item, name)),
+                _ if node.get("class").and(node.get("name")).is_some_and(|own| own.span == name) => {
+                    Some(node)
+                }
+                _ => ["characters", "actions", "performed", "action"]
+                    .into_iter()
+                    .find_map(|field| find(node.get(field)?, name)),
+            }
+        }
+        let entry = self.script.profiles[profile].entry.and_then(|name| find(&self.draft.tree, name));
+        entry.map(fields_as_ron).unwrap_or_default()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The text of files, and places in it.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -69,7 +70,14 @@ impl Source {
 
 /// Every text that went into a program.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Sources(Vec<Arc<Source>>);
+pub(crate) struct Sources {
+    texts: Vec<Arc<Source>>,
+    /// While a scenario is loaded from memory, what takes the place of the disk.
+    pub(crate) in_memory: Option<Files>,
+}
+
+/// The contents of files, by path.
+pub type Files = HashMap<PathBuf, Arc<[u8]>>;
 
 impl Sources {
     /// Adds a text and returns its whole span. Line ends and accents get one spelling here, so that
@@ -79,13 +87,13 @@ impl Sources {
         let text =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
         let text = if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() };
-        let span = Span { source: self.0.len() as u32, start: 0, end: text.len() as u32 };
-        self.0.push(Arc::new(Source { name: name.into(), origin, text, milestones: OnceLock::new() }));
+        let span = Span { source: self.texts.len() as u32, start: 0, end: text.len() as u32 };
+        self.texts.push(Arc::new(Source { name: name.into(), origin, text, milestones: OnceLock::new() }));
         span
     }
 
     pub(crate) fn get(&self, span: Span) -> &Source {
-        &self.0[span.source as usize]
+        &self.texts[span.source as usize]
     }
 
     pub(crate) fn text(&self, span: Span) -> &str {
@@ -101,7 +109,7 @@ impl Sources {
         let path = |source: &Arc<Source>| {
             if let Origin::File(path) = &source.origin { Some(path.clone()) } else { None }
         };
-        self.0.iter().filter_map(path).collect::<IndexSet<_>>().into_iter().collect()
+        self.texts.iter().filter_map(path).collect::<IndexSet<_>>().into_iter().collect()
     }
 
     /// The place of `part` of a string's value, given the place of the string, escapes and all.

@@ -24,13 +24,14 @@
 //! ```
 
 use bevy_app::{App, Plugin, Update};
+use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use skirmish_engine::host::Watch;
-use skirmish_engine::{Plan, SkirmishSchedule, build_schedule, control};
+use skirmish_engine::{Arrivals, Plan, SkirmishSchedule, build_schedule, control, introduce};
 
 use crate::{
-    BattleSetup, Choice, ChoiceError, Defeat, Diagnostic, Engine, Outcome, SaveError, SavedBattle,
-    StartError, Status,
+    Action, Battle, BattleSetup, CharacterSheet, Choice, ChoiceError, Defeat, Diagnostic, Engine, Outcome,
+    PerformError, SaveError, SavedBattle, StartError, Status,
 };
 
 /// Runs battles in `Update`, within [`SkirmishSystems`].
@@ -53,7 +54,13 @@ impl Plugin for SkirmishPlugin {
         app.add_message::<Defeat>()
             .add_message::<BattleEvent>()
             .add_message::<BattleFailure>()
-            .add_message::<SubmitChoice>();
+            .add_message::<SubmitChoice>()
+            .add_message::<PerformAction>()
+            .init_resource::<Arrivals>();
+        #[cfg(feature = "bevy_reflect")]
+        skirmish_engine::register_types(
+            &mut app.world_mut().get_resource_or_init::<AppTypeRegistry>().write(),
+        );
         let (schedule, _) = build_schedule(app.world_mut(), &self.0.extensions, Plan::default())
             .unwrap_or_else(|error| panic!("{error}"));
         app.add_schedule(schedule)
@@ -80,11 +87,12 @@ impl BattleStatus {
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Paused;
 
-/// Something has happened in a battle.
-#[derive(Message, Clone, Debug)]
+/// Something has happened in a battle. It is a message, and it also reaches global observers and the battle's.
+#[derive(Message, EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct BattleEvent {
     /// The battle.
+    #[event_target]
     pub battle: Entity,
     /// The character that it is about, if any.
     pub character: Option<Entity>,
@@ -106,11 +114,26 @@ impl SubmitChoice {
     }
 }
 
-/// Something has gone wrong with a battle.
+/// Write this to have an action [performed](Battle::perform) in the middle of a battle, even a [`Paused`] one.
 #[derive(Message, Clone, Debug)]
+pub struct PerformAction {
+    battle: Entity,
+    action: Action,
+}
+
+impl PerformAction {
+    /// Any action of a queue but a `Fight`.
+    pub fn new(battle: Entity, action: Action) -> Self {
+        Self { battle, action }
+    }
+}
+
+/// Something has gone wrong with a battle. It is a message, and it also reaches global observers and the battle's.
+#[derive(Message, EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct BattleFailure {
     /// The battle.
+    #[event_target]
     pub battle: Entity,
     /// What it was.
     pub failure: Failure,
@@ -126,6 +149,9 @@ pub enum Failure {
     /// A choice was refused, and changed nothing.
     #[error(transparent)]
     Choice(ChoiceError),
+    /// An action was not performed, and changed nothing.
+    #[error(transparent)]
+    Perform(PerformError),
     /// A rule had no answer, which has ended the battle.
     #[error(transparent)]
     Rule(Box<Diagnostic>),
@@ -136,15 +162,60 @@ pub fn save_battle(world: &World, battle: Entity) -> Result<SavedBattle, SaveErr
     skirmish_engine::save(world, battle)
 }
 
+/// What a character takes into another battle, as it stands.
+pub fn character_sheet(world: &World, character: Entity) -> Result<CharacterSheet, SaveError> {
+    skirmish_engine::sheet(world, character)
+}
+
+/// A copy of a battle in a `World` of its own: to [preview](Battle::preview) a choice, to ask for a suggestion, or
+/// to play on in. It can be sent to another thread.
+pub fn fork_battle(world: &World, battle: Entity) -> Result<Battle, SaveError> {
+    Battle::copy_of(world, battle)
+}
+
+/// Has a battle stop and ask from now on whenever this character must choose, as for a reinforcement.
+pub fn add_player(world: &mut World, character: Entity) {
+    if let Some((battle, who)) = world.get::<crate::Character>(character).map(|it| (it.battle(), it.id())) {
+        control::add_player(world, battle, who);
+    }
+}
+
+fn fail(world: &mut World, battle: Entity, failure: Failure) {
+    let failure = BattleFailure { battle, failure };
+    world.write_message(failure.clone());
+    world.trigger(failure);
+}
+
+/// Runs passes until none of these battles has anything left to do.
+fn settle(world: &mut World, battles: &[(Entity, bool)]) {
+    introduce(world);
+    while battles.iter().any(|(battle, _)| control::is_active(world, *battle)) {
+        world.run_schedule(SkirmishSchedule);
+        introduce(world);
+    }
+}
+
 fn start_battles(world: &mut World, setups: &mut QueryState<Entity, With<BattleSetup>>) {
     for battle in setups.iter(world).collect::<Vec<_>>() {
-        let Some(setup) = world.entity_mut(battle).take::<BattleSetup>() else { continue };
+        let setup = world.get_entity_mut(battle).ok().and_then(|mut battle| battle.take::<BattleSetup>());
+        let Some(setup) = setup else { continue };
         match setup.start_in(world, battle) {
             Ok(()) => _ = world.entity_mut(battle).insert(BattleStatus(Status::Running)),
             Err(error) => {
-                world.despawn(battle);
-                world.write_message(BattleFailure { battle, failure: Failure::Start(error) });
+                fail(world, battle, Failure::Start(error));
+                world.try_despawn(battle).ok();
             }
+        }
+    }
+}
+
+fn perform_actions(world: &mut World) {
+    for PerformAction { battle, action } in
+        world.resource_mut::<Messages<PerformAction>>().drain().collect::<Vec<_>>()
+    {
+        match skirmish_engine::perform(world, battle, &action) {
+            Ok(()) => settle(world, &[(battle, false)]),
+            Err(error) => fail(world, battle, Failure::Perform(error)),
         }
     }
 }
@@ -154,7 +225,7 @@ fn submit_choices(world: &mut World) {
         world.resource_mut::<Messages<SubmitChoice>>().drain().collect::<Vec<_>>()
     {
         if let Err(error) = control::submit(world, battle, &choice) {
-            world.write_message(BattleFailure { battle, failure: Failure::Choice(error) });
+            fail(world, battle, Failure::Choice(error));
         }
     }
 }
@@ -163,14 +234,10 @@ fn step_battles(
     world: &mut World,
     battles: &mut QueryState<(Entity, &BattleStatus, Has<Paused>)>,
     mut watch: Local<Watch>,
+    mut defeats: Local<MessageCursor<Defeat>>,
 ) {
     let going_on = battles.iter(world).filter(|(_, status, _)| !matches!(status.0, Status::Over(_)));
     let battles: Vec<(Entity, bool)> = going_on.map(|(battle, _, paused)| (battle, paused)).collect();
-    let settle = |world: &mut World, battles: &[(Entity, bool)]| {
-        while battles.iter().any(|(battle, _)| control::is_active(world, *battle)) {
-            world.run_schedule(SkirmishSchedule);
-        }
-    };
     // What the game has changed comes first, so that a choice is judged by how things stand.
     let resting: Vec<_> = battles
         .iter()
@@ -179,22 +246,26 @@ fn step_battles(
         .collect();
     battles.iter().for_each(|(battle, _)| watch.review(world, *battle));
     settle(world, &battles);
+    perform_actions(world);
     submit_choices(world);
     resting.iter().for_each(|(battle, _)| control::resume(world, *battle));
     settle(world, &battles);
     for (battle, _) in battles {
-        let events = control::take_events(world, battle);
-        world.write_message_batch(events.into_iter().map(|(character, event)| BattleEvent {
-            battle,
-            character,
-            event,
-        }));
+        for (character, event) in control::take_events(world, battle) {
+            let event = BattleEvent { battle, character, event };
+            world.write_message(event.clone());
+            world.trigger(event);
+        }
         let status = control::status(world, battle).unwrap_or_else(|error| {
-            world.write_message(BattleFailure { battle, failure: Failure::Rule(error) });
+            fail(world, battle, Failure::Rule(error));
             Status::Over(Outcome::Undecided)
         });
         if let Some(mut shown) = world.get_mut::<BattleStatus>(battle) {
             shown.set_if_neq(BattleStatus(status));
         }
     }
+    Vec::from_iter(defeats.read(world.resource()).copied())
+        .into_iter()
+        .for_each(|defeat| world.trigger(defeat));
+    world.flush();
 }

@@ -5,17 +5,17 @@ use skirmish_engine::control::{self, Start};
 use skirmish_engine::{Arena, Extensions, Plan, host};
 
 use crate::{
-    Choice, ChoiceError, Diagnostic, Engine, Event, Prompt, RestoreError, SaveError, SavedBattle, Scenario,
-    SetupError, Status,
+    Action, CharacterSheet, Choice, ChoiceError, Diagnostic, Event, LookAheadError, PerformError, Preview,
+    Prompt, RestoreError, SaveError, SavedBattle, Scenario, SetupError, Status,
 };
 
-/// Which battle to start: give it to [`Engine::start`], or spawn it in an `App`.
+/// Which battle to start: give it to [`Engine::start`](crate::Engine::start), or spawn it in an `App`.
 #[derive(Component, Clone, Debug)]
 #[must_use]
 pub struct BattleSetup {
     scenario: Scenario,
-    seed: u64,
-    number: u64,
+    seed: Option<u64>,
+    number: Option<u64>,
     players: Vec<String>,
     saved: Option<Box<SavedBattle>>,
 }
@@ -23,29 +23,26 @@ pub struct BattleSetup {
 impl BattleSetup {
     /// The battle that `skirmish run` gives for this scenario.
     pub fn new(scenario: &Scenario) -> Self {
-        Self {
-            scenario: scenario.clone(),
-            seed: scenario.seed(),
-            number: 0,
-            players: Vec::new(),
-            saved: None,
-        }
+        Self { scenario: scenario.clone(), seed: None, number: None, players: Vec::new(), saved: None }
     }
 
     /// A saved battle, with the dice and players that it had. `scenario` must be the one that it was
-    /// saved under; [`Engine::scenario_of`] gives that.
+    /// saved under; [`Engine::scenario_of`](crate::Engine::scenario_of) gives that.
+    ///
+    /// With [`seed`](Self::seed) or [`number`](Self::number) it goes on with new dice, and
+    /// [`player`](Self::player) adds to its players.
     pub fn restore(scenario: &Scenario, saved: SavedBattle) -> Self {
         Self { saved: Some(Box::new(saved)), ..Self::new(scenario) }
     }
 
     /// Uses another seed than the scenario's.
     pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self { seed: Some(seed), ..self }
     }
 
     /// Makes it battle `number` of a `sim` with that seed, rather than battle 0.
     pub fn number(self, number: u64) -> Self {
-        Self { number, ..self }
+        Self { number: Some(number), ..self }
     }
 
     /// Has the battle stop and ask whenever this character must choose in a fight.
@@ -58,25 +55,21 @@ impl BattleSetup {
     pub(crate) fn start_in(&self, world: &mut World, battle: Entity) -> Result<(), StartError> {
         let program = self.scenario.program();
         world.resource::<Extensions>().check_for(program)?;
+        let (seed, number) = (self.seed.unwrap_or(self.scenario.seed()), self.number.unwrap_or(0));
         if let Some(saved) = &self.saved {
-            return Ok(skirmish_engine::restore(world, battle, &self.scenario, saved)?);
+            skirmish_engine::restore(world, battle, &self.scenario, saved)?;
+            if self.seed.or(self.number).is_some() {
+                control::reseed(world, battle, seed, number);
+            }
+        } else {
+            let start = Start { seed, number, record: true, stepwise: true, ..Start::default() };
+            control::start(world, battle, &self.scenario, &start);
         }
-        let player =
-            |name: &String| program.character(name).ok_or_else(|| StartError::UnknownPlayer(name.clone()));
-        let players = self.players.iter().map(player).collect::<Result<_, _>>()?;
-        control::start(
-            world,
-            battle,
-            &self.scenario,
-            &Start {
-                seed: self.seed,
-                number: self.number,
-                record: true,
-                stepwise: true,
-                open: false,
-                players,
-            },
-        );
+        for name in &self.players {
+            let (who, _) = control::character(world, battle, name)
+                .ok_or_else(|| StartError::UnknownPlayer(name.clone()))?;
+            control::add_player(world, battle, who);
+        }
         Ok(())
     }
 }
@@ -126,10 +119,20 @@ pub struct Battle {
 }
 
 impl Battle {
-    pub(crate) fn new(engine: &Engine, setup: &BattleSetup) -> Result<Self, StartError> {
-        let mut arena = Arena::new(&engine.extensions, Plan::default())?;
+    pub(crate) fn new(extensions: &Extensions, setup: &BattleSetup) -> Result<Self, StartError> {
+        let mut arena = Arena::new(extensions, Plan::default())?;
         let entity = arena.add_empty();
         setup.start_in(&mut arena.world, entity)?;
+        arena.settle(entity);
+        Ok(Self { arena, entity })
+    }
+
+    /// A copy of a battle in any `World`.
+    pub(crate) fn copy_of(world: &World, battle: Entity) -> Result<Self, SaveError> {
+        let extensions = world.get_resource::<Extensions>().ok_or(SaveError::NoBattle)?;
+        let mut arena = Arena::new(extensions, Plan::default()).expect("its schedule has been built before");
+        let entity = arena.add_empty();
+        skirmish_engine::fork(world, battle, (&mut arena.world, entity))?;
         arena.settle(entity);
         Ok(Self { arena, entity })
     }
@@ -167,6 +170,55 @@ impl Battle {
     /// Makes a player's choice; the next step carries it out. An illegal one changes nothing.
     pub fn submit(&mut self, choice: &Choice) -> Result<(), ChoiceError> {
         control::submit(&mut self.arena.world, self.entity, choice)
+    }
+
+    /// Carries out any action of a queue but a `Fight`, at once, also while a player is being asked. It takes
+    /// nobody's turn, and the player is asked afresh.
+    ///
+    /// One that cannot be done just now, such as healing the defeated, gives a `Refused` event as it would in a queue.
+    pub fn perform(&mut self, action: &Action) -> Result<(), PerformError> {
+        skirmish_engine::perform(&mut self.arena.world, self.entity, action)?;
+        self.arena.settle(self.entity);
+        Ok(())
+    }
+
+    /// Has it stop and ask from now on whenever this character must choose, as for a reinforcement. False if
+    /// there is no such character.
+    pub fn add_player(&mut self, name: &str) -> bool {
+        let found = control::character(&self.arena.world, self.entity, name);
+        found.map(|(who, _)| control::add_player(&mut self.arena.world, self.entity, who)).is_some()
+    }
+
+    /// What the character with this name takes into another battle, as it stands.
+    pub fn sheet(&self, name: &str) -> Result<CharacterSheet, SaveError> {
+        let (_, entity) =
+            control::character(&self.arena.world, self.entity, name).ok_or(SaveError::NoCharacter)?;
+        skirmish_engine::sheet(&self.arena.world, entity)
+    }
+
+    /// An independent copy. It has the same dice, and so the same future, until it is [reseeded](Self::reseed).
+    pub fn fork(&self) -> Result<Self, SaveError> {
+        Self::copy_of(&self.arena.world, self.entity)
+    }
+
+    /// Gives it other dice from here on.
+    pub fn reseed(&mut self, seed: u64) {
+        control::reseed(&mut self.arena.world, self.entity, seed, 0);
+    }
+
+    /// What one of the prompt's choices and the reactions to it would do, from so many tries. They have dice of
+    /// their own, so this neither changes nor foretells the battle's.
+    pub fn preview(&self, choice: &Choice, tries: u32) -> Result<Preview, LookAheadError> {
+        self.fork()?.arena.preview(0, choice, tries)
+    }
+
+    /// The choice that a search with so many playouts would answer the prompt with. It never sees the battle's dice.
+    #[cfg(feature = "lab")]
+    pub fn suggest(&self, playouts: u32) -> Result<crate::lab::Suggestion, LookAheadError> {
+        let (world, mut copy) = (&self.arena.world, self.fork()?);
+        let scenario = control::scenario(world, self.entity).ok_or(SaveError::NoBattle)?;
+        let found = skirmish_lab::Lab::new(world.resource(), 1).suggest(&mut copy.arena, scenario, playouts);
+        Ok(found.map_err(|mut error| Box::new(error.0.remove(0)))?.ok_or(ChoiceError::NotWaiting)?)
     }
 
     /// The battle as it stands. Events that have not been taken are not part of it.

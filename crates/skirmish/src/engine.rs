@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::ReadOnlySystemParam;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use skirmish_engine::Extensions;
@@ -37,6 +38,13 @@ impl Engine {
         name: &str,
     ) -> Self {
         self.extensions.add_component::<T>(name);
+        self
+    }
+
+    /// Lets formulas, stats and metrics read a number of the component `T`, as they read a stat: `souls`,
+    /// `target.souls`, `'Mort'.souls`. For a character without `T` it is 0.
+    pub fn number<T: Component>(mut self, name: &str, read: fn(&T) -> f64) -> Self {
+        self.extensions.add_number(name, read);
         self
     }
 
@@ -99,6 +107,39 @@ impl Engine {
         self
     }
 
+    /// Has one system run before another of the same phase, whichever was added first.
+    pub fn order<A: 'static, B: 'static>(mut self, _first: A, _then: B) -> Self {
+        self.extensions.add_order::<A, B>();
+        self
+    }
+
+    /// Adds a system that only reads, such as one that gathers figures. It runs at the end of its phase, and with
+    /// [`multi_threaded`](Self::multi_threaded), at the same time as that phase's other readers.
+    ///
+    /// It takes read-only `Query`s and `MessageReader<Defeat>`. As it cannot change a battle, it may be a closure
+    /// that captures, and may go through all the entities of a `Query`.
+    pub fn reader<M: 'static, F>(mut self, phase: Phase, system: F) -> Self
+    where
+        F: SystemParamFunction<M, In = (), Out = (), Param: BattleParam + ReadOnlySystemParam> + Clone,
+    {
+        self.extensions.add_reader(phase, system);
+        self
+    }
+
+    /// Runs the schedule with Bevy's multi-threaded executor. Only [readers](Self::reader) gain from that, and
+    /// only with the feature `multi_threaded` of `bevy_ecs`, which `lab` and `cli` turn on.
+    pub fn multi_threaded(mut self, multi_threaded: bool) -> Self {
+        self.extensions.set_multi_threaded(multi_threaded);
+        self
+    }
+
+    /// Names another engine that has the same components and gives the same battles, with its systems arranged
+    /// otherwise. `bench` times it beside this one, and nothing else uses it.
+    pub fn arrangement(mut self, name: &str, other: Self) -> Self {
+        self.extensions.add_arrangement(name, other.extensions);
+        self
+    }
+
     /// Makes the scenarios that it loads from now on explain themselves, in [`Event::explanation`](crate::Event::explanation)
     /// and [`Event::vitals`](crate::Event::vitals). Their battles are the same, but slower.
     pub fn explain(self, explain: bool) -> Self {
@@ -127,7 +168,7 @@ impl Engine {
 
     /// Starts or restores a battle, in a `World` of its own.
     pub fn start(&self, setup: BattleSetup) -> Result<Battle, StartError> {
-        Battle::new(self, &setup)
+        Battle::new(&self.extensions, &setup)
     }
 
     pub(crate) fn loader(&self) -> Loader {

@@ -19,30 +19,36 @@
 //! ```
 //!
 //! - To add a class in Rust, see [`Engine::component`] and [`Engine::system`].
+//! - To sample battles or work out their odds, see the module `lab` (feature `lab`, which `cli` includes).
 //! - To give your own program every command of `skirmish`, see the module `cli` (feature `cli`, on by default).
-//! - To run battles in a Bevy `App`, see the module `app` (feature `bevy_app`).
+//! - To run battles in a Bevy `App`, see the module `app` (feature `bevy_app`), and for its assets, `asset` (feature `bevy_asset`).
 
 #[cfg(feature = "bevy_app")]
 pub mod app;
+#[cfg(feature = "bevy_asset")]
+pub mod asset;
 mod battle;
 mod built_in;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod engine;
+#[cfg(feature = "lab")]
+pub mod lab;
 
 pub use battle::{Battle, BattleSetup, StartError};
 pub use bevy_ecs;
 pub use engine::Engine;
 pub use skirmish_engine::control::{ChoiceError, Status};
 pub use skirmish_engine::{
-    Abilities, BattleParam, Character, Choice, Class, Combatants, Context, CustomEffects, Defeat, Defeats,
-    Event, EventKind, Experience, Health, Hit, Hits, InBattle, Inventory, Mana, Move, Outcome, Phase, Pools,
-    Position, Prompt, Refusal, RestoreError, SaveError, SavedBattle, SetupError, Stats, Statuses, TurnEnds,
-    TurnStarts, Vitals,
+    Abilities, BattleParam, Character, Choice, Class, Combatants, Context, CustomEffects, Decisions, Defeat,
+    Defeats, Event, EventKind, Experience, Forecast, Health, Hit, Hits, InBattle, Inventory, LookAheadError,
+    Mana, Move, Outcome, PerformError, Phase, Pools, Position, Preview, Prompt, Refusal, RestoreError,
+    SaveError, SavedBattle, SetupError, Stats, Statuses, TurnEnds, TurnStarts, Vitals,
 };
 pub use skirmish_rules::program::{CharacterId, Grid, Pile};
 pub use skirmish_rules::{
-    Action, CharacterBuilder, Diagnostic, LoadError, Location, Scenario, ScenarioBuilder, Severity,
+    Action, CharacterBuilder, CharacterSheet, Diagnostic, LoadError, Location, Scenario, ScenarioBuilder,
+    Severity, SheetAbility, SheetError, SheetItem, SheetStatus,
 };
 
 /// The manual's Rust examples are doctests.

@@ -1,8 +1,14 @@
 //! Driving a battle from code, saving it, and running it in a Bevy `App`.
 
 mod app;
+#[cfg(feature = "bevy_asset")]
+mod assets;
 mod host;
+mod looking_ahead;
+mod observers;
+mod performing;
 mod saving;
+mod sheets;
 
 use skirmish::{
     Action, Battle, BattleSetup, CharacterBuilder, Choice, ChoiceError, Engine, Event, EventKind, Health,

@@ -1,5 +1,8 @@
 //! Classes and effects in Rust.
 
+mod arranging;
+mod classes;
+mod effects;
 mod lab;
 mod mistakes;
 

@@ -1,17 +1,20 @@
 //! The decisions that an arena's battles stop at for whoever drives it. To that driver a move is just its
 //! place among those that are offered.
 
+use std::sync::Arc;
+
 use skirmish_formula::number;
-use skirmish_rules::program::{CharacterId, Pile, TeamId};
+use skirmish_rules::program::{CharacterId, Pile, State, TeamId};
 
 use super::{Arena, IS_BATTLE};
 use crate::chance::Dice;
 use crate::character::{ByEntity, Queries, Read};
 use crate::combat::Combat;
-use crate::observe::{Log, Recording};
+use crate::narrate;
+use crate::observe::{Log, Recording, Vitals};
+use crate::prompt::{Choice, Prompt};
 use crate::rules::decide;
 use crate::state::{BattleState, Chooser};
-use crate::world::Prompt;
 
 /// What a battle waits for a [`Chooser::Driver`] to settle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +27,19 @@ pub struct Decision {
     pub moves: usize,
     /// Whether the battle holds actions that another team has declared, and that this one may not know.
     pub has_secrets: bool,
+}
+
+/// A character who is in a battle, as a player sees it.
+#[derive(Clone, Debug)]
+pub struct Sighting {
+    /// Its name.
+    pub name: Arc<str>,
+    /// Its team's.
+    pub team: Arc<str>,
+    /// Whether it is in reserve.
+    pub in_reserve: bool,
+    /// Its state.
+    pub vitals: Vitals,
 }
 
 type Borrowed<'a, 'w, 's> = Combat<'a, (ByEntity<'a, &'a mut Queries<'w, 's>>, Dice, Recording<'a>)>;
@@ -65,9 +81,45 @@ impl Arena {
         *battle.next = battle.state.next();
     }
 
+    /// Makes the decision that a player is being asked for a driver's, with the same moves, and has the
+    /// battle stop for no player from now on.
+    pub fn take_over_prompt(&mut self, slot: usize) -> Option<Decision> {
+        let moves = self.world.get::<Prompt>(self.slots[slot])?.intents.clone();
+        let mut state = self.world.get_mut::<BattleState>(self.slots[slot])?;
+        state.roster.ids().for_each(|who| state.roster.set_controlled(who, false));
+        state.offered = moves;
+        self.decision(slot)
+    }
+
+    /// Settles a decision with a walk, unless the square is out of reach. A driver is not offered them all.
+    pub fn walk(&mut self, slot: usize, [x, y]: [u32; 2]) -> bool {
+        let walk = self.with_combat(slot, |combat| {
+            let walk = Prompt::of(combat).intent(&Choice::walk(x, y)).ok()?;
+            combat.state.offered = vec![walk];
+            Some(0)
+        });
+        walk.map(|walk| self.decide(slot, walk)).is_some()
+    }
+
     /// Its moves, by name.
     pub fn prompt(&mut self, slot: usize) -> Prompt {
-        self.with_combat(slot, |combat| Prompt::offering(combat, combat.state.offered.clone()))
+        self.with_combat(slot, |combat| {
+            Prompt::offering(combat, combat.state.flow.decider(), combat.state.offered.clone())
+        })
+    }
+
+    /// Those who have joined the battle in a slot, in the order listed.
+    pub fn sightings(&mut self, slot: usize) -> Vec<Sighting> {
+        self.with_combat(slot, |combat| {
+            let (program, roster) = (combat.program, &combat.state.roster);
+            let sighting = |who| Sighting {
+                name: combat.name(who),
+                team: program.script.teams[roster[who].team].clone(),
+                in_reserve: roster[who].is(State::Reserve),
+                vitals: narrate::vitals(&program.rules, &combat.characters, who),
+            };
+            roster.ids().filter(|who| roster[*who].is_present()).map(sighting).collect()
+        })
     }
 
     /// What can be seen of each character, a fact at a time: `Orc health 12`, `Orc holds 2 Guard`, `Orc Stunned`.
@@ -113,7 +165,11 @@ impl Arena {
         }
     }
 
-    fn with_combat<T>(&mut self, slot: usize, work: impl FnOnce(&mut Borrowed<'_, '_, '_>) -> T) -> T {
+    pub(super) fn with_combat<T>(
+        &mut self,
+        slot: usize,
+        work: impl FnOnce(&mut Borrowed<'_, '_, '_>) -> T,
+    ) -> T {
         let (battles, mut queries) = self.by_entity.get_mut(&mut self.world).expect(IS_BATTLE);
         let mut battle = battles.get_inner(self.slots[slot]).expect(IS_BATTLE);
         work(&mut Combat {

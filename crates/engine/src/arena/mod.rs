@@ -1,6 +1,7 @@
 //! A `World` with nothing in it but battles, and their schedule.
 
 mod decisions;
+mod preview;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
@@ -20,7 +21,8 @@ use crate::state::{BattleState, Combatant, Ending, Members, Next, Roster};
 use crate::world::control::{self, Start};
 use crate::world::{despawn_beyond, muster};
 
-pub use decisions::Decision;
+pub use decisions::{Decision, Sighting};
+pub use preview::{Forecast, LookAheadError, Preview};
 
 const IS_BATTLE: &str = "a slot holds a battle";
 

@@ -190,3 +190,15 @@ pub(crate) fn fits(entity: EntityRef<'_>, names: &Scenario, characters: usize) -
             && statuses.list.iter().all(|active| active.source.index() < characters)
     })
 }
+
+/// Has a character look names up in a scenario that has all those of its present one, and more.
+pub(crate) fn rename(entity: &mut EntityWorldMut<'_>, names: &Scenario) {
+    let parts = entity
+        .get_components_mut::<(&mut Pools, &mut Stats, &mut Abilities, &mut Inventory, &mut Statuses)>();
+    let Ok((mut pools, mut stats, mut abilities, mut inventory, mut statuses)) = parts else { return };
+    pools.bypass_change_detection().names = names.clone();
+    stats.bypass_change_detection().names = names.clone();
+    abilities.bypass_change_detection().names = names.clone();
+    inventory.bypass_change_detection().names = names.clone();
+    statuses.bypass_change_detection().names = names.clone();
+}

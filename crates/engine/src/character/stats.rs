@@ -24,7 +24,7 @@ pub struct Stats {
 pub(super) struct Numbers {
     /// The profile that has their bases.
     bases: ProfileId,
-    /// What level-ups have added to each base; empty before the first.
+    /// What level-ups have added to each base, or for a number that a component gives, that; empty until there is any.
     grown: Vec<Fixed>,
     /// The value of each, or NaN for one that reads something which keeps changing.
     values: Vec<f64>,
@@ -49,6 +49,12 @@ impl Stats {
     pub(crate) fn grow(&mut self, stat: StatId, gain: Fixed) {
         self.numbers.grown.resize(self.numbers.values.len(), Fixed::ZERO);
         self.numbers.grown[stat.index()] += gain;
+    }
+
+    /// What a component's number has to be added to its stat for the two to agree, unless they do.
+    pub(crate) fn lag(&self, name: &str, number: Fixed) -> Option<(StatId, Fixed)> {
+        let stat = self.names.program().stat(name)?;
+        (self.grown(stat) != number).then(|| (stat, number - self.grown(stat)))
     }
 
     /// The stat at `index`, unless it has to be worked out on each reading.

@@ -4,31 +4,15 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use skirmish_formula::{Fixed, Roll, did_you_mean};
-use skirmish_rules::program::{Attribute, CharacterId, FeatureId, FeatureKind, PoolId, Side, State};
+use skirmish_rules::program::{
+    Attribute, CharacterId, FeatureId, FeatureKind, Id, Pile, PoolId, Side, State, Word,
+};
 
 use crate::chance::{Chance, Dice};
 use crate::character::{ByEntity, Health, Mana, Read, ReadQueries, Store};
 use crate::combat::Combat;
 use crate::observe::{EventKind, Observer, Recording};
-use crate::state::{EventId, Origin, Parties, PendingHit, Request, Task};
-
-/// A hit, as a system sees it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Hit {
-    /// Who gets the credit for it.
-    pub attacker: CharacterId,
-    /// Who takes it.
-    pub victim: CharacterId,
-    /// Its amount, which can be changed until it lands.
-    pub amount: f64,
-    /// Its kind of damage.
-    pub kind: Option<Arc<str>>,
-    /// The health really lost, once it has landed.
-    pub dealt: Option<f64>,
-    /// Whether a system queued it. One that answers hits with hits should not answer these.
-    pub queued: bool,
-}
+use crate::state::EventId;
 
 /// A battle whose characters can only be read.
 type ReadOnly<'a, 'w, 's> = Combat<'a, (ByEntity<'a, &'a ReadQueries<'w, 's>>, Dice, Recording<'a>)>;
@@ -38,6 +22,8 @@ type ReadOnly<'a, 'w, 's> = Combat<'a, (ByEntity<'a, &'a ReadQueries<'w, 's>>, D
 /// Queued effects are the doing of [`me`](Self::me). They happen in the order asked, as soon as any
 /// hit in flight has landed. A name that the ruleset lacks, or a number that makes no sense, stops
 /// the battle with an error, just as it would in a formula.
+///
+/// A component may keep a [`CharacterId`]. One whose summon has left reads as nobody: not alive, and with nothing.
 pub struct Context<'a, 'w, 's> {
     pub(super) combat: ReadOnly<'a, 'w, 's>,
     pub(super) me: CharacterId,
@@ -66,35 +52,50 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
 
     /// A character's name.
     pub fn name(&self, who: CharacterId) -> Arc<str> {
-        self.combat.name(who)
+        if self.exists(who) { self.combat.name(who) } else { Arc::default() }
+    }
+
+    /// The character with this name, such as the target of a [`Choice`](crate::Choice).
+    pub fn find(&self, name: &str) -> Option<CharacterId> {
+        self.combat.state.roster.find(self.combat.program, name)
+    }
+
+    pub(super) fn exists(&self, who: CharacterId) -> bool {
+        who.index() < self.combat.state.roster.all().len()
     }
 
     /// Whether a character stands.
     pub fn is_alive(&self, who: CharacterId) -> bool {
-        self.combat.state.roster.stands(who)
+        self.exists(who) && self.combat.state.roster.stands(who)
     }
 
     /// Whether a character is on my team.
     pub fn is_ally(&self, who: CharacterId) -> bool {
-        self.combat.state.roster[who].team == self.combat.state.roster[self.me].team
+        self.exists(who) && self.combat.state.roster[who].team == self.combat.state.roster[self.me].team
     }
 
     /// The living members of my team, me included, in the order listed.
     pub fn allies(&self) -> Vec<CharacterId> {
-        self.living(Side::Allies)
+        self.on_side(Side::Allies, State::Living)
     }
 
     /// The living members of other teams, in the order listed.
     pub fn enemies(&self) -> Vec<CharacterId> {
-        self.living(Side::Enemies)
+        self.on_side(Side::Enemies, State::Living)
     }
 
-    fn living(&self, side: Side) -> Vec<CharacterId> {
-        self.combat
-            .state
-            .roster
-            .on_side(side, self.combat.state.roster[self.me].team, State::Living)
-            .collect()
+    /// The defeated of all teams, in the order listed.
+    pub fn fallen(&self) -> Vec<CharacterId> {
+        self.on_side(Side::Everyone, State::Defeated)
+    }
+
+    /// The members of my team who are in reserve, in the order listed.
+    pub fn reserves(&self) -> Vec<CharacterId> {
+        self.on_side(Side::Allies, State::Reserve)
+    }
+
+    fn on_side(&self, side: Side, state: State) -> Vec<CharacterId> {
+        self.combat.state.roster.on_side(side, self.combat.state.roster[self.me].team, state).collect()
     }
 
     /// A character's health.
@@ -132,8 +133,29 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
         word.is_some_and(|word| self.read(who, Attribute::Has(word)) != 0.0)
     }
 
+    /// How many stacks of a status a character has.
+    pub fn stacks(&mut self, who: CharacterId, status: &str) -> u32 {
+        self.name_of(FeatureKind::Status, status)
+            .map_or(0, |word| self.read(who, Attribute::Stacks(word)) as u32)
+    }
+
+    /// How many cards a character has in a pile.
+    pub fn cards(&mut self, who: CharacterId, pile: Pile) -> u32 {
+        self.read(who, Attribute::Cards(pile, None)) as u32
+    }
+
+    /// A character's `x` and `y`, if it is on a map.
+    pub fn position(&self, who: CharacterId) -> Option<[u32; 2]> {
+        self.combat.locate(who).map(|(_, square)| square.xy())
+    }
+
+    /// The steps between two characters if nothing were in the way, provided that both are on the map.
+    pub fn distance(&self, a: CharacterId, b: CharacterId) -> Option<u32> {
+        self.combat.locate(a).zip(self.combat.locate(b)).map(|((map, a), (_, b))| map.grid.distance(a, b))
+    }
+
     fn read(&mut self, who: CharacterId, attribute: Attribute) -> f64 {
-        self.combat.eval_for(who).attribute(who, attribute)
+        if self.exists(who) { self.combat.eval_for(who).attribute(who, attribute) } else { 0.0 }
     }
 
     /// The total of `count` dice with `sides` sides. This and [`chance`](Self::chance) are the only
@@ -167,70 +189,7 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
         }
     }
 
-    /// Queues a hit, which is intercepted and mitigated like any other.
-    pub fn damage(&mut self, who: CharacterId, amount: f64, kind: Option<&str>) {
-        let words = self.combat.program.rules.words.iter().filter(|word| word.damage).map(|word| &*word.text);
-        let kind =
-            kind.and_then(|kind| self.known(self.combat.program.word(kind), "kind of damage", kind, words));
-        let amount = self.fixed(amount);
-        self.queue(who, Request::Damage { amount, kind });
-    }
-
-    /// Queues healing. It does not revive.
-    pub fn heal(&mut self, who: CharacterId, amount: f64) {
-        self.restore(who, "health", if amount < 0.0 { 0.0 } else { amount });
-    }
-
-    /// Queues healing that is meant for a defeated character.
-    pub fn revive(&mut self, who: CharacterId, health: f64) {
-        let health = self.fixed(health);
-        self.queue(who, Request::Revive { health });
-    }
-
-    /// Queues a change to a pool, up or down.
-    pub fn restore(&mut self, who: CharacterId, pool: &str, amount: f64) {
-        let (amount, pools) =
-            (self.fixed(amount), self.combat.program.rules.pools.iter().map(|pool| &*pool.name));
-        if let Some(pool) = self.known(self.combat.program.pool(pool), "pool", pool, pools) {
-            self.queue(who, Request::Change { pool, amount });
-        }
-    }
-
-    /// Queues a status, for some turns or until it is removed.
-    pub fn apply(&mut self, who: CharacterId, status: &str, turns: Option<u32>) {
-        if let Some(status) = self.feature(FeatureKind::Status, status) {
-            self.queue(who, Request::Apply { status, turns });
-        }
-    }
-
-    /// Queues the removal of a status.
-    pub fn remove(&mut self, who: CharacterId, status: &str) {
-        if let Some(status) = self.feature(FeatureKind::Status, status) {
-            self.queue(who, Request::Remove { status: self.combat.program.rules.features[status].name });
-        }
-    }
-
-    /// Queues my basic attack, free of turn.
-    pub fn attack(&mut self, target: CharacterId) {
-        self.queue(target, Request::Perform { ability: None });
-    }
-
-    /// Queues one of the ruleset's abilities, free of cost and turn.
-    pub fn perform(&mut self, ability: &str, target: CharacterId) {
-        if let Some(ability) = self.feature(FeatureKind::Ability, ability) {
-            self.queue(target, Request::Perform { ability: Some(ability) });
-        }
-    }
-
-    fn queue(&mut self, who: CharacterId, request: Request) {
-        self.combat.state.pass.requests.push(Task::Requested {
-            request,
-            parties: Parties::acting(self.me, who),
-            cause: self.cause,
-        });
-    }
-
-    fn feature(&mut self, kind: FeatureKind, name: &str) -> Option<FeatureId> {
+    pub(super) fn feature(&mut self, kind: FeatureKind, name: &str) -> Option<FeatureId> {
         let rules = &self.combat.program.rules;
         let known = rules
             .features
@@ -240,7 +199,16 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
         self.known(self.combat.program.feature(kind, name), kind.noun(), name, known)
     }
 
-    fn known<'k, T>(
+    pub(super) fn name_of(&mut self, kind: FeatureKind, name: &str) -> Option<Word> {
+        self.feature(kind, name).map(|feature| self.combat.program.rules.features[feature].name)
+    }
+
+    pub(super) fn kind_of_damage(&mut self, kind: &str) -> Option<Word> {
+        let words = self.combat.program.rules.words.iter().filter(|word| word.damage).map(|word| &*word.text);
+        self.known(self.combat.program.word(kind), "kind of damage", kind, words)
+    }
+
+    pub(super) fn known<'k, T>(
         &mut self,
         found: Option<T>,
         noun: &str,
@@ -253,41 +221,12 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
         found
     }
 
-    fn fixed(&mut self, amount: f64) -> Fixed {
+    pub(super) fn fixed(&mut self, amount: f64) -> Fixed {
         Fixed::new(amount).map_err(|error| self.fail(error.to_string(), error.help())).unwrap_or_default()
     }
 
-    fn fail(&mut self, message: String, help: &str) {
+    pub(super) fn fail(&mut self, message: String, help: &str) {
         let message = format!("in a Rust system of {}: {message}", self.name(self.me));
         self.combat.state.guard.fail_plainly(message, help);
-    }
-
-    pub(super) fn hit(&self, hit: &PendingHit) -> Hit {
-        Hit {
-            attacker: hit.delivery.by,
-            victim: hit.delivery.to,
-            amount: hit.amount.get(),
-            kind: hit.kind.map(|kind| self.combat.program.rules.words[kind].text.clone()),
-            dealt: hit.dealt.map(Fixed::get),
-            queued: hit.delivery.origin == Origin::Code,
-        }
-    }
-
-    pub(super) fn change_hit(&mut self, hit: PendingHit, amount: f64, component: &str) {
-        if amount == hit.amount.get() {
-            return;
-        }
-        if hit.dealt.is_some() {
-            return self.fail(
-                "the amount of a hit was changed after it had landed".into(),
-                "move the system to `Phase::Outgoing` or `Phase::Mitigate`",
-            );
-        }
-        let amount = self.fixed(amount).max(Fixed::ZERO);
-        if let Some(log) = self.combat.observer.log().filter(|log| log.explaining) {
-            let name = component.rsplit("::").next().unwrap_or(component);
-            log.working.push(format!("{name} changes {} to {amount}", hit.amount));
-        }
-        self.combat.state.pass.hit = Some(PendingHit { amount, ..hit });
     }
 }

@@ -1,15 +1,16 @@
 //! What a program has added to the engine, and the mistakes that it can make in doing so.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::IsFunctionSystem;
+use bevy_ecs::system::{IsFunctionSystem, ReadOnlySystemParam};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use skirmish_rules::program::{Effect, Op};
 use skirmish_rules::{Payload, Program, Registry};
 
+use super::numbers::Number;
 use super::params::{self, BattleParam};
 use crate::clock::{Maker, maker};
 use crate::phase::Phase;
@@ -45,9 +46,24 @@ pub enum SetupError {
         /// The first that would work.
         earliest: Phase,
     },
+    /// A system with `Decisions` is in a phase after they have been made.
+    #[error("the system `{0}` would never be asked; add it to `Phase::Choose`")]
+    TooLate(&'static str),
+    /// Two systems are to be put in order, but share no phase, or are also to run the other way round.
+    #[error("`{first}` cannot run before `{then}`; add both to one phase, and order no systems in a circle")]
+    #[non_exhaustive]
+    Order {
+        /// The name of the one.
+        first: &'static str,
+        /// The name of the other.
+        then: &'static str,
+    },
+    /// A number is offered by a component that is not registered.
+    #[error("the number `{0}` is of a component that is not registered; add it with `Engine::component`")]
+    OrphanNumber(String),
     /// Two parameters of a system would change the same battle, or one queries what another changes.
     #[error(
-        "the parameters of the system `{system}` conflict; give it one of `Hits`, `TurnStarts`, `TurnEnds`, `Defeats` and `CustomEffects`, and no `Query` of that one's component"
+        "the parameters of the system `{system}` conflict; give it one of `Hits`, `Decisions`, `TurnStarts`, `TurnEnds`, `Defeats` and `CustomEffects`, and no `Query` of that one's component"
     )]
     #[non_exhaustive]
     Conflict {
@@ -83,11 +99,34 @@ pub(crate) struct ComponentKind {
 }
 
 #[derive(Clone)]
-struct OwnSystem {
-    name: &'static str,
+pub(crate) struct OwnSystem {
+    id: SystemId,
     phase: Phase,
     needs: params::Needs,
-    make: Maker,
+    pub(crate) make: Maker,
+}
+
+/// The type of a system's function, and its name.
+type SystemId = (TypeId, &'static str);
+
+fn system_id<F: 'static>() -> SystemId {
+    (TypeId::of::<F>(), type_name::<F>())
+}
+
+impl OwnSystem {
+    fn new<M: 'static, F: SystemParamFunction<M, In = (), Out = (), Param: BattleParam> + Clone>(
+        phase: Phase,
+        system: F,
+    ) -> Self {
+        let mut needs = params::Needs::default();
+        F::Param::needs(&mut needs);
+        Self { id: system_id::<F>(), phase, needs, make: maker::<(IsFunctionSystem, M)>(system) }
+    }
+
+    /// If it makes decisions, the system that finds whose.
+    pub(crate) fn finder(&self) -> Option<Maker> {
+        self.needs.decides.clone()
+    }
 }
 
 #[derive(Clone, Default)]
@@ -97,6 +136,13 @@ struct Registered {
     effects: Vec<(String, TypeId)>,
     types: Vec<TypeId>,
     systems: Vec<OwnSystem>,
+    /// Those that only read.
+    readers: Vec<OwnSystem>,
+    /// Pairs of systems, of which the first runs before the second.
+    order: Vec<[SystemId; 2]>,
+    numbers: Vec<Number>,
+    multi_threaded: bool,
+    arrangements: Vec<(String, Extensions)>,
     duplicate: Option<String>,
 }
 
@@ -164,14 +210,48 @@ impl Extensions {
                 "a battle system cannot capture variables; keep its state in a registered component"
             )
         };
-        let mut needs = params::Needs::default();
-        F::Param::needs(&mut needs);
-        Arc::make_mut(&mut self.0).systems.push(OwnSystem {
-            name: std::any::type_name::<F>(),
-            phase,
-            needs,
-            make: maker::<(IsFunctionSystem, M)>(system),
-        });
+        Arc::make_mut(&mut self.0).systems.push(OwnSystem::new(phase, system));
+    }
+
+    /// Adds a system that only reads. It runs after all others of its phase, in no order with other such.
+    pub fn add_reader<M: 'static, F>(&mut self, phase: Phase, system: F)
+    where
+        F: SystemParamFunction<M, In = (), Out = (), Param: BattleParam + ReadOnlySystemParam> + Clone,
+    {
+        Arc::make_mut(&mut self.0).readers.push(OwnSystem::new(phase, system));
+    }
+
+    /// Has the system whose function is of the type `A` run before `B`.
+    pub fn add_order<A: 'static, B: 'static>(&mut self) {
+        Arc::make_mut(&mut self.0).order.push([system_id::<A>(), system_id::<B>()]);
+    }
+
+    /// Lets formulas read a number of `T` under this name.
+    pub fn add_number<T: Component>(&mut self, name: &str, read: fn(&T) -> f64) {
+        let registered = Arc::make_mut(&mut self.0);
+        if !registered.registry.number(name) {
+            registered.duplicate = Some(name.into());
+        }
+        registered.numbers.push(Number::new(name, read));
+    }
+
+    /// Chooses Bevy's executor for the phased schedule.
+    pub fn set_multi_threaded(&mut self, multi_threaded: bool) {
+        Arc::make_mut(&mut self.0).multi_threaded = multi_threaded;
+    }
+
+    /// Names another way to run the same battles.
+    pub fn add_arrangement(&mut self, name: &str, other: Self) {
+        let registered = Arc::make_mut(&mut self.0);
+        if registered.arrangements.iter().any(|(known, _)| known == name) {
+            registered.duplicate = Some(name.into());
+        }
+        registered.arrangements.push((name.into(), other));
+    }
+
+    /// The other ways that have been named.
+    pub fn arrangements(&self) -> &[(String, Self)] {
+        &self.0.arrangements
     }
 
     /// The names that RON may use.
@@ -186,7 +266,7 @@ impl Extensions {
 
     /// Whether nothing at all has been added.
     pub fn is_empty(&self) -> bool {
-        self.0.types.is_empty() && !self.has_systems()
+        self.0.types.is_empty() && !self.has_systems() && self.0.readers.is_empty() && !self.0.multi_threaded
     }
 
     /// Looks for mistakes in the registrations.
@@ -194,15 +274,34 @@ impl Extensions {
         if let Some(name) = &self.0.duplicate {
             return Err(SetupError::Duplicate(name.clone()));
         }
-        for &OwnSystem { name: system, phase, ref needs, .. } in &self.0.systems {
+        if let Some(number) = self.0.numbers.iter().find(|it| !self.0.types.contains(&it.component.0)) {
+            return Err(SetupError::OrphanNumber(number.name.clone()));
+        }
+        for &OwnSystem { id: (_, system), phase, ref needs, .. } in
+            self.0.systems.iter().chain(&self.0.readers)
+        {
             if let Some(&(_, type_name)) = needs.types.iter().find(|(id, _)| !self.0.types.contains(id)) {
                 return Err(SetupError::Unregistered { system, type_name });
             }
             if let Some(earliest) = needs.earliest.filter(|earliest| phase < *earliest) {
                 return Err(SetupError::TooEarly { system, phase, earliest });
             }
+            if needs.decides.is_some() && phase > Phase::Choose {
+                return Err(SetupError::TooLate(system));
+            }
             if needs.conflict() {
                 return Err(SetupError::Conflict { system });
+            }
+        }
+        for &[first, then] in &self.0.order {
+            let places = |phase: &Phase| {
+                let systems = self.systems_in(*phase);
+                let place = |id| systems.iter().position(|system| system.id == id);
+                place(first).zip(place(then))
+            };
+            let places = Vec::from_iter(Phase::ALL.iter().filter_map(places));
+            if places.is_empty() || places.iter().any(|(first, then)| first >= then) {
+                return Err(SetupError::Order { first: first.1, then: then.1 });
             }
         }
         let wanted =
@@ -219,6 +318,13 @@ impl Extensions {
                 return Err(SetupError::OtherEngine(name.to_string()));
             }
         }
+        let own = || self.0.numbers.iter().map(|number| &*number.name);
+        let missing = program.numbers().find(|name| own().all(|own| own != *name));
+        let hidden =
+            own().find(|own| program.stat(own).is_some() && program.numbers().all(|name| name != *own));
+        if let Some(name) = missing.or(hidden) {
+            return Err(SetupError::OtherEngine(name.into()));
+        }
         let foreign = |op: &Op| match op {
             Op::Do { effect: Effect::Custom(payload), .. } => !self.0.types.contains(&type_of(payload)),
             _ => false,
@@ -234,8 +340,37 @@ impl Extensions {
         self.0.components.iter().find(|kind| kind.name == name)
     }
 
-    pub(crate) fn systems_in(&self, phase: Phase) -> impl Iterator<Item = Maker> {
-        self.0.systems.iter().filter(move |system| system.phase == phase).map(|system| system.make.clone())
+    pub(super) fn numbers(&self) -> &[Number] {
+        &self.0.numbers
+    }
+
+    pub(crate) fn is_multi_threaded(&self) -> bool {
+        self.0.multi_threaded
+    }
+
+    /// A phase's systems in the order of their registration, except that each waits for those that it must follow.
+    pub(crate) fn systems_in(&self, phase: Phase) -> Vec<&OwnSystem> {
+        let mut waiting = Vec::from_iter(self.0.systems.iter().filter(|system| system.phase == phase));
+        let mut ordered = Vec::new();
+        while !waiting.is_empty() {
+            let is_free = |system: &&OwnSystem| {
+                waiting.iter().all(|other| !self.0.order.contains(&[other.id, system.id]))
+            };
+            // In a circle none is, which `check` reports.
+            let next = waiting.iter().position(is_free).unwrap_or(0);
+            ordered.push(waiting.remove(next));
+        }
+        ordered
+    }
+
+    pub(crate) fn readers_in(&self, phase: Phase) -> impl Iterator<Item = Maker> {
+        self.0.readers.iter().filter(move |system| system.phase == phase).map(|system| system.make.clone())
+    }
+
+    /// The system that follows the numbers which this one can change, if there are any.
+    pub(crate) fn follower_of(&self, system: &OwnSystem) -> Option<Maker> {
+        let changed = self.0.numbers.iter().find(|number| system.needs.types.contains(&number.component));
+        changed.map(|number| number.system.clone())
     }
 }
 

@@ -5,10 +5,14 @@
 //! variable, an unregistered component) is refused, at compile time if possible.
 
 mod context;
+mod effects;
 mod extensions;
+mod hit;
+pub(crate) mod numbers;
 mod params;
 
-pub use context::{Context, Hit};
+pub use context::Context;
 pub(crate) use extensions::ComponentKind;
 pub use extensions::{Extensions, SetupError};
-pub use params::{BattleParam, CustomEffects, Defeats, Hits, TurnEnds, TurnStarts};
+pub use hit::Hit;
+pub use params::{BattleParam, CustomEffects, Decisions, Defeats, Hits, TurnEnds, TurnStarts};

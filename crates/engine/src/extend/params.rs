@@ -10,20 +10,26 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{FilteredAccess, QueryData, QueryFilter, ReadOnlyQueryData};
 use bevy_ecs::system::SystemParam;
-use skirmish_rules::program::{CharacterId, Effect, Op, Side, State};
+use skirmish_rules::program::{CharacterId, Effect, Id, Op, Side, State};
+use smallvec::SmallVec;
 
-use super::context::{Context, Hit};
+use super::context::Context;
+use super::hit::Hit;
 use crate::character::{ByEntity, ReadQueries};
+use crate::clock::{Maker, maker};
 use crate::combat::{BattleData, Combat};
 use crate::observe::{Defeat, Recording};
 use crate::phase::Phase;
-use crate::state::{Pass, PendingHit};
+use crate::prompt::{Choice, Prompt};
+use crate::state::{BattleState, Members, Next, Pass, PendingHit};
 
 /// What a system's parameters require of its registration.
 #[derive(Clone, Default)]
 pub struct Needs {
     pub(super) types: Vec<(TypeId, &'static str)>,
     pub(super) earliest: Option<Phase>,
+    /// If it makes decisions, the system that finds whose.
+    pub(super) decides: Option<Maker>,
     /// What each of its queries reads and writes.
     queries: Vec<fn(&mut World) -> FilteredAccess>,
 }
@@ -58,7 +64,7 @@ impl Needs {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a parameter of a battle system",
     note = "state in a `Local`, a resource or `Commands` would leak between battles; keep it in a registered component",
-    note = "use `Hits`, `TurnStarts`, `TurnEnds`, `Defeats`, `CustomEffects`, a read-only `Query` or `MessageReader<Defeat>`"
+    note = "use `Hits`, `Decisions`, `TurnStarts`, `TurnEnds`, `Defeats`, `CustomEffects`, a read-only `Query` or `MessageReader<Defeat>`"
 )]
 pub trait BattleParam {
     /// `Needs` cannot be named outside this crate, which seals the trait.
@@ -166,27 +172,105 @@ fn as_bearer<T: Component<Mutability = Mutable>>(
 impl<T: Component<Mutability = Mutable>> Hits<'_, '_, T> {
     /// Calls `visit` for each hit that a character with `T` deals to another.
     pub fn dealt(&mut self, visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>)) {
-        self.each(|hit| Some(hit.delivery.by).filter(|attacker| *attacker != hit.delivery.to), visit);
+        self.each(|hit, _| Some(hit.delivery.by).filter(|attacker| *attacker != hit.delivery.to), visit);
     }
 
     /// Calls `visit` for each hit that a character with `T` takes.
     pub fn taken(&mut self, visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>)) {
-        self.each(|hit| Some(hit.delivery.to), visit);
+        self.each(|hit, _| Some(hit.delivery.to), visit);
     }
 
-    fn each(
+    /// For each hit, calls `visit` for every character with `T` who stands on the team of its victim and is not
+    /// that one, in the order listed.
+    pub fn taken_by_allies(&mut self, visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>)) {
+        self.each(|hit, context| allies_of(hit.delivery.to, context), visit);
+    }
+
+    /// The same for those on the team of its attacker.
+    pub fn dealt_by_allies(&mut self, visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>)) {
+        self.each(|hit, context| allies_of(hit.delivery.by, context), visit);
+    }
+
+    fn each<I: IntoIterator<Item = CharacterId>>(
         &mut self,
-        bearer: fn(&PendingHit) -> Option<CharacterId>,
+        hearers: fn(&PendingHit, &Context<'_, '_, '_>) -> I,
         mut visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>),
     ) {
         self.access.each(
-            |pass| pass.hit.and_then(|pending| Some((bearer(&pending)?, pending))),
-            |(who, pending), context| {
+            |pass| pass.hit,
+            |pending, context| {
+                for who in hearers(&pending, context) {
+                    // Each sees it as those before have left it.
+                    let Some(pending) = context.combat.state.pass.hit else { return };
+                    as_bearer(&mut self.bearers, who, context, |state, context| {
+                        context.cause = pending.delivery.cause;
+                        let mut hit = context.hit(&pending);
+                        visit(state, &mut hit, context);
+                        context.change_hit(pending, &hit, type_name::<T>());
+                    });
+                }
+            },
+        );
+    }
+}
+
+fn allies_of(who: CharacterId, context: &Context<'_, '_, '_>) -> SmallVec<[CharacterId; 8]> {
+    let roster = &context.combat.state.roster;
+    roster.on_side(Side::Allies, roster[who].team, State::Living).filter(|ally| *ally != who).collect()
+}
+
+/// The decisions that characters with `T` must make in this pass. It belongs in [`Phase::Choose`].
+///
+/// It takes the place of their tactics. So a player, a status's tactics and `--play` all come before it.
+#[derive(SystemParam)]
+pub struct Decisions<'w, 's, T: Component<Mutability = Mutable>> {
+    access: Access<'w, 's>,
+    bearers: Query<'w, 's, &'static mut T>,
+}
+
+impl<T: Component<Mutability = Mutable>> BattleParam for Decisions<'_, '_, T> {
+    fn needs(needs: &mut Needs) {
+        needs.add::<T>(Phase::Choose);
+        needs.bearers::<T>();
+        needs.decides = Some(maker(find_deciders::<T>));
+    }
+}
+
+/// Notes who has `T` among those whose decision may be due, so that only theirs are stopped at.
+fn find_deciders<T: Component>(
+    mut battles: Query<(&Next, &Members, &mut BattleState)>,
+    bearers: Query<(), With<T>>,
+) {
+    for (_, Members(members), mut state) in battles.iter_mut().filter(|(next, ..)| **next == Next::Choose) {
+        let due = state.flow.actor.map_or(0..members.len(), |who| who.index()..who.index() + 1);
+        let found = due.filter(|who| members[*who].is_some_and(|entity| bearers.contains(entity)));
+        state.pass.consulted.extend(found.map(CharacterId::new));
+    }
+}
+
+impl<T: Component<Mutability = Mutable>> Decisions<'_, '_, T> {
+    /// Calls `visit` for each, with the legal choices. It returns one of them, or `None` to leave the decision to
+    /// a later system, and in the end to the character's tactics.
+    pub fn each(
+        &mut self,
+        mut visit: impl FnMut(&mut T, &[Choice], &mut Context<'_, '_, '_>) -> Option<Choice>,
+    ) {
+        self.access.each(
+            |pass| {
+                let open = pass.question.as_ref().filter(|question| question.answer.is_none());
+                open.map(|question| (question.who, question.legal.clone()))
+            },
+            |(who, legal), context| {
                 as_bearer(&mut self.bearers, who, context, |state, context| {
-                    context.cause = pending.delivery.cause;
-                    let mut hit = context.hit(&pending);
-                    visit(state, &mut hit, context);
-                    context.change_hit(pending, hit.amount, type_name::<T>());
+                    let prompt = Prompt::offering(&context.combat, who, legal);
+                    let Some(choice) = visit(state, prompt.choices(), context) else { return };
+                    match (prompt.intent(&choice), &mut context.combat.state.pass.question) {
+                        (Ok(intent), Some(question)) => question.answer = Some(intent),
+                        _ => context.fail(
+                            format!("`{choice}` is not a legal choice"),
+                            "return one of those that it is given",
+                        ),
+                    }
                 });
             },
         );

@@ -129,7 +129,7 @@ fn write(combat: &mut Combat<impl Access>, cause: EventId, entry: Entry) -> Even
     log.record(cause, who.and_then(|who| combat.characters.entity(who)), entry.kind, text, vitals)
 }
 
-fn vitals(rules: &Rules, characters: &impl Store, who: CharacterId) -> Vitals {
+pub(crate) fn vitals(rules: &Rules, characters: &impl Store, who: CharacterId) -> Vitals {
     let pool = |id| {
         let pool = characters.pool(who, id);
         (rules.pools[id].name.clone(), [pool.current().get(), pool.max().get()])

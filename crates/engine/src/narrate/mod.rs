@@ -11,5 +11,6 @@ mod reactions;
 pub(crate) use actions::*;
 pub(crate) use changes::*;
 pub(crate) use course::*;
+pub(crate) use entry::vitals;
 pub(crate) use map::*;
 pub(crate) use reactions::*;

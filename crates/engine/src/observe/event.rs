@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bevy_ecs::prelude::{Entity, Message};
+use bevy_ecs::prelude::{Entity, EntityEvent, Message};
 use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_rules::Program;
@@ -35,12 +35,15 @@ pub struct Event {
 }
 
 /// Sent when a character is defeated. Any system can read it, in this schedule or the host's.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// In an `App` it also reaches observers: those of the defeated character, and global ones.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Defeat {
     /// The battle's handle.
     pub battle: Entity,
     /// The defeated character's.
+    #[event_target]
     pub character: Entity,
     /// That of whoever gets the credit, unless nobody does.
     pub by: Option<Entity>,

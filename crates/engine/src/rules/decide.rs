@@ -12,7 +12,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Chooser, Intent, MoveId, Next, Obstacle, Parties, Stage};
+use crate::state::{Chooser, Intent, MoveId, Next, Obstacle, Parties, Question, Stage};
 
 #[inline(always)]
 pub(crate) fn choose(combat: &mut Combat<impl Mode>) -> Next {
@@ -81,9 +81,42 @@ fn choose_replacement(combat: &mut Combat<impl Mode>) -> Next {
 #[inline(always)]
 fn by_chooser(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
     match combat.state.chooser(who) {
+        Chooser::Tactics if is_consulted(combat, who) => consult(combat, who),
         Chooser::Tactics => Some(tactics::choose(combat, who)),
         chooser => among_legal(combat, who, chooser),
     }
+}
+
+/// Whether a program's own system comes before a character's tactics. Only the phased schedule has any.
+#[inline(always)]
+fn is_consulted<M: Mode>(combat: &Combat<M>, who: CharacterId) -> bool {
+    M::Observer::MAY_LOG && combat.state.pass.consulted.contains(&who)
+}
+
+/// Puts the question to that system, unless there is nothing to decide.
+#[inline(never)]
+fn consult(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
+    tactics::imposed(combat, who).or_else(|| match moves::legal(combat, who) {
+        legal if legal == [Intent::PASS] => Some(Intent::PASS),
+        legal => {
+            combat.state.pass.question = Some(Question { who, legal, answer: None });
+            None
+        }
+    })
+}
+
+/// Settles a question by the system's answer, or without one by the tactics.
+pub(crate) fn take_answer(combat: &mut Combat<impl Mode>) -> Next {
+    let Some(Question { who, answer, .. }) = combat.state.pass.question.take() else { return Next::Decision };
+    let intent = answer.unwrap_or_else(|| tactics::own(combat, who));
+    let flow = &mut combat.state.flow;
+    if flow.decider() == who {
+        flow.decide(intent);
+    } else {
+        // It has waited for a driver to declare first.
+        flow.plans.insert(flow.plans.partition_point(|plan| plan.0 < who), (who, Some(intent)));
+    }
+    combat.state.next()
 }
 
 #[inline(never)]
@@ -174,16 +207,16 @@ fn declare(combat: &mut Combat<impl Mode>) -> Next {
             combat.state.flow.cursor += 1;
         }
     }
-    if !combat.state.choosers.is_empty() {
-        declare_the_rest(combat);
+    if !combat.state.choosers.is_empty() && !declare_the_rest(combat) {
+        return combat.state.on_to(Next::Decision);
     }
     combat.state.flow.cursor = 0;
     order::line_up_declared(combat);
     combat.state.next()
 }
 
-/// Has those declare who have waited for the driver.
-fn declare_the_rest(combat: &mut Combat<impl Mode>) {
+/// Has those declare who have waited for the driver. False if it has stopped to ask a system.
+fn declare_the_rest(combat: &mut Combat<impl Mode>) -> bool {
     let mut ids = 0..combat.state.flow.entrants;
     while let Some(who) = combat.state.roster.first_standing(ids.clone())
         && combat.state.roster.decided().is_none()
@@ -192,10 +225,13 @@ fn declare_the_rest(combat: &mut Combat<impl Mode>) {
         if let Err(place) = combat.state.flow.plans.binary_search_by_key(&who, |plan| plan.0)
             && !combat.state.flow.newcomers.contains(&who)
         {
-            let intent = without_asking(combat, who);
+            let asks = is_consulted(combat, who) && combat.state.chooser(who) == Chooser::Tactics;
+            let intent = if asks { consult(combat, who) } else { Some(without_asking(combat, who)) };
+            let Some(intent) = intent else { return false };
             combat.state.flow.plans.insert(place, (who, Some(intent)));
         }
     }
+    true
 }
 
 /// Goes on with a declared action, or loses the turn if that is no longer possible.

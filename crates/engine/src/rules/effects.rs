@@ -9,9 +9,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{
-    Cue, Delivery, EventId, Frame, Intent, MoveId, Next, Origin, Parties, PendingHit, Request, Task,
-};
+use crate::state::{Cue, Delivery, EventId, Frame, Intent, MoveId, Next, Origin, Parties, PendingHit, Task};
 
 /// The frame of a list that starts now.
 #[inline(always)]
@@ -134,7 +132,7 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
             let xp = combat.eval_in_list().fixed(amount);
             combat.state.agenda.tasks.push(Task::Gain { who, xp, quiet, shelved: false, cause });
         }
-        Effect::Summon { profile } => summons::summon(combat, delivery, *profile),
+        Effect::Summon { profile } => summons::summon(combat, delivery, *profile, None),
         Effect::Perform { ability, by, with } => {
             let (frame, _) = combat.state.agenda.top();
             let by = frame.parties.get(*by);
@@ -216,47 +214,16 @@ fn arguments(
     locals
 }
 
-fn as_move(ability: Option<FeatureId>) -> MoveId {
+pub(super) fn as_move(ability: Option<FeatureId>) -> MoveId {
     ability.map_or(MoveId::Attack, |ability| MoveId::Cast(ability.into()))
 }
 
 /// An ability or the basic attack, free of cost and turn.
 #[inline]
-fn perform(combat: &mut Combat<impl Mode>, delivery: &Delivery, action: MoveId, locals: &[f64]) {
+pub(super) fn perform(combat: &mut Combat<impl Mode>, delivery: &Delivery, action: MoveId, locals: &[f64]) {
     let Delivery { to, by, quiet, cause, .. } = *delivery;
     if pools::reaches(combat, delivery) || combat.terms(by, action).targets.is_area() {
         let cause = announce(combat, by, Intent::new(action, Some(to)), locals, quiet, cause);
         start_action(combat, Parties::acting(by, to), action, locals, Begun::Performed, cause);
     }
-}
-
-/// Carries out what a program's own system has asked for.
-pub(super) fn fulfil(
-    combat: &mut Combat<impl Mode>,
-    request: Request,
-    parties: Parties,
-    cause: EventId,
-) -> Option<Next> {
-    let (rules, to, by) = (&combat.program.rules, parties.target, parties.owner);
-    let on_purpose = matches!(request, Request::Revive { .. });
-    let delivery = Delivery { to, by, origin: Origin::Code, locals: None, on_purpose, quiet: false, cause };
-    match request {
-        Request::Damage { amount, kind } if combat.is_up(to) => {
-            return hit::strike(combat, PendingHit::new(delivery, amount, kind));
-        }
-        Request::Change { pool, amount } if amount < Fixed::ZERO => {
-            pools::change(combat, &delivery, pool, Fixed::ZERO - amount, true)
-        }
-        Request::Change { pool, amount } => pools::change(combat, &delivery, pool, amount, false),
-        Request::Revive { health } => pools::change(combat, &delivery, PoolId::HEALTH, health, false),
-        Request::Apply { status, turns } => {
-            statuses::apply(combat, &delivery, status, turns, 1, &rules.grants[status.into()].locals)
-        }
-        Request::Remove { status } => statuses::remove(combat, &delivery, status, None),
-        Request::Perform { ability } if combat.is_up(by) => {
-            perform(combat, &delivery, as_move(ability), as_move(ability).locals(rules))
-        }
-        Request::Damage { .. } | Request::Perform { .. } => {}
-    }
-    None
 }

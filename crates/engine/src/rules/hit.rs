@@ -6,7 +6,7 @@ use skirmish_rules::program::{AMOUNT, DEALT, Moment, PARAMS, PoolId, Uses};
 use super::{defeat, triggers};
 use crate::character::Write;
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Access, Mode};
 use crate::narrate;
 use crate::observe::{Log, Observer};
 use crate::state::{Cue, Delivery, Fall, Next, Parties, PendingHit, Task};
@@ -53,8 +53,8 @@ pub(super) fn resume(combat: &mut Combat<impl Mode>, hit: PendingHit) -> Option<
 
 /// Tells a hit's list what it has `dealt`.
 #[inline(always)]
-pub(super) fn credit(
-    combat: &mut Combat<impl Mode>,
+pub(crate) fn credit(
+    combat: &mut Combat<impl Access>,
     delivery: &Delivery,
     one_of_several: bool,
     dealt: Fixed,

@@ -27,8 +27,8 @@ pub(crate) fn advance(combat: &mut Combat<impl Mode>) -> Next {
             Some(Task::CheckLevel { who, cause }) => check_level(combat, who, cause),
             Some(Task::LevelUp { who, cause }) => level_up(combat, who, cause),
             Some(Task::Review(who)) => review(combat, who),
-            Some(Task::Enter { who, by, quiet, cause }) => {
-                enter(combat, who);
+            Some(Task::Enter { who, by, level, quiet, cause }) => {
+                enter(combat, who, level);
                 if by.is_some() {
                     summons::join(combat, who.index()..who.index() + 1, by, quiet, cause);
                 }
@@ -102,15 +102,20 @@ fn grow(combat: &mut Combat<impl Mode>, who: CharacterId, levels: u32) {
 }
 
 /// Brings a new character to its level. Growth is applied, no trigger fires, and pools start full.
-fn enter(combat: &mut Combat<impl Mode>, who: CharacterId) {
+pub(super) fn enter(combat: &mut Combat<impl Mode>, who: CharacterId, level: Option<u32>) {
     let (program, line) = (combat.program, combat.observer.working());
     let profile = &program.script.profiles[combat.state.roster[who].profile];
-    if !stats::alter(combat, who, |experience: &mut Experience| experience.add_levels(1)) {
+    let level = level.unwrap_or(profile.level);
+    // Growth that is given stands for all its levels.
+    let (first, rest) = if profile.grown.is_some() { (level, 0) } else { (1, level - 1) };
+    if let Some((grown, stats)) = profile.grown.as_ref().zip(combat.characters.get_mut::<Stats>(who)) {
+        grown.iter().for_each(|(stat, gain)| stats.grow(*stat, *gain));
+    }
+    if !stats::alter(combat, who, |experience: &mut Experience| experience.add_levels(first)) {
         return;
     }
     let is_steady = combat.class(who).growth.iter().all(|(_, amount)| amount.code.constant().is_some());
-    let (times, levels) =
-        if is_steady { (u32::from(profile.level > 1), profile.level - 1) } else { (profile.level - 1, 1) };
+    let (times, levels) = if is_steady { (u32::from(rest > 0), rest) } else { (rest, 1) };
     for _ in 0..times {
         combat.state.guard.effects += 1;
         if resolve::is_within_limit(combat) {

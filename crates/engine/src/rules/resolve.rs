@@ -3,7 +3,9 @@
 use skirmish_rules::program::{CharacterId, Id, Op};
 
 use super::calculate::calculate;
-use super::{cards, defeat, effects, hit, pools, reserves, script, statuses, summons, triggers, walk};
+use super::{
+    cards, defeat, effects, hit, pools, requests, reserves, script, statuses, summons, triggers, walk,
+};
 use crate::chance::{Chance, Reached};
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -143,7 +145,7 @@ fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
         Task::Expire(who) => statuses::expire(combat, who),
         Task::Requested { request, parties, cause } => {
             combat.state.guard.effects += 1;
-            return is_within_limit(combat).then(|| effects::fulfil(combat, request, parties, cause))?;
+            return is_within_limit(combat).then(|| requests::fulfil(combat, request, parties, cause))?;
         }
         Task::Dismiss { keep } => summons::dismiss(combat, keep as usize),
         Task::Enlist => {

@@ -18,7 +18,7 @@ use crate::state::{About, Ending, Intent, MoveId, Obstacle, Origin, Parties, Ref
 pub(super) fn set_up(combat: &mut Combat<impl Mode>) {
     if combat.state.flow.cursor == 0 {
         combat.state.flow.cursor = 1;
-        let enter = |who| Task::Enter { who, by: None, quiet: true, cause: 0 };
+        let enter = |who| Task::Enter { who, by: None, level: None, quiet: true, cause: 0 };
         return combat.state.agenda.tasks.extend(combat.state.roster.ids().rev().map(enter));
     }
     combat.state.flow.map = combat.program.script.map;
@@ -40,9 +40,14 @@ pub(super) fn next_step(combat: &mut Combat<impl Mode>) {
         };
     };
     (flow.step, flow.stage) = (flow.step + 1, Stage::StepDone);
+    carry_out(combat, step);
+}
+
+pub(super) fn carry_out(combat: &mut Combat<impl Mode>, step: &Step) {
     match *step {
         Step::Fight(id) => fight::start(combat, id),
         Step::Act(who, order, target) => {
+            let flow = &mut combat.state.flow;
             (flow.counters.actions, flow.actor) = (flow.counters.actions + 1, Some(who));
             attempt(combat, who, |combat| give_order(combat, who, order, target));
         }

@@ -22,7 +22,7 @@ pub(super) fn alter<T: Part>(
 }
 
 #[inline(never)]
-pub(super) fn refresh(combat: &mut Combat<impl Mode>, who: CharacterId, Stale(stale): Stale) {
+pub(crate) fn refresh(combat: &mut Combat<impl Mode>, who: CharacterId, Stale(stale): Stale) {
     let (rules, script) = (&combat.program.rules, &combat.program.script);
     let Some(bases) = combat.characters.get(who).map(Stats::bases).filter(|_| !stale.is_empty()) else {
         return;

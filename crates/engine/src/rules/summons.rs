@@ -55,7 +55,12 @@ pub(super) fn join(
 }
 
 #[inline(never)]
-pub(super) fn summon(combat: &mut Combat<impl Mode>, delivery: &Delivery, profile: ProfileId) {
+pub(super) fn summon(
+    combat: &mut Combat<impl Mode>,
+    delivery: &Delivery,
+    profile: ProfileId,
+    level: Option<u32>,
+) {
     let (program, roster, Delivery { to: by, quiet, cause, .. }) =
         (combat.program, &mut combat.state.roster, *delivery);
     let Some(name) =
@@ -72,7 +77,7 @@ pub(super) fn summon(combat: &mut Combat<impl Mode>, delivery: &Delivery, profil
     *roster.summoned_as(name) += 1;
     let summoned = Summoned { number, by: roster[by].summoned.map_or(by, |summoned| summoned.by) };
     let who = roster.add(Combatant::new(profile, roster[by].team, name.row, Some(summoned)));
-    combat.state.agenda.tasks.extend([Task::Enter { who, by: Some(by), quiet, cause }, Task::Muster]);
+    combat.state.agenda.tasks.extend([Task::Enter { who, by: Some(by), level, quiet, cause }, Task::Muster]);
 }
 
 /// Has the summons of a fight that is over leave.

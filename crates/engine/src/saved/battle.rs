@@ -4,8 +4,8 @@ use std::num::NonZeroU32;
 
 use bevy_ecs::prelude::*;
 use skirmish_formula::Stream;
-use skirmish_rules::Scenario;
 use skirmish_rules::program::{CharacterId, Id, MAX_CHARACTERS};
+use skirmish_rules::{Program, Scenario};
 
 use super::format::{RestoreError, SaveError, SavedBattle, SavedCharacter, SavedSummon, VERSION};
 use super::names::{Checked, Names, need};
@@ -19,6 +19,18 @@ use crate::world::muster;
 
 /// Saves a battle that is between two steps.
 pub fn save(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
+    let scenario = control::scenario(world, battle).ok_or(SaveError::NoBattle)?.to_ron();
+    Ok(SavedBattle { scenario, ..save_state(world, battle)? })
+}
+
+/// Makes `copy` in another `World` equal to a battle that is between two steps, and resting.
+pub fn fork(world: &World, battle: Entity, (other, copy): (&mut World, Entity)) -> Result<(), SaveError> {
+    let scenario = control::scenario(world, battle).ok_or(SaveError::NoBattle)?;
+    restore_state(other, copy, scenario, &save_state(world, battle)?).map_err(|_| SaveError::NotAtRest)
+}
+
+/// All of it but its scenario.
+fn save_state(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
     let entity = world.get_entity(battle).map_err(|_| SaveError::NoBattle)?;
     let parts = entity.get_components::<(&Rulebook, &BattleState, &Members, &Dice, Option<&Log>)>();
     let (rulebook, state, Members(members), dice, log) = parts.map_err(|_| SaveError::NoBattle)?;
@@ -56,17 +68,19 @@ pub fn save(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
         dice: dice.state(),
         progress: progress::save(names, state, log),
         characters: roster.ids().zip(members).map(character).collect::<Result<_, _>>()?,
-        scenario: rulebook.scenario.to_ron(),
+        scenario: String::new(),
     })
 }
 
 /// Makes `battle` the saved battle, resting. `scenario` must be the one that it was saved under.
 /// After an error the entity is of no use, and should be despawned.
 pub fn restore(world: &mut World, battle: Entity, scenario: &Scenario, saved: &SavedBattle) -> Checked<()> {
+    let scenario = Program::as_written(scenario, &saved.scenario).ok_or(RestoreError::OtherRules)?;
+    restore_state(world, battle, &scenario, saved)
+}
+
+fn restore_state(world: &mut World, battle: Entity, scenario: &Scenario, saved: &SavedBattle) -> Checked<()> {
     let names = Names { program: scenario.program(), count: saved.characters.len() };
-    if !names.program.is_written_as(&saved.scenario) {
-        return Err(RestoreError::OtherRules);
-    }
     let mut state = progress::restore(names, roster(names, &saved.characters)?, &saved.progress)?;
     let entered = state.roster.ids().rev().filter(|_| state.flow.stage != Stage::Setup);
     state.agenda.tasks.extend(entered.map(Task::Review));
@@ -79,7 +93,11 @@ pub fn restore(world: &mut World, battle: Entity, scenario: &Scenario, saved: &S
         let entity = need(world.get::<Members>(battle).and_then(|members| members.0[index]), "character")?;
         match character.state.as_ref().filter(|_| character.presence != Presence::Gone) {
             Some(state) => character::restore(names, scenario, world.entity_mut(entity), state)?,
-            None => _ = world.despawn(entity),
+            None => {
+                world.despawn(entity);
+                // It may have had no `Character` yet, whose removal does this.
+                world.get_mut::<Members>(battle).into_iter().for_each(|mut members| members.0[index] = None);
+            }
         }
     }
     Ok(())

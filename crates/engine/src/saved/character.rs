@@ -11,7 +11,7 @@ use crate::character::{
     Abilities, ActiveStatus, Carried, Class, Copies, Experience, Health, Inventory, Known, Mana, Pool, Pools,
     Position, Stats, Statuses,
 };
-use crate::extend::Extensions;
+use crate::extend::{Extensions, numbers};
 
 /// The state of a whole character who started as `profile`.
 pub(super) fn save(
@@ -127,6 +127,7 @@ pub(super) fn restore(
             state.statuses.iter().map(|saved| status(names, saved)).collect::<Checked<_>>()?,
         ),
     ));
+    numbers::follow(&mut entity);
     Ok(())
 }
 

@@ -16,6 +16,9 @@ pub enum SaveError {
     /// The entity is no battle.
     #[error("there is no such battle")]
     NoBattle,
+    /// There is no character by that name, or the entity is none.
+    #[error("there is no such character")]
+    NoCharacter,
     /// It is in the middle of a step, or an error has stopped it.
     #[error("a battle can be saved only between steps, and not after an error")]
     NotAtRest,

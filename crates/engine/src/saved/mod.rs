@@ -11,6 +11,8 @@ mod character;
 mod format;
 mod names;
 mod progress;
+mod sheet;
 
-pub use battle::{restore, save};
+pub use battle::{fork, restore, save};
 pub use format::{RestoreError, SaveError, SavedBattle};
+pub use sheet::sheet;

@@ -1,7 +1,9 @@
 //! The one place where systems are put in order.
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
+use bevy_ecs::schedule::{
+    LogLevel, MultiThreadedExecutor, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor,
+};
 use skirmish_rules::program::Uses;
 
 use super::{fused, phased};
@@ -55,12 +57,13 @@ pub fn build_schedule(
     plan: Plan<'_>,
 ) -> Result<(Schedule, Vec<Clock>), SetupError> {
     extensions.check()?;
-    let systems: Vec<(Option<Phase>, Maker)> = match plan.kind {
-        ScheduleKind::Phased => {
-            phased::systems(extensions, plan.only).map(|(phase, system)| (Some(phase), system)).collect()
-        }
+    let systems: Vec<(Option<Phase>, Vec<Maker>)> = match plan.kind {
+        ScheduleKind::Phased => phased::systems(extensions, plan.only)
+            .into_iter()
+            .map(|(phase, system)| (Some(phase), system))
+            .collect(),
         ScheduleKind::Fused if extensions.is_empty() => {
-            fused::systems(plan.only).map(|system| (None, system)).collect()
+            fused::systems(plan.only).map(|system| (None, vec![system])).collect()
         }
         ScheduleKind::Fused => {
             return Err(SetupError::Schedule(
@@ -73,7 +76,11 @@ pub fn build_schedule(
     host::watch_despawns(world);
     let mut schedule = Schedule::new(SkirmishSchedule);
     // A host game turns the multi-threaded executor on for everyone, and it only slows a chain down.
-    schedule.set_executor(SingleThreadedExecutor::new());
+    if extensions.is_multi_threaded() {
+        schedule.set_executor(MultiThreadedExecutor::new());
+    } else {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
     schedule.set_build_settings(ScheduleBuildSettings {
         ambiguity_detection: LogLevel::Error,
         ..ScheduleBuildSettings::new()
@@ -81,10 +88,16 @@ pub fn build_schedule(
     for pair in Phase::ALL.windows(2) {
         schedule.configure_sets(pair[1].after(pair[0]));
     }
-    let clocks: Vec<Clock> = systems.iter().filter(|_| plan.timed).map(|_| Clock::default()).collect();
-    for (index, (phase, make)) in systems.into_iter().enumerate() {
-        let system = make(clocks.get(index).cloned()).in_set(Nth(index + 1)).after(Nth(index));
-        schedule.add_systems(phase.into_iter().fold(system, |system, phase| system.in_set(phase)));
+    let (mut clocks, mut place) = (Vec::new(), 0);
+    for (phase, group) in systems {
+        for (index, make) in group.into_iter().enumerate() {
+            // Clocks are told apart by the order in which their systems run.
+            place += usize::from(index == 0 || plan.timed);
+            let clock = plan.timed.then(Clock::default);
+            clocks.extend(clock.clone());
+            let system = make(clock).in_set(Nth(place)).after(Nth(place - 1));
+            schedule.add_systems(phase.into_iter().fold(system, |system, phase| system.in_set(phase)));
+        }
     }
     schedule
         .initialize(world)

@@ -2,27 +2,41 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use skirmish_rules::program::Uses;
+use skirmish_rules::program::{StatSet, Uses};
 
 use crate::chance::Dice;
-use crate::character::{ByEntity, Queries, Store};
+use crate::character::{ByEntity, Queries, Stale, Store};
 use crate::clock::{Maker, maker};
 use crate::combat::{BattleData, Combat};
 use crate::extend::Extensions;
 use crate::observe::{Defeat, Recording, Tally};
 use crate::phase::Phase;
-use crate::rules::{cast, decide, defeat, hit, level, resolve, turn};
+use crate::prompt::Prompt;
+use crate::rules::{cast, decide, defeat, hit, level, resolve, stats, turn};
 use crate::state::{BattleState, Next, Pass};
-use crate::world::{Prompt, muster_summons};
+use crate::world::muster_summons;
 
-/// The engine's systems and a program's own, in order.
-pub(super) fn systems(extensions: &Extensions, only: Option<&Uses>) -> impl Iterator<Item = (Phase, Maker)> {
-    let first = extensions.has_systems().then(|| (Phase::BeginTurn, maker(forget_last_pass)));
-    first.into_iter().chain(Phase::ALL.iter().flat_map(move |&phase| {
-        let own: Vec<Maker> = extensions.systems_in(phase).collect();
-        let follow_up = (!own.is_empty()).then(|| maker(queue_requests));
-        engine_systems(phase, only).into_iter().chain(own).chain(follow_up).map(move |system| (phase, system))
-    }))
+/// The engine's systems and a program's own, in order. Those of one group only read, and need none among them.
+pub(super) fn systems(extensions: &Extensions, only: Option<&Uses>) -> Vec<(Phase, Vec<Maker>)> {
+    let mut groups = Vec::new();
+    for &phase in Phase::ALL {
+        let (own, mut chain) = (extensions.systems_in(phase), Vec::new());
+        chain
+            .extend((phase == Phase::BeginTurn && extensions.has_systems()).then(|| maker(forget_last_pass)));
+        chain.extend(own.iter().filter_map(|system| system.finder()));
+        chain.extend(engine_systems(phase, only));
+        for system in &own {
+            chain.push(system.make.clone());
+            chain
+                .extend(extensions.follower_of(system).into_iter().flat_map(|it| [it, maker(refresh_stats)]));
+        }
+        chain.extend(own.iter().any(|system| system.finder().is_some()).then(|| maker(take_answers)));
+        chain.extend((!own.is_empty()).then(|| maker(queue_requests)));
+        groups.extend(chain.into_iter().map(|system| (phase, vec![system])));
+        groups.push((phase, extensions.readers_in(phase).collect()));
+    }
+    groups.retain(|(_, group)| !group.is_empty());
+    groups
 }
 
 fn engine_systems(phase: Phase, only: Option<&Uses>) -> Vec<Maker> {
@@ -61,7 +75,17 @@ impl<'w, 's> Battles<'w, 's> {
         wanted: Next,
         mut step: impl for<'a> FnMut(&mut Combat<'a, Phased<'a, 'w, 's>>, Entity) -> Next,
     ) {
-        for mut battle in self.battles.iter_mut().filter(|battle| *battle.next == wanted) {
+        self.each(|next, _| next == wanted, |combat, battle, _| step(combat, battle));
+    }
+
+    /// The same for each that `is_due`. The step is also told what the battle was waiting for.
+    #[inline(always)]
+    fn each(
+        &mut self,
+        is_due: impl Fn(Next, &BattleState) -> bool,
+        mut step: impl for<'a> FnMut(&mut Combat<'a, Phased<'a, 'w, 's>>, Entity, Next) -> Next,
+    ) {
+        for mut battle in self.battles.iter_mut().filter(|battle| is_due(*battle.next, &battle.state)) {
             let combat = &mut Combat {
                 program: battle.rulebook.scenario.program(),
                 state: &mut battle.state,
@@ -69,7 +93,7 @@ impl<'w, 's> Battles<'w, 's> {
                 dice: &mut *battle.dice,
                 observer: Recording { log: battle.log.as_deref_mut(), tally: self.tally.as_deref_mut() },
             };
-            *battle.next = step(combat, battle.entity);
+            *battle.next = step(combat, battle.entity, *battle.next);
         }
     }
 }
@@ -80,12 +104,16 @@ fn begin_turns(mut battles: Battles) {
 
 fn choose_actions(mut battles: Battles, mut prompts: Query<&mut Prompt>) {
     battles.step(Next::Choose, |combat, battle| match decide::choose(combat) {
-        Next::Decision if combat.state.offered.is_empty() => {
+        Next::Decision if combat.state.offered.is_empty() && combat.state.pass.question.is_none() => {
             prompts.get_mut(battle).into_iter().for_each(|mut prompt| *prompt = Prompt::of(combat));
             combat.state.on_to(Next::Decision)
         }
         next => next,
     });
+}
+
+fn take_answers(mut battles: Battles) {
+    battles.step(Next::Decision, |combat, _| decide::take_answer(combat));
 }
 
 fn cast_actions(mut battles: Battles) {
@@ -97,7 +125,10 @@ fn resolve_effects(mut battles: Battles) {
 }
 
 fn mitigate_hits(mut battles: Battles) {
-    battles.step(Next::Hit, |combat, _| hit::mitigate(combat));
+    battles.step(Next::Hit, |combat, _| {
+        combat.state.pass.mitigated = combat.program.uses.mitigation;
+        hit::mitigate(combat)
+    });
 }
 
 fn apply_hits(mut battles: Battles) {
@@ -125,6 +156,22 @@ fn gain_levels(mut battles: Battles) {
 
 fn end_turns(mut battles: Battles) {
     battles.step(Next::EndTurn, |combat, _| turn::end(combat));
+}
+
+/// Works out the stats that read a number which a program's own system has just changed.
+fn refresh_stats(mut battles: Battles) {
+    battles.each(
+        |_, state| !state.pass.stale.is_empty(),
+        |combat, _, next| {
+            let waiting = combat.state.agenda.tasks.len();
+            for who in std::mem::take(&mut combat.state.pass.stale) {
+                stats::refresh(combat, who, Stale(StatSet::ALL));
+            }
+            // One who is left without health falls along with what else the system has asked for.
+            combat.state.pass.requests.extend(combat.state.agenda.tasks.drain(waiting..));
+            next
+        },
+    );
 }
 
 /// The engine knows by other means what belongs to this pass, so this runs only for a program's own systems.

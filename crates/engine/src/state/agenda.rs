@@ -95,6 +95,11 @@ impl TriggerUses {
         self.0.clear();
     }
 
+    /// Every id in it, for a change that keeps their order.
+    pub(super) fn ids_mut(&mut self) -> impl Iterator<Item = &mut CharacterId> {
+        self.0.iter_mut().map(|((who, _), _)| who)
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = ((CharacterId, TriggerId), u32)> {
         self.0.iter().copied()
     }

@@ -54,6 +54,21 @@ pub(crate) struct Pass {
     pub(crate) custom: Option<(Address, Parties, EventId)>,
     /// What a program's own systems have asked for in the current phase, in order.
     pub(crate) requests: Vec<Task>,
+    /// Whether the victim's `mitigation` has been applied to the hit.
+    pub(crate) mitigated: bool,
+    /// Those whose decisions such a system makes, and the one that it is being asked for.
+    pub(crate) consulted: Vec<CharacterId>,
+    pub(crate) question: Option<Question>,
+    /// Those whose stats are out of date, since such a system has changed a number that it offers.
+    pub(crate) stale: Vec<CharacterId>,
+}
+
+/// A decision that a program's own system may make.
+#[derive(Debug)]
+pub(crate) struct Question {
+    pub(crate) who: CharacterId,
+    pub(crate) legal: Vec<Intent>,
+    pub(crate) answer: Option<Intent>,
 }
 
 /// The step that a battle is waiting for. Each step returns the next.

@@ -42,6 +42,11 @@ impl Line {
         (self.left, self.rest, self.now) = (0, 0..0, Fixed::ZERO);
     }
 
+    /// Every id in it, for a change that keeps their order.
+    pub(super) fn ids_mut(&mut self) -> impl Iterator<Item = &mut CharacterId> {
+        self.places.iter_mut().map(|place| &mut place.who).chain(&mut self.placed)
+    }
+
     /// Notes who has a place, for [`has_place`](Self::has_place).
     pub(crate) fn index_places(&mut self) {
         self.placed.clear();

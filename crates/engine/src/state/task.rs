@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{
-    Address, CardRoute, CharacterId, FeatureId, GrantId, Moment, Party, PoolId, Square, TriggerId, Word,
+    Address, CardRoute, CharacterId, FeatureId, GrantId, Moment, Party, Pile, PoolId, ProfileId, Square,
+    TriggerId, Word,
 };
 
 /// The id of an event, or 0 for none.
@@ -245,12 +246,70 @@ pub(crate) struct Walk {
 /// An effect that a program's own system has asked for.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Request {
-    Damage { amount: Fixed, kind: Option<Word> },
-    Change { pool: PoolId, amount: Fixed },
-    Revive { health: Fixed },
-    Apply { status: FeatureId, turns: Option<u32> },
-    Remove { status: Word },
-    Perform { ability: Option<FeatureId> },
+    Damage {
+        amount: Fixed,
+        kind: Option<Word>,
+    },
+    Change {
+        pool: PoolId,
+        amount: Fixed,
+    },
+    Revive {
+        health: Fixed,
+    },
+    Apply {
+        status: FeatureId,
+        turns: Option<u32>,
+        stacks: u32,
+    },
+    Remove {
+        status: Word,
+        stacks: Option<u32>,
+    },
+    Perform {
+        ability: Option<FeatureId>,
+    },
+    Summon {
+        profile: ProfileId,
+        level: u32,
+    },
+    GainXp {
+        xp: Fixed,
+    },
+    Give {
+        item: GrantId,
+        count: u32,
+    },
+    Recharge {
+        ability: Option<Word>,
+        uses: Option<u32>,
+    },
+    Signal {
+        name: Word,
+        amount: Fixed,
+    },
+    EndTurn,
+    Switch,
+    Shift {
+        by: i32,
+    },
+    /// Towards its target until it is `within` so many steps, or without that, away.
+    Walk {
+        within: Option<u32>,
+        steps: u32,
+    },
+    Push {
+        steps: i32,
+    },
+    MoveCards {
+        route: CardRoute,
+        count: u32,
+    },
+    AddCard {
+        card: GrantId,
+        pile: Pile,
+        count: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -340,6 +399,8 @@ pub(crate) enum Task {
     Enter {
         who: CharacterId,
         by: Option<CharacterId>,
+        /// In place of its profile's.
+        level: Option<u32>,
         quiet: bool,
         cause: EventId,
     },

@@ -5,10 +5,11 @@ use bevy_ecs::world::DeferredWorld;
 use skirmish_rules::program::{CharacterId, Id};
 use skirmish_rules::{Action, Diagnostic, LoadError, Program, Scenario};
 
-use super::prompt::{Choice, Prompt};
 use super::spawn::{despawn_beyond, muster};
 use crate::chance::Dice;
 use crate::observe::{Event, Log, Outcome};
+pub use crate::prompt::ChoiceError;
+use crate::prompt::{Choice, Prompt};
 use crate::state::{BattleState, Members, MoveId, Next, Pacing, Rulebook, Stage, Task};
 
 /// How a battle is started.
@@ -38,21 +39,6 @@ pub enum Status {
     Waiting,
     /// It is over.
     Over(Outcome),
-}
-
-/// Why a choice was not accepted. The battle is as it was.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ChoiceError {
-    /// No player is being asked.
-    #[error("the battle is not waiting for a choice")]
-    NotWaiting,
-    /// The character lacks the ability or item, or cannot use it now.
-    #[error("that move is not available; the prompt lists those that are")]
-    UnavailableMove,
-    /// The move is available, but not on that target.
-    #[error("that is not a legal target for this move; the prompt lists those that are")]
-    IllegalTarget,
 }
 
 /// Makes `battle` a battle of `scenario`, and spawns its characters.
@@ -97,6 +83,24 @@ pub(super) fn interrupt(world: &mut DeferredWorld, battle: Entity, change: impl 
             state.flow.stage == Stage::Chosen || state.flow.intent.action == MoveId::Replace;
         change(state);
     });
+}
+
+/// Gives a battle the dice of battle `number` of a seed.
+pub fn reseed(world: &mut World, battle: Entity, seed: u64, number: u64) {
+    world.get_mut::<Dice>(battle).into_iter().for_each(|mut dice| *dice = Dice::new(seed, number));
+}
+
+/// Has a battle stop for a character's decisions from now on.
+pub fn add_player(world: &mut World, battle: Entity, who: CharacterId) {
+    world
+        .get_mut::<BattleState>(battle)
+        .into_iter()
+        .for_each(|mut state| state.roster.set_controlled(who, true));
+}
+
+/// The scenario that a battle runs, with whatever has been performed in it.
+pub fn scenario(world: &World, battle: Entity) -> Option<&Scenario> {
+    world.get::<Rulebook>(battle).map(|rulebook| &rulebook.scenario)
 }
 
 /// Whether a battle has finished a step, and waits to be resumed.
@@ -153,13 +157,7 @@ pub fn character(world: &World, battle: Entity, name: &str) -> Option<(Character
 
 /// Answers a battle's [`Prompt`].
 pub fn submit(world: &mut World, battle: Entity, choice: &Choice) -> Result<(), ChoiceError> {
-    let prompt =
-        world.get::<Prompt>(battle).filter(|prompt| prompt.who().is_some()).ok_or(ChoiceError::NotWaiting)?;
-    let Some(index) = prompt.choices().iter().position(|legal| legal == choice) else {
-        let available = prompt.choices().iter().any(|legal| legal.action == choice.action);
-        return Err(if available { ChoiceError::IllegalTarget } else { ChoiceError::UnavailableMove });
-    };
-    let intent = prompt.intents[index];
+    let intent = world.get::<Prompt>(battle).ok_or(ChoiceError::NotWaiting)?.intent(choice)?;
     steer(&mut world.into(), battle, |state| state.flow.decide(intent));
     Ok(())
 }
@@ -176,7 +174,8 @@ pub fn append(world: &mut World, battle: Entity, action: &Action) -> Result<(), 
         state.flow.pacing.resting = false;
         let make_room =
             [Task::Enlist, Task::Dismiss { keep: known as u32 }].into_iter().take(2 * arrivals.len());
-        let enter = arrivals.rev().map(|who| Task::Enter { who, by: None, quiet: true, cause: 0 });
+        let enter =
+            arrivals.rev().map(|who| Task::Enter { who, by: None, level: None, quiet: true, cause: 0 });
         state.agenda.tasks.extend(enter.chain(make_room));
     });
     Ok(())

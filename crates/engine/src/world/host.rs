@@ -9,7 +9,9 @@ use bevy_ecs::world::DeferredWorld;
 use skirmish_rules::program::{CharacterId, Id};
 
 use super::control::interrupt;
+use super::spawn::Arrivals;
 use crate::character::{AnyChanged, Character, Whole, fits};
+use crate::extend::numbers;
 use crate::state::{BattleState, Members, Presence, Rulebook, Stage, Task};
 
 /// Finds the characters that a host has changed, stripped or disabled.
@@ -27,13 +29,20 @@ impl FromWorld for Watch {
 impl Watch {
     /// Draws the consequences from all that has been done to a battle's characters since the running system last ran.
     pub fn review(&mut self, world: &mut World, battle: Entity) {
+        // It has only just been started.
+        if world.get_resource::<Arrivals>().is_some_and(|all| all.0.iter().any(|(_, it)| it.battle == battle))
+        {
+            return;
+        }
         for who in (0..world.get::<Members>(battle).map_or(0, |members| members.0.len())).rev() {
             let Some(entity) = world.get::<Members>(battle).and_then(|members| members.0[who]) else {
                 continue;
             };
             if self.whole.get(world, entity).is_err() {
                 leave(&mut world.into(), battle, CharacterId::new(who), entity);
-            } else if self.changed.get(world, entity).is_ok() {
+            } else if self.changed.get(world, entity).is_ok()
+                || numbers::follow(&mut world.entity_mut(entity))
+            {
                 review(world, battle, CharacterId::new(who));
             }
         }
@@ -49,6 +58,8 @@ pub fn review(world: &mut World, battle: Entity, who: CharacterId) {
     let Some((Rulebook { scenario, names }, Members(members))) = parts else { return };
     let Some(entity) = members[who.index()].and_then(|entity| world.get_entity(entity).ok()) else { return };
     let (does_fit, scenario) = (fits(entity, names, members.len()), scenario.clone());
+    let entity = entity.id();
+    numbers::follow(&mut world.entity_mut(entity));
     interrupt(&mut world.into(), battle, |state| {
         if !does_fit {
             let name = state.roster.name(scenario.program(), who);

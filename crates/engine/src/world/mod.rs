@@ -2,8 +2,9 @@
 
 pub mod control;
 pub mod host;
-mod prompt;
+mod perform;
 mod spawn;
 
-pub use prompt::{Choice, Move, Prompt};
+pub use perform::{PerformError, perform};
+pub use spawn::{Arrivals, introduce};
 pub(crate) use spawn::{despawn_beyond, muster, muster_summons};

@@ -3,9 +3,32 @@
 use bevy_ecs::prelude::*;
 use skirmish_rules::program::{CharacterId, Id};
 
-use crate::character::{Character, InBattle, fresh};
-use crate::extend::Extensions;
-use crate::state::{BattleState, Members, Next, Rulebook, Task};
+use crate::character::{Character, Experience, InBattle, Statuses, fresh};
+use crate::extend::{Extensions, numbers};
+use crate::state::{BattleState, Members, Next, Renumbering, Rulebook, Task};
+
+/// In a `World` that has this, an entity gets its [`Character`] last, from [`introduce`], so that an observer of
+/// that finds it complete.
+#[derive(Resource, Default)]
+pub struct Arrivals(pub(super) Vec<(Entity, Character)>);
+
+/// Gives their [`Character`] to those of the [`Arrivals`] whose level, stats and pools have been worked out.
+pub fn introduce(world: &mut World) {
+    let Some(mut arrivals) = world.get_resource_mut::<Arrivals>() else { return };
+    for (entity, character) in std::mem::take(&mut arrivals.0) {
+        let Some((experience, state)) =
+            world.get::<Experience>(entity).zip(world.get::<BattleState>(character.battle))
+        else {
+            continue;
+        };
+        let is_due = |task: &Task| matches!(task, Task::Review(who) if *who == character.id);
+        if experience.level() == 0 || state.agenda.tasks.iter().any(is_due) {
+            world.resource_mut::<Arrivals>().0.push((entity, character));
+        } else {
+            world.entity_mut(entity).insert(character);
+        }
+    }
+}
 
 /// This needs the whole `World`, so it is in a schedule only if that may meet summons.
 pub(crate) fn muster_summons(
@@ -36,6 +59,27 @@ pub(crate) fn muster(world: &mut World, battle: Entity) {
     }
 }
 
+/// Spawns the characters that the scenario has gained, ahead of any summons.
+pub(super) fn make_room(world: &mut World, battle: Entity, moved: Renumbering) {
+    let mut entity = world.entity_mut(battle);
+    let parts = entity.get_components_mut::<(&Rulebook, &mut BattleState, &mut Members)>();
+    let Ok((rulebook, mut state, mut members)) = parts else { return };
+    state.make_room(rulebook.scenario.program(), moved);
+    let present = Vec::from_iter(members.0.iter().flatten().copied());
+    members.0.splice(moved.first..moved.first, vec![None; moved.by]);
+    for entity in present {
+        let Ok(mut entity) = world.get_entity_mut(entity) else { continue };
+        entity.modify_component(|statuses: &mut Statuses| statuses.reassign(|source| moved.of(source)));
+        if let Some(summon) = entity.get::<Character>().filter(|it| it.id.index() >= moved.first).cloned() {
+            entity.insert(Character { id: moved.of(summon.id), ..summon });
+        }
+    }
+    for index in moved.first..moved.first + moved.by {
+        let entity = spawn(world, battle, CharacterId::new(index));
+        world.get_mut::<Members>(battle).into_iter().for_each(|mut members| members.0[index] = entity);
+    }
+}
+
 /// Despawns all but the first `keep`, the last first, which leaves the others in their rows.
 pub(crate) fn despawn_beyond(world: &mut World, battle: Entity, keep: usize) {
     let pop = |mut members: Mut<Members>| (members.0.len() > keep).then(|| members.0.pop())?;
@@ -59,7 +103,18 @@ fn spawn(world: &mut World, battle: Entity, id: CharacterId) -> Option<Entity> {
         .filter_map(|(name, value)| Some((extensions.component_named(name)?.insert, value.clone())))
         .collect();
     let parts = fresh(program, names, id, profile);
-    let mut entity = world.spawn((character, InBattle(battle), parts));
+    let is_hosted = world.contains_resource::<Arrivals>();
+    let mut entity = if is_hosted {
+        world.spawn((InBattle(battle), parts))
+    } else {
+        world.spawn((character.clone(), InBattle(battle), parts))
+    };
     own.iter().for_each(|(insert, value)| insert(&mut entity, value));
-    Some(entity.id())
+    numbers::follow(&mut entity);
+    let entity = entity.id();
+    world
+        .get_resource_mut::<Arrivals>()
+        .into_iter()
+        .for_each(|mut all| all.0.push((entity, character.clone())));
+    Some(entity)
 }

@@ -1,5 +1,6 @@
 //! `bench`: how fast a scenario runs, where the time goes, and what other configurations make of it.
 
+mod arrangements;
 mod listing;
 mod result;
 mod rig;
@@ -10,6 +11,7 @@ use bevy_ecs::schedule::MultiThreadedExecutor;
 use skirmish_engine::ScheduleKind;
 use skirmish_rules::Scenario;
 
+pub use arrangements::Arrangement;
 pub use listing::{PhaseListing, ScheduleListing, schedule_of};
 pub use result::{Bench, BenchOptions, ScheduleSpeed, Speed, SystemTime, Variant, VariantKind};
 
@@ -68,6 +70,7 @@ impl Lab<'_> {
             schedule_ns: idle_pass_ns * passes_an_action,
             timing_overhead_ns: (timed.idle_pass() - idle_pass_ns).max(0.0) * passes_an_action,
             systems,
+            arrangements: lab.arrangements(scenario, options, battles)?,
             variants: [
                 lab.configurations(scenario, options, battles, sample)?,
                 lab.crowds(scenario, options)?,

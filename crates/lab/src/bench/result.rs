@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use skirmish_rules::Scenario;
 
+use super::arrangements::Arrangement;
 use crate::LabError;
 use crate::sim::fingerprint;
 
@@ -60,6 +61,9 @@ pub struct Bench {
     pub schedule_ns: f64,
     /// The nanoseconds an action that the clocks add.
     pub timing_overhead_ns: f64,
+    /// The program's own arrangements of its systems, if it has named any. All gave the same results.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arrangements: Vec<Arrangement>,
     /// Other configurations, all of which gave the same results.
     pub variants: Vec<Variant>,
 }

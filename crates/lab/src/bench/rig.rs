@@ -57,12 +57,23 @@ impl<'a> Rig<'a> {
     }
 }
 
-/// The speed and the result of each rig. After a warm-up they take turns, so that other load falls on all alike.
+/// The speed and the result of each rig.
 pub(super) fn speeds(
     rigs: &mut [Rig<'_>],
     battles: u64,
     repeats: usize,
 ) -> Result<Vec<(Speed, Sample)>, LabError> {
+    let runs = timings(rigs, battles, repeats)?.into_iter();
+    Ok(runs.map(|(times, sample)| (speed_of(times, &sample, battles), sample)).collect())
+}
+
+/// The seconds of each rig's repeats, and its result. After a warm-up they take turns, so that other load falls
+/// on all alike.
+pub(super) fn timings(
+    rigs: &mut [Rig<'_>],
+    battles: u64,
+    repeats: usize,
+) -> Result<Vec<(Vec<f64>, Sample)>, LabError> {
     let mut runs = rigs
         .iter_mut()
         .map(|rig| Ok((Vec::new(), rig.run(battles)?.1)))
@@ -72,17 +83,17 @@ pub(super) fn speeds(
             times.push(rig.run(battles)?.0.as_secs_f64());
         }
     }
-    let speed = |(times, sample): (Vec<f64>, Sample)| {
-        let ((seconds, range), actions) = (median_and_range(times), sample.totals.actions.max(1) as f64);
-        let speed = Speed {
-            ns_per_action: seconds * 1e9 / actions,
-            range_ns: range.map(|seconds| seconds * 1e9 / actions),
-            actions_per_second: actions / seconds,
-            battles_per_second: battles as f64 / seconds,
-        };
-        (speed, sample)
-    };
-    Ok(runs.into_iter().map(speed).collect())
+    Ok(runs)
+}
+
+pub(super) fn speed_of(times: Vec<f64>, sample: &Sample, battles: u64) -> Speed {
+    let ((seconds, range), actions) = (median_and_range(times), sample.totals.actions.max(1) as f64);
+    Speed {
+        ns_per_action: seconds * 1e9 / actions,
+        range_ns: range.map(|seconds| seconds * 1e9 / actions),
+        actions_per_second: actions / seconds,
+        battles_per_second: battles as f64 / seconds,
+    }
 }
 
 /// Of at least one value.

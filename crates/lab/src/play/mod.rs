@@ -6,6 +6,7 @@
 mod best;
 mod order;
 mod search;
+mod session;
 mod tree;
 mod values;
 
@@ -21,6 +22,7 @@ use skirmish_rules::program::{Goal, Id, Player, Program, Score};
 
 pub(crate) use best::{RoundValues, Solution};
 pub use search::{Search, Thought};
+pub use session::{Match, Suggestion};
 
 use crate::{Lab, LabError};
 

@@ -7,6 +7,7 @@ use super::bars::{self, Bar};
 use super::chart::{Axis, Chart, Color, Mark, Ticks};
 use super::frame::{Document, figures, left_out, section};
 use super::{Page, Provenance};
+use crate::text::bench::verdicts;
 use crate::words::{count, grouped, percent, rounded};
 
 const MAX_SYSTEMS: usize = 60;
@@ -27,6 +28,8 @@ impl Page for Bench {
                 ("Battles timed", format!("{} × {}", self.repeats, grouped(self.battles))),
             ]))
             (alternatives("Schedules", self.schedules.iter().map(|one| (&one.schedule, one.speed))))
+            (alternatives("Arrangements", self.arrangements.iter().map(|one| (&one.name, one.speed))))
+            @for verdict in verdicts(self) { p { (verdict) } }
             (systems(self))
             (scaling(self, VariantKind::Threads, "Scaling with threads", "Threads"))
             (scaling(self, VariantKind::Batch, "Scaling with batch size", "Battles in a World"))

@@ -1,6 +1,6 @@
 //! `bench`
 
-use skirmish_lab::{Bench, Speed, SystemTime, Variant, VariantKind};
+use skirmish_lab::{Arrangement, Bench, Speed, SystemTime, Variant, VariantKind};
 
 use super::paragraphs;
 use crate::sheet::{Field, csv};
@@ -79,6 +79,22 @@ fn speeds(heading: &'static str, rows: Vec<(String, &Speed)>) -> Table {
     table
 }
 
+/// How an arrangement compares with the first, for all but that one.
+pub(crate) fn verdicts(bench: &Bench) -> impl Iterator<Item = String> {
+    bench.arrangements.iter().skip(1).map(|Arrangement { name, ratio, interval, beyond_noise, .. }| {
+        let noise = match interval.map(|interval| interval.map(|end| fixed(end, 2))) {
+            Some([low, high]) => {
+                format!(
+                    "(95%: {low} to {high}), which is {} the noise",
+                    if *beyond_noise { "beyond" } else { "within" }
+                )
+            }
+            None => "in one repeat, which says nothing of the noise".into(),
+        };
+        format!("{name} gives the same results in {} times the default's time {noise}.", fixed(*ratio, 2))
+    })
+}
+
 impl Report for Bench {
     fn text(&self, look: Look) -> String {
         let Speed { actions_per_second, battles_per_second, ns_per_action, .. } = self.speed;
@@ -115,6 +131,12 @@ impl Report for Bench {
         paragraphs([
             head,
             schedules.render(look),
+            speeds(
+                "Arrangement",
+                self.arrangements.iter().map(|one| (one.name.clone(), &one.speed)).collect(),
+            )
+            .render(look),
+            verdicts(self).map(|verdict| wrap(&skirmish_rules::printable(&verdict), 0, look)).collect(),
             systems(self).render(look),
             wrap(&overhead, 0, look),
             variants.render(look),
@@ -147,6 +169,7 @@ impl Report for Bench {
             .chain(systems)
             .chain(costs)
             .chain(variants)
+            .chain(self.arrangements.iter().map(|one| row(["arrangement", &one.name], of_speed(&one.speed))))
             .chain(self.schedules.iter().map(|one| row(["schedule", &one.schedule], of_speed(&one.speed))));
         csv(["group", "name", "ns_per_action", "fastest", "slowest", "share", "runs"], rows)
     }

@@ -1,13 +1,14 @@
 //! Each kind of result as text and as CSV.
 
 mod advice;
-mod bench;
+pub(crate) mod bench;
 mod catalogue;
 mod comparison;
 mod expectations;
 mod fit;
 mod matchups;
 mod odds;
+mod play;
 mod ranking;
 mod schedule;
 mod sim;
@@ -16,6 +17,7 @@ mod sweep;
 use crate::words::first_few;
 
 pub use expectations::junit;
+pub use play::{menu, standings};
 pub use schedule::{graphviz, mermaid};
 pub use sim::sim_details;
 

@@ -36,7 +36,7 @@ use place::Place;
 
 use crate::diagnostic::Problem;
 use crate::draft::Draft;
-use crate::program::Program;
+use crate::program::{MapId, Program, Step};
 use crate::spec::{self, Literal, Spanned};
 use crate::tree::{self, Node, Value};
 use crate::{LoadError, Span};
@@ -87,6 +87,7 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         compiler.progress_and_order(rules);
         compiler.close_ruleset();
         compiler.script(&scenario);
+        compiler.summons_for_systems();
         compiler.fill_summons();
         compiler.link_stats();
         compiler.audit_references();
@@ -94,7 +95,33 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         compiler.audit_tables();
         compiler.audit_maps();
     })?;
+    for spec::Performed { action, map } in &scenario.performed {
+        let map = map.and_then(|map| program.script.maps.ids().nth(map));
+        outside_queue(&mut program, action, map)?;
+    }
     Ok(program)
+}
+
+/// Compiles an action that a host performs in the middle of a battle, which is on `map`.
+pub(crate) fn performed(program: &mut Program, node: &Node, map: Option<MapId>) -> Result<Step, LoadError> {
+    let action = tree::deserialize(node, &mut program.symbols.raw)
+        .map_err(|problems| program.draft.sources.error(problems))?;
+    outside_queue(program, &action, map)
+}
+
+fn outside_queue(
+    program: &mut Program,
+    action: &Spanned<spec::Action>,
+    map: Option<MapId>,
+) -> Result<Step, LoadError> {
+    run(program, |compiler| match action.value {
+        spec::Action::Fight { .. } => {
+            let help = "put it in the scenario's `actions`, or start another battle";
+            compiler.error(action.span, "a `Fight` cannot be performed in the middle of a battle", help)
+        }
+        _ => compiler.late_action(action, map),
+    })?;
+    Ok(program.script.steps.pop().expect("an action without errors has a step").0)
 }
 
 /// Compiles one more action for the end of the queue.
@@ -102,15 +129,7 @@ pub(crate) fn append(program: &mut Program, node: &Node) -> Result<(), LoadError
     let action: Spanned<spec::Action> = tree::deserialize(node, &mut program.symbols.raw)
         .map_err(|problems| program.draft.sources.error(problems))?;
     let (steps, cast) = (program.script.steps.len(), program.script.cast.len());
-    let compiled = run(program, |compiler| {
-        if let spec::Action::Spawn { characters } = &action.value {
-            compiler.declare_characters(characters);
-        }
-        compiler.action(&action, &mut (cast..));
-        compiler.fill_summons();
-        compiler.audit_references();
-        compiler.settle_squares(compiler.program.script.map);
-    });
+    let compiled = run(program, |compiler| compiler.late_action(&action, compiler.program.script.map));
     if compiled.is_err() {
         for member in program.script.cast.iter().skip(cast) {
             program.symbols.characters.remove(&member.name);
@@ -145,6 +164,18 @@ fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -> Result<()
 }
 
 impl Compiler<'_> {
+    /// Adds an action to the queue of a program that is otherwise complete.
+    fn late_action(&mut self, action: &Spanned<spec::Action>, map: Option<MapId>) {
+        let cast = self.program.script.cast.len();
+        if let spec::Action::Spawn { characters } = &action.value {
+            self.declare_characters(characters);
+        }
+        self.action(action, &mut (cast..));
+        self.fill_summons();
+        self.audit_references();
+        self.settle_squares(map);
+    }
+
     fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
         // Far more than are shown; the rest would only take memory.
         if self.problems.len() < 10_000 {

@@ -160,7 +160,12 @@ impl Compiler<'_> {
     pub(super) fn character_profile(&mut self, character: &spec::Character) -> Option<Profile> {
         let class = self.class_named(&character.class)?;
         let notes = &self.program.symbols.class_notes[class];
-        let (mut profile, inherited) = (notes.profile.clone(), notes.components.clone());
+        let (mut profile, mut inherited) = (notes.profile.clone(), notes.components.clone());
+        if character.bare {
+            let Profile { abilities, deck, items, statuses, components, .. } = &mut profile;
+            (*abilities, *deck, *items, *statuses, *components, inherited) = Default::default();
+        }
+        profile.entry = Some(character.name.span);
         profile.level = self.bounded_formula(character.level.as_ref(), "level", MAX_LEVEL).unwrap_or(1);
         let spec::Character { tags, abilities, items, equipped, statuses, .. } = character;
         self.add_kit(&mut profile, &Kit { tags, abilities, items, equipped, statuses });
@@ -196,6 +201,13 @@ impl Compiler<'_> {
                 self.error(written.span, "`xp` cannot be negative", "give a number from 0");
             }
         }
+        profile.grown = character.grown.as_ref().map(|grown| {
+            let gain = |(stat, written): &(Name, spec::Formula)| {
+                let gain = self.constant(written);
+                Some((self.stat_named(stat)?, self.fixed(gain, written.span)))
+            };
+            grown.iter().filter_map(gain).collect()
+        });
         let place = Place::about("a pool's start", profile.class.into()).with_chance();
         profile.start = self.at(place, |compiler| {
             let start = |(pool, value): &(Name, _)| {
@@ -232,6 +244,15 @@ impl Compiler<'_> {
         self.program.symbols.pending.summons.push((profile, class, level, name.value.clone()));
         self.program.uses.summons = true;
         Some(profile)
+    }
+
+    /// A Rust system can summon any class, unseen from here.
+    pub(super) fn summons_for_systems(&mut self) {
+        let Program { symbols, script, uses, draft, .. } = &mut *self.program;
+        for (name, class) in symbols.classes.iter().filter(|_| draft.registry.has_systems) {
+            symbols.pending.summons.push((script.profiles.push(Profile::default()), *class, 1, name.clone()));
+            uses.summons = true;
+        }
     }
 
     pub(super) fn fill_summons(&mut self) {

@@ -82,6 +82,22 @@ impl Compiler<'_> {
                 PoolRules { name: name.into(), max: stat.id, min: Fixed::ZERO, start, keep_ratio: false };
             self.program.rules.pools.push(pool);
         }
+        self.declare_numbers(rules);
+    }
+
+    /// The numbers that a program's components offer are stats, so that everything which reads one reads them.
+    fn declare_numbers(&mut self, rules: &spec::Ruleset) {
+        for value in self.program.draft.registry.numbers.clone() {
+            let growth = rules.classes.iter().map(|(_, class)| &class.growth).chain([&rules.growth]);
+            let grown = growth.flat_map(|growth| growth.iter()).find(|(name, _)| name.value == value);
+            let declared = self.program.symbols.stats.get(&value).map(|stat| stat.span);
+            if let Some(span) = declared.or(grown.map(|(name, _)| name.span)) {
+                let message = format!("`{value}` is a number that a Rust component gives");
+                self.error(span, message, "leave it out here, or rename one of the two");
+            }
+            let stat = self.declare_stat(&Name { span: Span::default(), value });
+            (stat.only, stat.in_ruleset, stat.used) = (None, true, true);
+        }
     }
 
     fn declare_stat(&mut self, name: &Name) -> &mut Stat {
@@ -150,6 +166,8 @@ impl Compiler<'_> {
             let base = rules.pools.get(&pool.name).and_then(|pool| pool.max.clone()).or(unwritten);
             bases.extend(base.filter(|_| !symbol.in_ruleset).map(|base| (pool.max, base)));
         }
+        let nothing = spec::Formula { span: Span::default(), value: spec::Literal::Number(0.0) };
+        bases.extend(self.program.numbers().map(|name| (stats[name].id, nothing.clone())));
         bases
     }
 

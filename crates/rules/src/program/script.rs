@@ -73,6 +73,10 @@ pub struct Profile {
     pub level: u32,
     /// Its experience.
     pub xp: Fixed,
+    /// What its levels have added to its stats, if that is given rather than worked out from its class's growth.
+    pub grown: Option<Vec<(StatId, Fixed)>>,
+    /// The place of its name in the scenario's entry for it, unless it is a summon.
+    pub entry: Option<Span>,
     /// Where it starts, on the map of its first fight.
     pub at: Option<(MapId, Square)>,
     /// Whether it starts in reserve.

@@ -61,6 +61,7 @@ pub(crate) const NAMED_SECTIONS: &[&str] =
 pub(crate) const MAP_FIELDS: &[&str] = &[
     "stats",
     "growth",
+    "grown",
     "messages",
     "cost",
     "params",

@@ -25,6 +25,16 @@ pub(crate) struct Scenario {
     pub(crate) play: Map<Name>,
     pub(crate) maximize: Option<Name>,
     pub(crate) minimize: Option<Name>,
+    /// Only the scenario in a saved battle has any.
+    pub(crate) performed: Vec<Performed>,
+}
+
+/// An action that a host has performed. It is compiled for the characters and names that it brought, and never run.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Performed {
+    pub(crate) action: Spanned<Action>,
+    /// The number of the map that the battle was on.
+    pub(crate) map: Option<usize>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -38,6 +48,9 @@ pub(crate) struct Character {
     pub(crate) count: Option<Formula>,
     #[serde(default)]
     pub(crate) reserve: bool,
+    #[serde(default)]
+    pub(crate) bare: bool,
+    pub(crate) grown: Option<Map<Formula>>,
     #[serde(default)]
     pub(crate) start: Map<Formula>,
     #[serde(default)]

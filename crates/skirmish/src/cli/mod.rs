@@ -12,6 +12,7 @@ mod args;
 mod commands;
 mod destination;
 mod failure;
+mod interactive;
 mod output;
 mod players;
 mod session;

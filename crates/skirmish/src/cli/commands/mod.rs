@@ -40,7 +40,7 @@ pub(super) fn dispatch(session: &Session, command: &Command) -> Ended {
         Command::Check(command) => command.run(engine),
         Command::List(command) => command.run(engine),
         Command::New(command) => command.run(session),
-        Command::Play(command) => command.run(engine),
+        Command::Play(command) => command.run(session),
         Command::Bench(command) => command.run(session),
         Command::Schedule(command) => command.run(engine),
         Command::Completions(command) => command.run(session),

@@ -6,25 +6,38 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use skirmish_games::{Console, Game, Language, PlayError, Terminal, log_line};
+use skirmish_lab::Lab;
 use skirmish_rules::FileKind;
 use skirmish_rules::program::MAX_CHARACTERS;
 
-use crate::cli::args::Settings;
+use crate::cli::args::{Seed, Settings};
 use crate::cli::failure::{Ended, Failure, Verdict};
-use crate::cli::output;
+use crate::cli::players::Casting;
+use crate::cli::session::{Session, Threads, Work};
+use crate::cli::{interactive, output};
 use crate::{Engine, Scenario};
 
 const DEFAULT_WIDTH: NonZeroU32 = NonZeroU32::new(3).unwrap();
 
-/// Play a line game on standard input
+/// Play a scenario, or a line game, on standard input
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  skirmish play heroes\n  skirmish play heroes --rules my-heroes.ron < moves.txt\n  skirmish play log-line --width 4"
+    after_help = "The line games:\n  heroes       Warriors, mages and rogues attack, level up and cast spells\n  \
+    defenders    One character takes hits\n  adventurers  A party and its actions, as JSON\n  \
+    inventory    Items and their total value\n  log-line     Remember who is at the front of a queue\n\n\
+    Examples:\n  skirmish play battle.ron --as heroes --play orcs=search\n  skirmish play heroes\n  skirmish play heroes --rules my-heroes.ron < moves.txt\n  skirmish play log-line --width 4"
 )]
 pub(crate) struct Play {
-    /// Which game
-    #[arg(value_enum, ignore_case = true)]
-    game: GameName,
+    /// A scenario, or the name of a line game
+    #[arg(value_name = "FILE|GAME")]
+    game: PathBuf,
+    /// The team of the scenario that you play; may be repeated
+    #[arg(long = "as", value_name = "TEAM", conflicts_with_all = ["rules", "width", "lang"])]
+    teams: Vec<String>,
+    #[command(flatten)]
+    casting: Casting,
+    #[command(flatten)]
+    seed: Seed,
     /// An edited copy of the game's ruleset
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
@@ -40,15 +53,10 @@ pub(crate) struct Play {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum GameName {
-    /// Warriors, mages and rogues attack, level up and cast spells
     Heroes,
-    /// One character takes hits
     Defenders,
-    /// A party and its actions, as JSON
     Adventurers,
-    /// Items and their total value
     Inventory,
-    /// Remember who is at the front of a queue
     LogLine,
 }
 
@@ -64,11 +72,46 @@ fn width(text: &str) -> Result<NonZeroU32, &'static str> {
 }
 
 impl Play {
-    pub(super) fn run(&self, engine: &Engine) -> Ended {
+    pub(super) fn run(&self, session: &Session) -> Ended {
+        let name = GameName::from_str(&self.game.to_string_lossy(), true).ok();
+        match name.filter(|_| self.teams.is_empty()) {
+            Some(name) => self.line_game(name, &session.engine),
+            None => self.scenario(session),
+        }
+    }
+
+    fn scenario(&self, session: &Session) -> Ended {
+        if self.game == Path::new("-") {
+            return Err(Failure::new("standard input is for your moves", "give the scenario as a file"));
+        } else if self.teams.is_empty() && self.game.extension().is_none() && !self.game.is_file() {
+            let help = "the line games are heroes, defenders, adventurers, inventory and log-line";
+            return Err(Failure::new(
+                format!("`{}` is neither a game nor a file", self.game.display()),
+                help,
+            ));
+        }
+        let scenario = self.casting.apply(&self.settings.scenario(&session.engine, &self.game)?)?;
+        let (program, seed) = (scenario.program(), self.seed.of(&scenario));
+        let known = Vec::from_iter(program.script.teams.iter().take(20).map(|team| &**team)).join(", ");
+        let refuse =
+            |message: String| Failure::new(message, format!("give `--as` one of its teams: {known}"));
+        if self.teams.is_empty() {
+            return Err(refuse("a scenario needs a team for you to play".into()));
+        }
+        let team = |name: &String| program.team(name).ok_or_else(|| refuse(format!("unknown team `{name}`")));
+        let own = self.teams.iter().map(team).collect::<Result<Vec<_>, _>>()?;
+        let begin = |lab: &Lab<'_>| self.casting.limit.on(lab).begin_match(&scenario, &own, seed);
+        interactive::play(session.in_lab(Threads::default(), Work::whole("states"), begin)?, &scenario)
+    }
+
+    fn line_game(&self, name: GameName, engine: &Engine) -> Ended {
+        if self.seed.given().is_some() || !self.casting.arguments(true).is_empty() {
+            return Err(Failure::new("`--seed` and `--play` are for a scenario only", "leave them out"));
+        }
         let terminal = Terminal { input: io::stdin().is_terminal(), output: io::stdout().is_terminal() };
         let (mut input, mut out, mut notes) = (io::stdin().lock(), output::stdout(), io::stderr());
         let console = &mut Console::new(&mut input, &mut out, &mut notes, terminal);
-        let game = match self.game {
+        let game = match name {
             GameName::Heroes => Game::Heroes,
             GameName::Defenders => Game::Defenders,
             GameName::Adventurers => Game::Adventurers,

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use skirmish_rules::program::CharacterId;
 
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Access, Mode};
 use crate::rules::moves;
 use crate::state::{Intent, MoveId};
 
@@ -84,6 +85,36 @@ impl Choice {
     }
 }
 
+/// `Fireball on Orc`, or `walk to (3, 1)`.
+impl std::fmt::Display for Choice {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let walk = self.square.map(|[x, y]| format!("walk to ({x}, {y})"));
+        let action = match (&self.action, &self.target) {
+            (Move::Walk, _) => None,
+            (Move::Attack, Some(target)) => Some(format!("attack {target}")),
+            (Move::Replace, Some(reserve)) => Some(format!("bring in {reserve}")),
+            (action, Some(target)) => Some(format!("{} on {target}", action.name())),
+            (action, None) => Some(action.name().into()),
+        };
+        f.write_str(&Vec::from_iter(walk.into_iter().chain(action)).join(", then "))
+    }
+}
+
+/// Why a choice was not accepted. The battle is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ChoiceError {
+    /// No player is being asked.
+    #[error("the battle is not waiting for a choice")]
+    NotWaiting,
+    /// The character lacks the ability or item, or cannot use it now.
+    #[error("that move is not available; the prompt lists those that are")]
+    UnavailableMove,
+    /// The move is available, but not on that target.
+    #[error("that is not a legal target for this move; the prompt lists those that are")]
+    IllegalTarget,
+}
+
 /// On a battle's handle: the choices that it is waiting for a player to make one of.
 #[derive(Component, Clone, Debug, Default)]
 pub struct Prompt {
@@ -103,15 +134,28 @@ impl Prompt {
         &self.choices
     }
 
+    /// What one of its choices stands for.
+    pub(crate) fn intent(&self, choice: &Choice) -> Result<Intent, ChoiceError> {
+        match self.choices.iter().position(|legal| legal == choice) {
+            Some(index) => Ok(self.intents[index]),
+            None if self.who.is_none() => Err(ChoiceError::NotWaiting),
+            None if self.choices.iter().any(|legal| legal.action == choice.action) => {
+                Err(ChoiceError::IllegalTarget)
+            }
+            None => Err(ChoiceError::UnavailableMove),
+        }
+    }
+
     /// The decision that a battle has stopped at.
     pub(crate) fn of(combat: &mut Combat<impl Mode>) -> Self {
-        let intents = moves::legal(combat, combat.state.flow.decider());
-        Self::offering(combat, intents)
+        let who = combat.state.flow.decider();
+        let intents = moves::legal(combat, who);
+        Self::offering(combat, who, intents)
     }
 
     /// The same, with its legal moves known.
-    pub(crate) fn offering(combat: &Combat<impl Mode>, intents: Vec<Intent>) -> Self {
-        let (rules, who) = (&combat.program.rules, combat.state.flow.decider());
+    pub(crate) fn offering(combat: &Combat<impl Access>, who: CharacterId, intents: Vec<Intent>) -> Self {
+        let rules = &combat.program.rules;
         let named = |&Intent { action, target, from }: &Intent| Choice {
             square: from.map(|square| square.xy()),
             action: match action {

@@ -1,0 +1,62 @@
+//! An action of the queue that a host performs in the middle of a battle.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemState;
+use skirmish_rules::{Action, LoadError};
+
+use super::control::{interrupt, steer};
+use super::spawn::make_room;
+use crate::character::{ByEntity, Queries, rename};
+use crate::combat::{BattleData, Combat};
+use crate::observe::Recording;
+use crate::rules::interject;
+use crate::state::{BattleState, Members, Renumbering, Rulebook, Stage};
+
+/// Why an action was not performed. The battle is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PerformError {
+    /// The battle is over, or has not begun.
+    #[error("there is no battle going on")]
+    NotRunning,
+    /// The action names what the scenario lacks, or is a `Fight`.
+    #[error(transparent)]
+    Invalid(#[from] LoadError),
+}
+
+/// Begins an action in a battle that is between two steps; the next passes finish it. It takes nobody's turn,
+/// and a player who was being asked is asked afresh.
+pub fn perform(world: &mut World, battle: Entity, action: &Action) -> Result<(), PerformError> {
+    let is_running =
+        |state: &&BattleState| state.is_clear() && !matches!(state.flow.stage, Stage::Setup | Stage::Over);
+    let (state, rulebook) = (world.get::<BattleState>(battle).filter(is_running))
+        .zip(world.get::<Rulebook>(battle))
+        .ok_or(PerformError::NotRunning)?;
+    let (scenario, step) = rulebook.scenario.program().performing(action, state.flow.map)?;
+    let first = rulebook.scenario.program().script.cast.len();
+    let by = scenario.program().script.cast.len() - first;
+    for member in world.get::<Members>(battle).map_or(Vec::new(), |members| members.0.clone()) {
+        let entity = member.and_then(|entity| world.get_entity_mut(entity).ok());
+        entity.into_iter().for_each(|mut entity| rename(&mut entity, &scenario));
+    }
+    world.entity_mut(battle).insert(Rulebook { scenario: scenario.clone(), names: scenario });
+    if by > 0 {
+        make_room(world, battle, Renumbering { first, by });
+    }
+    interrupt(&mut world.into(), battle, |_| {});
+    let mut access = SystemState::<(Query<BattleData>, Queries)>::new(world);
+    if let Ok((battles, mut queries)) = access.get_mut(world)
+        && let Ok(mut battle) = battles.get_inner(battle)
+    {
+        let combat = &mut Combat::<(_, _, _)> {
+            program: battle.rulebook.scenario.program(),
+            state: &mut battle.state,
+            characters: ByEntity { entities: &battle.members.0, queries: &mut queries },
+            dice: &mut *battle.dice,
+            observer: Recording { log: battle.log.as_deref_mut(), tally: None },
+        };
+        interject::step(combat, &step);
+    }
+    steer(&mut world.into(), battle, |_| {});
+    Ok(())
+}
