@@ -4,6 +4,7 @@
 //!
 //! | Module | Holds |
 //! | --- | --- |
+//! | `copy` | quick copies |
 //! | `character`, `state` | the components of characters and of battles, which are all the state there is |
 //! | `chance`, `observe` | where dice come from, and what is kept of what happens |
 //! | `eval` | formulas and selectors, read against a battle |
@@ -21,6 +22,7 @@ mod chance;
 mod character;
 mod clock;
 mod combat;
+mod copy;
 mod eval;
 mod extend;
 mod narrate;
@@ -36,8 +38,8 @@ mod snapshot;
 mod state;
 mod world;
 
-pub use arena::{Arena, Decision, Finished, Forecast, LookAheadError, Preview, Sighting};
-pub use chance::{Effort, Tape};
+pub use arena::{Arena, Decision, End, Finished, Path, Forecast, LookAheadError, Preview, Sighting};
+pub use chance::Effort;
 pub use character::{
     Abilities, Character, Class, Combatants, Experience, Health, InBattle, Inventory, Mana, Pools, Position,
     Stats, Statuses,

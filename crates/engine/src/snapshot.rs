@@ -6,17 +6,19 @@
 
 use std::mem::take;
 
-use serde::{Deserialize, Serialize};
+use postcard::ser_flavors::Flavor;
+use serde::{Deserialize, Serialize, Serializer};
 use skirmish_rules::Payload;
 use skirmish_rules::program::{CharacterId, Id, Program};
 
 use crate::character::{Copied, Store, StoreMut};
+use crate::copy::CopyFrom;
 use crate::extend::Extensions;
 use crate::saved::SaveError;
-use crate::state::{Agenda, BattleState, Counters, Flow, Frame, Guard, Intent, Pacing, Roster, Task};
+use crate::state::{Agenda, BattleState, Counters, Flow, Guard, Intent, Pacing, Roster};
 
 /// A copy of a battle.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 pub struct Snapshot {
     flow: Flow,
     pub(crate) roster: Roster,
@@ -50,9 +52,9 @@ impl Snapshot {
     pub(crate) fn take(&mut self, state: &BattleState, characters: &impl Store) {
         self.flow.clone_from(&state.flow);
         self.flow.pacing = Pacing::default();
-        self.roster.clone_from(&state.roster);
-        self.agenda.clone_from(&state.agenda);
-        self.offered.clone_from(&state.offered);
+        self.roster.copy_from(&state.roster);
+        self.agenda.copy_from(&state.agenda);
+        self.offered.copy_from(&state.offered);
         self.characters.resize_with(state.roster.all().len(), Copied::default);
         self.characters.iter_mut().zip(state.roster.ids()).for_each(|(copy, who)| copy.take(characters, who));
     }
@@ -60,9 +62,9 @@ impl Snapshot {
     #[inline]
     pub(crate) fn put_state(&self, state: &mut BattleState) {
         state.flow.clone_from(&self.flow);
-        state.roster.clone_from(&self.roster);
-        state.agenda.clone_from(&self.agenda);
-        state.offered.clone_from(&self.offered);
+        state.roster.copy_from(&self.roster);
+        state.agenda.copy_from(&self.agenda);
+        state.offered.copy_from(&self.offered);
         state.guard = Guard::default();
     }
 
@@ -73,32 +75,11 @@ impl Snapshot {
 
     /// How far its battle has come.
     pub fn progress(&self, program: &Program) -> Progress {
-        let Flow { step, fight, counters: Counters { round, rounds, actions }, .. } = self.flow;
-        let fights = fight.map_or(self.flow.fights.len(), Id::index) as u32;
-        Progress {
-            step,
-            fights,
-            round,
-            max_rounds: fight.map(|fight| program.script.fights[fight].max_rounds),
-            actions,
-            rounds,
-        }
-    }
-
-    /// Clears the locals that will not be read again, so that situations which differ only in those are one.
-    #[inline]
-    pub fn forget_dead_locals(&mut self, program: &Program) {
-        for task in &self.agenda.tasks {
-            // A trigger's `when` is no instruction of its list.
-            if let Task::Run(frame @ Frame { pending: false, finished: false, .. }) = task {
-                let locals = &mut self.agenda.locals[frame.locals as usize..];
-                program.inputs[frame.address as usize].dead.clear(locals);
-            }
-        }
+        Progress::of(&self.flow, program)
     }
 
     /// Replaces `key` with its own. Equal keys have equal futures, given their progress. It has the counters
-    /// that a formula may read, except for the round, which a [`Tape`](crate::Tape) watches.
+    /// that a formula may read, except for the round, which [each path](crate::Path) watches.
     pub fn key(
         &self,
         program: &Program,
@@ -110,11 +91,8 @@ impl Snapshot {
             Ok((*kind, *who, extensions.components()[*kind].save(copy)?))
         };
         let own = self.own.iter().map(text).collect::<Result<Vec<_>, _>>()?;
-        // A counter that no formula reads cannot change the future.
-        let (uses, Counters { rounds, actions, .. }) = (&program.uses, self.flow.counters);
-        let read = (uses.rounds.then_some(rounds), uses.actions.then_some(actions));
-        key.clear();
-        *key = postcard::to_extend(&(self, own, read), take(key)).expect("a `Vec` takes any state");
+        let Self { flow, roster, agenda, offered, characters, own: _ } = self;
+        write_key(program, (flow, roster, agenda, offered), characters, &own, key);
         Ok(())
     }
 
@@ -129,5 +107,73 @@ impl Snapshot {
         snapshot.own = own.into_iter().map(read).collect();
         snapshot.flow.counters = Counters { round: at.round, rounds: at.rounds, actions: at.actions };
         snapshot
+    }
+}
+
+impl Progress {
+    #[inline]
+    pub(crate) fn of(flow: &Flow, program: &Program) -> Self {
+        let Flow { step, fight, counters: Counters { round, rounds, actions }, .. } = *flow;
+        let fights = fight.map_or(flow.fights.len(), Id::index) as u32;
+        let max_rounds = fight.map(|fight| program.script.fights[fight].max_rounds);
+        Self { step, fights, round, max_rounds, actions, rounds }
+    }
+}
+
+/// Replaces `key` with that which a copy would have, of a battle without a program's own components.
+#[inline]
+pub(crate) fn key_of(program: &Program, state: &BattleState, characters: &impl Store, key: &mut Vec<u8>) {
+    struct Lent<'a, S>(&'a Roster, &'a S);
+
+    impl<S: Store> Serialize for Lent<'_, S> {
+        fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
+            serializer.collect_seq(self.0.ids().map(|who| Copied::lend(self.1, who).expect("nobody is gone")))
+        }
+    }
+
+    let BattleState { flow, roster, agenda, offered, .. } = state;
+    write_key(program, (flow, roster, agenda, offered), &Lent(roster, characters), &[], key);
+}
+
+/// The fields of a [`Snapshot`] in their order, and then the counters that can change the future.
+#[inline]
+fn write_key(
+    program: &Program,
+    state: (&Flow, &Roster, &Agenda, &[Intent]),
+    characters: &impl Serialize,
+    own: &[(usize, CharacterId, String)],
+    key: &mut Vec<u8>,
+) {
+    let (uses, Counters { rounds, actions, .. }) = (&program.uses, state.0.counters);
+    let read = (uses.rounds.then_some(rounds), uses.actions.then_some(actions));
+    key.clear();
+    *key = postcard::serialize_with_flavor(&(state, characters, own, read), KeyWriter(take(key)))
+        .expect("a `Vec` takes any state");
+}
+
+/// Most fields are a byte or a few, for which a call of `memcpy` takes far longer than the copying.
+struct KeyWriter(Vec<u8>);
+
+impl Flavor for KeyWriter {
+    type Output = Vec<u8>;
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        match *bytes {
+            [byte] => self.0.push(byte),
+            [a, b, c, d] => self.0.extend_from_slice(&[a, b, c, d]),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<Vec<u8>> {
+        Ok(self.0)
     }
 }

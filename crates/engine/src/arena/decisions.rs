@@ -29,6 +29,22 @@ pub struct Decision {
     pub has_secrets: bool,
 }
 
+impl Decision {
+    #[inline]
+    pub(super) fn of(state: &BattleState) -> Option<Self> {
+        (!state.offered.is_empty() && !state.guard.has_failed()).then(|| {
+            let who = state.flow.decider();
+            let team = state.roster[who].team;
+            Self {
+                who,
+                team,
+                moves: state.offered.len(),
+                has_secrets: state.secret_plans(team).next().is_some(),
+            }
+        })
+    }
+}
+
 /// A character who is in a battle, as a player sees it.
 #[derive(Clone, Debug)]
 pub struct Sighting {
@@ -54,23 +70,14 @@ impl Arena {
     /// The decision that the battle in a slot has stopped at, if any.
     #[inline]
     pub fn decision(&self, slot: usize) -> Option<Decision> {
-        let state = self.world.get::<BattleState>(self.slots[slot])?;
-        (!state.offered.is_empty() && !state.guard.has_failed()).then(|| {
-            let who = state.flow.decider();
-            let team = state.roster[who].team;
-            let has_secrets = state.secret_plans(team).next().is_some();
-            Decision { who, team, moves: state.offered.len(), has_secrets }
-        })
+        Decision::of(self.world.get(self.slots[slot])?)
     }
 
     /// Settles that decision with one of its moves.
     #[inline]
     pub fn decide(&mut self, slot: usize, choice: usize) {
         let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
-        let intent = battle.state.offered[choice];
-        battle.state.offered.clear();
-        battle.state.flow.decide(intent);
-        *battle.next = battle.state.next();
+        *battle.next = battle.state.take_offer(choice);
     }
 
     /// Leaves it, and all later ones, to these choosers.

@@ -1,6 +1,7 @@
 //! A `World` with nothing in it but battles, and their schedule.
 
 mod decisions;
+mod paths;
 mod preview;
 
 use bevy_ecs::prelude::*;
@@ -9,7 +10,7 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{CharacterId, Id, TeamId};
 use skirmish_rules::{Diagnostic, Scenario};
 
-use crate::chance::{Chance, Dice, Tape};
+use crate::chance::Dice;
 use crate::character::{ByEntity, ColumnData, Columns, Health, Queries};
 use crate::clock::Clock;
 use crate::combat::BattleData;
@@ -22,6 +23,7 @@ use crate::world::control::{self, Start};
 use crate::world::{despawn_beyond, muster};
 
 pub use decisions::{Decision, Sighting};
+pub use paths::{End, Path};
 pub use preview::{Forecast, LookAheadError, Preview};
 
 const IS_BATTLE: &str = "a slot holds a battle";
@@ -135,19 +137,6 @@ impl Arena {
         }
     }
 
-    /// Runs passes until the battle in a slot is between two turns, needs a decision, ends, or is stopped by
-    /// its tape.
-    pub fn finish_turn(&mut self, slot: usize) {
-        loop {
-            self.pass();
-            let next = *self.world.get::<Next>(self.slots[slot]).expect(IS_BATTLE);
-            let stops = !next.is_active() || next == Next::BeginTurn;
-            if stops || self.world.get_mut::<Dice>(self.slots[slot]).expect(IS_BATTLE).wants_break() {
-                return;
-            }
-        }
-    }
-
     /// Whether the battle in a slot is over or has failed.
     #[inline]
     pub fn is_done(&self, slot: usize) -> bool {
@@ -229,16 +218,6 @@ impl Arena {
     /// A value that changes whenever a slot's dice are drawn from.
     pub fn dice_state(&self, slot: usize) -> [u64; 4] {
         self.world.get::<Dice>(self.slots[slot]).expect(IS_BATTLE).state()
-    }
-
-    /// The tape of a slot, which from now on takes the place of its dice.
-    pub fn tape(&mut self, slot: usize) -> &mut Tape {
-        let dice = self.world.get_mut::<Dice>(self.slots[slot]).expect(IS_BATTLE).into_inner();
-        if let Dice::Stream(_) = dice {
-            *dice = Dice::Tape(Box::default());
-        }
-        let Dice::Tape(tape) = dice else { unreachable!("it has just been given one") };
-        tape
     }
 
     /// Stops the battle in a slot where it is, until the slot is restored.

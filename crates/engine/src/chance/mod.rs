@@ -10,4 +10,4 @@ mod tape;
 pub use calculations::Effort;
 pub(crate) use calculations::{Reached, Way};
 pub(crate) use dice::{Chance, Dice};
-pub use tape::Tape;
+pub(crate) use tape::Tape;

@@ -80,7 +80,7 @@ impl Path {
 /// The answers to one turn's questions of chance. Replaying the turn after each
 /// [`advance`](Self::advance) goes down every path once.
 #[derive(Debug, Default)]
-pub struct Tape {
+pub(crate) struct Tape {
     path: Path,
     /// While the paths of a calculation are gone through, the path of the turn. Otherwise a spare.
     other: Path,
@@ -93,14 +93,14 @@ pub struct Tape {
 
 impl Tape {
     /// Starts again from the first path.
-    pub fn reset(&mut self) {
+    pub(crate) fn reset(&mut self) {
         self.path.questions.clear();
         self.path.cut = None;
         self.path.rewind();
     }
 
     /// Moves on to the next path. False if there is none.
-    pub fn advance(&mut self) -> bool {
+    pub(crate) fn advance(&mut self) -> bool {
         let again = self.path.is_spoiled;
         self.path.rewind();
         while !again && let Some(last) = self.path.questions.last_mut() {
@@ -114,22 +114,22 @@ impl Tape {
     }
 
     /// The probability of the path just taken. It has none if it should have stopped sooner; the next one then does.
-    pub fn probability(&self) -> Option<f64> {
+    pub(crate) fn probability(&self) -> Option<f64> {
         (!self.path.is_spoiled).then_some(self.path.probability)
     }
 
     /// How many paths there would be, if all branched as the one just taken did.
-    pub fn width(&self) -> f64 {
+    pub(crate) fn width(&self) -> f64 {
         self.path.width
     }
 
     /// The calculations that it has gone through since this was last asked.
-    pub fn take_efforts(&mut self) -> Vec<Effort> {
+    pub(crate) fn take_efforts(&mut self) -> Vec<Effort> {
         take(&mut self.calculations.efforts)
     }
 
     /// Whether any rule has read the round since this was last asked.
-    pub fn take_round_was_read(&mut self) -> bool {
+    pub(crate) fn take_round_was_read(&mut self) -> bool {
         take(self.has_read_round.get_mut())
     }
 

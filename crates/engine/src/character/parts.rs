@@ -20,6 +20,7 @@ use super::pools::{Health, Mana, Pool, Pools};
 use super::position::Position;
 use super::stats::{Numbers, Stats};
 use super::statuses::{ActiveStatus, Statuses};
+use crate::copy::CopyFrom;
 
 /// A component of the list below.
 pub(crate) trait Part: Component<Mutability = Mutable> + Sized {
@@ -60,6 +61,11 @@ macro_rules! parts {
         }
 
         impl<'w> Columns<'w> {
+            #[inline]
+            pub(crate) fn reborrow(&mut self) -> Columns<'_> {
+                Columns { entities: self.entities, classes: self.classes, $($field: self.$field),* }
+            }
+
             /// The characters must share a table, as they do in a fused arena.
             #[inline]
             pub(crate) fn of(query: Query<'w, '_, ColumnData>) -> Self {
@@ -93,17 +99,23 @@ macro_rules! parts {
         }
 
         impl Copied {
+            /// What a copy of this character would be written as.
+            #[inline]
+            pub(crate) fn lend(characters: &impl Store, who: CharacterId) -> Option<impl Serialize> {
+                Some(($(&characters.get::<$part>(who)?.$member),*))
+            }
+
             #[inline]
             pub(crate) fn take(&mut self, characters: &impl Store, who: CharacterId) {
                 $(if let Some(part) = characters.get::<$part>(who) {
-                    self.$field.clone_from(&part.$member);
+                    self.$field.copy_from(&part.$member);
                 })*
             }
 
             #[inline]
             pub(crate) fn put(&self, characters: &mut impl StoreMut, who: CharacterId) {
                 $(if let Some(part) = characters.get_mut::<$part>(who) {
-                    part.$member.clone_from(&self.$field);
+                    part.$member.copy_from(&self.$field);
                 })*
             }
         }

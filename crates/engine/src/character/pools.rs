@@ -6,6 +6,8 @@ use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
 use skirmish_rules::program::{Id, PoolId, PoolRules};
 
+use crate::copy::CopyFrom;
+
 /// A quantity that stays within its bounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pool {
@@ -13,6 +15,8 @@ pub(crate) struct Pool {
     min: Fixed,
     max: Fixed,
 }
+
+impl CopyFrom for Pool {}
 
 impl Pool {
     /// A pool as it was saved, unless that is out of its bounds.

@@ -1,11 +1,12 @@
 //! A character's stats.
 
 use bevy_ecs::prelude::*;
-use educe::Educe;
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
 use skirmish_rules::program::{Id, ProfileId, StatId, StatSet};
+
+use crate::copy::CopyFrom;
 
 /// The stats that a change has put out of date. Whatever changes a level or a modifier returns one.
 #[must_use = "give it to `rules::stats::refresh`"]
@@ -19,8 +20,7 @@ pub struct Stats {
     pub(super) names: Scenario,
 }
 
-#[derive(Educe, Debug, Default, Serialize, Deserialize)]
-#[educe(Clone)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Numbers {
     /// The profile that has their bases.
     bases: ProfileId,
@@ -28,6 +28,15 @@ pub(super) struct Numbers {
     grown: Vec<Fixed>,
     /// The value of each, or NaN for one that reads something which keeps changing.
     values: Vec<f64>,
+}
+
+impl CopyFrom for Numbers {
+    #[inline]
+    fn copy_from(&mut self, Self { bases, grown, values }: &Self) {
+        self.bases = *bases;
+        self.grown.copy_from(grown);
+        self.values.copy_from(values);
+    }
 }
 
 impl Stats {

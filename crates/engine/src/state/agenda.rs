@@ -2,14 +2,13 @@
 //!
 //! Triggers are pushed on top of what set them off, which is what makes them run depth first.
 
-use educe::Educe;
 use serde::{Deserialize, Serialize};
-use skirmish_rules::program::{Body, CharacterId, Limit, TriggerId};
+use skirmish_rules::program::{Body, CharacterId, Limit, Program, TriggerId};
 
 use super::task::{Frame, Task};
+use crate::copy::CopyFrom;
 
-#[derive(Educe, Debug, Default, Serialize, Deserialize)]
-#[educe(Clone)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Agenda {
     pub(crate) tasks: Vec<Task>,
     /// The locals of all its lists, end to end.
@@ -22,7 +21,30 @@ pub(crate) struct Agenda {
     pub(crate) uses_this_fight: TriggerUses,
 }
 
+impl CopyFrom for Agenda {
+    #[inline]
+    fn copy_from(&mut self, Self { tasks, locals, picked, chain, uses_this_turn, uses_this_fight }: &Self) {
+        self.tasks.copy_from(tasks);
+        self.locals.copy_from(locals);
+        self.picked.copy_from(picked);
+        self.chain.copy_from(chain);
+        self.uses_this_turn.0.copy_from(&uses_this_turn.0);
+        self.uses_this_fight.0.copy_from(&uses_this_fight.0);
+    }
+}
+
 impl Agenda {
+    /// Clears the locals that will not be read again, so that situations which differ only in those are one.
+    #[inline]
+    pub(crate) fn forget_dead_locals(&mut self, program: &Program) {
+        for task in &self.tasks {
+            // A trigger's `when` is no instruction of its list.
+            if let Task::Run(frame @ Frame { pending: false, finished: false, .. }) = task {
+                program.inputs[frame.address as usize].dead.clear(&mut self.locals[frame.locals as usize..]);
+            }
+        }
+    }
+
     /// Pushes a list of effects whose locals start as `given`, and returns those.
     #[inline(always)]
     pub(crate) fn push_list(&mut self, body: Body, frame: Frame, given: &[f64]) -> &mut [f64] {
@@ -73,8 +95,7 @@ impl Agenda {
 }
 
 /// How often limited triggers have fired for characters, sorted.
-#[derive(Educe, Debug, Default, Serialize, Deserialize)]
-#[educe(Clone)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct TriggerUses(Vec<((CharacterId, TriggerId), u32)>);
 
 impl TriggerUses {

@@ -136,6 +136,16 @@ impl BattleState {
         self.choosers.get(self.roster[who].team.index()).copied().unwrap_or_default()
     }
 
+    /// Settles the decision that the driver is offered, if there is one, and returns what it needs next.
+    #[inline]
+    pub(crate) fn take_offer(&mut self, choice: usize) -> Next {
+        if !self.offered.is_empty() {
+            self.flow.decide(self.offered[choice]);
+            self.offered.clear();
+        }
+        self.next()
+    }
+
     /// Those on other teams than this who stand, and have yet to do what they have declared.
     pub(crate) fn secret_plans(&self, from: TeamId) -> impl Iterator<Item = CharacterId> {
         let pending = self.flow.plans.iter().filter(|plan| plan.1.is_some()).map(|plan| plan.0);

@@ -16,6 +16,7 @@ use skirmish_rules::program::{CharacterId, Id, ProfileId, Program, Side, State, 
 
 use super::ending::Ending;
 use super::rank_set::{Counts, RankSet};
+use crate::copy::CopyFrom;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Presence {
@@ -37,7 +38,7 @@ pub(crate) struct Summoned {
 }
 
 /// A character's part in its battle.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Combatant {
     /// What it started as, which also has its tags and tactics.
     pub(crate) profile: ProfileId,
@@ -401,6 +402,17 @@ impl Roster {
             _ => self.standing_by_team.find(rank),
         };
         self.teams[team].members[self.teams[team].standing.nth(rank)]
+    }
+}
+
+impl CopyFrom for Roster {
+    #[inline]
+    fn copy_from(&mut self, other: &Self) {
+        if self.combatants == other.combatants {
+            self.summoned.copy_from(&other.summoned);
+        } else {
+            self.clone_from(other);
+        }
     }
 }
 

@@ -17,7 +17,7 @@ const FIELDS: [usize; 4] = [480, 120, 24, 6];
 /// Where another team looks ahead, each change costs far more.
 const SMALL_FIELDS: [usize; 2] = [24, 4];
 /// A heat gets about this many actions, within these bounds on each change's battles.
-const ACTIONS_A_HEAT: f64 = 7e6;
+const ACTIONS_A_HEAT: f64 = 4e6;
 const BATTLES: [u64; 2] = [20, 20_000];
 /// A move whose share of a character's turns grows by less than this is merely aimed otherwise.
 const SAME_SHARE: f64 = 0.03;

@@ -20,9 +20,9 @@ use crate::workers::Workers;
 use crate::{Casting, Estimate, Lab, LabError, Players, Sample, Sim, SimOptions, Watched};
 
 /// The playouts of the searches on the ladder.
-const SEARCHES: [u32; 3] = [30, 150, 750];
+const SEARCHES: [u32; 3] = [30, 150, 600];
 /// A rung gets about this many actions, playouts included, within the bounds for its kind.
-const ACTIONS_A_RUNG: f64 = 6e7;
+const ACTIONS_A_RUNG: f64 = 1.5e7;
 const SEARCHED_BATTLES: [u64; 2] = [20, 400];
 const PLAIN_BATTLES: [u64; 2] = [20, 20_000];
 /// The battles that show how long one takes.

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 use skirmish_engine::control::Start;
-use skirmish_engine::{Arena, Chooser, Effort, Progress, Snapshot};
-use skirmish_rules::{Diagnostic, Scenario};
+use skirmish_engine::{Arena, Chooser, Effort, Path};
+use skirmish_rules::Scenario;
 
-use super::{Edge, End, Graph, Kind, State, StateId, States};
+use super::{Edge, Graph, Kind, State, StateId, States};
 use crate::{Lab, LabError};
 
 /// Why a state could not be explored.
@@ -52,8 +52,7 @@ pub(super) struct Findings {
 
 pub(super) struct Explorer {
     arena: Arena,
-    /// Scratch space: where a path has led, its key, and where each kind of transition is among the edges.
-    reached: Snapshot,
+    /// Scratch space: a path's key, and where each kind of transition is among the edges.
     key: Vec<u8>,
     places: FxHashMap<(StateId, u16, u8), usize>,
 }
@@ -63,7 +62,7 @@ impl Explorer {
         let mut arena = lab.arena(scenario, false)?;
         arena.add(scenario, &Start::default());
         arena.set_choosers(0, choosers);
-        Ok(Self { arena, reached: Snapshot::default(), key: Vec::new(), places: FxHashMap::default() })
+        Ok(Self { arena, key: Vec::new(), places: FxHashMap::default() })
     }
 
     /// Explores states until there are none left, or up to the place of one that cannot be.
@@ -78,101 +77,71 @@ impl Explorer {
             })?;
             findings.explored.push((place, first..findings.moves.len()));
         }
-        findings.efforts = self.arena.tape(0).take_efforts();
+        findings.efforts = self.arena.take_efforts();
         Ok(findings)
     }
 
     fn expand(&mut self, state: StateId, job: &Job<'_>, findings: &mut Findings) -> Result<(), Obstacle> {
-        let battle = job.graph.battle(state, job.round);
+        let (battle, places) = (job.graph.battle(state, job.round), &mut self.places);
         let from = battle.progress(job.graph.scenario.program());
-        let moves = job.graph.decider(state).and_then(|_| {
-            self.arena.restore(0, &battle, None);
-            Some(self.arena.decision(0)?.moves)
-        });
-        for choice in 0..moves.unwrap_or(1) {
+        let moves =
+            if let Kind::Decision(_, moves) = job.graph.states[state as usize].kind { moves } else { 1 };
+        for choice in 0..moves as usize {
             let first = findings.edges.len();
-            self.places.clear();
-            self.arena.tape(0).reset();
-            loop {
-                self.arena.restore(0, &battle, None);
-                if moves.is_some() {
-                    self.arena.decide(0, choice);
-                }
-                self.arena.finish_turn(0);
+            places.clear();
+            self.arena.each_path(&battle, choice, &mut self.key, |mut path| {
+                let (to, progress) = (findings.destination(&mut path, job)?, path.progress);
+                // One turn begins far fewer actions and rounds than these hold.
+                let (actions, rounds) =
+                    ((progress.actions - from.actions) as u16, (progress.rounds - from.rounds) as u8);
+                let place = *places.entry((to, actions, rounds)).or_insert_with(|| {
+                    let entry =
+                        if progress.fights == from.fights { Edge::SAME_FIGHT } else { progress.round as u8 };
+                    findings.edges.push(Edge { probability: 0.0, to, actions, rounds, entry });
+                    findings.edges.len() - 1
+                });
+                findings.edges[place].probability += path.probability;
                 findings.replays += 1;
-                let tape = self.arena.tape(0);
-                if tape.take_round_was_read() && !job.graph.by_round {
-                    return Err(Obstacle::ReadsRound);
-                } else if tape.width() > job.max_paths {
-                    return Err(Obstacle::TooManyPaths);
-                }
-                let (probability, has_more) = (tape.probability(), tape.advance());
-                if let Some(probability) = probability {
-                    self.record(probability, &from, job, findings)?;
-                }
-                if !has_more {
-                    break;
-                }
-            }
+                Ok::<_, Obstacle>(())
+            })?;
             findings.moves.push(first..findings.edges.len());
         }
         Ok(())
     }
+}
 
-    /// Notes where the path just taken has led.
-    fn record(
-        &mut self,
-        probability: f64,
-        from: &Progress,
-        job: &Job<'_>,
-        findings: &mut Findings,
-    ) -> Result<(), Obstacle> {
-        if self.arena.is_done(0) {
-            self.arena.result(0).map_err(can_happen)?;
+impl Findings {
+    /// The state that a path has led to, which is added if it is new.
+    #[inline]
+    fn destination(&mut self, path: &mut Path<'_>, job: &Job<'_>) -> Result<StateId, Obstacle> {
+        if path.has_read_round && !job.graph.by_round {
+            return Err(Obstacle::ReadsRound);
+        } else if path.width > job.max_paths {
+            return Err(Obstacle::TooManyPaths);
+        } else if let Some(fault) = path.fault() {
+            return Err(LabError(vec![fault.clone()]).during("in a battle that can happen").into());
         }
-        self.arena.copy(0, &mut self.reached);
-        let (known, program) = (job.graph.len(), job.graph.scenario.program());
-        self.reached.forget_dead_locals(program);
-        let progress = self.reached.progress(program);
-        let found = job.graph.find(&self.reached, &mut self.key)?.map(|state| state as usize);
-        let to = match found.or_else(|| Some(known + findings.fresh.get_index_of(&self.key[..])?)) {
+        job.graph.add_round(path.progress.round, path.key);
+        let (known, key) = (&job.graph.states, &path.key[..]);
+        Ok(match known.get_index_of(key).or_else(|| Some(known.len() + self.fresh.get_index_of(key)?)) {
             Some(state) => state,
-            None if known + findings.fresh.len() > job.max_states => return Err(Obstacle::TooManyStates),
+            None if known.len() + self.fresh.len() > job.max_states => return Err(Obstacle::TooManyStates),
             None => {
-                let state = State { progress, kind: self.kind()?, moves: Default::default() };
-                known + findings.fresh.insert_full(self.key[..].into(), state).0
+                let state = State { progress: path.progress, kind: kind(path)?, moves: Default::default() };
+                known.len() + self.fresh.insert_full(key.into(), state).0
             }
-        } as StateId;
-        // One turn has far fewer actions and rounds than these hold.
-        let (actions, rounds) =
-            ((progress.actions - from.actions) as u16, (progress.rounds - from.rounds) as u8);
-        let place = *self.places.entry((to, actions, rounds)).or_insert_with(|| {
-            let entry = if progress.fights == from.fights { Edge::SAME_FIGHT } else { progress.round as u8 };
-            findings.edges.push(Edge { probability: 0.0, to, actions, rounds, entry });
-            findings.edges.len() - 1
-        });
-        findings.edges[place].probability += probability;
-        Ok(())
-    }
-
-    /// What kind of state the battle is in.
-    fn kind(&mut self) -> Result<Kind, LabError> {
-        if let Some(decision) = self.arena.decision(0) {
-            if decision.has_secrets && decision.moves > 1 {
-                return Err(LabError::new(
-                    "`best` would have to guess what another team has declared, which takes mixed strategies",
-                    "under `Declared`, play `search`; `best` can declare only against `tactics` or `random`",
-                ));
-            }
-            return Ok(Kind::Decision(decision.team));
-        }
-        Ok(self.arena.result(0).map_err(can_happen)?.map_or(Kind::Chance, |end| {
-            let (fights, metrics) = (end.fights.into(), end.metrics.into());
-            Kind::End(Box::new(End { ending: end.ending, fights, metrics, failed: !end.failed.is_empty() }))
-        }))
+        } as StateId)
     }
 }
 
-fn can_happen(fault: Box<Diagnostic>) -> LabError {
-    LabError::from(fault).during("in a battle that can happen")
+/// What kind of state a path has led to.
+fn kind(path: &Path<'_>) -> Result<Kind, LabError> {
+    match path.decision() {
+        Some(decision) if decision.has_secrets && decision.moves > 1 => Err(LabError::new(
+            "`best` would have to guess what another team has declared, which takes mixed strategies",
+            "play `search`; under `Declared`, `best` can choose only before any other team has",
+        )),
+        Some(decision) => Ok(Kind::Decision(decision.team, decision.moves as u32)),
+        None => Ok(path.end().map_or(Kind::Chance, |end| Kind::End(Box::new(end)))),
+    }
 }

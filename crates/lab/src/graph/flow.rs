@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use std::mem::take;
 
 use indexmap::IndexMap;
+use skirmish_engine::End;
 
-use super::{Builder, Edge, End, Epoch, Graph, Halt, START, StateId};
+use super::{Builder, Edge, Epoch, Graph, Halt, START, StateId};
 use crate::LabError;
 
 /// A wave with this little probability is not followed further: it is below the precision of a float near 1.
 const NEGLIGIBLE: f64 = 1e-18;
 /// Nor is a state with this little, once it has been followed before.
-const NEGLIGIBLE_AGAIN: f64 = 1e-26;
+const NEGLIGIBLE_AGAIN: f64 = 1e-22;
 /// A round that takes this many waves more than there are states goes round in circles.
 const MOST_LAPS: usize = 100_000;
 

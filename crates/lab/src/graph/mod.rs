@@ -14,8 +14,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use skirmish_engine::{Ending, Extensions, Progress, SaveError, Snapshot};
-use skirmish_formula::Fixed;
+use skirmish_engine::{End, Extensions, Progress, SaveError, Snapshot};
 use skirmish_rules::Scenario;
 use skirmish_rules::program::TeamId;
 
@@ -58,20 +57,12 @@ impl Edge {
     }
 }
 
-/// A state in which the battle is over.
-#[derive(Clone)]
-pub(crate) struct End {
-    pub(crate) ending: Ending,
-    pub(crate) fights: Vec<Ending>,
-    pub(crate) metrics: Vec<Fixed>,
-    pub(crate) failed: bool,
-}
-
 #[derive(Clone)]
 enum Kind {
     /// It goes on by itself, as if by one move.
     Chance,
-    Decision(TeamId),
+    /// A team has the choice of so many moves.
+    Decision(TeamId, u32),
     End(Box<End>),
 }
 
@@ -125,7 +116,7 @@ impl Graph {
     /// The team that has the choice of moves in a state.
     #[inline]
     pub(crate) fn decider(&self, state: StateId) -> Option<TeamId> {
-        if let Kind::Decision(team) = self.states[state as usize].kind { Some(team) } else { None }
+        if let Kind::Decision(team, _) = self.states[state as usize].kind { Some(team) } else { None }
     }
 
     /// The transitions of each of a state's moves in this round, if it has been explored for that.
@@ -141,10 +132,16 @@ impl Graph {
     #[inline]
     fn key(&self, battle: &Snapshot, key: &mut Vec<u8>) -> Result<(), SaveError> {
         battle.key(self.scenario.program(), &self.extensions, key)?;
-        if self.by_round {
-            key.extend(battle.progress(self.scenario.program()).round.to_le_bytes());
-        }
+        self.add_round(battle.progress(self.scenario.program()).round, key);
         Ok(())
+    }
+
+    /// Makes the key of a battle that of its state.
+    #[inline]
+    fn add_round(&self, round: u32, key: &mut Vec<u8>) {
+        if self.by_round {
+            key.extend(round.to_le_bytes());
+        }
     }
 
     /// The state that a battle is in, if it has been found. `key` is scratch space.

@@ -1,0 +1,174 @@
+//! For exact odds: takes a battle down every path that its dice allow, as far as the next state.
+
+use skirmish_formula::Fixed;
+use skirmish_rules::{Diagnostic, Program};
+
+use super::{Arena, Decision, IS_BATTLE};
+use crate::chance::{Chance, Dice, Effort, Tape};
+use crate::character::Columns;
+use crate::saved::SaveError;
+use crate::schedule::{ScheduleKind, step_unobserved};
+use crate::snapshot::{Progress, Snapshot, key_of};
+use crate::state::{BattleState, Ending, Next};
+
+const HAS_TAPE: &str = "it has been given a tape";
+
+/// One way that a battle can go, and the state that it comes to.
+pub struct Path<'a> {
+    /// Its probability.
+    pub probability: f64,
+    /// How many paths there would be, if all branched as this one has.
+    pub width: f64,
+    /// Whether a rule has read the round on the way.
+    pub has_read_round: bool,
+    /// The state's [key](Snapshot::key).
+    pub key: &'a mut Vec<u8>,
+    /// How far the battle has come.
+    pub progress: Progress,
+    state: &'a BattleState,
+}
+
+/// The end of a battle, as far as a [`Path`] knows it.
+#[derive(Clone, Debug)]
+pub struct End {
+    /// How it has ended.
+    pub ending: Ending,
+    /// How each fight that it reached has.
+    pub fights: Vec<Ending>,
+    /// The value of each metric.
+    pub metrics: Vec<Fixed>,
+    /// Whether some `Expect` action did not hold.
+    pub failed: bool,
+}
+
+impl<'a> Path<'a> {
+    /// The one that a tape has just taken, unless that does not count.
+    fn taken(
+        tape: &mut Tape,
+        program: &Program,
+        state: &'a BattleState,
+        key: &'a mut Vec<u8>,
+    ) -> Option<Self> {
+        Some(Self {
+            probability: tape.probability()?,
+            width: tape.width(),
+            has_read_round: tape.take_round_was_read(),
+            key,
+            progress: Progress::of(&state.flow, program),
+            state,
+        })
+    }
+
+    /// The rule that has had no answer, if any.
+    pub fn fault(&self) -> Option<&Diagnostic> {
+        self.state.guard.fault.as_deref()
+    }
+
+    /// The decision that the battle has stopped at, if any.
+    pub fn decision(&self) -> Option<Decision> {
+        Decision::of(self.state)
+    }
+
+    /// How the battle has ended, if it has.
+    pub fn end(&self) -> Option<End> {
+        let flow = &self.state.flow;
+        let (fights, metrics, failed) = (flow.fights.clone(), flow.metrics.clone(), !flow.failed.is_empty());
+        Some(End { ending: flow.ending?, fights, metrics, failed })
+    }
+}
+
+/// Whether a battle has come to a state: it is between two turns, needs a decision, is over, or has more paths
+/// ahead than its tape wants to take together.
+fn has_arrived(next: Next, dice: &mut Dice) -> bool {
+    !next.is_active() || next == Next::BeginTurn || dice.wants_break()
+}
+
+impl Arena {
+    /// The tape of its one slot, which from now on takes the place of its dice.
+    fn tape(&mut self) -> &mut Tape {
+        let dice = self.world.get_mut::<Dice>(self.slots[0]).expect(IS_BATTLE).into_inner();
+        if let Dice::Stream(_) = dice {
+            *dice = Dice::Tape(Box::default());
+        }
+        dice.tape().expect(HAS_TAPE)
+    }
+
+    /// The calculations that its paths have gone through since this was last asked.
+    pub fn take_efforts(&mut self) -> Vec<Effort> {
+        self.tape().take_efforts()
+    }
+
+    /// Runs passes until the battle in a slot has come to its next state.
+    pub fn finish_turn(&mut self, slot: usize) {
+        loop {
+            self.pass();
+            let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
+            if has_arrived(*battle.next, &mut battle.dice) {
+                return;
+            }
+        }
+    }
+
+    /// Calls `visit` with each path from a battle to its next state. If it waits for a decision, that is
+    /// settled with `choice`. The arena must have just one slot, whose dice are replaced for good.
+    pub fn each_path<E: From<SaveError>>(
+        &mut self,
+        from: &Snapshot,
+        choice: usize,
+        key: &mut Vec<u8>,
+        mut visit: impl FnMut(Path<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.tape().reset();
+        let may_summon = self
+            .battles
+            .get(&self.world, self.slots[0])
+            .expect(IS_BATTLE)
+            .rulebook
+            .scenario
+            .program()
+            .uses
+            .summons;
+        // Nearly all of a pass goes into borrowing the components, so that is done just once where it can be.
+        if self.kind == ScheduleKind::Fused && !may_summon {
+            let (battles, columns) = self.columns.get_mut(&mut self.world).expect(IS_BATTLE);
+            let (battle, mut characters) =
+                (battles.get_inner(self.slots[0]).expect(IS_BATTLE), Columns::of(columns));
+            let (program, state, dice) =
+                (battle.rulebook.scenario.program(), battle.state.into_inner(), battle.dice.into_inner());
+            loop {
+                from.put_state(state);
+                from.put_characters(&mut characters);
+                let mut next = state.take_offer(choice);
+                loop {
+                    next = step_unobserved(program, state, characters.reborrow(), dice, next);
+                    if has_arrived(next, dice) {
+                        break;
+                    }
+                }
+                state.agenda.forget_dead_locals(program);
+                key_of(program, state, &characters, key);
+                let tape = dice.tape().expect(HAS_TAPE);
+                Path::taken(tape, program, state, key).map(&mut visit).transpose()?;
+                if !tape.advance() {
+                    return Ok(());
+                }
+            }
+        }
+        let mut reached = Snapshot::default();
+        loop {
+            self.restore(0, from, None);
+            self.decide(0, choice);
+            self.finish_turn(0);
+            let mut battle = self.battles.get_mut(&mut self.world, self.slots[0]).expect(IS_BATTLE);
+            battle.state.agenda.forget_dead_locals(battle.rulebook.scenario.program());
+            self.copy(0, &mut reached);
+            let mut battle = self.battles.get_mut(&mut self.world, self.slots[0]).expect(IS_BATTLE);
+            let (program, tape) = (battle.rulebook.scenario.program(), battle.dice.tape().expect(HAS_TAPE));
+            reached.key(program, &self.extensions, key)?;
+            Path::taken(tape, program, &battle.state, key).map(&mut visit).transpose()?;
+            if !tape.advance() {
+                return Ok(());
+            }
+        }
+    }
+}
