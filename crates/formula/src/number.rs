@@ -121,6 +121,7 @@ impl fmt::Display for Fixed {
 
 /// For people it is stored as decimal text, which holds every millionth where a float would not.
 impl serde::Serialize for Fixed {
+    #[inline]
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
             serializer.collect_str(self)

@@ -1,7 +1,7 @@
 //! `best` and `random`, against values worked out on paper.
 
 use super::{FENCING, assert_close, assert_wins, json};
-use crate::support::on;
+use crate::support::{number, on, skirmish};
 
 /// A against a B who does nothing, with these abilities and this fight.
 fn solitaire(attack: &str, abilities: &[(&str, &str)], fight: &str) -> String {
@@ -154,5 +154,65 @@ fn a_goal_takes_the_place_of_winning() {
 fn too_large_a_game_is_refused_with_a_pointer_to_search() {
     for command in ["odds", "sim", "run"] {
         on(FENCING, &format!("{command} --play A=best --max-states 3")).refused(&["limit of 3", "`search`"]);
+    }
+}
+
+#[test]
+fn a_card_fight_is_nearly_always_won_by_good_play() {
+    let cards = |command: &[&str]| {
+        skirmish(&[command, &["tests/cases/answers/cards.ron", "--format", "json"]].concat()).json()
+    };
+    // By a recursion over hands, in fractions.
+    let best = cards(&["odds", "--play", "Hero=best"]);
+    assert_close(&best, "/teams/Hero/win_rate", 0.997_550_154_321);
+    let hands = best["opening"].as_array().unwrap();
+    assert!((hands.iter().map(|hand| number(hand, "/probability")).sum::<f64>() - 1.0).abs() < 1e-12);
+    assert!(
+        number(&cards(&["sim", "-n", "20", "--play", "Hero=search:200"]), "/teams/Hero/win_rate") >= 0.85
+    );
+}
+
+#[test]
+fn pig_has_its_known_odds() {
+    // A player rolls on or holds, and a 1 loses what the turn has gathered. The first to the goal wins.
+    let pig = r#"(
+        rules: (
+            stats: {"max_health": 10}, pools: {"pot": (start: 0, reset: TurnStart)}, turn: ManyActions,
+            basic_attack: (requires: "pot > 0"), attack: [Damage(amount: "pot"), EndTurn()],
+            abilities: {"Roll": (requires: "pot < sum(enemies, target.health)", targets: Owner, effects: [
+                Let(name: "face", value: "d6"),
+                If(when: "face > 1", then: [Restore(pool: "pot", amount: "face")], otherwise: [EndTurn()]),
+            ])},
+            classes: {"Player": (abilities: ["Roll"])},
+        ),
+        characters: [(name: "A", class: "Player"), (name: "B", class: "Player")],
+    )"#;
+    // By value iteration over the two scores and the pot.
+    assert_close(&json(pig, "odds --play A=best --play B=best"), "/teams/A/win_rate", 0.709_424_322_598);
+}
+
+#[test]
+fn free_moves_are_repeated_while_they_help_and_never_for_their_own_sake() {
+    // Aiming works one time in four and can be tried again at no cost. Only an aimed attack hits.
+    let scenario = r#"(
+        rules: (
+            constants: {"reach": 1}, stats: {"max_health": 1}, pools: {"aim": (max: 1, start: 0)},
+            abilities: {
+                "Dither": (effects: []),
+                "Aim": (effects: [If(when: "chance(0.25)", then: [Restore(pool: "aim", amount: 1, to: Owner)])]),
+                "Shoot": (effects: [Damage(amount: "aim * reach"), EndTurn()]),
+            },
+            classes: {
+                "Archer": (turn: ManyActions, basic_attack: (requires: "false"), abilities: ["Dither", "Aim", "Shoot"]),
+                "Brute": (attack: [Damage(amount: 1)]),
+            },
+        ),
+        characters: [(name: "A", class: "Archer"), (name: "B", class: "Brute")],
+    )"#;
+    for (reach, rate) in [(1, 1.0), (0, 0.0)] {
+        let set = format!("--set constants.reach={reach}");
+        assert_close(&json(scenario, &format!("odds --play A=best {set}")), "/teams/B/win_rate", 1.0 - rate);
+        assert_wins(&json(scenario, &format!("sim -n 50 --play A=best {set}")), "A", rate);
+        json(scenario, &format!("sim -n 5 --play A=search:50 {set}"));
     }
 }

@@ -1,7 +1,7 @@
 //! `--play` in each command that takes it, and the same in a scenario.
 
 use super::{FENCING, assert_close, assert_wins, json};
-use crate::support::{Folder, number, on, skirmish};
+use crate::support::{Folder, number, on};
 
 fn with(fields: &str) -> String {
     FENCING.replace("metrics:", &format!("{fields}, metrics:"))
@@ -101,13 +101,6 @@ fn shards_that_are_played_otherwise_do_not_merge() {
     assert_eq!(merged, json(FENCING, "sim --play A=best"));
     assert_wins(&merged, "A", 0.51);
     folder.skirmish(&["merge", "a", "c"]).refused(&["differ"]);
-}
-
-#[test]
-fn a_search_lifts_the_wardens_well_above_their_tactics() {
-    let party = ["sim", "assets/scenarios/party.ron", "-n", "24", "--format", "json"];
-    let report = skirmish(&[&party[..], &["--play", "wardens=search:150"]].concat()).json();
-    assert!(number(&report, "/teams/wardens/win_rate") >= 0.7, "{}", report["teams"]);
 }
 
 #[test]

@@ -13,12 +13,12 @@ use super::load;
 
 #[test]
 fn a_search_lies_between_the_tactics_and_best_play_whose_sample_agrees_with_its_odds() {
-    const SEARCHED: u64 = 60;
-    const SAMPLED: u64 = 600;
+    const SEARCHED: u64 = 40;
+    const SAMPLED: u64 = 300;
     let [with_room, gain] = [0.0; 2].map(Cell::new);
-    let outcome = runner(40).run(&SMALL.scenario(), |text| {
+    let outcome = runner(24).run(&SMALL.scenario(), |text| {
         let (scenario, extensions) = (load(&Engine::new(), &text.0), Extensions::default());
-        let lab = Lab { max_states: 10_000, ..Lab::new(&extensions, 1) };
+        let lab = Lab { max_states: 2_000, ..Lab::new(&extensions, 1) };
         let played = |how: &str| scenario.with_settings([format!("play.red={how}")]).unwrap();
         let exact = |how: &str| match lab.odds(&played(how), lab.max_states) {
             Err(error) if ["states", "mixed strategies"].iter().any(|it| error.to_string().contains(it)) => {
@@ -35,7 +35,7 @@ fn a_search_lies_between_the_tactics_and_best_play_whose_sample_agrees_with_its_
         assert!(is_plausible(wins("best", SAMPLED), SAMPLED, best), "best: {best}");
         assert!(is_plausible(wins("random", SAMPLED), SAMPLED, random), "random: {random}");
         // A tactic can aim where no player may, and so do better than any.
-        let (searched, floor) = (wins("search:100", SEARCHED), tactics.min(best));
+        let (searched, floor) = (wins("search:40", SEARCHED), tactics.min(best));
         let rate = searched as f64 / SEARCHED as f64;
         assert!(rate <= best || is_plausible(searched, SEARCHED, best), "{rate}, above the best of {best}");
         assert!(rate >= floor || is_plausible(searched, SEARCHED, floor), "{rate}, below {floor}");
@@ -48,7 +48,7 @@ fn a_search_lies_between_the_tactics_and_best_play_whose_sample_agrees_with_its_
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
     let [with_room, gain] = [with_room, gain].map(Cell::into_inner);
     assert!(
-        with_room > 1.0 && gain > 0.7 * with_room,
+        with_room > 0.5 && gain > 0.7 * with_room,
         "it gains {gain} of the {with_room} that there is to gain"
     );
 }

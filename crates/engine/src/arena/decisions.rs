@@ -8,7 +8,7 @@ use skirmish_rules::program::{CharacterId, Pile, State, TeamId};
 
 use super::{Arena, IS_BATTLE};
 use crate::chance::Dice;
-use crate::character::{ByEntity, Queries, Read};
+use crate::character::{ByEntity, Position, Queries, Read, Store};
 use crate::combat::Combat;
 use crate::narrate;
 use crate::observe::{Log, Recording, Vitals};
@@ -146,6 +146,8 @@ impl Arena {
                         rules.label(known.ability)
                     ));
                 }
+                let square = combat.characters.get::<Position>(who).and_then(|position| position.0);
+                facts.extend(square.map(|square| square.xy()).map(|[x, y]| format!("{name} at ({x}, {y})")));
                 let statuses = combat.characters.statuses(who).iter();
                 facts.extend(statuses.map(|active| format!("{name} {}", rules.label(active.status.into()))));
             }
@@ -155,6 +157,7 @@ impl Arena {
 
     /// The move that the character's own tactics would make, if that is a legal one. They may draw on the
     /// slot's dice.
+    #[expect(clippy::redundant_closure, reason = "the function itself is not general over the lifetimes")]
     pub fn choice_of_tactics(&mut self, slot: usize) -> Option<usize> {
         self.with_combat(slot, |combat| decide::offered_by_tactics(combat))
     }

@@ -17,7 +17,9 @@ pub use moves::{Mark, MoveAdvice};
 use crate::play::MoveCounts;
 use crate::sim::Counts;
 use crate::workers::Workers;
-use crate::{Casting, Estimate, Lab, LabError, Players, Sample, Sim, SimOptions, Watched};
+use crate::{
+    Casting, DEFAULT_MAX_STATES, Estimate, Lab, LabError, Players, Sample, Sim, SimOptions, Watched,
+};
 
 /// The playouts of the searches on the ladder.
 const SEARCHES: [u32; 3] = [30, 150, 600];
@@ -25,6 +27,8 @@ const SEARCHES: [u32; 3] = [30, 150, 600];
 const ACTIONS_A_RUNG: f64 = 1.5e7;
 const SEARCHED_BATTLES: [u64; 2] = [20, 400];
 const PLAIN_BATTLES: [u64; 2] = [20, 20_000];
+/// At the default limit on states, `best` gets this share of it: it is not worth a long wait here.
+const SHARE_OF_STATES: usize = 10;
 /// The battles that show how long one takes.
 const FIRST_LOOK: u64 = 20;
 
@@ -171,12 +175,13 @@ impl Pupil<'_> {
                 ((ACTIONS_A_RUNG / self.cost(player, first.sim.mean_actions)) as u64).clamp(fewest, most),
             )
         };
-        let mut rungs = Vec::new();
+        let share = if self.lab.max_states == DEFAULT_MAX_STATES { SHARE_OF_STATES } else { 1 };
+        let (for_best, mut rungs) = (Lab { max_states: self.lab.max_states / share, ..self.lab }, Vec::new());
         let ladder = [Player::Random, Player::Tactics].into_iter().chain(SEARCHES.map(Player::Search));
         for player in ladder.chain([Player::Best]) {
             let mut players = match player {
                 Player::Tactics => by_tactics.clone(),
-                Player::Best => match players(player) {
+                Player::Best => match for_best.players_as(&self.scenario, self.casting(player)) {
                     Ok(players) => players,
                     Err(error) => {
                         advice.without_best = error.0.into_iter().next().map(|error| error.message);

@@ -9,7 +9,8 @@ use std::ops::Range;
 use skirmish_engine::Chooser;
 use skirmish_rules::Scenario;
 
-use super::order::{Order, groups};
+use super::order::Order;
+use super::sweep::Sweep;
 use super::values::{Change, Layout, Values};
 use crate::graph::{Builder, Course, Epoch, Graph, Halt, START, StateId};
 use crate::{Lab, LabError};
@@ -46,7 +47,9 @@ pub(crate) struct Solution {
     /// By state, the first round that it can be in.
     earliest: Vec<u32>,
     stretches: BTreeMap<Epoch, Stretch>,
-    /// Those of each state in its first round.
+    /// By state, its row among the values. Those that are worked out together lie together.
+    rows: Vec<u32>,
+    /// Those of each state in the first round of its stretch.
     values: Values,
     /// A state, a round, and its best move from that round on, sorted. No round is before `first_late`.
     late_choices: Vec<(StateId, u32, u32)>,
@@ -72,9 +75,12 @@ impl Solution {
             let earliest = explore_all(&mut builder)?;
             let (allowance, graph) = (builder.allowance(), builder.graph);
             let layout = Layout::new(choosers.iter().map(|it| *it == Chooser::Driver), program.script.goal);
-            let (values, order) = (Values::of_ends(&graph, layout), Order::of(&graph));
+            let (order, mut rows) = (Order::of(&graph), vec![0; graph.len()]);
+            order.states.iter().zip(0..).for_each(|((state, _), row)| rows[*state as usize] = row);
+            let values = Values::of_ends(&graph, &rows, layout);
             let (stretches, late_choices, first_late) = (BTreeMap::new(), Vec::new(), u32::MAX);
-            let mut solution = Self { graph, order, earliest, stretches, values, late_choices, first_late };
+            let mut solution =
+                Self { graph, order, earliest, stretches, rows, values, late_choices, first_late };
             solution.solve(lab, allowance)?;
             Ok(solution)
         })
@@ -114,30 +120,28 @@ impl Solution {
         [first_round, last_round]: [u32; 2],
         allowance: usize,
     ) -> Result<u32, Halt> {
-        let Self { graph, earliest, values, late_choices, first_late, .. } = self;
+        let Self { graph, rows, values, late_choices, first_late, .. } = self;
         let (work_before, mut change_before, mut restless) = (values.work, f64::MAX, 0);
-        let mut choices_after = Vec::new();
-        for round in (first_round..=last_round).rev() {
-            let is_there = |state: StateId| earliest[state as usize].min(last_round) <= round;
-            for group in groups(order).filter(|group| is_there(group[0].0)) {
-                choices_after.clear();
-                choices_after.extend(group.iter().map(|(state, _)| values.choices[*state as usize]));
-                values.work_out(graph, group, round);
-                for (&(state, _), &after) in group.iter().zip(&choices_after) {
-                    if round < last_round && values.choices[state as usize] != after {
-                        late_choices.push((state, round + 1, after));
-                        *first_late = (round + 1).min(*first_late);
-                    }
-                }
-            }
-            let Change { aims, actions } = values.step_back(order, is_there);
+        values.work_out(&Sweep::new(graph, rows, order, last_round), |_, _| {});
+        let all = || order.iter().map(|(state, _)| rows[*state as usize]);
+        values.step_back(all());
+        if first_round == last_round {
+            return Ok(last_round);
+        }
+        let (sweep, mut settled) = (Sweep::new(graph, rows, order, first_round), 0);
+        for round in (first_round..last_round).rev() {
+            values.work_out(&sweep, |step, after| {
+                late_choices.push((step.state, round + 1, after));
+                *first_late = (round + 1).min(*first_late);
+            });
+            let Change { aims, actions } = values.step_back(sweep.entries.iter().copied());
             restless += u32::from(aims <= RESTLESS && aims >= change_before);
             change_before = aims;
             let ties_are_settled = actions <= 1e3 * RESTLESS || values.work - work_before > WORK_FOR_TIES;
-            if round < last_round && (aims <= SETTLED || restless >= RESTLESS_ROUNDS) && ties_are_settled {
-                return Ok(round);
-            }
-            if lab.stopped() {
+            if (aims <= SETTLED || restless >= RESTLESS_ROUNDS) && ties_are_settled {
+                settled = round;
+                break;
+            } else if lab.stopped() {
                 return Err(Halt::Stopped);
             } else if values.work / WORK_A_STATE > allowance
                 || late_choices.len() / LATE_CHOICES_A_STATE > allowance
@@ -146,7 +150,8 @@ impl Solution {
                 return Err(Halt::TooLarge(cause.into()));
             }
         }
-        Ok(if first_round == last_round { last_round } else { 0 })
+        values.step_back(all());
+        Ok(settled)
     }
 
     /// The best move.
@@ -155,7 +160,7 @@ impl Solution {
             let begun = self.late_choices.partition_point(|late| (late.0, late.1) <= (state, round));
             self.late_choices[..begun].last().filter(|late| late.0 == state)
         });
-        late.flatten().map_or(self.values.choices[state as usize], |late| late.2) as usize
+        late.flatten().map_or(self.values.choices[self.rows[state as usize] as usize], |late| late.2) as usize
     }
 
     /// What each move of a decision is worth to the team that has it, if best play follows.
@@ -167,22 +172,18 @@ impl Solution {
             kept.0.take_if(|(known, _)| *known != epoch);
             &kept.0.get_or_insert_with(|| (epoch, self.values_in(stretch, round))).1
         };
-        let mut rows = Vec::new();
-        values.of_moves(&self.graph, state, round, &mut rows);
-        self.graph.decider(state).map_or(Vec::new(), |team| values.for_team(&rows, team))
+        values.of_decision(&Sweep::new(&self.graph, &self.rows, &[(state, 0)], round))
     }
 
     /// Works a stretch out again, back to one of its rounds.
     fn values_in(&self, stretch: &Stretch, wanted: u32) -> Values {
         let (order, mut values) = (&self.order.states[stretch.states.clone()], self.values.clone());
-        let wanted = wanted.clamp(stretch.first_round, stretch.last_round);
-        for round in (wanted..=stretch.last_round).rev() {
-            let is_there = |state: StateId| self.earliest[state as usize].min(stretch.last_round) <= round;
-            let there = groups(order).filter(|group| is_there(group[0].0));
-            there.for_each(|group| values.work_out(&self.graph, group, round));
-            if round > wanted {
-                values.step_back(order, is_there);
-            }
+        let sweep = |round| Sweep::new(&self.graph, &self.rows, order, round);
+        values.work_out(&sweep(stretch.last_round), |_, _| {});
+        let usual = sweep(stretch.first_round);
+        for _ in wanted.max(stretch.first_round)..stretch.last_round {
+            values.step_back(usual.entries.iter().copied());
+            values.work_out(&usual, |_, _| {});
         }
         values
     }

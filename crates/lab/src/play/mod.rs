@@ -7,6 +7,7 @@ mod best;
 mod order;
 mod search;
 mod session;
+mod sweep;
 mod tree;
 mod values;
 
@@ -15,7 +16,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use skirmish_engine::{Arena, Chooser, Decision, Prompt, Snapshot};
+use skirmish_engine::{Arena, Chooser, Decision, Move, Prompt, Snapshot};
 use skirmish_formula::NumberFormat;
 use skirmish_rules::Scenario;
 use skirmish_rules::program::{Goal, Id, Player, Program, Score};
@@ -150,6 +151,9 @@ pub struct MoveValue {
     pub action: String,
     /// Its target, unless it covers an area.
     pub target: Option<String>,
+    /// On a map, the square that it walks to first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub square: Option<[u32; 2]>,
     /// The team's chance of winning after it, or the mean of its goal.
     pub value: f64,
     /// Whether it is the one that is made.
@@ -161,15 +165,19 @@ impl MoveValue {
         let named = |(index, (it, value)): (usize, (&skirmish_engine::Choice, &f64))| Self {
             action: it.action.name().into(),
             target: it.target.as_deref().map(Into::into),
+            square: it.square,
             value: *value,
             chosen: index == choice,
         };
         prompt.choices().iter().zip(values).enumerate().map(named).collect()
     }
 
-    /// `Fireball on Orc`
+    /// `Fireball on Orc`, `attack on Orc from (2, 5)`
     pub fn name(&self) -> String {
-        self.target.as_ref().map_or(self.action.clone(), |target| format!("{} on {target}", self.action))
+        let target = self.target.as_ref().map_or(String::new(), |target| format!(" on {target}"));
+        let word = if self.target.is_none() && self.action == Move::Walk.name() { "to" } else { "from" };
+        let square = self.square.map_or(String::new(), |[x, y]| format!(" {word} ({x}, {y})"));
+        format!("{}{target}{square}", self.action)
     }
 }
 
@@ -291,7 +299,8 @@ impl Mind {
     fn count(&mut self, prompt: &Prompt, decision: Decision, choice: usize) {
         let (made, kinds) =
             (&prompt.choices()[choice], || prompt.choices().chunk_by(|a, b| a.action == b.action));
-        for alike in kinds() {
+        // No tactic says where to walk, or who comes in.
+        for alike in kinds().filter(|alike| !matches!(alike[0].action, Move::Walk | Move::Replace)) {
             let count = self.counts.entry((decision.who.index(), alike[0].action.name().into())).or_default();
             (count.offered, count.aimed) = (count.offered + 1, count.aimed + u64::from(alike.len() > 1));
             // With just one kind of move, only its target is a choice.

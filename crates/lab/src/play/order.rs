@@ -70,6 +70,6 @@ impl Order {
 }
 
 /// Each cycle of an order, and each state that is in none.
-pub(super) fn groups(mut order: &[(StateId, u32)]) -> impl Iterator<Item = &[(StateId, u32)]> {
+fn groups(mut order: &[(StateId, u32)]) -> impl Iterator<Item = &[(StateId, u32)]> {
     std::iter::from_fn(move || order.split_off(..order.first()?.1.max(1) as usize))
 }

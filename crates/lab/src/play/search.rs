@@ -23,7 +23,9 @@ const ACTIONS_A_PLAYOUT: u64 = 200;
 /// With fewer playouts than this for each move, only some of the moves are tried.
 const FEWEST_PLAYOUTS: usize = 2;
 /// A move's playouts stop looking for known decisions while they find one less often than one time in this many.
-const PATIENCE: u32 = 8;
+const PATIENCE: u32 = 6;
+/// Even then they look once in so many.
+const PLAYOUTS_A_LOOK: u32 = 32;
 
 /// What a search has made of a decision.
 #[derive(Clone, Debug)]
@@ -153,7 +155,7 @@ impl Search {
 
     /// Plays a move out, and returns how many actions that took.
     fn playout(&mut self, root: &Root<'_>, runner: &mut Runner, number: u64) -> Result<u64, LabError> {
-        let looks = runner.looks < PATIENCE * (runner.finds + 1) + runner.record.playouts / PATIENCE;
+        let looks = runner.looks < PATIENCE * (runner.finds + 1) + runner.record.playouts / PLAYOUTS_A_LOOK;
         self.arena.set_choosers(0, if looks { &root.choosers } else { &self.stand_ins });
         self.arena.restore(0, root.battle, Some((root.seed, number)));
         if root.decision.has_secrets {

@@ -3,8 +3,8 @@
 use skirmish_engine::Ending;
 use skirmish_rules::program::{Goal, Id, Score, TeamId};
 
-use super::order::groups;
-use crate::graph::{Edge, Graph, StateId};
+use super::sweep::{Step, Sweep};
+use crate::graph::Graph;
 
 /// Moves that are this close tie.
 const TIE: f64 = 1e-12;
@@ -44,28 +44,31 @@ impl Layout {
     }
 
     /// What a team is after, as users read it.
-    pub(super) fn value(&self, row: &[f64], team: TeamId) -> f64 {
+    fn value(&self, row: &[f64], team: TeamId) -> f64 {
         if self.goal.is_some() { self.sign() * row[GOAL] + 0.0 } else { row[self.column(team)].min(1.0) }
     }
 
     /// The best of these rows: by the team's aim, then the others' lowest chance, then the fewest actions,
     /// then their order. `left` is scratch space.
-    fn choose(&self, rows: &[f64], team: TeamId, left: &mut Vec<usize>) -> usize {
+    #[inline(always)]
+    fn choose(&self, rows: &[f64], width: usize, team: TeamId, left: &mut Vec<usize>) -> usize {
         let own = self.column(team);
         let aim = if self.goal.is_some() { GOAL } else { own };
         left.clear();
-        left.extend(0..rows.len() / self.width);
-        let mut keep_best = |merit: &dyn Fn(&[f64]) -> f64| {
-            let merit = |index: usize| merit(&rows[index * self.width..]);
-            if left.len() > 1 {
-                let best = left.iter().map(|index| merit(*index)).fold(f64::MIN, f64::max);
-                left.retain(|index| best - merit(*index) <= TIE * best.abs().max(1.0));
-            }
-        };
-        keep_best(&|row| row[aim]);
-        keep_best(&|row| row[own] - row[ANY_WIN]);
-        keep_best(&|row| -row[ACTIONS]);
+        left.extend(0..rows.len() / width);
+        keep_best(left, |index| rows[index * width + aim]);
+        keep_best(left, |index| rows[index * width + own] - rows[index * width + ANY_WIN]);
+        keep_best(left, |index| -rows[index * width + ACTIONS]);
         left[0]
+    }
+}
+
+#[inline(always)]
+fn keep_best(left: &mut Vec<usize>, merit: impl Fn(usize) -> f64) {
+    if left.len() > 1 {
+        let best = left.iter().map(|index| merit(*index)).fold(f64::MIN, |a, b| if b > a { b } else { a });
+        let least = best - TIE * best.abs().max(1.0);
+        left.retain(|index| merit(*index) >= least);
     }
 }
 
@@ -77,39 +80,35 @@ pub(super) struct Change {
 }
 
 impl Change {
-    /// Makes `old` the `new` row.
-    #[inline]
-    fn replace(&mut self, old: &mut [f64], new: &[f64]) {
-        for (column, (old, new)) in old.iter_mut().zip(new).enumerate() {
+    /// Takes in the change from one row to another.
+    fn add(&mut self, old: &[f64], new: &[f64]) {
+        for (column, (old, new)) in old.iter().zip(new).enumerate() {
             let largest = if column == ACTIONS { &mut self.actions } else { &mut self.aims };
-            *largest = largest.max((*old - new).abs() / new.abs().max(1.0));
-            *old = *new;
+            *largest = largest.max((old - new).abs() / new.abs().max(1.0));
         }
     }
 }
 
-/// A row for each state in one round, and in the next.
+/// A row for each state in one round, and after those, for each in the next.
 #[derive(Clone)]
 pub(super) struct Values {
-    pub(super) layout: Layout,
-    now: Vec<f64>,
-    later: Vec<f64>,
-    /// By state, its best move in that round.
+    layout: Layout,
+    table: Vec<f64>,
+    /// By row, its state's best move in that round.
     pub(super) choices: Vec<u32>,
     /// How many transitions have been gone through.
     pub(super) work: usize,
-    /// Scratch space.
-    rows: Vec<f64>,
+    /// Scratch space: the row of each move of a state, and those that are still in the running.
+    moves: Vec<f64>,
     left: Vec<usize>,
 }
 
 impl Values {
-    /// Those of the ends of battles. All others are yet to be worked out.
-    pub(super) fn of_ends(graph: &Graph, layout: Layout) -> Self {
-        let mut now = vec![0.0; graph.len() * layout.width];
-        for (row, end) in
-            now.chunks_mut(layout.width).zip(0..).filter_map(|(row, id)| Some((row, graph.end(id)?)))
-        {
+    /// Those of the ends of battles, given each state's row. All others are yet to be worked out.
+    pub(super) fn of_ends(graph: &Graph, rows: &[u32], layout: Layout) -> Self {
+        let mut table = vec![0.0; graph.len() * layout.width];
+        for (row, end) in rows.iter().zip(0..).filter_map(|(row, state)| Some((*row, graph.end(state)?))) {
+            let row = &mut table[row as usize * layout.width..];
             if let Ending::Win(team) = end.ending {
                 [Some(ANY_WIN), layout.columns[team.index()]]
                     .into_iter()
@@ -120,86 +119,109 @@ impl Values {
                 row[GOAL] = layout.sign() * end.metrics[metric].get();
             }
         }
-        let choices = vec![0; graph.len()];
-        Self { layout, later: now.clone(), now, choices, work: 0, rows: Vec::new(), left: Vec::new() }
+        table.extend_from_within(..);
+        Self { layout, table, choices: vec![0; graph.len()], work: 0, moves: Vec::new(), left: Vec::new() }
     }
 
-    /// The row of each of a state's moves, end to end.
-    pub(super) fn of_moves(&self, graph: &Graph, state: StateId, round: u32, rows: &mut Vec<f64>) -> usize {
-        let (width, moves) = (self.layout.width, graph.moves(state, round));
+    /// What each move of a sweep's one decision is worth to the team that has it.
+    pub(super) fn of_decision(&self, sweep: &Sweep) -> Vec<f64> {
+        let (step, mut rows) = (&sweep.steps[0], Vec::new());
+        self.of_moves(sweep, step, self.layout.width, &mut rows);
+        rows.chunks(self.layout.width).filter_map(|row| Some(self.layout.value(row, step.decider?))).collect()
+    }
+
+    /// Makes `rows` the row of each of a step's moves, and returns how many transitions they have.
+    #[inline(always)]
+    fn of_moves(&self, sweep: &Sweep, step: &Step, width: usize, rows: &mut Vec<f64>) -> usize {
+        let mut work = 0;
         rows.clear();
-        rows.resize(moves.len() * width, 0.0);
-        // Only a turn's first action is counted as one, but a move that does nothing must not come free.
-        let fewest = f64::from(graph.decider(state).is_some());
-        rows.chunks_mut(width).zip(moves).map(|(row, edges)| self.add_up(edges, fewest, row)).sum()
+        for (branch, outcomes) in sweep.moves(step) {
+            for column in 0..width {
+                let weighted = |(chance, to): &(f64, u32)| chance * self.table[*to as usize * width + column];
+                rows.push(outcomes.iter().map(weighted).sum());
+            }
+            let row = rows.rchunks_mut(width).next().expect("it has just been added");
+            // Only a turn's first action is counted as one, but a move that does nothing must not come free.
+            row[ACTIONS] += if step.decider.is_some() && branch.actions < 1.0 { 1.0 } else { branch.actions };
+            match self.layout.goal.map(|goal| goal.of) {
+                Some(Score::Rounds) => row[GOAL] += self.layout.sign() * branch.rounds,
+                Some(Score::Actions) => row[GOAL] += self.layout.sign() * branch.actions,
+                Some(Score::Metric(_)) | None => {}
+            }
+            work += outcomes.len();
+        }
+        work
     }
 
-    #[inline]
-    fn add_up(&self, edges: &[Edge], fewest_actions: f64, row: &mut [f64]) -> usize {
-        let (mut actions, mut rounds) = (0.0, 0.0);
-        for edge in edges {
-            let values = if edge.rounds == 0 { &self.now } else { &self.later };
-            let after = &values[edge.to as usize * row.len()..];
-            row.iter_mut().zip(after).for_each(|(total, value)| *total += edge.probability * value);
-            actions += edge.probability * f64::from(edge.actions);
-            rounds += edge.probability * f64::from(edge.rounds);
+    /// Works out a round, and tells `changed` of each step whose best move that alters, with the one before.
+    pub(super) fn work_out(&mut self, sweep: &Sweep, mut changed: impl FnMut(&Step, u32)) {
+        let mut steps = &sweep.steps[..];
+        while let Some(first) = steps.first() {
+            let group =
+                steps.split_off(..(first.cycle as usize).clamp(1, steps.len())).expect("it has so many");
+            let choice = |values: &Self, step: &Step| values.choices[step.row as usize];
+            if first.cycle == 0 {
+                let before = choice(self, first);
+                self.back_up(sweep, first);
+                (choice(self, first) != before).then(|| changed(first, before));
+                continue;
+            }
+            let before: Vec<u32> = group.iter().map(|step| choice(self, step)).collect();
+            self.go_round(sweep, group);
+            let altered = group.iter().zip(before).filter(|(step, before)| choice(self, step) != *before);
+            altered.for_each(|(step, before)| changed(step, before));
         }
-        row[ACTIONS] += f64::max(actions, fewest_actions);
-        match self.layout.goal.map(|goal| goal.of) {
-            Some(Score::Rounds) => row[GOAL] += self.layout.sign() * rounds,
-            Some(Score::Actions) => row[GOAL] += self.layout.sign() * actions,
-            Some(Score::Metric(_)) | None => {}
-        }
-        edges.len()
     }
 
-    /// What a team is after, in each of those rows.
-    pub(super) fn for_team(&self, rows: &[f64], team: TeamId) -> Vec<f64> {
-        rows.chunks(self.layout.width).map(|row| self.layout.value(row, team)).collect()
-    }
-
-    /// Works out one group of an [`Order`](super::order::Order) for this round, given all that it leads to.
-    #[inline]
-    pub(super) fn work_out(&mut self, graph: &Graph, group: &[(StateId, u32)], round: u32) {
-        if let [(state, 0)] = *group {
-            return self.back_up(graph, state, round, &mut Change::default());
-        }
-        // The rules allow no turn to go on for ever, so going round in circles starts as the worst that can happen.
-        let width = self.layout.width;
-        for (state, _) in group {
-            let row = &mut self.now[*state as usize * width..][..width];
+    /// Works out a cycle. The rules allow no turn to go on for ever, so going round in circles starts as the
+    /// worst that can happen.
+    fn go_round(&mut self, sweep: &Sweep, cycle: &[Step]) {
+        let (width, mut before) = (self.layout.width, Vec::new());
+        let place = |step: &Step| step.row as usize * width..(step.row as usize + 1) * width;
+        for step in cycle {
+            let row = &mut self.table[place(step)];
             row.fill(0.0);
             (row[ANY_WIN], row[ACTIONS]) = (1.0, 1e12);
             self.layout.goal.into_iter().for_each(|_| row[GOAL] = -1e13);
         }
         for _ in 0..MOST_LAPS {
             let mut change = Change::default();
-            group.iter().for_each(|(state, _)| self.back_up(graph, *state, round, &mut change));
+            for step in cycle {
+                self.table[place(step)].clone_into(&mut before);
+                self.back_up(sweep, step);
+                change.add(&before, &self.table[place(step)]);
+            }
             if change.aims.max(change.actions) <= SETTLED_CYCLE {
                 break;
             }
         }
     }
 
-    #[inline]
-    fn back_up(&mut self, graph: &Graph, state: StateId, round: u32, change: &mut Change) {
-        let (width, mut rows) = (self.layout.width, std::mem::take(&mut self.rows));
-        self.work += self.of_moves(graph, state, round, &mut rows);
-        let choice = graph.decider(state).map_or(0, |team| self.layout.choose(&rows, team, &mut self.left));
-        change.replace(&mut self.now[state as usize * width..][..width], &rows[choice * width..]);
-        (self.choices[state as usize], self.rows) = (choice as u32, rows);
+    fn back_up(&mut self, sweep: &Sweep, step: &Step) {
+        // With one team or two, the compiler knows the width.
+        match self.layout.width {
+            3 => self.back_up_with(3, sweep, step),
+            4 => self.back_up_with(4, sweep, step),
+            width => self.back_up_with(width, sweep, step),
+        }
     }
 
-    /// Steps back a round: what has been worked out for these groups is now what comes later.
-    pub(super) fn step_back(
-        &mut self,
-        order: &[(StateId, u32)],
-        is_there: impl Fn(StateId) -> bool,
-    ) -> Change {
+    #[inline(always)]
+    fn back_up_with(&mut self, width: usize, sweep: &Sweep, step: &Step) {
+        let mut rows = std::mem::take(&mut self.moves);
+        self.work += self.of_moves(sweep, step, width, &mut rows);
+        let choice = step.decider.map_or(0, |team| self.layout.choose(&rows, width, team, &mut self.left));
+        self.table[step.row as usize * width..][..width].copy_from_slice(&rows[choice * width..][..width]);
+        (self.choices[step.row as usize], self.moves) = (choice as u32, rows);
+    }
+
+    /// Steps back a round: what these rows have now is what comes later.
+    pub(super) fn step_back(&mut self, rows: impl IntoIterator<Item = u32>) -> Change {
         let (width, mut change) = (self.layout.width, Change::default());
-        for (state, _) in groups(order).filter(|group| is_there(group[0].0)).flatten() {
-            let row = *state as usize * width..(*state as usize + 1) * width;
-            change.replace(&mut self.later[row.clone()], &self.now[row]);
+        let (now, later) = self.table.split_at_mut(self.choices.len() * width);
+        for row in rows.into_iter().map(|row| row as usize * width..(row as usize + 1) * width) {
+            change.add(&later[row.clone()], &now[row.clone()]);
+            later[row.clone()].copy_from_slice(&now[row]);
         }
         change
     }
