@@ -80,7 +80,16 @@ impl Arena {
         *battle.next = battle.state.take_offer(choice);
     }
 
-    /// Leaves it, and all later ones, to these choosers.
+    /// Has the battle in a slot go on as a playout: these choose, and each later turn gets dice of its own, which
+    /// follow from those that the slot has now. Playouts that start with the same dice then keep having the same
+    /// luck, however many their moves use up.
+    pub fn start_playout(&mut self, slot: usize, choosers: &[Chooser]) {
+        let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
+        choosers.clone_into(&mut battle.state.choosers);
+        battle.state.turn_seed = Some(battle.dice.state()[3]);
+    }
+
+    /// Leaves a decision, and all later ones, to these choosers.
     pub fn hand_over(&mut self, slot: usize, choosers: &[Chooser]) {
         let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
         choosers.clone_into(&mut battle.state.choosers);

@@ -56,6 +56,9 @@ pub(crate) trait Chance {
         self.tape().is_some_and(Tape::breaks_here)
     }
 
+    /// Goes on with dice that depend only on a seed and on these three numbers, which tell one turn from another.
+    fn start_afresh(&mut self, _seed: u64, _turn: [u64; 3]) {}
+
     /// Hands the round to a rule that reads it. Exact odds set rounds apart only if one does.
     #[inline(always)]
     fn noting_round(&self, round: u32) -> u32 {
@@ -64,6 +67,11 @@ pub(crate) trait Chance {
 }
 
 impl Chance for Stream {
+    #[inline]
+    fn start_afresh(&mut self, seed: u64, [round, time, who]: [u64; 3]) {
+        *self = stream(seed.wrapping_add(time), round << 32 | who);
+    }
+
     #[inline(always)]
     fn pick(&mut self, count: u64) -> u64 {
         Stream::below(self, count)
@@ -124,13 +132,18 @@ fn mix(value: u64) -> u64 {
     z ^ (z >> 31)
 }
 
+#[inline]
+fn stream(seed: u64, number: u64) -> Stream {
+    let a = mix(number ^ mix(seed));
+    let b = mix(seed ^ mix(a));
+    Stream::from_state([a, b, mix(b), mix(mix(b))])
+}
+
 impl Dice {
     /// The stream of one battle. No two pairs of seed and battle share one.
     #[inline]
     pub(crate) fn new(seed: u64, battle: u64) -> Self {
-        let a = mix(battle ^ mix(seed));
-        let b = mix(seed ^ mix(a));
-        Self::Stream(Stream::from_state([a, b, mix(b), mix(mix(b))]))
+        Self::Stream(stream(seed, battle))
     }
 
     /// All that the future of a stream depends on.
@@ -149,6 +162,12 @@ macro_rules! either {
 }
 
 impl Chance for Dice {
+    fn start_afresh(&mut self, seed: u64, turn: [u64; 3]) {
+        if let Self::Stream(stream) = self {
+            stream.start_afresh(seed, turn);
+        }
+    }
+
     fn pick(&mut self, count: u64) -> u64 {
         either!(self.pick(count))
     }

@@ -1,8 +1,9 @@
 //! How turns begin and end.
 
-use skirmish_rules::program::{CharacterId, Fight, Moment, Reset};
+use skirmish_rules::program::{CharacterId, Fight, Id, Moment, Reset};
 
 use super::{belongings, fight, order, pools, reserves, script, statuses, triggers};
+use crate::chance::Chance;
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -63,6 +64,10 @@ fn start(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
     let state = &mut *combat.state;
     (state.flow.actor, state.flow.stage, state.pass.turn_started) = (Some(who), Stage::Choosing, Some(who));
     state.agenda.uses_this_turn.clear();
+    if let Some(seed) = state.turn_seed {
+        let (round, time) = (state.flow.counters.rounds, state.flow.line.now.millionths() as u64);
+        combat.dice.start_afresh(seed, [round, time, who.index() as u64]);
+    }
     if state.roster.stands(who) {
         combat.observer.count(|tally| tally.turn(&state.roster[who], combat.characters.statuses(who)));
     }

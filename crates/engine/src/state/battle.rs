@@ -38,6 +38,8 @@ pub(crate) struct BattleState {
     pub(crate) paths: Paths,
     /// Who chooses for each team; without an entry, the tactics. It is no part of a copy.
     pub(crate) choosers: Vec<Chooser>,
+    /// In a playout, what each turn's dice start from. It is no part of a copy.
+    pub(crate) turn_seed: Option<u64>,
     /// The legal moves, while it waits for a [`Chooser::Driver`].
     pub(crate) offered: Vec<Intent>,
 }

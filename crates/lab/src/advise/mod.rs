@@ -22,9 +22,9 @@ use crate::{
 };
 
 /// The playouts of the searches on the ladder.
-const SEARCHES: [u32; 3] = [30, 150, 600];
+const SEARCHES: [u32; 3] = [25, 100, 400];
 /// A rung gets about this many actions, playouts included, within the bounds for its kind.
-const ACTIONS_A_RUNG: f64 = 1.5e7;
+const ACTIONS_A_RUNG: f64 = 1e7;
 const SEARCHED_BATTLES: [u64; 2] = [20, 400];
 const PLAIN_BATTLES: [u64; 2] = [20, 20_000];
 /// At the default limit on states, `best` gets this share of it: it is not worth a long wait here.

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
+use skirmish_engine::Move;
 use skirmish_rules::Program;
 use skirmish_rules::program::{CharacterId, Id, TeamId};
 
@@ -57,7 +58,8 @@ pub(super) fn compare(program: &Program, team: TeamId, tactics: &Played, good: &
     let (script, mut counts) = (&program.script, IndexMap::<_, [u64; 2]>::new());
     for ((who, action), count) in good.counts.iter().filter(|((who, _), _)| *who < script.cast.len()) {
         let member = &script.cast[CharacterId::new(*who)];
-        if member.team == team && count.offered > count.forced {
+        // A breakdown has no uses for passing.
+        if member.team == team && action != Move::Pass.name() && count.offered > count.forced {
             let [offered, made] = counts.entry((&script.rows[member.row as usize], action)).or_default();
             *offered += count.offered - count.forced;
             *made += count.made.values().sum::<u64>() - count.forced;

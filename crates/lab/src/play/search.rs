@@ -15,7 +15,7 @@ use skirmish_engine::{Arena, Chooser, Decision, Ending, Extensions, Finished, Sn
 use skirmish_rules::Scenario;
 use skirmish_rules::program::{Id, Program, Score, TeamId, TurnOrder};
 
-use super::tree::{Acquaintance, Outcome, Record, Tree};
+use super::tree::{Acquaintance, Outcome, Record, Tree, Yardstick};
 use crate::{Lab, LabError};
 
 /// A longer playout counts as several, so that a decision's work has a bound where battles drag on.
@@ -111,7 +111,8 @@ impl Search {
                     left = left.saturating_sub(actions.div_ceil(ACTIONS_A_PLAYOUT).max(1));
                 }
             }
-            let merit = |runner: &Runner| runner.record.merit(number as f64);
+            let yardstick = Yardstick::of(field[..racing].iter().map(|runner| &runner.record));
+            let merit = |runner: &Runner| yardstick.merit(&runner.record);
             field[..racing].sort_by(|a, b| merit(b).total_cmp(&merit(a)));
             racing = racing.div_ceil(2);
         }
@@ -156,8 +157,8 @@ impl Search {
     /// Plays a move out, and returns how many actions that took.
     fn playout(&mut self, root: &Root<'_>, runner: &mut Runner, number: u64) -> Result<u64, LabError> {
         let looks = runner.looks < PATIENCE * (runner.finds + 1) + runner.record.playouts / PLAYOUTS_A_LOOK;
-        self.arena.set_choosers(0, if looks { &root.choosers } else { &self.stand_ins });
         self.arena.restore(0, root.battle, Some((root.seed, number)));
+        self.arena.start_playout(0, if looks { &root.choosers } else { &self.stand_ins });
         if root.decision.has_secrets {
             self.arena.redraw_secrets(0, root.decision.team);
         }

@@ -4,9 +4,11 @@ use rustc_hash::FxHashMap;
 
 /// How far a move's mean may be off after one playout, as a share of the range of results.
 const DOUBT: f64 = 0.5;
-/// What a lead in health counts for after one playout, against a win. It tells moves apart long before
-/// their wins do, and fades as those become known.
-const WEIGHT_OF_MARGIN: f64 = 3.0;
+/// What a lead in health counts for, against a win. It tells moves apart long before their wins do.
+const WEIGHT_OF_MARGIN: f64 = 1.5;
+/// But it moves a merit by no more than this many standard errors of a difference in wins, and never by half a win.
+const SAY_OF_MARGIN: f64 = 1.25;
+const MOST_SAY: f64 = 0.45;
 /// What an action counts against a move, which is just enough to settle a tie.
 const COST_OF_ACTION: f64 = 1e-9;
 
@@ -35,11 +37,32 @@ impl Record {
         mean.margin += share * (outcome.margin - mean.margin);
         mean.actions += share * (outcome.actions - mean.actions);
     }
+}
 
-    /// How good it looks among moves that have had so many playouts each.
-    pub(super) fn merit(&self, playouts: f64) -> f64 {
-        let weight = (WEIGHT_OF_MARGIN / playouts.sqrt()).min(0.45);
-        self.mean.value + weight * self.mean.margin - COST_OF_ACTION * self.mean.actions
+/// What some moves are measured by against one another.
+pub(super) struct Yardstick {
+    usual_margin: f64,
+    /// The most that a margin counts for.
+    say: f64,
+}
+
+impl Yardstick {
+    pub(super) fn of<'a>(records: impl ExactSizeIterator<Item = &'a Record>) -> Self {
+        let count = records.len() as f64;
+        let add = |[playouts, wins, margin]: [f64; 3], it: &Record| {
+            [playouts + f64::from(it.playouts), wins + it.mean.value, margin + it.mean.margin]
+        };
+        let [playouts, wins, usual_margin] = records.fold([0.0; 3], add).map(|total| total / count);
+        // Where all playouts have ended alike, the next one still may not.
+        let variance = (wins * (1.0 - wins)).max(0.0) + 0.25 / playouts;
+        Self { usual_margin, say: (SAY_OF_MARGIN * (2.0 * variance / playouts).sqrt()).min(MOST_SAY) }
+    }
+
+    /// How good one of them looks.
+    pub(super) fn merit(&self, record: &Record) -> f64 {
+        let lead = WEIGHT_OF_MARGIN * (record.mean.margin - self.usual_margin);
+        record.mean.value + lead * self.say / (self.say.powi(2) + lead.powi(2)).sqrt()
+            - COST_OF_ACTION * record.mean.actions
     }
 }
 
@@ -146,9 +169,9 @@ impl Tree {
 impl Node {
     /// The first record with the highest merit, once each is moved by `reach` standard errors of a value of 1.
     fn best_with(&self, reach: f64) -> usize {
-        let playouts = f64::from(self.visits) / self.records.len() as f64;
+        let yardstick = Yardstick::of(self.records.iter());
         let bound =
-            |record: &Record| self.side * record.merit(playouts) + reach / f64::from(record.playouts).sqrt();
+            |record: &Record| self.side * yardstick.merit(record) + reach / f64::from(record.playouts).sqrt();
         let bounds = self.records.iter().map(bound).enumerate();
         bounds.reduce(|best, next| if next.1 > best.1 { next } else { best }).map_or(0, |best| best.0)
     }
