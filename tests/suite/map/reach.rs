@@ -176,7 +176,7 @@ fn in_a_corridor_an_archer_gets_a_shot_for_every_three_squares_that_a_knight_mus
     let sweep =
         ["sweep", "-", "--vary", "characters.K.at.0=1..11", "--team", "A", "--exact", "--format", "json"];
     let swept = piped(&sweep, &duel).json();
-    for (x, row) in (1u32..=11).zip(swept["rows"].as_array().unwrap()) {
-        assert_eq!(number(row, "/value"), 1.0 - 0.5f64.powi((x - 1).div_ceil(3) as i32), "{x}");
+    for (x, row) in (1u32..=11).zip(swept["points"].as_array().unwrap()) {
+        assert_eq!(number(row, "/teams/A/value"), 1.0 - 0.5f64.powi((x - 1).div_ceil(3) as i32), "{x}");
     }
 }
