@@ -88,6 +88,13 @@ fn an_archer_steps_back_into_range_and_can_keep_its_distance() {
 }
 
 #[test]
+fn an_action_on_a_whole_side_is_taken_on_the_spot_if_it_reaches_anybody() {
+    let rules = "movement: 5, basic_attack: (targets: Enemies, range: 2)";
+    let played = play("size: (9, 1)", rules, &["A, at: (2, 0)", &idle("X", 6, 0), &idle("Y", 0, 0)], ROUND);
+    assert_eq!((&*played.steps("A"), &*played.hits()), ("", "Y 10"));
+}
+
+#[test]
 fn a_declared_attack_goes_after_a_target_that_has_moved() {
     let rules = r#"movement: 3, basic_attack: (range: 1), turn_order: Declared(by: "x"), classes: {"Coward": (tactics: [(use: "pass", keep_distance: 4)])}"#;
     let played = play("size: (4, 1)", rules, &["A, at: (0, 0)", r#"B, at: (1, 0), class: "Coward""#], ROUND);
