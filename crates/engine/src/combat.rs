@@ -96,9 +96,10 @@ impl<'a, A: Access> Combat<'a, A> {
     /// The terms of an attack, a cast or a use.
     #[inline(always)]
     pub(crate) fn terms(&self, who: CharacterId, action: MoveId) -> &'a Terms {
-        action
-            .grant()
-            .map_or_else(|| &self.class(who).basic_attack, |grant| &self.program.rules.feature(grant).terms)
+        match action.grant() {
+            Some(grant) => &self.program.rules.feature(grant).terms,
+            None => &self.class(who).basic_attack,
+        }
     }
 
     /// The map and a character's square, if it is on one.

@@ -23,16 +23,21 @@ impl<V> Code<V> {
 
     #[inline(never)]
     fn run(&self, locals: &[f64], env: &mut impl Env<V>) -> f64 {
-        let (mut place, mut it, mut set_aside) = (0, 0.0, [0.0; ASIDE]);
+        let (mut rest, mut it, mut set_aside) = (self.instructions.iter(), 0.0, [0.0; ASIDE]);
         let local = |index: u32| locals[index as usize];
-        while let Some(instruction) = self.instructions.get(place) {
-            place += 1;
-            let mut jump = |to: u32, condition: bool| {
-                if condition {
-                    place = to as usize;
+        macro_rules! jump {
+            ($to:expr, $condition:expr) => {{
+                if $condition {
+                    // Only a condition that fails jumps past the end.
+                    let Some(landing) = self.instructions.get($to as usize..) else { return 0.0 };
+                    rest = landing.iter();
                 }
-                it
-            };
+                // Nothing reads the running value after a test. Were it kept, the optimiser would make a loop of
+                // the jumps, and work out what every other instruction does with it before entering that.
+                0.0
+            }};
+        }
+        while let Some(instruction) = rest.next() {
             let aside = |aside: u8| set_aside[usize::from(aside) % ASIDE];
             it = match *instruction {
                 Instruction::Constant(value) => value,
@@ -42,12 +47,12 @@ impl<V> Code<V> {
                 Instruction::LocalAndSlot { bank, index, local: first, times } => {
                     local(first) + env.slot(bank, index) * times
                 }
-                Instruction::Read(variable) => env.read(&self.variables[variable as usize], locals),
+                Instruction::Read(variable) => self.read(variable, locals, env),
                 Instruction::Die { sides } => (env.below(sides.into()) as i64 + 1) as f64,
                 Instruction::Dice(dice) => env.roll(dice.into()) as f64,
                 Instruction::OtherDice(ref roll) => other_dice(roll, env),
                 Instruction::DiceOfParts { form, first } => self.roll_of_parts(form, first, locals, env),
-                Instruction::Call(part) => self.parts[part as usize].run(locals, env),
+                Instruction::Call(part) => self.call(part, locals, env),
                 Instruction::AddConstant(value) => it + value,
                 Instruction::AddScaledSlot(bank, index, times) => it + env.slot(bank, index) * times,
                 Instruction::AddDice(dice) => it + env.roll(dice.into()) as f64,
@@ -69,28 +74,42 @@ impl<V> Code<V> {
                 }
                 Instruction::Roll { aside: count } => roll(aside(count), it, env),
                 Instruction::Random { aside: low } => random(aside(low), it, env),
-                Instruction::Jump(to) => jump(to, true),
-                Instruction::Reaches { sign, bound, to } => jump(to, sign * it >= bound),
+                Instruction::Jump(to) => {
+                    jump!(to, true);
+                    std::hint::black_box(it)
+                }
+                Instruction::Reaches { sign, bound, to } => jump!(to, sign * it >= bound),
                 Instruction::LocalReaches { index, sign, bound, to } => {
-                    jump(to, sign * local(index) >= bound)
+                    jump!(to, sign * local(index) >= bound)
                 }
                 Instruction::ReachesSlot { bank, index, sign, lean, to } => {
                     let bound = env.slot(bank, index);
-                    jump(to, sign * (it - bound) >= lean * tolerance(bound))
+                    jump!(to, sign * (it - bound) >= lean * tolerance(bound))
                 }
                 Instruction::LocalIs { index, value, error, to } => {
-                    jump(to, (local(index) - value).abs() <= error)
+                    jump!(to, (local(index) - value).abs() <= error)
                 }
                 Instruction::LocalIsNot { index, value, error, to } => {
-                    jump(to, (local(index) - value).abs() > error)
+                    jump!(to, (local(index) - value).abs() > error)
                 }
                 Instruction::Compare { how, aside: left, when, to } => {
-                    jump(to, how.holds(aside(left), it) == when)
+                    jump!(to, how.holds(aside(left), it) == when)
                 }
-                Instruction::Chance { when, to } => jump(to, chance(it, env) == when),
+                Instruction::Chance { when, to } => jump!(to, chance(it, env) == when),
             };
         }
-        if self.is_test { f64::from(place == self.instructions.len()) } else { it }
+        if self.is_test { 1.0 } else { it }
+    }
+
+    /// These two are apart so that a formula without them does not prepare for them.
+    #[inline(never)]
+    fn read(&self, variable: u32, locals: &[f64], env: &mut impl Env<V>) -> f64 {
+        env.read(&self.variables[variable as usize], locals)
+    }
+
+    #[inline(never)]
+    fn call(&self, part: u32, locals: &[f64], env: &mut impl Env<V>) -> f64 {
+        self.parts[part as usize].run(locals, env)
     }
 
     #[cold]

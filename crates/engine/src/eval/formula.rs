@@ -40,8 +40,8 @@ pub(crate) struct Nesting {
     pub(super) unstorable: bool,
     /// Whether the action in a message covers an area.
     pub(super) area: bool,
-    /// In a tactic on a map, the square from which its owner would act on the candidate.
-    pub(super) stance: Square,
+    /// In a tactic on a map, the index of the square from which its owner would act on the candidate.
+    pub(super) stance: u16,
 }
 
 /// The context in which formulas are evaluated: a battle, and whom they are about.
@@ -116,10 +116,11 @@ impl<'a, A: Access> Eval<'a, A> {
     /// The value as it is stored.
     #[inline(always)]
     pub(crate) fn fixed(&mut self, formula: &'a Formula) -> Fixed {
-        formula.known.unwrap_or_else(|| {
-            let value = self.value(formula);
-            self.store(value)
-        })
+        if let Some(known) = formula.known {
+            return known;
+        }
+        let value = self.value(formula);
+        self.store(value)
     }
 
     #[inline(always)]
@@ -295,7 +296,7 @@ impl<A: Access> Env<Variable> for Eval<'_, A> {
         self.reading(self.parties[bank as usize], index)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn read(&mut self, variable: &Variable, locals: &[f64]) -> f64 {
         let Self { program, flow, roster, .. } = *self;
         match variable {

@@ -41,7 +41,7 @@ impl<'a, A: Access> Eval<'a, A> {
                 map.covers(figure, centre, to).into()
             }
             MapQuestion::Caught(side, area) => {
-                let (me, from) = (self.owner(), self.nesting.stance);
+                let (me, from) = (self.owner(), Square::from(self.nesting.stance));
                 let at = |eval: &Self, who| if who == me { Some(from) } else { eval.square_of(who) };
                 let (figure, centre) =
                     self.figure(area, from, at(self, self.parties[Party::Target as usize])?, locals);

@@ -11,4 +11,5 @@ mod text;
 
 pub(crate) use formula::{Eval, class_of};
 pub(crate) use mode::{Access, Mode};
+pub(crate) use select::Picked;
 pub(crate) use text::Words;

@@ -10,6 +10,7 @@ use super::formula::Eval;
 use super::mode::Access;
 use crate::chance::Chance;
 use crate::observe::Observer;
+use crate::state::OnSide;
 
 const TARGET: usize = Party::Target as usize;
 
@@ -23,24 +24,6 @@ impl<'a, A: Access> Eval<'a, A> {
     #[inline(always)]
     fn own_team(&self) -> TeamId {
         self.roster.all().get(self.owner().index()).map_or(TeamId::default(), |owner| owner.team)
-    }
-
-    /// Calls `visit` with `target` bound to each of `characters` in turn, for as long as it returns true.
-    #[inline(always)]
-    fn each(
-        &mut self,
-        characters: impl Iterator<Item = CharacterId>,
-        mut visit: impl FnMut(&mut Self, CharacterId) -> bool,
-    ) {
-        let (target, mut seen) = (self.parties[TARGET], 0);
-        for who in characters {
-            (self.parties[TARGET], seen) = (who, seen + 1);
-            if !visit(self, who) || self.guard.has_failed() {
-                break;
-            }
-        }
-        self.count_work(seen);
-        self.parties[TARGET] = target;
     }
 
     #[inline(never)]
@@ -72,11 +55,16 @@ impl<'a, A: Access> Eval<'a, A> {
         if state != State::Living {
             self.count_work(self.roster.all().len() as u32);
         }
-        let mut total = 0.0;
-        self.each(self.roster.on_side(side, team, state), |eval, _| {
-            total += each.value(locals, eval);
-            true
-        });
+        let (target, mut seen, mut total) = (self.parties[TARGET], 0, 0.0);
+        for who in self.roster.on_side(side, team, state) {
+            (self.parties[TARGET], seen) = (who, seen + 1);
+            total += each.value(locals, self);
+            if self.guard.has_failed() {
+                break;
+            }
+        }
+        self.count_work(seen);
+        self.parties[TARGET] = target;
         total
     }
 
@@ -88,26 +76,28 @@ impl<'a, A: Access> Eval<'a, A> {
         among: Among<'_>,
         mut visit: impl FnMut(&mut Self, CharacterId) -> bool,
     ) {
-        let consider = |eval: &mut Self, who| {
-            let line = eval.observer.working();
-            let goes_on = !eval.is_among(among, who) || !eval.passes(selector) || visit(eval, who);
-            if let Some(log) = eval.observer.log().filter(|log| log.working.len() > line) {
-                log.name_working(line, &eval.roster.name(eval.program, who));
+        let (target, mut seen) = (self.parties[TARGET], 0);
+        for who in self.on_side_of(selector) {
+            (self.parties[TARGET], seen) = (who, seen + 1);
+            let line = self.observer.working();
+            let goes_on = !self.is_among(among, who) || !self.passes(selector) || visit(self, who);
+            if let Some(log) = self.observer.log().filter(|log| log.working.len() > line) {
+                log.name_working(line, &self.roster.name(self.program, who));
             }
-            goes_on
-        };
-        let roster = self.roster;
-        match selector.side.party().map(|party| self.parties[party as usize]) {
-            Some(who) => self.each(roster[who].is(selector.state).then_some(who).into_iter(), consider),
-            None => self.each(roster.on_side(selector.side, self.own_team(), selector.state), consider),
+            if !goes_on || self.guard.has_failed() {
+                break;
+            }
         }
+        self.count_work(seen);
+        self.parties[TARGET] = target;
     }
 
     /// Those on a selector's side who are in its state, whatever its conditions say.
-    pub(crate) fn members(&self, selector: &Selector) -> Picked {
-        match selector.side.party().map(|party| self.parties[party as usize]) {
-            Some(who) => self.roster[who].is(selector.state).then_some(who).into_iter().collect(),
-            None => self.roster.on_side(selector.side, self.own_team(), selector.state).collect(),
+    #[inline(always)]
+    pub(crate) fn on_side_of(&self, selector: &Selector) -> OnSide<'a> {
+        match selector.side.party() {
+            Some(party) => self.roster.just(self.parties[party as usize], selector.state),
+            None => self.roster.on_side(selector.side, self.own_team(), selector.state),
         }
     }
 
@@ -116,24 +106,28 @@ impl<'a, A: Access> Eval<'a, A> {
         among.is_none_or(|among| {
             among
                 .binary_search_by_key(&who, |entry| entry.0)
-                .map(|index| self.nesting.stance = among[index].1)
+                .map(|index| self.nesting.stance = among[index].1.into())
                 .is_ok()
         })
     }
 
     #[inline(always)]
     fn passes(&mut self, selector: &'a Selector) -> bool {
-        selector.filters.iter().all(|filter| self.holds(filter))
+        for filter in &selector.filters {
+            if !self.holds(filter) {
+                return false;
+            }
+        }
+        true
     }
 
     /// Whether a character is in the state that a selector asks for, and meets its conditions.
+    #[inline]
     pub(crate) fn allows(&mut self, selector: &'a Selector, who: CharacterId) -> bool {
-        let mut passes = false;
-        self.each(self.roster[who].is(selector.state).then_some(who).into_iter(), |eval, _| {
-            passes = eval.passes(selector);
-            true
-        });
-        passes
+        let target = std::mem::replace(&mut self.parties[TARGET], who);
+        let allows = self.roster[who].is(selector.state) && self.passes(selector);
+        self.parties[TARGET] = target;
+        allows
     }
 
     /// Every character that a selector may pick, up to the `most`.

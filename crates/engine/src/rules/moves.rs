@@ -7,7 +7,7 @@ use super::reach::{self, Approach};
 use super::{cast, reserves, walk};
 use crate::character::Read;
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Mode, Picked};
 use crate::observe::Observer;
 use crate::state::{Chooser, Intent, MoveId, Parties, Stage};
 
@@ -99,7 +99,7 @@ fn actions(
             legal.extend(candidates.into_iter().map(|target| Intent::new(action, Some(target))));
             continue;
         }
-        let members = combat.eval_for(who).members(targets);
+        let members = Picked::from_iter(combat.eval_for(who).on_side_of(targets));
         for approach in approaches {
             let stances = reach::stances(combat, who, action, &members, *approach);
             for target in combat.eval(Parties::only(who), locals).candidates(targets, Some(&stances), most) {

@@ -132,7 +132,7 @@ fn score(combat: &mut Combat<impl Mode>, who: CharacterId, by: &Formula, locals:
     Fixed::ZERO - combat.eval(Parties::only(who), locals).fixed(by)
 }
 
-#[inline]
+#[inline(always)]
 fn action_locals(rules: &Rules, formula: &ActionFormula, action: MoveId) -> SmallVec<[f64; 8]> {
     let mut locals = SmallVec::from_slice(&formula.defaults);
     if let Some(grant) = action.grant().map(|grant| &rules.grants[grant]) {

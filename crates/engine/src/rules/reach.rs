@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::walk;
 use crate::character::Read;
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Mode, Picked};
 use crate::observe::Observer;
 use crate::state::{Intent, MoveId, Parties, Refusal};
 
@@ -56,7 +56,14 @@ fn aim_on_map(
     approach: Approach,
 ) -> Result<Intent, Refusal> {
     let (who, is_area) = (parties.owner, combat.terms(parties.owner, action).targets.is_area());
-    let members = combat.eval(parties, &[]).members(selector);
+    // An action on a whole side needs no one of them in particular.
+    if is_area
+        && approach == Approach::Cheapest
+        && let Ok(intent) = aim_on_map(combat, parties, action, selector, Approach::Stay)
+    {
+        return Ok(intent);
+    }
+    let members = Picked::from_iter(combat.eval(parties, &[]).on_side_of(selector));
     let stances = stances(combat, who, action, &members, approach);
     let target =
         combat.eval(parties, action.locals(&combat.program.rules)).aim(selector, Some(&stances), is_area);

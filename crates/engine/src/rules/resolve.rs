@@ -49,7 +49,8 @@ fn should_pause(combat: &mut Combat<impl Mode>) -> bool {
 fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
     let (code, depth) = (&combat.program.code, combat.state.agenda.tasks.len());
     loop {
-        let reached = calculate(combat);
+        let calculates = code[combat.state.agenda.top().0.address as usize].calculates();
+        let reached = if calculates { calculate(combat) } else { Reached::Instruction };
         if reached == Reached::Break || !is_within_limit(combat) {
             return None;
         }

@@ -105,7 +105,8 @@ pub(super) fn end_released(
 
 #[inline(always)]
 fn with_durations<'c>(combat: &'c mut Combat<impl Mode>, who: CharacterId) -> Option<&'c mut Statuses> {
-    let has_any = combat.characters.statuses(who).iter().any(|active| active.turns.is_some());
+    let has_any = combat.program.uses.statuses
+        && combat.characters.statuses(who).iter().any(|active| active.turns.is_some());
     has_any.then(|| combat.characters.get_mut(who))?
 }
 
@@ -151,6 +152,9 @@ pub(super) fn expire(combat: &mut Combat<impl Mode>, who: CharacterId) {
 /// The status that keeps a character from acting.
 #[inline(always)]
 pub(super) fn hindrance(combat: &Combat<impl Mode>, who: CharacterId) -> Option<FeatureId> {
+    if !combat.program.uses.statuses {
+        return None;
+    }
     let mut statuses = combat.characters.statuses(who).iter().map(|active| active.status);
     statuses.find(|status| combat.program.rules.features[*status].skips_turn)
 }

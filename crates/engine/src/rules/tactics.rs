@@ -1,6 +1,6 @@
 //! A character does what the first of its tactics that is possible says.
 
-use skirmish_rules::program::{CharacterId, Program, Tactic, TacticAction, TacticId};
+use skirmish_rules::program::{CharacterId, Program, Selector, Tactic, TacticAction, TacticId};
 
 use super::cast;
 use super::reach::{self, Approach};
@@ -15,27 +15,33 @@ use crate::state::{Intent, MoveId, Parties, Refusal};
 /// towards the enemy, or passes.
 #[inline(always)]
 pub(super) fn choose(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
-    imposed(combat, who).unwrap_or_else(|| own(combat, who))
+    if let Some(intent) = imposed(combat, who) { intent } else { own(combat, who) }
 }
 
 /// What it does where no status has a say.
 #[inline(always)]
 pub(super) fn own(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
     let Program { rules, script, .. } = combat.program;
-    let found = first_of(combat, who, &script.profiles[combat.state.roster[who].profile].tactics, who);
-    match found {
-        Some(intent) => intent,
-        None => match first_of(combat, who, &rules.last_tactics, who) {
-            Some(intent) => intent,
-            None => attack(combat, who).or_else(|| reach::advance(combat, who)).unwrap_or(Intent::PASS),
-        },
+    if let Some(intent) =
+        first_of(combat, who, &script.profiles[combat.state.roster[who].profile].tactics, who)
+    {
+        return intent;
     }
+    if let Some(intent) = first_of(combat, who, &rules.last_tactics, who) {
+        return intent;
+    }
+    if !combat.program.uses.dead_ends {
+        // No basic attack has terms.
+        return Intent::new(MoveId::Attack, combat.state.roster.first_enemy(combat.state.roster[who].team));
+    }
+    fall_back(combat, who)
 }
 
-#[inline(always)]
-fn attack(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
-    cast::check_terms(combat, who, MoveId::Attack).ok()?;
-    cast::aim(combat, who, MoveId::Attack, Approach::Cheapest).ok()
+#[inline(never)]
+fn fall_back(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
+    let attack = cast::check_terms(combat, who, MoveId::Attack)
+        .and_then(|()| cast::aim(combat, who, MoveId::Attack, Approach::Cheapest));
+    attack.ok().or_else(|| reach::advance(combat, who)).unwrap_or(Intent::PASS)
 }
 
 /// What a status, such as a taunt, makes its bearer do.
@@ -88,20 +94,30 @@ fn follow(
     };
     let action = action.map_err(|obstacle| obstacle.0)?;
     let targets = tactic.target_for(|| class_of(program, &combat.state.roster, &combat.characters, who));
-    let mut eval = combat.eval(parties, action.locals(&program.rules));
-    if tactic.gate.as_ref().is_some_and(|gate| !eval.holds(gate)) {
+    let locals = action.locals(&program.rules);
+    if let Some(gate) = &tactic.gate
+        && !combat.eval(parties, locals).holds(gate)
+    {
         return Err(None);
     }
-    let approach = tactic
-        .keep_distance
-        .as_ref()
-        .map_or(Approach::Cheapest, |distance| Approach::Keeping(eval.count(distance)));
+    let approach = match &tactic.keep_distance {
+        Some(distance) => Approach::Keeping(combat.eval(parties, locals).count(distance)),
+        None => Approach::Cheapest,
+    };
     if action != MoveId::Pass {
         return Ok(reach::aim(combat, parties, action, targets, approach)?);
     }
-    // The target of a pass matters only for whether there is one.
-    if !targets.filters.is_empty() && eval.aim(targets, None, true).is_none() {
-        return Err(None);
-    }
-    Ok(Intent { from: reach::retreat(combat, who, approach), ..Intent::PASS })
+    pass(combat, parties, targets, approach).ok_or(None)
+}
+
+/// The target of a pass matters only for whether there is one.
+#[inline(never)]
+fn pass(
+    combat: &mut Combat<impl Mode>,
+    parties: Parties,
+    targets: &Selector,
+    approach: Approach,
+) -> Option<Intent> {
+    (targets.filters.is_empty() || combat.eval(parties, &[]).aim(targets, None, true).is_some())
+        .then(|| Intent { from: reach::retreat(combat, parties.owner, approach), ..Intent::PASS })
 }

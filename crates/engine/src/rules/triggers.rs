@@ -17,7 +17,8 @@ use crate::state::{Agenda, Cue, EventId, Frame, Origin, Parties, Task};
 #[inline(always)]
 pub(super) fn raise(combat: &mut Combat<impl Mode>, cue: Cue) {
     if combat.program.uses.moments.has(cue.on) {
-        gather(combat, &cue);
+        // A copy, so that the cue is not put together for a moment that nothing waits for.
+        gather(combat, &Cue { ..cue });
     }
 }
 
@@ -72,7 +73,7 @@ pub(super) fn raise_for_next(combat: &mut Combat<impl Mode>, on: Moment, ids: Ra
 }
 
 /// Pushes triggers so that the highest priority runs first, and among equals the subject's, then the others' as listed.
-#[inline(never)]
+#[inline(always)]
 fn gather(combat: &mut Combat<impl Mode>, cue: &Cue) {
     for tier in &combat.program.rules.tiers[cue.on as usize] {
         if tier.others {
@@ -98,102 +99,111 @@ fn gather_from_others(combat: &mut Combat<impl Mode>, cue: &Cue, tier: &Tier) {
 
 /// Pushes the owner's triggers so that the ruleset's run first, then the class's, the abilities', the items' and
 /// the statuses'. `subject` is what the one whose moment it is, is to the owner.
-#[inline(always)]
+#[inline(never)]
 fn gather_from(combat: &mut Combat<impl Mode>, cue: &Cue, tier: &Tier, subject: Audience) {
-    let (rules, who) = (&combat.program.rules, cue.parties.owner);
-    let (of_class, characters, agenda) =
-        (&combat.class(who).triggers, &combat.characters, &mut combat.state.agenda);
-    let mut push = |triggers: &Triggers, origin, status, locals: &[f64]| {
-        if triggers.moments.has(cue.on) {
-            push(
-                agenda,
-                rules,
-                &Call { cue, priority: tier.priority, subject, origin, status },
-                triggers,
-                locals,
-            );
-        }
-    };
+    let (rules, who, call) =
+        (&combat.program.rules, cue.parties.owner, Call { priority: tier.priority, subject });
+    let waits = |feature: &Feature| feature.triggers.moments.has(cue.on);
     if tier.statuses {
-        for active in characters.statuses(who).iter().rev() {
-            let origin = Origin::Feature(active.status.into());
-            push(&rules.features[active.status].triggers, origin, Some(active), &active.locals);
+        for active in combat
+            .characters
+            .statuses(who)
+            .iter()
+            .rev()
+            .filter(|active| waits(&rules.features[active.status]))
+        {
+            push(&mut combat.state.agenda, rules, cue, call, Bearing::Status(active));
         }
     }
-    let mut push_granted = |grant| {
-        push(&rules.feature(grant).triggers, Origin::Feature(grant), None, &rules.grants[grant].locals)
-    };
     if tier.items {
-        let items = characters.items(who).iter().rev().filter(|carried| carried.in_effect(rules));
-        items.for_each(|carried| push_granted(carried.item));
+        for carried in combat.characters.items(who).iter().rev() {
+            if waits(rules.feature(carried.item)) && carried.in_effect(rules) {
+                push(&mut combat.state.agenda, rules, cue, call, Bearing::Granted(carried.item));
+            }
+        }
     }
     if tier.abilities {
-        for known in characters.abilities(who).iter().rev() {
+        for known in
+            combat.characters.abilities(who).iter().rev().filter(|known| waits(rules.feature(known.ability)))
+        {
             // Each card in the hand has its own.
-            (0..known.cards[Pile::Hand].max(known.learned.into())).for_each(|_| push_granted(known.ability));
+            for _ in 0..known.cards[Pile::Hand].max(known.learned.into()) {
+                push(&mut combat.state.agenda, rules, cue, call, Bearing::Granted(known.ability));
+            }
         }
     }
-    if tier.classes {
-        push(of_class, Origin::Trigger, None, &[]);
+    if tier.classes
+        && let triggers = &combat.class(who).triggers
+        && triggers.moments.has(cue.on)
+    {
+        push(&mut combat.state.agenda, rules, cue, call, Bearing::Class(triggers));
     }
 }
 
-/// A moment, as the triggers of one class or feature are told of it.
-struct Call<'a> {
-    cue: &'a Cue,
+/// Which of a moment's triggers are being gathered.
+#[derive(Clone, Copy)]
+struct Call {
     priority: i32,
     subject: Audience,
-    origin: Origin,
-    status: Option<&'a ActiveStatus>,
 }
 
-impl Call<'_> {
-    #[inline(always)]
-    fn is_for(&self, rules: &Rules, trigger: &Trigger) -> bool {
-        let Self { cue, priority, subject, origin, status } = *self;
-        trigger.priority == priority
-            && match trigger.of {
-                // A status hears only of its own coming and going.
-                Audience::Owner
-                    if let Some(active) = status
-                        && matches!(cue.on, Moment::Applied | Moment::Expired) =>
-                {
-                    subject == Audience::Owner
-                        && cue.occasion.using == origin.grant()
-                        && active.is(rules, active.status, cue.parties.source)
-                }
-                Audience::Owner | Audience::Enemies => subject == trigger.of,
-                Audience::Allies => subject != Audience::Enemies,
-                Audience::Everyone => true,
-            }
-    }
+/// What a character has triggers by.
+#[derive(Clone, Copy)]
+enum Bearing<'a> {
+    Class(&'a Triggers),
+    Granted(GrantId),
+    Status(&'a ActiveStatus),
 }
 
-/// Pushes those of `triggers` that wait for the call. A status's have its applier as their source.
+/// Pushes those of the triggers that wait for the call. A status's have its applier as their source.
 #[inline(never)]
-fn push(agenda: &mut Agenda, rules: &Rules, call: &Call<'_>, triggers: &Triggers, given: &[f64]) {
-    let Cue { on, parties, occasion, intercepts, cause, amount, dealt } = *call.cue;
-    for &(_, id) in triggers.list.iter().rev().filter(|(moment, _)| *moment == on) {
+fn push(agenda: &mut Agenda, rules: &Rules, cue: &Cue, call: Call, bearing: Bearing<'_>) {
+    let (triggers, origin, given, status): (_, _, &[f64], _) = match bearing {
+        Bearing::Class(triggers) => (triggers, Origin::Trigger, &[], None),
+        Bearing::Granted(grant) => {
+            (&rules.feature(grant).triggers, Origin::Feature(grant), &rules.grants[grant].locals, None)
+        }
+        Bearing::Status(active) => (
+            &rules.features[active.status].triggers,
+            Origin::Feature(active.status.into()),
+            &active.locals,
+            Some(active),
+        ),
+    };
+    for &(_, id) in triggers.list.iter().rev().filter(|(moment, _)| *moment == cue.on) {
         let trigger = &rules.triggers[id];
-        if !call.is_for(rules, trigger) {
+        let listens = match (trigger.of, status) {
+            // A status hears only of its own coming and going.
+            (Audience::Owner, Some(active)) if matches!(cue.on, Moment::Applied | Moment::Expired) => {
+                call.subject == Audience::Owner
+                    && cue.occasion.using == origin.grant()
+                    && active.is(rules, active.status, cue.parties.source)
+            }
+            (Audience::Owner | Audience::Enemies, _) => call.subject == trigger.of,
+            (Audience::Allies, _) => call.subject != Audience::Enemies,
+            (Audience::Everyone, _) => true,
+        };
+        if !listens || trigger.priority != call.priority {
             continue;
         }
+        let Cue { parties, occasion, intercepts, cause, amount, dealt, .. } = *cue;
         let frame = Frame {
-            parties: Parties {
-                source: call.status.map_or(parties.source, |active| active.source),
-                ..parties
-            },
-            origin: call.origin,
+            parties: Parties { source: status.map_or(parties.source, |active| active.source), ..parties },
+            origin,
             occasion,
             trigger: Some(id),
             intercepts,
             cause,
             pending: true,
-            of_status: call.status.is_some(),
+            of_status: status.is_some(),
             ..Frame::default()
         };
         let locals = agenda.push_list(trigger.body, frame, given);
-        (locals[AMOUNT], locals[DEALT]) = (amount.get(), dealt.get());
+        locals[STACKS] = status.map_or(0.0, |active| active.locals[STACKS]);
+        // Few moments have an amount, and making a float of one takes a division.
+        if (amount, dealt) != Default::default() {
+            (locals[AMOUNT], locals[DEALT]) = (amount.get(), dealt.get());
+        }
     }
 }
 
@@ -206,6 +216,7 @@ pub(super) fn try_start(combat: &mut Combat<impl Mode>) -> bool {
         unreachable!("only triggers are pending")
     };
     let trigger = &combat.program.rules.triggers[id];
+    let line = combat.observer.working();
     let fires = (combat.is_up(owner) || fires_for_the_down(combat, trigger, owner, subject))
         && !combat.state.agenda.chain.contains(&(owner, id))
         && catch_up(combat, trigger)
@@ -214,6 +225,11 @@ pub(super) fn try_start(combat: &mut Combat<impl Mode>) -> bool {
             .is_none_or(|limit| combat.state.agenda.uses(limit).count((owner, id)) < limit.times())
         && (trigger.cost.is_empty() || can_pay(combat, owner, trigger))
         && trigger.when.as_ref().is_none_or(|when| combat.eval_in_list().holds(when));
+    if let Some(log) =
+        combat.observer.log().filter(|log| trigger.of != Audience::Owner && log.working.len() > line)
+    {
+        log.name_working(line, &combat.state.roster.name(combat.program, owner));
+    }
     let (owner_was_down, subject_was_down) = (!combat.stands(owner), !combat.stands(subject));
     let agenda = &mut combat.state.agenda;
     let (frame, _) = agenda.top();

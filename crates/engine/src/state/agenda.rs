@@ -3,7 +3,7 @@
 //! Triggers are pushed on top of what set them off, which is what makes them run depth first.
 
 use serde::{Deserialize, Serialize};
-use skirmish_rules::program::{Body, CharacterId, Limit, Program, TriggerId};
+use skirmish_rules::program::{Body, CharacterId, Limit, PARAMS, Program, TriggerId};
 
 use super::task::{Frame, Task};
 use crate::copy::CopyFrom;
@@ -45,7 +45,7 @@ impl Agenda {
         }
     }
 
-    /// Pushes a list of effects whose locals start as `given`, and returns those.
+    /// Pushes a list of effects whose params are as in the `given` locals, and returns its own.
     #[inline(always)]
     pub(crate) fn push_list(&mut self, body: Body, frame: Frame, given: &[f64]) -> &mut [f64] {
         let start = self.locals.len();
@@ -56,11 +56,14 @@ impl Agenda {
             ..frame
         }));
         // Four at a time is a few stores for most lists, where an exact length would take two calls.
-        for first in (0..body.locals as usize).step_by(4) {
-            let four: [f64; 4] = std::array::from_fn(|slot| given.get(first + slot).copied().unwrap_or(0.0));
-            self.locals.extend_from_slice(&four);
+        while self.locals.len() < start + body.locals as usize {
+            self.locals.extend_from_slice(&[0.0; 4]);
         }
-        &mut self.locals[start..]
+        let locals = &mut self.locals[start..];
+        for (local, param) in locals.iter_mut().zip(given).skip(PARAMS) {
+            *local = *param;
+        }
+        locals
     }
 
     /// The list that is being run, and its locals.

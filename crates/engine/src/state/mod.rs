@@ -25,7 +25,7 @@ pub(crate) use intent::{About, Intent, MoveId, Obstacle};
 pub(crate) use line::{Line, Place};
 pub(crate) use paths::{Holder, Paths, Step};
 pub(crate) use renumber::Renumbering;
-pub(crate) use roster::{Combatant, Presence, Roster, Summoned};
+pub(crate) use roster::{Combatant, OnSide, Presence, Roster, Summoned};
 pub(crate) use task::{
     Cue, Delivery, EventId, Fall, Frame, Occasion, Origin, Parties, PendingHit, Request, Task, Walk,
 };

@@ -5,7 +5,7 @@
 //! Selectors go through characters by *seat*. That is the order of their ids, until members of a team change
 //! places.
 
-use std::iter::{from_fn, successors};
+use std::iter::successors;
 use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::Arc;
@@ -351,28 +351,26 @@ impl Roster {
 
     /// Those on `side` who are in `state`, as seen from `team`, in the order of their seats.
     #[inline(always)]
-    pub(crate) fn on_side(
-        &self,
-        side: Side,
-        team: TeamId,
-        state: State,
-    ) -> impl Iterator<Item = CharacterId> {
+    pub(crate) fn on_side(&self, side: Side, team: TeamId, state: State) -> OnSide<'_> {
         let (group, has_allies) = match (side, &self.teams[..]) {
             (Side::Allies, teams) => (&teams[team.index()], false),
             (Side::Enemies, teams @ [_, _]) => (&teams[1 - team.index()], false),
             _ => (&self.everyone, side == Side::Enemies),
         };
-        let mut place = 0;
-        from_fn(move || {
-            loop {
-                let found = if state == State::Living { group.standing.next(place)? } else { place };
-                let id = *group.members.get(found)?;
-                place = found + 1;
-                if (state == State::Living || self[id].is(state)) && !(has_allies && self[id].team == team) {
-                    return Some(id);
-                }
-            }
-        })
+        OnSide {
+            roster: self,
+            group,
+            places: 0..group.members.len(),
+            state,
+            without: has_allies.then_some(team),
+        }
+    }
+
+    /// The same for one character.
+    #[inline(always)]
+    pub(crate) fn just(&self, id: CharacterId, state: State) -> OnSide<'_> {
+        let seat = self[id].seat();
+        OnSide { roster: self, group: &self.everyone, places: seat..seat + 1, state, without: None }
     }
 
     #[inline]
@@ -412,6 +410,35 @@ impl CopyFrom for Roster {
             self.summoned.copy_from(&other.summoned);
         } else {
             self.clone_from(other);
+        }
+    }
+}
+
+/// The members of a group who are in one state.
+pub(crate) struct OnSide<'a> {
+    roster: &'a Roster,
+    group: &'a Group,
+    places: Range<usize>,
+    state: State,
+    without: Option<TeamId>,
+}
+
+impl Iterator for OnSide<'_> {
+    type Item = CharacterId;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<CharacterId> {
+        let Self { roster, group, state, without, .. } = *self;
+        loop {
+            if state == State::Living {
+                self.places.start = group.standing.next(self.places.start)?;
+            }
+            let id = group.members[self.places.next()?];
+            if (state == State::Living || roster[id].is(state))
+                && without.is_none_or(|team| roster[id].team != team)
+            {
+                return Some(id);
+            }
         }
     }
 }

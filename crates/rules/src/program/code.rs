@@ -47,6 +47,18 @@ pub enum Op {
     Return(Span),
 }
 
+impl Op {
+    /// Whether it can be part of a calculation, which changes nothing but locals.
+    #[inline(always)]
+    pub fn calculates(&self) -> bool {
+        match self {
+            Self::Set { .. } | Self::Branch { .. } | Self::Jump(_) | Self::StartCount { .. } => true,
+            Self::Do { effect, .. } => matches!(effect, Effect::Damage { .. } | Effect::Say(_)),
+            _ => false,
+        }
+    }
+}
+
 /// An effect that changes the battle.
 #[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "the fields are those of the effect in RON")]

@@ -1,5 +1,6 @@
 //! A map, and its geometry: distance, neighbours, sight and the squares that an area covers.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -10,32 +11,54 @@ use super::Word;
 pub const MAX_MAP_SIDE: usize = 256;
 
 /// A square, or a hex. Their order is reading order: the top row first, then left to right.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Square(u16);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "u16", into = "u16")]
+pub struct Square(NonZeroU32);
+
+impl From<u16> for Square {
+    /// The bit above the index makes an `Option` of one no larger than it is.
+    #[inline]
+    fn from(index: u16) -> Self {
+        Self(const { NonZeroU32::new(1 << 16).unwrap() } | u32::from(index))
+    }
+}
+
+impl From<Square> for u16 {
+    #[inline]
+    fn from(square: Square) -> Self {
+        square.0.get() as Self
+    }
+}
+
+impl Default for Square {
+    fn default() -> Self {
+        0.into()
+    }
+}
 
 impl Square {
     /// The one in column `x` of row `y`.
     #[inline]
     pub fn new(x: u8, y: u8) -> Self {
-        Self(u16::from_be_bytes([y, x]))
+        u16::from_be_bytes([y, x]).into()
     }
 
     /// The one with this [`index`](Self::index).
     #[inline]
     pub fn at(index: usize) -> Self {
-        Self(index as u16)
+        (index as u16).into()
     }
 
     /// Its place in a table that has rows of the greatest width.
     #[inline]
     pub fn index(self) -> usize {
-        self.0.into()
+        u16::from(self).into()
     }
 
     /// Its `x` and `y`.
     #[inline]
     pub fn xy(self) -> [u32; 2] {
-        [u32::from(self.0 & 255), u32::from(self.0 >> 8)]
+        u16::from(self).to_le_bytes().map(u32::from)
     }
 
     #[inline]
@@ -281,7 +304,7 @@ impl BattleMap {
         std::iter::from_fn(move || {
             let offset = OFFSETS.get(exits.trailing_zeros() as usize)?;
             exits &= exits - 1;
-            Some(Square(square.0.wrapping_add_signed(*offset)))
+            Some(u16::from(square).wrapping_add_signed(*offset).into())
         })
     }
 

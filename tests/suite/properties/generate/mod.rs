@@ -342,7 +342,10 @@ impl Size {
 
     fn actions(&self) -> Text {
         let ends = &["", "", "", r#", until: "Ann.health < 3""#, r#", stop_unless: "red""#][..];
-        let wins = &[r#", win: {"blue": "Ann.health < 2", "red": "round > 2 and Ann.alive"}"#, ", map: (size: (6, 5))"][..];
+        let wins = &[
+            r#", win: {"blue": "Ann.health < 2", "red": "round > 2 and Ann.alive"}"#,
+            ", map: (size: (6, 5))",
+        ][..];
         let fight = || text!("Fight(max_rounds: {rounds}{end})", rounds in self.rounds.clone(), end in with_newer(ends, wins));
         let action = prop_oneof![
             2 => fight(),
