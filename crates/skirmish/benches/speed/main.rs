@@ -19,7 +19,7 @@ use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 #[global_allocator]
 static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
 
-const REPEATS: usize = 21;
+const REPEATS: usize = 11;
 const DUEL: &str = "assets/scenarios/duel.ron";
 const PARTY: &str = "assets/scenarios/party.ron";
 
@@ -139,6 +139,15 @@ fn main() {
     if runs("search") {
         let title = "an action of the party fight in `sim`, against one in a search's playouts";
         ratio(title, "ns", REPEATS, party, || looking_ahead::playout_action(PARTY));
+    }
+    if runs("map") {
+        let turn = |file: &str, rest: &str| {
+            action(&format!("crates/skirmish/benches/speed/{file} --threads 1 {rest}"))
+        };
+        let title = "a turn of five against five on 16 by 16, against an action of the party fight";
+        ratio(title, "ns", REPEATS, || turn("field.ron", "-n 2000"), party);
+        let on = |side: u32| turn("melee.ron", &format!("-n 10000 --set map.size=({side},{side})"));
+        ratio("a turn without a walk on 160 by 160, against 16 by 16", "ns", REPEATS, || on(160), || on(16));
     }
     if runs("loading") {
         let version = || milliseconds("--version");
