@@ -98,7 +98,7 @@ pub(super) fn range(combat: &mut Combat<impl Mode>, who: CharacterId, action: Mo
 }
 
 /// Whether a target would be in range from a square. Everybody is in range of itself.
-#[inline]
+#[inline(always)]
 fn is_in_range(map: &BattleMap, range: Option<Figure>, from: Square, target: Option<Square>) -> bool {
     range.is_none_or(|range| target.is_some_and(|target| map.covers(range, from, target)))
 }
@@ -119,11 +119,14 @@ pub(super) fn stances(
         return stances;
     };
     let (mut stances, mut squares) = (Stances::new(), None);
+    let movement = if approach == Approach::Stay { 0 } else { walk::movement_left(combat, who) };
+    let is_too_far =
+        |(range, there): (Figure, Square)| map.grid.distance(here, there) > range.bounds()[1] + movement;
     for &target in targets {
         let (range, there) = (range.filter(|_| target != who), combat.characters.square(map, target));
         let stance = if !matches!(approach, Approach::Keeping(_)) && is_in_range(map, range, here, there) {
             Some(here)
-        } else if approach == Approach::Stay {
+        } else if approach == Approach::Stay || range.zip(there).is_some_and(is_too_far) {
             None
         } else {
             let squares = squares.get_or_insert_with(|| by_preference(combat, who, approach));

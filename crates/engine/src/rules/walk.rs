@@ -68,7 +68,11 @@ fn way_toward(
     let (map, here) = combat.locate(who)?;
     // Where walls part them, this saves going through all the ground on one side in every turn.
     others.iter().find(|other| map.around(**other, within).any(|square| map.connects(here, square)))?;
-    let goal = search(combat, who, u32::MAX - 1, |square| clearance(map, square, others) <= within)?;
+    // No goal is nearer than this, which takes one distance to check in place of one for each of them.
+    let nearest = clearance(map, here, others).saturating_sub(within);
+    let is_goal =
+        |square| map.grid.distance(here, square) >= nearest && clearance(map, square, others) <= within;
+    let goal = search(combat, who, u32::MAX - 1, is_goal)?;
     Some(combat.state.paths.way(map, here, goal))
 }
 

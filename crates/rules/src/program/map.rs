@@ -329,23 +329,21 @@ impl BattleMap {
     }
 
     /// Whether a figure around `from` has a square, which must also be in sight from there.
-    #[inline]
+    #[inline(always)]
     pub fn covers(&self, figure: Figure, from: Square, square: Square) -> bool {
-        let distance = self.grid.distance(from, square);
-        let is_inside = match figure {
-            Figure::Ring { min, max } => (min..=max).contains(&distance),
-            Figure::Line(aim, length) | Figure::Cone(aim, length) => {
-                let [aim, way] = [aim, square].map(|to| self.grid.way(from, to));
-                let [along, aimed, far] =
-                    [[aim, way], [aim, aim], [way, way]].map(|[a, b]| self.grid.dot(a, b));
-                // The squares of how far it is along the line, and beside it, both times `aimed`.
-                let (ahead, aside) = (along * along, far * aimed - along * along);
-                let is_near =
-                    if matches!(figure, Figure::Line(..)) { 4.0 * aside <= aimed } else { aside <= ahead };
-                distance <= length && along > 0.0 && is_near
-            }
-        };
-        is_inside && self.can_see(from, square)
+        let [min, max] = figure.bounds();
+        (min..=max).contains(&self.grid.distance(from, square)) && self.covers_nearby(figure, from, square)
+    }
+
+    #[inline(never)]
+    fn covers_nearby(&self, figure: Figure, from: Square, square: Square) -> bool {
+        let (Figure::Line(aim, _) | Figure::Cone(aim, _)) = figure else { return self.can_see(from, square) };
+        let [aim, way] = [aim, square].map(|to| self.grid.way(from, to));
+        let [along, aimed, far] = [[aim, way], [aim, aim], [way, way]].map(|[a, b]| self.grid.dot(a, b));
+        // The squares of how far it is along the line, and beside it, both times `aimed`.
+        let (ahead, aside) = (along * along, far * aimed - along * along);
+        let is_near = if matches!(figure, Figure::Line(..)) { 4.0 * aside <= aimed } else { aside <= ahead };
+        along > 0.0 && is_near && self.can_see(from, square)
     }
 
     /// The square, open or not, that best goes on from `at` in the direction from `from` to `to`.
