@@ -58,6 +58,9 @@ pub(crate) fn finish(command: &mut Command, input: &[u8]) -> Ran {
 /// seconds of processor time, which a busy machine does not stretch.
 #[cfg(target_os = "linux")]
 pub(crate) fn interrupted(command: &mut Command) -> Ran {
+    // Tests that were started in the background ignore Ctrl-C, and a child inherits that, though not a handler.
+    static HANDLED: std::sync::Once = std::sync::Once::new();
+    HANDLED.call_once(|| ctrlc::set_handler(|| std::process::exit(130)).unwrap());
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let id = child.id();
     let signal =

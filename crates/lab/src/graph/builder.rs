@@ -242,9 +242,20 @@ impl<'a> Builder<'a> {
         if work.into_iter().all(|work| work <= self.census_at) {
             return Ok(());
         }
-        let estimate = estimate_states(&self.lab, &self.graph, self.choosers, 3 * self.census_at)?;
         // The first states may branch far more widely than those that follow.
         let room = by_size.min(4.0 * by_edges).min(4.0 * by_replays).min(limit as f64);
+        let census = |samples| estimate_states(&self.lab, &self.graph, self.choosers, samples);
+        let (mut samples, mut before) = (3 * self.census_at, 0.0);
+        let mut estimate = census(samples)?;
+        // Sampling is far cheaper than exploring, so it goes on while a doubtful estimate still grows.
+        while (room / 10.0..=1.2 * room).contains(&estimate)
+            && estimate > 1.2 * before
+            && (samples as f64) < room / 2.0
+            && !self.lab.stopped()
+        {
+            (samples, before) = (4 * samples, estimate);
+            estimate = census(samples)?;
+        }
         self.census_at = if estimate < room / 10.0 { usize::MAX } else { self.census_at * 4 };
         if estimate > 1.2 * room {
             let what = if room < limit as f64 { "large or widely branching states" } else { "states" };
