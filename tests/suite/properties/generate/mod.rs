@@ -35,11 +35,6 @@ fn newer(text: &'static str) -> &'static str {
     if uses_newer() { text } else { "" }
 }
 
-/// The weight of a choice that the first release cannot read.
-fn newer_weight(weight: u32) -> u32 {
-    weight * u32::from(uses_newer())
-}
-
 /// One of some texts that the first release cannot read, or else nothing.
 fn any_newer(texts: &[&'static str]) -> Select<&'static str> {
     with_newer(&[""], texts)
@@ -227,7 +222,7 @@ impl Size {
             1 => text!("GainXp(amount: 7, to: {to})", to in to()),
             1 => text!(r#"Give(item: "Charm", to: {to})"#, to in to()),
             1 => Just(summon),
-            newer_weight(6) => self.newer_effect(),
+            6 => if uses_newer() { self.newer_effect() } else { self.damage() },
         ]
         .boxed()
     }
@@ -261,7 +256,7 @@ impl Size {
             1 => text!("(on: Defeated, limit: {limit}, effects: [Heal(amount: 2, to: Owner)])", limit in limit()),
             1 => text!(r#"(on: {on}, when: "kind('fire') or using('Jab')", effects: [Restore(pool: "rage", amount: "amount")])"#,
                 on in select(&["Hitting", "BeingHit", "Dealt", "Damaged", "Healed", "Killed"][..])),
-            newer_weight(8) => self.reaction(),
+            8 => if uses_newer() { self.reaction() } else { text!("(on: Dealt, limit: {limit}, effects: {effects})", limit in limit(), effects in self.effects()) },
         ];
         list(trigger.boxed(), 0..=self.triggers)
     }
