@@ -236,3 +236,29 @@ fn the_first_ctrl_c_is_answered_within_one_very_long_battle() {
     // It has nothing to report, so the signal itself ends it, which a shell shows as 130.
     assert_eq!(stop("run").code, None);
 }
+
+#[test]
+fn a_team_whose_maximum_health_is_gone_counts_however_the_battles_are_shared_out() {
+    // B ends with all its mana and no maximum health, or with all its health and no mana.
+    let scenario = r#"(
+        rules: (
+            stats: {"max_health": 5, "max_mana": 4}, classes: {"C": (), "Idle": (tactics: [(use: "Wait")], abilities: ["Wait"])},
+            abilities: {"Wait": (effects: [])},
+            statuses: {"Gone": (modifiers: [(stat: "max_health", multiply: 0)])},
+            attack: [If(when: "1d2 == 1", then: [Apply(status: "Gone", turns: 9)], otherwise: [Spend(pool: "mana", amount: 4, to: Target)])],
+        ),
+        characters: [(name: "A", class: "C"), (name: "B", class: "Idle")],
+        actions: [Fight(max_rounds: 1)],
+    )"#;
+    let folder = Folder::new();
+    folder.write("battle.ron", scenario);
+    let run = |words: &str| finish(program().args(words.split(' ')).current_dir(folder.path("")), b"");
+    let parts = (1..=8).map(|part| {
+        folder.write(&format!("{part}.json"), run(&format!("sim battle.ron -n 8 --shard {part}/8")).ok());
+        format!(" {part}.json")
+    });
+    let merged = run(&format!("merge --format json{}", parts.collect::<String>())).json();
+    let gone = merged["teams"]["A"]["win_rate"].as_f64().unwrap();
+    assert!(gone > 0.0 && gone < 1.0, "{merged}");
+    assert_eq!(merged["fights"][0]["teams"]["B"]["mana_left"], json!(gone));
+}

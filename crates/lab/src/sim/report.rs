@@ -383,7 +383,7 @@ impl Sample {
     fn fight(&self, name: &str, totals: &FightTotals, layout: Option<Arc<Layout>>) -> FightReport {
         let reached = totals.rounds.values().fold(0_u64, |total, count| total.saturating_add(*count));
         let teams = self.totals.wins.keys().filter_map(|name| {
-            let team = totals.teams.get(name)?;
+            let team = totals.teams.get(name).filter(|team| team.max_health > 0 || team.wins > 0)?;
             let mana_left = (team.max_mana > 0).then(|| share(team.mana, team.max_mana));
             Some((
                 name.clone(),

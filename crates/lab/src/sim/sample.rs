@@ -409,7 +409,8 @@ fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals {
                 fight.left.get(index).copied().unwrap_or_default(),
                 fight.wins.get(index).copied().unwrap_or(0),
             );
-            (max_health > 0 || wins > 0)
+            // Only what is all 0 may be left out, or the sum would depend on how the battles were shared out.
+            ([health, max_health, mana, max_mana] != [0; 4] || wins > 0)
                 .then(|| (name.to_string(), FightTeamTotals { wins, health, max_health, mana, max_mana }))
         };
         let teams = script.teams.iter().enumerate().filter_map(team).collect();
