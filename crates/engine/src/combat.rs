@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::Entity;
 use bevy_ecs::query::QueryData;
+use skirmish_formula::Fixed;
 use skirmish_rules::Span;
-use skirmish_rules::program::{BattleMap, CharacterId, ClassRules, Program, Square, Terms};
+use skirmish_rules::program::{BattleMap, CharacterId, ClassRules, PoolId, Program, Square, Terms};
 
 use crate::chance::Dice;
-use crate::character::Read;
-use crate::eval::{Access, Eval, class_of};
+use crate::character::{Part, Pool, Read, StoreMut, Write};
+use crate::eval::{Access, Eval, Mode, class_of};
 use crate::observe::Log;
 use crate::state::{BattleState, Frame, Members, MoveId, Next, Occasion, Parties, Rulebook};
 
@@ -127,5 +128,31 @@ impl<'a, A: Access> Combat<'a, A> {
     /// Stops the battle with an error.
     pub(crate) fn fail(&mut self, span: Span, message: impl Into<String>, help: &str) {
         self.state.guard.fail(self.program, span, message, help);
+    }
+}
+
+impl<M: Mode> Combat<'_, M> {
+    /// One of a character's components, for a change.
+    #[inline(always)]
+    pub(crate) fn part_mut<T: Part>(&mut self, who: CharacterId) -> Option<&mut T> {
+        self.changing(who).get_mut(who)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pool_mut(&mut self, who: CharacterId, pool: PoolId) -> Option<&mut Pool> {
+        self.changing(who).pool_mut(who, pool)
+    }
+
+    /// Adds to a pool within its bounds, and returns the real change.
+    #[inline(always)]
+    pub(crate) fn shift(&mut self, who: CharacterId, pool: PoolId, amount: Fixed) -> Fixed {
+        self.pool_mut(who, pool).map_or(Fixed::ZERO, |pool| pool.shift(amount))
+    }
+
+    /// Every change that a rule makes to a character comes through here.
+    #[inline(always)]
+    fn changing(&mut self, who: CharacterId) -> &mut M::Characters {
+        self.state.fallen.before_change(who);
+        &mut self.characters
     }
 }

@@ -66,6 +66,7 @@ impl Snapshot {
         state.agenda.copy_from(&self.agenda);
         state.offered.copy_from(&self.offered);
         state.guard = Guard::default();
+        state.fallen.forget();
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use skirmish_rules::program::{Effect, Op};
 use skirmish_rules::{Payload, Program, Registry};
 
-use super::numbers::Number;
+use super::numbers::{Number, Numbers};
 use super::params::{self, BattleParam};
 use crate::clock::{Maker, maker};
 use crate::phase::Phase;
@@ -340,8 +340,8 @@ impl Extensions {
         self.0.components.iter().find(|kind| kind.name == name)
     }
 
-    pub(super) fn numbers(&self) -> &[Number] {
-        &self.0.numbers
+    pub(crate) fn numbers(&self) -> Numbers {
+        Numbers(self.0.numbers.clone())
     }
 
     pub(crate) fn is_multi_threaded(&self) -> bool {

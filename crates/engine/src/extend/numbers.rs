@@ -10,10 +10,13 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use skirmish_formula::Fixed;
 
-use super::extensions::Extensions;
 use crate::character::{Character, Stats};
 use crate::clock::{Maker, maker};
 use crate::state::BattleState;
+
+/// All that a program offers.
+#[derive(Resource)]
+pub(crate) struct Numbers(pub(super) Vec<Number>);
 
 /// One number of one component.
 #[derive(Clone)]
@@ -45,13 +48,13 @@ impl Number {
 }
 
 fn follow_numbers<T: Component>(
-    extensions: Res<Extensions>,
+    numbers: Res<Numbers>,
     mut bearers: Query<(&Character, &T, &mut Stats), Changed<T>>,
     mut battles: Query<&mut BattleState>,
 ) {
     for (character, component, mut stats) in &mut bearers {
         let Ok(mut battle) = battles.get_mut(character.battle) else { continue };
-        for number in extensions.numbers() {
+        for number in &numbers.0 {
             match number.of(component).map(Fixed::new) {
                 Some(Ok(value)) => {
                     if let Some((stat, lag)) = stats.lag(&number.name, value) {
@@ -72,12 +75,12 @@ fn follow_numbers<T: Component>(
 /// Does the same for one character outside the schedule, and says whether any has changed. Without the
 /// component, a number is 0.
 pub(crate) fn follow(entity: &mut EntityWorldMut<'_>) -> bool {
-    let (character, extensions) = (entity.as_readonly(), entity.world().resource::<Extensions>());
+    let (character, Numbers(numbers)) = (entity.as_readonly(), entity.world().resource());
     let lag = |number: &Number| {
         let value = (number.of_entity)(number, character).and_then(|value| Fixed::new(value).ok());
         character.get::<Stats>()?.lag(&number.name, value.unwrap_or_default())
     };
-    let lags = Vec::from_iter(extensions.numbers().iter().filter_map(lag));
+    let lags = Vec::from_iter(numbers.iter().filter_map(lag));
     for &(stat, lag) in &lags {
         entity.modify_component(|stats: &mut Stats| stats.grow(stat, lag));
     }

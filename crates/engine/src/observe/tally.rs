@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::Resource;
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{FightId, GrantId, Id, PoolId, Program, Square, TacticId, TeamId, TriggerId};
+use skirmish_rules::program::{FightId, GrantId, Id, Program, Square, TacticId, TeamId, TriggerId};
 
 use crate::character::{ActiveStatus, Read};
 use crate::state::{BattleState, Combatant, Ending, Origin, PendingHit, Presence, Roster};
@@ -169,12 +169,7 @@ impl Tally {
         if let Ending::Win(team) = ending {
             *entry(&mut tally.wins, team.index()) += 1;
         }
-        for who in roster.ids().filter(|who| roster[*who].is_present() && roster[*who].summoned.is_none()) {
-            let [health, mana] = [PoolId::HEALTH, PoolId::MANA].map(|pool| characters.pool(who, pool));
-            let left = entry(&mut tally.left, roster[who].team.index());
-            let amounts = [health.current(), health.max(), mana.current(), mana.max()];
-            left.iter_mut().zip(amounts).for_each(|(total, more)| *total += i128::from(more.millionths()));
-        }
+        state.fallen.add_left(roster, characters, &mut tally.left);
     }
 
     /// Counts characters whose part in a battle is over.

@@ -1,9 +1,10 @@
 //! Abilities are learned, forgotten, cool down and recharge; items are given, equipped and used up.
 
 use skirmish_rules::program::{CharacterId, GrantId, Line, Word};
+use smallvec::SmallVec;
 
 use super::stats;
-use crate::character::{Abilities, Carried, Inventory, Known, Read, StoreMut};
+use crate::character::{Abilities, Carried, Inventory, Known, Read};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -59,8 +60,9 @@ pub(super) fn learn(
     ability: GrantId,
 ) -> Result<(), Obstacle> {
     check_requirement(combat, who, MoveId::Cast(ability))?;
-    if let Some(abilities) = combat.characters.get_mut::<Abilities>(who) {
-        abilities.learn(&combat.program.rules, ability);
+    let rules = &combat.program.rules;
+    if let Some(abilities) = combat.part_mut::<Abilities>(who) {
+        abilities.learn(rules, ability);
     }
     narrate::belonging(combat, Line::Learn, who, ability);
     Ok(())
@@ -68,7 +70,7 @@ pub(super) fn learn(
 
 pub(super) fn forget(combat: &mut Combat<impl Mode>, who: CharacterId, name: Word) -> Result<(), Obstacle> {
     let ability = find_ability(combat, who, name)?.ability;
-    combat.characters.get_mut::<Abilities>(who).into_iter().for_each(|abilities| abilities.forget(ability));
+    combat.part_mut::<Abilities>(who).into_iter().for_each(|abilities| abilities.forget(ability));
     narrate::belonging(combat, Line::Forget, who, ability);
     Ok(())
 }
@@ -80,8 +82,7 @@ pub(super) fn cool_down(combat: &mut Combat<impl Mode>, who: CharacterId, turns:
         && combat.characters.abilities(who).iter().fold(0, |any, known| any | known.ready_in) > 0
     {
         combat
-            .characters
-            .get_mut::<Abilities>(who)
+            .part_mut::<Abilities>(who)
             .into_iter()
             .for_each(|abilities| abilities.cool_down(turns));
     }
@@ -90,7 +91,8 @@ pub(super) fn cool_down(combat: &mut Combat<impl Mode>, who: CharacterId, turns:
 /// Ends everybody's cooldowns.
 pub(super) fn end_cooldowns(combat: &mut Combat<impl Mode>) {
     if combat.program.uses.cooldowns {
-        combat.state.roster.ids().for_each(|who| cool_down(combat, who, u32::MAX));
+        let others = SmallVec::<[_; 16]>::from_iter(combat.state.fallen.others(&combat.state.roster));
+        others.into_iter().for_each(|who| cool_down(combat, who, u32::MAX));
     }
 }
 
@@ -106,7 +108,7 @@ pub(super) fn recharge(
         let used = known.used.saturating_sub(uses.unwrap_or(u32::MAX));
         if (known.ready_in > 0 || used < known.used)
             && word.is_none_or(|word| combat.program.rules.answers_to(known.ability, word))
-            && let Some(abilities) = combat.characters.get_mut::<Abilities>(delivery.to)
+            && let Some(abilities) = combat.part_mut::<Abilities>(delivery.to)
         {
             abilities.entries()[index] = Known { ready_in: 0, used, ..known };
             narrate::recharge(combat, delivery, known.ability);

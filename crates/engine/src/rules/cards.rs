@@ -6,7 +6,7 @@ use skirmish_rules::program::{CardRoute, CharacterId, GrantId, MAX_COPIES, Pile}
 use smallvec::SmallVec;
 
 use crate::chance::Chance;
-use crate::character::{Abilities, Known, Read, StoreMut};
+use crate::character::{Abilities, Known, Read};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -20,13 +20,13 @@ const RESHUFFLE: CardRoute =
 #[inline(always)]
 pub(super) fn gather(combat: &mut Combat<impl Mode>) {
     for who in combat.state.roster.ids().take_while(|_| combat.program.uses.cards) {
-        combat.characters.get_mut(who).into_iter().for_each(Abilities::gather_cards);
+        combat.part_mut(who).into_iter().for_each(Abilities::gather_cards);
     }
 }
 
 /// Takes a card to be played, if there is one.
 pub(super) fn take_from_hand(combat: &mut Combat<impl Mode>, who: CharacterId, card: GrantId) -> bool {
-    let Some(abilities) = combat.characters.get_mut::<Abilities>(who) else { return false };
+    let Some(abilities) = combat.part_mut::<Abilities>(who) else { return false };
     let held =
         abilities.entries().iter_mut().find(|known| known.ability == card && known.cards[Pile::Hand] > 0);
     held.map(|known| known.cards[Pile::Hand] -= 1).is_some()
@@ -34,7 +34,7 @@ pub(super) fn take_from_hand(combat: &mut Combat<impl Mode>, who: CharacterId, c
 
 pub(super) fn put_away(combat: &mut Combat<impl Mode>, who: CharacterId, card: GrantId, cause: EventId) {
     let pile = if combat.program.rules.feature(card).exhausts { Pile::Exhausted } else { Pile::Discard };
-    if let Some(abilities) = combat.characters.get_mut::<Abilities>(who) {
+    if let Some(abilities) = combat.part_mut::<Abilities>(who) {
         abilities.cards_mut(card)[pile] += 1;
         tell(combat, &Delivery::by_rule(who, who, pile == Pile::Discard, cause), &[(card, 1)], None, pile);
     }
@@ -47,7 +47,7 @@ pub(super) fn add(
     pile: Pile,
     count: u32,
 ) {
-    let Some(abilities) = combat.characters.get_mut::<Abilities>(delivery.to).filter(|_| count > 0) else {
+    let Some(abilities) = combat.part_mut::<Abilities>(delivery.to).filter(|_| count > 0) else {
         return;
     };
     let copies = abilities.cards_mut(card);
@@ -91,7 +91,7 @@ pub(super) fn move_cards(
             break;
         }
         let (pick, copies) = if takes_all { (0, left[0]) } else { (combat.dice.weighted(&left), 1) };
-        let Some(abilities) = combat.characters.get_mut::<Abilities>(who) else { return };
+        let Some(abilities) = combat.part_mut::<Abilities>(who) else { return };
         let known = &mut abilities.entries()[entries[pick]];
         known.cards[route.from] -= copies as u16;
         known.cards[route.into] += copies as u16;

@@ -4,8 +4,8 @@ use skirmish_rules::program::{CharacterId, FeatureKind, GrantId, Moment, Turn, T
 
 use super::effects::Begun;
 use super::reach::{self, Approach};
-use super::{belongings, cards, effects, pools, triggers, walk};
-use crate::character::{Abilities, Known, Read, StoreMut};
+use super::{belongings, cards, costs, effects, triggers, walk};
+use crate::character::{Abilities, Known, Read};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -91,13 +91,6 @@ fn count_action(combat: &mut Combat<impl Mode>, who: CharacterId) {
     }
 }
 
-/// `EndTurn`: whoever's turn it is chooses no further action.
-pub(super) fn end_turn(combat: &mut Combat<impl Mode>) {
-    if combat.state.flow.stage == Stage::Choosing {
-        combat.state.flow.stage = Stage::Acted;
-    }
-}
-
 /// Takes all that an action costs, and says whether that includes a card from the hand.
 #[inline(never)]
 fn pay(combat: &mut Combat<impl Mode>, who: CharacterId, action: MoveId) -> bool {
@@ -105,7 +98,7 @@ fn pay(combat: &mut Combat<impl Mode>, who: CharacterId, action: MoveId) -> bool
     let cooldown = action.grant().and_then(|grant| rules.feature(grant).cooldown.as_ref());
     let cooldown = cooldown.map_or(0, |turns| combat.eval(Parties::only(who), locals).count(turns));
     let cost = &combat.terms(who, action).cost;
-    pools::charge(combat, who, cost, |combat, price| combat.eval(Parties::only(who), locals).fixed(price));
+    costs::charge(combat, who, cost, |combat, price| combat.eval(Parties::only(who), locals).fixed(price));
     match action {
         MoveId::Use(item) if rules.feature(item).consumed => belongings::use_up(combat, who, item),
         MoveId::Cast(ability) => {
@@ -122,7 +115,7 @@ fn pay(combat: &mut Combat<impl Mode>, who: CharacterId, action: MoveId) -> bool
 fn wear(combat: &mut Combat<impl Mode>, who: CharacterId, ability: GrantId, cooldown: u32) {
     let is_limited = combat.program.rules.feature(ability).uses.is_some();
     let Some(abilities) =
-        (cooldown > 0 || is_limited).then(|| combat.characters.get_mut::<Abilities>(who)).flatten()
+        (cooldown > 0 || is_limited).then(|| combat.part_mut::<Abilities>(who)).flatten()
     else {
         return;
     };
@@ -198,7 +191,7 @@ pub(super) fn check_terms(
 ) -> Result<(), Obstacle> {
     belongings::check_requirement(combat, who, action)?;
     let (cost, locals) = (&combat.terms(who, action).cost, action.locals(&combat.program.rules));
-    let lacking = pools::lacking(combat, who, cost, |combat, price| {
+    let lacking = costs::lacking(combat, who, cost, |combat, price| {
         combat.eval(Parties::only(who), locals).fixed(price)
     });
     lacking.map_or(Ok(()), |pool| Err(Obstacle(Refusal::CannotPay, About::Cost(action, pool))))

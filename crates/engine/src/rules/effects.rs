@@ -4,7 +4,7 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::*;
 use smallvec::SmallVec;
 
-use super::{belongings, cards, cast, hit, intercept, pools, reserves, statuses, summons, triggers, walk};
+use super::{belongings, cards, hit, intercept, pools, reserves, statuses, summons, triggers, walk};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -157,7 +157,7 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
             let uses = count(combat, uses);
             belongings::recharge(combat, delivery, *ability, uses);
         }
-        Effect::EndTurn => cast::end_turn(combat),
+        Effect::EndTurn => combat.state.flow.end_turn(),
         Effect::Switch => {
             let owner = combat.state.agenda.top().0.parties.owner;
             reserves::begin_switch(combat, owner, who, quiet, cause);

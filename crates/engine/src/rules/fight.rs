@@ -86,4 +86,7 @@ pub(super) fn close(combat: &mut Combat<impl Mode>) {
     combat.observer.note(|log| (log.round, log.turn) = (0, 0));
     belongings::end_cooldowns(combat);
     summons::end_with_fight(combat);
+    if (combat.state.flow.step as usize) < script.steps.len() && !combat.program.uses.reserves {
+        combat.state.fallen.pass_over(&combat.state.roster, &combat.characters);
+    }
 }

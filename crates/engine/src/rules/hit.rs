@@ -3,8 +3,7 @@
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{AMOUNT, DEALT, Moment, PARAMS, PoolId, Uses};
 
-use super::{defeat, triggers};
-use crate::character::Write;
+use super::{standing, triggers};
 use crate::combat::Combat;
 use crate::eval::{Access, Mode};
 use crate::narrate;
@@ -35,7 +34,7 @@ fn intercept(combat: &mut Combat<impl Mode>, hit: &PendingHit) -> bool {
 /// Whether a hit can land on its victim. Only one that is aimed there on purpose reaches a reserve, or one who lingers.
 #[inline(always)]
 pub(super) fn reaches(combat: &Combat<impl Mode>, &Delivery { to, on_purpose, .. }: &Delivery) -> bool {
-    combat.is_up(to) || (on_purpose && (combat.state.roster[to].is_alive() || defeat::is_in_play(combat, to)))
+    combat.is_up(to) || (on_purpose && (combat.state.roster[to].is_alive() || standing::is_in_play(combat, to)))
 }
 
 /// Puts a hit in flight that has waited for its triggers, unless its victim has fallen to one of them.
@@ -86,7 +85,7 @@ pub(crate) fn mitigate(combat: &mut Combat<impl Mode>) -> Next {
 pub(crate) fn land(combat: &mut Combat<impl Mode>) -> Next {
     let Some(hit) = combat.state.pass.hit else { return combat.state.next() };
     let Delivery { to: who, by, .. } = hit.delivery;
-    let Some(health) = combat.characters.pool_mut(who, PoolId::HEALTH) else { return combat.state.next() };
+    let Some(health) = combat.pool_mut(who, PoolId::HEALTH) else { return combat.state.next() };
     let (dealt, left) = (health.take(hit.amount), health.current());
     credit(combat, &hit.delivery, hit.one_of_several, dealt);
     combat.observer.count(|tally| tally.hit(&combat.state.roster, &hit, dealt));

@@ -4,9 +4,9 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{CharacterId, Id, MAX_LEVEL, Moment, PoolId, StatSet};
 use smallvec::SmallVec;
 
-use super::{defeat, pools, resolve, stats, summons, triggers};
+use super::{pools, resolve, standing, stats, summons, triggers};
 use crate::chance::Chance;
-use crate::character::{Experience, Read, Stale, Stats, StoreMut};
+use crate::character::{Experience, Read, Stale, Stats};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -43,7 +43,7 @@ pub(crate) fn advance(combat: &mut Combat<impl Mode>) -> Next {
 }
 
 fn gain(combat: &mut Combat<impl Mode>, who: CharacterId, xp: Fixed, quiet: bool, cause: EventId) {
-    let Some(experience) = combat.characters.get_mut::<Experience>(who) else { return };
+    let Some(experience) = combat.part_mut::<Experience>(who) else { return };
     let xp = xp.max(Fixed::ZERO);
     experience.set_points((experience.points() + xp).min(Fixed::MAX));
     let cause = narrate::experience(combat, who, xp, quiet, cause);
@@ -67,7 +67,7 @@ fn check_level(combat: &mut Combat<impl Mode>, who: CharacterId, cause: EventId)
     } else if now.points() < needed {
         return combat.observer.forget_working(line);
     }
-    let Some(experience) = combat.characters.get_mut::<Experience>(who) else { return };
+    let Some(experience) = combat.part_mut::<Experience>(who) else { return };
     experience.set_points(if rules.carry_over { now.points() - needed } else { Fixed::ZERO });
     combat.state.agenda.tasks.push(Task::CheckLevel { who, cause });
     level_up(combat, who, cause);
@@ -89,11 +89,11 @@ fn level_up(combat: &mut Combat<impl Mode>, who: CharacterId, cause: EventId) {
 
 /// Adds levels, and for each of them the growth as it is worked out for the last.
 fn grow(combat: &mut Combat<impl Mode>, who: CharacterId, levels: u32) {
-    let Some(experience) = combat.characters.get_mut::<Experience>(who) else { return };
+    let Some(experience) = combat.part_mut::<Experience>(who) else { return };
     let (stale, growth) = (experience.add_levels(levels), &combat.class(who).growth);
     let gains: SmallVec<[Fixed; 8]> =
         growth.iter().map(|(_, amount)| combat.eval_for(who).fixed(amount)).collect();
-    if let Some(stats) = combat.characters.get_mut::<Stats>(who) {
+    if let Some(stats) = combat.part_mut::<Stats>(who) {
         for ((stat, _), gain) in growth.iter().zip(&gains) {
             stats.grow(*stat, Fixed::from_millionths(gain.millionths().saturating_mul(levels.into())));
         }
@@ -108,7 +108,7 @@ pub(super) fn enter(combat: &mut Combat<impl Mode>, who: CharacterId, level: Opt
     let level = level.unwrap_or(profile.level);
     // Growth that is given stands for all its levels.
     let (first, rest) = if profile.grown.is_some() { (level, 0) } else { (1, level - 1) };
-    if let Some((grown, stats)) = profile.grown.as_ref().zip(combat.characters.get_mut::<Stats>(who)) {
+    if let Some((grown, stats)) = profile.grown.as_ref().zip(combat.part_mut::<Stats>(who)) {
         grown.iter().for_each(|(stat, gain)| stats.grow(*stat, *gain));
     }
     if !stats::alter(combat, who, |experience: &mut Experience| experience.add_levels(first)) {
@@ -124,8 +124,7 @@ pub(super) fn enter(combat: &mut Combat<impl Mode>, who: CharacterId, level: Opt
     }
     combat.observer.forget_working(line);
     combat
-        .characters
-        .get_mut::<Experience>(who)
+        .part_mut::<Experience>(who)
         .into_iter()
         .for_each(|experience| experience.set_points(profile.xp));
     pools::fill(combat, who);
@@ -139,9 +138,10 @@ pub(super) fn enter(combat: &mut Combat<impl Mode>, who: CharacterId, level: Opt
 
 /// Draws the consequences from components that were set from outside: stats, bounds, defeat and revival.
 fn review(combat: &mut Combat<impl Mode>, who: CharacterId) {
+    combat.state.fallen.forget();
     stats::refresh(combat, who, Stale(StatSet::ALL));
-    defeat::check(combat, Fall { who, by: who, cause: 0 });
-    if defeat::revive(combat, who) {
+    standing::check(combat, Fall { who, by: who, cause: 0 });
+    if standing::revive(combat, who) {
         narrate::revival(combat, who, who, false, 0);
     }
 }

@@ -6,7 +6,7 @@ use skirmish_formula::{Fixed, number};
 use skirmish_rules::program::{ActionFormula, CharacterId, Formula, Id, Rules, Side, State, TurnOrder};
 use smallvec::SmallVec;
 
-use super::defeat;
+use super::{standing};
 use crate::chance::Chance;
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -58,7 +58,7 @@ fn place_followers(combat: &mut Combat<impl Mode>) -> u32 {
     let is_new = |who: &CharacterId| who.index() < flow.entrants as usize && !flow.line.has_place(*who);
     let unplaced = roster.on_side(Side::Everyone, Default::default(), State::Any).filter(is_new);
     let places = Vec::from_iter(
-        unplaced.filter(|who| defeat::is_in_play(combat, *who)).map(|who| Place { who, ..Place::default() }),
+        unplaced.filter(|who| standing::is_in_play(combat, *who)).map(|who| Place { who, ..Place::default() }),
     );
     combat.state.flow.line.places.splice(0..0, places.into_iter().rev());
     combat.state.flow.line.drop_index();
@@ -85,12 +85,12 @@ pub(super) fn next(combat: &mut Combat<impl Mode>) -> Option<CharacterId> {
         return next_on_timeline(combat, delay);
     }
     while let Some(who) = combat.state.flow.line.next_place() {
-        if defeat::is_in_play(combat, who) && !combat.state.flow.newcomers.contains(&who) {
+        if standing::is_in_play(combat, who) && !combat.state.flow.newcomers.contains(&who) {
             return Some(who);
         }
     }
     loop {
-        let who = defeat::first_in_play(combat, combat.state.flow.line.rest.clone())?;
+        let who = standing::first_in_play(combat, combat.state.flow.line.rest.clone())?;
         combat.state.flow.line.rest.start = who.index() as u32 + 1;
         if !combat.state.flow.line.has_place(who) {
             return Some(who);
@@ -109,7 +109,7 @@ fn next_on_timeline(combat: &mut Combat<impl Mode>, delay: &ActionFormula) -> Op
         }
         if combat.state.flow.newcomers.contains(&who) {
             rejoin(combat, who);
-        } else if defeat::is_in_play(combat, who) {
+        } else if standing::is_in_play(combat, who) {
             return Some(who);
         }
     }
@@ -119,7 +119,7 @@ fn next_on_timeline(combat: &mut Combat<impl Mode>, delay: &ActionFormula) -> Op
 #[inline(always)]
 pub(super) fn rejoin(combat: &mut Combat<impl Mode>, who: CharacterId) {
     if let TurnOrder::Timeline(formula) = &combat.program.rules.turn_order
-        && defeat::is_in_play(combat, who)
+        && standing::is_in_play(combat, who)
     {
         let at = combat.state.flow.line.now
             + delay(combat, who, formula, combat.state.flow.opening.unwrap_or_default());
@@ -147,7 +147,7 @@ fn rank<'a, M: Mode>(
     mut score: impl FnMut(&mut Combat<'a, M>, CharacterId) -> Fixed,
 ) -> SmallVec<[(Fixed, CharacterId); 16]> {
     let (mut ranking, mut ids) = (SmallVec::<[_; 16]>::new(), 0..combat.state.flow.entrants);
-    while let Some(who) = defeat::first_in_play(combat, ids.clone()) {
+    while let Some(who) = standing::first_in_play(combat, ids.clone()) {
         ids.start = who.index() as u32 + 1;
         if combat.state.flow.line.has_place(who) {
             continue;
@@ -184,7 +184,7 @@ fn start_timeline_round(combat: &mut Combat<impl Mode>, formula: &ActionFormula)
     let (mut places, now) = (take(&mut combat.state.flow.line.places), take(&mut combat.state.flow.line.now));
     places.retain_mut(|place| {
         (place.at, place.came_up) = (place.at - now, false);
-        defeat::is_in_play(combat, place.who)
+        standing::is_in_play(combat, place.who)
     });
     let line = &mut combat.state.flow.line;
     (line.places, combat.state.guard.turns_this_round) = (places, 0);

@@ -3,7 +3,7 @@
 use skirmish_rules::program::{BattleMap, CharacterId, Fight, Id, Side, Square, State};
 use smallvec::SmallVec;
 
-use crate::character::{Position, Read, StoreMut};
+use crate::character::{Position, Read};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -11,7 +11,7 @@ use crate::state::{EventId, Holder, Paths};
 
 #[inline]
 pub(super) fn put(combat: &mut Combat<impl Mode>, who: CharacterId, square: Option<Square>) {
-    combat.characters.get_mut::<Position>(who).into_iter().for_each(|position| position.0 = square);
+    combat.part_mut::<Position>(who).into_iter().for_each(|position| position.0 = square);
 }
 
 /// Starts a search of the map, in which whoever stands is in the way. If the ruleset says so, the allies of a

@@ -1,10 +1,10 @@
 //! Changes to health, mana and other pools that are not hits.
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, Cost, Formula, Moment, PoolId, Reset};
+use skirmish_rules::program::{CharacterId, Formula, Moment, PoolId, Reset};
 
-use super::{defeat, triggers};
-use crate::character::{Read, Write};
+use super::{standing, triggers};
+use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -17,16 +17,10 @@ pub(super) fn reaches(combat: &Combat<impl Mode>, delivery: &Delivery) -> bool {
     combat.is_up(delivery.to) || (delivery.on_purpose && combat.state.roster[delivery.to].is_present())
 }
 
-/// Adds to a pool within its bounds, and returns the real change.
-#[inline(always)]
-pub(super) fn shift(combat: &mut Combat<impl Mode>, who: CharacterId, pool: PoolId, amount: Fixed) -> Fixed {
-    combat.characters.pool_mut(who, pool).map_or(Fixed::ZERO, |pool| pool.shift(amount))
-}
-
 /// Gives each of a new character's pools its `start`, which can read the others as full.
 pub(super) fn fill(combat: &mut Combat<impl Mode>, who: CharacterId) {
     let pools = &combat.program.rules.pools;
-    pools.ids().for_each(|pool| _ = shift(combat, who, pool, Fixed::MAX + Fixed::MAX));
+    pools.ids().for_each(|pool| _ = combat.shift(who, pool, Fixed::MAX + Fixed::MAX));
     let own = &combat.program.script.profiles[combat.state.roster[who].profile].start;
     let of_ruleset = pools.ids().filter_map(|pool| Some((pool, pools[pool].start.as_ref()?)));
     for (pool, start) in of_ruleset.chain(own.iter().map(|(pool, start)| (*pool, start))) {
@@ -43,7 +37,7 @@ fn start_over(
 ) -> Fixed {
     let now = combat.characters.pool(who, pool);
     let start = start.map_or(now.max(), |start| combat.eval_for(who).fixed(start));
-    shift(combat, who, pool, start - now.current())
+    combat.shift(who, pool, start - now.current())
 }
 
 /// Takes those of a character's pools back to their start that do so at this moment.
@@ -71,41 +65,6 @@ fn reset_one(combat: &mut Combat<impl Mode>, who: CharacterId, pool: PoolId, cau
     }
 }
 
-/// The first pool that cannot pay its part of a cost, each of whose formulas has its `price`.
-#[inline(always)]
-pub(super) fn lacking<'a, M: Mode>(
-    combat: &mut Combat<'a, M>,
-    who: CharacterId,
-    cost: &Cost,
-    mut price: impl FnMut(&mut Combat<'a, M>, &Formula) -> Fixed,
-) -> Option<PoolId> {
-    for &(pool, ref amount) in cost {
-        let price = price(combat, amount);
-        let (left, min) =
-            (combat.characters.pool(who, pool).current() - price, combat.program.rules.pools[pool].min);
-        // A price in health must leave its payer standing.
-        if left < min || (pool == PoolId::HEALTH && left == min && combat.stands(who)) {
-            return Some(pool);
-        }
-    }
-    None
-}
-
-/// Takes a cost. All its prices are settled before any is paid, as they were when they were checked.
-#[inline(always)]
-pub(super) fn charge<'a, M: Mode>(
-    combat: &mut Combat<'a, M>,
-    who: CharacterId,
-    cost: &Cost,
-    mut price: impl FnMut(&mut Combat<'a, M>, &Formula) -> Fixed,
-) {
-    let mut prices = smallvec::SmallVec::<[Fixed; 4]>::new();
-    cost.iter().for_each(|(_, amount)| prices.push(price(combat, amount)));
-    for ((pool, _), price) in cost.iter().zip(&prices) {
-        shift(combat, who, *pool, Fixed::ZERO - *price);
-    }
-}
-
 /// Restores a pool, or with `spend`, takes from it.
 pub(super) fn change(
     combat: &mut Combat<impl Mode>,
@@ -121,7 +80,7 @@ pub(super) fn change(
     } else if is_health && !spend {
         return begin_healing(combat, delivery, amount);
     }
-    let change = shift(combat, delivery.to, pool, if spend { Fixed::ZERO - amount } else { amount });
+    let change = combat.shift(delivery.to, pool, if spend { Fixed::ZERO - amount } else { amount });
     tell_change(combat, delivery, pool, change);
 }
 
@@ -130,7 +89,7 @@ fn tell_change(combat: &mut Combat<impl Mode>, delivery: &Delivery, pool: PoolId
     if change != Fixed::ZERO {
         let cause = narrate::pool(combat, delivery, pool, change);
         if pool == PoolId::HEALTH {
-            defeat::check(combat, Fall { who: delivery.to, by: delivery.by, cause });
+            standing::check(combat, Fall { who: delivery.to, by: delivery.by, cause });
         }
     }
 }
@@ -157,8 +116,8 @@ pub(super) fn resume_healing(combat: &mut Combat<impl Mode>, delivery: &Delivery
 
 fn heal(combat: &mut Combat<impl Mode>, delivery: &Delivery, amount: Fixed) {
     let Delivery { to: who, by, origin, quiet, .. } = *delivery;
-    let healed = shift(combat, who, PoolId::HEALTH, amount);
-    let revives = defeat::revive(combat, who);
+    let healed = combat.shift(who, PoolId::HEALTH, amount);
+    let revives = standing::revive(combat, who);
     combat.observer.count(|tally| {
         tally.origin(&combat.state.roster[by], origin).healing += i128::from(healed.millionths())
     });

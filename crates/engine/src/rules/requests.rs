@@ -4,7 +4,7 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{Moment, PoolId};
 
 use super::effects::{as_move, perform};
-use super::{belongings, cards, cast, hit, pools, reserves, statuses, summons, triggers, walk};
+use super::{belongings, cards, hit, pools, reserves, statuses, summons, triggers, walk};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -52,7 +52,7 @@ pub(super) fn fulfil(
                 Cue { occasion: Occasion { kind: Some(name), using: None }, amount, ..cue },
             );
         }
-        Request::EndTurn => cast::end_turn(combat),
+        Request::EndTurn => combat.state.flow.end_turn(),
         Request::Switch => reserves::begin_switch(combat, by, to, false, cause),
         Request::Shift { by: ranks } => reserves::shift(combat, &delivery, ranks.into()),
         Request::Walk { within: Some(within), steps } => {

@@ -3,9 +3,7 @@
 use skirmish_rules::program::{CharacterId, Id, Op};
 
 use super::calculate::calculate;
-use super::{
-    cards, defeat, effects, hit, pools, requests, reserves, script, statuses, summons, triggers, walk,
-};
+use super::{cards, effects, hit, pools, requests, reserves, script, standing, statuses, summons, triggers, walk};
 use crate::chance::{Chance, Reached};
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -139,7 +137,7 @@ fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
         Task::Release { source, status, cause } => statuses::end_released(combat, source, status, cause),
         Task::MoveCards { delivery, route, count } => cards::move_cards(combat, &delivery, route, count),
         Task::PutAway { who, card, cause } => cards::put_away(combat, who, card, cause),
-        Task::Fall(fall) => return defeat::confirm(combat, fall),
+        Task::Fall(fall) => return standing::confirm(combat, fall),
         Task::Raise(cue) => triggers::raise(combat, cue),
         Task::RaiseForAll { on, next, end, cause } => triggers::raise_for_next(combat, on, next..end, cause),
         Task::DoForTeam { next, end } => script::do_for_team(combat, next, end),
@@ -151,6 +149,7 @@ fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
         Task::Dismiss { keep } => summons::dismiss(combat, keep as usize),
         Task::Enlist => {
             combat.state.roster.enlist(combat.program);
+            combat.state.fallen.forget();
             combat.state.agenda.tasks.push(Task::Muster);
         }
         other => unreachable!("{other:?} is another step's to do"),

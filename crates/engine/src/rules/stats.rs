@@ -3,8 +3,8 @@
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{Attribute, CharacterId, PoolId};
 
-use super::defeat;
-use crate::character::{Part, Read, Stale, Stats, Store, StoreMut, Write};
+use super::{standing};
+use crate::character::{Part, Read, Stale, Stats, Store};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::observe::Observer;
@@ -18,7 +18,7 @@ pub(super) fn alter<T: Part>(
     who: CharacterId,
     change: impl FnOnce(&mut T) -> Stale,
 ) -> bool {
-    combat.characters.get_mut(who).map(change).map(|stale| refresh(combat, who, stale)).is_some()
+    combat.part_mut(who).map(change).map(|stale| refresh(combat, who, stale)).is_some()
 }
 
 #[inline(never)]
@@ -29,7 +29,7 @@ pub(crate) fn refresh(combat: &mut Combat<impl Mode>, who: CharacterId, Stale(st
     };
     for &stat in script.profiles[bases].stat_order.iter().filter(|stat| stale.contains(**stat)) {
         let value = combat.eval_for(who).storable_stat(stat);
-        combat.characters.get_mut::<Stats>(who).into_iter().for_each(|stats| stats.store(stat, value));
+        combat.part_mut::<Stats>(who).into_iter().for_each(|stats| stats.store(stat, value));
     }
     for pool in rules.pools.ids().filter(|pool| stale.contains(rules.pools[*pool].max)) {
         resize(combat, who, pool);
@@ -43,9 +43,9 @@ fn resize(combat: &mut Combat<impl Mode>, who: CharacterId, id: PoolId) {
     if after == before {
         return;
     }
-    combat.characters.pool_mut(who, id).into_iter().for_each(|pool| *pool = after);
+    combat.pool_mut(who, id).into_iter().for_each(|pool| *pool = after);
     if id == PoolId::HEALTH && before.current() > Fixed::ZERO {
         let cause = combat.observer.event(|log| log.last);
-        defeat::check(combat, Fall { who, by: who, cause });
+        standing::check(combat, Fall { who, by: who, cause });
     }
 }

@@ -3,7 +3,7 @@
 use skirmish_rules::program::{CharacterId, FeatureId, Moment, PARAMS, Word};
 
 use super::{pools, stats, triggers};
-use crate::character::{ActiveStatus, Read, Statuses, StoreMut};
+use crate::character::{ActiveStatus, Read, Statuses};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -107,7 +107,7 @@ pub(super) fn end_released(
 fn with_durations<'c>(combat: &'c mut Combat<impl Mode>, who: CharacterId) -> Option<&'c mut Statuses> {
     let has_any = combat.program.uses.statuses
         && combat.characters.statuses(who).iter().any(|active| active.turns.is_some());
-    has_any.then(|| combat.characters.get_mut(who))?
+    has_any.then(|| combat.part_mut(who))?
 }
 
 /// Marks the statuses that the turn now beginning counts against.

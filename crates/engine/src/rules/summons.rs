@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use skirmish_rules::program::{CharacterId, Id, MAX_CHARACTERS, Moment, ProfileId};
 
-use super::{defeat, placing, triggers};
-use crate::character::{Read, Statuses, StoreMut};
+use super::{placing, standing, triggers};
+use crate::character::{Read, Statuses};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -49,7 +49,7 @@ pub(super) fn join(
             );
         }
         // A host may have taken its health while it waited.
-        defeat::check(combat, Fall { who, by: who, cause });
+        standing::check(combat, Fall { who, by: who, cause });
     }
     combat.state.agenda.tasks[waiting..].reverse();
 }
@@ -102,20 +102,18 @@ pub(super) fn end_with_fight(combat: &mut Combat<impl Mode>) {
 
 /// Drops all but the first `keep` characters. What they have applied stays, to their summoners' credit.
 pub(super) fn dismiss(combat: &mut Combat<impl Mode>, keep: usize) {
-    let roster = &mut combat.state.roster;
-    if roster.all().len() <= keep {
+    let roster = &combat.state.roster;
+    let heir = |source: CharacterId| roster[source].summoned.map_or(source, |summoned| summoned.by);
+    let heirs = Vec::from_iter(roster.ids().skip(keep).map(heir));
+    if heirs.is_empty() {
         return;
     }
-    let heir = |source: CharacterId| roster[source].summoned.map_or(source, |summoned| summoned.by);
+    let heir = |source: CharacterId| source.index().checked_sub(keep).map_or(source, |index| heirs[index]);
     for who in roster.ids().take(keep) {
         if combat.characters.statuses(who).iter().any(|active| active.source.index() >= keep) {
-            combat
-                .characters
-                .get_mut::<Statuses>(who)
-                .into_iter()
-                .for_each(|statuses| statuses.reassign(heir));
+            combat.part_mut::<Statuses>(who).into_iter().for_each(|statuses| statuses.reassign(heir));
         }
     }
-    roster.truncate(keep);
+    combat.state.roster.truncate(keep);
     combat.state.agenda.tasks.push(Task::Muster);
 }

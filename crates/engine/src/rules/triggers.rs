@@ -5,7 +5,7 @@ use std::ops::Range;
 use skirmish_rules::program::*;
 use smallvec::SmallVec;
 
-use super::{defeat, pools};
+use super::{costs, standing};
 use crate::character::{ActiveStatus, Read};
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -60,7 +60,7 @@ pub(super) fn raise_for_all(combat: &mut Combat<impl Mode>, on: Moment, cause: E
 
 /// Does so for the first such among these ids, and leaves the rest on the agenda.
 pub(super) fn raise_for_next(combat: &mut Combat<impl Mode>, on: Moment, ids: Range<u32>, cause: EventId) {
-    if let Some(who) = defeat::first_in_play(combat, ids.clone()) {
+    if let Some(who) = standing::first_in_play(combat, ids.clone()) {
         combat.state.agenda.tasks.push(Task::RaiseForAll {
             on,
             next: who.index() as u32 + 1,
@@ -257,18 +257,18 @@ fn fires_for_the_down(
     subject: CharacterId,
 ) -> bool {
     (trigger.on == Moment::Defeated && owner == subject)
-        || (trigger.while_defeated && defeat::lingers(combat, owner))
+        || (trigger.while_defeated && standing::lingers(combat, owner))
 }
 
 #[inline(never)]
 fn can_pay(combat: &mut Combat<impl Mode>, owner: CharacterId, trigger: &Trigger) -> bool {
-    pools::lacking(combat, owner, &trigger.cost, |combat, price| combat.eval_in_list().fixed(price)).is_none()
+    costs::lacking(combat, owner, &trigger.cost, |combat, price| combat.eval_in_list().fixed(price)).is_none()
 }
 
 /// Pays for the trigger on top, and tells of it as of an action.
 #[inline(never)]
 fn react(combat: &mut Combat<impl Mode>, owner: CharacterId, trigger: &Trigger) {
-    pools::charge(combat, owner, &trigger.cost, |combat, price| combat.eval_in_list().fixed(price));
+    costs::charge(combat, owner, &trigger.cost, |combat, price| combat.eval_in_list().fixed(price));
     let cause = narrate::reaction(combat);
     let (frame, reactor) = (combat.state.agenda.top().0, &combat.state.roster[owner]);
     frame.cause = cause;

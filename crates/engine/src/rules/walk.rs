@@ -4,7 +4,7 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{BattleMap, CharacterId, Line, Moment, Movement, Square};
 use smallvec::SmallVec;
 
-use super::{placing, pools, triggers};
+use super::{placing, triggers};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -201,7 +201,7 @@ fn take_step(combat: &mut Combat<impl Mode>, walk: &mut Walk, (square, cost): St
     if walk.spends {
         combat.state.flow.walked = combat.state.flow.walked.saturating_add(cost);
         if let Some(Movement::Pool(pool)) = combat.class(walk.who).movement {
-            pools::shift(combat, walk.who, pool, Fixed::from_millionths(-i64::from(cost) * 1_000_000));
+            combat.shift(walk.who, pool, Fixed::from_millionths(-i64::from(cost) * 1_000_000));
         }
     }
 }

@@ -72,6 +72,7 @@ pub fn build_schedule(
         }
     };
     world.insert_resource(extensions.clone());
+    world.insert_resource(extensions.numbers());
     world.init_resource::<Messages<Defeat>>();
     host::watch_despawns(world);
     let mut schedule = Schedule::new(SkirmishSchedule);

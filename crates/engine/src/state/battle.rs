@@ -6,6 +6,7 @@ use skirmish_rules::program::{Address, CharacterId, Id, TeamId};
 
 use super::agenda::Agenda;
 use super::chooser::Chooser;
+use super::fallen::Fallen;
 use super::flow::{Flow, Stage};
 use super::guard::Guard;
 use super::intent::Intent;
@@ -34,6 +35,8 @@ pub(crate) struct BattleState {
     pub(crate) agenda: Agenda,
     pub(crate) guard: Guard,
     pub(crate) pass: Pass,
+    /// It is no part of a copy.
+    pub(crate) fallen: Fallen,
     /// Room for searches of the map. It is no part of a copy.
     pub(crate) paths: Paths,
     /// Who chooses for each team; without an entry, the tactics. It is no part of a copy.

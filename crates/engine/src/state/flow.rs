@@ -128,6 +128,13 @@ impl Flow {
         self.opening.get_or_insert(action);
     }
 
+    /// `EndTurn`: whoever's turn it is chooses no further action.
+    pub(crate) fn end_turn(&mut self) {
+        if self.stage == Stage::Choosing {
+            self.stage = Stage::Acted;
+        }
+    }
+
     /// The character whose decision is due.
     pub(crate) fn decider(&self) -> CharacterId {
         self.actor.or(self.fallen.first().copied()).unwrap_or(CharacterId::new(self.cursor as usize))

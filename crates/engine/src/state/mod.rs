@@ -4,6 +4,7 @@ mod agenda;
 mod battle;
 mod chooser;
 mod ending;
+mod fallen;
 mod flow;
 mod guard;
 mod intent;

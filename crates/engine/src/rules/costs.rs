@@ -1,0 +1,44 @@
+//! What actions and reactions cost: a check, and then the payment.
+
+use skirmish_formula::Fixed;
+use skirmish_rules::program::{CharacterId, Cost, Formula, PoolId};
+
+use crate::character::Read;
+use crate::combat::Combat;
+use crate::eval::Mode;
+
+/// The first pool that cannot pay its part of a cost, each of whose formulas has its `price`.
+#[inline(always)]
+pub(super) fn lacking<'a, M: Mode>(
+    combat: &mut Combat<'a, M>,
+    who: CharacterId,
+    cost: &Cost,
+    mut price: impl FnMut(&mut Combat<'a, M>, &Formula) -> Fixed,
+) -> Option<PoolId> {
+    for &(pool, ref amount) in cost {
+        let price = price(combat, amount);
+        let (left, min) =
+            (combat.characters.pool(who, pool).current() - price, combat.program.rules.pools[pool].min);
+        // A price in health must leave its payer standing.
+        if left < min || (pool == PoolId::HEALTH && left == min && combat.stands(who)) {
+            return Some(pool);
+        }
+    }
+    None
+}
+
+/// Takes a cost. All its prices are settled before any is paid, as they were when they were checked.
+#[inline(always)]
+pub(super) fn charge<'a, M: Mode>(
+    combat: &mut Combat<'a, M>,
+    who: CharacterId,
+    cost: &Cost,
+    mut price: impl FnMut(&mut Combat<'a, M>, &Formula) -> Fixed,
+) {
+    let mut prices = smallvec::SmallVec::<[Fixed; 4]>::new();
+    cost.iter().for_each(|(_, amount)| prices.push(price(combat, amount)));
+    for ((pool, _), price) in cost.iter().zip(&prices) {
+        combat.shift(who, *pool, Fixed::ZERO - *price);
+    }
+}
+

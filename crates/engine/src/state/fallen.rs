@@ -1,0 +1,90 @@
+//! Lets the end of a fight pass over those who fell in earlier ones, so that its time follows those who stand.
+
+use std::collections::BTreeSet;
+
+use skirmish_rules::program::{CharacterId, Id, PoolId, Side, State};
+
+use super::roster::{Presence, Roster};
+use crate::character::Read;
+
+/// Health, its maximum, mana and its maximum, in millionths.
+type Left = [i128; 4];
+
+/// Those who lay defeated when the last fight was closed. A change to any of them has all forgotten.
+#[derive(Debug, Default)]
+pub(crate) struct Fallen(Option<Box<Known>>);
+
+#[derive(Debug, Default)]
+struct Known {
+    all: BTreeSet<CharacterId>,
+    /// What they have left, by team.
+    left: Vec<Left>,
+    /// Those who have fallen since.
+    since: BTreeSet<CharacterId>,
+}
+
+impl Fallen {
+    #[inline]
+    pub(crate) fn forget(&mut self) {
+        self.0 = None;
+    }
+
+    #[inline(always)]
+    pub(crate) fn before_change(&mut self, who: CharacterId) {
+        if self.0.is_some() {
+            self.forget_if_among(who);
+        }
+    }
+
+    #[cold]
+    fn forget_if_among(&mut self, who: CharacterId) {
+        self.0.take_if(|known| known.all.contains(&who));
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, who: CharacterId) {
+        self.0.iter_mut().for_each(|known| _ = known.since.insert(who));
+    }
+
+    /// The scenario's own characters who are there, but for those who are passed over.
+    pub(crate) fn others<'a>(&'a self, roster: &'a Roster) -> impl Iterator<Item = CharacterId> {
+        let everybody = roster.ids().take(if self.0.is_some() { 0 } else { usize::MAX });
+        let recent = self.0.iter().flat_map(|known| {
+            let is_down = |who: &CharacterId| roster.all().get(who.index()).is_some_and(|it| !it.is_alive());
+            let standing = roster.on_side(Side::Everyone, Default::default(), State::Living);
+            standing.chain(known.since.iter().copied().filter(is_down))
+        });
+        everybody.chain(recent).filter(|who| roster[*who].is_present() && roster[*who].summoned.is_none())
+    }
+
+    /// Adds what each team has left, without summons, to its entry of `totals`.
+    pub(crate) fn add_left(&self, roster: &Roster, characters: &impl Read, totals: &mut Vec<Left>) {
+        let passed_over = self.0.iter().flat_map(|known| known.left.iter().enumerate());
+        passed_over.for_each(|(team, left)| add(totals, team, *left));
+        self.others(roster).for_each(|who| add(totals, roster[who].team.index(), left_of(characters, who)));
+    }
+
+    /// Passes over all who are defeated, from now on. The battle must have no reserves.
+    pub(crate) fn pass_over(&mut self, roster: &Roster, characters: &impl Read) {
+        let new = Vec::from_iter(self.others(roster).filter(|who| roster[*who].presence() == Presence::Defeated));
+        let known = self.0.get_or_insert_default();
+        known.since.clear();
+        for who in new {
+            known.all.insert(who);
+            add(&mut known.left, roster[who].team.index(), left_of(characters, who));
+        }
+    }
+}
+
+fn left_of(characters: &impl Read, who: CharacterId) -> Left {
+    let [health, mana] = [PoolId::HEALTH, PoolId::MANA].map(|pool| characters.pool(who, pool));
+    [health.current(), health.max(), mana.current(), mana.max()].map(|amount| amount.millionths().into())
+}
+
+#[inline]
+fn add(totals: &mut Vec<Left>, team: usize, more: Left) {
+    if totals.len() <= team {
+        totals.resize(team + 1, Left::default());
+    }
+    totals[team].iter_mut().zip(more).for_each(|(total, more)| *total += more);
+}
