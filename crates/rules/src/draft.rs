@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use crate::outline::Section;
 use crate::source::{Origin, Sources};
-use crate::spec::Section;
 use crate::tree::{self, Node};
 use crate::{FileKind, LoadError, Registry, Scenario, compile};
 

@@ -10,30 +10,32 @@
 
 mod builder;
 mod character_sheet;
+mod choices;
 mod compile;
 mod diagnostic;
 mod draft;
 mod files;
 mod import;
 mod loader;
+mod outline;
 pub mod program;
 mod registry;
 mod scenario;
 mod sheet;
 mod source;
+mod span;
 mod spec;
 mod tree;
 
 pub use builder::{Action, CharacterBuilder, ScenarioBuilder};
 pub use character_sheet::{CharacterSheet, SheetAbility, SheetError, SheetItem, SheetStatus};
 pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable, printable_json};
-pub use loader::{BuiltIn, FileKind, Loader};
+pub use loader::{BuiltIn, Loader};
+pub use outline::{FORMAT_VERSION, FileKind};
 pub use program::Program;
 pub use registry::{Payload, Registry};
 pub use scenario::{Aim, Scenario};
 pub use sheet::{Cell, Sheet, folded};
-pub use source::{Files, Span, read_text};
+pub use source::{Files, read_text};
+pub use span::Span;
 pub use tree::{Edit, path_part};
-
-/// The newest version of the ruleset and scenario formats.
-pub const FORMAT_VERSION: u64 = 1;

@@ -10,25 +10,16 @@ use crate::diagnostic::Problem;
 use crate::draft::Draft;
 use crate::files::{Found, similar_file};
 use crate::import::Importer;
+use crate::outline::{RULESET_FIELDS, SCENARIO_FIELDS};
 use crate::source::{Files, Origin, Sources, read_text};
-use crate::spec::{RULESET_FIELDS, SCENARIO_FIELDS};
 use crate::tree::{self, MAX_EXTENDS, Node, Number, Value};
-use crate::{FORMAT_VERSION, LoadError, Registry, Scenario, ScenarioBuilder, Span};
+use crate::{FORMAT_VERSION, FileKind, LoadError, Registry, Scenario, ScenarioBuilder, Span};
 
 const MAX_RULESETS: usize = 1_000;
 const DEFAULT_RULES: &str = "standard";
 
 /// A ruleset that is part of the program: its name and its text.
 pub type BuiltIn = (&'static str, &'static str);
-
-/// The two kinds of file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    /// Who is there, and what happens.
-    Scenario,
-    /// The game's rules.
-    Ruleset,
-}
 
 /// Loads scenarios and rulesets. A ruleset loads as a scenario in which nobody does anything.
 #[derive(Clone, Debug, Default)]

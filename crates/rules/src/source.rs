@@ -9,24 +9,12 @@ use encoding_rs::{DecoderResult, UTF_8};
 use indexmap::IndexSet;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use crate::Span;
 use crate::diagnostic::{Diagnostic, LoadError, Location, Problem, Severity};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 /// The bytes from one of a text's milestones to the next.
 const STRIDE: usize = 256;
-
-/// A range of bytes in one of a program's source texts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Span {
-    pub(crate) source: u32,
-    pub(crate) start: u32,
-    pub(crate) end: u32,
-}
-
-impl Span {
-    /// The start of the first text.
-    pub const START: Self = Self { source: 0, start: 0, end: 0 };
-}
 
 /// Where a text came from.
 #[derive(Clone, Debug, PartialEq)]

@@ -7,9 +7,9 @@ use super::place::{Holders, Local, Place};
 use super::stats::{Graph, sorted};
 use super::symbols::Question;
 use crate::diagnostic::Problem;
+use crate::outline::Section;
 use crate::program::{FeatureId, FeatureKind, Id, Meanings, Moment, Program, Word};
 use crate::source::Origin;
-use crate::spec::Section;
 use crate::{FileKind, Span};
 
 /// The known name that `name` is a slip for. `tier2` is none for `tier1`.

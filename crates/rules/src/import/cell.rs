@@ -2,9 +2,9 @@
 
 use crate::Span;
 use crate::diagnostic::Problem;
+use crate::outline::CHOICE_FIELDS;
 use crate::sheet::{Cell, Sheet, folded};
 use crate::source::{Origin, Sources};
-use crate::spec::CHOICE_FIELDS;
 use crate::tree::{self, Node, Shape, Value};
 
 /// `field` is the last part of the cell's path.

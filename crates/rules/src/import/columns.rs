@@ -6,8 +6,9 @@ use skirmish_formula::did_you_mean;
 use super::vocabulary::Vocabulary;
 use crate::Span;
 use crate::diagnostic::Problem;
+use crate::outline::Section;
 use crate::sheet::{Sheet, folded};
-use crate::spec::{self, Section};
+use crate::spec;
 use crate::tree::{self, Shape};
 
 const OPERATIONS: [&str; 3] = ["add", "percent", "multiply"];

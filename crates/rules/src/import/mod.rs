@@ -15,9 +15,10 @@ use skirmish_formula::did_you_mean;
 use crate::Span;
 use crate::diagnostic::Problem;
 use crate::files::Found;
+use crate::outline::Section;
 use crate::sheet::{Corner, Sheet, sheet_text};
 use crate::source::Sources;
-use crate::spec::{self, Name, Section};
+use crate::spec::{self, Name};
 use crate::tree::{self, Node, Pair, Value};
 use vocabulary::Vocabulary;
 

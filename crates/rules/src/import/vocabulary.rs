@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
+use crate::outline::Section;
 use crate::sheet::folded;
-use crate::spec::Section;
 use crate::tree::{Copied, MAX_EXTENDS, Node, Value};
 
 /// Names that a heading may spell in its own way.

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FeatureId, Formula, GrantId, Message, Party, Pile, PoolId, ProfileId, Word};
+use super::{FeatureId, Formula, GrantId, Message, Party, Pile, PoolId, ProfileId, Side, State, Word};
 use crate::{Payload, Span};
 
 /// A place in [`Program::code`](super::Program::code).
@@ -119,62 +119,6 @@ pub struct CardRoute {
     pub into: Pile,
     /// Whether the discard pile takes the place of an empty `from`.
     pub reshuffles: bool,
-}
-
-/// Whom a selector looks at, seen from the owner.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Side {
-    /// Everyone on another team.
-    #[default]
-    #[serde(alias = "Enemy")]
-    Enemies,
-    /// The owner's team, the owner included.
-    #[serde(alias = "Ally")]
-    Allies,
-    /// Both.
-    Everyone,
-    /// Only the owner.
-    Owner,
-    /// Only the target.
-    Target,
-    /// Only the source.
-    Source,
-    /// Only the subject.
-    Subject,
-}
-
-impl Side {
-    /// Whether it is any number of characters, rather than one party.
-    #[inline]
-    pub fn is_group(self) -> bool {
-        self.party().is_none()
-    }
-
-    /// The one party that it is, if it is one.
-    #[inline]
-    pub fn party(self) -> Option<Party> {
-        match self {
-            Self::Owner => Some(Party::Owner),
-            Self::Target => Some(Party::Target),
-            Self::Source => Some(Party::Source),
-            Self::Subject => Some(Party::Subject),
-            Self::Enemies | Self::Allies | Self::Everyone => None,
-        }
-    }
-}
-
-/// Whether a selector wants the living, the defeated or the reserves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum State {
-    /// Those who stand.
-    #[default]
-    Living,
-    /// The defeated.
-    Defeated,
-    /// Both.
-    Any,
-    /// Those in reserve, whom no other state finds.
-    Reserve,
 }
 
 /// Which of its candidates a selector takes.

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 
 use super::{
-    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, Moment, Movement, PoolId, Reach, Selector,
-    StatId, Table, TacticId, Terrain, Tier, Trigger, TriggerId, Triggers, Word,
+    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, Moment, Movement, PoolId, Reach, Recipient,
+    Selector, StatId, Table, TacticId, Terrain, Tier, Trigger, TriggerId, Triggers, Turn, Word,
 };
 use crate::Span;
 
@@ -18,7 +17,7 @@ pub struct Rules {
     pub stats: Table<StatId, Arc<str>>,
     /// Health, mana, and the ruleset's own pools.
     pub pools: Table<PoolId, PoolRules>,
-    /// By [`Reset`]: the pools that go back to their start then.
+    /// By [`Reset`](super::Reset): the pools that go back to their start then.
     pub resets: [Vec<PoolId>; 3],
     /// What `lookup` reads.
     pub tables: Vec<super::LookupTable>,
@@ -107,15 +106,6 @@ pub struct PoolRules {
     pub keep_ratio: bool,
 }
 
-/// When a pool goes back to its start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[expect(missing_docs, reason = "named as in RON")]
-pub enum Reset {
-    TurnStart,
-    RoundStart,
-    FightStart,
-}
-
 /// What something takes from which pools.
 pub type Cost = Vec<(PoolId, Formula)>;
 
@@ -130,37 +120,6 @@ pub struct Terms {
     pub targets: Selector,
     /// Its range and its area, if it has either.
     pub reach: Option<Arc<Reach>>,
-}
-
-/// How much a character does in a turn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[expect(missing_docs, reason = "named as in RON")]
-pub enum Turn {
-    #[default]
-    OneAction,
-    ManyActions,
-}
-
-/// Where a card can be during a fight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all(serialize = "snake_case"))]
-#[non_exhaustive]
-pub enum Pile {
-    /// The draw pile.
-    Draw,
-    /// The hand.
-    Hand,
-    /// The discard pile.
-    Discard,
-    /// Out of the fight.
-    Exhausted,
-}
-
-impl Pile {
-    /// What it is called in formulas, messages and JSON.
-    pub fn name(self) -> &'static str {
-        ["draw", "hand", "discard", "exhausted"][self as usize]
-    }
 }
 
 /// A set of stats. With more than 64 of them it may hold some extra, which only costs a needless update.
@@ -375,16 +334,6 @@ pub enum TacticAction {
     Use(FeatureKind, Word),
     /// It ends the turn.
     Pass,
-}
-
-/// Who gets the experience for a defeat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Recipient {
-    /// Whoever struck last.
-    #[default]
-    Killer,
-    /// The living members of that one's team, in equal shares.
-    Team,
 }
 
 /// How levels are earned.

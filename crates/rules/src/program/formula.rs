@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use serde::Deserialize;
 use skirmish_formula::{Bank, Code, Fixed, Node};
 
-use super::{Area, CharacterId, Id, Pile, PoolId, Side, StatId, State, TeamId, Word};
+use super::{Area, CharacterId, Id, Party, Pile, PoolId, Side, StatId, State, TeamId, Word};
 use crate::Span;
 
 /// Where `amount` is among the locals of a list of effects: these three, then params, then `Let` names.
@@ -45,19 +44,6 @@ impl Formula {
     pub fn known_count(&self) -> Option<u32> {
         self.known.map(|known| (known.millionths() as u64 / 1_000_000) as u32)
     }
-}
-
-/// One of the four characters that a rule is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-pub enum Party {
-    /// Whose class, ability, item or status this is.
-    Owner,
-    /// The one acted on.
-    Target,
-    /// The one who caused it.
-    Source,
-    /// The one whose moment a trigger answers.
-    Subject,
 }
 
 impl Party {

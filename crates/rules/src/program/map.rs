@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Word;
+use super::{Grid, Word};
 
 /// The most squares along either side of a map.
 pub const MAX_MAP_SIDE: usize = 256;
@@ -65,20 +65,6 @@ impl Square {
     fn signed(self) -> [i32; 2] {
         self.xy().map(u32::cast_signed)
     }
-}
-
-/// Which squares are neighbours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all(serialize = "snake_case"))]
-#[non_exhaustive]
-pub enum Grid {
-    /// The four that share a side.
-    #[default]
-    Square,
-    /// Those, and the four that share a corner.
-    Diagonal,
-    /// Six. Every odd row is half a hex to the right.
-    Hex,
 }
 
 /// The eight around a square, in reading order. Every grid's neighbours are among them.

@@ -29,6 +29,8 @@ pub use reach::*;
 pub use script::*;
 pub use trigger::*;
 
+pub use crate::choices::*;
+
 use crate::compile::Symbols;
 use crate::diagnostic::Problem;
 use crate::draft::Draft;

@@ -1,61 +1,6 @@
 //! Triggers, and the moments that they wait for.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Body, Cost, FeatureId, Formula, TriggerId};
-
-/// What a trigger can wait for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[expect(missing_docs, reason = "named as in RON")]
-pub enum Moment {
-    FightStart,
-    FightEnd,
-    RoundStart,
-    RoundEnd,
-    TurnStart,
-    TurnEnd,
-    AfterAttack,
-    AfterCast,
-    Hitting,
-    BeingHit,
-    Dealt,
-    Damaged,
-    Healed,
-    Defeated,
-    Killed,
-    LevelUp,
-    Applied,
-    Expired,
-    Acting,
-    Targeted,
-    BeingHealed,
-    Signal,
-    Leaving,
-    Entered,
-    Moving,
-    Moved,
-}
-
-impl Moment {
-    /// How many there are.
-    pub const COUNT: usize = Self::Moved as usize + 1;
-}
-
-/// Whose moment a trigger listens for, seen from its owner.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Audience {
-    /// Its own.
-    #[default]
-    Owner,
-    /// That of anyone on its team, its own included.
-    #[serde(alias = "Ally")]
-    Allies,
-    /// That of anyone on another team.
-    #[serde(alias = "Enemy")]
-    Enemies,
-    /// Anyone's.
-    Everyone,
-}
+use super::{Audience, Body, Cost, FeatureId, Formula, Limit, Moment, TriggerId};
 
 /// Where to look for the triggers that have one moment and one priority.
 #[derive(Clone, Copy, Debug, Default)]
@@ -101,23 +46,6 @@ pub struct Triggers {
     pub while_defeated: bool,
     /// Each, with its moment.
     pub list: Vec<(Moment, TriggerId)>,
-}
-
-/// How often a trigger may fire for one character.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[expect(missing_docs, reason = "named as in RON")]
-pub enum Limit {
-    PerTurn { times: u32 },
-    PerFight { times: u32 },
-}
-
-impl Limit {
-    /// How often.
-    #[inline]
-    pub fn times(self) -> u32 {
-        let (Self::PerTurn { times } | Self::PerFight { times }) = self;
-        times
-    }
 }
 
 /// Effects that run at a moment.

@@ -1,14 +1,27 @@
 //! Finds a sheet's header below any title, and puts each cell under its heading.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
 
 use super::cells::{Cell, Line};
-use super::{Corner, folded};
 use crate::Span;
 use crate::diagnostic::Problem;
 
 /// The most lines that a title can have.
 const TITLE_LINES: usize = 10;
+
+/// Whether the first column needs a heading. That of a table, which holds the keys of its rows, does not.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Corner {
+    Headed,
+    MayBeBlank,
+}
+
+/// A heading without what people vary in one: `Max Health` is `max_health`, in full-width letters too.
+pub fn folded(heading: &str) -> String {
+    let counts = |c: &char| !c.is_whitespace() && !matches!(c, '_' | '-');
+    heading.nfkc().filter(counts).flat_map(char::to_lowercase).collect()
+}
 
 /// How many lines are a title. Only what cannot be the header of the lines below it is taken for one.
 fn title_length(lines: &[Line]) -> usize {

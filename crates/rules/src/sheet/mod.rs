@@ -6,9 +6,9 @@ mod number;
 
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
-
 pub use cells::Cell;
+pub(crate) use header::Corner;
+pub use header::folded;
 
 use crate::Span;
 use crate::diagnostic::{LoadError, Problem};
@@ -22,13 +22,6 @@ pub struct Sheet {
     header: Vec<Cell>,
     rows: Vec<Vec<Cell>>,
     decimals: Decimals,
-}
-
-/// Whether the first column needs a heading. That of a table, which holds the keys of its rows, does not.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Corner {
-    Headed,
-    MayBeBlank,
 }
 
 impl Sheet {
@@ -81,12 +74,6 @@ impl Sheet {
         number::read(cell.text(), self.decimals)
             .map_err(|(cause, help)| Problem::error(cell.span, format!("`{}` {cause}", cell.text()), help))
     }
-}
-
-/// A heading without what people vary in one: `Max Health` is `max_health`, in full-width letters too.
-pub fn folded(heading: &str) -> String {
-    let counts = |c: &char| !c.is_whitespace() && !matches!(c, '_' | '-');
-    heading.nfkc().filter(counts).flat_map(char::to_lowercase).collect()
 }
 
 /// The text of a sheet. `name` is what errors call it.

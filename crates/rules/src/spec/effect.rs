@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Formula, Map, Name, Raw, Spanned};
-use crate::program::{Audience, Moment, Party, Pile, Side, State};
+use crate::choices::{Audience, Limit, Moment, Party, Pile, Side, State};
 
 pub(crate) type Effects = Vec<Spanned<Effect>>;
 type To = Option<Spanned<Selector>>;
@@ -227,7 +227,7 @@ pub(crate) struct Trigger {
     pub(crate) priority: i32,
     #[serde(default)]
     pub(crate) while_defeated: bool,
-    pub(crate) limit: Option<crate::program::Limit>,
+    pub(crate) limit: Option<Limit>,
     pub(crate) effects: Effects,
 }
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
 
 use super::{Formula, Literal, Name, Spanned};
-use crate::program::{Grid, Party, Side};
+use crate::choices::{Grid, Party, Side};
 
 /// An `x` and a `y`, or a width and a height.
 pub(crate) type Pair = Spanned<(i64, i64)>;

@@ -6,7 +6,7 @@ use super::{
     Area, Effects, Formula, Map, Modifier, Name, NameOr, Range, Raw, Selector, Spanned, Table, Tactic,
     Terrain, Trigger,
 };
-use crate::program::{Recipient, Reset, Turn};
+use crate::choices::{Recipient, Reset, Turn};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -63,31 +63,6 @@ pub(crate) struct BasicAttack {
     pub(crate) targets: Option<Spanned<Selector>>,
     pub(crate) range: Option<Spanned<Range>>,
     pub(crate) area: Option<Spanned<Area>>,
-}
-
-/// A map of a ruleset whose records can extend each other, and come from a sheet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Section {
-    Classes,
-    Abilities,
-    Items,
-    Statuses,
-}
-
-impl Section {
-    pub(crate) const ALL: [Self; 4] = [Self::Classes, Self::Abilities, Self::Items, Self::Statuses];
-
-    pub(crate) fn named(field: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|section| section.field() == field)
-    }
-
-    pub(crate) fn field(self) -> &'static str {
-        ["classes", "abilities", "items", "statuses"][self as usize]
-    }
-
-    pub(crate) fn noun(self) -> &'static str {
-        ["class", "ability", "item", "status"][self as usize]
-    }
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -16,7 +16,7 @@ use skirmish_formula::did_you_mean;
 use super::{Node, Number, Pair, Value};
 use crate::Span;
 use crate::diagnostic::Problem;
-use crate::spec::{RULESET_FIELDS, SCENARIO_FIELDS, noun_of};
+use crate::outline::{RULESET_FIELDS, SCENARIO_FIELDS, noun_of};
 
 pub(super) const SPANNED: &str = "$spanned";
 const RAW: &str = "$raw";

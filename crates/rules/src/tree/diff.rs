@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Node, Value};
-use crate::spec::SCENARIO_FIELDS;
+use crate::outline::SCENARIO_FIELDS;
 
 /// One value that two scenarios differ in.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use skirmish_formula::did_you_mean;
 use super::{Node, Pair, Value};
 use crate::Span;
 use crate::diagnostic::Problem;
-use crate::spec::Section;
+use crate::outline::Section;
 
 /// The longest chain of `extends`, of rulesets or of records.
 pub(crate) const MAX_EXTENDS: usize = 64;

@@ -7,8 +7,8 @@ use super::inherit::adopt;
 use super::{Node, Value, read};
 use crate::Span;
 use crate::diagnostic::Problem;
+use crate::outline::{CHOICE_FIELDS, MAP_FIELDS, NAMED_SECTIONS, SCENARIO_FIELDS, Section};
 use crate::source::Sources;
-use crate::spec::{CHOICE_FIELDS, MAP_FIELDS, NAMED_SECTIONS, SCENARIO_FIELDS, Section};
 
 struct Segment {
     name: String,

@@ -1,0 +1,206 @@
+//! The choices that a file spells as variants, and that a program keeps just as they are written.
+
+use serde::{Deserialize, Serialize};
+
+/// One of the four characters that a rule is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub enum Party {
+    /// Whose class, ability, item or status this is.
+    Owner,
+    /// The one acted on.
+    Target,
+    /// The one who caused it.
+    Source,
+    /// The one whose moment a trigger answers.
+    Subject,
+}
+
+/// Whom a selector looks at, seen from the owner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Side {
+    /// Everyone on another team.
+    #[default]
+    #[serde(alias = "Enemy")]
+    Enemies,
+    /// The owner's team, the owner included.
+    #[serde(alias = "Ally")]
+    Allies,
+    /// Both.
+    Everyone,
+    /// Only the owner.
+    Owner,
+    /// Only the target.
+    Target,
+    /// Only the source.
+    Source,
+    /// Only the subject.
+    Subject,
+}
+
+impl Side {
+    /// Whether it is any number of characters, rather than one party.
+    #[inline]
+    pub fn is_group(self) -> bool {
+        self.party().is_none()
+    }
+
+    /// The one party that it is, if it is one.
+    #[inline]
+    pub fn party(self) -> Option<Party> {
+        match self {
+            Self::Owner => Some(Party::Owner),
+            Self::Target => Some(Party::Target),
+            Self::Source => Some(Party::Source),
+            Self::Subject => Some(Party::Subject),
+            Self::Enemies | Self::Allies | Self::Everyone => None,
+        }
+    }
+}
+
+/// Whether a selector wants the living, the defeated or the reserves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum State {
+    /// Those who stand.
+    #[default]
+    Living,
+    /// The defeated.
+    Defeated,
+    /// Both.
+    Any,
+    /// Those in reserve, whom no other state finds.
+    Reserve,
+}
+
+/// What a trigger can wait for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub enum Moment {
+    FightStart,
+    FightEnd,
+    RoundStart,
+    RoundEnd,
+    TurnStart,
+    TurnEnd,
+    AfterAttack,
+    AfterCast,
+    Hitting,
+    BeingHit,
+    Dealt,
+    Damaged,
+    Healed,
+    Defeated,
+    Killed,
+    LevelUp,
+    Applied,
+    Expired,
+    Acting,
+    Targeted,
+    BeingHealed,
+    Signal,
+    Leaving,
+    Entered,
+    Moving,
+    Moved,
+}
+
+impl Moment {
+    /// How many there are.
+    pub const COUNT: usize = Self::Moved as usize + 1;
+}
+
+/// Whose moment a trigger listens for, seen from its owner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Audience {
+    /// Its own.
+    #[default]
+    Owner,
+    /// That of anyone on its team, its own included.
+    #[serde(alias = "Ally")]
+    Allies,
+    /// That of anyone on another team.
+    #[serde(alias = "Enemy")]
+    Enemies,
+    /// Anyone's.
+    Everyone,
+}
+
+/// How often a trigger may fire for one character.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub enum Limit {
+    PerTurn { times: u32 },
+    PerFight { times: u32 },
+}
+
+impl Limit {
+    /// How often.
+    #[inline]
+    pub fn times(self) -> u32 {
+        let (Self::PerTurn { times } | Self::PerFight { times }) = self;
+        times
+    }
+}
+
+/// When a pool goes back to its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub enum Reset {
+    TurnStart,
+    RoundStart,
+    FightStart,
+}
+
+/// How much a character does in a turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub enum Turn {
+    #[default]
+    OneAction,
+    ManyActions,
+}
+
+/// Who gets the experience for a defeat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub enum Recipient {
+    /// Whoever struck last.
+    #[default]
+    Killer,
+    /// The living members of that one's team, in equal shares.
+    Team,
+}
+
+/// Where a card can be during a fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all(serialize = "snake_case"))]
+#[non_exhaustive]
+pub enum Pile {
+    /// The draw pile.
+    Draw,
+    /// The hand.
+    Hand,
+    /// The discard pile.
+    Discard,
+    /// Out of the fight.
+    Exhausted,
+}
+
+impl Pile {
+    /// What it is called in formulas, messages and JSON.
+    pub fn name(self) -> &'static str {
+        ["draw", "hand", "discard", "exhausted"][self as usize]
+    }
+}
+
+/// Which squares are neighbours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all(serialize = "snake_case"))]
+#[non_exhaustive]
+pub enum Grid {
+    /// The four that share a side.
+    #[default]
+    Square,
+    /// Those, and the four that share a corner.
+    Diagonal,
+    /// Six. Every odd row is half a hex to the right.
+    Hex,
+}
