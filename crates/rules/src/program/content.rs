@@ -5,8 +5,8 @@ use std::sync::Arc;
 use skirmish_formula::Fixed;
 
 use super::{
-    Body, ClassId, FeatureId, Formula, GrantId, Id, Messages, Moment, Movement, PoolId, Reach, Recipient,
-    Selector, StatId, Table, TacticId, Terrain, Tier, Trigger, TriggerId, Triggers, Turn, Word,
+    Body, ClassId, FeatureId, Formula, GrantId, Id, Meanings, Messages, Moment, Movement, PoolId, Recipient,
+    Selector, StatId, Table, TacticId, Terms, Terrain, Tier, Trigger, TriggerId, Triggers, Turn, Word,
 };
 use crate::Span;
 
@@ -77,20 +77,6 @@ impl Rules {
     }
 }
 
-/// A word, and the kinds of thing that bear it as a name or a tag.
-#[derive(Clone, Debug, Default)]
-#[expect(missing_docs, reason = "each flag is a kind of thing")]
-pub struct Meanings {
-    pub text: Arc<str>,
-    pub class: bool,
-    pub ability: bool,
-    pub item: bool,
-    pub status: bool,
-    pub damage: bool,
-    pub signal: bool,
-    pub terrain: bool,
-}
-
 /// A quantity that is spent and restored.
 #[derive(Clone, Debug)]
 pub struct PoolRules {
@@ -104,22 +90,6 @@ pub struct PoolRules {
     pub start: Option<Formula>,
     /// Whether it keeps its share when its maximum changes.
     pub keep_ratio: bool,
-}
-
-/// What something takes from which pools.
-pub type Cost = Vec<(PoolId, Formula)>;
-
-/// When an action is possible, and on whom.
-#[derive(Clone, Debug, Default)]
-pub struct Terms {
-    /// What must hold of whoever takes it.
-    pub requires: Option<Formula>,
-    /// What it takes.
-    pub cost: Cost,
-    /// Whom it can be aimed at.
-    pub targets: Selector,
-    /// Its range and its area, if it has either.
-    pub reach: Option<Arc<Reach>>,
 }
 
 /// A set of stats. With more than 64 of them it may hold some extra, which only costs a needless update.

@@ -1,10 +1,9 @@
-//! What the names in a formula can stand for.
-
-use std::ops::Range;
+//! What the names in a formula can stand for. Ranges, areas and lookups are here too, since a formula
+//! can hold them and they hold formulas.
 
 use skirmish_formula::{Bank, Code, Fixed, Node};
 
-use super::{Area, CharacterId, Id, Party, Pile, PoolId, Side, StatId, State, TeamId, Word};
+use super::{CharacterId, Id, KeyValue, Party, Pile, PoolId, Side, StatId, State, TeamId, Word};
 use crate::Span;
 
 /// Where `amount` is among the locals of a list of effects: these three, then params, then `Let` names.
@@ -164,7 +163,7 @@ pub enum MapQuestion {
     /// Whether the target is in the area of an action that is aimed at the subject.
     InArea(Area),
     /// Whether the target is in range.
-    InRange(super::Range),
+    InRange(Range),
 }
 
 /// Everything that a formula can read besides the banks.
@@ -183,7 +182,7 @@ pub enum Variable {
     /// `has(who, kind)`, with the kind of the hit
     HasKind(Who),
     /// `lookup(table, row, column)`
-    Lookup(Box<super::Lookup>),
+    Lookup(Box<Lookup>),
     /// Something about the map.
     Map(Box<MapQuestion>),
     /// `using(word)`
@@ -203,7 +202,7 @@ pub enum Variable {
     /// `timeout`
     Timeout,
     /// A part of an [`Explained`] formula whose value is shown, with its place in the text.
-    Traced(Range<usize>, Code<Variable>),
+    Traced(std::ops::Range<usize>, Code<Variable>),
     /// A formula that can show its working.
     Explained(Explained),
 }
@@ -217,4 +216,56 @@ pub struct Explained {
     pub text: String,
     /// The formula.
     pub code: Code<Variable>,
+}
+
+/// A call of `lookup` whose keys are known only during the battle.
+#[derive(Clone, Debug)]
+pub struct Lookup {
+    /// The index of its table.
+    pub table: usize,
+    /// The row, and the column.
+    pub keys: [Key; 2],
+}
+
+/// A key as a formula gives it.
+#[derive(Clone, Debug)]
+pub enum Key {
+    /// One that is known at load.
+    Known(KeyValue),
+    /// A formula.
+    Number(Code<Variable>),
+    /// The kind of the hit that the formula is about.
+    Kind,
+    /// A character.
+    Character(Who),
+}
+
+/// The distances at which a target may be.
+#[derive(Clone, Debug)]
+pub struct Range {
+    /// The least, if not 0.
+    pub min: Option<Formula>,
+    /// The most.
+    pub max: Formula,
+}
+
+/// The squares that an action affects.
+#[derive(Clone, Debug)]
+pub struct Area {
+    /// Its shape.
+    pub shape: Shape,
+    /// Its radius or length.
+    pub size: Formula,
+    /// Whom it affects of those who are in it.
+    pub hits: Side,
+}
+
+/// The shape of an [`Area`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "named as in RON")]
+pub enum Shape {
+    BurstAroundTarget,
+    BurstAroundOwner,
+    Line,
+    Cone,
 }

@@ -1,32 +1,10 @@
 //! A ruleset's `tables`, and what `lookup` finds in one.
 
 use rustc_hash::FxHashMap;
-use skirmish_formula::{Code, Comparison, number};
+use skirmish_formula::{Comparison, number};
 use smallvec::{SmallVec, smallvec};
 
-use super::{Meanings, Variable, Who, Word};
-
-/// A call of `lookup` whose keys are known only during the battle.
-#[derive(Clone, Debug)]
-pub struct Lookup {
-    /// The index of its table.
-    pub table: usize,
-    /// The row, and the column.
-    pub keys: [Key; 2],
-}
-
-/// A key as a formula gives it.
-#[derive(Clone, Debug)]
-pub enum Key {
-    /// One that is known at load.
-    Known(KeyValue),
-    /// A formula.
-    Number(Code<Variable>),
-    /// The kind of the hit that the formula is about.
-    Kind,
-    /// A character.
-    Character(Who),
-}
+use super::{Meanings, Word};
 
 /// A key, worked out.
 #[derive(Clone, Debug)]

@@ -14,7 +14,9 @@ mod message;
 mod players;
 mod reach;
 mod script;
+mod terms;
 mod trigger;
+mod words;
 
 pub use code::*;
 pub use content::*;
@@ -27,7 +29,9 @@ pub use message::*;
 pub use players::*;
 pub use reach::*;
 pub use script::*;
+pub use terms::*;
 pub use trigger::*;
+pub use words::*;
 
 pub use crate::choices::*;
 

@@ -1,0 +1,21 @@
+//! When an action is possible, on whom, and at what cost.
+
+use std::sync::Arc;
+
+use super::{Formula, PoolId, Reach, Selector};
+
+/// What something takes from which pools.
+pub type Cost = Vec<(PoolId, Formula)>;
+
+/// When an action is possible, and on whom.
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    /// What must hold of whoever takes it.
+    pub requires: Option<Formula>,
+    /// What it takes.
+    pub cost: Cost,
+    /// Whom it can be aimed at.
+    pub targets: Selector,
+    /// Its range and its area, if it has either.
+    pub reach: Option<Arc<Reach>>,
+}
