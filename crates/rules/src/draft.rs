@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::outline::Section;
 use crate::source::{Origin, Sources};
 use crate::tree::{self, Node};
-use crate::{FileKind, LoadError, Registry, Scenario, compile};
+use crate::{FileKind, LoadError, Registry};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Draft {
@@ -20,10 +20,11 @@ pub(crate) struct Draft {
 }
 
 impl Draft {
-    pub(crate) fn with_settings<S: AsRef<str>>(
-        mut self,
+    /// Goes back to the ruleset as it was written, and makes these changes.
+    pub(crate) fn set<S: AsRef<str>>(
+        &mut self,
         settings: impl IntoIterator<Item = S>,
-    ) -> Result<Scenario, LoadError> {
+    ) -> Result<(), LoadError> {
         if let Some(rules) = self.rules_with_heirs.take() {
             self.tree.put("rules", rules.span, Arc::unwrap_or_clone(rules));
         }
@@ -32,7 +33,7 @@ impl Draft {
             tree::apply_setting(&mut self.tree, &self.sources, span)
                 .map_err(|problem| self.sources.error(vec![problem]))?;
         }
-        self.compile()
+        Ok(())
     }
 
     /// Adds a text to its sources, and reads it.
@@ -47,11 +48,12 @@ impl Draft {
         records.filter_map(|(_, record)| record.parent()?.text())
     }
 
-    pub(crate) fn compile(mut self) -> Result<Scenario, LoadError> {
+    /// Writes out what its records inherit.
+    pub(crate) fn inherit(&mut self) -> Result<(), LoadError> {
         if let Some(rules) = self.tree.get_mut("rules").filter(|rules| rules.has_heirs()) {
             self.rules_with_heirs = Some(Arc::new(rules.clone()));
             tree::inherit(rules).map_err(|problems| self.sources.error(problems))?;
         }
-        compile::program(self).map(|program| Scenario(Arc::new(program)))
+        Ok(())
     }
 }

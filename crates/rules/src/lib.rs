@@ -12,6 +12,7 @@ mod builder;
 mod character_sheet;
 mod choices;
 mod compile;
+mod crowd;
 mod diagnostic;
 mod draft;
 mod files;

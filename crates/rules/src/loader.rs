@@ -112,15 +112,14 @@ impl Loader {
         let (tree, kind) =
             self.assemble(&mut sources, whole, wanted).map_err(|problems| sources.error(problems))?;
         sources.in_memory = None;
-        Draft {
+        Scenario::compile(Draft {
             sources,
             tree,
             rules_with_heirs: None,
             kind,
             registry: self.registry.clone(),
             explain: self.explain,
-        }
-        .compile()
+        })
     }
 
     /// One tree for everything: the scenario, with its merged ruleset inline and the settings applied.

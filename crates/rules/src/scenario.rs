@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use crate::draft::Draft;
 use crate::program::{Id, MapId, Player, ProfileId, Step};
 use crate::source::Origin;
 use crate::tree::{self, Edit, Node, Value};
@@ -16,6 +17,20 @@ use crate::{Action, CharacterBuilder, Diagnostic, FileKind, LoadError, Program, 
 pub struct Scenario(pub(crate) Arc<Program>);
 
 impl Scenario {
+    pub(crate) fn compile(mut draft: Draft) -> Result<Self, LoadError> {
+        draft.inherit()?;
+        compile::program(draft).map(|program| Self(Arc::new(program)))
+    }
+
+    /// Compiles another scenario's draft again, with these settings.
+    pub(crate) fn recompile<S: AsRef<str>>(
+        mut draft: Draft,
+        settings: impl IntoIterator<Item = S>,
+    ) -> Result<Self, LoadError> {
+        draft.set(settings)?;
+        Self::compile(draft)
+    }
+
     /// The seed that the file gives, or 0.
     pub fn seed(&self) -> u64 {
         self.0.seed
@@ -40,7 +55,7 @@ impl Scenario {
         if settings.peek().is_none() {
             Ok(self.clone())
         } else {
-            self.0.draft.clone().with_settings(settings)
+            Self::recompile(self.0.draft.clone(), settings)
         }
     }
 
@@ -72,7 +87,7 @@ impl Scenario {
             *old = new;
         }
         draft.tree.put("characters", Span::START, Node::new(Span::START, Value::List(entries)));
-        draft.with_settings([""; 0])
+        Self::recompile(draft, [""; 0])
     }
 
     /// The scenario as one RON text with its whole ruleset inline, which loads without any other file.
@@ -184,12 +199,15 @@ impl Program {
         );
         let mut draft = self.draft.clone();
         ["play", "maximize", "minimize"].iter().for_each(|field| _ = draft.tree.take(field));
-        draft.with_settings([
-            format!("characters=[{characters}]"),
-            format!("actions=[{actions}]"),
-            "metrics={}".into(),
-            "expect=[]".into(),
-        ])
+        Scenario::recompile(
+            draft,
+            [
+                format!("characters=[{characters}]"),
+                format!("actions=[{actions}]"),
+                "metrics={}".into(),
+                "expect=[]".into(),
+            ],
+        )
     }
 
     /// A text that two programs share exactly when their battles are the same. It leaves out layout,
@@ -216,7 +234,7 @@ impl Program {
             return Some(scenario.clone());
         }
         saved.into_iter().for_each(|saved| draft.tree.put("performed", saved.span, saved));
-        draft.with_settings([""; 0]).ok()
+        Scenario::recompile(draft, [""; 0]).ok()
     }
 
     fn identity_of(tree: Node) -> String {
@@ -278,12 +296,12 @@ impl Program {
             draft.tree.take(other);
             draft.tree.put(field, span, Node::new(span, Value::Text(draft.sources.text(span).into())));
         }
-        draft.with_settings([""; 0])
+        Scenario::recompile(draft, [""; 0])
     }
 
     /// The same scenario, compiled so that its formulas can show their working.
     pub fn explained(&self) -> Result<Scenario, LoadError> {
-        crate::draft::Draft { explain: true, ..self.draft.clone() }.compile()
+        Scenario::compile(Draft { explain: true, ..self.draft.clone() })
     }
 
     /// Adds an action to the end of a scenario's queue. After an error it is as it was, as far as

@@ -2,12 +2,12 @@
 
 use skirmish_formula::closest;
 
-use super::Compiler;
-use super::place::{Holders, Local, Place};
+use super::compiler::Compiler;
+use super::place::{Local, Place};
 use super::stats::{Graph, sorted};
-use super::symbols::Question;
 use crate::diagnostic::Problem;
 use crate::outline::Section;
+use crate::program::symbols::{Holders, Question};
 use crate::program::{FeatureId, FeatureKind, Id, Meanings, Moment, Program, Word};
 use crate::source::Origin;
 use crate::{FileKind, Span};

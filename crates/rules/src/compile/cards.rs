@@ -2,10 +2,9 @@
 
 use skirmish_formula::{Node, number};
 
-use super::Compiler;
-use super::place::Holders;
-use super::symbols::Question;
+use super::compiler::Compiler;
 use crate::Span;
+use crate::program::symbols::{Holders, Question};
 use crate::program::*;
 use crate::spec::{self, Map, Name};
 

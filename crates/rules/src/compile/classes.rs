@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Compiler;
-use super::place::{Holders, Place};
+use super::compiler::Compiler;
+use super::place::Place;
 use super::profiles::Kit;
-use super::symbols::ClassNotes;
 use crate::path_part;
+use crate::program::symbols::{ClassNotes, Holders};
 use crate::program::*;
 use crate::spec::{self, Map};
 

@@ -2,11 +2,11 @@
 
 use skirmish_formula::Node;
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::lists::party;
-use super::symbols::Question;
 use super::tactics::BASIC_ATTACK;
 use crate::Span;
+use crate::program::symbols::{Holders, Question};
 use crate::program::*;
 use crate::spec::{self, Effect as Written, Map, Spanned};
 use crate::tree::{self, Value};
@@ -275,8 +275,7 @@ impl Compiler<'_> {
                 Some(name) => Some(self.feature_named(FeatureKind::Ability, name)?),
                 None => None,
             };
-        let performer =
-            self.place.owner.clone().filter(|_| by == Party::Owner).unwrap_or(super::place::Holders::Anyone);
+        let performer = self.place.owner.clone().filter(|_| by == Party::Owner).unwrap_or(Holders::Anyone);
         let pending = &mut self.program.symbols.pending;
         pending.holders.extend(ability.map(|ability| (ability, performer, span)));
         pending.performs.extend(self.place.performing.map(|caller| (caller, ability, span)));

@@ -2,11 +2,11 @@
 
 use skirmish_formula::Fixed;
 
-use super::Compiler;
-use super::place::{Holders, Local, Place};
-use super::symbols::FeatureNotes;
+use super::compiler::Compiler;
+use super::place::{Local, Place};
 use super::terms::Written;
 use crate::path_part;
+use crate::program::symbols::{FeatureNotes, Holders};
 use crate::program::*;
 use crate::spec::{self, Effects, Map, Name, Spanned};
 

@@ -2,37 +2,17 @@
 
 use skirmish_formula::{self as formula, Fixed, Node};
 
-use super::Compiler;
+use super::compiler::{Compiler, Reads};
 use super::place::Place;
-use super::symbols::{Definition, Whose};
 use crate::Span;
-use crate::program::{Explained, Formula, StatId, Variable};
-use crate::spec::{self, Literal};
+use crate::program::symbols::Definition;
+use crate::program::{Explained, Formula, Variable};
+use crate::spec::{self, Literal, Spanned};
 
 /// Named formulas that use each other twice over would double in size at each step.
 const MAX_INLINED_BYTES: usize = 16_000;
 const MAX_INLINED_DEPTH: usize = 64;
 const MAX_INLINED_BYTES_IN_ALL: usize = 16 << 20;
-
-/// What the formula being compiled has mentioned.
-#[derive(Default)]
-pub(super) struct Reads {
-    pub(super) stats: Vec<(StatId, Whose)>,
-    pub(super) volatile: bool,
-    pub(super) target: bool,
-    pub(super) owner: bool,
-    pub(super) chance: bool,
-    /// Whether it is, as a whole, a comparison with the total of several dice.
-    pub(super) tests_a_total: bool,
-    /// Whether its parts are wrapped to show their values, and whether any was.
-    pub(super) tracing: bool,
-    pub(super) traced: bool,
-    /// The text being compiled.
-    pub(super) span: Span,
-    /// The named formulas being inlined, the innermost last.
-    inlining: Vec<usize>,
-    inlined_bytes: usize,
-}
 
 /// Takes the place of a formula with an error. It is no constant, so it causes no further errors.
 pub(super) fn stand_in() -> Node<Variable> {
@@ -262,5 +242,26 @@ impl Compiler<'_> {
         };
         self.reads.inlining.pop();
         Ok(node)
+    }
+
+    /// The value of a formula of constants that must be a whole number from 1 to `most`.
+    pub(super) fn bounded_formula(
+        &mut self,
+        formula: Option<&spec::Formula>,
+        what: &str,
+        most: u32,
+    ) -> Option<u32> {
+        let (value, span) = (self.constant(formula?), formula?.span);
+        // What is too large to be whole is past the limit.
+        let whole = formula::number::whole(value.min(f64::from(most) + 1.0));
+        let Some(value) = whole.and_then(|whole| u64::try_from(whole).ok()) else {
+            self.error(
+                span,
+                format!("`{what}` cannot be {value}"),
+                "give a whole number from 1; `floor` makes one whole",
+            );
+            return Some(1);
+        };
+        self.bounded(Some(&Spanned { span, value }), what, most)
     }
 }

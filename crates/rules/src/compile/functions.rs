@@ -2,11 +2,10 @@
 
 use skirmish_formula::{Ast, AstKind, Error, Name, Node, lower};
 
-use super::Compiler;
 use super::cards::PILES;
+use super::compiler::{Compiler, Resolved};
 use super::lookup::Kind;
-use super::names::Resolved;
-use super::symbols::Question;
+use crate::program::symbols::Question;
 use crate::program::{Attribute, Group, Moment, Pile, Side, State, TeamId, Variable, Who, Word};
 
 pub(super) const FUNCTIONS: &[&str] = &[

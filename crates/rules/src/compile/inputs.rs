@@ -2,7 +2,7 @@
 
 use skirmish_formula::Node;
 
-use super::Compiler;
+use super::compiler::Compiler;
 use crate::program::{Address, DEALT, Inputs, Op, Slots, Variable};
 
 impl Compiler<'_> {

@@ -1,6 +1,6 @@
 //! Compiles a list of effects to instructions: its loops, its branches and whom each effect is done to.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::place::Place;
 use crate::Span;
 use crate::program::*;

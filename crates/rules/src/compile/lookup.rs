@@ -2,9 +2,8 @@
 
 use skirmish_formula::{Ast, AstKind, Error, Name, Node, lower};
 
-use super::Compiler;
 use super::audit::misspelt;
-use super::names::Resolved;
+use super::compiler::{Compiler, Resolved};
 use crate::program::{Key, KeyValue, Lookup, Variable, Word};
 
 /// What the bare word `kind` stands for.

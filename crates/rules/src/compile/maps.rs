@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Compiler;
+use super::compiler::Compiler;
 use crate::program::*;
 use crate::spec::{self, Action, Map, Name, Pair, Spanned};
 use crate::{FileKind, Span};
@@ -13,18 +13,6 @@ const MAX_TERRAIN: usize = 256;
 const MAX_COST: u32 = 1_000;
 /// Each row takes as much memory as the widest can.
 const MAX_ROWS_IN_ALL: usize = 100 * MAX_MAP_SIDE;
-
-/// What the compiler keeps about maps.
-#[derive(Clone, Default)]
-pub(super) struct MapNotes {
-    /// Whether `x` and `y` are names. Far from any map, they are more likely slips.
-    pub(super) has_coordinates: bool,
-    /// The first thing that makes no sense without one.
-    needed_by: Option<(&'static str, Span)>,
-    /// The `at` of those who have arrived since the last fight.
-    unsettled: Vec<(ProfileId, Pair)>,
-    rows_in_all: usize,
-}
 
 impl Compiler<'_> {
     pub(super) fn terrain(&mut self, scenario: &spec::Scenario) {

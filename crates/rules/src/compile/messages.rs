@@ -2,8 +2,9 @@
 
 use skirmish_formula::Template;
 
-use super::Compiler;
-use super::place::{Holders, Local, Place};
+use super::compiler::Compiler;
+use super::place::{Local, Place};
+use crate::program::symbols::Holders;
 use crate::program::{DEALT, LINES, LineSpec, Message, Messages};
 use crate::spec::{Map, Name};
 

@@ -6,6 +6,7 @@
 mod audit;
 mod cards;
 mod classes;
+mod compiler;
 mod effects;
 mod features;
 mod formulas;
@@ -30,27 +31,13 @@ mod tactics;
 mod terms;
 mod triggers;
 
-pub(crate) use symbols::Symbols;
-
-use place::Place;
-
-use crate::diagnostic::Problem;
 use crate::draft::Draft;
+use crate::program::symbols::Symbols;
 use crate::program::{MapId, Program, Step};
 use crate::spec::{self, Literal, Spanned};
 use crate::tree::{self, Node, Value};
 use crate::{LoadError, Span};
-
-struct Compiler<'p> {
-    program: &'p mut Program,
-    problems: Vec<Problem>,
-    /// What the formulas being compiled may mention.
-    place: Place,
-    /// What they have mentioned so far.
-    reads: formulas::Reads,
-    /// The size of all the named formulas that have been written out where they are used.
-    inlined_bytes: usize,
-}
+use compiler::{Compiler, run};
 
 pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
     let mut symbols = Symbols::default();
@@ -150,19 +137,6 @@ pub(crate) fn probe(program: &mut Program, name: &str, span: Span, formula: Stri
     })
 }
 
-fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -> Result<(), LoadError> {
-    let mut compiler = Compiler {
-        program,
-        problems: Vec::new(),
-        place: Place::constant(),
-        reads: Default::default(),
-        inlined_bytes: 0,
-    };
-    work(&mut compiler);
-    let problems = compiler.problems;
-    if problems.is_empty() { Ok(()) } else { Err(program.draft.sources.error(problems)) }
-}
-
 impl Compiler<'_> {
     /// Adds an action to the queue of a program that is otherwise complete.
     fn late_action(&mut self, action: &Spanned<spec::Action>, map: Option<MapId>) {
@@ -174,68 +148,5 @@ impl Compiler<'_> {
         self.fill_summons();
         self.audit_references();
         self.settle_squares(map);
-    }
-
-    fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {
-        // Far more than are shown; the rest would only take memory.
-        if self.problems.len() < 10_000 {
-            self.problems.push(Problem::error(span, message, help));
-        }
-    }
-
-    /// Whether so many errors are known that looking for the nearest name is no longer worth its time.
-    fn swamped(&self) -> bool {
-        self.problems.len() > 200
-    }
-
-    /// Does `work` with another [`Place`].
-    fn at<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.place, place);
-        let result = work(self);
-        self.place = outer;
-        result
-    }
-
-    /// The value of a formula of constants that must be a whole number from 1 to `most`.
-    fn bounded_formula(&mut self, formula: Option<&spec::Formula>, what: &str, most: u32) -> Option<u32> {
-        let (value, span) = (self.constant(formula?), formula?.span);
-        // What is too large to be whole is past the limit.
-        let whole = skirmish_formula::number::whole(value.min(f64::from(most) + 1.0));
-        let Some(value) = whole.and_then(|whole| u64::try_from(whole).ok()) else {
-            self.error(
-                span,
-                format!("`{what}` cannot be {value}"),
-                "give a whole number from 1; `floor` makes one whole",
-            );
-            return Some(1);
-        };
-        self.bounded(Some(&Spanned { span, value }), what, most)
-    }
-
-    /// A whole number that must be from 1 to `most`.
-    fn bounded(&mut self, number: Option<&Spanned<u64>>, what: &str, most: u32) -> Option<u32> {
-        let number = number?;
-        if number.value == 0 {
-            self.error(number.span, format!("`{what}` cannot be 0"), "give a whole number from 1");
-        } else if number.value > most.into() {
-            let most = grouped(most as usize);
-            self.error(
-                number.span,
-                format!("`{what}` is past the limit of {most}"),
-                format!("give a whole number from 1 to {most}"),
-            );
-        } else {
-            return Some(number.value as u32);
-        }
-        Some(1)
-    }
-}
-
-/// `1,000,000`
-fn grouped(number: usize) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
     }
 }

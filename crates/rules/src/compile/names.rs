@@ -2,12 +2,10 @@
 
 use skirmish_formula::{Ast, Error, Name, Node, Scope, Span, TextScope};
 
-use super::Compiler;
-use super::place::{Holders, Local};
-use super::symbols::Whose;
+use super::compiler::{Compiler, Resolved};
+use super::place::Local;
+use crate::program::symbols::{Holders, Whose};
 use crate::program::*;
-
-pub(super) type Resolved = Result<Node<Variable>, Error>;
 
 const ATTRIBUTES: [(&str, Attribute); 7] = [
     ("level", Attribute::Level),

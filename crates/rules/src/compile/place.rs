@@ -1,23 +1,7 @@
 //! What a formula may mention, by where it stands.
 
-use std::sync::Arc;
-
-use crate::program::{Area, ClassId, FeatureId, Moment, PARAMS, Word};
-
-/// Who can be the owner of a rule. It decides which stats the rule can count on.
-#[derive(Clone)]
-pub(super) enum Holders {
-    Anyone,
-    Classes(Arc<[ClassId]>),
-    /// Whoever is given this ability.
-    Ability(FeatureId),
-}
-
-impl From<ClassId> for Holders {
-    fn from(class: ClassId) -> Self {
-        Self::Classes([class].into())
-    }
-}
+use crate::program::symbols::Holders;
+use crate::program::{Area, FeatureId, Moment, PARAMS, Word};
 
 #[derive(Clone, Copy)]
 pub(super) enum Local {

@@ -1,6 +1,6 @@
 //! Compiles a scenario's `play`, `maximize` and `minimize`.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use crate::program::{Goal, Id, Player, Score};
 use crate::spec;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::place::Place;
 use crate::path_part;
 use crate::program::*;

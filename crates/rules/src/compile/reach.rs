@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use skirmish_formula::{Ast, AstKind, Error, Name, Node};
 
-use super::Compiler;
-use super::names::Resolved;
-use super::symbols::Question;
+use super::compiler::{Compiler, Resolved};
 use crate::Span;
+use crate::program::symbols::Question;
 use crate::program::*;
 use crate::spec::{self, Literal, Spanned};
 

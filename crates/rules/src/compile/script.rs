@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use skirmish_formula::{closest, number};
 
-use super::Compiler;
-use super::place::{Holders, Place};
+use super::compiler::Compiler;
+use super::place::Place;
+use crate::program::symbols::Holders;
 use crate::program::*;
 use crate::spec::{self, Action, Effect, Literal, Name, Spanned};
 use crate::{FileKind, Span};

@@ -1,6 +1,6 @@
 //! Compiles selectors.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::functions::{READ_THE_TARGET, SAME_FOR_ALL};
 use crate::program::{Formula, Pick, Selector, Side, State};
 use crate::spec::{self, Spanned};

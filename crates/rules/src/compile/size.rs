@@ -1,6 +1,6 @@
 //! The limits that keep time and memory in proportion to the file, where a few words stand for many copies.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use crate::Span;
 use crate::program::{MAX_RESERVES, Profile};
 use crate::spec::{self, Name};

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashSet;
 use skirmish_formula::{Fixed, Node};
 
-use super::Compiler;
-use super::place::{Holders, Place};
-use super::symbols::{Stat, StatLink, Symbols, Whose};
+use super::compiler::Compiler;
+use super::place::Place;
 use crate::Span;
+use crate::program::symbols::{Holders, Stat, StatLink, Symbols, Whose};
 use crate::program::*;
 use crate::spec::{self, Name};
 

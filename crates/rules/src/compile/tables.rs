@@ -1,33 +1,15 @@
 //! Compiles a ruleset's `tables`.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::Compiler;
 use super::audit::misspelt;
-use super::symbols::Names;
+use super::compiler::Compiler;
 use crate::Span;
+use crate::program::symbols::{Names, TableNotes, Tables};
 use crate::program::{Axis, LookupTable, Word};
 use crate::sheet::folded;
 use crate::source::Origin;
 use crate::spec::{self, Literal, TableRow};
-
-/// What the compiler knows of the tables beyond their entries.
-#[derive(Clone, Default)]
-pub(super) struct Tables {
-    pub(super) notes: Names<TableNotes>,
-    /// By the folded form of a key that is a word: each table, axis and index where there is one.
-    by_form: FxHashMap<String, Vec<(usize, usize, u32)>>,
-}
-
-#[derive(Clone, Default)]
-pub(super) struct TableNotes {
-    span: Span,
-    /// For each axis, its keys in the order of their indices, each with where it is first written.
-    pub(super) keys: [Names<Span>; 2],
-    pub(super) used: bool,
-    /// For each axis, whether a character is its key anywhere.
-    pub(super) takes_characters: [bool; 2],
-}
 
 /// A key's number, if it is one.
 fn number_of(key: &str) -> Option<f64> {

@@ -1,7 +1,8 @@
 //! Compiles tactics.
 
-use super::Compiler;
-use super::place::{Holders, Place};
+use super::compiler::Compiler;
+use super::place::Place;
+use crate::program::symbols::Holders;
 use crate::program::*;
 use crate::spec::{self, Name, Spanned};
 

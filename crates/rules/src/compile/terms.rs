@@ -1,7 +1,8 @@
 //! Compiles the terms of actions: what they require, what they cost, and whom they can be aimed at.
 
-use super::Compiler;
-use super::place::{Holders, Place};
+use super::compiler::Compiler;
+use super::place::Place;
+use crate::program::symbols::Holders;
 use crate::program::*;
 use crate::spec::{self, Map, Spanned};
 

@@ -1,6 +1,6 @@
 //! Compiles triggers, and notes where the engine has to look for them.
 
-use super::Compiler;
+use super::compiler::Compiler;
 use super::place::Place;
 use crate::Span;
 use crate::program::*;

@@ -4,7 +4,6 @@
 
 mod code;
 mod content;
-mod crowd;
 mod formula;
 mod ids;
 mod inputs;
@@ -14,9 +13,12 @@ mod message;
 mod players;
 mod reach;
 mod script;
+pub(crate) mod symbols;
 mod terms;
 mod trigger;
 mod words;
+
+use std::sync::Arc;
 
 pub use code::*;
 pub use content::*;
@@ -35,9 +37,9 @@ pub use words::*;
 
 pub use crate::choices::*;
 
-use crate::compile::Symbols;
 use crate::diagnostic::Problem;
 use crate::draft::Draft;
+use symbols::Symbols;
 
 /// The most characters in a battle, summons included.
 pub const MAX_CHARACTERS: usize = 1_000_000;
@@ -105,4 +107,52 @@ pub struct Uses {
     pub rounds: bool,
     /// Whether one reads `actions`.
     pub actions: bool,
+}
+
+/// Looking names up after loading, for code that drives or extends a battle.
+impl Program {
+    /// The stat with this name.
+    pub fn stat(&self, name: &str) -> Option<StatId> {
+        self.symbols.stats.get(name).map(|stat| stat.id)
+    }
+
+    /// The pool with this name.
+    pub fn pool(&self, name: &str) -> Option<PoolId> {
+        self.symbols.pools.get(name).copied()
+    }
+
+    /// The ability, item or status with this name.
+    pub fn feature(&self, kind: FeatureKind, name: &str) -> Option<FeatureId> {
+        self.symbols.features[kind as usize].get(name).copied()
+    }
+
+    /// The word with this text, if any rule mentions it.
+    pub fn word(&self, text: &str) -> Option<Word> {
+        self.symbols.words.get(text).copied()
+    }
+
+    /// The scenario's character with this name.
+    pub fn character(&self, name: &str) -> Option<CharacterId> {
+        self.symbols.characters.get(name).copied()
+    }
+
+    /// The class with this name.
+    pub fn class(&self, name: &str) -> Option<ClassId> {
+        self.symbols.classes.get(name).copied()
+    }
+
+    /// The team with this name.
+    pub fn team(&self, name: &str) -> Option<TeamId> {
+        self.symbols.teams.get(name).copied()
+    }
+
+    /// What a character of this class starts as, unless its entry says more.
+    pub fn class_profile(&self, class: ClassId) -> &Profile {
+        &self.symbols.class_notes[class].profile
+    }
+
+    /// What a class is called.
+    pub fn class_name(&self, class: ClassId) -> &Arc<str> {
+        &self.rules.words[self.rules.classes[class].name].text
+    }
 }

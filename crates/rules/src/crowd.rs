@@ -1,8 +1,7 @@
 //! The same fight at a larger size, for benchmarks.
 
-use super::Program;
 use crate::tree::{Node, Number, Value};
-use crate::{LoadError, Scenario};
+use crate::{LoadError, Program, Scenario};
 
 impl Program {
     /// One fight of the opening characters, with `factor` times as many of each.
@@ -21,6 +20,6 @@ impl Program {
                 character.put("count", character.span, count);
             }
         }
-        draft.with_settings(["actions=[Fight()]", "metrics={}", "expect=[]"])
+        Scenario::recompile(draft, ["actions=[Fight()]", "metrics={}", "expect=[]"])
     }
 }
