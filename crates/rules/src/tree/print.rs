@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use unicode_ident::{is_xid_continue, is_xid_start};
 use unicode_normalization::is_nfc;
 
-use super::{Node, Number, Value, is_raw_word_part};
+use super::node::{Node, Number, Value, is_raw_word_part};
 
 const WIDTH: usize = 100;
 

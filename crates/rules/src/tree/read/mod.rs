@@ -1,0 +1,271 @@
+//! Text to tree. Says what went wrong in the words of the slip that usually causes it.
+//!
+//! This file finds the brackets and commas, and `literals` what stands between them.
+
+mod literals;
+mod reader;
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+use super::{Node, Pair, Value};
+use crate::Span;
+use crate::diagnostic::Problem;
+use crate::source::Sources;
+use literals::{QUOTE_IT, starts_number, starts_raw_string};
+use reader::Reader;
+
+/// Room for the deepest effects that the format allows, each a record in a list.
+const MAX_DEPTH: usize = 160;
+
+/// Reads the one value that stands at `span`.
+pub(crate) fn read(sources: &Sources, span: Span) -> Result<Node, Problem> {
+    let text = &sources.get(span).text[..span.end as usize];
+    let mut reader = Reader {
+        text,
+        at: span.start as usize,
+        source: span.source,
+        depth: 0,
+        some_at: None,
+        last_text: 0..0,
+    };
+    reader.headers()?;
+    if reader.peek().is_none() {
+        return Err(Problem::error(
+            span,
+            "there is nothing here but space and comments",
+            "`skirmish new DIR` writes a starting point",
+        ));
+    }
+    let node = reader.value()?;
+    reader.skip()?;
+    match reader.peek() {
+        None => Ok(node),
+        Some(':' | '=') => Err(Problem::error(
+            node.span,
+            "these fields have nothing around them",
+            "a file is one record: `Scenario(field: value, …)` or `Ruleset(field: value, …)`",
+        )),
+        Some(_) => Err(reader.stray("the end of the file", "look for a `)` too many above this place")),
+    }
+}
+
+impl Reader<'_> {
+    /// Passes over `#![enable(..)]`: all that those switch on is accepted anyway.
+    fn headers(&mut self) -> Result<(), Problem> {
+        self.skip()?;
+        while self.peek() == Some('#') {
+            let start = self.at;
+            self.at += 1;
+            if self.skip().is_err() || !self.eat('!') {
+                self.at = start;
+                break;
+            }
+            self.skip()?;
+            while !self.eat(']') {
+                match self.peek() {
+                    None => return Err(self.stray("`]`", "a header looks like `#![enable(implicit_some)]`")),
+                    Some('"') => self.quoted('"')?,
+                    Some(_) if starts_raw_string(self.rest()) => self.raw_quoted()?,
+                    Some(c) => self.at += c.len_utf8(),
+                }
+                self.skip()?;
+            }
+            self.skip()?;
+        }
+        Ok(())
+    }
+
+    fn value(&mut self) -> Result<Node, Problem> {
+        self.skip()?;
+        let start = self.at;
+        let rest = self.rest();
+        let value = match self.peek() {
+            Some('[') => Value::List(self.sequence(']', Self::value)?),
+            Some('{') => Value::Map(self.map()?),
+            Some('(') => self.parenthesised(None)?,
+            Some('"') => self.string()?,
+            Some('r') if starts_raw_string(rest) => self.raw_string()?,
+            Some('\'') => self.character()?,
+            Some('b') if rest.starts_with("b\"") || starts_raw_string(&rest[1..]) => self.bytes()?,
+            Some(_) if starts_number(rest) => self.number_or_range()?,
+            Some(c) if is_xid_start(c) || c == '_' => match self.named()? {
+                Value::Tuple(Some(name), mut inner) if &*name == "Some" && inner.len() == 1 => {
+                    return Ok(inner.remove(0));
+                }
+                other => other,
+            },
+            _ => {
+                return Err(
+                    self.stray("a value", "a value is a number, \"text\", a [list], a {map} or (fields)")
+                );
+            }
+        };
+        Ok(Node::new(self.span(start, self.at), value))
+    }
+
+    fn named(&mut self) -> Result<Value, Problem> {
+        let start = self.at;
+        let word = self.word();
+        let end = self.at;
+        self.skip()?;
+        if self.peek() == Some('(') && word == "Some" && self.depth > 0 && self.some_at != Some(self.depth) {
+            let outer = self.some_at.replace(self.depth);
+            self.depth -= 1;
+            let some = self.parenthesised(Some(word.into()));
+            (self.some_at, self.depth) = (outer, self.depth + 1);
+            return some;
+        }
+        if self.peek() == Some('(') {
+            return self.parenthesised(Some(word.into()));
+        }
+        if self.peek() == Some('{') {
+            let help = format!("fields go in parentheses: `{word}(field: value)`");
+            return Err(self.stray("`(`", &help));
+        }
+        self.at = end;
+        Ok(self.text[start..end].parse().map_or_else(|_| Value::Word(word.into()), Value::Bool))
+    }
+
+    fn parenthesised(&mut self, name: Option<Box<str>>) -> Result<Value, Problem> {
+        let open = self.at;
+        self.at += 1;
+        self.skip()?;
+        let empty = self.peek() == Some(')');
+        let word = self.word();
+        self.skip()?;
+        let has_fields = empty || (!word.is_empty() && matches!(self.peek(), Some(':' | '=')));
+        self.at = open;
+        if !has_fields {
+            return Ok(Value::Tuple(name, self.sequence(')', Self::value)?));
+        }
+        let fields = self.pairs(')', |reader| {
+            let start = reader.at;
+            match reader.word() {
+                "" => Err(reader.stray(
+                    "the name of a field",
+                    "fields are written `name: value`, without quotes around the name",
+                )),
+                word => Ok(Node::new(reader.span(start, reader.at), Value::Word(word.into()))),
+            }
+        })?;
+        Ok(Value::Record(name, fields))
+    }
+
+    fn map(&mut self) -> Result<Vec<Pair>, Problem> {
+        self.pairs('}', Self::value)
+    }
+
+    fn pairs(
+        &mut self,
+        close: char,
+        key: impl Fn(&mut Self) -> Result<Node, Problem>,
+    ) -> Result<Vec<Pair>, Problem> {
+        let pairs = self.sequence(close, |reader| {
+            let key = key(reader)?;
+            reader.skip()?;
+            if !reader.eat(':') {
+                reader.check_last_text(key.span.end as usize)?;
+                return Err(reader.stray("`:`", "write `key: value`; a key with spaces goes in quotes"));
+            }
+            let value = reader.value()?;
+            if matches!((&value.value, reader.rest().as_bytes()), (Value::Number(_), [b',', b'0'..=b'9', ..]))
+                && key.text().is_some()
+                && !reader.key_follows()
+            {
+                let help = "write a point for decimals and nothing between thousands: `1.5`, `1000`";
+                return Err(Problem::error(
+                    reader.span(value.span.start as usize, reader.at + 2),
+                    "a comma inside a number",
+                    help,
+                ));
+            }
+            Ok((key, value))
+        })?;
+        let mut seen = FxHashSet::default();
+        match pairs
+            .iter()
+            .map(|pair| &pair.0)
+            .find(|key| !seen.insert(key.text().map_or_else(|| key.to_string().into(), Cow::from)))
+        {
+            Some(key) => {
+                let name = key.text().map_or_else(|| key.to_string(), Into::into);
+                Err(Problem::error(key.span, format!("`{name}` is given twice"), "remove one, or rename it"))
+            }
+            None => Ok(pairs),
+        }
+    }
+
+    /// Whether the comma here is followed by another key.
+    fn key_follows(&self) -> bool {
+        let mut ahead = Reader { at: self.at + 1, last_text: 0..0, ..*self };
+        ahead.value().and_then(|_| ahead.skip()).is_ok() && ahead.eat(':')
+    }
+
+    fn sequence<T>(
+        &mut self,
+        close: char,
+        item: impl Fn(&mut Self) -> Result<T, Problem>,
+    ) -> Result<Vec<T>, Problem> {
+        let open = self.span(self.at, self.at + 1);
+        if self.depth == MAX_DEPTH {
+            let help = "effects may nest 64 deep; move inner ones into an ability and `Perform` it";
+            return Err(Problem::error(open, "brackets are nested past the limit of 160 levels", help));
+        }
+        (self.at, self.depth) = (self.at + 1, self.depth + 1);
+        let mut items = Vec::new();
+        loop {
+            self.skip()?;
+            if self.eat(close) {
+                self.depth -= 1;
+                items.shrink_to_fit();
+                return Ok(items);
+            }
+            if matches!(self.peek(), None | Some(')' | ']' | '}')) {
+                return Err(self.unclosed(open, close));
+            }
+            items.push(item(self)?);
+            let end = self.at;
+            self.skip()?;
+            if !self.eat(',') && !matches!(self.peek(), None | Some(')' | ']' | '}')) {
+                self.check_last_text(end)?;
+                return Err(self.missing_comma(end, close));
+            }
+        }
+    }
+
+    fn unclosed(&self, open: Span, close: char) -> Problem {
+        if self.peek().is_none() {
+            return Problem::error(open, "this bracket is never closed", format!("add its `{close}`"));
+        }
+        let line = self.text[..open.start as usize].matches('\n').count() + 1;
+        self.stray(&format!("`{close}`"), &format!("the bracket opened on line {line} must be closed first"))
+    }
+
+    fn missing_comma(&self, end: usize, close: char) -> Problem {
+        let wanted = format!("`,` or `{close}`");
+        let same_line = !self.text[end..self.at].contains('\n');
+        let after_word = self.text[..end].ends_with(is_xid_continue);
+        let field_follows = self.rest().trim_start_matches(is_xid_continue).starts_with(':');
+        match self.peek() {
+            Some(':') => self.stray(
+                &wanted,
+                "fields are written `(field: value)`, without quotes, and maps `{\"name\": value}`",
+            ),
+            Some('%') => self.stray(&wanted, "write 30% as `0.3`"),
+            Some('+' | '-' | '*' | '/' | '<' | '>' | '.') => self.stray(&wanted, QUOTE_IT),
+            Some(c) if same_line && after_word && !field_follows && is_xid_continue(c) => {
+                self.stray(&wanted, QUOTE_IT)
+            }
+            Some(c) if end == self.at && is_xid_continue(c) => {
+                self.stray(&wanted, "a quote inside a text is written `\\\"`; in a formula, `'` serves too")
+            }
+            Some(c) if is_xid_continue(c) || "\"([{".contains(c) => {
+                Problem::error(self.span(end, end), "a comma is missing here", "separate values with `,`")
+            }
+            _ => self.stray(&wanted, "separate values with `,`"),
+        }
+    }
+}
