@@ -1,12 +1,22 @@
 //! RON in, a checked [`Program`] or located errors out.
 //!
-//! A file passes through four forms:
+//! A file passes through four forms: its text, a tree, the spec and the program. Each module uses only those
+//! before it:
 //!
-//! 1. `source`: its text, decoded and normalised.
-//! 2. `tree`: values that know their place. `extends` and `--set` are edits of this tree, and `import`
-//!    adds the rows of a `sheet` to it.
-//! 3. `spec`: the file format as serde types.
-//! 4. [`program`]: names turned into indices and effects into instructions, by `compile`.
+//! | Module | Holds |
+//! | --- | --- |
+//! | `span`, `diagnostic` | places in a text, and errors at them |
+//! | `source`, `files`, `sheet` | texts, decoded and normalised; finding a file that another names; the cells of a sheet |
+//! | `outline`, `choices` | the fields that edits know by name, and the variants that a program keeps as written |
+//! | `tree` | values that know their place; `extends` and `--set` are edits of it |
+//! | `character_sheet`, `builder` | characters and scenarios that are put together in code |
+//! | `spec`, `registry` | the file format as serde types, and the Rust types that it may name |
+//! | `import` | the rows of a sheet, as parts of a tree |
+//! | `draft` | a scenario's whole tree, which can still be edited |
+//! | [`program`] | tables, indices and instructions, with the draft that they came from |
+//! | `compile` | a draft to a program |
+//! | `scenario`, `crowd` | the handle on a program, and changed copies of one |
+//! | `loader` | files to a scenario |
 
 mod builder;
 mod character_sheet;
