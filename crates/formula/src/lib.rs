@@ -6,6 +6,7 @@
 
 mod assemble;
 mod code;
+mod comparison;
 mod dice;
 mod doubt;
 mod env;
@@ -20,12 +21,13 @@ mod stream;
 mod template;
 
 pub use code::Code;
+pub use comparison::Comparison;
 pub use dice::{Form, Roll};
 pub use doubt::Doubt;
 pub use env::Env;
 pub use error::{Error, EvalError, Span, closest, did_you_mean};
 pub use lower::{Scope, lower};
-pub use node::{Bank, Binary, Comparison, Node, Unary};
+pub use node::{Bank, Binary, Node, Unary};
 pub use number::{Fixed, NumberFormat};
 pub use parser::{Ast, AstKind, Name, parse};
 pub use stream::Stream;

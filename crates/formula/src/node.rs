@@ -2,7 +2,7 @@
 
 use crate::dice::NUMBERS;
 use crate::number::{self, equal, less};
-use crate::{EvalError, Form, Roll};
+use crate::{Comparison, EvalError, Form, Roll};
 
 /// One of the environment's four arrays of numbers, which a formula reads without a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,18 +41,6 @@ pub enum Binary {
     Pow,
 }
 
-/// A comparison that forgives float error. Each is the set of orders it accepts: below, equal, above.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "named as in formulas")]
-pub enum Comparison {
-    Less = 0b001,
-    Equal = 0b010,
-    AtMost = 0b011,
-    Greater = 0b100,
-    Unequal = 0b101,
-    AtLeast = 0b110,
-}
-
 /// A formula, on its way to becoming [`Code`](crate::Code). `V` is whatever else the caller's names can stand for.
 #[derive(Clone, Debug)]
 pub enum Node<V> {
@@ -88,16 +76,6 @@ pub enum Node<V> {
     Random(Box<[Self; 2]>),
     /// `chance(p)`
     Chance(Box<Self>),
-}
-
-impl Comparison {
-    /// Whether `a` compares so with `b`, allowing for rounding.
-    #[inline(always)]
-    pub fn holds(self, a: f64, b: f64) -> bool {
-        let (gap, tolerance) = (a - b, number::tolerance(b));
-        let order = u8::from(gap >= -tolerance) + u8::from(gap > tolerance);
-        (self as u8 >> order) & 1 == 1
-    }
 }
 
 impl Unary {
