@@ -4,68 +4,15 @@ use std::convert::Infallible;
 
 use serde::Serialize;
 use skirmish_engine::EventKind;
-use skirmish_formula::number::less;
 use skirmish_rules::program::{Measure, Player};
 use skirmish_rules::{Diagnostic, Scenario};
 
-use crate::{CheckReport, Estimate, Lab, LabError, Players, SimOptions};
+use crate::{CheckReport, Judgement, Lab, LabError, Players, SimOptions};
 
 /// `test` writes the logs of this many battles, or fewer with a search, unless they come to so many events first.
 const LOGGED_BATTLES: u64 = 100;
 const LOGGED_SEARCHED: u64 = 10;
 const LOGGED_EVENTS: u64 = 100_000;
-
-/// One expectation, and how it fared.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Judgement {
-    /// What is measured, or an `Expect` action's formula.
-    pub what: String,
-    /// Whether the measured value is within its bounds.
-    pub passed: bool,
-    /// Whether the sample is large enough to be sure of that.
-    pub conclusive: bool,
-    /// Whether the value is a rate from 0 to 1.
-    pub is_rate: bool,
-    /// The least that it may be.
-    pub min: Option<f64>,
-    /// The most.
-    pub max: Option<f64>,
-    /// What it is; for an `Expect` action, nothing.
-    pub actual: Option<Estimate>,
-    /// Where it is written.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub at: Option<String>,
-    /// For an `Expect` action that failed: how often, and its values the first time.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub details: Vec<String>,
-}
-
-impl Judgement {
-    pub(crate) fn of(
-        what: String,
-        actual: Estimate,
-        min: Option<f64>,
-        max: Option<f64>,
-        is_rate: bool,
-    ) -> Self {
-        let (below, above) = (
-            |value| min.is_some_and(|min| less(value, min)),
-            |value| max.is_some_and(|max| less(max, value)),
-        );
-        let [low, high] = actual.interval;
-        let conclusive = below(high) || above(low) || !(below(low) || above(high));
-        Self {
-            what,
-            passed: !below(actual.value) && !above(actual.value),
-            conclusive,
-            is_rate,
-            min,
-            max,
-            actual: Some(actual),
-            ..Self::default()
-        }
-    }
-}
 
 /// The expectations of one file.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -14,6 +14,7 @@ mod fit;
 mod gauge;
 mod graph;
 mod jobs;
+mod judgement;
 mod layout;
 mod matchups;
 mod odds;
@@ -26,6 +27,7 @@ mod sim;
 mod statistics;
 mod sweep;
 mod tune;
+mod watched;
 mod workers;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -40,10 +42,11 @@ pub use bench::{
 pub use catalogue::{Catalogue, ClassSheet, FeatureSheet, LevelStats, catalogue};
 pub use compare::{Change, Comparison, Difference, Quantity};
 pub use error::LabError;
-pub use expectations::{Judgement, TestFile, TestRun};
+pub use expectations::{TestFile, TestRun};
 pub use fit::{Case, Dial, Fit, Goal};
-pub use gauge::{Method, Reading, Watched};
+pub use gauge::{Method, Reading};
 pub use graph::DEFAULT_MAX_STATES;
+pub use judgement::Judgement;
 pub use layout::{Ground, Layout};
 pub use matchups::{ClassRecord, Margin, Matchups};
 pub use odds::{FightOdds, Mean, MetricOdds, Odds, Opening, TeamOdds};
@@ -59,6 +62,7 @@ pub use sim::{
 pub use statistics::{Estimate, wilson};
 pub use sweep::{Axis, Sweep, SweepPoint};
 pub use tune::{Span, Target, Trial, Tuning};
+pub use watched::Watched;
 
 /// Where and how the work is done. None of it changes an answer.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use skirmish_engine::{Ending, Finished};
 use skirmish_rules::program::Id;
 
-use super::sample::{Distribution, Occurrences};
+use super::totals::{Distribution, Occurrences};
 use crate::statistics::bucket;
 use crate::workers::Collector;
 

@@ -1,42 +1,33 @@
 //! `sim`: many battles, sampled.
 //!
-//! Each worker counts by index (`counts`). Those counts are given names and added up into a
-//! [`Sample`], which is also what a shard stores; a [`Sim`] is worked out from that.
+//! Each worker counts by index (`counts`). `naming` turns those counts into `totals`, which add up in a
+//! [`Sample`]. That is what a shard stores, and `report` works out a [`Sim`] from it.
 
 mod counts;
+mod naming;
+mod options;
 mod report;
+mod result;
 mod sample;
 mod shard;
+mod totals;
 
 use std::ops::Range;
 
 use skirmish_rules::Scenario;
 
 pub(crate) use counts::Counts;
-pub use report::*;
+pub use options::SimOptions;
+pub use result::*;
 pub use sample::Sample;
 pub use shard::Shard;
 pub(crate) use shard::fingerprint;
 
 use crate::workers::Workers;
 use crate::{Lab, LabError, Players};
+use options::FIND;
 
-/// What the formula of `--find` is called, as a source and as a metric.
-const FIND: &str = "--find";
 const FIRST_CHECK: u64 = 1_000;
-
-/// Which battles to run.
-#[derive(Clone, Debug, Default)]
-pub struct SimOptions {
-    /// The seed.
-    pub seed: u64,
-    /// How many, or with a `precision`, how many at most.
-    pub battles: u64,
-    /// Stop once every win rate's interval is within this many percentage points of it.
-    pub precision: Option<f64>,
-    /// List the battles at whose end this formula holds.
-    pub find: Option<String>,
-}
 
 impl Lab<'_> {
     /// Samples battles. If the lab is stopped, the result covers those done so far.

@@ -1,0 +1,58 @@
+//! The win rate or metric that a question is about.
+
+use serde::Serialize;
+use skirmish_formula::did_you_mean;
+use skirmish_rules::Scenario;
+
+use crate::{Estimate, Judgement, LabError};
+
+/// The metrics that can be watched without being declared.
+const LENGTHS: [&str; 2] = ["rounds", "actions"];
+
+/// The one number that a question is about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Watched {
+    /// A team's win rate.
+    Team(String),
+    /// A metric's mean.
+    Metric(String),
+}
+
+impl Watched {
+    /// The team or metric of this scenario that is named, or else its first team.
+    pub fn of(scenario: &Scenario, team: Option<&str>, metric: Option<&str>) -> Result<Self, LabError> {
+        let script = &scenario.program().script;
+        let (teams, metrics) = (
+            script.teams.iter().map(|team| &**team),
+            script.metrics.iter().map(|metric| metric.name.as_str()),
+        );
+        let find = |noun, name: &str, known: Vec<&str>| match known.contains(&name) {
+            true => Ok(name.to_owned()),
+            false => {
+                Err(LabError::new(format!("the scenario has no {noun} `{name}`"), did_you_mean(name, known)))
+            }
+        };
+        match metric {
+            Some(metric) => find("metric", metric, metrics.chain(LENGTHS).collect()).map(Self::Metric),
+            None => {
+                find("team", team.or(teams.clone().next()).unwrap_or(""), teams.collect()).map(Self::Team)
+            }
+        }
+    }
+
+    /// A value of it, held to some bounds.
+    pub(crate) fn judge(&self, actual: Estimate, min: Option<f64>, max: Option<f64>) -> Judgement {
+        match self {
+            Self::Team(team) => Judgement::of(format!("win rate of {team}"), actual, min, max, true),
+            Self::Metric(metric) => Judgement::of(format!("mean of {metric}"), actual, min, max, false),
+        }
+    }
+
+    /// `rounds` or `actions`, if it is one of those and the scenario has no metric of that name.
+    pub(crate) fn undeclared_length(&self, scenario: &Scenario) -> Option<&str> {
+        let Self::Metric(name) = self else { return None };
+        let declared = scenario.program().script.metrics.iter().any(|metric| metric.name == *name);
+        (LENGTHS.contains(&name.as_str()) && !declared).then_some(name)
+    }
+}
