@@ -1,9 +1,8 @@
 //! A program's named arrangements of its systems, timed side by side.
 
-use serde::{Deserialize, Serialize};
 use skirmish_rules::Scenario;
 
-use super::result::{BenchOptions, Speed};
+use super::result::{Arrangement, BenchOptions};
 use super::rig::{Rig, speed_of, timings};
 use crate::{Lab, LabError};
 
@@ -11,22 +10,6 @@ use crate::{Lab, LabError};
 const USUAL: &str = "default";
 /// The two-sided 95% points of Student's t, for 1 to 10 degrees of freedom.
 const STUDENT: [f64; 10] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228];
-
-/// The speed of one arrangement.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Arrangement {
-    /// Its name. The first is `default`.
-    pub name: String,
-    /// Its speed.
-    pub speed: Speed,
-    /// Its time as a multiple of the first's: the geometric mean over the repeats, which were taken in turns.
-    pub ratio: f64,
-    /// The 95% interval of that. The first has none, and nor has any after a single repeat.
-    pub interval: Option<[f64; 2]>,
-    /// Whether the interval leaves out 1.
-    pub beyond_noise: bool,
-}
 
 impl Lab<'_> {
     /// Times these battles under each arrangement, if any has been named, and checks that all agree.

@@ -11,9 +11,8 @@ use bevy_ecs::schedule::MultiThreadedExecutor;
 use skirmish_engine::ScheduleKind;
 use skirmish_rules::Scenario;
 
-pub use arrangements::Arrangement;
 pub use listing::{PhaseListing, ScheduleListing, schedule_of};
-pub use result::{Bench, BenchOptions, ScheduleSpeed, Speed, SystemTime, Variant, VariantKind};
+pub use result::{Arrangement, Bench, BenchOptions, ScheduleSpeed, Speed, SystemTime, Variant, VariantKind};
 
 use crate::sim::fingerprint;
 use crate::workers::batch_for;

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use skirmish_rules::Scenario;
 
-use super::arrangements::Arrangement;
 use crate::LabError;
 use crate::sim::fingerprint;
 
@@ -88,6 +87,22 @@ pub struct ScheduleSpeed {
     pub schedule: String,
     /// Its speed.
     pub speed: Speed,
+}
+
+/// The speed of one arrangement.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Arrangement {
+    /// Its name. The first is `default`.
+    pub name: String,
+    /// Its speed.
+    pub speed: Speed,
+    /// Its time as a multiple of the first's: the geometric mean over the repeats, which were taken in turns.
+    pub ratio: f64,
+    /// The 95% interval of that. The first has none, and nor has any after a single repeat.
+    pub interval: Option<[f64; 2]>,
+    /// Whether the interval leaves out 1.
+    pub beyond_noise: bool,
 }
 
 /// The time of one system.

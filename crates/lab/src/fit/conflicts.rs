@@ -1,8 +1,9 @@
 //! Why a target is missed: others want the numbers to go the opposite way, or a range ends.
 
 use super::aim::Cost;
+use super::result::Goal;
 use super::search::Search;
-use super::{Goal, Point};
+use super::trials::Point;
 use crate::LabError;
 
 /// The share of each range, to each side, over which a target's wishes are measured.

@@ -5,92 +5,21 @@
 
 mod aim;
 mod conflicts;
+mod result;
 mod search;
 mod start;
 mod trials;
 
-use serde::Serialize;
-use skirmish_rules::Scenario;
+pub use result::{Dial, Fit, Goal};
+pub use trials::Case;
 
 use crate::overrides::overrides;
 use crate::sweep::varied_once;
-use crate::{Estimate, Judgement, Lab, LabError, Method, Span};
+use crate::{Judgement, Lab, LabError, Method, Span};
 use search::Search;
 use trials::Trials;
 
 const MAX_DIALS: usize = 100;
-
-/// A scenario whose `expect` list is to hold.
-#[derive(Clone, Debug)]
-pub struct Case {
-    /// Its file, or its row.
-    pub name: String,
-    /// The scenario.
-    pub scenario: Scenario,
-}
-
-/// The result of `tune --expect`.
-#[derive(Clone, Debug, Serialize)]
-pub struct Fit {
-    /// How each scenario was measured, at most.
-    #[serde(flatten)]
-    pub method: Method,
-    /// Whether every target holds with these settings: on the fresh seed, or exactly.
-    pub reached: bool,
-    /// The `--set` arguments: the answer, or else the best compromise.
-    pub set: Vec<String>,
-    /// The fresh seed.
-    pub confirmation_seed: Option<u64>,
-    /// The numbers that were varied.
-    pub dials: Vec<Dial>,
-    /// Each entry of the `expect` lists; for `Matchups`, each class.
-    pub targets: Vec<Goal>,
-}
-
-/// One number that was varied.
-#[derive(Clone, Debug, Serialize)]
-pub struct Dial {
-    /// Its path.
-    pub path: String,
-    /// Its range.
-    pub range: [f64; 2],
-    /// What it was, if that was one plain number.
-    pub from: Option<f64>,
-    /// What it should be.
-    pub value: f64,
-    /// The scenarios that have no such path, and so were left as they are.
-    pub absent_from: Vec<String>,
-    /// Whether it was seen to change nothing.
-    pub no_effect: bool,
-    /// If so, the paths of values that take its place.
-    pub overridden_by: Vec<String>,
-}
-
-/// One target.
-#[derive(Clone, Debug, Serialize)]
-pub struct Goal {
-    /// Its scenario.
-    pub file: String,
-    /// How it fares with the settings.
-    #[serde(flatten)]
-    pub judgement: Judgement,
-    /// What it was without them.
-    pub before: Estimate,
-    /// If it does not hold, the indices of the targets that pull against it.
-    pub against: Vec<usize>,
-    /// If it does not hold, the paths of the numbers that it would take past the ends of their ranges.
-    pub limited_by: Vec<String>,
-}
-
-impl Goal {
-    /// What it is with the settings.
-    pub fn now(&self) -> Estimate {
-        self.judgement.actual.expect("an entry of `expect` has a value")
-    }
-}
-
-/// For each number, its steps from the low end of its range.
-type Point = Vec<i64>;
 
 impl Lab<'_> {
     /// Searches on one seed throughout, and confirms the answer on the next.

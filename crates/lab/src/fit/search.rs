@@ -5,9 +5,8 @@
 //! until that is an improvement. It starts with few battles, and takes more as it closes in.
 //! Positions are shares of each number's range.
 
-use super::Point;
 use super::aim::{Aim, Cost};
-use super::trials::Trials;
+use super::trials::{Point, Trials};
 use crate::{Judgement, LabError};
 
 /// A part of a descent.

@@ -3,7 +3,7 @@
 use skirmish_rules::path_part;
 use skirmish_rules::program::Program;
 
-use super::Case;
+use super::trials::Case;
 
 /// The plain numbers that `path` leads to in these scenarios, whether they are written there or inherited.
 pub(super) fn values(cases: &[Case], path: &str) -> Vec<f64> {

@@ -2,13 +2,25 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
+use skirmish_rules::Scenario;
 use skirmish_rules::program::Measure;
 
-use super::{Case, Point};
 use crate::{Estimate, Judgement, Lab, LabError, Method, Span, TestFile};
 
 /// The battles that show whether a number affects a scenario at all.
 const PROBE_BATTLES: u64 = 256;
+
+/// A scenario whose `expect` list is to hold.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// Its file, or its row.
+    pub name: String,
+    /// The scenario.
+    pub scenario: Scenario,
+}
+
+/// For each number, its steps from the low end of its range.
+pub(super) type Point = Vec<i64>;
 
 /// What a number is to a scenario.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

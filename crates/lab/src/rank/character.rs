@@ -8,7 +8,7 @@ use skirmish_formula::number::plain;
 use skirmish_rules::program::{FeatureKind, Formula, GrantId, Member, Profile, Program, Word};
 use skirmish_rules::{Scenario, path_part};
 
-use super::LeftOut;
+use super::result::LeftOut;
 use crate::{Lab, LabError, replay};
 
 pub(super) struct Character<'a> {

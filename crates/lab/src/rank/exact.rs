@@ -3,7 +3,8 @@
 use indexmap::IndexSet;
 
 use super::candidates::{Candidate, controls};
-use super::{CONTESTS, Judge, Standing, Standings};
+use super::judge::Judge;
+use super::standings::{CONTESTS, Standing, Standings};
 use crate::{Estimate, Lab, LabError, Method};
 
 /// Scores within this share of the results' size are tied; the rest is rounding.

@@ -3,9 +3,9 @@
 use indexmap::{IndexMap, IndexSet};
 use skirmish_formula::number::less;
 
-use super::Judge;
 use super::candidates::{Candidate, Entrants};
 use super::character::{Character, Item};
+use super::judge::Judge;
 use crate::LabError;
 
 /// Past this many sets, only some are tried.

@@ -10,7 +10,8 @@
 use std::ops::Range;
 
 use super::candidates::{Candidate, controls};
-use super::{BY_GAIN, CONTESTS, Judge, Standing, Standings};
+use super::judge::Judge;
+use super::standings::{BY_GAIN, CONTESTS, Standing, Standings};
 use crate::statistics::{Moments, Paired, Z, z_for};
 use crate::{Estimate, Lab, LabError, Method, Watched};
 

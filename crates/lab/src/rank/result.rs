@@ -1,0 +1,119 @@
+//! What `rank` answers.
+
+use serde::Serialize;
+
+use crate::{Estimate, Watched};
+
+/// The kinds of [`Field`](super::Field).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "named as there")]
+pub enum FieldKind {
+    Vary,
+    Items,
+    Gear,
+    Stats,
+    Without,
+}
+
+/// The result of `rank`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ranking {
+    /// What was ranked.
+    pub kind: FieldKind,
+    /// For whom.
+    pub character: Option<String>,
+    /// The most that a set of gear may cost.
+    pub budget: Option<f64>,
+    /// Whether there were too many sets, so that only those near the best that a search found were ranked.
+    pub local: bool,
+    /// The number that matters.
+    pub watched: Watched,
+    /// Whether less of it is better.
+    pub lowest: bool,
+    /// Whether the figures are exact: from `odds`, or from a scenario without chance.
+    pub exact: bool,
+    /// The seed of the race. The leaders are measured on the next, and the winners on the one after.
+    pub seed: Option<u64>,
+    /// All the battles that were run.
+    pub battles: u64,
+    /// Whether it was stopped early.
+    pub partial: bool,
+    /// The scenario as it is, unless it was stopped before that was measured.
+    pub baseline: Option<Estimate>,
+    /// The first candidate, with figures that had no part in choosing it.
+    pub best: Option<Ranked>,
+    /// The same for the item that is best for its price.
+    pub best_for_price: Option<Ranked>,
+    /// The candidates, best first; for `without`, the greatest loss first.
+    pub candidates: Vec<Ranked>,
+    /// What could not be ranked.
+    pub left_out: Vec<LeftOut>,
+}
+
+pub(super) fn direction(kind: FieldKind, lowest: bool) -> f64 {
+    if lowest == (kind == FieldKind::Without) { 1.0 } else { -1.0 }
+}
+
+impl Ranking {
+    /// 1 if the highest gain comes first, and -1 if the lowest does.
+    pub fn direction(&self) -> f64 {
+        direction(self.kind, self.lowest)
+    }
+
+    /// The items that have a price, the best for it first.
+    pub fn for_price(&self) -> Vec<(&Ranked, &Worth)> {
+        let mut priced: Vec<_> =
+            self.candidates.iter().filter_map(|it| Some((it, it.worth.as_ref()?))).collect();
+        priced.sort_by_key(|(_, worth)| worth.place);
+        priced
+    }
+}
+
+/// One candidate.
+#[derive(Clone, Debug, Serialize)]
+pub struct Ranked {
+    /// What it is called.
+    pub name: String,
+    /// The `--set` arguments that give it.
+    pub set: Vec<String>,
+    /// The watched number with it.
+    pub result: Estimate,
+    /// That less the baseline, battle by battle; for a stat, the change for each point.
+    pub gain: Estimate,
+    /// The battles behind these figures.
+    pub battles: u64,
+    /// Whether it is among several that cannot be told from the best.
+    pub tied: bool,
+    /// The `value` of an item, or of a set of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub price: Option<f64>,
+    /// What an item gives for that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worth: Option<Worth>,
+    /// For a stat, the two changes to it that were compared. `set` and `result` are those of the second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<[f64; 2]>,
+}
+
+/// What an item gives for its price.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Worth {
+    /// Its gain over an empty slot, which is its `gain` unless it displaces another.
+    pub total: Estimate,
+    /// That for each unit of its price.
+    pub per_price: Estimate,
+    /// Its place by that, from 1.
+    pub place: usize,
+    /// Whether it is among several that cannot be told from the best for its price.
+    pub tied: bool,
+}
+
+/// Something that is no candidate.
+#[derive(Clone, Debug, Serialize)]
+pub struct LeftOut {
+    /// An item or a stat.
+    pub name: String,
+    /// Why.
+    pub reason: String,
+}
