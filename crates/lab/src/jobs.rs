@@ -1,9 +1,27 @@
-//! Many small questions at once, a thread for each.
+//! Work that is shared out among threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::workers::in_parallel;
 use crate::{Lab, LabError};
+
+/// Formulas are evaluated by recursion, up to their limits on nesting.
+const STACK_BYTES: usize = 64 << 20;
+
+/// Runs `work` on each of `workers`, the first on this thread.
+pub(crate) fn in_parallel<W: Send, T: Send>(workers: &mut [W], work: impl Fn(&mut W) -> T + Sync) -> Vec<T> {
+    let Some((first, others)) = workers.split_first_mut() else { return Vec::new() };
+    std::thread::scope(|scope| {
+        // Work is handed out on demand, so a thread that cannot be started is merely missed.
+        let spawn = |worker| {
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || work(worker)).ok()
+        };
+        let threads: Vec<_> = others.iter_mut().filter_map(spawn).collect();
+        let joined = threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        [work(first)].into_iter().chain(joined).collect()
+    })
+}
 
 impl Lab<'_> {
     /// Does `work` for each job, and gives the answers in order, or the error of the first job that has one.

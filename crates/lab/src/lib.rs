@@ -5,6 +5,7 @@
 //! number of threads or the size of batches.
 
 mod advise;
+mod arenas;
 mod bench;
 mod catalogue;
 mod compare;

@@ -8,82 +8,21 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use skirmish_engine::control::{self, Start};
-use skirmish_engine::{Arena, Finished, Plan, ScheduleKind, Snapshot, Tally};
+use skirmish_engine::control::Start;
+use skirmish_engine::{Arena, Finished, Snapshot, Tally};
 use skirmish_rules::Scenario;
 
+use crate::arenas::opening;
+use crate::jobs::in_parallel;
 use crate::play::{Mind, Occasion};
 use crate::{Lab, LabError, Players};
 
-/// Formulas are evaluated by recursion, up to their limits on nesting.
-const STACK_BYTES: usize = 64 << 20;
 const NO_FAULT: u64 = u64::MAX;
 /// Battles are run in waves, which grow until they take this long. The same time is given to the battles
 /// under way once the lab is stopped; if they need more, their whole wave is dropped.
 const WAVE_TIME: Duration = Duration::from_millis(250);
 /// The most battles that a worker takes at once.
 const LARGEST_CHUNK: u64 = 64;
-
-impl Lab<'_> {
-    pub(crate) fn schedule(&self) -> ScheduleKind {
-        if self.batch.is_some() { ScheduleKind::Phased } else { ScheduleKind::fastest_for(self.extensions) }
-    }
-
-    /// How many battles of this scenario share a `World`.
-    pub(crate) fn slots_for(&self, scenario: &Scenario) -> usize {
-        match self.schedule() {
-            ScheduleKind::Fused => 1,
-            // Nearly all the time goes into playouts, and battles that end one by one can be stopped sooner.
-            ScheduleKind::Phased if self.batch.is_none() && scenario.program().script.has_search() => 1,
-            ScheduleKind::Phased => self.batch.unwrap_or_else(|| batch_for(scenario)).max(1),
-        }
-    }
-
-    /// An arena for this scenario's battles, which keep no log.
-    pub(crate) fn arena(&self, scenario: &Scenario, timed: bool) -> Result<Arena, LabError> {
-        Ok(Arena::new(
-            self.extensions,
-            Plan { kind: self.schedule(), only: Some(&scenario.program().uses), timed },
-        )?)
-    }
-}
-
-/// How many battles of this scenario share a `World` best under the phased schedule.
-pub(crate) fn batch_for(scenario: &Scenario) -> usize {
-    // Enough to spread the cost of a pass, and few enough to stay in cache.
-    (256 / scenario.program().script.cast.len().max(1)).clamp(1, 64)
-}
-
-/// Runs `work` on each of `workers`, the first on this thread.
-pub(crate) fn in_parallel<W: Send, T: Send>(workers: &mut [W], work: impl Fn(&mut W) -> T + Sync) -> Vec<T> {
-    let Some((first, others)) = workers.split_first_mut() else { return Vec::new() };
-    std::thread::scope(|scope| {
-        // Work is handed out on demand, so a thread that cannot be started is merely missed.
-        let spawn = |worker| {
-            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || work(worker)).ok()
-        };
-        let threads: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-        let joined = threads
-            .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        [work(first)].into_iter().chain(joined).collect()
-    })
-}
-
-/// Gives an empty arena its first slot, and returns the state in which every battle of a scenario starts.
-/// Characters are brought to their levels just once, unless that takes chance or fails.
-pub(crate) fn opening(arena: &mut Arena, scenario: &Scenario) -> Snapshot {
-    let (battle, mut opening) =
-        (arena.add(scenario, &Start { stepwise: true, ..Start::default() }), Snapshot::default());
-    arena.copy(0, &mut opening);
-    let dice = arena.dice_state(0);
-    arena.settle(battle);
-    if arena.dice_state(0) == dice && control::status(&arena.world, battle).is_ok() {
-        arena.copy(0, &mut opening);
-    }
-    arena.park(0);
-    opening
-}
 
 /// What a worker makes of the battles that it runs.
 pub(crate) trait Collector: Clone + Default + Send {

@@ -14,8 +14,8 @@ use skirmish_rules::Scenario;
 pub use listing::{PhaseListing, ScheduleListing, schedule_of};
 pub use result::{Arrangement, Bench, BenchOptions, ScheduleSpeed, Speed, SystemTime, Variant, VariantKind};
 
+use crate::arenas::batch_for;
 use crate::sim::fingerprint;
-use crate::workers::batch_for;
 use crate::{Lab, LabError, Sample};
 use rig::{Rig, median_and_range, speeds};
 

@@ -7,7 +7,8 @@ use skirmish_rules::Scenario;
 use super::census::estimate_states;
 use super::explorer::{Explorer, Findings, Job, Obstacle};
 use super::{Graph, Kind, State, StateId, States};
-use crate::workers::{in_parallel, opening};
+use crate::arenas::opening;
+use crate::jobs::in_parallel;
 use crate::{Lab, LabError};
 
 /// The most states that `odds` and `best` go through, unless they are told otherwise.

@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use skirmish_engine::{Chooser, Snapshot};
 
 use super::Graph;
-use crate::workers::opening;
+use crate::arenas::opening;
 use crate::{Lab, LabError};
 
 const BYTES_A_SAMPLE: usize = 1_000;
