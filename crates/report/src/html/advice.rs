@@ -5,8 +5,8 @@ use skirmish_lab::{Advice, Mistake, MoveAdvice, Rung};
 
 use super::bars::{self, Bar};
 use super::chart::Color;
-use super::frame::{Document, command, left_out, name, section, sentence};
-use super::{Page, Provenance};
+use super::frame::{command, left_out, name, section, sentence};
+use super::page::{Document, Page, Provenance};
 use crate::advice::{self, is_rate};
 use crate::verdict;
 use crate::words::{count, fixed, percent, set_arguments};

@@ -1,17 +1,11 @@
 //! The battles of a `sim` that are worth a look, each with a replay that opens over the page.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use maud::{Markup, html};
 use skirmish_lab::Sim;
 
 use super::frame::{command, name, section, sentence};
-use super::replay::Replay;
+use super::page::Replays;
 use crate::words::grouped;
-
-/// Battles by number: the replay of each, or why there is none.
-pub type Replays = BTreeMap<u64, Result<Arc<Replay>, String>>;
 
 /// The battles that the page of a `sim` offers: what each is, and its number.
 pub fn battles_to_watch(sim: &Sim) -> Vec<(String, u64)> {

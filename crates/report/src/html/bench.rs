@@ -5,8 +5,8 @@ use skirmish_lab::{Bench, Speed, VariantKind};
 
 use super::bars::{self, Bar};
 use super::chart::{Axis, Chart, Color, Mark, Ticks};
-use super::frame::{Document, figures, left_out, section};
-use super::{Page, Provenance};
+use super::frame::{figures, left_out, section};
+use super::page::{Document, Page, Provenance};
 use crate::text::bench::verdicts;
 use crate::words::{count, grouped, percent, rounded};
 

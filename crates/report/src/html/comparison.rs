@@ -6,23 +6,14 @@ use skirmish_rules::Edit;
 
 use super::bars::{self, Bar};
 use super::chart::Color;
-use super::frame::{Document, left_out, name, section, sentence, table, wrapping};
-use super::{Page, Provenance};
+use super::frame::{left_out, name, section, sentence, table, wrapping};
+use super::page::{Document, Page, Provenance, Sides};
 use crate::verdict::{self, is_rate, signed};
 use crate::words::{count, percent, rounded};
 
 /// Of rates, and of means.
 const MAX_DIFFERENCES: usize = 30;
 const MAX_EDITS: usize = 12;
-
-/// The two scenarios of a comparison.
-#[derive(Clone, Debug)]
-pub struct Sides {
-    /// The file of each.
-    pub files: [String; 2],
-    /// The values that they differ in.
-    pub edits: Vec<Edit>,
-}
 
 impl Page for Comparison {
     fn html(&self, provenance: &Provenance) -> String {

@@ -5,8 +5,8 @@ use skirmish_lab::{Fit, Goal};
 
 use super::bars::{self, Bar};
 use super::chart::Color;
-use super::frame::{Document, command, left_out, section, sentence, table};
-use super::{Page, Provenance};
+use super::frame::{command, left_out, section, sentence, table};
+use super::page::{Document, Page, Provenance};
 use crate::fit::{self, DIAL_HEADINGS};
 use crate::verdict;
 use crate::words::set_arguments;

@@ -1,88 +1,14 @@
-//! What all pages share: the document, its sections and tables, and how users' text is shown.
+//! What all pages share: sections and tables, and how users' text is shown.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 use skirmish_rules::printable;
 
-use super::Provenance;
 use crate::words::grouped;
 
-const STYLE: &str = include_str!("page.css");
-/// Nothing can be fetched. The only image is the empty icon, which keeps browsers from asking for one.
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 const MAX_NAME: usize = 80;
 const MAX_SENTENCE: usize = 400;
-const MAX_FILES: usize = 50;
 /// A longer word might not fit a phone unwrapped.
 const MAX_FLAG: usize = 20;
-
-/// One page.
-pub(super) struct Document {
-    /// What kind of page it is.
-    pub(super) kind: &'static str,
-    /// The answer, in a sentence.
-    pub(super) verdict: String,
-    /// What the answer is about, which stands with it.
-    pub(super) subject: Markup,
-    pub(super) body: Markup,
-    /// Its own style sheet and script, if it is interactive.
-    pub(super) player: Option<(&'static str, &'static str)>,
-}
-
-impl Document {
-    pub(super) fn new(kind: &'static str, verdict: String, body: Markup) -> Self {
-        Self { kind, verdict, subject: html! {}, body, player: None }
-    }
-
-    pub(super) fn render(self, provenance: &Provenance) -> String {
-        let verdict = sentence(&self.verdict);
-        let scripts = if self.player.is_some() { "; script-src 'unsafe-inline'" } else { "" };
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta http-equiv="Content-Security-Policy" content={ (POLICY) (scripts) };
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    link rel="icon" href="data:,";
-                    title { (self.kind) ": " (verdict) }
-                    style { (PreEscaped(STYLE)) @if let Some((style, _)) = self.player { (PreEscaped(style)) } }
-                }
-                body {
-                    header {
-                        p.kind {
-                            strong { "Skirmish" } span { (self.kind) }
-                            @if let Some(file) = provenance.files.first() { span { (name(file)) } }
-                        }
-                        h1 { (wrapping(&verdict)) }
-                        (self.subject)
-                    }
-                    main { (self.body) }
-                    (footer(provenance))
-                    @if let Some((_, script)) = self.player { script type="module" { (PreEscaped(script)) } }
-                }
-            }
-        };
-        page.into_string() + "\n"
-    }
-}
-
-fn footer(provenance: &Provenance) -> Markup {
-    html! {
-        footer {
-            dl {
-                dt { "Command" } dd { (command(&provenance.command)) }
-                dt { "Files" }
-                dd {
-                    @for file in provenance.files.iter().take(MAX_FILES) { div { (printable(file)) } }
-                    (left_out(provenance.files.len(), MAX_FILES, "files"))
-                }
-                @if let Some(seed) = provenance.seed { dt { "Seed" } dd { (seed) } }
-                dt { "Version" } dd { (provenance.version) }
-            }
-        }
-    }
-}
 
 /// Text in which a long path may wrap after its dots, while numbers stay whole.
 pub(super) fn wrapping(text: &str) -> Markup {

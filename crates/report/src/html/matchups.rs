@@ -4,9 +4,9 @@ use maud::{Markup, html};
 use skirmish_lab::{ClassRecord, Margin, Matchups};
 
 use super::bars::{self, Bar};
-use super::frame::{Document, figures, left_out, name, section, spread};
+use super::frame::{figures, left_out, name, section, spread};
 use super::heat::{Cell, HeatMap, Side};
-use super::{Page, Provenance};
+use super::page::{Document, Page, Provenance};
 use crate::verdict;
 use crate::words::{fixed, grouped, percent};
 

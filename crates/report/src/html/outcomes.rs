@@ -5,9 +5,10 @@ use skirmish_lab::{CharacterReport, Judgement, Odds, Sim, wilson};
 
 use super::bars::{self, Bar};
 use super::chart::{Axis, Chart, Color, Mark, Ticks};
-use super::frame::{Document, figures, left_out, name, section, sentence, table};
+use super::frame::{figures, left_out, name, section, sentence, table};
+use super::page::{Document, Page, Provenance};
 use super::replay::PLAYER;
-use super::{OddsWithSample, Page, Provenance, battles, falls};
+use super::{OddsWithSample, battles, falls};
 use crate::words::{Digits, count, fixed, grouped, percent, rounded};
 use crate::{breakdown, verdict};
 

@@ -6,8 +6,8 @@ use skirmish_lab::{Estimate, FieldKind, Ranked, Ranking};
 
 use super::bars::{self, Bar};
 use super::chart::{Axis, Chart, Color, Mark, Point, Ticks};
-use super::frame::{Document, command, figures, left_out, name, section, sentence, spread};
-use super::{Page, Provenance};
+use super::frame::{command, figures, left_out, name, section, sentence, spread};
+use super::page::{Document, Page, Provenance};
 use crate::ranking::{self, gain, is_rate, price_unit, scaled};
 use crate::verdict;
 use crate::words::{count, grouped, rounded, set_arguments};

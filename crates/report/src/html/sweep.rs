@@ -6,9 +6,9 @@ use skirmish_lab::{Estimate, Method, Sweep, SweepPoint, Tuning, Watched};
 
 use super::bars::{self, Bar};
 use super::chart::{Axis, Chart, Color, Mark, Point, Ticks};
-use super::frame::{Document, figures, left_out, name, section, spread, table};
+use super::frame::{figures, left_out, name, section, spread, table};
 use super::heat::{Cell, HeatMap, Side};
-use super::{Page, Provenance};
+use super::page::{Document, Page, Provenance};
 use crate::verdict::{self, amount, interval};
 use crate::words::{count, fixed, percent, rounded};
 

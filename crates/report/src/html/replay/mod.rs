@@ -13,8 +13,8 @@ use skirmish_engine::Outcome;
 pub use record::Replay;
 
 use super::chart::Color;
-use super::frame::{Document, name, section};
-use super::{Page, Provenance};
+use super::frame::{name, section};
+use super::page::{Document, Page, Provenance};
 use crate::words::{count, fixed, grouped};
 
 /// The style sheet and the script of a page that has a player.
