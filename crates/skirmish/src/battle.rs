@@ -214,7 +214,7 @@ impl Battle {
 
     /// The choice that a search with so many playouts would answer the prompt with. It never sees the battle's dice.
     #[cfg(feature = "lab")]
-    pub fn suggest(&self, playouts: u32) -> Result<crate::lab::Suggestion, LookAheadError> {
+    pub fn suggest(&self, playouts: u32) -> Result<skirmish_lab::Suggestion, LookAheadError> {
         let (world, mut copy) = (&self.arena.world, self.fork()?);
         let scenario = control::scenario(world, self.entity).ok_or(SaveError::NoBattle)?;
         let found = skirmish_lab::Lab::new(world.resource(), 1).suggest(&mut copy.arena, scenario, playouts);

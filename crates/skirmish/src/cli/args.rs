@@ -1,51 +1,11 @@
-//! The commands, and the flags that several share. Each command's own flags are with its code.
+//! The flags that several commands share. Each command's own flags are with its code.
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, ValueEnum};
 use skirmish_rules::{FileKind, Loader};
 
-use super::commands::*;
 use crate::{Engine, LoadError, Scenario};
-
-const EXAMPLES: &str = "\
-Examples:
-  skirmish new my-game                  Write a small ruleset and scenario
-  skirmish run my-game/battle.ron       Watch one battle
-  skirmish sim my-game/battle.ron       See how often each side wins, and why
-  skirmish help sim                     More about one command
-
-Exit codes: 0 done, 1 an expectation failed, 2 bad input or usage, 130 stopped by Ctrl-C.";
-
-/// A deterministic engine and balance lab for turn-based RPG combat.
-#[derive(Parser)]
-#[command(name = "skirmish", version, after_help = EXAMPLES)]
-pub(super) struct Cli {
-    #[command(subcommand)]
-    pub(super) command: Command,
-}
-
-#[derive(Subcommand)]
-pub(super) enum Command {
-    Run(run::Run),
-    Sim(sim::Sim),
-    Odds(odds::Odds),
-    Compare(compare::Compare),
-    Sweep(sweep::Sweep),
-    Tune(tune::Tune),
-    Rank(rank::Rank),
-    Advise(advise::Advise),
-    Matchups(matchups::Matchups),
-    Merge(sim::Merge),
-    Test(test::Test),
-    Check(check::Check),
-    List(list::List),
-    New(new::New),
-    Play(play::Play),
-    Bench(bench::Bench),
-    Schedule(bench::Schedule),
-    Completions(completions::Completions),
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(super) enum TextOrJson {

@@ -39,7 +39,7 @@ pub fn main(engine: Engine) -> ExitCode {
 /// The same for any arguments, the first of which is the program's name.
 pub fn run(engine: Engine, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
-    let command = match args::Cli::try_parse_from(&arguments) {
+    let command = match commands::Cli::try_parse_from(&arguments) {
         Ok(cli) => cli.command,
         Err(error) if error.use_stderr() => {
             // There is nowhere left to report a failure to print this.

@@ -1,9 +1,8 @@
 //! `skirmish completions`
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::cli::args::Cli;
 use crate::cli::failure::{Ended, Verdict};
 use crate::cli::output;
 use crate::cli::session::Session;
@@ -19,10 +18,10 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(super) fn run(&self, session: &Session) -> Ended {
+    pub(super) fn run(&self, session: &Session, mut cli: Command) -> Ended {
         // Into memory first, since the generator panics if its writer fails.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), session.command([]), &mut script);
+        clap_complete::generate(self.shell, &mut cli, session.command([]), &mut script);
         output::print(&String::from_utf8_lossy(&script))?;
         Ok(Verdict::Done)
     }

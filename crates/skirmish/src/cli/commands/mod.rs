@@ -1,26 +1,66 @@
-//! One module for each command or pair of commands: their flags, and what they do.
+//! The commands, with one module for each or for a pair: their flags, and what they do.
 
-pub(super) mod advise;
-pub(super) mod bench;
-pub(super) mod check;
-pub(super) mod compare;
-pub(super) mod completions;
-pub(super) mod list;
-pub(super) mod matchups;
+mod advise;
+mod bench;
+mod check;
+mod compare;
+mod completions;
+mod list;
+mod matchups;
 mod measure;
-pub(super) mod new;
-pub(super) mod odds;
-pub(super) mod play;
-pub(super) mod rank;
-pub(super) mod run;
-pub(super) mod sim;
-pub(super) mod sweep;
-pub(super) mod test;
-pub(super) mod tune;
+mod new;
+mod odds;
+mod play;
+mod rank;
+mod run;
+mod sim;
+mod sweep;
+mod test;
+mod tune;
 
-use super::args::Command;
+use clap::{CommandFactory, Parser, Subcommand};
+
 use super::failure::Ended;
 use super::session::Session;
+
+const EXAMPLES: &str = "\
+Examples:
+  skirmish new my-game                  Write a small ruleset and scenario
+  skirmish run my-game/battle.ron       Watch one battle
+  skirmish sim my-game/battle.ron       See how often each side wins, and why
+  skirmish help sim                     More about one command
+
+Exit codes: 0 done, 1 an expectation failed, 2 bad input or usage, 130 stopped by Ctrl-C.";
+
+/// A deterministic engine and balance lab for turn-based RPG combat.
+#[derive(Parser)]
+#[command(name = "skirmish", version, after_help = EXAMPLES)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub(super) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    Run(run::Run),
+    Sim(sim::Sim),
+    Odds(odds::Odds),
+    Compare(compare::Compare),
+    Sweep(sweep::Sweep),
+    Tune(tune::Tune),
+    Rank(rank::Rank),
+    Advise(advise::Advise),
+    Matchups(matchups::Matchups),
+    Merge(sim::Merge),
+    Test(test::Test),
+    Check(check::Check),
+    List(list::List),
+    New(new::New),
+    Play(play::Play),
+    Bench(bench::Bench),
+    Schedule(bench::Schedule),
+    Completions(completions::Completions),
+}
 
 pub(super) fn dispatch(session: &Session, command: &Command) -> Ended {
     let engine = &session.engine;
@@ -43,6 +83,6 @@ pub(super) fn dispatch(session: &Session, command: &Command) -> Ended {
         Command::Play(command) => command.run(session),
         Command::Bench(command) => command.run(session),
         Command::Schedule(command) => command.run(engine),
-        Command::Completions(command) => command.run(session),
+        Command::Completions(command) => command.run(session, Cli::command()),
     }
 }
