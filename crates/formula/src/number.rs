@@ -251,6 +251,15 @@ pub fn plain(value: f64) -> String {
     NumberFormat::default().print(value)
 }
 
+/// `1,234,567`
+pub fn grouped(number: u64) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -18,6 +18,12 @@ impl LabError {
         Self(vec![Diagnostic::plain(message, help)])
     }
 
+    /// The same battles have come out differently, which only a program's own systems can cause.
+    pub(crate) fn not_deterministic(message: impl Into<String>) -> Self {
+        let help = "a system may use only its registered components, its own battle's characters and the dice of its `Context`";
+        Self::new(message, help)
+    }
+
     /// The same errors, each with `circumstance` added to its cause.
     pub(crate) fn during(mut self, circumstance: &str) -> Self {
         self.0.iter_mut().for_each(|error| error.message = format!("{} ({circumstance})", error.message));

@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::Measure;
 
+use crate::sim::Bounds;
 use crate::statistics::share;
 use crate::{Estimate, Judgement, Lab, LabError, SimOptions, Watched};
 
@@ -41,36 +41,25 @@ pub struct Reading {
     pub mean_rounds: f64,
     /// The scenario's `expect` list, apart from `Matchups`.
     #[serde(skip)]
-    bounds: Vec<(Watched, Option<f64>, Option<f64>)>,
-}
-
-/// What an entry of `expect` is about, unless it is `Matchups`.
-fn subject_of(scenario: &Scenario, measure: &Measure) -> Option<Watched> {
-    let script = &scenario.program().script;
-    match measure {
-        Measure::WinRate(team) => Some(Watched::Team(script.teams[*team].to_string())),
-        Measure::Mean(metric) => Some(Watched::Metric(script.metrics[*metric].name.clone())),
-        Measure::Matchups(..) => None,
-    }
-}
-
-fn bounds(scenario: &Scenario) -> Vec<(Watched, Option<f64>, Option<f64>)> {
-    let expectations = scenario.program().script.expectations.iter();
-    expectations.filter_map(|it| Some((subject_of(scenario, &it.measure)?, it.min, it.max))).collect()
+    bounds: Vec<Bounds>,
 }
 
 impl Reading {
     /// The watched number, held to all that `expect` says of it, if that is anything.
     pub(crate) fn judgement(&self, watched: &Watched) -> Option<Judgement> {
-        let own = || self.bounds.iter().filter(|bounds| bounds.0 == *watched);
-        let min = own().filter_map(|bounds| bounds.1).reduce(f64::max);
-        let max = own().filter_map(|bounds| bounds.2).reduce(f64::min);
+        let own = || self.bounds.iter().filter(|bounds| bounds.watched() == *watched);
+        let min = own().filter_map(|bounds| bounds.min).reduce(f64::max);
+        let max = own().filter_map(|bounds| bounds.max).reduce(f64::min);
         own().next().map(|_| watched.judge(self.of(watched), min, max))
     }
 
     /// Each entry of `expect`, apart from `Matchups`.
     pub(crate) fn judgements(&self) -> Vec<Judgement> {
-        self.bounds.iter().map(|(watched, min, max)| watched.judge(self.of(watched), *min, *max)).collect()
+        let judge = |bounds: &Bounds| {
+            let watched = bounds.watched();
+            watched.judge(self.of(&watched), bounds.min, bounds.max)
+        };
+        self.bounds.iter().map(judge).collect()
     }
 
     /// The number that is watched. A team that is not there wins nothing.
@@ -117,7 +106,7 @@ impl Lab<'_> {
                     draw_rate: share(report.draws, battles),
                     timeout_rate: share(report.timeouts, battles),
                     mean_rounds: report.rounds.mean,
-                    bounds: bounds(&scenario),
+                    bounds: Bounds::all_in(&scenario),
                 }))
             }
             (_, Method::Exact { .. }) if self.stopped() => Ok(None),
@@ -142,7 +131,7 @@ impl Lab<'_> {
                     draw_rate: odds.draw_rate,
                     timeout_rate: odds.timeout_rate,
                     mean_rounds: odds.mean_rounds,
-                    bounds: bounds(&scenario),
+                    bounds: Bounds::all_in(&scenario),
                 }))
             }
         };

@@ -3,6 +3,22 @@
 //! Each question is a method of [`Lab`], and each answer a plain value that serialises as the
 //! command's JSON. Apart from those of `bench`, answers hold no timing and do not depend on the
 //! number of threads or the size of batches.
+//!
+//! Apart from `Lab` itself, each module uses only those before it:
+//!
+//! | Module | Holds |
+//! | --- | --- |
+//! | `error`, `statistics` | why there is no answer; sums, and estimates with their intervals |
+//! | `judgement`, `watched` | a value held to its bounds, and the number that a question is about |
+//! | `layout`, `rows`, `overrides` | maps for reports, a sheet's rows as settings, and what hides a setting |
+//! | `arenas`, `jobs` | the `World`s that battles run in, and the threads that share out work |
+//! | `graph` | every state of a battle, and the chances between them |
+//! | `play` | the players that look ahead |
+//! | `replay`, `workers` | running one battle, and many |
+//! | `odds`, `sim` | the exact odds, and a sample |
+//! | `catalogue`, `compare`, `matchups`, `expectations`, `advise`, `bench` | the questions that are built on those |
+//! | `gauge` | a scenario with some settings, measured by `odds` or by `sim` |
+//! | `sweep`, `tune`, `fit`, `rank` | the questions that try many settings |
 
 mod advise;
 mod arenas;

@@ -3,14 +3,7 @@
 use skirmish_formula::NumberFormat;
 use skirmish_formula::number::{equal, less};
 
-/// `1,234,567`
-pub fn grouped(number: u64) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
-    }
-}
+pub use skirmish_formula::number::grouped;
 
 /// `1 battle`, `2,000 battles`
 pub fn count(number: u64, noun: &str) -> String {

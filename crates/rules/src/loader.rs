@@ -12,7 +12,7 @@ use crate::files::{Found, similar_file};
 use crate::import::Importer;
 use crate::outline::{RULESET_FIELDS, SCENARIO_FIELDS};
 use crate::source::{Files, Origin, Sources, read_text};
-use crate::tree::{self, MAX_EXTENDS, Node, Number, Value};
+use crate::tree::{self, EXTENDS_TOO_DEEP, MAX_EXTENDS, Node, Number, Value};
 use crate::{FORMAT_VERSION, FileKind, LoadError, Registry, Scenario, ScenarioBuilder, Span};
 
 const MAX_RULESETS: usize = 1_000;
@@ -191,8 +191,7 @@ impl Loader {
         };
         for base in bases {
             if depth == MAX_EXTENDS {
-                let message = "`extends` is nested past the limit of 64 levels";
-                return Err(Problem::error(base.span, message, "merge some of the files"));
+                return Err(Problem::error(base.span, EXTENDS_TOO_DEEP, "merge some of the files"));
             }
             self.gather(sources, base, depth + 1, layers)?;
         }

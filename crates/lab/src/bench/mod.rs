@@ -177,10 +177,9 @@ fn time_systems(
 }
 
 fn same(expected: &Sample, actual: &Sample, configuration: &str) -> Result<(), LabError> {
-    let help = "a system may use only its registered components, its own battle's characters and the dice of its `Context`";
     if expected == actual {
         Ok(())
     } else {
-        Err(LabError::new(format!("the results changed with {configuration}"), help))
+        Err(LabError::not_deterministic(format!("the results changed with {configuration}")))
     }
 }

@@ -19,6 +19,7 @@ use skirmish_rules::Scenario;
 pub(crate) use counts::Counts;
 pub use options::SimOptions;
 pub use result::*;
+pub(crate) use sample::Bounds;
 pub use sample::Sample;
 pub use shard::Shard;
 pub(crate) use shard::fingerprint;
@@ -100,10 +101,8 @@ impl Lab<'_> {
         if run(1)? == run(8)? {
             return Ok(());
         }
-        let help = "a system may use only its registered components, its own battle's characters and the dice of its `Context`";
-        Err(LabError::new(
+        Err(LabError::not_deterministic(
             "the same battles came out differently when run again, so one of this program's systems is not deterministic",
-            help,
         ))
     }
 }

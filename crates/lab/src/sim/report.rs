@@ -7,7 +7,7 @@ use super::result::*;
 use super::sample::{Bounds, Sample, Subject};
 use super::totals::{AbilityTotals, CharacterTotals, Distribution, FightTotals, RuleTotals, battles_in};
 use crate::statistics::{percentile, share};
-use crate::{Estimate, Judgement, Layout, Mean, Watched};
+use crate::{Estimate, Judgement, Layout, Mean};
 
 impl Rounds {
     fn new(histogram: BTreeMap<u64, u64>, mean: Option<f64>) -> Self {
@@ -106,18 +106,14 @@ impl Sample {
     /// The `expect` list, judged. If the scenario has no chance in it, the sample is `exact`.
     pub(crate) fn judgements(&self, exact: bool) -> Vec<Judgement> {
         let judge = |bounds: &Bounds| {
-            let (watched, mut estimate) = match &bounds.of {
-                Subject::WinRate(team) => {
-                    (Watched::Team(team.clone()), self.win_rates().find(|(name, _)| *name == team)?.1)
-                }
-                Subject::Mean(metric) => {
-                    (Watched::Metric(metric.clone()), self.mean_of(self.totals.metrics.get(metric)?))
-                }
+            let mut estimate = match &bounds.of {
+                Subject::WinRate(team) => self.win_rates().find(|(name, _)| *name == team)?.1,
+                Subject::Mean(metric) => self.mean_of(self.totals.metrics.get(metric)?),
             };
             if exact {
                 estimate = Estimate::exact(estimate.value);
             }
-            let judgement = watched.judge(estimate, bounds.min, bounds.max);
+            let judgement = bounds.watched().judge(estimate, bounds.min, bounds.max);
             Some(Judgement { conclusive: judgement.conclusive && self.battles() > 0, ..judgement })
         };
         self.questions.expectations.iter().filter_map(judge).collect()

@@ -13,7 +13,7 @@ use super::options::{FIND, SimOptions};
 use super::totals::{CharacterTotals, Distribution, Lengths, Merge, Totals, battles_in};
 use crate::statistics::Estimate;
 use crate::workers::Workers;
-use crate::{Casting, Layout};
+use crate::{Casting, Layout, Watched};
 
 /// What the scenario asks, as far as a report needs to know.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,6 +42,30 @@ pub(crate) enum Subject {
     Mean(String),
 }
 
+impl Bounds {
+    /// A scenario's `expect` list, apart from `Matchups`.
+    pub(crate) fn all_in(scenario: &Scenario) -> Vec<Self> {
+        let script = &scenario.program().script;
+        let bounds = script.expectations.iter().filter_map(|expectation| {
+            let of = match expectation.measure {
+                Measure::WinRate(team) => Subject::WinRate(script.teams[team].to_string()),
+                Measure::Mean(metric) => Subject::Mean(script.metrics[metric].name.clone()),
+                Measure::Matchups(..) => return None,
+            };
+            Some(Self { of, min: expectation.min, max: expectation.max })
+        });
+        bounds.collect()
+    }
+
+    /// The number that it is about.
+    pub(crate) fn watched(&self) -> Watched {
+        match &self.of {
+            Subject::WinRate(team) => Watched::Team(team.clone()),
+            Subject::Mean(metric) => Watched::Metric(metric.clone()),
+        }
+    }
+}
+
 /// The totals of some battles of one scenario.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
@@ -67,20 +91,12 @@ pub struct Sample {
 impl Sample {
     pub(crate) fn empty(scenario: &Scenario, options: &SimOptions) -> Self {
         let script = &scenario.program().script;
-        let bounds = script.expectations.iter().filter_map(|expectation| {
-            let of = match expectation.measure {
-                Measure::WinRate(team) => Subject::WinRate(script.teams[team].to_string()),
-                Measure::Mean(metric) => Subject::Mean(script.metrics[metric].name.clone()),
-                Measure::Matchups(..) => return None,
-            };
-            Some(Bounds { of, min: expectation.min, max: expectation.max })
-        });
         let questions = Questions {
             seed: options.seed,
             find: options.find.clone(),
             fights: script.fights.iter().map(|fight| fight.name.to_string()).collect(),
             checks: script.checks.iter().map(|check| check.text.clone()).collect(),
-            expectations: bounds.collect(),
+            expectations: Bounds::all_in(scenario),
             casting: Casting::of(scenario.program()),
         };
         // These keep the scenario's order, whichever worker reports first.

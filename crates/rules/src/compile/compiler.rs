@@ -1,5 +1,6 @@
 //! The state of a compilation. The other files here each add the methods for one subject.
 
+use skirmish_formula::number::grouped;
 use skirmish_formula::{Error, Node};
 
 use super::place::Place;
@@ -83,7 +84,7 @@ impl Compiler<'_> {
         if number.value == 0 {
             self.error(number.span, format!("`{what}` cannot be 0"), "give a whole number from 1");
         } else if number.value > most.into() {
-            let most = grouped(most as usize);
+            let most = grouped(most.into());
             self.error(
                 number.span,
                 format!("`{what}` is past the limit of {most}"),
@@ -96,11 +97,3 @@ impl Compiler<'_> {
     }
 }
 
-/// `1,000,000`
-fn grouped(number: usize) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
-    }
-}

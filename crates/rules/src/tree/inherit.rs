@@ -10,6 +10,7 @@ use crate::outline::Section;
 
 /// The longest chain of `extends`, of rulesets or of records.
 pub(crate) const MAX_EXTENDS: usize = 64;
+pub(crate) const EXTENDS_TOO_DEEP: &str = "`extends` is nested past the limit of 64 levels";
 const MAX_INHERITED_BYTES: usize = 64 << 20;
 
 /// How much text has been copied from one record to another. A word can stand for any amount.
@@ -107,8 +108,7 @@ fn endless(records: &[Pair], chain: &[usize]) -> Problem {
     let repeat =
         (1..chain.len()).find_map(|end| Some(chain[..end].iter().position(|at| *at == chain[end])?..=end));
     let Some(cycle) = repeat.map(|range| &chain[range]) else {
-        let message = "`extends` is nested past the limit of 64 levels";
-        return Problem::error(span(chain[0]), message, "extend a record nearer the top");
+        return Problem::error(span(chain[0]), EXTENDS_TOO_DEEP, "extend a record nearer the top");
     };
     let names: Vec<&str> = cycle.iter().filter_map(|index| records[*index].0.text()).collect();
     let message = format!("these extend each other in a cycle: {}", names.join(" -> "));

@@ -19,7 +19,7 @@ mod shape;
 pub(crate) use de::{NAME_OR, Raw, Spanned, deserialize};
 pub use diff::Edit;
 pub(crate) use diff::edits;
-pub(crate) use inherit::{Copied, MAX_EXTENDS, inherit};
+pub(crate) use inherit::{Copied, EXTENDS_TOO_DEEP, MAX_EXTENDS, inherit};
 pub(crate) use node::{Node, Number, Pair, Value};
 pub(crate) use read::read;
 pub use set::path_part;
