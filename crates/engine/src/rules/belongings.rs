@@ -81,10 +81,7 @@ pub(super) fn cool_down(combat: &mut Combat<impl Mode>, who: CharacterId, turns:
     if combat.program.uses.cooldowns
         && combat.characters.abilities(who).iter().fold(0, |any, known| any | known.ready_in) > 0
     {
-        combat
-            .part_mut::<Abilities>(who)
-            .into_iter()
-            .for_each(|abilities| abilities.cool_down(turns));
+        combat.part_mut::<Abilities>(who).into_iter().for_each(|abilities| abilities.cool_down(turns));
     }
 }
 

@@ -114,8 +114,7 @@ fn pay(combat: &mut Combat<impl Mode>, who: CharacterId, action: MoveId) -> bool
 #[inline(always)]
 fn wear(combat: &mut Combat<impl Mode>, who: CharacterId, ability: GrantId, cooldown: u32) {
     let is_limited = combat.program.rules.feature(ability).uses.is_some();
-    let Some(abilities) =
-        (cooldown > 0 || is_limited).then(|| combat.part_mut::<Abilities>(who)).flatten()
+    let Some(abilities) = (cooldown > 0 || is_limited).then(|| combat.part_mut::<Abilities>(who)).flatten()
     else {
         return;
     };

@@ -41,4 +41,3 @@ pub(super) fn charge<'a, M: Mode>(
         combat.shift(who, *pool, Fixed::ZERO - *price);
     }
 }
-

@@ -34,7 +34,8 @@ fn intercept(combat: &mut Combat<impl Mode>, hit: &PendingHit) -> bool {
 /// Whether a hit can land on its victim. Only one that is aimed there on purpose reaches a reserve, or one who lingers.
 #[inline(always)]
 pub(super) fn reaches(combat: &Combat<impl Mode>, &Delivery { to, on_purpose, .. }: &Delivery) -> bool {
-    combat.is_up(to) || (on_purpose && (combat.state.roster[to].is_alive() || standing::is_in_play(combat, to)))
+    combat.is_up(to)
+        || (on_purpose && (combat.state.roster[to].is_alive() || standing::is_in_play(combat, to)))
 }
 
 /// Puts a hit in flight that has waited for its triggers, unless its victim has fallen to one of them.

@@ -6,7 +6,7 @@ use skirmish_formula::{Fixed, number};
 use skirmish_rules::program::{ActionFormula, CharacterId, Formula, Id, Rules, Side, State, TurnOrder};
 use smallvec::SmallVec;
 
-use super::{standing};
+use super::standing;
 use crate::chance::Chance;
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -58,7 +58,9 @@ fn place_followers(combat: &mut Combat<impl Mode>) -> u32 {
     let is_new = |who: &CharacterId| who.index() < flow.entrants as usize && !flow.line.has_place(*who);
     let unplaced = roster.on_side(Side::Everyone, Default::default(), State::Any).filter(is_new);
     let places = Vec::from_iter(
-        unplaced.filter(|who| standing::is_in_play(combat, *who)).map(|who| Place { who, ..Place::default() }),
+        unplaced
+            .filter(|who| standing::is_in_play(combat, *who))
+            .map(|who| Place { who, ..Place::default() }),
     );
     combat.state.flow.line.places.splice(0..0, places.into_iter().rev());
     combat.state.flow.line.drop_index();

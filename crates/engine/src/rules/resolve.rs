@@ -3,7 +3,9 @@
 use skirmish_rules::program::{CharacterId, Id, Op};
 
 use super::calculate::calculate;
-use super::{cards, effects, hit, pools, requests, reserves, script, standing, statuses, summons, triggers, walk};
+use super::{
+    cards, effects, hit, pools, requests, reserves, script, standing, statuses, summons, triggers, walk,
+};
 use crate::chance::{Chance, Reached};
 use crate::combat::Combat;
 use crate::eval::Mode;

@@ -76,4 +76,3 @@ pub(super) fn revive(combat: &mut Combat<impl Mode>, who: CharacterId) -> bool {
     }
     revives
 }
-

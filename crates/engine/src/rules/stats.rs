@@ -3,7 +3,7 @@
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{Attribute, CharacterId, PoolId};
 
-use super::{standing};
+use super::standing;
 use crate::character::{Part, Read, Stale, Stats, Store};
 use crate::combat::Combat;
 use crate::eval::Mode;

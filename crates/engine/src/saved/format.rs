@@ -225,6 +225,8 @@ pub(super) struct SavedStatus {
 }
 
 impl std::fmt::Display for SavedBattle {
+    // This and `from_str` are a fifth of the crate's code. Inline, they are built only by a program that saves.
+    #[inline]
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let layout = ron::ser::PrettyConfig::new().depth_limit(4).escape_strings(false).new_line("\n");
         let text = ron::ser::to_string_pretty(self, layout).map_err(|_| std::fmt::Error)?;
@@ -235,6 +237,7 @@ impl std::fmt::Display for SavedBattle {
 impl std::str::FromStr for SavedBattle {
     type Err = RestoreError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, RestoreError> {
         #[derive(Deserialize)]
         #[serde(rename = "SavedBattle")]

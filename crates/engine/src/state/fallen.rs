@@ -66,7 +66,8 @@ impl Fallen {
 
     /// Passes over all who are defeated, from now on. The battle must have no reserves.
     pub(crate) fn pass_over(&mut self, roster: &Roster, characters: &impl Read) {
-        let new = Vec::from_iter(self.others(roster).filter(|who| roster[*who].presence() == Presence::Defeated));
+        let new =
+            Vec::from_iter(self.others(roster).filter(|who| roster[*who].presence() == Presence::Defeated));
         let known = self.0.get_or_insert_default();
         known.since.clear();
         for who in new {

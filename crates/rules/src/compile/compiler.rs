@@ -96,4 +96,3 @@ impl Compiler<'_> {
         Some(1)
     }
 }
-
