@@ -1,5 +1,6 @@
-//! A small world for formulas and messages to be compiled against and evaluated in.
+//! A small world for formulas and messages to be compiled against and evaluated in, and what errors are held to.
 
+use skirmish::Diagnostic;
 use skirmish_formula::{Ast, Bank, Env, Error, EvalError, Name, Node, Roll, Scope, Span, TextScope, lower};
 
 /// Each name's value is one that arithmetic tends to trip over.
@@ -93,4 +94,11 @@ impl Env<f64> for Evaluation {
 pub fn assert_useful(error: &Error, text: &str) {
     assert!(text.get(error.span.clone()).is_some(), "{error:?}");
     assert!(!error.message.is_empty() && !error.help.is_empty(), "{error:?}");
+}
+
+/// The first few of them print without anything that could steer a terminal.
+pub fn assert_all_print_safely(diagnostics: &[Diagnostic]) {
+    for diagnostic in diagnostics.iter().take(3) {
+        assert!(!diagnostic.to_string().contains(|c: char| c.is_control() && c != '\n'), "{diagnostic:?}");
+    }
 }

@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")"
 corpus=.package/corpus
-mkdir -p $corpus/formula $corpus/template $corpus/loader $corpus/games
+mkdir -p $corpus/formula $corpus/template $corpus/loader $corpus/sheets $corpus/saves $corpus/games
 
 files=$(find ../../assets .. -name '*.ron' -not -path '*/fuzz/*')
 # shellcheck disable=SC2086
@@ -21,6 +21,20 @@ for file in $files; do
         sed -e '/^ *\/\//d' -e 's/^ *//' | sed '$!s/^)$/),/' >"$corpus/loader/$(basename "$file")"
 done
 cp seed.ron $corpus/loader
+
+# The first byte chooses what a sheet is: the digits 2 to 6 are 0 to 4, modulo 5.
+printf '2Name,Extends,HP,growth.power,Tags\nRat,,6,1d2,"a, b"\nBig,Rat,2 * level,,\n' >$corpus/sheets/classes
+printf '3Gear\n\nName;Slot;Value;Power;percent.power\nAxe;hand;1,5;2;10\n' >$corpus/sheets/items
+printf '4name\tcost.mana\tparams.p\teffects\texhausts\nZap\t2\t3\t[Damage(amount: 1)]\tyes\n' >$corpus/sheets/abilities
+printf '5name,max_stacks,multiply.power\r\nWeak,3,0.5\r\n' >$corpus/sheets/statuses
+{ printf 6; head -4 ../../assets/templates/monsters/chart.csv; } >$corpus/sheets/table
+
+# A saved battle goes without its scenario, after a byte that says which that is.
+digit=0
+for folder in v1 v1-cards-and-map; do
+    { printf %s "$digit"; sed '/^    scenario:/,$d; s/^ *//' ../stored/$folder/saved-battle.ron; } >$corpus/saves/$folder
+    digit=$((digit + 1))
+done
 
 # The first byte chooses the game: the digits 2 to 6 are 0 to 4, modulo 5.
 digit=2

@@ -53,6 +53,32 @@ fn run_replays_the_very_battles_of_a_sim() {
 }
 
 #[test]
+fn what_is_left_after_each_fight_follows_changes_to_those_who_fell_before() {
+    // A fells one foe a round. Each of them has 10 health and 10 mana.
+    let scenario = r#"(
+        rules: (stats: {"max_health": 10, "max_mana": 10, "power": 0}, attack: [Damage(amount: "power")], classes: {"Unit": ()}),
+        characters: [(name: "A", class: "Unit", stats: {"power": 10}), (name: "B", class: "Unit", team: "foes")],
+        actions: [
+            Fight(),
+            Spawn(characters: [(name: "C", class: "Unit", team: "foes")]),
+            Do(who: "C", effects: [Spend(pool: "mana", amount: 10, to: Owner)]),
+            Fight(),
+            Do(who: "A", effects: [Spend(pool: "mana", amount: 2, to: Select(side: Enemies, state: Defeated, pick: All))]),
+            Spawn(characters: [(name: "D", class: "Unit", team: "foes")]),
+            Fight(),
+            Do(who: "A", effects: [Heal(amount: 6, to: Select(side: Enemies, state: Defeated, pick: All))]),
+            Fight(max_rounds: 1),
+        ],
+    )"#;
+    let report = piped(&["sim", "-", "-n", "3", "--format", "json"], scenario).json();
+    let expected = [(0.0, 1.0), (0.0, 10.0 / 20.0), (0.0, 18.0 / 30.0), (12.0 / 30.0, 18.0 / 30.0)];
+    for (index, (health, mana)) in expected.into_iter().enumerate() {
+        let foes = &report["fights"][index]["teams"]["foes"];
+        assert_eq!((&foes["health_left"], &foes["mana_left"]), (&json!(health), &json!(mana)), "fight {index}");
+    }
+}
+
+#[test]
 fn breakdowns_add_up_as_on_paper() {
     // A hexes B for 4 a turn, for two turns, and then hits for 10. B hits for 3.
     // B's 25 health goes 4, 10, 4, and 7 of a last 10 in round 3. B has hit twice.

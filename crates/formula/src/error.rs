@@ -97,13 +97,17 @@ const SEARCHED: usize = 5_000;
 
 /// The known name that `name` is most likely a slip for.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest_of(name, &mut known.into_iter())
+}
+
+// This and `remedy_from` are not generic, so that they are not compiled again for each of their many callers.
+fn closest_of<'a>(name: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     if name.len() > LONGEST {
         return None;
     }
     let wanted = name.to_lowercase();
     let tolerance = wanted.chars().count().div_ceil(4).min(3);
     known
-        .into_iter()
         .take(SEARCHED)
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= 4 * tolerance)
         .map(|candidate| (strsim::osa_distance(&wanted, &candidate.to_lowercase()), candidate))
@@ -138,8 +142,12 @@ fn synonym<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
 
 /// The remedy for an unknown name: the nearest known one, or else a list of them.
 pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    remedy_from(name, &mut known.into_iter())
+}
+
+fn remedy_from(name: &str, known: &mut dyn Iterator<Item = &str>) -> String {
     const SHOWN: usize = 24;
-    let known: Vec<&str> = known.into_iter().take(SEARCHED).filter(|known| known.len() <= LONGEST).collect();
+    let known: Vec<&str> = known.take(SEARCHED).filter(|known| known.len() <= LONGEST).collect();
     // Any two letters are a slip away from many others: `hp` is none for `xp`.
     let alike = |other: &&str| name.len() != 2 || other.len() != 2 || other.eq_ignore_ascii_case(name);
     if let Some(nearest) =

@@ -148,6 +148,8 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::E
 pub struct SheetError(String);
 
 impl fmt::Display for CharacterSheet {
+    // Inline, this and `from_str` are built only by a program that keeps sheets.
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let layout = ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n");
         writeln!(f, "CharacterSheet{}", ron::ser::to_string_pretty(self, layout).map_err(|_| fmt::Error)?)
@@ -157,6 +159,7 @@ impl fmt::Display for CharacterSheet {
 impl FromStr for CharacterSheet {
     type Err = SheetError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, SheetError> {
         ron::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| SheetError(error.to_string()))
     }

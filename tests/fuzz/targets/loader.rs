@@ -1,16 +1,13 @@
 //! Any bytes are errors that print safely, or a scenario that loads back from its own RON and runs.
 #![no_main]
 
-use skirmish::{BattleSetup, Diagnostic, Engine, Status};
+use skirmish::{BattleSetup, Engine, Status};
+use skirmish_fuzz::assert_all_print_safely;
 use skirmish_rules::{FileKind, Loader, read_text};
 
 const STEPS: usize = 30;
 /// Larger battles are legal, but too slow to learn anything from.
 const CHARACTERS: usize = 100;
-
-fn assert_prints_safely(diagnostic: &Diagnostic) {
-    assert!(!diagnostic.to_string().contains(|c: char| c.is_control() && c != '\n'), "{diagnostic:?}");
-}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Without built-in rulesets, all the time goes into the input.
@@ -21,17 +18,17 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         Ok(scenario) => scenario,
         Err(error) => {
             assert!(!error.diagnostics().is_empty());
-            return error.diagnostics().iter().take(3).for_each(assert_prints_safely);
+            return assert_all_print_safely(error.diagnostics());
         }
     };
-    scenario.warnings().iter().take(3).for_each(assert_prints_safely);
+    assert_all_print_safely(scenario.warnings());
     assert_eq!(load(&scenario.to_ron()).unwrap().to_ron(), scenario.to_ron());
     let mut battle = Engine::new().start(BattleSetup::new(&scenario)).unwrap();
     for _ in 0..STEPS {
         match battle.step() {
             Ok(Status::Running) => drop(battle.take_events()),
             Ok(_) => break,
-            Err(error) => return assert_prints_safely(&error),
+            Err(error) => return assert_all_print_safely(&[(*error).clone()]),
         }
     }
 });

@@ -181,6 +181,13 @@ impl<'a> Reader<'a> {
         known: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
+        let (pairs, any_unknown) = self.known_fields(known)?;
+        // A field that is missing because it was misspelt is one error, not two.
+        visitor.visit_map(pairs).map_err(|error| if any_unknown { Error::Noted } else { error })
+    }
+
+    /// Notes the other fields, and says whether there are any. It is apart so that it is not compiled for each type.
+    fn known_fields(self, known: &'static [&'static str]) -> Result<(Pairs<'a>, bool), Error> {
         let pairs = match &self.node.value {
             Value::Record(_, pairs) => &pairs[..],
             Value::Word(_) => &[],
@@ -205,14 +212,7 @@ impl<'a> Reader<'a> {
             };
             self.at(key).note(Error::Wrong(format!("unknown field `{name}`"), help))
         });
-        let any_unknown = noted.count() > 0;
-        let given = pairs
-            .iter()
-            .filter(|(key, value)| !value.is_none() && key.text().is_some_and(|name| known.contains(&name)));
-        // A field that is missing because it was misspelt is one error, not two.
-        visitor
-            .visit_map(Pairs { reader: self, pairs: given, value: None })
-            .map_err(|error| if any_unknown { Error::Noted } else { error })
+        Ok((Pairs { only: Some(known), ..Pairs::all(self, pairs) }, noted.count() > 0))
     }
 }
 
@@ -232,7 +232,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
                 visitor.visit_seq(Items { reader: self, items: items.iter() })
             }
             Value::Map(pairs) | Value::Record(_, pairs) => {
-                visitor.visit_map(Pairs { reader: self, pairs: pairs.iter(), value: None })
+                visitor.visit_map(Pairs::all(self, pairs))
             }
         }
     }
@@ -420,17 +420,31 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
     }
 }
 
-struct Pairs<'a, I> {
+struct Pairs<'a> {
     reader: Reader<'a>,
-    pairs: I,
+    pairs: std::slice::Iter<'a, Pair>,
+    /// For a struct, its fields. Others are passed over, and so are those that are `None`.
+    only: Option<&'static [&'static str]>,
     value: Option<&'a Node>,
 }
 
-impl<'de, 'a, I: Iterator<Item = &'a Pair>> de::MapAccess<'de> for Pairs<'a, I> {
+impl<'a> Pairs<'a> {
+    fn all(reader: Reader<'a>, pairs: &'a [Pair]) -> Self {
+        Self { reader, pairs: pairs.iter(), only: None, value: None }
+    }
+
+    fn next_pair(&mut self) -> Option<&'a Pair> {
+        self.pairs.find(|(key, value)| {
+            self.only.is_none_or(|known| !value.is_none() && key.text().is_some_and(|name| known.contains(&name)))
+        })
+    }
+}
+
+impl<'de> de::MapAccess<'de> for Pairs<'_> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
-        let Some((key, value)) = self.pairs.next() else { return Ok(None) };
+        let Some((key, value)) = self.next_pair() else { return Ok(None) };
         self.value = Some(value);
         self.reader.at(key).read(seed).map(Some)
     }
@@ -440,10 +454,12 @@ impl<'de, 'a, I: Iterator<Item = &'a Pair>> de::MapAccess<'de> for Pairs<'a, I> 
     }
 
     fn next_entry<K: Deserialize<'de>, V: Deserialize<'de>>(&mut self) -> Result<Option<(K, V)>, Error> {
-        let reader = self.reader;
-        Ok(self.pairs.find_map(|(key, value)| {
-            reader.at(key).read(PhantomData).ok().zip(reader.at(value).read(PhantomData).ok())
-        }))
+        while let Some((key, value)) = self.next_pair() {
+            if let (Ok(key), Ok(value)) = (self.reader.at(key).read(PhantomData), self.reader.at(value).read(PhantomData)) {
+                return Ok(Some((key, value)));
+            }
+        }
+        Ok(None)
     }
 }
 
