@@ -21,6 +21,7 @@ const ONE: i64 = 1_000_000;
 
 /// The result of `compare`.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Comparison {
     /// The battles of each scenario.
     pub battles: u64,
@@ -37,6 +38,7 @@ pub struct Comparison {
 /// The kinds of thing that are compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Quantity {
     /// A team's win rate.
     WinRate,
@@ -51,6 +53,7 @@ pub enum Quantity {
 /// What can be said of a difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Change {
     /// It is known to be the same in every battle.
     Identical,
@@ -64,6 +67,7 @@ pub enum Change {
 
 /// One number in both scenarios.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Difference {
     /// What kind of number it is.
     pub quantity: Quantity,

@@ -7,6 +7,7 @@ use crate::Estimate;
 
 /// One expectation, and how it fared.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Judgement {
     /// What is measured, or an `Expect` action's formula.
     pub what: String,

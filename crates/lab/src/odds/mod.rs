@@ -17,6 +17,7 @@ pub use opening::Opening;
 
 /// The result of `odds`.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Odds {
     /// Each team's chance of winning.
     pub teams: IndexMap<String, TeamOdds>,
@@ -48,6 +49,7 @@ pub struct Odds {
 
 /// A team's chance.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct TeamOdds {
     /// Of winning.
     pub win_rate: f64,
@@ -58,6 +60,7 @@ pub struct TeamOdds {
 
 /// A metric's mean over some battles.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct Mean {
     /// The mean, unless there are none.
     pub mean: Option<f64>,
@@ -65,6 +68,7 @@ pub struct Mean {
 
 /// What a metric comes to.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct MetricOdds {
     /// Its mean.
     pub mean: f64,
@@ -74,6 +78,7 @@ pub struct MetricOdds {
 
 /// One fight of the scenario.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct FightOdds {
     /// Its name.
     pub name: String,

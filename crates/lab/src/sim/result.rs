@@ -10,6 +10,7 @@ use crate::{Casting, Judgement, Layout, Mean};
 
 /// The result of `sim`.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Sim {
     /// How many battles were run.
     pub battles: u64,
@@ -57,6 +58,7 @@ pub struct Sim {
 
 /// A precision that was asked for.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Precision {
     /// How far a win rate's interval may reach from it, in percentage points.
     pub points: f64,
@@ -66,6 +68,7 @@ pub struct Precision {
 
 /// A team's wins.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct TeamReport {
     /// How many.
     pub wins: u64,
@@ -80,6 +83,7 @@ pub struct TeamReport {
 
 /// A distribution of rounds.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Rounds {
     /// The mean.
     pub mean: f64,
@@ -95,6 +99,7 @@ pub struct Rounds {
 
 /// What one character does, on average, in a battle that it takes part in.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct CharacterReport {
     /// Its team. A summon has none of its own, since it joins whoever calls it.
     pub team: Option<String>,
@@ -133,6 +138,7 @@ pub struct CharacterReport {
 /// What one character does with one attack, ability, item or status.
 #[derive(Clone, Debug, Serialize)]
 #[expect(missing_docs, reason = "as for the whole character")]
+#[non_exhaustive]
 pub struct AbilityReport {
     pub uses: f64,
     /// How often it comes into the hand, as a card.
@@ -146,6 +152,7 @@ pub struct AbilityReport {
 
 /// One fight of the scenario.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct FightReport {
     /// Its name.
     pub name: String,
@@ -165,6 +172,7 @@ pub struct FightReport {
 
 /// The members of one team who fall on one square.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Falls {
     /// The team.
     pub team: String,
@@ -176,6 +184,7 @@ pub struct Falls {
 
 /// A team in a fight.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct FightTeam {
     /// How often it wins, of the times that the fight is reached.
     pub win_rate: f64,
@@ -188,6 +197,7 @@ pub struct FightTeam {
 /// The distribution of a metric. Percentiles have three significant digits.
 #[derive(Clone, Debug, Serialize)]
 #[expect(missing_docs, reason = "named as usual; the interval is the mean's")]
+#[non_exhaustive]
 pub struct MetricReport {
     pub mean: f64,
     pub interval: [f64; 2],
@@ -201,6 +211,7 @@ pub struct MetricReport {
 /// Rules that were never used.
 #[derive(Clone, Debug, Serialize)]
 #[expect(missing_docs, reason = "named as in RON")]
+#[non_exhaustive]
 pub struct NeverFired {
     pub tactics: Vec<UnusedTactic>,
     pub triggers: Vec<UnusedTrigger>,
@@ -208,6 +219,7 @@ pub struct NeverFired {
 
 /// A tactic that was never chosen.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct UnusedTactic {
     /// Where it stands, as a path for `--set`.
     pub path: String,
@@ -218,6 +230,7 @@ pub struct UnusedTactic {
 
 /// A trigger that never fired.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct UnusedTrigger {
     /// Where it stands, as a path for `--set`.
     pub path: String,
@@ -227,6 +240,7 @@ pub struct UnusedTrigger {
 
 /// An `Expect` action.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct CheckReport {
     /// Its formula.
     pub that: String,
@@ -238,6 +252,7 @@ pub struct CheckReport {
 
 /// The numbers of battles for `run --battle`.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Replays {
     /// One with the most common ending, of about the median length.
     pub typical: Option<u64>,
@@ -249,6 +264,7 @@ pub struct Replays {
 
 /// The battles at whose end a formula held.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Found {
     /// The formula.
     pub formula: String,

@@ -92,7 +92,7 @@ fn around_zero(title: &str, differences: &[&Difference]) -> Markup {
             Change::Identical => return Bar { detail: "identical".into(), ..bar },
             Change::Higher => Color::Series(0),
             Change::Lower => Color::Series(1),
-            Change::Unclear => Color::Muted,
+            _ => Color::Muted,
         };
         Bar {
             interval: Some(difference.interval.map(|end| end * unit)),
@@ -111,9 +111,9 @@ fn row(difference: &Difference) -> Vec<String> {
     let amount = |value| if is_rate(difference) { percent(value, 2) } else { rounded(value) };
     let change = match difference.change {
         Change::Identical => "identical",
-        Change::Unclear => "not clearly different",
         Change::Higher => "higher",
         Change::Lower => "lower",
+        _ => "not clearly different",
     };
     vec![
         label(difference),

@@ -21,9 +21,9 @@ fn label(difference: &Difference) -> String {
 fn change(difference: &Difference) -> &'static str {
     match difference.change {
         Change::Identical => "identical",
-        Change::Unclear => "unclear",
         Change::Higher => "higher",
         Change::Lower => "lower",
+        _ => "unclear",
     }
 }
 
