@@ -2,7 +2,7 @@
 
 use skirmish_formula::number::plain;
 use skirmish_lab::{
-    Casting, Change, Comparison, Difference, Estimate, Judgement, Matchups, Odds, Opening, Quantity, Sim,
+    Change, Comparison, Difference, Estimate, Judgement, Lineup, Matchups, Odds, Opening, Quantity, Sim,
     Sweep, Tuning, Watched,
 };
 
@@ -35,8 +35,8 @@ fn outcome<'a>(
 }
 
 /// ` with A playing best for the most health`, or nothing if all follow their tactics.
-fn playing(casting: Option<&Casting>) -> String {
-    let Some(Casting { play, maximize, minimize, .. }) = casting else { return String::new() };
+fn playing(lineup: Option<&Lineup>) -> String {
+    let Some(Lineup { play, maximize, minimize, .. }) = lineup else { return String::new() };
     let goal = maximize.as_ref().map(|it| format!(" to maximize {it}"));
     let goal = goal.or(minimize.as_ref().map(|it| format!(" to minimize {it}"))).unwrap_or_default();
     let each = play
@@ -57,12 +57,7 @@ pub(crate) fn sim(sim: &Sim) -> String {
         format!(" -n ran out before the precision of {} points was reached.", plain(precision.points))
     });
     let outcome = outcome(wins, others, 1, &count(sim.battles, "battle"));
-    format!(
-        "{outcome}{}{}.{}",
-        playing(sim.casting.as_ref()),
-        partial(sim.partial),
-        short.unwrap_or_default()
-    )
+    format!("{outcome}{}{}.{}", playing(sim.lineup.as_ref()), partial(sim.partial), short.unwrap_or_default())
 }
 
 /// `45.0% to 55.0%`, or `at least 3`.
@@ -105,7 +100,7 @@ pub(crate) fn odds(odds: &Odds) -> String {
     format!(
         "{}{}, worked out exactly.",
         outcome(wins, others, 4, "all battles"),
-        playing(odds.casting.as_ref())
+        playing(odds.lineup.as_ref())
     )
 }
 
@@ -118,7 +113,7 @@ pub(crate) fn situation(opening: &Opening) -> String {
 
 /// What a move of best play is worth.
 pub(crate) fn worth(odds: &Odds, value: f64) -> String {
-    let has_goal = odds.casting.as_ref().is_some_and(|it| it.maximize.is_some() || it.minimize.is_some());
+    let has_goal = odds.lineup.as_ref().is_some_and(|it| it.maximize.is_some() || it.minimize.is_some());
     if has_goal { fixed(value, 6) } else { percent(value, 4) }
 }
 

@@ -18,9 +18,10 @@
 use std::num::NonZeroUsize;
 
 pub use skirmish_lab::{
-    AbilityReport, Change, CharacterReport, Comparison, Difference, FightOdds, FightReport, FightTeam,
-    LabError, Mean, MetricOdds, MetricReport, MoveValue, Odds, Opening, Quantity, Rounds, Sim, Suggestion,
-    TeamOdds, TeamReport,
+    AbilityReport, Change, CharacterReport, CheckReport, Comparison, Difference, Estimate, Falls, FightOdds,
+    FightReport, FightTeam, Judgement, LabError, Lineup, Mean, MetricOdds, MetricReport, MoveValue,
+    NeverFired, Odds, Opening, Quantity, Replays, Rounds, Sim, Suggestion, TeamOdds, TeamReport,
+    UnusedTactic, UnusedTrigger,
 };
 use skirmish_lab::{DEFAULT_MAX_STATES, SimOptions};
 pub use skirmish_rules::program::Player;

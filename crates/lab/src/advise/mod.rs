@@ -17,9 +17,7 @@ pub use moves::{Mark, MoveAdvice};
 use crate::play::MoveCounts;
 use crate::sim::Counts;
 use crate::workers::Workers;
-use crate::{
-    Casting, DEFAULT_MAX_STATES, Estimate, Lab, LabError, Players, Sample, Sim, SimOptions, Watched,
-};
+use crate::{DEFAULT_MAX_STATES, Estimate, Lab, LabError, Lineup, Players, Sample, Sim, SimOptions, Watched};
 
 /// The playouts of the searches on the ladder.
 const SEARCHES: [u32; 3] = [25, 100, 400];
@@ -122,7 +120,7 @@ impl Lab<'_> {
         };
         let scenario = scenario.program().played(&[(&name, Player::Search(1))], options.goal)?;
         self.check_determinism(&scenario, options.seed)?;
-        let Casting { maximize, minimize, .. } = Casting::of(scenario.program()).expect("a team is played");
+        let Lineup { maximize, minimize, .. } = Lineup::of(scenario.program()).expect("a team is played");
         let (team, lowest) = (scenario.program().team(&name).unwrap_or_default(), minimize.is_some());
         let watched = maximize.or(minimize).map_or(Watched::Team(name.clone()), Watched::Metric);
         let mut advice = Advice {

@@ -11,7 +11,7 @@ use skirmish_rules::Scenario;
 use skirmish_rules::program::Id;
 
 use crate::graph::{Builder, Flow, Graph, Halt};
-use crate::play::{Casting, Solution, choosers};
+use crate::play::{Lineup, Solution, choosers};
 use crate::{Lab, LabError, Players};
 pub use opening::Opening;
 
@@ -41,7 +41,7 @@ pub struct Odds {
     pub expect_failure_rate: f64,
     /// Who plays, unless nothing is said of that.
     #[serde(flatten)]
-    pub casting: Option<Casting>,
+    pub lineup: Option<Lineup>,
     /// Then also each situation in which `best` can make its first move, the most likely first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opening: Option<Vec<Opening>>,
@@ -100,17 +100,17 @@ impl Lab<'_> {
             ));
         }
         self.check_determinism(scenario, 0)?;
-        let casting = Casting::of(scenario.program());
+        let lineup = Lineup::of(scenario.program());
         // A part of the odds is no answer, so they are not stopped half-way.
         let lab = Lab { max_states, stop: Lab::new(self.extensions, 1).stop, ..*self };
         if let Some(odds) = lab.players(scenario)?.exact_odds(|solution| opening::openings(&lab, solution))? {
-            return Ok(Odds { casting, ..odds });
+            return Ok(Odds { lineup, ..odds });
         }
         let choosers = choosers(&scenario.program().script.players);
         let odds = Builder::run(&lab, scenario, &choosers, (max_states, false), |mut builder| {
             Ok(summarise(&Flow::through(&mut builder)?, &builder.graph))
         })?;
-        Ok(Odds { opening: casting.as_ref().map(|_| Vec::new()), casting, ..odds })
+        Ok(Odds { opening: lineup.as_ref().map(|_| Vec::new()), lineup, ..odds })
     }
 }
 

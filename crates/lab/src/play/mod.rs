@@ -108,7 +108,7 @@ impl Players {
 /// Who plays in a scenario, for its reports.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Casting {
+pub struct Lineup {
     /// How each team is played.
     pub play: IndexMap<String, String>,
     /// What the team that looks ahead plays for, if not for winning.
@@ -119,7 +119,7 @@ pub struct Casting {
     pub minimize: Option<String>,
 }
 
-impl Casting {
+impl Lineup {
     /// That of a program, unless it says nothing of who plays.
     pub(crate) fn of(program: &Program) -> Option<Self> {
         let script = &program.script;

@@ -98,7 +98,7 @@ impl Sample {
                 count: self.found.1,
                 battles: self.found.0.clone(),
             }),
-            casting: self.questions.casting.clone(),
+            lineup: self.questions.lineup.clone(),
             rounds,
         }
     }

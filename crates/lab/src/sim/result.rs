@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::{Casting, Judgement, Layout, Mean};
+use crate::{Judgement, Layout, Lineup, Mean};
 
 /// The result of `sim`.
 #[derive(Clone, Debug, Serialize)]
@@ -19,6 +19,7 @@ pub struct Sim {
     /// Whether it was stopped before all that were asked for.
     pub partial: bool,
     /// What came of `--precision`, if it was given.
+    #[doc(hidden)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub precision: Option<Precision>,
     /// The actions of all battles together.
@@ -50,10 +51,11 @@ pub struct Sim {
     /// Battles that are worth a look.
     pub replays: Replays,
     /// The answer to `--find`.
+    #[doc(hidden)]
     pub found: Option<Found>,
     /// Who plays, unless nothing is said of that.
     #[serde(flatten)]
-    pub casting: Option<Casting>,
+    pub lineup: Option<Lineup>,
 }
 
 /// A precision that was asked for.

@@ -13,7 +13,7 @@ use super::options::{FIND, SimOptions};
 use super::totals::{CharacterTotals, Distribution, Lengths, Merge, Totals, battles_in};
 use crate::statistics::Estimate;
 use crate::workers::Workers;
-use crate::{Casting, Layout, Watched};
+use crate::{Layout, Lineup, Watched};
 
 /// What the scenario asks, as far as a report needs to know.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub(crate) struct Questions {
     pub(crate) checks: Vec<String>,
     pub(crate) expectations: Vec<Bounds>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) casting: Option<Casting>,
+    pub(crate) lineup: Option<Lineup>,
 }
 
 /// An entry of `expect` that a sample can answer.
@@ -97,7 +97,7 @@ impl Sample {
             fights: script.fights.iter().map(|fight| fight.name.to_string()).collect(),
             checks: script.checks.iter().map(|check| check.text.clone()).collect(),
             expectations: Bounds::all_in(scenario),
-            casting: Casting::of(scenario.program()),
+            lineup: Lineup::of(scenario.program()),
         };
         // These keep the scenario's order, whichever worker reports first.
         let totals = Totals {
