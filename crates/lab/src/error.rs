@@ -6,7 +6,7 @@ use skirmish_rules::{Diagnostic, LoadError};
 /// One or more errors, each with its cause and remedy.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))]
-pub struct LabError(pub Vec<Diagnostic>);
+pub struct LabError(pub(crate) Vec<Diagnostic>);
 
 impl LabError {
     /// The errors. There is at least one.

@@ -47,7 +47,7 @@ pub struct CharacterSheet {
 }
 
 /// An ability on a [`CharacterSheet`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SheetAbility {
@@ -60,7 +60,7 @@ pub struct SheetAbility {
 }
 
 /// An item on a [`CharacterSheet`].
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SheetItem {
@@ -77,7 +77,7 @@ pub struct SheetItem {
 }
 
 /// A status on a [`CharacterSheet`]. In the next battle its bearer is its `source`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SheetStatus {
@@ -115,21 +115,21 @@ impl CharacterSheet {
 impl SheetAbility {
     /// An ability as the ruleset has it.
     pub fn new(ability: &str) -> Self {
-        Self { ability: ability.into(), ..Self::default() }
+        Self { ability: ability.into(), name: None, with: IndexMap::new() }
     }
 }
 
 impl SheetItem {
     /// So many of an item as the ruleset has it, not equipped.
     pub fn new(item: &str, count: u32) -> Self {
-        Self { item: item.into(), count, ..Self::default() }
+        Self { item: item.into(), name: None, with: IndexMap::new(), count, equipped: false }
     }
 }
 
 impl SheetStatus {
     /// One stack of a status as the ruleset has it.
     pub fn new(status: &str, turns: Option<u32>) -> Self {
-        Self { status: status.into(), stacks: 1, turns, ..Self::default() }
+        Self { status: status.into(), with: IndexMap::new(), stacks: 1, turns }
     }
 }
 

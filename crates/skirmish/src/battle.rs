@@ -218,7 +218,7 @@ impl Battle {
         let (world, mut copy) = (&self.arena.world, self.fork()?);
         let scenario = control::scenario(world, self.entity).ok_or(SaveError::NoBattle)?;
         let found = skirmish_lab::Lab::new(world.resource(), 1).suggest(&mut copy.arena, scenario, playouts);
-        Ok(found.map_err(|mut error| Box::new(error.0.remove(0)))?.ok_or(ChoiceError::NotWaiting)?)
+        Ok(found.map_err(|error| Box::new(error.diagnostics()[0].clone()))?.ok_or(ChoiceError::NotWaiting)?)
     }
 
     /// The battle as it stands. Events that have not been taken are not part of it.

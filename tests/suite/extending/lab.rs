@@ -67,7 +67,7 @@ fn exact_odds_refuse_a_component_that_hides_its_state() {
     extensions.add_component::<Leaky>("Grudge");
     extensions.add_system(Phase::React, hold_leakily);
     let error = Lab::new(&extensions, 1).odds(&needling(&leaky(), 7), DEFAULT_MAX_STATES).unwrap_err();
-    assert!(error.0[0].message.contains("does not survive being saved"), "{error:?}");
+    assert!(error.diagnostics()[0].message.contains("does not survive being saved"), "{error:?}");
 }
 
 #[test]

@@ -173,6 +173,7 @@ impl MoveValue {
     }
 
     /// `Fireball on Orc`, `attack on Orc from (2, 5)`
+    #[doc(hidden)]
     pub fn name(&self) -> String {
         let target = self.target.as_ref().map_or(String::new(), |target| format!(" on {target}"));
         let word = if self.target.is_none() && self.action == Move::Walk.name() { "to" } else { "from" };

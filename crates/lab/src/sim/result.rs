@@ -106,6 +106,7 @@ pub struct CharacterReport {
     /// Its team. A summon has none of its own, since it joins whoever calls it.
     pub team: Option<String>,
     /// The team that it is summoned for, if that is always the same.
+    #[doc(hidden)]
     #[serde(skip)]
     pub summoned_for: Option<String>,
     /// How many of it take part in a battle, on average.
@@ -168,6 +169,7 @@ pub struct FightReport {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub falls: Vec<Falls>,
     /// That map.
+    #[doc(hidden)]
     #[serde(skip)]
     pub layout: Option<Arc<Layout>>,
 }

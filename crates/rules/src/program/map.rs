@@ -72,6 +72,7 @@ const AROUND: [[i32; 2]; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1,
 
 impl Grid {
     /// The steps between two squares, if nothing were in the way.
+    #[doc(hidden)]
     #[inline]
     pub fn distance(self, a: Square, b: Square) -> u32 {
         self.length(self.way(a, b))

@@ -22,10 +22,12 @@ pub enum Player {
 
 impl Player {
     /// The playouts of a plain `search`.
+    #[doc(hidden)]
     pub const DEFAULT_PLAYOUTS: u32 = 1_000;
     const MAX_PLAYOUTS: u32 = 10_000_000;
 
     /// Whether it looks ahead, and so plays for something.
+    #[doc(hidden)]
     pub fn looks_ahead(self) -> bool {
         matches!(self, Self::Search(_) | Self::Best)
     }

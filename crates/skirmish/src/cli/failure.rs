@@ -104,6 +104,6 @@ pub(super) fn conclude(ended: Ended) -> ExitCode {
 
 impl From<skirmish_lab::LabError> for Failure {
     fn from(error: skirmish_lab::LabError) -> Self {
-        Self::Input(error.0)
+        Self::Input(error.diagnostics().to_vec())
     }
 }
