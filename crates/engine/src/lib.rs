@@ -60,4 +60,4 @@ pub use saved::{RestoreError, SaveError, SavedBattle, fork, restore, save, sheet
 pub use schedule::{Plan, ScheduleKind, SkirmishSchedule, build_schedule};
 pub use snapshot::{Progress, Snapshot};
 pub use state::{Chooser, Ending};
-pub use world::{Arrivals, PerformError, control, host, introduce, perform};
+pub use world::{ActionError, Arrivals, act, control, host, introduce};

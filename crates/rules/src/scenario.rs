@@ -222,18 +222,18 @@ impl Program {
         tree::edits([&first, &second])
     }
 
-    /// `scenario` with what has been performed in `text`, which [`Scenario::to_ron`] wrote, provided that the
+    /// `scenario` with the host's actions in `text`, which [`Scenario::to_ron`] wrote, provided that the
     /// two have the same [`identity`](Self::identity) otherwise.
     pub fn as_written(scenario: &Scenario, text: &str) -> Option<Scenario> {
         let mut draft = scenario.0.draft.clone();
         let mut written = draft.read("<saved battle>", text).ok()?;
-        let [own, saved] = [&mut draft.tree, &mut written].map(|tree| tree.take("performed"));
+        let [own, saved] = [&mut draft.tree, &mut written].map(|tree| tree.take("acted"));
         if Self::identity_of(written) != Self::identity_of(draft.tree.clone()) {
             return None;
         } else if own.as_ref().map(Node::to_string) == saved.as_ref().map(Node::to_string) {
             return Some(scenario.clone());
         }
-        saved.into_iter().for_each(|saved| draft.tree.put("performed", saved.span, saved));
+        saved.into_iter().for_each(|saved| draft.tree.put("acted", saved.span, saved));
         Scenario::recompile(draft, [""; 0]).ok()
     }
 
@@ -314,10 +314,10 @@ impl Program {
 
     /// The same scenario with all that an action needs, and the action's step, which is no part of the queue.
     /// The battle that it is for is on `map`.
-    pub fn performing(&self, action: &Action, map: Option<MapId>) -> Result<(Scenario, Step), LoadError> {
+    pub fn acting(&self, action: &Action, map: Option<MapId>) -> Result<(Scenario, Step), LoadError> {
         let mut program = self.clone();
         let node = program.draft.read("<action>", &action.to_string())?;
-        let step = compile::performed(&mut program, &node, map)?;
+        let step = compile::acted(&mut program, &node, map)?;
         let lasting = |Self { rules, script, uses, .. }: &Self| {
             let tables = [script.profiles.len(), script.checks.len(), rules.grants.len(), rules.words.len()];
             (tables, uses.cards, uses.formation)
@@ -330,9 +330,9 @@ impl Program {
             if let Some(map) = map {
                 entry.put("map", span, Node::new(span, Value::Number((map.index() as f64).into())));
             }
-            match tree.get_mut("performed") {
+            match tree.get_mut("acted") {
                 Some(Node { value: Value::List(entries), .. }) => entries.push(entry),
-                _ => tree.put("performed", span, Node::new(span, Value::List(vec![entry]))),
+                _ => tree.put("acted", span, Node::new(span, Value::List(vec![entry]))),
             }
         }
         Ok((Scenario(Arc::new(program)), step))
@@ -351,7 +351,7 @@ impl Program {
                 _ if node.get("class").and(node.get("name")).is_some_and(|own| own.span == name) => {
                     Some(node)
                 }
-                _ => ["characters", "actions", "performed", "action"]
+                _ => ["characters", "actions", "acted", "action"]
                     .into_iter()
                     .find_map(|field| find(node.get(field)?, name)),
             }

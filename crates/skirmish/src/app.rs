@@ -30,8 +30,8 @@ use skirmish_engine::host::Watch;
 use skirmish_engine::{Arrivals, Plan, SkirmishSchedule, build_schedule, control, introduce};
 
 use crate::{
-    Action, Battle, BattleSetup, CharacterSheet, Choice, ChoiceError, Defeat, Diagnostic, Engine, Outcome,
-    PerformError, SaveError, SavedBattle, StartError, Status,
+    Action, ActionError, Battle, BattleSetup, CharacterSheet, Choice, ChoiceError, Defeat, Diagnostic,
+    Engine, Outcome, SaveError, SavedBattle, StartError, Status,
 };
 
 /// Runs battles in `Update`, within [`SkirmishSystems`].
@@ -55,7 +55,7 @@ impl Plugin for SkirmishPlugin {
             .add_message::<BattleEvent>()
             .add_message::<BattleFailure>()
             .add_message::<SubmitChoice>()
-            .add_message::<PerformAction>()
+            .add_message::<SubmitAction>()
             .init_resource::<Arrivals>();
         #[cfg(feature = "bevy_reflect")]
         skirmish_engine::register_types(
@@ -114,14 +114,14 @@ impl SubmitChoice {
     }
 }
 
-/// Write this to have an action [performed](Battle::perform) in the middle of a battle, even a [`Paused`] one.
+/// Write this to have an action [carried out](Battle::act) in the middle of a battle, even a [`Paused`] one.
 #[derive(Message, Clone, Debug)]
-pub struct PerformAction {
+pub struct SubmitAction {
     battle: Entity,
     action: Action,
 }
 
-impl PerformAction {
+impl SubmitAction {
     /// Any action of a queue but a `Fight`.
     pub fn new(battle: Entity, action: Action) -> Self {
         Self { battle, action }
@@ -149,9 +149,9 @@ pub enum Failure {
     /// A choice was refused, and changed nothing.
     #[error(transparent)]
     Choice(ChoiceError),
-    /// An action was not performed, and changed nothing.
+    /// An action was not carried out, and changed nothing.
     #[error(transparent)]
-    Perform(PerformError),
+    Action(ActionError),
     /// A rule had no answer, which has ended the battle.
     #[error(transparent)]
     Rule(Box<Diagnostic>),
@@ -209,13 +209,13 @@ fn start_battles(world: &mut World, setups: &mut QueryState<Entity, With<BattleS
     }
 }
 
-fn perform_actions(world: &mut World) {
-    for PerformAction { battle, action } in
-        world.resource_mut::<Messages<PerformAction>>().drain().collect::<Vec<_>>()
+fn submit_actions(world: &mut World) {
+    for SubmitAction { battle, action } in
+        world.resource_mut::<Messages<SubmitAction>>().drain().collect::<Vec<_>>()
     {
-        match skirmish_engine::perform(world, battle, &action) {
+        match skirmish_engine::act(world, battle, &action) {
             Ok(()) => settle(world, &[(battle, false)]),
-            Err(error) => fail(world, battle, Failure::Perform(error)),
+            Err(error) => fail(world, battle, Failure::Action(error)),
         }
     }
 }
@@ -246,7 +246,7 @@ fn step_battles(
         .collect();
     battles.iter().for_each(|(battle, _)| watch.review(world, *battle));
     settle(world, &battles);
-    perform_actions(world);
+    submit_actions(world);
     submit_choices(world);
     resting.iter().for_each(|(battle, _)| control::resume(world, *battle));
     settle(world, &battles);

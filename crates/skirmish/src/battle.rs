@@ -5,7 +5,7 @@ use skirmish_engine::control::{self, Start};
 use skirmish_engine::{Arena, Extensions, Plan, host};
 
 use crate::{
-    Action, CharacterSheet, Choice, ChoiceError, Diagnostic, Event, LookAheadError, PerformError, Preview,
+    Action, ActionError, CharacterSheet, Choice, ChoiceError, Diagnostic, Event, LookAheadError, Preview,
     Prompt, RestoreError, SaveError, SavedBattle, Scenario, SetupError, Status,
 };
 
@@ -176,8 +176,8 @@ impl Battle {
     /// nobody's turn, and the player is asked afresh.
     ///
     /// One that cannot be done just now, such as healing the defeated, gives a `Refused` event as it would in a queue.
-    pub fn perform(&mut self, action: &Action) -> Result<(), PerformError> {
-        skirmish_engine::perform(&mut self.arena.world, self.entity, action)?;
+    pub fn act(&mut self, action: &Action) -> Result<(), ActionError> {
+        skirmish_engine::act(&mut self.arena.world, self.entity, action)?;
         self.arena.settle(self.entity);
         Ok(())
     }

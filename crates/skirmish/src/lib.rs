@@ -40,10 +40,10 @@ pub use bevy_ecs;
 pub use engine::Engine;
 pub use skirmish_engine::control::{ChoiceError, Status};
 pub use skirmish_engine::{
-    Abilities, BattleParam, Character, Choice, Class, Combatants, Context, CustomEffects, Decisions, Defeat,
-    Defeats, Event, EventKind, Experience, Forecast, Health, Hit, Hits, InBattle, Inventory, LookAheadError,
-    Mana, Move, Outcome, PerformError, Phase, Pools, Position, Preview, Prompt, Refusal, RestoreError,
-    SaveError, SavedBattle, SetupError, Stats, Statuses, TurnEnds, TurnStarts, Vitals,
+    Abilities, ActionError, BattleParam, Character, Choice, Class, Combatants, Context, CustomEffects,
+    Decisions, Defeat, Defeats, Event, EventKind, Experience, Forecast, Health, Hit, Hits, InBattle,
+    Inventory, LookAheadError, Mana, Move, Outcome, Phase, Pools, Position, Preview, Prompt, Refusal,
+    RestoreError, SaveError, SavedBattle, SetupError, Stats, Statuses, TurnEnds, TurnStarts, Vitals,
 };
 pub use skirmish_rules::program::{CharacterId, Grid, Pile};
 pub use skirmish_rules::{

@@ -1,12 +1,12 @@
 //! Driving a battle from code, saving it, and running it in a Bevy `App`.
 
+mod acting;
 mod app;
 #[cfg(feature = "bevy_asset")]
 mod assets;
 mod host;
 mod looking_ahead;
 mod observers;
-mod performing;
 mod saving;
 mod sheets;
 

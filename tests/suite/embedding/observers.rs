@@ -1,8 +1,8 @@
 //! What observers in an `App` see.
 
 use bevy_ecs::prelude::*;
-use skirmish::app::{BattleEvent, BattleFailure, Failure, PerformAction, fork_battle, save_battle};
-use skirmish::{Character, Defeat, PerformError, Stats};
+use skirmish::app::{BattleEvent, BattleFailure, Failure, SubmitAction, fork_battle, save_battle};
+use skirmish::{ActionError, Character, Defeat, Stats};
 
 use super::app::{Heard, advance, characters, game, heard, start};
 use super::{Action, BattleSetup, CharacterBuilder, Health, busy};
@@ -44,7 +44,7 @@ fn observers_hear_what_readers_do_and_find_each_character_complete() {
     (0..3).for_each(|_| app.update());
     let late = Action::spawn([CharacterBuilder::new("Late", "Imp")]);
     app.world_mut()
-        .write_message_batch([late, Action::fight()].map(|action| PerformAction::new(battle, action)));
+        .write_message_batch([late, Action::fight()].map(|action| SubmitAction::new(battle, action)));
     app.update();
     assert!(fork_battle(app.world(), battle).unwrap().get::<Health>("Late").is_some());
     let saved = save_battle(app.world(), battle).unwrap();
@@ -55,7 +55,7 @@ fn observers_hear_what_readers_do_and_find_each_character_complete() {
     let defeats =
         seen.events.iter().filter(|it| matches!(it.kind, skirmish::EventKind::Defeat { .. })).count();
     assert!(defeats > 0 && seen.defeats == defeats);
-    assert!(matches!(seen.failures[..], [Failure::Perform(PerformError::Invalid(_))]));
+    assert!(matches!(seen.failures[..], [Failure::Action(ActionError::Invalid(_))]));
     assert_eq!(seen.failures, app.world().resource::<Heard>().failures);
 
     let mut app = observed();

@@ -222,3 +222,10 @@ fn a_place_far_into_a_file_counts_lines_and_characters() {
     ran.refused(&["far.ron:1000:5009\n", "sed: 1)"]);
     assert!(ran.err.len() < 1000, "{}", ran.err);
 }
+
+#[test]
+fn a_saved_battles_own_field_is_not_suggested() {
+    let ran = crate::support::on("Scenario(characters: [], actedd: [])", "run");
+    ran.refused(&["unknown field `actedd`"]);
+    assert!(!ran.err.replace("actedd", "").contains("acted"), "{}", ran.err);
+}

@@ -98,7 +98,7 @@ pub fn add_player(world: &mut World, battle: Entity, who: CharacterId) {
         .for_each(|mut state| state.roster.set_controlled(who, true));
 }
 
-/// The scenario that a battle runs, with whatever has been performed in it.
+/// The scenario that a battle runs, with whatever a host's actions have added to it.
 pub fn scenario(world: &World, battle: Entity) -> Option<&Scenario> {
     world.get::<Rulebook>(battle).map(|rulebook| &rulebook.scenario)
 }

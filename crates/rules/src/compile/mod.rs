@@ -82,15 +82,15 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         compiler.audit_tables();
         compiler.audit_maps();
     })?;
-    for spec::Performed { action, map } in &scenario.performed {
+    for spec::Acted { action, map } in &scenario.acted {
         let map = map.and_then(|map| program.script.maps.ids().nth(map));
         outside_queue(&mut program, action, map)?;
     }
     Ok(program)
 }
 
-/// Compiles an action that a host performs in the middle of a battle, which is on `map`.
-pub(crate) fn performed(program: &mut Program, node: &Node, map: Option<MapId>) -> Result<Step, LoadError> {
+/// Compiles an action that a host submits in the middle of a battle, which is on `map`.
+pub(crate) fn acted(program: &mut Program, node: &Node, map: Option<MapId>) -> Result<Step, LoadError> {
     let action = tree::deserialize(node, &mut program.symbols.raw)
         .map_err(|problems| program.draft.sources.error(problems))?;
     outside_queue(program, &action, map)
@@ -104,7 +104,7 @@ fn outside_queue(
     run(program, |compiler| match action.value {
         spec::Action::Fight { .. } => {
             let help = "put it in the scenario's `actions`, or start another battle";
-            compiler.error(action.span, "a `Fight` cannot be performed in the middle of a battle", help)
+            compiler.error(action.span, "a `Fight` cannot begin in the middle of a battle", help)
         }
         _ => compiler.late_action(action, map),
     })?;

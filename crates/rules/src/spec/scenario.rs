@@ -26,12 +26,12 @@ pub(crate) struct Scenario {
     pub(crate) maximize: Option<Name>,
     pub(crate) minimize: Option<Name>,
     /// Only the scenario in a saved battle has any.
-    pub(crate) performed: Vec<Performed>,
+    pub(crate) acted: Vec<Acted>,
 }
 
-/// An action that a host has performed. It is compiled for the characters and names that it brought, and never run.
+/// An action that a host has submitted. It is compiled for the characters and names that it brought, and never run.
 #[derive(Clone, Debug, Deserialize)]
-pub(crate) struct Performed {
+pub(crate) struct Acted {
     pub(crate) action: Spanned<Action>,
     /// The number of the map that the battle was on.
     pub(crate) map: Option<usize>,

@@ -188,11 +188,15 @@ impl<'a> Reader<'a> {
 
     /// Notes the other fields, and says whether there are any. It is apart so that it is not compiled for each type.
     fn known_fields(self, known: &'static [&'static str]) -> Result<(Pairs<'a>, bool), Error> {
+        let is_scenario = known.contains(&"characters") && known.contains(&"rules");
+        // Only a saved battle writes `acted`.
+        let offered = || known.iter().copied().filter(|field| !(is_scenario && *field == "acted"));
         let pairs = match &self.node.value {
             Value::Record(_, pairs) => &pairs[..],
             Value::Word(_) => &[],
             Value::Tuple(..) => {
-                let help = format!("write each as `field: value`; the fields are {}", known.join(", "));
+                let fields = Vec::from_iter(offered()).join(", ");
+                let help = format!("write each as `field: value`; the fields are {fields}");
                 return Err(Error::Wrong("these values need the names of their fields".into(), help));
             }
             _ => return Err(Error::Expected("fields in `( )`".into())),
@@ -200,7 +204,6 @@ impl<'a> Reader<'a> {
         let unknown =
             pairs.iter().filter_map(|(key, _)| Some((key, key.text().filter(|name| !known.contains(name))?)));
         let noted = unknown.map(|(key, name)| {
-            let is_scenario = known.contains(&"characters") && known.contains(&"rules");
             let help = match name {
                 _ if is_scenario && RULESET_FIELDS.contains(&name) => {
                     format!("it belongs to a ruleset, as in `rules: (extends: \"standard\", {name}: …)`")
@@ -208,7 +211,7 @@ impl<'a> Reader<'a> {
                 _ if known.contains(&"classes") && SCENARIO_FIELDS.contains(&name) => {
                     "it belongs to a scenario, which names this ruleset in its `rules`".into()
                 }
-                _ => did_you_mean(name, known.iter().copied()),
+                _ => did_you_mean(name, offered()),
             };
             self.at(key).note(Error::Wrong(format!("unknown field `{name}`"), help))
         });

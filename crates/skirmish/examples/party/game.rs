@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bevy_app::{App, Update};
 use bevy_ecs::prelude::*;
 use skirmish::app::{
-    BattleEvent, BattleStatus, PerformAction, SkirmishPlugin, SkirmishSystems, character_sheet,
+    BattleEvent, BattleStatus, SkirmishPlugin, SkirmishSystems, SubmitAction, character_sheet,
 };
 use skirmish::{Action, BattleSetup, Character, CharacterBuilder, CharacterSheet, Engine, EventKind, Status};
 
@@ -62,10 +62,10 @@ fn begin_battle(campaign: Res<Campaign>, battles: Query<&BattleStatus>, mut comm
 }
 
 /// A squire arrives in the second round of the second battle.
-fn send_help(told: On<BattleEvent>, campaign: Res<Campaign>, mut actions: MessageWriter<PerformAction>) {
+fn send_help(told: On<BattleEvent>, campaign: Res<Campaign>, mut actions: MessageWriter<SubmitAction>) {
     if campaign.history.len() == 1 && matches!(told.event.kind, EventKind::Round { round: 2, .. }) {
         let squire = CharacterBuilder::new("Bo", "Squire").team("Party");
-        actions.write(PerformAction::new(told.battle, Action::spawn([squire])));
+        actions.write(SubmitAction::new(told.battle, Action::spawn([squire])));
     }
 }
 

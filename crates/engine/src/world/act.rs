@@ -1,4 +1,4 @@
-//! An action of the queue that a host performs in the middle of a battle.
+//! An action of the queue that a host submits in the middle of a battle.
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
@@ -12,10 +12,10 @@ use crate::observe::Recording;
 use crate::rules::interject;
 use crate::state::{BattleState, Members, Renumbering, Rulebook, Stage};
 
-/// Why an action was not performed. The battle is as it was.
+/// Why an action was not carried out. The battle is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum PerformError {
+pub enum ActionError {
     /// The battle is over, or has not begun.
     #[error("there is no battle going on")]
     NotRunning,
@@ -26,13 +26,13 @@ pub enum PerformError {
 
 /// Begins an action in a battle that is between two steps; the next passes finish it. It takes nobody's turn,
 /// and a player who was being asked is asked afresh.
-pub fn perform(world: &mut World, battle: Entity, action: &Action) -> Result<(), PerformError> {
+pub fn act(world: &mut World, battle: Entity, action: &Action) -> Result<(), ActionError> {
     let is_running =
         |state: &&BattleState| state.is_clear() && !matches!(state.flow.stage, Stage::Setup | Stage::Over);
     let (state, rulebook) = (world.get::<BattleState>(battle).filter(is_running))
         .zip(world.get::<Rulebook>(battle))
-        .ok_or(PerformError::NotRunning)?;
-    let (scenario, step) = rulebook.scenario.program().performing(action, state.flow.map)?;
+        .ok_or(ActionError::NotRunning)?;
+    let (scenario, step) = rulebook.scenario.program().acting(action, state.flow.map)?;
     let first = rulebook.scenario.program().script.cast.len();
     let by = scenario.program().script.cast.len() - first;
     for member in world.get::<Members>(battle).map_or(Vec::new(), |members| members.0.clone()) {

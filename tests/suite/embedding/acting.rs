@@ -1,6 +1,6 @@
-//! Actions that a host performs in the middle of a battle.
+//! Actions that a host submits in the middle of a battle.
 
-use skirmish::{Abilities, Mana, PerformError};
+use skirmish::{Abilities, ActionError, Mana};
 
 use super::*;
 
@@ -27,11 +27,11 @@ fn health(battle: &Battle, name: &str) -> f64 {
 #[test]
 fn an_action_takes_no_turn_and_the_player_is_asked_afresh() {
     let (_, mut battle) = waiting();
-    battle.perform(&Action::heal("A", 4.0)).unwrap();
-    battle.perform(&Action::cast("A", "Zap", "B")).unwrap();
-    battle.perform(&Action::attack("B", "A")).unwrap();
-    battle.perform(&Action::spawn([CharacterBuilder::new("C", "Unit").team("B")])).unwrap();
-    battle.perform(&Action::new("Do").text("who", "B").field("effects", "[Damage(amount: 2)]")).unwrap();
+    battle.act(&Action::heal("A", 4.0)).unwrap();
+    battle.act(&Action::cast("A", "Zap", "B")).unwrap();
+    battle.act(&Action::attack("B", "A")).unwrap();
+    battle.act(&Action::spawn([CharacterBuilder::new("C", "Unit").team("B")])).unwrap();
+    battle.act(&Action::new("Do").text("who", "B").field("effects", "[Damage(amount: 2)]")).unwrap();
     assert_eq!([health(&battle, "A"), health(&battle, "B")], [20.0 - 6.0 + 4.0 - 6.0, 20.0 - 1.0 - 2.0]);
     assert_eq!(battle.get::<Mana>("A").unwrap().current(), 1.0);
     assert_eq!(battle.prompt().choices(), [Choice::attack("B"), Choice::attack("C")]);
@@ -41,13 +41,13 @@ fn an_action_takes_no_turn_and_the_player_is_asked_afresh() {
 }
 
 #[test]
-fn what_has_been_performed_is_saved_and_restored_under_the_original_scenario() {
+fn what_a_host_has_done_is_saved_and_restored_under_the_original_scenario() {
     let (scenario, mut battle) = waiting();
     let learn =
         Action::new("Learn").text("who", "A").text("ability", "Zap").text("name", "Bolt").param("size", 9.0);
-    battle.perform(&learn).unwrap();
+    battle.act(&learn).unwrap();
     battle
-        .perform(&Action::spawn([CharacterBuilder::new("C", "Unit").team("A").stat("max_health", 33.0)]))
+        .act(&Action::spawn([CharacterBuilder::new("C", "Unit").team("A").stat("max_health", 33.0)]))
         .unwrap();
     assert!(battle.add_player("C"));
     let saved: skirmish::SavedBattle = battle.save().unwrap().to_string().parse().unwrap();
@@ -68,12 +68,12 @@ fn a_wrong_action_changes_nothing() {
     for action in
         [Action::fight(), Action::heal("Nobody", 1.0), Action::spawn([CharacterBuilder::new("A", "Unit")])]
     {
-        assert!(matches!(battle.perform(&action), Err(PerformError::Invalid(_))), "{action}");
+        assert!(matches!(battle.act(&action), Err(ActionError::Invalid(_))), "{action}");
     }
     assert_eq!(battle.save().unwrap().to_string(), before);
-    battle.perform(&Action::new("Damage").text("who", "B").number("amount", 99.0)).unwrap();
+    battle.act(&Action::new("Damage").text("who", "B").number("amount", 99.0)).unwrap();
     assert_eq!(battle.run().unwrap(), Status::Over(Outcome::Win("A".into())));
-    assert_eq!(battle.perform(&Action::heal("A", 1.0)), Err(PerformError::NotRunning));
+    assert_eq!(battle.act(&Action::heal("A", 1.0)), Err(ActionError::NotRunning));
 }
 
 /// One who falls as it arrives changes no turn and no roll. It only moves the summons' ids.
@@ -90,7 +90,7 @@ fn a_reinforcement_at_any_step_leaves_the_summons_as_they_are() {
             battle.step().unwrap();
             with_summons += usize::from(battle.get::<Health>("Imp 1").is_some());
             let (mut plain, mut joined) = (battle.fork().unwrap(), battle.fork().unwrap());
-            joined.perform(&Action::spawn([CharacterBuilder::new("Late", "Imp")])).unwrap();
+            joined.act(&Action::spawn([CharacterBuilder::new("Late", "Imp")])).unwrap();
             joined.modify("Late", |health: &mut Health| health.set(0.0));
             joined.take_events();
             let expected = texts(&mut plain, 2);
