@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use serde::Serialize;
 use skirmish_engine::EventKind;
-use skirmish_rules::program::{Measure, Player};
+use skirmish_rules::program::{Measure, Strategy};
 use skirmish_rules::{Diagnostic, Scenario};
 
 use crate::{CheckReport, Judgement, Lab, LabError, Players, SimOptions};
@@ -116,7 +116,7 @@ impl Lab<'_> {
                     let duels = self.matchups(
                         scenario,
                         &names,
-                        (*level, Player::Tactics),
+                        (*level, Strategy::Tactics),
                         seed,
                         battles.div_ceil(2 * (names.len() as u64 - 1)),
                     )?;

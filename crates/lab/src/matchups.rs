@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_formula::did_you_mean;
-use skirmish_rules::program::Player;
+use skirmish_rules::program::Strategy;
 use skirmish_rules::{Action, CharacterBuilder, Scenario};
 
 use crate::statistics::share;
@@ -54,7 +54,7 @@ impl Lab<'_> {
         &self,
         rules: &Scenario,
         classes: &[String],
-        (level, player): (u32, Player),
+        (level, player): (u32, Strategy),
         seed: u64,
         battles: u64,
     ) -> Result<Matchups, LabError> {
@@ -90,7 +90,7 @@ impl Lab<'_> {
                 &[Action::fight()],
             )?;
             let duel = match player {
-                Player::Tactics => duel,
+                Strategy::Tactics => duel,
                 _ => duel.program().played(&[("first", player), ("second", player)], None)?,
             };
             // Each pair has its own battle numbers, so that their results are independent, as the intervals assume.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::draft::Draft;
-use crate::program::{Id, MapId, Player, ProfileId, Step};
+use crate::program::{Id, MapId, ProfileId, Step, Strategy};
 use crate::source::Origin;
 use crate::tree::{self, Edit, Node, Value};
 use crate::{Action, CharacterBuilder, Diagnostic, FileKind, LoadError, Program, Span, compile};
@@ -277,7 +277,7 @@ impl Program {
     }
 
     /// The same scenario with these teams played so, and with a new goal if one is given.
-    pub fn played(&self, players: &[(&str, Player)], goal: Option<Aim<'_>>) -> Result<Scenario, LoadError> {
+    pub fn played(&self, players: &[(&str, Strategy)], goal: Option<Aim<'_>>) -> Result<Scenario, LoadError> {
         let mut draft = self.draft.clone();
         let mut play = draft.tree.take("play").filter(|play| matches!(play.value, Value::Map(_)));
         for (team, player) in players {

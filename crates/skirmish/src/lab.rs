@@ -24,7 +24,7 @@ pub use skirmish_lab::{
     UnusedTactic, UnusedTrigger,
 };
 use skirmish_lab::{DEFAULT_MAX_STATES, SimOptions};
-pub use skirmish_rules::program::Player;
+pub use skirmish_rules::program::Strategy;
 
 use crate::{Engine, Scenario};
 
@@ -36,7 +36,7 @@ pub struct Lab {
     threads: usize,
     seed: Option<u64>,
     max_states: usize,
-    players: Vec<(String, Player)>,
+    strategies: Vec<(String, Strategy)>,
 }
 
 impl Lab {
@@ -48,7 +48,7 @@ impl Lab {
             threads,
             seed: None,
             max_states: DEFAULT_MAX_STATES,
-            players: Vec::new(),
+            strategies: Vec::new(),
         }
     }
 
@@ -62,14 +62,14 @@ impl Lab {
         Self { seed: Some(seed), ..self }
     }
 
-    /// Gives up on exact odds and on [`Player::Best`] past so many states.
+    /// Gives up on exact odds and on [`Strategy::Best`] past so many states.
     pub fn max_states(self, max_states: usize) -> Self {
         Self { max_states, ..self }
     }
 
     /// Has a team played so, as `--play` does.
-    pub fn play(mut self, team: &str, player: Player) -> Self {
-        self.players.push((team.into(), player));
+    pub fn play(mut self, team: &str, strategy: Strategy) -> Self {
+        self.strategies.push((team.into(), strategy));
         self
     }
 
@@ -109,7 +109,12 @@ impl Lab {
     /// The scenario with its players, provided that this engine can run it.
     fn prepared(&self, scenario: &Scenario) -> Result<Scenario, LabError> {
         self.engine.extensions.check_for(scenario.program())?;
-        let players = Vec::from_iter(self.players.iter().map(|(team, player)| (team.as_str(), *player)));
-        Ok(if players.is_empty() { scenario.clone() } else { scenario.program().played(&players, None)? })
+        let strategies =
+            Vec::from_iter(self.strategies.iter().map(|(team, strategy)| (team.as_str(), *strategy)));
+        Ok(if strategies.is_empty() {
+            scenario.clone()
+        } else {
+            scenario.program().played(&strategies, None)?
+        })
     }
 }

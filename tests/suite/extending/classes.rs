@@ -7,7 +7,7 @@ mod necromancer;
 #[path = "../../../crates/skirmish/examples/classes/tactician.rs"]
 mod tactician;
 
-use skirmish::lab::{Lab, Player};
+use skirmish::lab::{Lab, Strategy};
 use skirmish::{Choice, Decisions, EventKind, Scenario, SetupError, StartError, Stats};
 
 use super::*;
@@ -65,7 +65,7 @@ fn a_tactician_acts_once_a_turn_on_its_own_choice_under_every_order() {
 fn a_tactician_also_declares_against_a_search() {
     let rest = r#"actions: [Fight(max_rounds: 1)], metrics: {"small": "Small.health"}"#;
     let scenario = with(r#"Declared(by: "max_health")"#, T_AGAINST_TWO, rest);
-    let sim = Lab::new(&engine()).threads(1).play("F", Player::Search(4)).sim(&scenario, 3).unwrap();
+    let sim = Lab::new(&engine()).threads(1).play("F", Strategy::Search(4)).sim(&scenario, 3).unwrap();
     assert_eq!(sim.metrics["small"].mean, 7.0 - 4.0);
 }
 
@@ -154,7 +154,7 @@ fn the_three_run_under_sim_odds_and_a_search() {
             <= 4.0 * (rate * (1.0 - rate) / 2_000.0).abs().sqrt() + 1e-9
     );
     for team in ["Heroes", "Monsters"] {
-        let searched = lab.clone().play(team, Player::Search(10)).sim(&scenario, 3).unwrap();
+        let searched = lab.clone().play(team, Strategy::Search(10)).sim(&scenario, 3).unwrap();
         assert_eq!(searched.teams.values().map(|team| team.wins).sum::<u64>(), 3);
     }
 }

@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::Player;
+use skirmish_rules::program::Strategy;
 
 use super::Pupil;
 use super::edits::Edit;
@@ -71,7 +71,7 @@ impl Pupil<'_> {
         edits: Vec<Edit>,
         cost: f64,
     ) -> Result<Option<(Vec<Mistake>, usize)>, LabError> {
-        let is_dear = self.casting(Player::Tactics).iter().any(|player| player.looks_ahead());
+        let is_dear = self.casting(Strategy::Tactics).iter().any(|player| player.looks_ahead());
         let fields = if is_dear { &SMALL_FIELDS[..] } else { &FIELDS[..] };
         let tried = edits.len().min(fields[0]);
         let mut field: Vec<&Edit> = (0..tried).map(|index| &edits[index * edits.len() / tried]).collect();
@@ -97,7 +97,7 @@ impl Pupil<'_> {
         let (seed, battles) = (seed.wrapping_add(1), battles(&field));
         let Some(ranked) = self.heat(&field, seed, 0..battles)? else { return Ok(None) };
         let breakdown = |scenario: &Scenario| {
-            let players = self.lab.players_as(scenario, self.casting(Player::Tactics))?;
+            let players = self.lab.players_as(scenario, self.casting(Strategy::Tactics))?;
             Ok::<_, LabError>(
                 self.play(scenario, &players, seed, battles.div_ceil(10))?.map(|played| played.sim),
             )
@@ -137,7 +137,7 @@ impl Pupil<'_> {
         battles: std::ops::Range<u64>,
     ) -> Result<Option<Vec<(&'e Edit, Showing)>>, LabError> {
         let outcomes = |lab: &Lab<'_>, scenario: &Scenario| {
-            let players = lab.players_as(scenario, self.casting(Player::Tactics))?;
+            let players = lab.players_as(scenario, self.casting(Strategy::Tactics))?;
             lab.outcomes_of(players, scenario, &self.watched, seed, battles.clone())
         };
         let Some(before) = outcomes(&self.lab, &self.scenario)? else { return Ok(None) };

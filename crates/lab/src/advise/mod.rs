@@ -8,7 +8,7 @@ mod mistakes;
 mod moves;
 
 use serde::Serialize;
-use skirmish_rules::program::{Id, Player, TeamId};
+use skirmish_rules::program::{Id, Strategy, TeamId};
 use skirmish_rules::{Aim, Scenario};
 
 pub use mistakes::Mistake;
@@ -84,12 +84,12 @@ pub struct Rung {
 impl Advice {
     /// The rung of the tactics.
     pub fn tactics(&self) -> Option<&Rung> {
-        self.ladder.iter().find(|rung| rung.play == Player::Tactics.to_string())
+        self.ladder.iter().find(|rung| rung.play == Strategy::Tactics.to_string())
     }
 
     /// The last rung, if that looks ahead.
     pub fn good_play(&self) -> Option<&Rung> {
-        self.ladder.last().filter(|rung| rung.play.parse().is_ok_and(Player::looks_ahead))
+        self.ladder.last().filter(|rung| rung.play.parse().is_ok_and(Strategy::looks_ahead))
     }
 }
 
@@ -118,7 +118,7 @@ impl Lab<'_> {
         let Watched::Team(name) = Watched::of(scenario, options.team, None)? else {
             unreachable!("no metric was named")
         };
-        let scenario = scenario.program().played(&[(&name, Player::Search(1))], options.goal)?;
+        let scenario = scenario.program().played(&[(&name, Strategy::Search(1))], options.goal)?;
         self.check_determinism(&scenario, options.seed)?;
         let Lineup { maximize, minimize, .. } = Lineup::of(scenario.program()).expect("a team is played");
         let (team, lowest) = (scenario.program().team(&name).unwrap_or_default(), minimize.is_some());
@@ -144,16 +144,16 @@ impl Lab<'_> {
 
 impl Pupil<'_> {
     /// Each team's player, with this one for the pupil.
-    fn casting(&self, player: Player) -> Vec<Player> {
+    fn casting(&self, player: Strategy) -> Vec<Strategy> {
         let mut players = self.scenario.program().script.players.clone();
         players[self.team.index()] = player;
         players
     }
 
     /// About how many actions a battle of so many takes, with its playouts.
-    fn cost(&self, player: Player, actions: f64) -> f64 {
+    fn cost(&self, player: Strategy, actions: f64) -> f64 {
         let playouts =
-            |player: Player| if let Player::Search(playouts) = player { playouts.into() } else { 0.0 };
+            |player: Strategy| if let Strategy::Search(playouts) = player { playouts.into() } else { 0.0 };
         // A team makes about half of the decisions, and a playout from one has about half of the battle to go.
         actions.max(1.0) * (1.0 + self.casting(player).into_iter().map(playouts).sum::<f64>() * actions / 4.0)
     }
@@ -161,25 +161,25 @@ impl Pupil<'_> {
     /// Adds all that there is to say, or gives `None` once the lab is stopped.
     fn fill(&self, advice: &mut Advice) -> Result<Option<()>, LabError> {
         let players = |player| self.lab.players_as(&self.scenario, self.casting(player));
-        let by_tactics = players(Player::Tactics)?;
+        let by_tactics = players(Strategy::Tactics)?;
         let Some(first) = self.play(&self.scenario, &by_tactics, self.options.seed, FIRST_LOOK)? else {
             return Ok(None);
         };
         let battles = |player| {
             let [fewest, most] =
-                if matches!(player, Player::Search(_)) { SEARCHED_BATTLES } else { PLAIN_BATTLES };
-            let given = self.options.battles.filter(|_| matches!(player, Player::Search(_)));
+                if matches!(player, Strategy::Search(_)) { SEARCHED_BATTLES } else { PLAIN_BATTLES };
+            let given = self.options.battles.filter(|_| matches!(player, Strategy::Search(_)));
             given.unwrap_or(
                 ((ACTIONS_A_RUNG / self.cost(player, first.sim.mean_actions)) as u64).clamp(fewest, most),
             )
         };
         let share = if self.lab.max_states == DEFAULT_MAX_STATES { SHARE_OF_STATES } else { 1 };
         let (for_best, mut rungs) = (Lab { max_states: self.lab.max_states / share, ..self.lab }, Vec::new());
-        let ladder = [Player::Random, Player::Tactics].into_iter().chain(SEARCHES.map(Player::Search));
-        for player in ladder.chain([Player::Best]) {
+        let ladder = [Strategy::Random, Strategy::Tactics].into_iter().chain(SEARCHES.map(Strategy::Search));
+        for player in ladder.chain([Strategy::Best]) {
             let mut players = match player {
-                Player::Tactics => by_tactics.clone(),
-                Player::Best => match for_best.players_as(&self.scenario, self.casting(player)) {
+                Strategy::Tactics => by_tactics.clone(),
+                Strategy::Best => match for_best.players_as(&self.scenario, self.casting(player)) {
                     Ok(players) => players,
                     Err(error) => {
                         advice.without_best = error.0.into_iter().next().map(|error| error.message);
@@ -193,7 +193,7 @@ impl Pupil<'_> {
             else {
                 return Ok(None);
             };
-            let exact = if player == Player::Best { self.exactly(&players)? } else { None };
+            let exact = if player == Strategy::Best { self.exactly(&players)? } else { None };
             advice.ladder.push(Rung {
                 play: player.to_string(),
                 result: exact.unwrap_or(played.result),
@@ -204,7 +204,7 @@ impl Pupil<'_> {
         let (tactics, good) = (&rungs[1], &rungs[rungs.len() - 1]);
         advice.moves = moves::compare(self.scenario.program(), self.team, tactics, good);
         let edits = edits::suggest(&self.scenario, self.team, &good.counts);
-        let found = self.mistakes(edits, self.cost(Player::Tactics, first.sim.mean_actions))?;
+        let found = self.mistakes(edits, self.cost(Strategy::Tactics, first.sim.mean_actions))?;
         Ok(found.map(|found| (advice.mistakes, advice.changes_tried) = found))
     }
 

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use skirmish_engine::{Arena, Chooser, Decision, Move, Prompt, Snapshot};
 use skirmish_formula::NumberFormat;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{Goal, Id, Player, Program, Score};
+use skirmish_rules::program::{Goal, Id, Program, Score, Strategy};
 
 pub(crate) use best::{RoundValues, Solution};
 pub use search::{Search, Thought};
@@ -31,7 +31,7 @@ use crate::{Lab, LabError};
 #[derive(Clone, Default)]
 pub struct Players {
     /// By team, or empty if all follow their tactics.
-    players: Vec<Player>,
+    players: Vec<Strategy>,
     choosers: Vec<Chooser>,
     best: Option<Arc<Solution>>,
     /// Whether their minds count the moves that they are offered and make.
@@ -39,13 +39,13 @@ pub struct Players {
 }
 
 /// Who chooses for teams that are played so, as the engine sees it. It is empty if all follow their tactics.
-pub(crate) fn choosers(players: &[Player]) -> Vec<Chooser> {
-    let chooser = |player: &Player| match player {
-        Player::Tactics => Chooser::Tactics,
-        Player::Random => Chooser::Chance,
+pub(crate) fn choosers(players: &[Strategy]) -> Vec<Chooser> {
+    let chooser = |player: &Strategy| match player {
+        Strategy::Tactics => Chooser::Tactics,
+        Strategy::Random => Chooser::Chance,
         _ => Chooser::Driver,
     };
-    let are_all_usual = players.iter().all(|player| *player == Player::Tactics);
+    let are_all_usual = players.iter().all(|player| *player == Strategy::Tactics);
     players.iter().filter(|_| !are_all_usual).map(chooser).collect()
 }
 
@@ -57,7 +57,11 @@ impl Lab<'_> {
     }
 
     /// The same with these players for its teams, and without counting states among a command's battles.
-    pub(crate) fn players_as(&self, scenario: &Scenario, players: Vec<Player>) -> Result<Players, LabError> {
+    pub(crate) fn players_as(
+        &self,
+        scenario: &Scenario,
+        players: Vec<Strategy>,
+    ) -> Result<Players, LabError> {
         Lab { progress: &|_| {}, ..*self }.cast(scenario, players)
     }
 
@@ -66,10 +70,10 @@ impl Lab<'_> {
         self.players_as(scenario, scenario.program().script.players.clone())
     }
 
-    fn cast(&self, scenario: &Scenario, players: Vec<Player>) -> Result<Players, LabError> {
+    fn cast(&self, scenario: &Scenario, players: Vec<Strategy>) -> Result<Players, LabError> {
         let choosers = choosers(&players);
         let solve = || Solution::new(self, scenario, &choosers, self.max_states).map(Arc::new);
-        match players.contains(&Player::Best).then(solve).transpose() {
+        match players.contains(&Strategy::Best).then(solve).transpose() {
             Err(_) if self.stopped() => Ok(Players::default()),
             best => Ok(Players { players, choosers, best: best?, keep_count: false }),
         }
@@ -81,7 +85,7 @@ impl Players {
     pub(crate) fn solution(&self) -> Option<&Solution> {
         self.best
             .as_deref()
-            .filter(|_| !self.players.iter().any(|player| matches!(player, Player::Search(_))))
+            .filter(|_| !self.players.iter().any(|player| matches!(player, Strategy::Search(_))))
     }
 
     /// Has a slot of an arena stop for their decisions.
@@ -91,7 +95,7 @@ impl Players {
 
     /// What settles those decisions, if there are any.
     pub(crate) fn mind(&self, lab: &Lab<'_>, scenario: &Scenario) -> Result<Option<Mind>, LabError> {
-        let searches = self.players.iter().any(|player| matches!(player, Player::Search(_)));
+        let searches = self.players.iter().any(|player| matches!(player, Strategy::Search(_)));
         let search = searches.then(|| Search::new(lab, scenario, &self.choosers)).transpose()?;
         Ok(self.choosers.contains(&Chooser::Driver).then(|| Mind {
             players: self.clone(),
@@ -241,7 +245,7 @@ impl Mind {
         arena.copy(slot, &mut self.copy);
         let player = self.players.players[decision.team.index()];
         let (choice, values, playouts) = match (player, &mut self.search, &self.players.best) {
-            (Player::Search(playouts), Some(search), _) => {
+            (Strategy::Search(playouts), Some(search), _) => {
                 let thought = search.think(&self.copy, playouts, occasion.thinking_seed())?;
                 let (playouts, values) = thought.moves.into_iter().unzip();
                 (thought.choice, values, playouts)
@@ -270,7 +274,7 @@ impl Mind {
     }
 
     /// The moves, the chosen one first and then the best. A search's come with their `playouts`.
-    fn working(&self, who: &str, player: Player, moves: &[MoveValue], playouts: &[u32]) -> Vec<String> {
+    fn working(&self, who: &str, player: Strategy, moves: &[MoveValue], playouts: &[u32]) -> Vec<String> {
         let goal = self.scenario.program().script.goal;
         let sign = if goal.is_some_and(|goal| goal.minimize) { -1.0 } else { 1.0 };
         let mut order: Vec<usize> = (0..moves.len()).collect();

@@ -4,7 +4,7 @@ use bevy_ecs::entity::Entity;
 use skirmish_engine::control::{self, Start};
 use skirmish_engine::{Arena, Choice, Chooser, Event, Plan, Prompt, Sighting, Snapshot};
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{Id, Player, TeamId};
+use skirmish_rules::program::{Id, Strategy, TeamId};
 
 use super::{Mind, Occasion, Search, Thought};
 use crate::{Lab, LabError};
@@ -40,8 +40,8 @@ impl Lab<'_> {
     /// Begins battle 0 of a seed, with a person playing at least one team.
     pub fn begin_match(&self, scenario: &Scenario, own: &[TeamId], seed: u64) -> Result<Match, LabError> {
         let (program, mut players) = (scenario.program(), scenario.program().script.players.clone());
-        players.resize(program.script.teams.len(), Player::Tactics);
-        own.iter().for_each(|team| players[team.index()] = Player::Search(Player::DEFAULT_PLAYOUTS));
+        players.resize(program.script.teams.len(), Strategy::Tactics);
+        own.iter().for_each(|team| players[team.index()] = Strategy::Search(Strategy::DEFAULT_PLAYOUTS));
         let players = self.cast(scenario, players)?;
         let mind =
             players.mind(self, scenario)?.ok_or_else(|| LabError::new("nobody plays", "name a team"))?;
@@ -118,7 +118,7 @@ impl Match {
         let Mind { search, copy, .. } = &mut self.mind;
         self.arena.copy(0, copy);
         let search = search.as_mut().expect("the person is taken for a search");
-        let thought = search.think(copy, Player::DEFAULT_PLAYOUTS, self.occasion.thinking_seed())?;
+        let thought = search.think(copy, Strategy::DEFAULT_PLAYOUTS, self.occasion.thinking_seed())?;
         Ok(Suggestion::of(&thought, &self.arena.prompt(0)))
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use skirmish_engine::{Ending, Tally};
-use skirmish_rules::program::{FeatureId, FeatureKind, Id, Member, Player, Program, TriggerId};
+use skirmish_rules::program::{FeatureId, FeatureKind, Id, Member, Program, Strategy, TriggerId};
 
 use super::counts::Counts;
 use super::options::FIND;
@@ -129,7 +129,7 @@ fn name_rules(program: &Program, tally: &Tally, totals: &mut Totals) {
         .chain(statuses.iter().map(|status| &status.triggers));
     // A team that is played otherwise has no use for its lists.
     let follows =
-        |member: &&Member| script.players.get(member.team.index()).is_none_or(|it| *it == Player::Tactics);
+        |member: &&Member| script.players.get(member.team.index()).is_none_or(|it| *it == Strategy::Tactics);
     let mut following: Vec<_> = script.cast.iter().filter(follows).map(|member| member.profile).collect();
     following.dedup();
     let tactics = following

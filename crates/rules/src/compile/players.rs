@@ -1,18 +1,18 @@
 //! Compiles a scenario's `play`, `maximize` and `minimize`.
 
 use super::compiler::Compiler;
-use crate::program::{Goal, Id, Player, Score};
+use crate::program::{Goal, Id, Score, Strategy};
 use crate::spec;
 
 impl Compiler<'_> {
     pub(super) fn players(&mut self, scenario: &spec::Scenario) {
         let errors = self.problems.len();
         for (team, how) in scenario.play.iter() {
-            match (self.team_named(team), how.parse::<Player>()) {
+            match (self.team_named(team), how.parse::<Strategy>()) {
                 (_, Err(error)) => self.error(how.span, error.message, error.help),
                 (Some(team), Ok(player)) => {
                     let script = &mut self.program.script;
-                    script.players.resize(script.teams.len(), Player::Tactics);
+                    script.players.resize(script.teams.len(), Strategy::Tactics);
                     script.players[team.index()] = player;
                 }
                 (None, _) => {}

@@ -8,7 +8,7 @@ use skirmish_formula::did_you_mean;
 /// How a team's moves are chosen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Player {
+pub enum Strategy {
     /// By its tactics, as written.
     #[default]
     Tactics,
@@ -20,7 +20,7 @@ pub enum Player {
     Best,
 }
 
-impl Player {
+impl Strategy {
     /// The playouts of a plain `search`.
     #[doc(hidden)]
     pub const DEFAULT_PLAYOUTS: u32 = 1_000;
@@ -33,18 +33,18 @@ impl Player {
     }
 }
 
-/// Why a text names no [`Player`].
+/// Why a text names no [`Strategy`].
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}; {help}")]
-pub struct PlayerError {
+pub struct StrategyError {
     pub(crate) message: String,
     pub(crate) help: String,
 }
 
-impl FromStr for Player {
-    type Err = PlayerError;
+impl FromStr for Strategy {
+    type Err = StrategyError;
 
-    fn from_str(text: &str) -> Result<Self, PlayerError> {
+    fn from_str(text: &str) -> Result<Self, StrategyError> {
         match (text.trim(), text.trim().strip_prefix("search:")) {
             ("tactics", _) => Ok(Self::Tactics),
             ("random", _) => Ok(Self::Random),
@@ -53,12 +53,12 @@ impl FromStr for Player {
             (_, Some(playouts)) => {
                 let is_count = |it: &f64| it.fract() == 0.0 && (1.0..=Self::MAX_PLAYOUTS.into()).contains(it);
                 let count = playouts.trim().replace('_', "").parse().ok().filter(is_count);
-                count.map(|count| Self::Search(count as u32)).ok_or_else(|| PlayerError {
+                count.map(|count| Self::Search(count as u32)).ok_or_else(|| StrategyError {
                     message: format!("a search cannot make `{playouts}` playouts"),
                     help: "give a whole number from 1 to the limit of 10,000,000, as in `search:500`".into(),
                 })
             }
-            (other, _) => Err(PlayerError {
+            (other, _) => Err(StrategyError {
                 message: format!("`{other}` is no way to play"),
                 help: did_you_mean(other, ["tactics", "random", "search", "search:500", "best"]),
             }),
@@ -66,7 +66,7 @@ impl FromStr for Player {
     }
 }
 
-impl fmt::Display for Player {
+impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Tactics => f.write_str("tactics"),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use skirmish_formula::Fixed;
 
 use super::{
-    BattleMap, Body, CharacterId, ClassId, FeatureId, FightId, Formula, Goal, GrantId, MapId, Player, PoolId,
-    ProfileId, Square, StatId, Table, TacticId, TeamId, Word,
+    BattleMap, Body, CharacterId, ClassId, FeatureId, FightId, Formula, Goal, GrantId, MapId, PoolId,
+    ProfileId, Square, StatId, Strategy, Table, TacticId, TeamId, Word,
 };
 use crate::{Payload, Span};
 
@@ -39,7 +39,7 @@ pub struct Script {
     /// Its `expect` list.
     pub expectations: Vec<Expectation>,
     /// Who plays each team in the lab. It is empty if nothing is said of any.
-    pub players: Vec<Player>,
+    pub players: Vec<Strategy>,
     /// What the one team that looks ahead plays for, if not for winning.
     pub goal: Option<Goal>,
 }
@@ -47,7 +47,7 @@ pub struct Script {
 impl Script {
     /// Whether any team is played by a search.
     pub fn has_search(&self) -> bool {
-        self.players.iter().any(|player| matches!(player, Player::Search(_)))
+        self.players.iter().any(|player| matches!(player, Strategy::Search(_)))
     }
 }
 

@@ -4,7 +4,7 @@ use skirmish::{Engine, Scenario};
 use skirmish_engine::control::Start;
 use skirmish_engine::{Arena, Chooser, Extensions, Plan, ScheduleKind, Snapshot};
 use skirmish_lab::{Lab, Search};
-use skirmish_rules::program::Player;
+use skirmish_rules::program::Strategy;
 
 use crate::seconds;
 
@@ -46,7 +46,7 @@ pub(crate) fn playout_action(file: &str) -> f64 {
     let ((scenario, _, all), extensions) = (decisions(file), Extensions::default());
     let mut search = Search::new(&Lab::new(&extensions, 1), &scenario, &CHOOSERS).expect("it is set up");
     let think =
-        |(battle, seed)| search.think(battle, Player::DEFAULT_PLAYOUTS, seed).expect("it runs").actions;
+        |(battle, seed)| search.think(battle, Strategy::DEFAULT_PLAYOUTS, seed).expect("it runs").actions;
     let (time, actions) = seconds(|| all.iter().zip(0..).map(think).sum::<u64>());
     time * 1e9 / actions as f64
 }

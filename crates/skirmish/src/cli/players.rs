@@ -3,7 +3,7 @@
 use clap::Args;
 use skirmish_lab::{DEFAULT_MAX_STATES, Lab};
 use skirmish_rules::Aim;
-use skirmish_rules::program::Player;
+use skirmish_rules::program::Strategy;
 
 use super::args;
 use crate::{LoadError, Scenario};
@@ -34,7 +34,7 @@ impl MaxStates {
 pub(super) struct Casting {
     /// Have a team play by tactics, random, search, search:PLAYOUTS or best; may be repeated
     #[arg(long, value_name = "TEAM=HOW", value_parser = team_and_player)]
-    play: Vec<(String, Player)>,
+    play: Vec<(String, Strategy)>,
     /// Have the team that looks ahead play for the most of this metric or formula, in place of a win
     #[arg(long, value_name = "X", allow_hyphen_values = true, conflicts_with = "minimize")]
     maximize: Option<String>,
@@ -45,9 +45,9 @@ pub(super) struct Casting {
     pub(super) limit: MaxStates,
 }
 
-fn team_and_player(text: &str) -> Result<(String, Player), String> {
+fn team_and_player(text: &str) -> Result<(String, Strategy), String> {
     let (team, how) = text.rsplit_once('=').ok_or("expected TEAM=HOW, such as heroes=search")?;
-    Ok((team.trim().into(), how.parse::<Player>().map_err(|error| error.to_string())?))
+    Ok((team.trim().into(), how.parse::<Strategy>().map_err(|error| error.to_string())?))
 }
 
 impl Casting {

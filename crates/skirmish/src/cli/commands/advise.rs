@@ -3,7 +3,7 @@
 use clap::Args;
 use skirmish_lab::AdviceOptions;
 use skirmish_report::html::Provenance;
-use skirmish_rules::program::{Id, Player};
+use skirmish_rules::program::{Id, Strategy};
 
 use crate::cli::args::{self, Input, Seed};
 use crate::cli::failure::{Ended, Verdict};
@@ -52,7 +52,7 @@ impl Advise {
             .team(&advice.team)
             .and_then(|it| scenario.program().script.players.get(it.index()));
         let by_tactics = player
-            .filter(|player| **player != Player::Tactics)
+            .filter(|player| **player != Strategy::Tactics)
             .map(|_| format!("--play={}=tactics", advice.team));
         let flags = self.casting.arguments(false).into_iter().chain(by_tactics).collect();
         let replay = Some(session.replay_command(&self.input, flags));

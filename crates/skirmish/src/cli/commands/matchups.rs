@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use skirmish_rules::program::Player;
+use skirmish_rules::program::Strategy;
 
 use crate::cli::args::{self, Seed, Settings};
 use crate::cli::failure::{Ended, Verdict};
@@ -30,7 +30,7 @@ pub(crate) struct Matchups {
     battles: Option<u64>,
     /// Have both duellists play by tactics, random, search, search:PLAYOUTS or best
     #[arg(long, value_name = "HOW", default_value_t)]
-    play: Player,
+    play: Strategy,
     #[command(flatten)]
     limit: MaxStates,
     #[command(flatten)]
@@ -47,7 +47,7 @@ impl Matchups {
     pub(super) fn run(&self, session: &Session) -> Ended {
         let rules = self.settings.loader(&session.engine).rules(&self.rules)?;
         let (seed, delivery) = (self.seed.of(&rules), self.outputs.claim(&[&rules])?);
-        let usual = if matches!(self.play, Player::Search(_)) { SEARCHED_BATTLES } else { 2_000 };
+        let usual = if matches!(self.play, Strategy::Search(_)) { SEARCHED_BATTLES } else { 2_000 };
         let (duellist, battles) = ((self.level, self.play), self.battles.unwrap_or(usual));
         let matchups = session.in_lab(self.threads, Work::whole("battles"), |lab| {
             self.limit.on(lab).matchups(&rules, &self.classes, duellist, seed, battles)
