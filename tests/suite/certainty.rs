@@ -57,6 +57,13 @@ fn a_target_in_a_jump_is_not_reached() {
 }
 
 #[test]
+fn only_a_mean_may_have_a_tolerance_above_one() {
+    let tune = "tune --vary characters.B.stats.max_health=5..15 --exact --tolerance 2.5";
+    on(SLOG, tune).refused(&["from 0 to 1", "`--tolerance 2.5%`"]);
+    on(SLOG, &format!("{tune} --metric rounds --target 7")).ok();
+}
+
+#[test]
 fn a_setting_that_makes_no_difference_is_said_to_be_overridden() {
     let own = "--set characters.*.stats.max_health=7 --target 0.5 -n 2000";
     for path in ["stats.max_health", "classes.M.stats.max_health"] {

@@ -114,6 +114,12 @@ impl Tune {
     /// One number, for one target.
     fn search(&self, session: &Session, scenario: &Scenario, span: &Span) -> Ended {
         let measure = &self.measure;
+        if measure.metric.is_none() && self.tolerance.is_some_and(|tolerance| tolerance > 1.0) {
+            return Err(Failure::new(
+                "the tolerance of a win rate is a number from 0 to 1",
+                "for 2.5 percentage points, write `--tolerance 2.5%` or `--tolerance 0.025`",
+            ));
+        }
         let target = self.target.or(measure.metric.is_none().then_some(0.5));
         let target = target.ok_or_else(|| Failure::new("a metric needs a target", "add `--target VALUE`"))?;
         let (watched, method) = (measure.watched(scenario, Some(target))?, measure.method(scenario, 100_000));
