@@ -172,6 +172,17 @@ fn exact_ties_are_marked_and_a_game_without_chance_is_exact() {
 }
 
 #[test]
+fn less_is_better_of_what_a_team_minimizes() {
+    let slog = r#"(rules: (stats: {"max_health": 9}, attack: [Damage(amount: 1)], classes: {"M": ()}),
+        characters: [(name: "A", class: "M"), (name: "B", class: "M")])"#;
+    let vary = "--vary characters.B.stats.max_health=5,3,7 --exact --play A=best --minimize rounds";
+    for (metric, lowest, best) in [("rounds", true, "max_health=3"), ("actions", false, "max_health=7")] {
+        let report = rank(slog, &format!("{vary} --metric {metric}"));
+        assert_eq!([&report["lowest"], &report["best"]["name"]], [&json!(lowest), &json!(best)]);
+    }
+}
+
+#[test]
 fn gear_is_every_set_within_the_budget_whatever_was_worn() {
     let report = rank(&shop(r#"equipped: ["Helm"]"#, ""), "--gear A --budget 60 --exact");
     let sets = [

@@ -4,7 +4,7 @@ use serde::Serialize;
 use skirmish_formula::did_you_mean;
 use skirmish_rules::Scenario;
 
-use crate::{Estimate, Judgement, LabError};
+use crate::{Estimate, Judgement, LabError, Lineup};
 
 /// The metrics that can be watched without being declared.
 const LENGTHS: [&str; 2] = ["rounds", "actions"];
@@ -39,6 +39,12 @@ impl Watched {
                 find("team", team.or(teams.clone().next()).unwrap_or(""), teams.collect()).map(Self::Team)
             }
         }
+    }
+
+    /// Whether the team that looks ahead in this scenario plays for the least of it.
+    pub fn is_minimized(&self, scenario: &Scenario) -> bool {
+        let goal = Lineup::of(scenario.program()).and_then(|lineup| lineup.minimize);
+        goal.is_some_and(|goal| *self == Self::Metric(goal))
     }
 
     /// A value of it, held to some bounds.

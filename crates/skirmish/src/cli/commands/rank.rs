@@ -37,7 +37,7 @@ pub(crate) struct Rank {
     /// The lack of each of this character's abilities and items
     #[arg(long, value_name = "NAME", group = "candidates")]
     without: Option<String>,
-    /// Less is better, as for --metric rounds
+    /// Less is better, as for --metric rounds; implied by --minimize of that metric
     #[arg(long)]
     lowest: bool,
     #[command(flatten)]
@@ -65,11 +65,9 @@ impl Rank {
         let (scenario, measure, field) =
             (self.measure.casting.apply(&self.input.load(&session.engine)?)?, &self.measure, self.field());
         let team = measure.team.clone().or(field.team(&scenario)?);
-        let options = RankOptions {
-            watched: Watched::of(&scenario, team.as_deref(), measure.metric.as_deref())?,
-            method: measure.method(&scenario, 20_000),
-            lowest: self.lowest,
-        };
+        let watched = Watched::of(&scenario, team.as_deref(), measure.metric.as_deref())?;
+        let lowest = self.lowest || watched.is_minimized(&scenario);
+        let options = RankOptions { watched, method: measure.method(&scenario, 20_000), lowest };
         let delivery = self.outputs.claim(&[&scenario])?;
         let ranking =
             measure.in_lab(session, measure.work(true), |lab| lab.rank(&scenario, &field, options))?;
