@@ -175,12 +175,16 @@ pub enum Recipient {
 #[non_exhaustive]
 pub enum Pile {
     /// The draw pile.
+    #[serde(alias = "draw")]
     Draw,
     /// The hand.
+    #[serde(alias = "hand")]
     Hand,
     /// The discard pile.
+    #[serde(alias = "discard")]
     Discard,
     /// Out of the fight.
+    #[serde(alias = "exhausted")]
     Exhausted,
 }
 
@@ -198,9 +202,12 @@ impl Pile {
 pub enum Grid {
     /// The four that share a side.
     #[default]
+    #[serde(alias = "square")]
     Square,
     /// Those, and the four that share a corner.
+    #[serde(alias = "diagonal")]
     Diagonal,
     /// Six. Every odd row is half a hex to the right.
+    #[serde(alias = "hex")]
     Hex,
 }

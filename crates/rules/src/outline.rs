@@ -89,6 +89,16 @@ pub(crate) const CHOICE_FIELDS: &[&str] = &[
     "away",
 ];
 
+/// The variants that a file may write, of those that an enum reads. `Pile` and `Grid` also read the lower case
+/// that they have in JSON.
+pub(crate) fn written_variants(name: &str, known: &[&'static str]) -> Vec<&'static str> {
+    let is_alias = |variant: &str| {
+        matches!(name, "Pile" | "Grid")
+            && known.iter().any(|it| *it != variant && it.to_lowercase() == variant)
+    };
+    known.iter().copied().filter(|variant| !is_alias(variant)).collect()
+}
+
 /// What errors call a variant of the enum with this name.
 pub(crate) fn noun_of(name: &str) -> &'static str {
     match name {

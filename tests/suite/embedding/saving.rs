@@ -152,3 +152,13 @@ fn a_damaged_save_is_an_error_or_a_battle_that_ends() {
     }
     assert!(refused > 100, "{refused}");
 }
+
+#[test]
+fn piles_and_grids_read_back_what_they_write() {
+    use skirmish::{Grid, Pile};
+    let all =
+        ([Pile::Draw, Pile::Hand, Pile::Discard, Pile::Exhausted], [Grid::Square, Grid::Diagonal, Grid::Hex]);
+    let text = serde_json::to_string(&all).unwrap();
+    assert_eq!(text, r#"[["draw","hand","discard","exhausted"],["square","diagonal","hex"]]"#);
+    assert_eq!(serde_json::from_str(&text).ok(), Some(all));
+}

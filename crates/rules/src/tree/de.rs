@@ -16,7 +16,7 @@ use skirmish_formula::did_you_mean;
 use super::{Node, Number, Pair, Value};
 use crate::Span;
 use crate::diagnostic::Problem;
-use crate::outline::{RULESET_FIELDS, SCENARIO_FIELDS, noun_of};
+use crate::outline::{RULESET_FIELDS, SCENARIO_FIELDS, noun_of, written_variants};
 
 pub(super) const SPANNED: &str = "$spanned";
 const RAW: &str = "$raw";
@@ -271,6 +271,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         known: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
+        let known = written_variants(name, known);
         match &self.node.value {
             Value::Word(given) | Value::Record(Some(given), _) | Value::Tuple(Some(given), _) => {
                 if known.contains(&&**given) {
