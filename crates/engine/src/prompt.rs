@@ -50,45 +50,45 @@ pub struct Choice {
     /// The name of its target, or `None` for passing and for a move that covers an area.
     pub target: Option<Arc<str>>,
     /// The `x` and `y` of the square that it walks to, before anything else.
-    pub square: Option<[u32; 2]>,
+    pub at: Option<[u32; 2]>,
 }
 
 impl Choice {
     /// The basic attack on `target`.
     pub fn attack(target: &str) -> Self {
-        Self { action: Move::Attack, target: Some(target.into()), square: None }
+        Self { action: Move::Attack, target: Some(target.into()), at: None }
     }
 
     /// An ability, on a target unless it covers an area.
     pub fn cast(ability: &str, target: Option<&str>) -> Self {
-        Self { action: Move::Cast(ability.into()), target: target.map(Into::into), square: None }
+        Self { action: Move::Cast(ability.into()), target: target.map(Into::into), at: None }
     }
 
     /// An item, on a target unless it covers an area.
     pub fn use_item(item: &str, target: Option<&str>) -> Self {
-        Self { action: Move::Use(item.into()), target: target.map(Into::into), square: None }
+        Self { action: Move::Use(item.into()), target: target.map(Into::into), at: None }
     }
 
     /// Ending the turn.
     pub fn pass() -> Self {
-        Self { action: Move::Pass, target: None, square: None }
+        Self { action: Move::Pass, target: None, at: None }
     }
 
     /// A walk to a square.
     pub fn walk(x: u32, y: u32) -> Self {
-        Self { action: Move::Walk, target: None, square: Some([x, y]) }
+        Self { action: Move::Walk, target: None, at: Some([x, y]) }
     }
 
     /// The reserve that takes the place of one who has fallen.
     pub fn replace(reserve: &str) -> Self {
-        Self { action: Move::Replace, target: Some(reserve.into()), square: None }
+        Self { action: Move::Replace, target: Some(reserve.into()), at: None }
     }
 }
 
 /// `Fireball on Orc`, or `walk to (3, 1)`.
 impl std::fmt::Display for Choice {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let walk = self.square.map(|[x, y]| format!("walk to ({x}, {y})"));
+        let walk = self.at.map(|[x, y]| format!("walk to ({x}, {y})"));
         let action = match (&self.action, &self.target) {
             (Move::Walk, _) => None,
             (Move::Attack, Some(target)) => Some(format!("attack {target}")),
@@ -157,7 +157,7 @@ impl Prompt {
     pub(crate) fn offering(combat: &Combat<impl Access>, who: CharacterId, intents: Vec<Intent>) -> Self {
         let rules = &combat.program.rules;
         let named = |&Intent { action, target, from }: &Intent| Choice {
-            square: from.map(|square| square.xy()),
+            at: from.map(|square| square.xy()),
             action: match action {
                 MoveId::Attack => Move::Attack,
                 MoveId::Cast(ability) => Move::Cast(rules.label(ability).clone()),

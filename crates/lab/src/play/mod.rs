@@ -157,7 +157,7 @@ pub struct MoveValue {
     pub target: Option<String>,
     /// On a map, the square that it walks to first.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub square: Option<[u32; 2]>,
+    pub at: Option<[u32; 2]>,
     /// The team's chance of winning after it, or the mean of its goal.
     pub value: f64,
     /// Whether it is the one that is made.
@@ -169,7 +169,7 @@ impl MoveValue {
         let named = |(index, (it, value)): (usize, (&skirmish_engine::Choice, &f64))| Self {
             action: it.action.name().into(),
             target: it.target.as_deref().map(Into::into),
-            square: it.square,
+            at: it.at,
             value: *value,
             chosen: index == choice,
         };
@@ -181,7 +181,7 @@ impl MoveValue {
     pub fn name(&self) -> String {
         let target = self.target.as_ref().map_or(String::new(), |target| format!(" on {target}"));
         let word = if self.target.is_none() && self.action == Move::Walk.name() { "to" } else { "from" };
-        let square = self.square.map_or(String::new(), |[x, y]| format!(" {word} ({x}, {y})"));
+        let square = self.at.map_or(String::new(), |[x, y]| format!(" {word} ({x}, {y})"));
         format!("{}{target}{square}", self.action)
     }
 }
