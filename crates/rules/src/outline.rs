@@ -83,7 +83,6 @@ pub(crate) const CHOICE_FIELDS: &[&str] = &[
     "pile",
     "grid",
     "area",
-    "hits",
     "around",
     "toward",
     "away",

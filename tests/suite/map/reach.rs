@@ -122,7 +122,7 @@ fn covered(grid: &str, terms: &str) -> Vec<String> {
 #[test]
 fn areas_cover_their_shapes() {
     assert_eq!(
-        covered("Square", "area: Burst(radius: 2, hits: Everyone)"),
+        covered("Square", "area: Burst(radius: 2, side: Everyone)"),
         [".....o.", "....ooo", "...oooo", "....ooo", ".....o."]
     );
     assert_eq!(
@@ -150,7 +150,7 @@ fn areas_cover_their_shapes() {
 #[test]
 fn a_tactic_can_count_whom_an_area_would_catch() {
     let rules =
-        r#"abilities: {"Blast": (area: Burst(radius: 1, hits: Everyone), effects: [Damage(amount: 1)])}"#;
+        r#"abilities: {"Blast": (area: Burst(radius: 1, side: Everyone), effects: [Damage(amount: 1)])}"#;
     let caster = r#"A, team: "us", at: (0, 0), abilities: ["Blast"], tactics: [(use: "Blast", when: "caught(allies) == 0", target: Highest(by: "caught(enemies)"))]"#;
     let cast = [
         caster,

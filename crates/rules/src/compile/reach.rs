@@ -21,7 +21,7 @@ impl Terms {
         match self.reach.as_deref() {
             Some(Reach { area: Some(area), .. }) => {
                 let filters = vec![filter(asking(MapQuestion::InArea(area.clone())), area.size.span)];
-                Some(Selector { side: area.hits, filters, pick: Pick::All, ..Selector::default() })
+                Some(Selector { side: area.side, filters, pick: Pick::All, ..Selector::default() })
             }
             Some(Reach { range: Some(range), .. }) if self.targets.is_area() => {
                 let either = [Node::Local(PERFORMED as u32), asking(MapQuestion::InRange(range.clone()))];
@@ -80,11 +80,11 @@ impl Compiler<'_> {
 
     fn area(&mut self, written: &Spanned<spec::Area>) -> Area {
         self.needs_map("`area`", written.span);
-        let (shape, size, hits) = match &written.value {
-            spec::Area::Burst { radius, around: Some(Party::Owner), hits } => {
-                (Shape::BurstAroundOwner, self.counted("radius", radius), hits)
+        let (shape, size, side) = match &written.value {
+            spec::Area::Burst { radius, around: Some(Party::Owner), side } => {
+                (Shape::BurstAroundOwner, self.counted("radius", radius), side)
             }
-            spec::Area::Burst { radius, around, hits } => {
+            spec::Area::Burst { radius, around, side } => {
                 if around.is_some_and(|around| around != Party::Target) {
                     self.error(
                         written.span,
@@ -92,19 +92,19 @@ impl Compiler<'_> {
                         "write `around: Target` or `Owner`",
                     );
                 }
-                (Shape::BurstAroundTarget, self.counted("radius", radius), hits)
+                (Shape::BurstAroundTarget, self.counted("radius", radius), side)
             }
-            spec::Area::Line { length, hits } => (Shape::Line, self.counted("length", length), hits),
-            spec::Area::Cone { length, hits } => (Shape::Cone, self.counted("length", length), hits),
+            spec::Area::Line { length, side } => (Shape::Line, self.counted("length", length), side),
+            spec::Area::Cone { length, side } => (Shape::Cone, self.counted("length", length), side),
         };
-        if hits.is_some_and(|hits| !hits.is_group()) {
+        if side.is_some_and(|side| !side.is_group()) {
             self.error(
                 written.span,
                 "an area hits a whole side",
-                "write `hits: Enemies`, `Allies` or `Everyone`",
+                "write `side: Enemies`, `Allies` or `Everyone`",
             );
         }
-        Area { shape, size, hits: hits.unwrap_or_default() }
+        Area { shape, size, side: side.unwrap_or_default() }
     }
 
     pub(super) fn movement(&mut self, written: &spec::Formula) -> Movement {

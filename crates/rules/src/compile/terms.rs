@@ -44,7 +44,7 @@ impl Compiler<'_> {
             self.error(
                 area.span,
                 "an action with an `area` is aimed at one character",
-                "write `targets: Enemy`; `hits` says whom the area affects",
+                "write `targets: Enemy`; `side` says whom the area affects",
             );
         }
         terms

@@ -257,7 +257,7 @@ pub struct Area {
     /// Its radius or length.
     pub size: Formula,
     /// Whom it affects of those who are in it.
-    pub hits: Side,
+    pub side: Side,
 }
 
 /// The shape of an [`Area`].

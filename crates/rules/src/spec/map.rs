@@ -30,9 +30,9 @@ pub(crate) struct Terrain {
 
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) enum Area {
-    Burst { radius: Formula, around: Option<Party>, hits: Option<Side> },
-    Line { length: Formula, hits: Option<Side> },
-    Cone { length: Formula, hits: Option<Side> },
+    Burst { radius: Formula, around: Option<Party>, side: Option<Side> },
+    Line { length: Formula, side: Option<Side> },
+    Cone { length: Formula, side: Option<Side> },
 }
 
 /// The most, or both ends.
