@@ -51,8 +51,8 @@ pub(crate) fn cost(advice: &Advice, cost: &Estimate) -> (String, String) {
 /// `Put this in its tactics as line 2`
 pub(crate) fn instruction(mistake: &Mistake) -> String {
     match mistake.remove {
-        true => format!("Take line {} out of its tactics", mistake.position + 1),
-        false => format!("Put this in its tactics as line {}", mistake.position + 1),
+        true => format!("Take line {} out of its tactics", mistake.index + 1),
+        false => format!("Put this in its tactics as line {}", mistake.index + 1),
     }
 }
 

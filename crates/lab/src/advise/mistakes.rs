@@ -38,11 +38,11 @@ pub struct Mistake {
     /// What the mistake costs: how much better the result is without it.
     pub cost: Estimate,
     /// The result without it.
-    pub result: f64,
+    pub mended: f64,
     /// The line that mends it.
     pub tactic: String,
     /// The place of that line in the character's tactics, from 0.
-    pub position: usize,
+    pub index: usize,
     /// Whether the line is to be taken out, rather than put in.
     pub remove: bool,
     /// The arguments of `--set` that do so.
@@ -116,9 +116,9 @@ impl Pupil<'_> {
                 action,
                 manner: edit.habit.as_ref().map_or(String::new(), |habit| habit.manner.clone()),
                 cost: gain.estimate(Z, 1.0),
-                result,
+                mended: result,
                 tactic: edit.tactic.clone(),
-                position: edit.position,
+                index: edit.position,
                 remove: edit.habit.is_none(),
                 set: vec![edit.setting.clone()],
                 seed,

@@ -40,7 +40,7 @@ pub struct MoveAdvice {
     /// In how many decisions good play had the choice of it and of some other move.
     pub offered: u64,
     /// The share of those in which it made it.
-    pub chosen: f64,
+    pub chosen_rate: f64,
     /// What stands out about that.
     pub mark: Option<Mark>,
 }
@@ -71,7 +71,7 @@ pub(super) fn compare(program: &Program, team: TeamId, tactics: &Played, good: &
         tactics: uses(&tactics.sim, who, action),
         good_play: uses(&good.sim, who, action),
         offered,
-        chosen: share(made, offered),
+        chosen_rate: share(made, offered),
         mark: match wilson(made, offered) {
             [low, _] if low > DOMINANT => Some(Mark::Dominant),
             [_, high] if high < USELESS => Some(Mark::Useless),

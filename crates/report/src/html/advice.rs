@@ -65,7 +65,7 @@ fn moves(advice: &Advice) -> Markup {
         let caption = [name(&it.who), advice::mark(it).into()].into_iter().filter(|part| !part.is_empty());
         let good = Bar {
             caption: caption.collect::<Vec<_>>().join(", "),
-            detail: format!("{} when it can", percent(it.chosen, 0)),
+            detail: format!("{} when it can", percent(it.chosen_rate, 0)),
             ..Bar::new(&it.action, it.good_play, fixed(it.good_play, 2)).colored(GOOD_PLAY)
         };
         [

@@ -48,7 +48,7 @@ fn moves(advice: &Advice) -> Table {
         ("", Left),
     ]);
     for it in &advice.moves {
-        let numbers = [fixed(it.tactics, 2), fixed(it.good_play, 2), percent(it.chosen, 0)];
+        let numbers = [fixed(it.tactics, 2), fixed(it.good_play, 2), percent(it.chosen_rate, 0)];
         let names = [&it.who, &it.action].map(Cell::from);
         table.row(names.into_iter().chain(numbers.map(Cell::from)).chain([advice::mark(it).into()]));
     }
@@ -98,7 +98,8 @@ impl Report for Advice {
             );
         }
         for it in &self.moves {
-            let measures = [("tactics", it.tactics), ("good_play", it.good_play), ("chosen", it.chosen)];
+            let measures =
+                [("tactics", it.tactics), ("good_play", it.good_play), ("chosen_rate", it.chosen_rate)];
             add(["move", &it.who, &it.action], advice::mark(it), &measures);
         }
         for it in &self.mistakes {
