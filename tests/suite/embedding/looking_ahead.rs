@@ -50,11 +50,13 @@ fn a_preview_and_a_suggestion_are_right_and_change_nothing() {
         let battle = waiting(order);
         let before = battle.save().unwrap().to_string();
         let attack = battle.preview(&Choice::attack("B"), 400).unwrap().characters;
-        assert_eq!((attack.len(), attack["B"].health_range), (1, [-4.0, -1.0]));
+        assert_eq!((attack.len(), attack["B"].health_change_range), (1, [-4.0, -1.0]));
         // Four standard errors.
-        assert!((attack["B"].health + 2.5).abs() < 0.23 && (attack["B"].defeat_rate - 0.25).abs() < 0.09);
+        assert!(
+            (attack["B"].health_change + 2.5).abs() < 0.23 && (attack["B"].defeat_rate - 0.25).abs() < 0.09
+        );
         let singe = battle.preview(&Choice::cast("Singe", Some("B")), 400).unwrap().characters;
-        assert!(singe["A"].health == -1.0 && (singe["B"].statuses["Hot"] - 0.5).abs() < 0.1);
+        assert!(singe["A"].health_change == -1.0 && (singe["B"].statuses["Hot"] - 0.5).abs() < 0.1);
         let refused = battle.preview(&Choice::attack("A"), 1);
         assert_eq!(refused, Err(LookAheadError::Choice(ChoiceError::IllegalTarget)));
         let suggestion = battle.suggest(100).unwrap();

@@ -24,7 +24,7 @@ const CASES: &[(&str, Call)] = &[
     (r#"Recharge(ability: "Jab", to: Owner)"#, |battle, _| battle.recharge(battle.me(), Some("Jab"), None)),
     (r#"Signal(name: "boo", amount: 4)"#, |battle, target| battle.signal(target, "boo", 4.0)),
     ("Switch(to: Select(side: Allies, state: Reserve, pick: First))", |battle, _| {
-        battle.switch(battle.reserves()[0])
+        battle.switch(battle.reserve_allies()[0])
     }),
     ("Shift(by: 1)", |battle, target| battle.shift(target, 1)),
     ("Walk(toward: Target, steps: 2)", |battle, target| battle.walk_toward(target, 1, Some(2))),
@@ -90,7 +90,7 @@ fn the_fallen_are_listed_and_an_id_of_nobody_reads_as_nothing() {
     fn look(mut defeats: Defeats<Master>) {
         defeats.each(|&mut Master { pet }, _, _, battle| {
             battle.damage(pet, 1.0, None);
-            let fallen = Vec::from_iter(battle.fallen().into_iter().map(|who| battle.name(who)));
+            let fallen = Vec::from_iter(battle.defeated().into_iter().map(|who| battle.name(who)));
             let seen =
                 (battle.is_alive(pet), battle.is_ally(pet), battle.stat(pet, "luck"), battle.name(pet));
             battle.say(format_args!("{fallen:?} {seen:?}"));

@@ -23,9 +23,9 @@ pub enum LookAheadError {
     /// No player is being asked, or the choice is not a legal one.
     #[error(transparent)]
     Choice(#[from] ChoiceError),
-    /// The battle cannot be copied.
+    /// The battle cannot be forked.
     #[error(transparent)]
-    Copy(#[from] SaveError),
+    Fork(#[from] SaveError),
     /// A rule had no answer in one of the tries. The battle itself goes on.
     #[error(transparent)]
     Rule(#[from] Box<Diagnostic>),
@@ -44,9 +44,9 @@ pub struct Preview {
 #[non_exhaustive]
 pub struct Forecast {
     /// The mean change of its health, which is negative for damage.
-    pub health: f64,
+    pub health_change: f64,
     /// The lowest and the highest change that were seen.
-    pub health_range: [f64; 2],
+    pub health_change_range: [f64; 2],
     /// The share of the tries in which it was defeated.
     pub defeat_rate: f64,
     /// The share in which it gained each status, or more stacks of it.
@@ -64,8 +64,8 @@ impl Arena {
         self.copy(slot, &mut start);
         let (ids, before) = (Vec::from_iter(start.roster.ids()), self.conditions(slot));
         let nothing = Forecast {
-            health: 0.0,
-            health_range: [f64::MAX, f64::MIN],
+            health_change: 0.0,
+            health_change_range: [f64::MAX, f64::MIN],
             defeat_rate: 0.0,
             statuses: IndexMap::new(),
         };
@@ -85,8 +85,9 @@ impl Arena {
             let after = self.conditions(slot);
             for ((total, (had, bore)), (has, bears)) in totals.iter_mut().zip(&before).zip(after) {
                 let change = (has - *had).get();
-                total.health += change;
-                total.health_range = [total.health_range[0].min(change), total.health_range[1].max(change)];
+                total.health_change += change;
+                total.health_change_range =
+                    [total.health_change_range[0].min(change), total.health_change_range[1].max(change)];
                 total.defeat_rate += f64::from(has == Fixed::ZERO && *had > Fixed::ZERO);
                 for (status, _) in
                     bears.into_iter().filter(|(status, stacks)| Some(stacks) > bore.get(status))
@@ -97,10 +98,11 @@ impl Arena {
         }
         let mut preview = Preview::default();
         for (who, mut total) in ids.into_iter().zip(totals) {
-            let sums =
-                [&mut total.health, &mut total.defeat_rate].into_iter().chain(total.statuses.values_mut());
+            let sums = [&mut total.health_change, &mut total.defeat_rate]
+                .into_iter()
+                .chain(total.statuses.values_mut());
             sums.for_each(|sum| *sum /= f64::from(tries));
-            if total.health_range != [0.0; 2] || !total.statuses.is_empty() {
+            if total.health_change_range != [0.0; 2] || !total.statuses.is_empty() {
                 preview.characters.insert(self.with_combat(slot, |combat| combat.name(who)), total);
             }
         }

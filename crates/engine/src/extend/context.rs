@@ -64,7 +64,7 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
         who.index() < self.combat.state.roster.all().len()
     }
 
-    /// Whether a character stands.
+    /// Whether a character stands. One in reserve does not, though in a formula it is `alive`.
     pub fn is_alive(&self, who: CharacterId) -> bool {
         self.exists(who) && self.combat.state.roster.stands(who)
     }
@@ -85,12 +85,12 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
     }
 
     /// The defeated of all teams, in the order listed.
-    pub fn fallen(&self) -> Vec<CharacterId> {
+    pub fn defeated(&self) -> Vec<CharacterId> {
         self.on_side(Side::Everyone, State::Defeated)
     }
 
     /// The members of my team who are in reserve, in the order listed.
-    pub fn reserves(&self) -> Vec<CharacterId> {
+    pub fn reserve_allies(&self) -> Vec<CharacterId> {
         self.on_side(Side::Allies, State::Reserve)
     }
 
