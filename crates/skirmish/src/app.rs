@@ -173,11 +173,12 @@ pub fn fork_battle(world: &World, battle: Entity) -> Result<Battle, SaveError> {
     Battle::copy_of(world, battle)
 }
 
-/// Has a battle stop and ask from now on whenever this character must choose, as for a reinforcement.
-pub fn add_player(world: &mut World, character: Entity) {
-    if let Some((battle, who)) = world.get::<crate::Character>(character).map(|it| (it.battle(), it.id())) {
-        control::add_player(world, battle, who);
-    }
+/// Has a battle stop and ask from now on whenever this character must choose, as for a reinforcement. False if
+/// the entity is no character.
+#[must_use]
+pub fn add_player(world: &mut World, character: Entity) -> bool {
+    let found = world.get::<crate::Character>(character).map(|it| (it.battle(), it.id()));
+    found.map(|(battle, who)| control::add_player(world, battle, who)).is_some()
 }
 
 fn fail(world: &mut World, battle: Entity, failure: Failure) {

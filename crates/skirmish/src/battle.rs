@@ -184,6 +184,7 @@ impl Battle {
 
     /// Has it stop and ask from now on whenever this character must choose, as for a reinforcement. False if
     /// there is no such character.
+    #[must_use]
     pub fn add_player(&mut self, name: &str) -> bool {
         let found = control::character(&self.arena.world, self.entity, name);
         found.map(|(who, _)| control::add_player(&mut self.arena.world, self.entity, who)).is_some()

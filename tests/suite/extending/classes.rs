@@ -78,7 +78,7 @@ fn an_illegal_choice_stops_the_battle_and_a_late_system_is_refused() {
     assert_eq!(error.message, "in a Rust system of A: `Zap on B` is not a legal choice");
     let late = bare().system(Phase::Cast, cheat);
     let error = late.start(BattleSetup::new(&late.parse(&scenario("")).unwrap())).unwrap_err();
-    assert!(matches!(error, StartError::Setup(SetupError::TooLate(_))));
+    assert!(matches!(error, StartError::Setup(SetupError::TooLate { .. })));
 }
 
 #[test]

@@ -47,8 +47,12 @@ pub enum SetupError {
         earliest: Phase,
     },
     /// A system with `Decisions` is in a phase after they have been made.
-    #[error("the system `{0}` would never be asked; add it to `Phase::Choose`")]
-    TooLate(&'static str),
+    #[error("the system `{system}` would never be asked; add it to `Phase::Choose`")]
+    #[non_exhaustive]
+    TooLate {
+        /// The system's name.
+        system: &'static str,
+    },
     /// Two systems are to be put in order, but share no phase, or are also to run the other way round.
     #[error("`{first}` cannot run before `{then}`; add both to one phase, and order no systems in a circle")]
     #[non_exhaustive]
@@ -287,7 +291,7 @@ impl Extensions {
                 return Err(SetupError::TooEarly { system, phase, earliest });
             }
             if needs.decides.is_some() && phase > Phase::Choose {
-                return Err(SetupError::TooLate(system));
+                return Err(SetupError::TooLate { system });
             }
             if needs.conflict() {
                 return Err(SetupError::Conflict { system });
