@@ -29,7 +29,7 @@ pub enum Move {
 }
 
 impl Move {
-    /// What a tactic's `use` calls it.
+    /// The name of its ability or item, or else `attack`, `pass`, `walk` or `replace`.
     pub fn name(&self) -> &str {
         match self {
             Self::Attack => "attack",

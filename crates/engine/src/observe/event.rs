@@ -245,7 +245,7 @@ pub enum EventKind {
     #[non_exhaustive]
     Cards { who: Name, cards: IndexMap<Name, u32>, from: Option<Pile>, into: Pile },
     /// The battle is on this map from now on, and nobody has a place on it yet. Without `rows` it is on none.
-    /// `walls` has the characters of those rows that nobody can stand on.
+    /// `walls` has the symbol of each terrain that nobody can stand on, whether or not the rows use it.
     #[non_exhaustive]
     Map { grid: Grid, rows: Vec<Name>, walls: String },
     /// `who` is put `at` an x and a y, as a fight begins or it is revived.

@@ -150,7 +150,7 @@ impl Lineup {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct MoveValue {
-    /// Its ability or item, or `attack`.
+    /// Its ability or item, or else `attack`, `pass`, `walk` or `replace`.
     #[serde(rename = "use")]
     pub action: String,
     /// Its target, unless it covers an area.
