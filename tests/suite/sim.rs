@@ -74,7 +74,11 @@ fn what_is_left_after_each_fight_follows_changes_to_those_who_fell_before() {
     let expected = [(0.0, 1.0), (0.0, 10.0 / 20.0), (0.0, 18.0 / 30.0), (12.0 / 30.0, 18.0 / 30.0)];
     for (index, (health, mana)) in expected.into_iter().enumerate() {
         let foes = &report["fights"][index]["teams"]["foes"];
-        assert_eq!((&foes["health_left"], &foes["mana_left"]), (&json!(health), &json!(mana)), "fight {index}");
+        assert_eq!(
+            (&foes["health_left"], &foes["mana_left"]),
+            (&json!(health), &json!(mana)),
+            "fight {index}"
+        );
     }
 }
 

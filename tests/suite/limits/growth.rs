@@ -51,7 +51,8 @@ fn many_waves_may_each_be_spawned_and_fought() {
 fn many_waves_may_be_sampled_with_their_cooldowns() {
     let wave =
         |index| format!(r#"Spawn(characters: [(name: "W{index}", class: "Unit", team: "B")]), Fight()"#);
-    let rules = r#"abilities: {"Smite": (cooldown: 5, effects: [Damage(amount: 100)])}, tactics: [(use: "Smite")]"#;
+    let rules =
+        r#"abilities: {"Smite": (cooldown: 5, effects: [Damage(amount: 100)])}, tactics: [(use: "Smite")]"#;
     let actions = format!(r#"Learn(who: "A", ability: "Smite"), Fight(), {}"#, list(20_000, wave));
     let report = capped(&["sim", "-", "-n", "40", "--format", "json"], &duel(rules, &actions)).json();
     // Each fight ends the cooldown, so each is won by one Smite in its first round.

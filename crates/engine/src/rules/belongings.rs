@@ -88,7 +88,8 @@ pub(super) fn cool_down(combat: &mut Combat<impl Mode>, who: CharacterId, turns:
 /// Ends everybody's cooldowns.
 pub(super) fn end_cooldowns(combat: &mut Combat<impl Mode>) {
     if combat.program.uses.cooldowns {
-        let others = SmallVec::<[_; 16]>::from_iter(combat.state.fallen.others(&combat.state.roster));
+        let mut others = SmallVec::<[_; 16]>::new();
+        combat.state.fallen.each_other(&combat.state.roster, |who| others.push(who));
         others.into_iter().for_each(|who| cool_down(combat, who, u32::MAX));
     }
 }

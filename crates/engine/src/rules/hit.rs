@@ -13,22 +13,24 @@ use crate::state::{Cue, Delivery, Fall, Next, Parties, PendingHit, Task};
 /// Puts a hit in flight, unless there are triggers that intercept it. It then waits under them on the agenda.
 #[inline(always)]
 pub(super) fn strike(combat: &mut Combat<impl Mode>, hit: PendingHit) -> Option<Next> {
-    if combat.program.uses.moments.has_any([Moment::Hitting, Moment::BeingHit]) && intercept(combat, &hit) {
+    combat.state.pass.hit = Some(hit);
+    if combat.program.uses.moments.has_any([Moment::Hitting, Moment::BeingHit]) && intercept(combat) {
+        combat.state.pass.hit = None;
         return None;
     }
-    combat.state.pass.hit = Some(hit);
     Some(Next::Hit)
 }
 
 #[inline(never)]
-fn intercept(combat: &mut Combat<impl Mode>, hit: &PendingHit) -> bool {
+fn intercept(combat: &mut Combat<impl Mode>) -> bool {
+    let Some(hit) = combat.state.pass.hit else { return false };
     let Delivery { to: victim, by: attacker, cause, .. } = hit.delivery;
     let cue = |on, parties| Cue { occasion: hit.occasion(), ..Cue::new(on, parties, cause) };
     let cues = [
         cue(Moment::BeingHit, Parties::answering(victim, attacker)),
         cue(Moment::Hitting, Parties::acting(attacker, victim)),
     ];
-    triggers::hold(combat, Task::Hit(*hit), &cues[..1 + usize::from(attacker != victim)])
+    triggers::hold(combat, Task::Hit(hit), &cues[..1 + usize::from(attacker != victim)])
 }
 
 /// Whether a hit can land on its victim. Only one that is aimed there on purpose reaches a reserve, or one who lingers.

@@ -59,15 +59,22 @@ fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
         frame.address += 1;
         match *op {
             Op::Do { ref effect, to, quiet, last } => {
-                let delivery = Delivery::of(frame, to, quiet);
                 frame.finished = last;
+                // Each arm makes its own delivery, so that a hit's need not go through memory.
+                let (cause, delivery) = (frame.cause, || Delivery::of(frame, to, quiet));
                 combat.state.guard.effects += 1;
                 let handed_to = match reached {
-                    Reached::Hit(amount) => hit::strike(combat, effects::as_hit(effect, delivery, amount)),
-                    _ => effects::apply(combat, effect, &delivery),
+                    Reached::Hit(amount) => {
+                        let hit = effects::as_hit(effect, delivery(), amount);
+                        hit::strike(combat, hit)
+                    }
+                    _ => {
+                        let delivery = delivery();
+                        effects::apply(combat, effect, &delivery)
+                    }
                 };
                 if last && handed_to.is_none() && combat.state.agenda.tasks.len() == depth {
-                    combat.observer.note(|log| log.settle(delivery.cause, true));
+                    combat.observer.note(|log| log.settle(cause, true));
                 }
                 if last
                     || handed_to.is_some()

@@ -46,28 +46,28 @@ impl Fallen {
         self.0.iter_mut().for_each(|known| _ = known.since.insert(who));
     }
 
-    /// The scenario's own characters who are there, but for those who are passed over.
-    pub(crate) fn others<'a>(&'a self, roster: &'a Roster) -> impl Iterator<Item = CharacterId> {
-        let everybody = roster.ids().take(if self.0.is_some() { 0 } else { usize::MAX });
-        let recent = self.0.iter().flat_map(|known| {
-            let is_down = |who: &CharacterId| roster.all().get(who.index()).is_some_and(|it| !it.is_alive());
-            let standing = roster.on_side(Side::Everyone, Default::default(), State::Living);
-            standing.chain(known.since.iter().copied().filter(is_down))
-        });
-        everybody.chain(recent).filter(|who| roster[*who].is_present() && roster[*who].summoned.is_none())
+    /// Visits the scenario's own characters who are there, but for those who are passed over.
+    pub(crate) fn each_other(&self, roster: &Roster, visit: impl FnMut(CharacterId)) {
+        let counts = |who: &CharacterId| roster[*who].is_present() && roster[*who].summoned.is_none();
+        let Some(known) = &self.0 else { return roster.ids().filter(counts).for_each(visit) };
+        let is_down = |who: &CharacterId| roster.all().get(who.index()).is_some_and(|it| !it.is_alive());
+        let standing = roster.on_side(Side::Everyone, Default::default(), State::Living);
+        standing.chain(known.since.iter().copied().filter(is_down)).filter(counts).for_each(visit);
     }
 
     /// Adds what each team has left, without summons, to its entry of `totals`.
     pub(crate) fn add_left(&self, roster: &Roster, characters: &impl Read, totals: &mut Vec<Left>) {
         let passed_over = self.0.iter().flat_map(|known| known.left.iter().enumerate());
         passed_over.for_each(|(team, left)| add(totals, team, *left));
-        self.others(roster).for_each(|who| add(totals, roster[who].team.index(), left_of(characters, who)));
+        self.each_other(roster, |who| add(totals, roster[who].team.index(), left_of(characters, who)));
     }
 
     /// Passes over all who are defeated, from now on. The battle must have no reserves.
     pub(crate) fn pass_over(&mut self, roster: &Roster, characters: &impl Read) {
-        let new =
-            Vec::from_iter(self.others(roster).filter(|who| roster[*who].presence() == Presence::Defeated));
+        let mut new = Vec::new();
+        self.each_other(roster, |who| {
+            new.extend((roster[who].presence() == Presence::Defeated).then_some(who))
+        });
         let known = self.0.get_or_insert_default();
         known.since.clear();
         for who in new {

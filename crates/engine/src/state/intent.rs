@@ -71,6 +71,8 @@ impl Intent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
+// As wide as the fields of an `Intent`, so that a `Result` of the two is copied in whole words.
+#[repr(u32)]
 #[expect(missing_docs, reason = "each variant's message says what it is")]
 pub enum Refusal {
     #[error("the ability is not known")]

@@ -234,9 +234,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
             Value::List(items) | Value::Tuple(None, items) => {
                 visitor.visit_seq(Items { reader: self, items: items.iter() })
             }
-            Value::Map(pairs) | Value::Record(_, pairs) => {
-                visitor.visit_map(Pairs::all(self, pairs))
-            }
+            Value::Map(pairs) | Value::Record(_, pairs) => visitor.visit_map(Pairs::all(self, pairs)),
         }
     }
 
@@ -439,7 +437,8 @@ impl<'a> Pairs<'a> {
 
     fn next_pair(&mut self) -> Option<&'a Pair> {
         self.pairs.find(|(key, value)| {
-            self.only.is_none_or(|known| !value.is_none() && key.text().is_some_and(|name| known.contains(&name)))
+            self.only
+                .is_none_or(|known| !value.is_none() && key.text().is_some_and(|name| known.contains(&name)))
         })
     }
 }
@@ -459,7 +458,9 @@ impl<'de> de::MapAccess<'de> for Pairs<'_> {
 
     fn next_entry<K: Deserialize<'de>, V: Deserialize<'de>>(&mut self) -> Result<Option<(K, V)>, Error> {
         while let Some((key, value)) = self.next_pair() {
-            if let (Ok(key), Ok(value)) = (self.reader.at(key).read(PhantomData), self.reader.at(value).read(PhantomData)) {
+            if let (Ok(key), Ok(value)) =
+                (self.reader.at(key).read(PhantomData), self.reader.at(value).read(PhantomData))
+            {
                 return Ok(Some((key, value)));
             }
         }
