@@ -4,12 +4,16 @@
 //! which other tests show to be right. A later release may add keys to them, and nothing else.
 
 use serde_json::Value;
-use skirmish::{BattleSetup, Engine, SavedBattle};
+use skirmish::{Abilities, BattleSetup, CharacterSheet, Engine, Health, Pile, SavedBattle, Stats};
 
 use crate::support::{repository, skirmish};
 
-fn stored(name: &str) -> String {
-    std::fs::read_to_string(repository("tests/stored/v1").join(name)).unwrap()
+const PLAIN: &str = "tests/stored/v1";
+/// The same format version, with sheets, tables, cards, reactions, reserves and a map.
+const RICH: &str = "tests/stored/v1-cards-and-map";
+
+fn stored(folder: &str, name: &str) -> String {
+    std::fs::read_to_string(repository(folder).join(name)).unwrap()
 }
 
 /// Asserts that `now` has all that `then` had.
@@ -32,40 +36,65 @@ fn events(log: &str) -> Vec<Value> {
     log.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+/// The events with which a folder's saved battle goes on.
+fn rest_of_saved_battle(folder: &str) -> Vec<Value> {
+    let (engine, saved) = (Engine::new(), stored(folder, "saved-battle.ron").parse::<SavedBattle>().unwrap());
+    let mut battle = engine.start(BattleSetup::restore(&engine.scenario_of(&saved).unwrap(), saved)).unwrap();
+    battle.run().unwrap();
+    battle.take_events().iter().map(|event| serde_json::to_value(event).unwrap()).collect()
+}
+
 #[test]
 fn a_version_1_scenario_and_ruleset_give_the_same_battle() {
-    let log = skirmish(&["run", "tests/stored/v1/scenario.ron", "--format", "json"]).ok();
-    assert_keeps(&events(&stored("log.jsonl")).into(), &events(&log).into());
+    for folder in [PLAIN, RICH] {
+        let log = skirmish(&["run", &format!("{folder}/scenario.ron"), "--format", "json"]).ok();
+        assert_keeps(&events(&stored(folder, "log.jsonl")).into(), &events(&log).into());
+    }
 }
 
 #[test]
 fn a_version_1_saved_battle_goes_on_as_it_would_have() {
-    let (engine, saved) = (Engine::new(), stored("saved-battle.ron").parse::<SavedBattle>().unwrap());
+    for folder in [PLAIN, RICH] {
+        let (rest, whole) = (rest_of_saved_battle(folder), events(&stored(folder, "log.jsonl")));
+        assert!(rest.len() > 20 && rest.len() < whole.len() - 20, "it was saved in mid-fight");
+        assert_keeps(&whole[whole.len() - rest.len()..].into(), &rest.into());
+    }
+}
+
+#[test]
+fn a_version_1_saved_battle_keeps_its_player_and_what_its_host_has_added() {
+    let (engine, saved) =
+        (Engine::new(), stored(RICH, "saved-at-a-prompt.ron").parse::<SavedBattle>().unwrap());
     let mut battle = engine.start(BattleSetup::restore(&engine.scenario_of(&saved).unwrap(), saved)).unwrap();
     battle.run().unwrap();
-    let (rest, whole) = (battle.take_events(), events(&stored("log.jsonl")));
-    assert!(rest.len() > 20 && rest.len() < whole.len() - 20, "it was saved in mid-fight");
-    assert_keeps(&whole[whole.len() - rest.len()..].into(), &serde_json::to_value(rest).unwrap());
+    let choices = Vec::from_iter(battle.prompt().choices().iter().map(ToString::to_string));
+    assert_eq!(choices, Vec::from_iter(stored(RICH, "choices.txt").lines()));
+    // A Bog Rat that was spawned in mid-fight.
+    assert_eq!(battle.get::<Health>("Latecomer").map(Health::max), Some(14.0));
+}
+
+#[test]
+fn a_version_1_character_sheet_goes_into_a_battle_whole() {
+    let (engine, sheet) =
+        (Engine::new(), stored(RICH, "character-sheet.ron").parse::<CharacterSheet>().unwrap());
+    let scenario = engine.load(repository(RICH).join("scenario.ron")).unwrap();
+    let battle = engine.start(BattleSetup::new(&scenario.with_characters([&sheet]).unwrap())).unwrap();
+    assert_eq!(battle.get::<Health>("Mira").map(Health::current), Some(sheet.pools["health"]));
+    // 3, with 1 for the Boots and -1 for each of two stacks of Slowed.
+    assert_eq!(battle.get::<Stats>("Mira").unwrap().get("speed"), Some(2.0));
+    assert_eq!(battle.get::<Abilities>("Mira").unwrap().cards(Pile::Draw).count(), 3);
+    assert_eq!(battle.sheet("Mira").unwrap(), sheet);
 }
 
 #[test]
 fn version_1_shards_merge_into_the_same_report() {
-    let then = serde_json::from_str(&stored("sim.json")).unwrap();
-    assert_keeps(
-        &then,
-        &skirmish(&[
-            "merge",
-            "tests/stored/v1/shard-1.json",
-            "tests/stored/v1/shard-2.json",
-            "--format",
-            "json",
-        ])
-        .json(),
-    );
-    assert_keeps(
-        &then,
-        &skirmish(&["sim", "tests/stored/v1/scenario.ron", "-n", "40", "--format", "json"]).json(),
-    );
+    for folder in [PLAIN, RICH] {
+        let then = serde_json::from_str(&stored(folder, "sim.json")).unwrap();
+        let [first, second, scenario] =
+            ["shard-1.json", "shard-2.json", "scenario.ron"].map(|name| format!("{folder}/{name}"));
+        assert_keeps(&then, &skirmish(&["merge", &first, &second, "--format", "json"]).json());
+        assert_keeps(&then, &skirmish(&["sim", &scenario, "-n", "40", "--format", "json"]).json());
+    }
 }
 
 #[test]

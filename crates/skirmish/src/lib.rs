@@ -53,6 +53,7 @@ pub use skirmish_rules::{
 
 /// The manual's Rust examples are doctests.
 #[cfg(all(doctest, feature = "cli", feature = "bevy_app"))]
+#[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/extending.md")]
 #[doc = include_str!("../../../docs/embedding.md")]
 struct Manual;
