@@ -153,14 +153,11 @@ impl Lab<'_> {
         seed: u64,
         battles: Range<u64>,
     ) -> Result<Option<Vec<i64>>, LabError> {
+        watched.check(scenario)?;
         let read = match (watched, watched.undeclared_length(scenario)) {
             (_, Some(length)) => reader(scenario, Quantity::Length, length),
             (Watched::Team(team), _) => reader(scenario, Quantity::WinRate, team),
-            (Watched::Metric(metric), _) => {
-                // A setting may have taken the metric away.
-                Watched::of(scenario, None, Some(metric))?;
-                reader(scenario, Quantity::Metric, metric)
-            }
+            (Watched::Metric(metric), _) => reader(scenario, Quantity::Metric, metric),
         };
         let records = run(&mut Workers::played_by(players, self, scenario, seed, false)?, battles.clone())?;
         Ok((records.len() as u64 == battles.end - battles.start).then(|| records.iter().map(read).collect()))

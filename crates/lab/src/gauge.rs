@@ -81,13 +81,14 @@ impl Lab<'_> {
         method: Method,
         watched: Option<&Watched>,
     ) -> Result<Option<Reading>, LabError> {
-        let measure = || match (scenario.with_settings(settings)?, method) {
+        let changed = || {
+            let scenario = scenario.with_settings(settings)?;
+            watched.map_or(Ok(()), |it| it.check(&scenario)).map(|()| scenario)
+        };
+        let measure = || match (changed()?, method) {
             (scenario, Method::Sampled { seed, battles }) => {
                 let players = self.players_of(&scenario)?;
-                let scenario = match watched.and_then(|it| it.undeclared_length(&scenario)) {
-                    Some(length) => scenario.program().with_probe(length, length)?,
-                    None => scenario,
-                };
+                let scenario = watched.map(|it| it.for_sampling(&scenario)).unwrap_or(scenario);
                 let sample = self.sim_with(
                     &players,
                     &scenario,
@@ -112,9 +113,8 @@ impl Lab<'_> {
             (_, Method::Exact { .. }) if self.stopped() => Ok(None),
             (scenario, Method::Exact { max_states }) => {
                 let odds = self.odds(&scenario, max_states)?;
-                let length = watched.and_then(|it| it.undeclared_length(&scenario)).map(|length| {
-                    let mean = if length == "rounds" { odds.mean_rounds } else { odds.mean_actions };
-                    (length.to_owned(), Estimate::exact(mean))
+                let length = watched.and_then(|it| {
+                    Some((it.undeclared_length(&scenario)?.into(), it.in_odds(&scenario, &odds)))
                 });
                 Ok(Some(Reading {
                     teams: odds

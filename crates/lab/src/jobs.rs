@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::{Lab, LabError};
 
-/// Formulas are evaluated by recursion, up to their limits on nesting.
-const STACK_BYTES: usize = 64 << 20;
+/// A thread's stack. Formulas and files are read and evaluated by recursion, up to their limits on nesting.
+pub const STACK_BYTES: usize = 64 << 20;
 
 /// Runs `work` on each of `workers`, the first on this thread.
 pub(crate) fn in_parallel<W: Send, T: Send>(workers: &mut [W], work: impl Fn(&mut W) -> T + Sync) -> Vec<T> {

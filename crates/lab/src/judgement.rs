@@ -1,5 +1,7 @@
 //! A measured value, held to its bounds.
 
+use std::cmp::Ordering;
+
 use serde::Serialize;
 use skirmish_formula::number::less;
 
@@ -31,6 +33,15 @@ pub struct Judgement {
     pub details: Vec<String>,
 }
 
+/// Whether a value is below, within or above its bounds, give or take float error.
+pub(crate) fn against_bounds(value: f64, [min, max]: [Option<f64>; 2]) -> Ordering {
+    match value {
+        _ if min.is_some_and(|min| less(value, min)) => Ordering::Less,
+        _ if max.is_some_and(|max| less(max, value)) => Ordering::Greater,
+        _ => Ordering::Equal,
+    }
+}
+
 impl Judgement {
     pub(crate) fn of(
         what: String,
@@ -39,16 +50,11 @@ impl Judgement {
         max: Option<f64>,
         is_rate: bool,
     ) -> Self {
-        let (below, above) = (
-            |value| min.is_some_and(|min| less(value, min)),
-            |value| max.is_some_and(|max| less(max, value)),
-        );
-        let [low, high] = actual.interval;
-        let conclusive = below(high) || above(low) || !(below(low) || above(high));
+        let [low, high] = actual.interval.map(|end| against_bounds(end, [min, max]));
         Self {
             what,
-            passed: !below(actual.value) && !above(actual.value),
-            conclusive,
+            passed: against_bounds(actual.value, [min, max]).is_eq(),
+            conclusive: low == high,
             is_rate,
             min,
             max,

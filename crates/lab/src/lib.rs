@@ -9,13 +9,13 @@
 //! | Module | Holds |
 //! | --- | --- |
 //! | `error`, `statistics` | why there is no answer; sums, and estimates with their intervals |
-//! | `judgement`, `watched` | a value held to its bounds, and the number that a question is about |
+//! | `judgement` | a value held to its bounds |
 //! | `layout`, `rows`, `overrides` | maps for reports, a sheet's rows as settings, and what hides a setting |
 //! | `arenas`, `jobs` | the `World`s that battles run in, and the threads that share out work |
 //! | `graph` | every state of a battle, and the chances between them |
 //! | `play` | the players that look ahead |
 //! | `replay`, `workers` | running one battle, and many |
-//! | `odds`, `sim` | the exact odds, and a sample |
+//! | `odds`, `watched`, `sim` | the exact odds, the number that a question is about, and a sample |
 //! | `catalogue`, `compare`, `matchups`, `expectations`, `advise`, `bench` | the questions that are built on those |
 //! | `gauge` | a scenario with some settings, measured by `odds` or by `sim` |
 //! | `sweep`, `tune`, `fit`, `rank` | the questions that try many settings |
@@ -63,6 +63,7 @@ pub use expectations::{TestFile, TestRun};
 pub use fit::{Case, Dial, Fit, Goal};
 pub use gauge::{Method, Reading};
 pub use graph::DEFAULT_MAX_STATES;
+pub use jobs::STACK_BYTES;
 pub use judgement::Judgement;
 pub use layout::{Ground, Layout};
 pub use matchups::{ClassRecord, Margin, Matchups};

@@ -8,6 +8,8 @@ use skirmish_rules::{Cell, Diagnostic, Scenario, Sheet, folded};
 use crate::LabError;
 
 const MAX_ROWS: usize = 100_000;
+pub(crate) const SEED_IS_FIXED: &str =
+    "the seed cannot be varied, since all values are measured with the same one";
 
 /// A sheet of settings.
 #[derive(Clone, Debug)]
@@ -38,6 +40,9 @@ impl Rows {
             (sheet.header(), "head each column with a path as for --set, such as `characters.Orc.level`");
         if let Some(second) = header.iter().filter(|heading| is_name(heading)).nth(1) {
             return Err(sheet.error(second, "there are two columns `name`", "remove one").into());
+        }
+        if let Some(seed) = header.iter().find(|heading| heading.text() == "seed") {
+            return Err(sheet.error(seed, SEED_IS_FIXED, "remove this column, and give `--seed`").into());
         }
         if !header.iter().any(is_path) {
             return Err(sheet.error(&header[0], "no column of this sheet sets anything", help).into());

@@ -3,8 +3,9 @@
 use serde::Serialize;
 use skirmish_formula::did_you_mean;
 use skirmish_rules::Scenario;
+use skirmish_rules::program::Variable;
 
-use crate::{Estimate, Judgement, LabError, Lineup};
+use crate::{Estimate, Judgement, LabError, Lineup, Odds};
 
 /// The metrics that can be watched without being declared.
 const LENGTHS: [&str; 2] = ["rounds", "actions"];
@@ -53,6 +54,29 @@ impl Watched {
             Self::Team(team) => Judgement::of(format!("win rate of {team}"), actual, min, max, true),
             Self::Metric(metric) => Judgement::of(format!("mean of {metric}"), actual, min, max, false),
         }
+    }
+
+    /// The scenario, with this among the metrics of a sample if it is no win rate.
+    pub(crate) fn for_sampling(&self, scenario: &Scenario) -> Scenario {
+        let counter = |length| if length == "rounds" { Variable::Rounds } else { Variable::Actions };
+        let length = self.undeclared_length(scenario);
+        length.map_or_else(|| scenario.clone(), |it| scenario.program().with_counter(it, counter(it)))
+    }
+
+    /// Its value in the odds of a scenario that has it.
+    pub(crate) fn in_odds(&self, scenario: &Scenario, odds: &Odds) -> Estimate {
+        Estimate::exact(match (self, self.undeclared_length(scenario)) {
+            (_, Some("rounds")) => odds.mean_rounds,
+            (_, Some(_)) => odds.mean_actions,
+            (Self::Team(team), _) => odds.teams[team].win_rate,
+            (Self::Metric(metric), _) => odds.metrics[metric].mean,
+        })
+    }
+
+    /// Refuses a scenario from which a setting has taken the metric. A team that is not there wins nothing.
+    pub(crate) fn check(&self, scenario: &Scenario) -> Result<(), LabError> {
+        let Self::Metric(metric) = self else { return Ok(()) };
+        Self::of(scenario, None, Some(metric)).map(drop)
     }
 
     /// `rounds` or `actions`, if it is one of those and the scenario has no metric of that name.

@@ -145,7 +145,7 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::E
 /// Why a text is no [`CharacterSheet`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("this is not a character sheet that can be read: {0}")]
-pub struct SheetError(String);
+pub struct CharacterSheetError(String);
 
 impl fmt::Display for CharacterSheet {
     // Inline, this and `from_str` are built only by a program that keeps sheets.
@@ -157,10 +157,11 @@ impl fmt::Display for CharacterSheet {
 }
 
 impl FromStr for CharacterSheet {
-    type Err = SheetError;
+    type Err = CharacterSheetError;
 
     #[inline]
-    fn from_str(text: &str) -> Result<Self, SheetError> {
-        ron::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| SheetError(error.to_string()))
+    fn from_str(text: &str) -> Result<Self, CharacterSheetError> {
+        ron::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| CharacterSheetError(error.to_string()))
     }
 }

@@ -15,6 +15,11 @@ pub enum Party {
     Subject,
 }
 
+impl Party {
+    /// What formulas call them.
+    pub(crate) const NAMES: [&str; 4] = ["owner", "target", "source", "subject"];
+}
+
 /// Whom a selector looks at, seen from the owner.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum Side {

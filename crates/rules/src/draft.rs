@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::diagnostic::Problem;
 use crate::outline::Section;
 use crate::source::{Origin, Sources};
 use crate::tree::{self, Node};
-use crate::{FileKind, LoadError, Registry};
+use crate::{FileKind, LoadError, Registry, Span};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Draft {
@@ -31,9 +32,23 @@ impl Draft {
         for setting in settings {
             let span = self.sources.add("--set", Origin::Setting, setting.as_ref());
             tree::apply_setting(&mut self.tree, &self.sources, span)
+                .and_then(|()| self.needs_no_files(span))
                 .map_err(|problem| self.sources.error(vec![problem]))?;
         }
         Ok(())
+    }
+
+    /// Refuses a setting that has left the rules in files, which only the loader reads.
+    fn needs_no_files(&self, setting: Span) -> Result<(), Problem> {
+        let names_files = |rules: &Node| {
+            rules.text().is_some() || rules.get("extends").is_some() || rules.get("import").is_some()
+        };
+        if !self.tree.get("rules").is_some_and(names_files) {
+            return Ok(());
+        }
+        let help =
+            "choose them as the file is loaded, with `--set rules=NAME` on a scenario that is in a file";
+        Err(Problem::error(setting, "other rules cannot be read at this point", help))
     }
 
     /// Adds a text to its sources, and reads it.

@@ -39,7 +39,7 @@ mod spec;
 mod tree;
 
 pub use builder::{Action, CharacterBuilder, ScenarioBuilder};
-pub use character_sheet::{CharacterSheet, SheetAbility, SheetError, SheetItem, SheetStatus};
+pub use character_sheet::{CharacterSheet, CharacterSheetError, SheetAbility, SheetItem, SheetStatus};
 pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable, printable_json};
 pub use loader::{BuiltIn, Loader};
 pub use outline::{FORMAT_VERSION, FileKind};

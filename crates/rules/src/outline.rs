@@ -62,6 +62,7 @@ pub(crate) const MAP_FIELDS: &[&str] = &[
     "deck",
     "start",
     "win",
+    "at",
     "play",
     "terrain",
 ];

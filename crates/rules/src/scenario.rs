@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::draft::Draft;
-use crate::program::{Id, MapId, ProfileId, Step, Strategy};
+use crate::program::{Formula, Id, MapId, Metric, ProfileId, Step, Strategy, Variable};
 use crate::source::Origin;
 use crate::tree::{self, Edit, Node, Value};
 use crate::{Action, CharacterBuilder, Diagnostic, FileKind, LoadError, Program, Span, compile};
@@ -274,6 +274,14 @@ impl Program {
         program.draft = draft;
         compile::probe(&mut program, name, span, formula)?;
         Ok(Scenario(Arc::new(program)))
+    }
+
+    /// The same scenario with a metric that is a built-in variable, which no name of the ruleset can hide.
+    pub fn with_counter(&self, name: &str, counter: Variable) -> Scenario {
+        let formula = Formula::new(skirmish_formula::Node::Read(counter.into()), Span::START, true);
+        let mut program = self.clone();
+        program.script.metrics.push(Metric { name: name.into(), formula });
+        Scenario(Arc::new(program))
     }
 
     /// The same scenario with these teams played so, and with a new goal if one is given.

@@ -24,7 +24,7 @@ pub use skirmish_lab::{
     UnusedTactic, UnusedTrigger,
 };
 use skirmish_lab::{DEFAULT_MAX_STATES, SimOptions};
-pub use skirmish_rules::program::Strategy;
+pub use skirmish_rules::program::{Strategy, StrategyError};
 
 use crate::{Engine, Scenario};
 

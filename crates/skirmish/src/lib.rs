@@ -47,8 +47,8 @@ pub use skirmish_engine::{
 };
 pub use skirmish_rules::program::{CharacterId, Grid, Pile};
 pub use skirmish_rules::{
-    Action, CharacterBuilder, CharacterSheet, Diagnostic, LoadError, Location, Scenario, ScenarioBuilder,
-    Severity, SheetAbility, SheetError, SheetItem, SheetStatus,
+    Action, CharacterBuilder, CharacterSheet, CharacterSheetError, Diagnostic, LoadError, Location, Scenario,
+    ScenarioBuilder, Severity, SheetAbility, SheetItem, SheetStatus,
 };
 
 /// The manual's Rust examples are doctests.

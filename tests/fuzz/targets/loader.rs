@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             return assert_all_print_safely(error.diagnostics());
         }
     };
-    assert_all_print_safely(scenario.warnings());
+    assert_all_print_safely(&scenario.warnings());
     assert_eq!(load(&scenario.to_ron()).unwrap().to_ron(), scenario.to_ron());
     let mut battle = Engine::new().start(BattleSetup::new(&scenario)).unwrap();
     for _ in 0..STEPS {

@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let loader = Loader::default();
     match loader.in_memory(Path::new("rules.ron"), &files, None) {
         Ok(rules) => {
-            assert_all_print_safely(rules.warnings());
+            assert_all_print_safely(&rules.warnings());
             assert_eq!(loader.text("again", &rules.to_ron(), None).unwrap().to_ron(), rules.to_ron());
         }
         Err(error) => assert_all_print_safely(error.diagnostics()),

@@ -210,3 +210,16 @@ fn what_only_a_trigger_can_do_is_refused_elsewhere() {
         "give its trigger a `cost`",
     );
 }
+
+#[test]
+fn a_negative_price_in_health_leaves_the_defeated_without_any() {
+    let scenario = r#"(
+        rules: (
+            stats: {"max_health": 20}, attack: [Damage(amount: 30)], classes: {"Unit": ()},
+            triggers: [(on: Defeated, cost: {"health": -5}, effects: [Say(text: "Ugh")])],
+        ),
+        characters: [(name: "A", class: "Unit"), (name: "B", class: "Unit")],
+        actions: [Attack(who: "A", target: "B"), Expect(that: "not B.alive and B.health == 0")],
+    )"#;
+    assert!(crate::support::on(scenario, "run").ok().contains("Ugh"));
+}

@@ -292,3 +292,16 @@ fn a_sweep_may_not_have_more_than_100000_points() {
     sweep(&["--vary", "stats.max_health=1..1000", "--vary", "characters.A.level=1..101"])
         .refused(&["limit of 100,000"]);
 }
+
+#[test]
+fn items_and_experience_do_not_stop_counting_in_silence() {
+    let gifts = list(5, |_| r#"Give(who: "A", item: "Coin", count: 1e9)"#.into());
+    let ran = run(&duel(r#"items: {"Coin": ()}"#, &gifts));
+    assert!(
+        ran.code == Some(2) && ran.err.contains("limit of 4,294,967,295 of the item `Coin`"),
+        "{}",
+        ran.err
+    );
+    let ran = run(&duel("", &list(2, |_| r#"GainXp(who: "A", amount: 1e12)"#.into())));
+    assert!(ran.code == Some(2) && ran.err.contains("limit of 1e12 experience"), "{}", ran.err);
+}

@@ -8,7 +8,7 @@ use skirmish_rules::Diagnostic;
 use skirmish_rules::program::{CharacterId, PoolId};
 
 use super::Arena;
-use crate::character::Read;
+use crate::character::{Read, stacks_by_name};
 use crate::prompt::{Choice, ChoiceError, Prompt};
 use crate::rules::interject;
 use crate::saved::SaveError;
@@ -112,12 +112,7 @@ impl Arena {
     fn conditions(&mut self, slot: usize) -> Vec<Condition> {
         self.with_combat(slot, |combat| {
             let condition = |who: CharacterId| {
-                let mut stacks = IndexMap::new();
-                for active in combat.characters.statuses(who) {
-                    let total: &mut u32 =
-                        stacks.entry(combat.program.rules.label(active.status.into()).clone()).or_default();
-                    *total = total.saturating_add(active.stacks());
-                }
+                let stacks = stacks_by_name(&combat.program.rules, combat.characters.statuses(who));
                 (combat.characters.pool(who, PoolId::HEALTH).current(), stacks)
             };
             combat.state.roster.ids().map(condition).collect()

@@ -29,6 +29,6 @@ pub use pools::{Health, Mana, Pools};
 pub use position::Position;
 pub(crate) use stats::Stale;
 pub use stats::Stats;
-pub(crate) use statuses::ActiveStatus;
 pub use statuses::Statuses;
+pub(crate) use statuses::{ActiveStatus, stacks_by_name};
 pub(crate) use store::{ByEntity, Read, Write};

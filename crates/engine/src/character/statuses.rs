@@ -1,8 +1,10 @@
 //! The statuses that a character bears.
 
 use std::mem::take;
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use skirmish_rules::Scenario;
 use skirmish_rules::program::{CharacterId, FeatureId, PARAMS, Rules, STACKS};
@@ -114,4 +116,14 @@ impl Statuses {
         let rules = &self.names.program().rules;
         self.list.iter().map(|active| (&**rules.label(active.status.into()), active.stacks()))
     }
+}
+
+/// The stacks of each status, whoever has applied them.
+pub(crate) fn stacks_by_name(rules: &Rules, statuses: &[ActiveStatus]) -> IndexMap<Arc<str>, u32> {
+    let mut stacks = IndexMap::new();
+    for active in statuses {
+        let total: &mut u32 = stacks.entry(rules.label(active.status.into()).clone()).or_default();
+        *total = total.saturating_add(active.stacks());
+    }
+    stacks
 }

@@ -12,8 +12,6 @@ use crate::state::{Ending, Flow, Guard, Occasion, Parties, Roster};
 /// The most characters, dice and stats that one action's formulas may go through. Sums can nest, so
 /// without it one short formula could take for ever.
 const MAX_WORK: u32 = 200_000_000;
-/// The most that a formula can count, and what it reads of something that has no end.
-pub(super) const MAX_COUNT: u32 = 1_000_000_000;
 
 /// A character's class. One who is gone has the one that it started with.
 #[inline(always)]
@@ -319,9 +317,7 @@ impl<A: Access> Env<Variable> for Eval<'_, A> {
             Variable::Actions => flow.counters.actions as f64,
             Variable::Won(team) => (flow.verdict(roster) == Some(Ending::Win(*team))).into(),
             Variable::Draw => (flow.verdict(roster) == Some(Ending::Draw)).into(),
-            Variable::Timeout => {
-                (flow.verdict(roster).is_none() && flow.fights.contains(&Ending::Timeout)).into()
-            }
+            Variable::Timeout => (flow.outcome(roster) == Ending::Timeout).into(),
             Variable::Traced(place, code) => self.traced(place, code, locals),
             Variable::Explained(formula) => self.explained(formula, locals),
         }

@@ -2,7 +2,7 @@
 
 use skirmish_rules::program::*;
 
-use super::formula::{Eval, MAX_COUNT};
+use super::formula::Eval;
 use super::mode::Access;
 use crate::character::Read;
 

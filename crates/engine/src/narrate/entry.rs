@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use skirmish_rules::program::*;
 
-use crate::character::{Copies, Read, Store};
+use crate::character::{Copies, Read, Store, stacks_by_name};
 use crate::combat::Combat;
 use crate::eval::{Access, Words};
 use crate::observe::{EventKind, Observer, Vitals};
@@ -134,11 +133,7 @@ pub(crate) fn vitals(rules: &Rules, characters: &impl Store, who: CharacterId) -
         let pool = characters.pool(who, id);
         (rules.pools[id].name.clone(), [pool.current().get(), pool.max().get()])
     };
-    let mut statuses = IndexMap::new();
-    for active in characters.statuses(who) {
-        let stacks: &mut u32 = statuses.entry(rules.label(active.status.into()).clone()).or_default();
-        *stacks = stacks.saturating_add(active.stacks());
-    }
+    let statuses = stacks_by_name(rules, characters.statuses(who));
     let abilities = characters.abilities(who);
     let has_cards = abilities.iter().any(|known| known.cards != Copies::default());
     let held = abilities.iter().filter(|known| known.cards[Pile::Hand] > 0);

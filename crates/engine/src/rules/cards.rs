@@ -51,7 +51,7 @@ pub(super) fn add(
         return;
     };
     let copies = abilities.cards_mut(card);
-    if copies.total() + count > MAX_COPIES.into() {
+    if copies.total().saturating_add(count) > MAX_COPIES.into() {
         let (who, card) = (combat.name(delivery.to), combat.program.rules.label(card));
         let message = format!("{who} went past the limit of 10,000 of the card `{card}`");
         return combat.fail(

@@ -38,6 +38,9 @@ pub(super) fn charge<'a, M: Mode>(
     let mut prices = smallvec::SmallVec::<[Fixed; 4]>::new();
     cost.iter().for_each(|(_, amount)| prices.push(price(combat, amount)));
     for ((pool, _), price) in cost.iter().zip(&prices) {
-        combat.shift(who, *pool, Fixed::ZERO - *price);
+        // A negative price revives nobody.
+        if *pool != PoolId::HEALTH || combat.state.roster[who].is_alive() {
+            combat.shift(who, *pool, Fixed::ZERO - *price);
+        }
     }
 }

@@ -45,7 +45,11 @@ pub(crate) fn advance(combat: &mut Combat<impl Mode>) -> Next {
 fn gain(combat: &mut Combat<impl Mode>, who: CharacterId, xp: Fixed, quiet: bool, cause: EventId) {
     let Some(experience) = combat.part_mut::<Experience>(who) else { return };
     let xp = xp.max(Fixed::ZERO);
-    experience.set_points((experience.points() + xp).min(Fixed::MAX));
+    if experience.points() + xp > Fixed::MAX {
+        let message = format!("{} went past the limit of 1e12 experience", combat.name(who));
+        return combat.fail(combat.state.flow.step_span(combat.program), message, "give less of it");
+    }
+    experience.set_points(experience.points() + xp);
     let cause = narrate::experience(combat, who, xp, quiet, cause);
     check_level(combat, who, cause);
 }

@@ -15,7 +15,7 @@
 //! | `EndTurn` | [`turn::end`] |
 //!
 //! The other modules each hold all the rules about one thing. A rule never calls a step: what must follow
-//! from it goes on the agenda.
+//! from it goes on the agenda. Only `interject`, which is outside the schedules, does.
 
 mod belongings;
 mod calculate;

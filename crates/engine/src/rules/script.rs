@@ -10,7 +10,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{About, Ending, Intent, MoveId, Obstacle, Origin, Parties, Refusal, Stage, Task};
+use crate::state::{About, Intent, MoveId, Obstacle, Origin, Parties, Refusal, Stage, Task};
 
 /// Has every character enter, the waiting ones too, so that a formula can read any of them at any time.
 /// Called again, it has the opening ones join.
@@ -169,8 +169,7 @@ fn give_order(
 #[inline(never)]
 fn end_battle(combat: &mut Combat<impl Mode>) {
     let flow = &mut combat.state.flow;
-    let unfinished = if flow.fights.contains(&Ending::Timeout) { Ending::Timeout } else { Ending::Undecided };
-    let ending = flow.verdict(&combat.state.roster).unwrap_or(unfinished);
+    let ending = flow.outcome(&combat.state.roster);
     (flow.ending, flow.stage) = (Some(ending), Stage::Over);
     for metric in &combat.program.script.metrics {
         let value = combat.eval_scenario().fixed(&metric.formula);

@@ -1,6 +1,6 @@
 //! A character does what the first of its tactics that is possible says.
 
-use skirmish_rules::program::{CharacterId, Program, Selector, Tactic, TacticAction, TacticId};
+use skirmish_rules::program::{CharacterId, GrantId, Program, Selector, Tactic, TacticAction, TacticId};
 
 use super::cast;
 use super::reach::{self, Approach};
@@ -69,7 +69,7 @@ fn first_of(
 fn weigh(combat: &mut Combat<impl Mode>, parties: Parties, tactics: &[TacticId]) -> Option<Intent> {
     for &id in tactics {
         let (tactic, line) = (&combat.program.rules.tactics[id], combat.observer.working());
-        let verdict = follow(combat, parties, tactic);
+        let verdict = follow(combat, parties, tactic, tactics);
         narrate::tactic(combat, tactic, verdict.map(|_| ()), line);
         if let Ok(intent) = verdict {
             combat.observer.count(|tally| tally.tactic(id));
@@ -85,6 +85,7 @@ fn follow(
     combat: &mut Combat<impl Mode>,
     parties: Parties,
     tactic: &Tactic,
+    list: &[TacticId],
 ) -> Result<Intent, Option<Refusal>> {
     let (program, who) = (combat.program, parties.owner);
     let action = match tactic.action {
@@ -93,6 +94,11 @@ fn follow(
         TacticAction::Pass => Ok(MoveId::Pass),
     };
     let action = action.map_err(|obstacle| obstacle.0)?;
+    if let Some(grant) =
+        action.grant().filter(|grant| Some(program.rules.grants[*grant].feature) != tactic.feature)
+    {
+        return Err(Some(namesake(combat, tactic, list, grant)));
+    }
     let targets = tactic.target_for(|| class_of(program, &combat.state.roster, &combat.characters, who));
     let locals = action.locals(&program.rules);
     if let Some(gate) = &tactic.gate
@@ -108,6 +114,22 @@ fn follow(
         return Ok(reach::aim(combat, parties, action, targets, approach)?);
     }
     pass(combat, parties, targets, approach).ok_or(None)
+}
+
+/// A tactic has found another ability or item by its name than the one that it was compiled for. That is left
+/// to its copy for that one, unless the name was given after the tactic had been compiled.
+#[cold]
+fn namesake(combat: &mut Combat<impl Mode>, tactic: &Tactic, list: &[TacticId], found: GrantId) -> Refusal {
+    let rules = &combat.program.rules;
+    let found = &rules.grants[found];
+    let is_copy = |other: &Tactic| other.path == tactic.path && other.feature == Some(found.feature);
+    if !list.iter().any(|id| is_copy(&rules.tactics[*id])) {
+        let (name, real) = (&rules.words[found.name].text, &rules.words[found.feature_name].text);
+        let message =
+            format!("`{real}` goes by `{name}` here, but this tactic was written for another `{name}`");
+        combat.fail(tactic.span, message, "give the two different names");
+    }
+    Refusal::NoAbility
 }
 
 /// The target of a pass matters only for whether there is one.

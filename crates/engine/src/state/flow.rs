@@ -170,6 +170,13 @@ impl Flow {
         self.settled.unwrap_or_else(|| roster.decided())
     }
 
+    /// How the battle ends if nothing more happens.
+    pub(crate) fn outcome(&self, roster: &Roster) -> Ending {
+        let unfinished =
+            || if self.fights.contains(&Ending::Timeout) { Ending::Timeout } else { Ending::Undecided };
+        self.verdict(roster).unwrap_or_else(unfinished)
+    }
+
     /// The place of the queue's current action, for a fault that no one formula is to blame for.
     pub(crate) fn step_span(&self, program: &Program) -> Span {
         self.step.checked_sub(1).map_or(Span::START, |step| program.script.steps[step as usize].1)

@@ -210,13 +210,7 @@ impl Pupil<'_> {
 
     /// The exact result of these players, unless one of them searches.
     fn exactly(&self, players: &Players) -> Result<Option<Estimate>, LabError> {
-        let Some(odds) = players.odds()? else { return Ok(None) };
-        Ok(Some(Estimate::exact(match (&self.watched, self.watched.undeclared_length(&self.scenario)) {
-            (_, Some("rounds")) => odds.mean_rounds,
-            (_, Some(_)) => odds.mean_actions,
-            (Watched::Team(team), _) => odds.teams[team].win_rate,
-            (Watched::Metric(metric), _) => odds.metrics[metric].mean,
-        })))
+        Ok(players.odds()?.map(|odds| self.watched.in_odds(&self.scenario, &odds)))
     }
 
     /// Some battles, unless the lab is stopped first.
@@ -227,9 +221,7 @@ impl Pupil<'_> {
         seed: u64,
         battles: u64,
     ) -> Result<Option<Played>, LabError> {
-        let length = self.watched.undeclared_length(scenario);
-        let probed = length.map(|length| scenario.program().with_probe(length, length)).transpose()?;
-        let scenario = probed.as_ref().unwrap_or(scenario);
+        let scenario = &self.watched.for_sampling(scenario);
         let mut workers = Workers::<Counts>::played_by(players.clone(), &self.lab, scenario, seed, false)?;
         if workers.run(0..battles)? < battles {
             return Ok(None);

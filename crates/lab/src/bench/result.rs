@@ -152,7 +152,7 @@ impl Bench {
     /// Reads the baseline in the file called `name`.
     pub fn parse(name: &str, text: &str) -> Result<Self, LabError> {
         let help = "write one with `bench --save FILE`";
-        match serde_json::from_str::<Self>(text.trim_start_matches('\u{feff}')) {
+        match serde_json::from_str::<Self>(text) {
             Ok(bench) if bench.version > VERSION => Err(LabError::new(
                 format!("`{name}` has the newer format version {}", bench.version),
                 "install a newer skirmish",

@@ -1,8 +1,6 @@
 //! How bad it is to miss a target by so much.
 
-use skirmish_formula::number::less;
-
-use crate::Judgement;
+use crate::judgement::{Judgement, against_bounds};
 
 /// Keeps the log-odds of 0% and 100% finite.
 const CUSHION: f64 = 0.005;
@@ -66,8 +64,7 @@ impl Aim {
     }
 
     pub(super) fn holds(&self, value: f64) -> bool {
-        let [min, max] = self.bounds;
-        !min.is_some_and(|min| less(value, min)) && !max.is_some_and(|max| less(max, value))
+        against_bounds(value, self.bounds).is_eq()
     }
 
     fn room_at(&self, level: f64) -> f64 {

@@ -123,6 +123,8 @@ impl<'a> Character<'a> {
             &format!("characters=[{entry}]"),
             &format!("actions=[Give{order}, Equip{order}]"),
             "characters.*.count=None",
+            "characters.*.at=None",
+            "characters.*.reserve=None",
             "characters.*.tactics=[]",
             "metrics={}",
             "expect=[]",

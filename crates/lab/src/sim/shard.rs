@@ -65,7 +65,6 @@ impl Shard {
         struct Header {
             version: u32,
         }
-        let text = text.trim_start_matches('\u{feff}');
         let help = "give the whole output of `sim --shard I/N`; run that part again if it was cut short";
         let invalid =
             |error: serde_json::Error| LabError::new(format!("`{name}` is not a shard: {error}"), help);

@@ -240,7 +240,7 @@ impl Compiler<'_> {
         let (outer_locals, dealt_before) = (self.place.locals.len(), self.place.dealt);
         if one_of_several {
             // `dealt` is about to become a running total, so the amount reads a copy of the old one.
-            if dealt_before && !self.place.locals.iter().any(|(name, _)| name == "dealt") {
+            if dealt_before && !self.is_number("dealt") {
                 let slot = self.place.bind("dealt");
                 let value = Formula::new(self.local(DEALT as u32), amount.span, false);
                 self.emit(Op::Set { slot, value });

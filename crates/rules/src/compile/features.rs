@@ -10,8 +10,6 @@ use crate::program::symbols::{FeatureNotes, Holders};
 use crate::program::*;
 use crate::spec::{self, Effects, Map, Name, Spanned};
 
-const MAX_STACKS: u32 = 1_000_000_000;
-
 /// What abilities and items have in common: how they are used.
 struct Usage<'a> {
     slot: Option<&'a Name>,
@@ -49,7 +47,7 @@ impl Compiler<'_> {
                 FeatureNotes::default(),
             );
             self.program.rules.features[id].max_stacks =
-                self.bounded(status.max_stacks.as_ref(), "max_stacks", MAX_STACKS).unwrap_or(1);
+                self.bounded(status.max_stacks.as_ref(), "max_stacks", MAX_COUNT).unwrap_or(1);
             self.program.uses.statuses = true;
         }
     }
@@ -127,7 +125,10 @@ impl Compiler<'_> {
         };
         if let Some(name) = name {
             (grant.name, grant.renamed) = (self.borne_word(name, Some(kind)), true);
-            self.program.symbols.labels[kind as usize].entry(name.value.clone()).or_insert(feature);
+            let bearers = self.program.symbols.labels[kind as usize].entry(name.value.clone()).or_default();
+            if let Err(place) = bearers.binary_search(&feature) {
+                bearers.insert(place, feature);
+            }
         }
         // Equal grants share an id, so that a saved battle can name one by its content.
         let content =

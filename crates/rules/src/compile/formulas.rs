@@ -6,7 +6,7 @@ use super::compiler::{Compiler, Reads};
 use super::place::Place;
 use crate::Span;
 use crate::program::symbols::Definition;
-use crate::program::{Explained, Formula, Variable};
+use crate::program::{Explained, Formula, MAX_COUNT, Variable};
 use crate::spec::{self, Literal, Spanned};
 
 /// Named formulas that use each other twice over would double in size at each step.
@@ -116,7 +116,7 @@ impl Compiler<'_> {
     pub(super) fn counted(&mut self, label: &str, formula: &spec::Formula) -> Formula {
         let compiled = self.compiled(label, formula, true);
         if let Some(value) = compiled.code.constant()
-            && formula::number::whole(value).is_none_or(|whole| !(0..=1_000_000_000).contains(&whole))
+            && formula::number::whole(value).is_none_or(|whole| !(0..=MAX_COUNT.into()).contains(&whole))
         {
             self.error(
                 formula.span,

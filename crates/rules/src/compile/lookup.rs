@@ -4,7 +4,7 @@ use skirmish_formula::{Ast, AstKind, Error, Name, Node, lower};
 
 use super::audit::misspelt;
 use super::compiler::{Compiler, Resolved};
-use crate::program::{Key, KeyValue, Lookup, Variable, Word};
+use crate::program::{Key, KeyValue, Lookup, Party, Variable, Word};
 
 /// What the bare word `kind` stands for.
 pub(super) enum Kind {
@@ -94,8 +94,7 @@ impl Compiler<'_> {
             }
             (_, AstKind::Quoted(_)) => Key::Character(self.who(ast)?),
             (_, AstKind::Name(None, Name { text, .. }))
-                if !self.is_number(text)
-                    && (matches!(text.as_str(), "owner" | "target" | "source") || is_character(text)) =>
+                if !self.is_number(text) && (Party::NAMES.contains(&text.as_str()) || is_character(text)) =>
             {
                 Key::Character(self.who(ast)?)
             }

@@ -68,9 +68,7 @@ impl Scope for Compiler<'_> {
     fn unknown(&self, name: &Name) -> Error {
         let text = name.text.as_str();
         let symbols = &self.program.symbols;
-        let help = if matches!(text, "owner" | "target" | "source" | "subject")
-            || symbols.characters.contains_key(text)
-        {
+        let help = if Party::NAMES.contains(&text) || symbols.characters.contains_key(text) {
             let quote = if text.chars().all(unicode_ident::is_xid_continue) { "" } else { "'" };
             format!("that is a character; read one of its numbers, as in `{quote}{text}{quote}.health`")
         } else if text == "kind" && !symbols.local_names.contains(text) {

@@ -43,7 +43,7 @@ impl Compiler<'_> {
             let Some(status) = self.feature_named(FeatureKind::Status, &status) else { continue };
             profile.statuses.push(StartingStatus {
                 status,
-                turns: self.bounded(turns.as_ref(), "turns", 1_000_000_000),
+                turns: self.bounded(turns.as_ref(), "turns", MAX_COUNT),
                 stacks: self
                     .bounded(stacks.as_ref(), "stacks", self.program.rules.features[status].max_stacks)
                     .unwrap_or(1),
@@ -82,7 +82,14 @@ impl Compiler<'_> {
             .for_each(|entry| entry.equipped = false);
         match profile.items.iter_mut().find(|entry| rules.is_named(entry.item, word)) {
             Some(entry) => entry.equipped = true,
-            None => profile.items.push(StartingItem { item: feature.into(), count: 1, equipped: true }),
+            None => {
+                // The name may be one that somebody else's entry has given, with its params.
+                let is_meant =
+                    |id: &GrantId| rules.grants[*id].feature == feature && rules.grants[*id].name == word;
+                let item =
+                    Some(feature.into()).filter(is_meant).or_else(|| rules.grants.ids().find(is_meant));
+                profile.items.extend(item.map(|item| StartingItem { item, count: 1, equipped: true }));
+            }
         }
         if slots.contains(&slot) {
             self.error(
@@ -173,20 +180,16 @@ impl Compiler<'_> {
         self.starting_values(&mut profile, character);
         character.without.iter().for_each(|name| self.take_away(&mut profile, name));
         self.add_components(&mut profile, &inherited, &character.components);
-        let mut links = None;
+        let mut own_links = Vec::new();
         for (name, base) in character.stats.iter() {
             let Some(stat) = self.stat_named(name) else { continue };
             let (base, link) = self.base(stat, base, Place::stat(class.into()));
             Arc::make_mut(&mut profile.stats)[stat] = base;
-            if link.is_some() || links.is_some() {
-                links.get_or_insert_with(|| self.program.symbols.class_notes[class].links.clone())
-                    [stat.index()] = link;
-            }
+            own_links.push((stat, link));
         }
-        if let Some(mut links) = links {
-            for (link, base) in links.iter_mut().zip(profile.stats.iter()) {
-                *link = link.filter(|_| base.as_ref().is_some_and(|base| base.code.constant().is_none()));
-            }
+        if own_links.iter().any(|(_, link)| link.is_some()) {
+            let mut links = self.program.symbols.class_notes[class].links.clone();
+            own_links.into_iter().for_each(|(stat, link)| links[stat.index()] = link);
             profile.stat_order = self.stat_order(&links).into();
         }
         Some(profile)

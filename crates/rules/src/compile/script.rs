@@ -303,7 +303,6 @@ impl Compiler<'_> {
                         win.iter().flat_map(|win| win.iter()).filter_map(goal).collect()
                     }),
                     stop_unless: stop_unless.as_ref().and_then(|team| self.team_named(team)),
-                    span,
                 };
                 at.iter().for_each(|at| self.fight_squares(&mut fight, at));
                 Step::Fight(self.program.script.fights.push(fight))

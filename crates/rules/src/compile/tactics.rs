@@ -27,7 +27,9 @@ impl Compiler<'_> {
     ) -> Vec<TacticId> {
         let mut compiled = Vec::new();
         for (index, written) in tactics.iter().enumerate() {
-            for (copies, (action, feature)) in self.actions(written.action.as_ref()).into_iter().enumerate() {
+            for (copies, (action, feature)) in
+                self.actions(written.action.as_ref(), place).into_iter().enumerate()
+            {
                 if copies > 0 && !self.copy_fits(written) {
                     break;
                 }
@@ -38,12 +40,13 @@ impl Compiler<'_> {
         compiled
     }
 
-    /// What a `use` stands for: one action, or for a tag, each ability that has it.
-    fn actions(&mut self, name: Option<&Name>) -> Vec<(TacticAction, Option<FeatureId>)> {
+    /// What a `use` stands for: one action, or each ability that has the tag or goes by the name.
+    fn actions(&mut self, name: Option<&Name>, place: &Place) -> Vec<(TacticAction, Option<FeatureId>)> {
         use FeatureKind::{Ability, Item};
         let Program { symbols, rules, uses, .. } = &mut *self.program;
         let is = |kind: FeatureKind, name: &str| {
-            [&symbols.features, &symbols.labels].iter().any(|names| names[kind as usize].contains_key(name))
+            symbols.features[kind as usize].contains_key(name)
+                || symbols.labels[kind as usize].contains_key(name)
         };
         let Some(name) = name.filter(|name| name.value != BASIC_ATTACK || is(Ability, name)) else {
             return vec![(TacticAction::Attack, None)];
@@ -62,9 +65,26 @@ impl Compiler<'_> {
                 .map(|(ability, id)| (TacticAction::Use(Ability, ability.name), Some(id)))
                 .collect();
         }
-        let found =
-            self.feature_or_label(kind, name).inspect(|(feature, _)| self.check_usable(*feature, name));
-        Vec::from_iter(found.map(|(feature, word)| (TacticAction::Use(kind, word), Some(feature))))
+        let mut found = self.features_called(kind, name);
+        if found.len() > 1 {
+            // The others need not have the params that it reads, nor be usable at all.
+            let features = &self.program.rules.features;
+            let fits = |id: &FeatureId| features[*id].is_action && self.may_hold(place, kind, *id);
+            let fitting = Vec::from_iter(found.iter().copied().filter(fits));
+            found = if fitting.is_empty() { found } else { fitting };
+        }
+        found.iter().for_each(|feature| self.check_usable(*feature, name));
+        found.into_iter().map(|feature| (TacticAction::Use(kind, self.word(name)), Some(feature))).collect()
+    }
+
+    /// False for an ability that has not been given to the classes whose tactics these are.
+    fn may_hold(&self, place: &Place, kind: FeatureKind, feature: FeatureId) -> bool {
+        let (Some(Holders::Classes(owners)), FeatureKind::Ability) = (&place.owner, kind) else {
+            return true;
+        };
+        self.program.symbols.pending.holders.iter().any(|(held, holders, _)| {
+            *held == feature && matches!(holders, Holders::Classes(classes) if classes.iter().any(|class| owners.contains(class)))
+        })
     }
 
     fn tactic(
@@ -100,7 +120,17 @@ impl Compiler<'_> {
                 compiler.counted("keep_distance", distance)
             });
             let label = written.action.as_ref().map_or(BASIC_ATTACK, |name| name.as_str()).into();
-            Tactic { path, label, action, gate, target, keep_distance, class_targets, span: written.span }
+            Tactic {
+                path,
+                label,
+                action,
+                feature,
+                gate,
+                target,
+                keep_distance,
+                class_targets,
+                span: written.span,
+            }
         })
     }
 

@@ -271,6 +271,8 @@ pub struct Tactic {
     pub label: Arc<str>,
     /// What it does. A `use` that names a tag gives a tactic for each ability that has it.
     pub action: TacticAction,
+    /// The ability or item whose params and targets it was compiled for. Others may go by the same name.
+    pub feature: Option<FeatureId>,
     /// Its `when`, if that does not depend on the target.
     pub gate: Option<Formula>,
     /// Its target.

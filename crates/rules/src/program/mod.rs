@@ -47,6 +47,8 @@ pub const MAX_CHARACTERS: usize = 1_000_000;
 pub const MAX_RESERVES: usize = 1_000;
 /// The most copies of one card that a character can have.
 pub const MAX_COPIES: u16 = 10_000;
+/// The most stacks, turns or anything else that a formula can count, and what it reads of something that has no end.
+pub const MAX_COUNT: u32 = 1_000_000_000;
 /// The highest level.
 pub const MAX_LEVEL: u32 = 100_000;
 

@@ -202,8 +202,6 @@ pub struct Fight {
     pub team_squares: Vec<(TeamId, Square)>,
     /// The team that must win for the queue to go on.
     pub stop_unless: Option<TeamId>,
-    /// Where it is written.
-    pub span: Span,
 }
 
 /// An `Expect` action.

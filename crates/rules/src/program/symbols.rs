@@ -32,7 +32,7 @@ pub(crate) struct Symbols {
     /// By [`FeatureKind`](super::FeatureKind): the names of features.
     pub(crate) features: [Names<FeatureId>; 3],
     /// By [`FeatureKind`](super::FeatureKind): the display names given to them.
-    pub(crate) labels: [Names<FeatureId>; 3],
+    pub(crate) labels: [Names<Vec<FeatureId>>; 3],
     pub(crate) feature_notes: Table<FeatureId, FeatureNotes>,
     pub(crate) grants: FxHashMap<(FeatureId, Word, bool, Vec<u64>), GrantId>,
     pub(crate) words: FxHashMap<Arc<str>, Word>,

@@ -2,6 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::set::path_part;
 use super::{Node, Value};
 use crate::outline::SCENARIO_FIELDS;
 
@@ -81,6 +82,5 @@ fn written(path: &[String]) -> String {
         }
         _ => path,
     };
-    let quoted = |part: &String| if part.contains(['.', '=']) { format!("\"{part}\"") } else { part.clone() };
-    path.iter().map(quoted).collect::<Vec<_>>().join(".")
+    path.iter().map(|part| path_part(part)).collect::<Vec<_>>().join(".")
 }

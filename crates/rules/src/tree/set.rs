@@ -6,6 +6,7 @@ use skirmish_formula::did_you_mean;
 use super::inherit::adopt;
 use super::{Node, Value, read};
 use crate::Span;
+use crate::choices::Party;
 use crate::diagnostic::Problem;
 use crate::outline::{CHOICE_FIELDS, MAP_FIELDS, NAMED_SECTIONS, SCENARIO_FIELDS, Section};
 use crate::source::Sources;
@@ -22,12 +23,15 @@ pub(crate) fn apply_setting(scenario: &mut Node, sources: &Sources, span: Span) 
     let (path, value_span) = split(sources.text(span), span)?;
     let last = &path[path.len() - 1];
     let value = value(sources, value_span, &path)?;
-    let too_late = match &path[..] {
+    let in_rules = if path[0].name == "rules" { &path[1..] } else { &path[..] };
+    let names_file = |table: &Node| table.get("file").is_some();
+    let too_late = match in_rules {
         [tables, _, file] if tables.name == "tables" && file.name == "file" => Some(file),
-        [tables, ..] if tables.name == "tables" && value.get("file").is_some() && path.len() == 2 => {
-            Some(last)
+        [tables, table] if tables.name == "tables" && names_file(&value) => Some(table),
+        [tables] if tables.name == "tables" && value.pairs().iter().any(|pair| names_file(&pair.1)) => {
+            Some(tables)
         }
-        _ => path.first().filter(|first| matches!(first.name.as_str(), "extends" | "import" | "version")),
+        _ => in_rules.first().filter(|first| matches!(first.name.as_str(), "extends" | "import" | "version")),
     };
     if let Some(field) = too_late {
         let message = format!("`{}` cannot be set, since the files have been read by now", field.name);
@@ -38,7 +42,7 @@ pub(crate) fn apply_setting(scenario: &mut Node, sources: &Sources, span: Span) 
         ));
     }
     // A map merges with the one that it inherits; a part of anything else needs the whole around it.
-    if let [section, name, field, rest @ ..] = &path[..]
+    if let [section, name, field, rest @ ..] = in_rules
         && let Some(section) = Section::named(&section.name).filter(|_| !rest.is_empty())
         && let Some(rules) = scenario.get_mut("rules")
     {
@@ -210,6 +214,8 @@ fn value(sources: &Sources, span: Span, path: &[Segment]) -> Result<Node, Proble
         || matches!(path, [.., list, _, _] if list.name == "expect" || list.name == "import");
     let takes_choice = (CHOICE_FIELDS.contains(&field) && !is_text)
         || field.parse::<usize>().is_ok()
+        // A `Perform`'s is a party, and any other a formula.
+        || (field == "by" && Party::NAMES.contains(&sources.text(span).trim().to_lowercase().as_str()))
         || path.iter().any(|part| part.name == "components");
     let takes_pair =
         path.iter().rev().take(2).any(|part| matches!(part.name.as_str(), "at" | "size" | "range"));

@@ -27,9 +27,6 @@ use clap::Parser;
 use crate::Engine;
 use failure::Verdict;
 
-/// Formulas and files are read by recursion, up to their limits on nesting.
-const STACK_BYTES: usize = 64 << 20;
-
 /// Runs the command that the process was given. The exit code is 0 when it is done, 1 when an
 /// expectation has failed, and 2 for bad input or usage.
 pub fn main(engine: Engine) -> ExitCode {
@@ -55,7 +52,7 @@ pub fn run(engine: Engine, arguments: impl IntoIterator<Item = impl Into<OsStrin
     let arguments = arguments.iter().map(|argument| argument.to_string_lossy().into()).collect();
     let work =
         move || failure::conclude(commands::dispatch(&session::Session { engine, arguments }, &command));
-    match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work) {
+    match std::thread::Builder::new().stack_size(skirmish_lab::STACK_BYTES).spawn(work) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => failure::conclude(Err(failure::Failure::new(
             format!("cannot start a thread: {error}"),

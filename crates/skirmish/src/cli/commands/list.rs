@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use skirmish_report::Report;
+use skirmish_rules::program::MAX_LEVEL;
 
 use crate::Engine;
 use crate::cli::args::Settings;
@@ -20,7 +21,7 @@ pub(crate) struct List {
     #[arg(default_value = "standard")]
     rules: PathBuf,
     /// The levels to show
-    #[arg(long, value_delimiter = ',', default_value = "1,2,3,5,10", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, value_delimiter = ',', default_value = "1,2,3,5,10", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_LEVEL)))]
     levels: Vec<u32>,
     #[command(flatten)]
     settings: Settings,

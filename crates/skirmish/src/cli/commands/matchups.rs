@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use skirmish_rules::program::Strategy;
+use skirmish_rules::program::{MAX_LEVEL, Strategy};
 
 use crate::cli::args::{self, Seed, Settings};
 use crate::cli::failure::{Ended, Verdict};
@@ -23,7 +23,7 @@ pub(crate) struct Matchups {
     #[arg(long, value_delimiter = ',', value_name = "A,B")]
     classes: Vec<String>,
     /// The level of both duellists
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_LEVEL)))]
     level: u32,
     /// How many battles for each pair, from each side [default: 2000, or 200 with a search]
     #[arg(short = 'n', long, value_name = "N", value_parser = args::battles)]

@@ -1,0 +1,61 @@
+//! A setting takes effect or is refused, also in the scenarios that commands make for themselves.
+
+use crate::support::{Folder, on};
+
+const DUEL: &str = r#"(
+    rules: (
+        stats: {"max_health": 20}, attack: [Damage(amount: "1d6")], tables: {"t": (rows: {1: 1})},
+        abilities: {"Order": (effects: [Perform(by: Owner, to: Owner)])},
+        items: {"Axe": (slot: "hand", requires: "level >= 1", modifiers: [(stat: "max_health", add: 5)])},
+        classes: {"Unit": (abilities: ["Order"]), "Other": ()},
+    ),
+    characters: [(name: "A", class: "Unit", at: (0, 0)), (name: "B", class: "Unit")],
+    actions: [Fight(map: (size: (6, 1)))],
+    metrics: {"m": "A.health"},
+)"#;
+
+#[test]
+fn a_file_cannot_be_named_too_late_by_any_path() {
+    let settings = [
+        "rules.tables.t.file=t.csv",
+        "rules.extends=x.ron",
+        "rules.import=[]",
+        r#"tables={"t":(file:"t.csv")}"#,
+    ];
+    for setting in settings {
+        on(DUEL, &format!("run --set {setting}")).refused(&["the files have been read by now"]);
+    }
+    for command in ["sweep --vary rules=standard,heroes", "compare --set rules=heroes"] {
+        on(DUEL, command).refused(&["other rules cannot be read at this point"]);
+    }
+}
+
+#[test]
+fn the_seed_cannot_be_varied() {
+    on(DUEL, "sweep --vary seed=1..3").refused(&["the seed cannot be varied"]);
+    let folder = Folder::new();
+    folder.write("duel.ron", DUEL).write("rows.csv", "name,seed\nOne,1\n");
+    folder.skirmish(&["sweep", "duel.ron", "--rows", "rows.csv"]).refused(&["the seed cannot be varied"]);
+}
+
+#[test]
+fn a_metric_that_a_setting_takes_away_is_not_read_as_0() {
+    for method in ["-n 5", "--exact"] {
+        on(DUEL, &format!("sweep --vary metrics.m=5,None --metric m {method}")).refused(&["no metric `m`"]);
+    }
+}
+
+#[test]
+fn a_performer_and_a_fights_square_can_be_set() {
+    let settings = "--set abilities.Order.effects.0.by=Target --set actions.0.at.B=(3,0)";
+    let casting = DUEL.replace("Fight(map: (size: (6, 1)))", r#"Fight(map: (size: (6, 1)), max_rounds: 1), Cast(who: "A", ability: "Order", target: "B"), Expect(that: "B.x == 3")"#);
+    // Once in the fight, and once as it is ordered to.
+    assert_eq!(on(&casting, &format!("run {settings}")).ok().matches("B attacks A").count(), 2);
+}
+
+#[test]
+fn a_map_does_not_keep_classes_from_being_listed_or_items_from_being_ranked() {
+    let small_map = DUEL.replace("actions: [Fight(map: (size: (6, 1)))]", "map: (size: (6, 1))");
+    assert!(on(&small_map, "list").ok().contains("Other"));
+    assert!(on(DUEL, "rank --items A -n 20").ok().contains("Axe"));
+}
