@@ -228,3 +228,20 @@ fn test_fails_where_run_cannot_write_a_message() {
         r#"test --set characters.B.level=2 --set constants.p=0.9 --set expect=[WinRate(team:"A",min:0)]"#;
     on(&toss, test).refused(&["zero", "in battle"]);
 }
+
+#[test]
+fn a_target_is_never_reached_where_its_confirmation_rules_that_out() {
+    // The two values give 73% and 35%. So few battles often leave the first in doubt until it is confirmed.
+    let coarse = TOSS.replace("chance(p)", "chance(0.73 - 0.38 * p)");
+    let mut refuted = 0;
+    for seed in 0..30 {
+        let tune = format!("tune --vary constants.p=0..1 --target 60% -n 60 --seed {seed} --format json");
+        let ran = on(&coarse, &tune);
+        let report: Value = serde_json::from_str(&ran.out).unwrap();
+        if report["confirmed"]["interval"][0].as_f64().unwrap() > 0.6 + 0.025 {
+            assert_eq!((ran.code, &report["reached"]), (Some(1), &json!(false)), "seed {seed}");
+            refuted += 1;
+        }
+    }
+    assert!(refuted > 3);
+}

@@ -274,8 +274,32 @@ fn a_question_without_candidates_is_refused() {
 #[test]
 #[cfg(target_os = "linux")]
 fn ctrl_c_gives_the_race_as_it_stood() {
-    let rank = "rank assets/scenarios/duel.ron --vary seed=1,2 -n 1e11 --format json";
+    let rank = "rank assets/scenarios/duel.ron --vary stats.bonus=1,2 -n 1e11 --format json";
     let report = crate::support::interrupted(crate::support::program().args(rank.split(' '))).json_with(130);
     assert!(report["partial"] == true && candidates(&report).iter().all(|it| it["tied"] == true), "{report}");
     assert_eq!(candidates(&report).len(), 2);
+}
+
+#[test]
+fn cards_are_among_what_can_be_done_without_and_pools_without_a_maximum_are_no_stats() {
+    // A's whole deck is in its hand. It wins with the Jab, and cannot without it.
+    let scenario = r#"(
+        rules: (
+            stats: {"max_health": 1}, pools: {"block": (start: 0)}, basic_attack: (requires: "false"),
+            abilities: {"Jab": (effects: [Damage(amount: 1)]), "Dud": (requires: "false")},
+            classes: {
+                "Post": (),
+                "Player": (deck: {"Dud": 1, "Jab": 2}, triggers: [(on: TurnStart, effects: [Draw(count: 3)])], tactics: [(use: "Jab")]),
+            },
+        ),
+        characters: [(name: "A", class: "Player"), (name: "B", class: "Post")],
+        actions: [Fight(max_rounds: 1)],
+    )"#;
+    let gains = |field: &str| {
+        let report = on(scenario, &format!("rank {field} A --exact --format json")).json();
+        let each = report["candidates"].as_array().unwrap().iter();
+        Value::from_iter(each.map(|it| json!([it["name"], it["gain"]["value"]])))
+    };
+    assert_eq!(gains("--without"), json!([["Jab", -1.0], ["Dud", 0.0]]));
+    assert_eq!(Vec::from_iter(gains("--stats").as_array().unwrap().iter().map(|it| &it[0])), ["max_health"]);
 }

@@ -5,7 +5,7 @@ use crate::support::{Folder, on};
 const DUEL: &str = r#"(
     rules: (
         stats: {"max_health": 20}, attack: [Damage(amount: "1d6")], tables: {"t": (rows: {1: 1})},
-        abilities: {"Order": (effects: [Perform(by: Owner, to: Owner)])},
+        abilities: {"Order": (range: 9, effects: [Perform(by: Owner, to: Owner)])},
         items: {"Axe": (slot: "hand", requires: "level >= 1", modifiers: [(stat: "max_health", add: 5)])},
         classes: {"Unit": (abilities: ["Order"]), "Other": ()},
     ),
@@ -31,8 +31,16 @@ fn a_file_cannot_be_named_too_late_by_any_path() {
 }
 
 #[test]
-fn the_seed_cannot_be_varied() {
-    on(DUEL, "sweep --vary seed=1..3").refused(&["the seed cannot be varied"]);
+fn a_seed_that_is_varied_is_used_or_refused() {
+    let sweep = on(DUEL, "sweep --vary seed=1..3 -n 50 --format json").json();
+    for seed in 1..=3 {
+        let sim = on(DUEL, &format!("sim --seed {seed} -n 50 --format json")).json();
+        assert_eq!(sweep["points"][seed - 1]["metrics"]["m"]["value"], sim["metrics"]["m"]["mean"]);
+    }
+    assert!(on(DUEL, "sweep --vary seed=1..3 -n 50").ok().contains("Each is 50 battles with its own seed."));
+    for command in ["tune --vary seed=1..3 --target 0.5", "rank --vary seed=1..3"] {
+        on(DUEL, command).refused(&["the seed cannot be varied"]);
+    }
     let folder = Folder::new();
     folder.write("duel.ron", DUEL).write("rows.csv", "name,seed\nOne,1\n");
     folder.skirmish(&["sweep", "duel.ron", "--rows", "rows.csv"]).refused(&["the seed cannot be varied"]);

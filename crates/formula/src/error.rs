@@ -146,7 +146,7 @@ pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
 }
 
 fn remedy_from(name: &str, known: &mut dyn Iterator<Item = &str>) -> String {
-    const SHOWN: usize = 24;
+    const SHOWN: usize = 32;
     let known: Vec<&str> = known.take(SEARCHED).filter(|known| known.len() <= LONGEST).collect();
     // Any two letters are a slip away from many others: `hp` is none for `xp`.
     let alike = |other: &&str| name.len() != 2 || other.len() != 2 || other.eq_ignore_ascii_case(name);

@@ -87,6 +87,8 @@ impl Lab<'_> {
         };
         let measure = || match (changed()?, method) {
             (scenario, Method::Sampled { seed, battles }) => {
+                let has_own_seed = settings.iter().any(|setting| setting.starts_with("seed="));
+                let seed = if has_own_seed { scenario.seed() } else { seed };
                 let players = self.players_of(&scenario)?;
                 let scenario = watched.map(|it| it.for_sampling(&scenario)).unwrap_or(scenario);
                 let sample = self.sim_with(

@@ -9,7 +9,7 @@ use crate::LabError;
 
 const MAX_ROWS: usize = 100_000;
 pub(crate) const SEED_IS_FIXED: &str =
-    "the seed cannot be varied, since all values are measured with the same one";
+    "the seed cannot be varied here, since all values are measured with the same one";
 
 /// A sheet of settings.
 #[derive(Clone, Debug)]

@@ -6,7 +6,6 @@ use serde::Serialize;
 use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
 
-use crate::rows::SEED_IS_FIXED;
 use crate::{Judgement, Lab, LabError, Method, Reading, Row, Rows, Watched};
 
 const MAX_POINTS: usize = 100_000;
@@ -69,10 +68,8 @@ pub(crate) fn split_path(text: &str) -> Result<(&str, &str), String> {
         quoted ^= c == '"';
         c == '=' && !quoted
     };
-    match text.split_once(separates) {
-        Some((path, _)) if path.trim() == "seed" => Err(SEED_IS_FIXED.into()),
-        parts => parts.ok_or_else(|| "expected PATH=VALUES, such as characters.Orc.level=1..10".into()),
-    }
+    text.split_once(separates)
+        .ok_or_else(|| "expected PATH=VALUES, such as characters.Orc.level=1..10".into())
 }
 
 impl FromStr for Axis {

@@ -9,6 +9,7 @@ use skirmish_formula::number::less;
 use skirmish_rules::Scenario;
 
 use crate::overrides::overrides;
+use crate::rows::SEED_IS_FIXED;
 use crate::sweep::{parse_range, split_path};
 use crate::{Estimate, Lab, LabError, Method, Reading, Watched};
 
@@ -34,6 +35,9 @@ impl FromStr for Span {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (path, range) = split_path(text)?;
+        if path == "seed" {
+            return Err(SEED_IS_FIXED.into());
+        }
         let (low, high, whole) = parse_range(range)?;
         let (low, high) = (low.millionths(), high.millionths());
         let step = if whole { 1_000_000 } else { 10_i64.pow(((high - low) / FINEST_SHARE).max(1).ilog10()) };
@@ -222,10 +226,14 @@ impl Lab<'_> {
         };
         let misses_by = |result: &Estimate, allowed: f64| less(allowed, result.gap_to(target));
         let confirms = !misses_by(&confirmed, 0.0);
+        let is_refuted = misses_by(&confirmed, tolerance);
+        let is_off =
+            |steps: &i64| (*steps == best && is_refuted) || misses_by(&search.trials[steps].0, tolerance);
         let jump = bracket
-            .map(|_| [candidates[0], candidates[1]].map(|steps| search.trial(steps)))
-            .filter(|sides| !confirms && sides.iter().all(|side| misses_by(&side.result, tolerance)));
-        let reached = confirms || (bracket.is_some() && jump.is_none());
+            .map(|_| [candidates[0], candidates[1]])
+            .filter(|sides| !confirms && sides.iter().all(is_off))
+            .map(|sides| sides.map(|steps| search.trial(steps)));
+        let reached = confirms || (bracket.is_some() && jump.is_none() && !is_refuted);
         let (trials, no_effect) =
             (search.trials.keys().map(|steps| search.trial(*steps)).collect(), search.has_no_effect());
         Ok(Tuning {

@@ -223,3 +223,18 @@ fn a_negative_price_in_health_leaves_the_defeated_without_any() {
     )"#;
     assert!(crate::support::on(scenario, "run").ok().contains("Ugh"));
 }
+
+#[test]
+fn why_a_trigger_lets_a_hit_be_is_told_with_that_hit() {
+    let scenario = r#"(
+        rules: (
+            stats: {"max_health": 20}, attack: [Damage(amount: 1), Damage(amount: 2)], classes: {"Unit": ()},
+            triggers: [(on: BeingHit, when: "health < 5", effects: [Cancel()])],
+        ),
+        characters: [(name: "A", class: "Unit"), (name: "B", class: "Unit")],
+        actions: [Attack(who: "A", target: "B")],
+    )"#;
+    let log = crate::support::on(scenario, "run --explain").ok();
+    let (first, second) = log.split_once("takes 1").unwrap().1.split_once("takes 2").unwrap();
+    assert!(first.contains("when health[20] < 5: no") && second.contains("when health[19] < 5: no"), "{log}");
+}

@@ -118,3 +118,22 @@ fn a_declared_tag_is_no_slip_for_one_that_the_rules_have() {
     folder.write("a.ron", ruleset(&format!(r#"tags: ["dire", "harmfully"], {asks}"#)));
     assert_eq!(report(&folder, "a.ron")["diagnostics"], json!([]));
 }
+
+#[test]
+fn a_deck_that_nothing_draws_from_is_warned_of() {
+    let scenario = |triggers: &str| {
+        format!(
+            r#"(
+            rules: (
+                stats: {{"max_health": 9}}, abilities: {{"Jab": (effects: [Damage(amount: 1)])}},
+                classes: {{"Player": (deck: {{"Jab": 2}}, triggers: [{triggers}])}},
+            ),
+            characters: [(name: "A", class: "Player")],
+        )"#
+        )
+    };
+    let messages =
+        |triggers| each(&report(folder().write("deck.ron", scenario(triggers)), "deck.ron"), "message");
+    assert_eq!(messages(""), json!(["this card is in a deck, but nothing draws cards"]));
+    assert_eq!(messages("(on: TurnStart, effects: [Draw()])"), json!([]));
+}

@@ -103,3 +103,35 @@ fn the_fallen_are_listed_and_an_id_of_nobody_reads_as_nothing() {
     battle.run().unwrap();
     assert!(lines(&battle.take_events()).contains(&r#"["C"] (false, false, 0.0, "")"#));
 }
+
+#[test]
+fn a_system_sees_what_a_hit_comes_from_and_the_terrain() {
+    #[derive(skirmish::bevy_ecs::component::Component, Clone, PartialEq, serde::Serialize, Deserialize)]
+    struct Stormcaller {}
+
+    fn conduct(mut hits: skirmish::Hits<Stormcaller>) {
+        hits.dealt(|_, hit, battle| {
+            if battle.using("shock") && battle.standing_on(hit.victim, "water") {
+                hit.amount *= 10.0;
+            }
+        });
+    }
+
+    let engine = Engine::new().component::<Stormcaller>("Stormcaller").system(Phase::Outgoing, conduct);
+    let text = r#"(
+        rules: (
+            stats: {"max_health": 50}, attack: [Damage(amount: 1)], terrain: {"~": (tags: ["water"])},
+            abilities: {"Zap": (tags: ["shock"], effects: [Damage(amount: 2)])}, classes: {"Unit": (abilities: ["Zap"])},
+        ),
+        map: (rows: [".~."]),
+        characters: [
+            (name: "A", class: "Unit", at: (0, 0), components: {"Stormcaller": ()}),
+            (name: "Wet", class: "Unit", at: (1, 0)), (name: "Dry", class: "Unit", at: (2, 0)),
+        ],
+        actions: [Attack(who: "A", target: "Wet"), Cast(who: "A", ability: "Zap", target: "Wet"), Cast(who: "A", ability: "Zap", target: "Dry")],
+    )"#;
+    let mut battle = engine.start(BattleSetup::new(&engine.parse(text).unwrap())).unwrap();
+    battle.run().unwrap();
+    let health = |name| battle.get::<skirmish::Health>(name).unwrap().current();
+    assert_eq!((health("Wet"), health("Dry")), (50.0 - 1.0 - 20.0, 50.0 - 2.0));
+}

@@ -187,3 +187,25 @@ fn a_player_walks_to_any_square_that_it_can_reach_and_then_acts() {
     assert_eq!(battle.prompt().choices(), [Choice::attack("B"), Choice::walk(2, 0), Choice::pass()]);
     assert_eq!(battle.prompt().choices()[1].action, Move::Walk);
 }
+
+#[test]
+fn one_who_has_acted_from_a_distance_does_not_then_close_in() {
+    let scenario = r#"(
+        rules: (
+            stats: {"max_health": 20}, movement: 4, basic_attack: (requires: "false", range: 1),
+            abilities: {"Spark": (range: 4, uses: 1, effects: [Damage(amount: 1)])},
+            classes: {
+                "Mage": (turn: ManyActions, abilities: ["Spark"], tactics: [(use: "Spark", keep_distance: 4)]),
+                "Post": (movement: 0),
+            },
+        ),
+        map: (size: (5, 1)),
+        characters: [(name: "Mage", class: "Mage", at: (0, 0)), (name: "Post", class: "Post", at: (4, 0))],
+        actions: [
+            Fight(max_rounds: 1), Expect(that: "Mage.x == 0 and Post.health == 19"),
+            Fight(max_rounds: 1), Expect(that: "Mage.x == 3"),
+        ],
+    )"#;
+    let log = crate::support::on(scenario, "run --explain").ok();
+    assert_eq!(log.matches("no tactic is possible, so it walks towards the enemy").count(), 1, "{log}");
+}

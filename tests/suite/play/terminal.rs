@@ -72,3 +72,10 @@ fn the_hand_and_the_map_are_shown_and_any_square_can_be_walked_to() {
     assert!(out.out.contains("5 .  .  .  Ad .") && out.out.contains("(3, 5)"), "{}", out.out);
     assert!(out.err.contains("line 2: (11, 0) cannot be walked to now"), "{}", out.err);
 }
+
+#[test]
+fn words_that_only_one_line_has_are_that_move_and_others_name_the_candidates() {
+    assert!(play(DUEL, &["--as", "Ada"], "on ogre\n").ok().contains("Ogre is defeated"));
+    let slip = play(DUEL, &["--as", "Ada"], "Ogre\n");
+    assert!(slip.code == Some(2) && slip.err.contains("could be any of the moves 1, 2"), "{}", slip.err);
+}

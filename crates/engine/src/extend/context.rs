@@ -154,6 +154,24 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
         self.combat.locate(a).zip(self.combat.locate(b)).map(|((map, a), (_, b))| map.grid.distance(a, b))
     }
 
+    /// Whether the terrain under a character has this tag.
+    pub fn standing_on(&mut self, who: CharacterId, tag: &str) -> bool {
+        let (program, rules) = (self.combat.program, &self.combat.program.rules);
+        let tags = rules.terrain.iter().flat_map(|terrain| &terrain.tags).map(|tag| &*rules.words[*tag].text);
+        let tag = self.known(program.word(tag), "terrain with the tag", tag, tags);
+        let under = self.combat.locate(who).map(|(map, square)| &rules.terrain[map.terrain(square)]);
+        under.zip(tag).is_some_and(|(terrain, tag)| terrain.tags.contains(&tag))
+    }
+
+    /// Whether the hit in hand comes from an ability, card, item or status with this name or tag, as `using` in a formula.
+    pub fn using(&mut self, name: &str) -> bool {
+        let (program, rules) = (self.combat.program, &self.combat.program.rules);
+        let known = rules.words.iter().map(|word| &*word.text);
+        let word = self.known(program.word(name), "ability, item, status or tag", name, known);
+        let origin = self.combat.state.pass.hit.and_then(|hit| hit.delivery.origin.grant());
+        origin.zip(word).is_some_and(|(grant, word)| rules.answers_to(grant, word))
+    }
+
     fn read(&mut self, who: CharacterId, attribute: Attribute) -> f64 {
         if self.exists(who) { self.combat.eval_for(who).attribute(who, attribute) } else { 0.0 }
     }

@@ -50,6 +50,13 @@ impl Log {
         self.shelved.push(take(&mut self.working));
     }
 
+    pub(crate) fn add_to_shelved(&mut self) {
+        let working = take(&mut self.working);
+        if let Some(shelved) = self.shelved.last_mut() {
+            shelved.extend(working.into_iter().take(Self::MAX_WORKING.saturating_sub(shelved.len())));
+        }
+    }
+
     pub(crate) fn unshelve(&mut self) {
         self.working = self.shelved.pop().unwrap_or_default();
     }

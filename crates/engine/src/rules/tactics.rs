@@ -41,7 +41,22 @@ pub(super) fn own(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
 fn fall_back(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
     let attack = cast::check_terms(combat, who, MoveId::Attack)
         .and_then(|()| cast::aim(combat, who, MoveId::Attack, Approach::Cheapest));
-    attack.ok().or_else(|| reach::advance(combat, who)).unwrap_or(Intent::PASS)
+    attack.ok().or_else(|| advance(combat, who)).unwrap_or(Intent::PASS)
+}
+
+/// A walk towards the enemy, unless it would give up the distance from which it has just acted.
+fn advance(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
+    let Program { rules, script, .. } = combat.program;
+    let mut tactics =
+        script.profiles[combat.state.roster[who].profile].tactics.iter().chain(&rules.last_tactics);
+    if combat.state.flow.opening.is_some() && tactics.any(|id| rules.tactics[*id].keep_distance.is_some()) {
+        return None;
+    }
+    let walk = reach::advance(combat, who)?;
+    if let Some(log) = combat.observer.log().filter(|log| log.explaining) {
+        log.working.push("no tactic is possible, so it walks towards the enemy".into());
+    }
+    Some(walk)
 }
 
 /// What a status, such as a taunt, makes its bearer do.

@@ -235,7 +235,11 @@ pub(super) fn try_start(combat: &mut Combat<impl Mode>) -> bool {
     let (frame, _) = agenda.top();
     if !fires {
         frame.finished = true;
-        combat.observer.note(|log| log.settle(frame.cause, false));
+        let Frame { cause, intercepts, .. } = *frame;
+        // Why it lets a hit, a healing or a step be is part of that one's working.
+        let waiting = intercepts.map(|place| &agenda.tasks[place as usize]);
+        let is_shelved = matches!(waiting, Some(Task::Hit(_) | Task::Heal { .. } | Task::Step(..)));
+        combat.observer.note(|log| if is_shelved { log.add_to_shelved() } else { log.settle(cause, false) });
         return false;
     }
     (frame.pending, frame.owner_was_down, frame.subject_was_down) = (false, owner_was_down, subject_was_down);

@@ -25,6 +25,8 @@ const SEARCHES: [u32; 3] = [25, 100, 400];
 const ACTIONS_A_RUNG: f64 = 1e7;
 const SEARCHED_BATTLES: [u64; 2] = [20, 400];
 const PLAIN_BATTLES: [u64; 2] = [20, 20_000];
+/// An action on a map takes about as long as this many without one.
+const WEIGHT_OF_MAP: f64 = 8.0;
 /// At the default limit on states, `best` gets this share of it: it is not worth a long wait here.
 const SHARE_OF_STATES: usize = 10;
 /// The battles that show how long one takes.
@@ -154,8 +156,11 @@ impl Pupil<'_> {
     fn cost(&self, player: Strategy, actions: f64) -> f64 {
         let playouts =
             |player: Strategy| if let Strategy::Search(playouts) = player { playouts.into() } else { 0.0 };
+        let weight = if self.scenario.program().uses.map { WEIGHT_OF_MAP } else { 1.0 };
         // A team makes about half of the decisions, and a playout from one has about half of the battle to go.
-        actions.max(1.0) * (1.0 + self.casting(player).into_iter().map(playouts).sum::<f64>() * actions / 4.0)
+        weight
+            * actions.max(1.0)
+            * (1.0 + self.casting(player).into_iter().map(playouts).sum::<f64>() * actions / 4.0)
     }
 
     /// Adds all that there is to say, or gives `None` once the lab is stopped.

@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 
 use skirmish_engine::EventKind;
-use skirmish_formula::did_you_mean;
 use skirmish_formula::number::plain;
+use skirmish_formula::{Fixed, did_you_mean};
 use skirmish_rules::program::{FeatureKind, Formula, GrantId, Member, Profile, Program, Word};
 use skirmish_rules::{Scenario, path_part};
 
@@ -79,10 +79,13 @@ impl<'a> Character<'a> {
         self.program.rules.label(grant)
     }
 
-    /// The names of its abilities, or of its items.
+    /// The names of its abilities and cards, or of its items.
     pub(super) fn held(&self, kind: FeatureKind) -> Vec<&'a str> {
         match kind {
-            FeatureKind::Ability => self.profile.abilities.iter().map(|grant| self.label(*grant)).collect(),
+            FeatureKind::Ability => {
+                let cards = self.profile.deck.iter().map(|(card, _)| card);
+                self.profile.abilities.iter().chain(cards).map(|grant| self.label(*grant)).collect()
+            }
             _ => self.profile.items.iter().map(|entry| self.label(entry.item)).collect(),
         }
     }
@@ -120,12 +123,14 @@ impl<'a> Character<'a> {
         let entry = self.program.written_at(&self.path)?.remove(0).unwrap_or_default();
         let order = format!("(who: {:?}, item: {item:?})", self.name);
         let alone = self.scenario.with_settings([
-            &format!("characters=[{entry}]"),
+            format!("characters=[{entry}]").as_str(),
             &format!("actions=[Give{order}, Equip{order}]"),
             "characters.*.count=None",
             "characters.*.at=None",
             "characters.*.reserve=None",
             "characters.*.tactics=[]",
+            // Its fights may have had the only maps.
+            if self.program.uses.map { "map=(size:(1,1))" } else { "map=None" },
             "metrics={}",
             "expect=[]",
             "play={}",
@@ -185,7 +190,10 @@ impl<'a> Character<'a> {
         let stat = |id| {
             let base: &Formula = self.profile.stats[id].as_ref()?;
             let is_maximum = rules.pools.iter().any(|pool| pool.max == id);
-            Some(Stat { name: &rules.stats[id], constant: base.code.constant(), is_maximum, base })
+            let constant = base.code.constant();
+            // The maximum of a pool that it lacks, or that has none, is nothing to buy.
+            let is_moot = is_maximum && constant.is_some_and(|max| max == 0.0 || max >= Fixed::MAX.get());
+            (!is_moot).then(|| Stat { name: &rules.stats[id], constant, is_maximum, base })
         };
         self.profile.stats.ids().filter_map(stat).collect()
     }

@@ -11,6 +11,7 @@ use super::gear;
 use super::judge::Judge;
 use super::result::{FieldKind, LeftOut};
 use super::standings::BY_PRICE;
+use crate::rows::SEED_IS_FIXED;
 use crate::sweep::combinations;
 use crate::{Axis, LabError};
 
@@ -60,7 +61,9 @@ pub(super) fn entrants(judge: &mut Judge<'_>, field: &Field) -> Result<Entrants,
             "item with a `slot` that it can equip and afford",
         ),
         Field::Stats(name) => (stats(judge, &Character::find(scenario, name)?)?, "stat that can be changed"),
-        Field::Without(name) => (lacks(&Character::find(scenario, name)?), "ability or item that it has"),
+        Field::Without(name) => {
+            (lacks(&Character::find(scenario, name)?), "ability, card or item that it has")
+        }
     };
     if entrants.candidates.is_empty() {
         let help = "choose another character or question; `skirmish list` shows what a ruleset has";
@@ -70,6 +73,9 @@ pub(super) fn entrants(judge: &mut Judge<'_>, field: &Field) -> Result<Entrants,
 }
 
 fn varied(axes: &[Axis]) -> Result<Entrants, LabError> {
+    if axes.iter().any(|axis| axis.path == "seed") {
+        return Err(LabError::new(SEED_IS_FIXED, "`sweep --vary seed=…` shows what seeds do"));
+    }
     let labels: Vec<&str> = axes.iter().map(|axis| shortest_ending(&axis.path, axes)).collect();
     let candidate = |(values, set): (Vec<String>, _)| {
         let setting = |(path, value): (&str, &String)| format!("{path}={value}");

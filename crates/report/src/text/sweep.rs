@@ -12,8 +12,11 @@ use crate::verdict::{self, amount, interval};
 use crate::words::{count, fixed};
 use crate::{Look, Report};
 
-fn method(method: Method, most: &str) -> String {
+fn method(method: Method, most: &str, varies_seed: bool) -> String {
     match method {
+        Method::Sampled { battles, .. } if varies_seed => {
+            format!("Each is {most}{} with its own seed.", count(battles, "battle"))
+        }
         Method::Sampled { seed, battles } => {
             format!("Each is {most}{} with seed {seed}.", count(battles, "battle"))
         }
@@ -100,7 +103,7 @@ impl Report for Sweep {
     fn text(&self, look: Look) -> String {
         let result = |point: &SweepPoint| point.reading.of(&self.watched);
         let closest = self.closest();
-        let mut notes = method(self.method, "");
+        let mut notes = method(self.method, "", self.axes.iter().any(|axis| axis.path == "seed"));
         let table = match &self.axes[..] {
             [down, across] => {
                 notes = format!(
@@ -190,7 +193,7 @@ impl Report for Tuning {
         paragraphs([
             heading(&verdict::tuning(self), look),
             table.render(look),
-            wrap(&method(self.method, "up to "), 0, look),
+            wrap(&method(self.method, "up to ", false), 0, look),
         ])
     }
 

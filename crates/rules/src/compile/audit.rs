@@ -8,7 +8,9 @@ use super::stats::{Graph, sorted};
 use crate::diagnostic::Problem;
 use crate::outline::Section;
 use crate::program::symbols::{Holders, Question};
-use crate::program::{FeatureId, FeatureKind, Id, Meanings, Moment, Program, Word};
+use crate::program::{
+    CardRoute, Effect, FeatureId, FeatureKind, Id, Meanings, Moment, Op, Pile, Program, Word,
+};
 use crate::source::Origin;
 use crate::{FileKind, Span};
 
@@ -166,6 +168,9 @@ impl Compiler<'_> {
                 self.warn(stat.span, format!("no formula or message reads the stat `{name}`"), &help);
             }
         }
+        if sees_all_uses {
+            self.audit_decks();
+        }
         // One that others extend is used through them.
         for (kind, section) in
             [(FeatureKind::Ability, Section::Abilities), (FeatureKind::Status, Section::Statuses)]
@@ -196,6 +201,23 @@ impl Compiler<'_> {
                 ),
                 _ => {}
             }
+        }
+    }
+
+    /// Cards start in the draw pile, so without a way into the hand none can be played.
+    fn audit_decks(&mut self) {
+        let Program { code, script, symbols, rules, .. } = &*self.program;
+        let draws = |op: &Op| {
+            matches!(
+                op,
+                Op::Do { effect: Effect::MoveCards { route: CardRoute { into: Pile::Hand, .. }, .. }, .. }
+            )
+        };
+        let card = script.profiles.iter().find_map(|profile| profile.deck.first());
+        if let Some((card, _)) = card.filter(|_| !code.iter().any(draws)) {
+            let span = symbols.feature_notes[rules.grants[*card].feature].span;
+            let help = "draw some, as with `triggers: [(on: TurnStart, effects: [Draw(count: 3)])]`";
+            self.warn(span, "this card is in a deck, but nothing draws cards".to_owned(), help);
         }
     }
 

@@ -308,7 +308,10 @@ pub(crate) fn part<'a>(node: &'a mut Node, name: &str, span: Span) -> Result<&'a
     let found = node.describe();
     match &mut node.value {
         Value::List(items) | Value::Tuple(_, items) => {
-            let help = format!("give a position from 0; this list has {} entries", items.len());
+            let help = format!(
+                "give a position from 0; this list has {} entries, and to add one, set it whole",
+                items.len()
+            );
             let index =
                 name.parse().ok().or_else(|| items.iter().position(|item| name_of(item) == Some(name)));
             index

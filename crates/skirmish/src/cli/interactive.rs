@@ -77,9 +77,16 @@ fn ask(
                 writeln!(out, "{}", hint(&game.hint()?, choices, program.script.goal.is_some()))?;
                 continue;
             }
-            None => format!("`{line}` is not one of the moves"),
+            None => match &containing(&line, choices)[..] {
+                places @ [_, _, ..] => {
+                    let numbers = Vec::from_iter(places.iter().map(|place| (place + 1).to_string()));
+                    format!("`{line}` could be any of the moves {}", numbers.join(", "))
+                }
+                _ => format!("`{line}` is not one of the moves"),
+            },
         };
-        let help = format!("give a number from 1 to {}, or a move as the menu has it", choices.len());
+        let help =
+            format!("give a number from 1 to {}, or words that only one line of the menu has", choices.len());
         if !lines.is_typed {
             out.flush()?;
             return Err(Failure::new(format!("line {}: {slip}", lines.count), help));
@@ -103,8 +110,18 @@ fn understand(line: &str, choices: &[Choice]) -> Option<Answer> {
         (_, ["h" | "hint" | "?"]) => Some(Answer::Hint),
         (_, ["q" | "quit"]) => Some(Answer::Quit),
         (_, ["walk", x, y]) => Some(Answer::Walk([x.parse().ok()?, y.parse().ok()?])),
-        _ => only(|choice| choice.action.name().into()).map(Answer::Choose),
+        _ => {
+            let by_words = || <[usize; 1]>::try_from(containing(&line, choices)).ok().map(|[place]| place);
+            only(|choice| choice.action.name().into()).or_else(by_words).map(Answer::Choose)
+        }
     }
+}
+
+/// The places of the choices whose line in the menu has these whole words. A bare number is never a word of one.
+fn containing(words: &str, choices: &[Choice]) -> Vec<usize> {
+    let padded = |text: &str| format!(" {} ", text.to_lowercase());
+    let has_them = |place: &usize| padded(&choices[*place].to_string()).contains(&padded(words));
+    (0..choices.len()).filter(|place| words.parse::<usize>().is_err() && has_them(place)).collect()
 }
 
 fn hint(Suggestion { choice, value, .. }: &Suggestion, choices: &[Choice], has_goal: bool) -> String {

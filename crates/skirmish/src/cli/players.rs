@@ -13,7 +13,7 @@ pub(super) const SEARCHED_BATTLES: u64 = 200;
 
 #[derive(Args, Clone, Copy)]
 pub(super) struct MaxStates {
-    /// Give up on exact odds and on `best` past this many states
+    /// Give up on exact odds and on `best` past this many states; `advise` takes a tenth of the default
     #[arg(long, value_name = "N", value_parser = args::battles, default_value_t = DEFAULT_MAX_STATES as u64)]
     max_states: u64,
 }
