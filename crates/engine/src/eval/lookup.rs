@@ -1,6 +1,7 @@
 //! `lookup`: works out its keys. The table itself knows what they find.
 
-use skirmish_rules::program::{CharacterId, Key, KeyValue, Lookup};
+use skirmish_rules::program::{CharacterId, Key, KeyValue, Lookup, Word};
+use smallvec::SmallVec;
 
 use super::formula::{Eval, class_of};
 use super::mode::Access;
@@ -9,25 +10,37 @@ use crate::character::Read;
 impl<A: Access> Eval<'_, A> {
     #[inline(never)]
     pub(super) fn lookup(&mut self, lookup: &Lookup, locals: &[f64]) -> f64 {
-        let keys = lookup.keys.each_ref().map(|key| match key {
-            Key::Known(key) => key.clone(),
-            Key::Number(code) => KeyValue::Number(code.value(locals, self)),
-            Key::Kind => KeyValue::Word(self.occasion.kind),
-            Key::Character(subject) => self.class_and_tags(self.who(*subject)),
-        });
+        let (mut row, mut column) = (KeyValue::Only, KeyValue::Only);
+        let keys =
+            [self.key(&lookup.keys[0], locals, &mut row), self.key(&lookup.keys[1], locals, &mut column)];
         let rules = &self.program.rules;
-        rules.tables[lookup.table].look_up(&keys, &rules.words).unwrap_or_else(|error| {
+        rules.tables[lookup.table].look_up(keys, &rules.words).unwrap_or_else(|error| {
             self.refuse(error.message, error.help);
             0.0
         })
     }
 
-    fn class_and_tags(&self, who: CharacterId) -> KeyValue {
+    /// A key's value, which is put in `room` unless it is known. Moving one takes longer than working it out.
+    #[inline(always)]
+    fn key<'k>(&mut self, key: &'k Key, locals: &[f64], room: &'k mut KeyValue) -> &'k KeyValue {
+        match key {
+            Key::Known(known) => return known,
+            Key::Number(code) => *room = KeyValue::Number(code.value(locals, self)),
+            Key::Kind => *room = KeyValue::Word(self.occasion.kind),
+            Key::Character(_) => *room = KeyValue::Words(SmallVec::new()),
+        }
+        if let (Key::Character(subject), KeyValue::Words(words)) = (key, &mut *room) {
+            self.add_class_and_tags(self.who(*subject), words);
+        }
+        room
+    }
+
+    fn add_class_and_tags(&self, who: CharacterId, words: &mut SmallVec<[Word; 8]>) {
         let (program, rules) = (self.program, &self.program.rules);
-        let class = rules.classes[class_of(program, self.roster, self.characters, who)].name;
-        let tags = &program.script.profiles[self.roster[who].profile].tags;
-        let of_statuses =
-            self.characters.statuses(who).iter().flat_map(|active| &rules.features[active.status].tags);
-        KeyValue::Words([&class].into_iter().chain(tags).chain(of_statuses).copied().collect())
+        words.push(rules.classes[class_of(program, self.roster, self.characters, who)].name);
+        program.script.profiles[self.roster[who].profile].tags.iter().for_each(|tag| words.push(*tag));
+        for active in self.characters.statuses(who) {
+            rules.features[active.status].tags.iter().for_each(|tag| words.push(*tag));
+        }
     }
 }

@@ -60,8 +60,8 @@ impl Agenda {
             self.locals.extend_from_slice(&[0.0; 4]);
         }
         let locals = &mut self.locals[start..];
-        for (local, param) in locals.iter_mut().zip(given).skip(PARAMS) {
-            *local = *param;
+        if given.len() > PARAMS {
+            locals.iter_mut().zip(given).skip(PARAMS).for_each(|(local, param)| *local = *param);
         }
         locals
     }

@@ -49,7 +49,7 @@ impl Compiler<'_> {
         let keys = [row, column.map_or(Ok(Key::Known(KeyValue::Only)), |column| self.key(table, 1, column))?];
         if let [Key::Known(row), Key::Known(column)] = &keys {
             let rules = &self.program.rules;
-            match rules.tables[table].look_up(&[row.clone(), column.clone()], &rules.words) {
+            match rules.tables[table].look_up([row, column], &rules.words) {
                 Ok(value) => return Ok(Node::Constant(value)),
                 // It may stand in a branch that is never taken.
                 Err(_) if self.place.battle => {}

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use skirmish_formula::{Comparison, number};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Meanings, Word};
 
@@ -39,24 +39,35 @@ enum Position {
 }
 
 impl Axis {
-    /// One position, or for a character possibly several.
-    fn positions(&self, key: &KeyValue) -> SmallVec<[Position; 4]> {
-        let of_word = |word: &Word| self.words.get(word).copied().map(Position::At);
-        let mut found: SmallVec<_> = match key {
-            KeyValue::Only => smallvec![Position::At(0)],
-            KeyValue::Word(word) => word.iter().filter_map(of_word).collect(),
-            KeyValue::Words(words) => words.iter().filter_map(of_word).collect(),
+    /// Gives `found` one position, or for a character possibly several, in order. Returning them, or collecting
+    /// them, takes longer than finding them.
+    #[inline(always)]
+    fn locate(&self, key: &KeyValue, found: &mut SmallVec<[Position; 4]>) {
+        let words = match key {
+            KeyValue::Only => return found.push(Position::At(0)),
             KeyValue::Number(value) => {
                 let reached = self.numbers.partition_point(|key| Comparison::AtMost.holds(*key, *value));
-                (reached as u32).checked_sub(1).map(Position::UpTo).into_iter().collect()
+                return found.push((reached as u32).checked_sub(1).map_or(Position::Nowhere, Position::UpTo));
             }
+            KeyValue::Word(word) => word.as_slice(),
+            KeyValue::Words(words) => words,
         };
-        found.sort_unstable();
-        found.dedup();
-        found.extend(found.is_empty().then_some(Position::Nowhere));
-        found
+        for word in words {
+            if let Some(index) = self.words.get(word) {
+                found.push(Position::At(*index));
+            }
+        }
+        match found.len() {
+            0 => found.push(Position::Nowhere),
+            1 => {}
+            _ => {
+                found.sort_unstable();
+                found.dedup();
+            }
+        }
     }
 
+    #[inline]
     fn entry(&self, key: u32, across: Position) -> Option<f64> {
         let (Position::At(wanted) | Position::UpTo(wanted)) = across else { return None };
         let entries = &self.entries[key as usize];
@@ -85,27 +96,36 @@ pub struct LookupError {
 
 impl LookupTable {
     /// The value for a row and a column. `words` are the program's, for the error.
-    pub fn look_up(&self, keys: &[KeyValue; 2], words: &[Meanings]) -> Result<f64, LookupError> {
-        let [rows, columns] = [0, 1].map(|axis| self.axes[axis].positions(&keys[axis]));
-        let mut product = 1.0;
-        for (row, column) in rows.iter().flat_map(|row| columns.iter().map(move |column| (*row, *column))) {
-            let entry = match (row, column) {
-                (Position::Nowhere, _) => None,
-                (Position::UpTo(_), Position::At(column)) => self.axes[1].entry(column, row),
-                (Position::At(row) | Position::UpTo(row), _) => self.axes[0].entry(row, column),
-            };
-            product *= entry.or(self.default).ok_or_else(|| self.missing(keys, words))?;
-            if product.abs() > 1e100 {
-                let message =
-                    format!("the product of the entries in `{}` is past the limit of 1e100", self.name);
-                return Err(LookupError { message, help: "use smaller numbers" });
+    #[inline]
+    pub fn look_up(&self, keys: [&KeyValue; 2], words: &[Meanings]) -> Result<f64, LookupError> {
+        let (mut rows, mut columns, mut product) = (SmallVec::new(), SmallVec::new(), 1.0);
+        self.axes[0].locate(keys[0], &mut rows);
+        self.axes[1].locate(keys[1], &mut columns);
+        for &row in &rows {
+            for &column in &columns {
+                product *= self.entry(row, column).ok_or_else(|| self.missing(keys, words))?;
+                if product.abs() > 1e100 {
+                    let message =
+                        format!("the product of the entries in `{}` is past the limit of 1e100", self.name);
+                    return Err(LookupError { message, help: "use smaller numbers" });
+                }
             }
         }
         Ok(product)
     }
 
+    #[inline]
+    fn entry(&self, row: Position, column: Position) -> Option<f64> {
+        let entry = match (row, column) {
+            (Position::Nowhere, _) => None,
+            (Position::UpTo(_), Position::At(column)) => self.axes[1].entry(column, row),
+            (Position::At(row) | Position::UpTo(row), _) => self.axes[0].entry(row, column),
+        };
+        entry.or(self.default)
+    }
+
     #[cold]
-    fn missing(&self, keys: &[KeyValue; 2], words: &[Meanings]) -> LookupError {
+    fn missing(&self, keys: [&KeyValue; 2], words: &[Meanings]) -> LookupError {
         let text = |word: &Word| &*words[super::Id::index(*word)].text;
         let describe = |key: &KeyValue| match key {
             KeyValue::Only => None,
@@ -116,7 +136,7 @@ impl LookupTable {
                 Some(format!("`{}`", words.iter().map(text).collect::<Vec<_>>().join(", ")))
             }
         };
-        let keys: Vec<String> = keys.iter().filter_map(describe).collect();
+        let keys: Vec<String> = keys.into_iter().filter_map(describe).collect();
         let message = format!("the table `{}` has no entry for {}", self.name, keys.join(" and "));
         LookupError { message, help: "add the entry, or give the table a `default`" }
     }
