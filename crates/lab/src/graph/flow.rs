@@ -64,6 +64,8 @@ pub(crate) struct Flow {
     /// or starts the next.
     masses: Vec<[f64; 2]>,
     was_followed: Vec<bool>,
+    /// How often each move is made in a battle, on average.
+    made: Vec<f64>,
     /// The states that have some, by when their turn comes, and those that have yet to be put there.
     waves: BTreeMap<(Epoch, u32), Vec<StateId>>,
     reached: Vec<(StateId, u32)>,
@@ -92,6 +94,13 @@ impl Flow {
             flow.make_room(course.graph());
             wave.into_iter().for_each(|state| flow.follow(course, state, epoch));
         }
+        for (number, made) in flow.made.iter().enumerate().filter(|(_, made)| **made > 0.0) {
+            let mean = |count: fn(&Edge) -> f64| -> f64 {
+                course.graph().edges_of(number).iter().map(|edge| edge.probability * count(edge)).sum()
+            };
+            flow.mean_actions += made * mean(|edge| edge.actions.into());
+            flow.mean_rounds += made * mean(|edge| edge.rounds.into());
+        }
         Ok(flow)
     }
 
@@ -105,6 +114,7 @@ impl Flow {
     fn make_room(&mut self, graph: &Graph) {
         self.masses.resize(graph.len(), [0.0; 2]);
         self.was_followed.resize(graph.len(), false);
+        self.made.resize(graph.moves.len() - 1, 0.0);
     }
 
     fn next_wave(&mut self, course: &impl Course) -> Option<(Epoch, Vec<StateId>)> {
@@ -145,23 +155,19 @@ impl Flow {
         if std::mem::replace(&mut self.was_followed[state as usize], true) && mass < NEGLIGIBLE_AGAIN {
             return;
         }
-        let Some(edges) =
-            course.choice(state, round).and_then(|it| course.graph().moves(state, round).nth(it))
+        let Some(number) =
+            course.choice(state, round).and_then(|it| course.graph().move_numbers(state, round).nth(it))
         else {
             return *self.stayed.entry((state, round)).or_default() += mass;
         };
-        let (mut actions, mut rounds) = (0.0, 0.0);
-        for edge in edges {
-            actions += edge.probability * f64::from(edge.actions);
-            rounds += edge.probability * f64::from(edge.rounds);
+        self.made[number] += mass;
+        for edge in course.graph().edges_of(number) {
             if edge.rounds <= 1 && edge.elsewhere().is_none() {
                 self.arrive(edge.to, round + u32::from(edge.rounds), mass * edge.probability);
             } else {
                 self.send_ahead(course.graph(), edge, epoch, mass * edge.probability);
             }
         }
-        self.mean_actions += mass * actions;
-        self.mean_rounds += mass * rounds;
     }
 
     #[inline(never)]

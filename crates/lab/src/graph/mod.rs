@@ -122,10 +122,20 @@ impl Graph {
     /// The transitions of each of a state's moves in this round, if it has been explored for that.
     #[inline]
     pub(crate) fn moves(&self, state: StateId, round: u32) -> impl ExactSizeIterator<Item = &[Edge]> {
+        self.move_numbers(state, round).map(|number| self.edges_of(number))
+    }
+
+    /// The places of those moves among all of the graph's.
+    #[inline]
+    fn move_numbers(&self, state: StateId, round: u32) -> Range<usize> {
         let state = &self.states[state as usize];
         let Range { start, end } = state.moves[state.variant(round)];
-        let bounds = self.moves[start as usize..=end as usize].windows(2);
-        bounds.map(|bounds| &self.edges[bounds[0] as usize..bounds[1] as usize])
+        start as usize..end as usize
+    }
+
+    #[inline]
+    fn edges_of(&self, number: usize) -> &[Edge] {
+        &self.edges[self.moves[number] as usize..self.moves[number + 1] as usize]
     }
 
     /// Replaces `key` with that of the state that a battle is in.
