@@ -245,3 +245,29 @@ fn a_target_is_never_reached_where_its_confirmation_rules_that_out() {
     }
     assert!(refuted > 3);
 }
+
+#[test]
+fn values_that_differ_are_printed_apart_and_a_rows_name_stays_text() {
+    let scenario = SLOG.replace(
+        r#"metrics: {"left": "A.health"},"#,
+        r#"metrics: {"x": "1000"}, expect: [Mean(of: "x", min: 1000.2, max: 1000.4)],"#,
+    );
+    let folder = crate::support::Folder::new();
+    folder.write("slog.ron", &scenario).write("rows.csv", "name,metrics.x\n007,1000.1\n1.10,1000.3\n");
+    let sweep = |format| {
+        folder.skirmish(&[
+            "sweep", "slog.ron", "--rows", "rows.csv", "--metric", "x", "--exact", "--format", format,
+        ])
+    };
+    let text = sweep("text").unwrapped();
+    assert!(text.contains("ranges from 1000.1 to 1000.3") && text.contains("1000.2 to 1000.4"), "{text}");
+    assert!(["\n007,", "\n1.10,"].iter().all(|name| sweep("csv").out.contains(name)));
+    let compared = on(&scenario, "compare -n 5 --set metrics.x=1000.2").out;
+    assert!(compared.contains(" 1000.2 "), "{compared}");
+}
+
+#[test]
+fn classes_that_cannot_be_told_apart_have_no_best_and_worst() {
+    let rules = r#"Ruleset(stats: {"max_health": 9}, attack: [Damage(amount: "1d6")], classes: {"C": (), "D": (), "E": ()})"#;
+    assert_says(rules, "matchups -n 100", "No class clearly wins more duels than another");
+}

@@ -33,18 +33,38 @@ fn a_tactic_uses_whichever_ability_goes_by_its_name_with_that_ones_targets() {
 }
 
 #[test]
-fn a_tactic_for_all_cannot_read_a_param_that_one_of_its_abilities_lacks() {
-    on(&specials(r#"tactics: [(use: "Special", when: "power > 0")],"#, "", ""), "run").refused(&["`power`"]);
+fn a_tactic_that_does_not_suit_the_ability_that_it_finds_stops_the_battle() {
+    let for_all = |when: &str| specials(&format!(r#"tactics: [(use: "Special", when: "{when}")],"#), "", "");
+    on(&for_all("power > 0"), "sim")
+        .refused(&["`Cure` goes by `Special` here", "give the two different names"]);
+    on(&for_all("powder > 0"), "run").refused(&["unknown name `powder`"]);
 }
 
 #[test]
-fn a_name_that_is_given_to_another_ability_after_its_tactic_stops_the_battle() {
-    let scenario = specials("", r#"tactics: [(use: "Special", when: "power > 0")]"#, "").replace(
-        "actions: [",
-        r#"actions: [Forget(who: "A", ability: "Special"), Learn(who: "A", ability: "Cure", name: "Special"), "#,
-    );
-    let ran = on(&scenario, "sim");
-    ran.refused(&["`Cure` goes by `Special` here", "give the two different names"]);
+fn a_tactic_follows_its_name_to_an_ability_that_is_learned_later() {
+    let relearn =
+        r#"Forget(who: "A", ability: "Special"), Learn(who: "A", ability: "Cure", name: "Special")"#;
+    let scenario = specials("", r#"tactics: [(use: "Special")]"#, "")
+        .replace("actions: [", &format!("actions: [{relearn}, "))
+        .replace("A.health == 10 and B.health == 10 - 3 + 5", "A.health == 15 and B.health == 10");
+    on(&scenario, "run").ok();
+}
+
+#[test]
+fn another_classs_namesake_need_not_have_the_params_that_a_tactic_reads() {
+    let scenario = r#"(
+        rules: (
+            stats: {"max_health": 20}, attack: [],
+            items: {"Bomb": (params: {"power": 4}, effects: [Damage(amount: "power")]), "Rock": (effects: [Damage(amount: 1)])},
+            classes: {
+                "Dunce": (items: [(item: "Rock", name: "Bomb")], tactics: [(use: "Bomb")]),
+                "Sapper": (items: ["Bomb"], tactics: [(use: "Bomb", when: "power > 0")]),
+            },
+        ),
+        characters: [(name: "A", class: "Sapper"), (name: "B", class: "Dunce"), (name: "C", class: "Dunce", team: "B", items: [(item: "Rock", name: "Bomb")])],
+        actions: [Fight(max_rounds: 1), Expect(that: "B.health == 16 and A.health == 18")],
+    )"#;
+    on(scenario, "run").ok();
 }
 
 #[test]

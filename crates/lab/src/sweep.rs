@@ -160,6 +160,11 @@ pub struct Sweep {
 }
 
 impl Sweep {
+    /// Whether each point has a seed of its own, in place of the method's.
+    pub fn varies_seed(&self) -> bool {
+        self.axes.iter().any(|axis| axis.path == "seed")
+    }
+
     /// The index of the point nearest the target, if there is one; the first among equals.
     pub fn closest(&self) -> Option<usize> {
         let target = self.target?;

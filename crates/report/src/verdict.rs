@@ -3,7 +3,7 @@
 use skirmish_formula::number::plain;
 use skirmish_lab::{
     Change, Comparison, Difference, Estimate, Judgement, Lineup, Matchups, Odds, Opening, Quantity, Sim,
-    Sweep, Tuning, Watched,
+    Sweep, SweepPoint, Tuning, Watched,
 };
 
 use crate::words::{Digits, count, first_few, fixed, percent};
@@ -149,13 +149,32 @@ pub(crate) fn interval(watched: &Watched, estimate: &Estimate) -> Option<String>
     (estimate.interval[0] != estimate.interval[1]).then(|| digits(watched).span(estimate.interval))
 }
 
+/// The value at a point of a sweep. If something is expected of it, it has the digits that tell it from the bounds.
+pub(crate) fn at_point(watched: &Watched, point: &SweepPoint) -> String {
+    let result = point.reading.of(watched);
+    point
+        .expected
+        .as_ref()
+        .map_or_else(|| measured(watched, &result), |it| judgement_digits(it).show(result.value))
+}
+
+/// The two sides of a comparison, with the digits that tell them apart.
+pub(crate) fn sides(row: &Difference) -> [String; 2] {
+    let digits = if is_rate(row) {
+        Digits::of(true).finer(1)
+    } else {
+        Digits::of(false).telling([row.first, row.second])
+    };
+    [row.first, row.second].map(|value| digits.show(value))
+}
+
 pub(crate) fn sweep(sweep: &Sweep) -> String {
     if sweep.points.is_empty() {
         return NOTHING_KNOWN.into();
     }
     let values = || sweep.points.iter().map(|point| point.reading.of(&sweep.watched).value);
-    let [low, high] =
-        [f64::min, f64::max].map(|end| amount(&sweep.watched, values().reduce(end).unwrap_or(0.0)));
+    let ends = [f64::min, f64::max].map(|end| values().reduce(end).unwrap_or(0.0));
+    let [low, high] = ends.map(|end| digits(&sweep.watched).telling(ends).show(end));
     let course = if low == high { format!("stays at {low}") } else { format!("ranges from {low} to {high}") };
     let by_rows = matches!(&sweep.axes[..], [axis] if axis.is_rows());
     let points = count(sweep.points.len() as u64, if by_rows { "row" } else { "point" });
@@ -224,8 +243,14 @@ pub(crate) fn matchups(matchups: &Matchups) -> String {
         )
     };
     let ((best, most), (worst, least)) = (overall(1.0), overall(-1.0));
+    let interval = |class: &str| matchups.classes.get(class).map_or([0.0; 2], |it| it.overall.interval);
     match best == worst {
         true => format!("Every class wins {} of its duels.", percent(most, 1)),
+        false if interval(&best)[0] <= interval(&worst)[1] => format!(
+            "No class clearly wins more duels than another: they win from {} to {}.",
+            percent(-least, 1),
+            percent(most, 1)
+        ),
         false => format!(
             "{best} wins the most duels, {}; {worst} the fewest, {}.",
             percent(most, 1),

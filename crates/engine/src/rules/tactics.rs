@@ -132,7 +132,7 @@ fn follow(
 }
 
 /// A tactic has found another ability or item by its name than the one that it was compiled for. That is left
-/// to its copy for that one, unless the name was given after the tactic had been compiled.
+/// to its copy for that one, unless the tactic did not suit it, or a host has only just given the name.
 #[cold]
 fn namesake(combat: &mut Combat<impl Mode>, tactic: &Tactic, list: &[TacticId], found: GrantId) -> Refusal {
     let rules = &combat.program.rules;
@@ -140,8 +140,7 @@ fn namesake(combat: &mut Combat<impl Mode>, tactic: &Tactic, list: &[TacticId], 
     let is_copy = |other: &Tactic| other.path == tactic.path && other.feature == Some(found.feature);
     if !list.iter().any(|id| is_copy(&rules.tactics[*id])) {
         let (name, real) = (&rules.words[found.name].text, &rules.words[found.feature_name].text);
-        let message =
-            format!("`{real}` goes by `{name}` here, but this tactic was written for another `{name}`");
+        let message = format!("`{real}` goes by `{name}` here, but this tactic suits only another `{name}`");
         combat.fail(tactic.span, message, "give the two different names");
     }
     Refusal::NoAbility

@@ -9,7 +9,7 @@ use super::chart::Color;
 use super::frame::{left_out, name, section, sentence, table, wrapping};
 use super::page::{Document, Page, Provenance, Sides};
 use crate::verdict::{self, is_rate, signed};
-use crate::words::{count, percent, rounded};
+use crate::words::{count, rounded};
 
 /// Of rates, and of means.
 const MAX_DIFFERENCES: usize = 30;
@@ -108,7 +108,7 @@ fn around_zero(title: &str, differences: &[&Difference]) -> Markup {
 }
 
 fn row(difference: &Difference) -> Vec<String> {
-    let amount = |value| if is_rate(difference) { percent(value, 2) } else { rounded(value) };
+    let [first, second] = verdict::sides(difference);
     let change = match difference.change {
         Change::Identical => "identical",
         Change::Higher => "higher",
@@ -117,8 +117,8 @@ fn row(difference: &Difference) -> Vec<String> {
     };
     vec![
         label(difference),
-        amount(difference.first),
-        amount(difference.second),
+        first,
+        second,
         signed(difference, difference.difference),
         interval(difference),
         change.into(),

@@ -52,11 +52,12 @@ impl Page for Sweep {
                 fixed(reading.mean_rounds, 1),
             ];
             let mut row = [&values[..], &cells(&self.watched, &reading.of(&self.watched)), &rest].concat();
+            row[values.len()] = verdict::at_point(&self.watched, &self.points[index]);
             row.extend(judged.then(|| {
                 self.points[index].expected.as_ref().map_or("–".into(), |it| {
                     format!(
                         "{} ({})",
-                        verdict::bounds(it, verdict::digits(&self.watched)),
+                        verdict::bounds(it, verdict::judgement_digits(it)),
                         verdict::standing(it)
                     )
                 })
@@ -68,7 +69,7 @@ impl Page for Sweep {
         });
         let body = html! {
             (closest(self))
-            (section(&title(&self.watched), &measured(self.method), picture))
+            (section(&title(&self.watched), &measured(self.method, self.varies_seed()), picture))
             (section("The points", "", html! {
                 (table(&header, rows))
                 (left_out(self.points.len(), MAX_TABLE_ROWS, "points, evenly; --format csv has them all"))
@@ -97,7 +98,7 @@ impl Page for Tuning {
                     count(battles, "battle")
                 ),
             ),
-            _ => ("It gives".into(), measured(self.method)),
+            _ => ("It gives".into(), measured(self.method, false)),
         };
         let body = html! {
             (figures(&[
@@ -121,10 +122,11 @@ fn title(watched: &Watched) -> String {
     format!("{} of {}", quantity(watched), name(subject))
 }
 
-fn measured(method: Method) -> String {
+fn measured(method: Method, varies_seed: bool) -> String {
     match method {
         Method::Sampled { battles, .. } => {
-            format!("{} at each point, all on the same seed.", count(battles, "battle"))
+            let seed = if varies_seed { "each on its own seed" } else { "all on the same seed" };
+            format!("{} at each point, {seed}.", count(battles, "battle"))
         }
         Method::Exact { .. } => "Each point is exact.".into(),
     }

@@ -7,7 +7,7 @@ use crate::sheet::{Field, marked_csv};
 use crate::table::Align::{Left, Right};
 use crate::table::{Cell, Table, heading, wrap};
 use crate::verdict::{self, is_rate, signed};
-use crate::words::{Digits, count, percent, rounded};
+use crate::words::{Digits, count};
 use crate::{Look, Report};
 
 fn label(difference: &Difference) -> String {
@@ -42,8 +42,7 @@ impl Report for Comparison {
             .iter()
             .filter(|row| row.quantity != Quantity::Rate || row.first + row.second > 0.0)
         {
-            let [a, b] = [row.first, row.second]
-                .map(|value| if is_rate(row) { percent(value, 2) } else { rounded(value) });
+            let [a, b] = verdict::sides(row);
             let interval = Digits::of_difference(is_rate(row)).signed_span(row.interval);
             let change = if row.differing == 0 && !self.exact { "none seen" } else { change(row) };
             table.row(

@@ -82,9 +82,9 @@ fn rows(sweep: &Sweep, closest: Option<usize>) -> Table {
         let expected = point.expected.as_ref();
         let numbers = [
             point.values[0].clone(),
-            verdict::measured(watched, result),
+            verdict::at_point(watched, point),
             interval(watched, result).unwrap_or_default(),
-            expected.map(|it| verdict::bounds(it, verdict::digits(watched))).unwrap_or_default(),
+            expected.map(|it| verdict::bounds(it, verdict::judgement_digits(it))).unwrap_or_default(),
             fixed(point.reading.mean_rounds, 1),
         ];
         let marks = expected.filter(|it| !it.passed).map(verdict::standing).into_iter();
@@ -103,7 +103,7 @@ impl Report for Sweep {
     fn text(&self, look: Look) -> String {
         let result = |point: &SweepPoint| point.reading.of(&self.watched);
         let closest = self.closest();
-        let mut notes = method(self.method, "", self.axes.iter().any(|axis| axis.path == "seed"));
+        let mut notes = method(self.method, "", self.varies_seed());
         let table = match &self.axes[..] {
             [down, across] => {
                 notes = format!(
@@ -160,11 +160,12 @@ impl Report for Sweep {
             let expected = expected.as_ref().map_or([Field::Empty, Field::Empty, Field::Empty], |it| {
                 [it.min.into(), it.max.into(), Field::Text(it.passed.to_string())]
             });
-            let values = values.iter().map(|value| {
+            // A row's name is text, even if it is `007`.
+            let values = values.iter().zip(&self.axes).map(|(value, axis)| {
                 value
                     .parse()
                     .ok()
-                    .filter(|number: &f64| number.is_finite())
+                    .filter(|number: &f64| number.is_finite() && !axis.is_rows())
                     .map_or(Field::from(value.as_str()), Field::Number)
             });
             let estimates = teams

@@ -125,10 +125,7 @@ impl Compiler<'_> {
         };
         if let Some(name) = name {
             (grant.name, grant.renamed) = (self.borne_word(name, Some(kind)), true);
-            let bearers = self.program.symbols.labels[kind as usize].entry(name.value.clone()).or_default();
-            if let Err(place) = bearers.binary_search(&feature) {
-                bearers.insert(place, feature);
-            }
+            self.program.symbols.labels[kind as usize].entry(name.value.clone()).or_insert(feature);
         }
         // Equal grants share an id, so that a saved battle can name one by its content.
         let content =

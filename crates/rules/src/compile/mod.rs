@@ -17,6 +17,7 @@ mod lookup;
 mod maps;
 mod messages;
 mod names;
+mod namesakes;
 mod place;
 mod players;
 mod profiles;
@@ -67,6 +68,7 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         compiler.terrain(&scenario);
         compiler.declare_features(rules);
         compiler.declare_classes(rules);
+        compiler.declare_namesakes();
         compiler.pools(rules);
         compiler.basic_attacks(rules);
         compiler.features(rules);

@@ -110,22 +110,14 @@ impl Compiler<'_> {
 
     /// A feature by its own name or by a display name, and the word that finds it on a character.
     pub(super) fn feature_or_label(&mut self, kind: FeatureKind, name: &Name) -> Option<(FeatureId, Word)> {
-        let feature = *self.features_called(kind, name).first()?;
-        Some((feature, self.word(name)))
-    }
-
-    /// The feature with this name, and all that have been given it so far. It is an error if there is none.
-    pub(super) fn features_called(&mut self, kind: FeatureKind, name: &Name) -> Vec<FeatureId> {
         let symbols = &self.program.symbols;
-        let (features, labels) = (&symbols.features[kind as usize], &symbols.labels[kind as usize]);
-        let own = features.get(name.as_str());
-        let others = labels.get(name.as_str()).into_iter().flatten().filter(|other| Some(*other) != own);
-        let found = Vec::from_iter(own.into_iter().chain(others).copied());
-        if found.is_empty() {
-            let help = self.suggest(name, features.keys().chain(labels.keys()).map(String::as_str));
-            self.error(name.span, format!("unknown {} `{}`", kind.noun(), name.value), help);
+        let tables = [&symbols.features[kind as usize], &symbols.labels[kind as usize]];
+        if let Some(&feature) = tables.iter().find_map(|names| names.get(name.as_str())) {
+            return Some((feature, self.word(name)));
         }
-        found
+        let help = self.suggest(name, tables.iter().flat_map(|names| names.keys().map(String::as_str)));
+        self.error(name.span, format!("unknown {} `{}`", kind.noun(), name.value), help);
+        None
     }
 
     /// The remedy for a name that is no character's.

@@ -27,64 +27,64 @@ impl Compiler<'_> {
     ) -> Vec<TacticId> {
         let mut compiled = Vec::new();
         for (index, written) in tactics.iter().enumerate() {
-            for (copies, (action, feature)) in
-                self.actions(written.action.as_ref(), place).into_iter().enumerate()
-            {
+            let (actions, needs_all) = self.actions(written.action.as_ref(), place);
+            let (before, mut first_errors) = (compiled.len(), None);
+            for (copies, (action, feature)) in actions.into_iter().enumerate() {
                 if copies > 0 && !self.copy_fits(written) {
                     break;
                 }
+                let known = self.problems.len();
                 let tactic = self.tactic(format!("{path}tactics.{index}"), written, action, feature, place);
-                compiled.push(self.program.rules.tactics.push(tactic));
+                if needs_all || self.problems.len() == known {
+                    compiled.push(self.program.rules.tactics.push(tactic));
+                } else {
+                    // It may be meant for another of that name, which has the params that it reads.
+                    first_errors.get_or_insert(self.problems.split_off(known));
+                }
             }
+            self.problems.extend(first_errors.filter(|_| compiled.len() == before).into_iter().flatten());
         }
         compiled
     }
 
-    /// What a `use` stands for: one action, or each ability that has the tag or goes by the name.
-    fn actions(&mut self, name: Option<&Name>, place: &Place) -> Vec<(TacticAction, Option<FeatureId>)> {
+    /// What a `use` stands for: one action, or each ability that has the tag or goes by the name. The flag
+    /// is whether the tactic must suit them all.
+    fn actions(
+        &mut self,
+        name: Option<&Name>,
+        place: &Place,
+    ) -> (Vec<(TacticAction, Option<FeatureId>)>, bool) {
         use FeatureKind::{Ability, Item};
         let Program { symbols, rules, uses, .. } = &mut *self.program;
         let is = |kind: FeatureKind, name: &str| {
-            symbols.features[kind as usize].contains_key(name)
-                || symbols.labels[kind as usize].contains_key(name)
+            [&symbols.features, &symbols.labels].iter().any(|names| names[kind as usize].contains_key(name))
         };
         let Some(name) = name.filter(|name| name.value != BASIC_ATTACK || is(Ability, name)) else {
-            return vec![(TacticAction::Attack, None)];
+            return (vec![(TacticAction::Attack, None)], true);
         };
         let kind = if !is(Ability, name) && is(Item, name) { Item } else { Ability };
         if !is(kind, name) && name.value == PASS {
             uses.passing = true;
-            return vec![(TacticAction::Pass, None)];
+            return (vec![(TacticAction::Pass, None)], true);
         }
         if let Some(tag) =
             symbols.words.get(name.as_str()).filter(|word| !is(kind, name) && rules.words[**word].ability)
         {
             let abilities = symbols.features[Ability as usize].values().map(|id| (&rules.features[*id], *id));
             let tagged = abilities.filter(|(ability, _)| ability.is_action && ability.tags.contains(tag));
-            return tagged
-                .map(|(ability, id)| (TacticAction::Use(Ability, ability.name), Some(id)))
-                .collect();
+            return (
+                tagged.map(|(ability, id)| (TacticAction::Use(Ability, ability.name), Some(id))).collect(),
+                true,
+            );
         }
-        let mut found = self.features_called(kind, name);
-        if found.len() > 1 {
-            // The others need not have the params that it reads, nor be usable at all.
-            let features = &self.program.rules.features;
-            let fits = |id: &FeatureId| features[*id].is_action && self.may_hold(place, kind, *id);
-            let fitting = Vec::from_iter(found.iter().copied().filter(fits));
-            found = if fitting.is_empty() { found } else { fitting };
+        let Some((first, word)) = self.feature_or_label(kind, name) else { return (Vec::new(), true) };
+        let mut found = [vec![first], self.namesakes(kind, name, first, place)].concat();
+        found.retain(|feature| self.program.rules.features[*feature].is_action);
+        if found.is_empty() {
+            self.check_usable(first, name);
         }
-        found.iter().for_each(|feature| self.check_usable(*feature, name));
-        found.into_iter().map(|feature| (TacticAction::Use(kind, self.word(name)), Some(feature))).collect()
-    }
-
-    /// False for an ability that has not been given to the classes whose tactics these are.
-    fn may_hold(&self, place: &Place, kind: FeatureKind, feature: FeatureId) -> bool {
-        let (Some(Holders::Classes(owners)), FeatureKind::Ability) = (&place.owner, kind) else {
-            return true;
-        };
-        self.program.symbols.pending.holders.iter().any(|(held, holders, _)| {
-            *held == feature && matches!(holders, Holders::Classes(classes) if classes.iter().any(|class| owners.contains(class)))
-        })
+        let is_alone = found.len() == 1;
+        (found.into_iter().map(|feature| (TacticAction::Use(kind, word), Some(feature))).collect(), is_alone)
     }
 
     fn tactic(

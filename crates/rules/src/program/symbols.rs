@@ -32,7 +32,9 @@ pub(crate) struct Symbols {
     /// By [`FeatureKind`](super::FeatureKind): the names of features.
     pub(crate) features: [Names<FeatureId>; 3],
     /// By [`FeatureKind`](super::FeatureKind): the display names given to them.
-    pub(crate) labels: [Names<Vec<FeatureId>>; 3],
+    pub(crate) labels: [Names<FeatureId>; 3],
+    /// By kind: the features that a name is given to anywhere in a class, or outside all classes.
+    pub(crate) namesakes: [Names<FxHashMap<Option<ClassId>, Vec<FeatureId>>>; 3],
     pub(crate) feature_notes: Table<FeatureId, FeatureNotes>,
     pub(crate) grants: FxHashMap<(FeatureId, Word, bool, Vec<u64>), GrantId>,
     pub(crate) words: FxHashMap<Arc<str>, Word>,

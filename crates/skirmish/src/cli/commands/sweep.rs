@@ -56,7 +56,8 @@ impl Sweep {
         };
         let sweep =
             measure.in_lab(session, work, |lab| lab.sweep(&scenario, &axes, method, watched, self.target))?;
-        let mut provenance = session.provenance(&[&scenario], measure.seed(&scenario));
+        let mut provenance =
+            session.provenance(&[&scenario], measure.seed(&scenario).filter(|_| !sweep.varies_seed()));
         provenance.files.extend(self.rows.iter().map(|path| path.display().to_string()));
         delivery.deliver(&sweep, &provenance, Verdict::Done.unless_partial(sweep.partial))
     }
