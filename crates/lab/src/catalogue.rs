@@ -90,8 +90,11 @@ pub fn catalogue(extensions: &Extensions, rules: &Scenario, levels: &[u32]) -> R
 
 /// A scenario that shows each class at each level.
 fn parade(rules: &Scenario, levels: &[u32]) -> Result<Scenario, LabError> {
-    // A map might not have room for them all.
-    let rules = rules.program().recast(&[], &[])?.with_settings(["map=None"])?;
+    // A map might not have room for them all. Taking it away compiles the rules again.
+    let rules = match rules.program().script.map {
+        Some(_) => rules.program().recast(&[], &[])?.with_settings(["map=None"])?,
+        None => rules.clone(),
+    };
     let program = rules.program();
     let (mut characters, mut actions) = (Vec::new(), Vec::new());
     for class in program.rules.classes.ids().map(|class| program.class_name(class)) {

@@ -15,6 +15,11 @@ pub(crate) struct Carried {
 }
 
 impl Carried {
+    /// New items join others of their kind, unless they are renamed.
+    pub(crate) fn joins(&self, rules: &Rules, pile: &Self) -> bool {
+        pile.item == self.item && !rules.grants[self.item].renamed
+    }
+
     /// An item with a slot works while equipped, and one without while carried.
     #[inline]
     pub(crate) fn in_effect(&self, rules: &Rules) -> bool {
@@ -38,10 +43,8 @@ impl Inventory {
         &self.list
     }
 
-    /// Adds items. They join others of their kind, unless they are renamed.
     pub(crate) fn add(&mut self, rules: &Rules, new: Carried) -> Stale {
-        match self.list.iter_mut().find(|carried| carried.item == new.item && !rules.grants[new.item].renamed)
-        {
+        match self.list.iter_mut().find(|pile| new.joins(rules, pile)) {
             Some(pile) => {
                 (pile.count, pile.equipped) =
                     (pile.count.saturating_add(new.count), pile.equipped | new.equipped)

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use skirmish_formula::{Fixed, Roll, did_you_mean};
+use skirmish_formula::{Env, Fixed, Roll, did_you_mean};
 use skirmish_rules::program::{
-    Attribute, CharacterId, FeatureId, FeatureKind, Id, Pile, PoolId, Side, State, Word,
+    Attribute, CharacterId, FeatureId, FeatureKind, Id, MapQuestion, Pile, PoolId, Side, Spot, State,
+    Variable, Who, Word,
 };
 
 use crate::chance::{Chance, Dice};
@@ -159,8 +160,8 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
         let (program, rules) = (self.combat.program, &self.combat.program.rules);
         let tags = rules.terrain.iter().flat_map(|terrain| &terrain.tags).map(|tag| &*rules.words[*tag].text);
         let tag = self.known(program.word(tag), "terrain with the tag", tag, tags);
-        let under = self.combat.locate(who).map(|(map, square)| &rules.terrain[map.terrain(square)]);
-        under.zip(tag).is_some_and(|(terrain, tag)| terrain.tags.contains(&tag))
+        let question = |tag| Variable::Map(MapQuestion::StandingOn(Spot::Of(Who::Named(who)), tag).into());
+        tag.is_some_and(|tag| self.holds(&question(tag)))
     }
 
     /// Whether the hit in hand comes from an ability, card, item or status with this name or tag, as `using` in a formula.
@@ -168,8 +169,13 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
         let (program, rules) = (self.combat.program, &self.combat.program.rules);
         let known = rules.words.iter().map(|word| &*word.text);
         let word = self.known(program.word(name), "ability, item, status or tag", name, known);
-        let origin = self.combat.state.pass.hit.and_then(|hit| hit.delivery.origin.grant());
-        origin.zip(word).is_some_and(|(grant, word)| rules.answers_to(grant, word))
+        word.is_some_and(|word| self.holds(&Variable::Using(word)))
+    }
+
+    /// What a formula about the hit in hand, if there is one, would answer.
+    fn holds(&mut self, variable: &Variable) -> bool {
+        let occasion = self.combat.state.pass.hit.map(|hit| hit.occasion()).unwrap_or_default();
+        self.combat.eval_for(self.me).on(occasion).read(variable, &[]) != 0.0
     }
 
     fn read(&mut self, who: CharacterId, attribute: Attribute) -> f64 {

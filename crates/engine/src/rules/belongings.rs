@@ -116,16 +116,14 @@ pub(super) fn recharge(
 
 pub(super) fn give(combat: &mut Combat<impl Mode>, delivery: &Delivery, item: GrantId, count: u32) {
     let rules = &combat.program.rules;
-    let piled =
-        combat.characters.items(delivery.to).iter().find(|it| it.item == item && !rules.grants[item].renamed);
+    let new = Carried { item, count, equipped: false };
+    let piled = combat.characters.items(delivery.to).iter().find(|pile| new.joins(rules, pile));
     if piled.is_some_and(|pile| pile.count.checked_add(count).is_none()) {
         let (who, item) = (combat.name(delivery.to), rules.label(item));
         let message = format!("{who} went past the limit of 4,294,967,295 of the item `{item}`");
         combat.fail(combat.state.flow.step_span(combat.program), message, "keep so large a number in a pool");
     } else if count > 0 {
-        stats::alter(combat, delivery.to, |inventory: &mut Inventory| {
-            inventory.add(rules, Carried { item, count, equipped: false })
-        });
+        stats::alter(combat, delivery.to, |inventory: &mut Inventory| inventory.add(rules, new));
         narrate::gift(combat, delivery, item, count);
     }
 }

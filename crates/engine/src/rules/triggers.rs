@@ -87,11 +87,10 @@ fn gather(combat: &mut Combat<impl Mode>, cue: &Cue) {
 fn gather_from_others(combat: &mut Combat<impl Mode>, cue: &Cue, tier: &Tier) {
     let (roster, subject) = (&combat.state.roster, cue.parties.subject);
     let state = if combat.program.uses.while_defeated { State::Any } else { State::Living };
-    let mut others = SmallVec::<[_; 16]>::new();
-    roster.on_side(Side::Everyone, roster[subject].team, state).for_each(|who| others.push(who));
+    let others = SmallVec::<[_; 16]>::from_iter(roster.on_side(Side::Everyone, roster[subject].team, state));
     // Looking through a crowd is slow, so it counts towards the limit.
     combat.state.guard.effects += others.len() as u32 / 16;
-    for &owner in others.iter().rev().filter(|other| **other != subject) {
+    for owner in others.into_iter().rev().filter(|other| *other != subject) {
         let is_ally = combat.state.roster[owner].team == combat.state.roster[subject].team;
         let cue = Cue { parties: Parties { owner, ..cue.parties }, ..*cue };
         gather_from(combat, &cue, tier, if is_ally { Audience::Allies } else { Audience::Enemies });

@@ -27,7 +27,7 @@ impl Compiler<'_> {
     ) -> Vec<TacticId> {
         let mut compiled = Vec::new();
         for (index, written) in tactics.iter().enumerate() {
-            let (actions, needs_all) = self.actions(written.action.as_ref(), place);
+            let actions = self.actions(written.action.as_ref(), place);
             let (before, mut first_errors) = (compiled.len(), None);
             for (copies, (action, feature)) in actions.into_iter().enumerate() {
                 if copies > 0 && !self.copy_fits(written) {
@@ -35,7 +35,11 @@ impl Compiler<'_> {
                 }
                 let known = self.problems.len();
                 let tactic = self.tactic(format!("{path}tactics.{index}"), written, action, feature, place);
-                if needs_all || self.problems.len() == known {
+                // A tag's abilities go by their own names, and the tactic must suit them all.
+                let words = &self.program.rules.words;
+                let is_by_name =
+                    matches!(action, TacticAction::Use(_, name) if words[name].text == tactic.label);
+                if !is_by_name || self.problems.len() == known {
                     compiled.push(self.program.rules.tactics.push(tactic));
                 } else {
                     // It may be meant for another of that name, which has the params that it reads.
@@ -47,44 +51,37 @@ impl Compiler<'_> {
         compiled
     }
 
-    /// What a `use` stands for: one action, or each ability that has the tag or goes by the name. The flag
-    /// is whether the tactic must suit them all.
-    fn actions(
-        &mut self,
-        name: Option<&Name>,
-        place: &Place,
-    ) -> (Vec<(TacticAction, Option<FeatureId>)>, bool) {
+    /// What a `use` stands for: one action, or each ability that has the tag or goes by the name.
+    fn actions(&mut self, name: Option<&Name>, place: &Place) -> Vec<(TacticAction, Option<FeatureId>)> {
         use FeatureKind::{Ability, Item};
         let Program { symbols, rules, uses, .. } = &mut *self.program;
         let is = |kind: FeatureKind, name: &str| {
             [&symbols.features, &symbols.labels].iter().any(|names| names[kind as usize].contains_key(name))
         };
         let Some(name) = name.filter(|name| name.value != BASIC_ATTACK || is(Ability, name)) else {
-            return (vec![(TacticAction::Attack, None)], true);
+            return vec![(TacticAction::Attack, None)];
         };
         let kind = if !is(Ability, name) && is(Item, name) { Item } else { Ability };
         if !is(kind, name) && name.value == PASS {
             uses.passing = true;
-            return (vec![(TacticAction::Pass, None)], true);
+            return vec![(TacticAction::Pass, None)];
         }
         if let Some(tag) =
             symbols.words.get(name.as_str()).filter(|word| !is(kind, name) && rules.words[**word].ability)
         {
             let abilities = symbols.features[Ability as usize].values().map(|id| (&rules.features[*id], *id));
             let tagged = abilities.filter(|(ability, _)| ability.is_action && ability.tags.contains(tag));
-            return (
-                tagged.map(|(ability, id)| (TacticAction::Use(Ability, ability.name), Some(id))).collect(),
-                true,
-            );
+            return tagged
+                .map(|(ability, id)| (TacticAction::Use(Ability, ability.name), Some(id)))
+                .collect();
         }
-        let Some((first, word)) = self.feature_or_label(kind, name) else { return (Vec::new(), true) };
+        let Some((first, word)) = self.feature_or_label(kind, name) else { return Vec::new() };
         let mut found = [vec![first], self.namesakes(kind, name, first, place)].concat();
         found.retain(|feature| self.program.rules.features[*feature].is_action);
         if found.is_empty() {
             self.check_usable(first, name);
         }
-        let is_alone = found.len() == 1;
-        (found.into_iter().map(|feature| (TacticAction::Use(kind, word), Some(feature))).collect(), is_alone)
+        found.into_iter().map(|feature| (TacticAction::Use(kind, word), Some(feature))).collect()
     }
 
     fn tactic(
