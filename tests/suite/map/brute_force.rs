@@ -16,6 +16,8 @@ const TERRAIN: &str = r#"terrain: {"2": (cost: 2), "3": (cost: 3)}"#;
 
 /// A row and a column, so that their order is reading order.
 type Square = (i32, i32);
+/// An x and a y in a drawing.
+type Point = (i32, i32);
 
 #[derive(Debug)]
 struct Field {
@@ -48,6 +50,51 @@ impl Field {
         }
     }
 
+    /// Whether a step leads from one open square to another. A diagonal one needs room on one side.
+    fn has_step(&self, a: Square, b: Square) -> bool {
+        let is_wall = |square: &Square| self.ground[square] == '#';
+        self.touch(a, b) && !(self.grid == "Diagonal" && [(a.0, b.1), (b.0, a.1)].iter().all(is_wall))
+    }
+
+    /// A square's centre and its corners in order, stretched so that all are whole numbers.
+    fn outline(&self, (y, x): Square) -> (Point, Vec<Point>) {
+        let (centre, corners) = match self.grid {
+            "Hex" => {
+                ((2 * x + y.rem_euclid(2), 3 * y), &[(0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1)][..])
+            }
+            _ => ((2 * x, 2 * y), &[(-1, -1), (1, -1), (1, 1), (-1, 1)][..]),
+        };
+        (centre, corners.iter().map(|(x, y)| (centre.0 + x, centre.1 + y)).collect())
+    }
+
+    /// Sight by the manual, from each wall's corners: the line may cross no wall, nor pass between two that touch.
+    fn sees(&self, a: Square, b: Square) -> bool {
+        let [(from, _), (to, _)] = [a, b].map(|square| self.outline(square));
+        let side = |(x, y): Point| ((to.0 - from.0) * (y - from.1) - (to.1 - from.1) * (x - from.0)).signum();
+        // What lies beyond the map's edge is as good as wall.
+        let all = (-1..=SIDE).flat_map(|y| (-1..=SIDE).map(move |x| (y, x)));
+        let walls = all.filter(|it| ![a, b].contains(it) && self.ground.get(it).is_none_or(|it| *it == '#'));
+        // The corners on the line of the walls that lie to its left, and of those to its right.
+        let mut grazed = [Vec::new(), Vec::new()];
+        for (centre, corners) in walls.map(|wall| self.outline(wall)) {
+            // Two convex shapes are apart if the line along some edge of either has one on each side.
+            let is_beyond = |(index, p): (usize, &Point)| {
+                let q = corners[(index + 1) % corners.len()];
+                [from, to].iter().all(|(x, y)| (q.0 - p.0) * (y - p.1) - (q.1 - p.1) * (x - p.0) < 0)
+            };
+            if corners.iter().enumerate().any(is_beyond) {
+                continue;
+            } else if [-1, 1].iter().all(|wanted| corners.iter().any(|corner| side(*corner) == *wanted)) {
+                return false;
+            }
+            let is_on_line = |p: &&Point| {
+                side(**p) == 0 && (p.0 - from.0) * (p.0 - to.0) + (p.1 - from.1) * (p.1 - to.1) < 0
+            };
+            grazed[usize::from(side(centre) > 0)].extend(corners.iter().filter(is_on_line).copied());
+        }
+        !grazed[0].iter().any(|corner| grazed[1].contains(corner))
+    }
+
     fn cost(&self, square: Square) -> u32 {
         self.ground[&square].to_digit(10).unwrap_or(1)
     }
@@ -59,7 +106,7 @@ impl Field {
             let via = |from: Square| {
                 costs
                     .iter()
-                    .filter(|(to, _)| self.touch(from, **to))
+                    .filter(|(to, _)| self.has_step(from, **to))
                     .map(|(to, rest)| rest + self.cost(*to))
                     .min()
             };
@@ -93,7 +140,7 @@ fn walks_and_their_ties_agree_with_a_search_that_tries_everything() {
                 here = *costs
                     .iter()
                     .find(|(next, rest)| {
-                        field.touch(here, **next) && **rest + field.cost(**next) == costs[&here]
+                        field.has_step(here, **next) && **rest + field.cost(**next) == costs[&here]
                     })
                     .unwrap()
                     .0;
@@ -117,7 +164,7 @@ fn walks_and_their_ties_agree_with_a_search_that_tries_everything() {
 }
 
 #[test]
-fn sight_is_the_same_both_ways_and_only_walls_between_two_block_it() {
+fn sight_agrees_with_exact_geometry_and_is_the_same_both_ways() {
     let outcome = runner(60).run(&fields(), |field| {
         let loaded = Engine::new().parse(&scenario(&field.text(), TERRAIN, &[], "")).unwrap();
         let map = &loaded.program().script.maps[MapId::new(0)];
@@ -126,20 +173,7 @@ fn sight_is_the_same_both_ways_and_only_walls_between_two_block_it() {
             let sees = map.can_see(square(a), square(b));
             prop_assert_eq!(sees, map.can_see(square(b), square(a)));
             prop_assert_eq!(field.touch(a, b), map.grid.distance(square(a), square(b)) == 1);
-            // Along a row there is only one line.
-            if a.0 == b.0 {
-                prop_assert_eq!(
-                    sees,
-                    (a.1.min(b.1) + 1..a.1.max(b.1)).all(|x| field.ground[&(a.0, x)] != '#')
-                );
-            }
-            let is_beside = |wall: Square| {
-                (a.0.min(b.0)..=a.0.max(b.0)).contains(&wall.0)
-                    && (a.1.min(b.1) - 1..=a.1.max(b.1) + 1).contains(&wall.1)
-            };
-            prop_assert!(
-                sees || field.ground.iter().any(|(wall, ground)| *ground == '#' && is_beside(*wall))
-            );
+            prop_assert_eq!(sees, a == b || field.sees(a, b), "from {:?} to {:?}", a, b);
         }
         Ok(())
     });

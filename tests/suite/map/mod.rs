@@ -8,6 +8,7 @@ mod reach;
 mod walks;
 
 use crate::combat::harness::{self, Played};
+use crate::support::repository;
 
 /// A scenario's text on a map. The rest is as for [`harness::scenario`].
 fn scenario(map: &str, rules: &str, cast: &[&str], actions: &str) -> String {
@@ -18,6 +19,14 @@ fn scenario(map: &str, rules: &str, cast: &[&str], actions: &str) -> String {
 #[track_caller]
 fn play(map: &str, rules: &str, cast: &[&str], actions: &str) -> Played {
     harness::played(&scenario(map, rules, cast, actions))
+}
+
+/// Runs a scenario of `tests/cases/misreads`, and asserts that each `Expect` among its actions holds.
+#[track_caller]
+fn play_case(name: &str) -> Played {
+    harness::played(
+        &std::fs::read_to_string(repository(&format!("tests/cases/misreads/{name}.ron"))).unwrap(),
+    )
 }
 
 impl Played {

@@ -2,7 +2,7 @@
 
 use skirmish::{BattleSetup, Choice, Engine, Move, Position, Status};
 
-use super::{play, scenario};
+use super::{play, play_case, scenario};
 
 const MELEE: &str = "movement: 3, basic_attack: (range: 1)";
 const ROUND: &str = "Fight(max_rounds: 1)";
@@ -208,4 +208,15 @@ fn one_who_has_acted_from_a_distance_does_not_then_close_in() {
     )"#;
     let log = crate::support::on(scenario, "run --explain").ok();
     assert_eq!(log.matches("no tactic is possible, so it walks towards the enemy").count(), 1, "{log}");
+}
+
+#[test]
+fn nothing_passes_between_walls_that_touch_at_their_corners() {
+    play_case("diagonal-wall");
+    play_case("sight-clips-wall");
+    let cast = ["A, at: (0, 0)", "B, at: (1, 1)"];
+    let push = does("Push(steps: 9, to: Enemy)");
+    let pushed = |rows| play(&format!("grid: Diagonal, rows: {rows}"), "", &cast, &push).steps("B");
+    assert_eq!(pushed(r#"["...", "..#", ".#."]"#), "");
+    assert_eq!(pushed(r#"["...", "..#", "..."]"#), "2,2");
 }

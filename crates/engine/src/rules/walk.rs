@@ -262,7 +262,7 @@ pub(super) fn push(combat: &mut Combat<impl Mode>, delivery: &Delivery, pusher: 
         } else {
             map.onward(at, at, source).filter(|_| at != source)
         };
-        next.filter(|next| map.is_open(*next) && combat.state.paths.is_free(*next))
+        next.filter(|next| map.neighbours(at).any(|open| open == *next) && combat.state.paths.is_free(*next))
     };
     let path = Vec::from_iter(
         std::iter::successors(Some(start), onward).skip(1).take(steps.unsigned_abs() as usize),

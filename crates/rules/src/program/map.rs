@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{Grid, Word};
 
@@ -108,32 +109,46 @@ impl Grid {
         }
     }
 
-    /// The squares strictly between two. Where the line runs along an edge, it takes the side that `lean` says.
+    /// The x and y of the square with these [axial](Self::axial) coordinates.
+    #[inline]
+    fn offset(self, [q, r]: [i32; 2]) -> [i32; 2] {
+        [if self == Self::Hex { q + r.div_euclid(2) } else { q }, r]
+    }
+
+    /// Whether the line between two squares' centres gets past every square for which `blocks` holds.
     ///
-    /// Each point is worked out from whole numbers that are the same from either end, so the line is too.
-    fn between(self, a: Square, b: Square, lean: f64) -> impl Iterator<Item = [i32; 2]> {
-        let steps = if self == Self::Hex { self } else { Self::Diagonal }.distance(a, b).cast_signed();
-        let (a, b) = (self.axial(a), self.axial(b));
-        (1..steps).map(move |step| {
-            let point = |axis: usize, nudge: f64| {
-                f64::from(a[axis] * (steps - step) + b[axis] * step) / f64::from(steps) + lean * nudge
+    /// The line stops at a blocking square whose inside it crosses. Where it passes exactly between two squares,
+    /// through their common corner or along their common edge, it stops only if both block. All the geometry is in
+    /// whole numbers, so it is exact and the same from either end.
+    fn is_line_clear(self, a: Square, b: Square, blocks: impl Fn([i32; 2]) -> bool) -> bool {
+        let (start, line @ [across, down]) = (self.axial(a), self.way(a, b));
+        // How far a point is to one side of the line, in units that depend on the line's length.
+        let aside = |[q, r]: [i32; 2]| (across * r - down * q).abs();
+        // The ways to the squares that share an edge with one, and to its corners in sixths of a step.
+        let (sides, corners): (&[[i32; 2]], &[[i32; 2]]) = match self {
+            Self::Hex => (&[[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]], &[[4, -2], [2, 2], [-2, 4]]),
+            _ => (&[[1, 0], [0, 1], [-1, 0], [0, -1]], &[[3, 3], [3, -3]]),
+        };
+        let farthest_corner = corners.iter().map(|corner| aside(*corner)).max().unwrap_or(0);
+        let is_crossed = |centre: &[i32; 2]| 6 * aside(*centre) < farthest_corner;
+        // The line comes to squares in the order of how far along it their centres are.
+        let mut ahead: SmallVec<[_; 3]> = sides.iter().filter(|side| self.dot(line, **side) > 0.0).collect();
+        ahead.sort_unstable_by(|a, b| self.dot(line, **a).total_cmp(&self.dot(line, **b)));
+        let plus = |a: [i32; 2], b: &[i32; 2]| [a[0] + b[0], a[1] + b[1]];
+        let is_blocked = |way: [i32; 2]| blocks(self.offset(plus(start, &way)));
+        let mut at = [0, 0];
+        while at != line {
+            at = match ahead.iter().map(|side| plus(at, side)).find(is_crossed) {
+                Some(next) => next,
+                // The line leaves by a corner, between the only two squares that lie ahead.
+                None if ahead.iter().all(|side| is_blocked(plus(at, side))) => return false,
+                None => ahead.iter().copied().fold(at, plus),
             };
-            let (q, r) = (point(0, 1e-6), point(1, 2e-6));
-            if self != Self::Hex {
-                return [q.round() as i32, r.round() as i32];
+            if at != line && is_blocked(at) {
+                return false;
             }
-            // Of a hex's three coordinates, which add up to 0, the least sure follows from the others.
-            let [(q, q_off), (r, r_off), (s, s_off)] =
-                [q, r, -q - r].map(|exact| (exact.round() as i32, (exact.round() - exact).abs()));
-            let (q, r) = if q_off > r_off.max(s_off) {
-                (-r - s, r)
-            } else if r_off > s_off {
-                (q, -q - s)
-            } else {
-                (q, r)
-            };
-            [q + r / 2, r]
-        })
+        }
+        true
     }
 }
 
@@ -223,9 +238,13 @@ impl BattleMap {
             Vec::from_iter(map.around(Square::default(), u32::MAX).filter(|square| map.is_open(*square)));
         for &square in &squares {
             let [x, y] = square.signed();
-            let is_exit = |[across, down]: [i32; 2]| {
-                map.square([x + across, y + down])
-                    .is_some_and(|next| map.is_open(next) && grid.distance(square, next) == 1)
+            let open = |[across, down]: [i32; 2]| {
+                map.square([x + across, y + down]).filter(|next| map.is_open(*next))
+            };
+            let is_exit = |way @ [across, down]: [i32; 2]| {
+                // Nobody squeezes between two obstacles that touch at their corners.
+                open(way).is_some_and(|next| grid.distance(square, next) == 1)
+                    && (grid != Grid::Diagonal || open([across, 0]).or(open([0, down])).is_some())
             };
             map.cells[square.index()].exits =
                 AROUND.into_iter().rev().fold(0, |exits, way| exits << 1 | u8::from(is_exit(way)));
@@ -309,10 +328,8 @@ impl BattleMap {
     /// Whether nothing blocks the sight between two squares. It is the same both ways.
     #[inline]
     pub fn can_see(&self, a: Square, b: Square) -> bool {
-        let is_clear =
-            |point| self.square(point).is_some_and(|square| !self.cells[square.index()].blocks_sight);
-        !self.blocks_any_sight
-            || [1.0, -1.0].into_iter().any(|lean| self.grid.between(a, b, lean).all(is_clear))
+        let blocks = |point| self.square(point).is_none_or(|square| self.cells[square.index()].blocks_sight);
+        !self.blocks_any_sight || self.grid.is_line_clear(a, b, blocks)
     }
 
     /// Whether a figure around `from` has a square, which must also be in sight from there.
@@ -340,6 +357,6 @@ impl BattleMap {
         let steps = AROUND.into_iter().filter(|step| grid.length(*step) == 1);
         let [across, down] = steps.min_by(|a, b| deviation(a).total_cmp(&deviation(b)))?;
         let [q, r] = grid.axial(at);
-        self.square([q + across + if grid == Grid::Hex { (r + down).div_euclid(2) } else { 0 }, r + down])
+        self.square(grid.offset([q + across, r + down]))
     }
 }
