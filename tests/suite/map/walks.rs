@@ -217,6 +217,39 @@ fn nothing_passes_between_walls_that_touch_at_their_corners() {
     let cast = ["A, at: (0, 0)", "B, at: (1, 1)"];
     let push = does("Push(steps: 9, to: Enemy)");
     let pushed = |rows| play(&format!("grid: Diagonal, rows: {rows}"), "", &cast, &push).steps("B");
-    assert_eq!(pushed(r#"["...", "..#", ".#."]"#), "");
-    assert_eq!(pushed(r#"["...", "..#", "..."]"#), "2,2");
+    assert_eq!(pushed(r##"["...", "..#", ".#."]"##), "");
+    assert_eq!(pushed(r##"["...", "..#", "..."]"##), "2,2");
+}
+
+#[test]
+fn without_a_way_to_an_enemy_one_walks_into_range_of_it() {
+    play_case("archer-across-chasm");
+    let rules = format!(
+        r#"{MELEE}, terrain: {{"~": (blocks_steps: true)}}, abilities: {{
+            "Bolt": (range: 3, effects: [Damage(amount: 1)]), "Ray": (range: 4, effects: [Damage(amount: 1)]),
+            "Mend": (range: 3, targets: Ally, effects: [Heal(amount: 1)]),
+        }}"#
+    );
+    let post = r#"X, at: (9, 0), tactics: [(use: "pass")]"#;
+    let steps = |map, cast: &[&str]| play(map, &rules, cast, "Fight(max_rounds: 3)").steps("A");
+    let chasm = r#"rows: [".......~~."]"#;
+    let caster = r#"A, team: "us", at: (0, 0), abilities: ["Ray", "Bolt"], tactics: [(use: "Bolt")]"#;
+    assert_eq!(steps(chasm, &[caster, post]), "1,0 2,0 3,0 4,0 5,0 6,0");
+    assert_eq!(steps(chasm, &[r#"A, at: (0, 0), abilities: ["Mend"]"#, post]), "");
+    // An ally holds the only bridge, so the caster takes the long way round to the bank.
+    let bridge = r#"rows: [".......~~.", ".########.", ".........."]"#;
+    let ally = r#"B, team: "us", at: (1, 2), tactics: [(use: "pass")]"#;
+    assert_eq!(
+        steps(bridge, &[&caster.replace("(0, 0)", "(0, 2)"), ally, post]),
+        "0,1 0,0 1,0 2,0 3,0 4,0 5,0 6,0"
+    );
+}
+
+#[test]
+fn an_enemy_behind_a_diagonal_wall_is_approached_around_it() {
+    let cast = ["A, at: (0, 1)", r#"X, at: (1, 2), tactics: [(use: "pass")]"#];
+    let rules = "movement: 1, basic_attack: (range: 1)";
+    let played =
+        play(r##"grid: Diagonal, rows: ["...", ".#.", "#.."]"##, rules, &cast, "Fight(max_rounds: 2)");
+    assert_eq!((&*played.steps("A"), &*played.hits()), ("1,0 2,1", "X 10"));
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use skirmish_rules::program::{BattleMap, CharacterId, Figure, Selector, Side, Square, State};
 use smallvec::SmallVec;
 
-use super::walk;
+use super::{belongings, walk};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::{Mode, Picked};
@@ -193,5 +193,25 @@ pub(super) fn advance(combat: &mut Combat<impl Mode>, who: CharacterId) -> Optio
     if enemies.iter().any(|enemy| map.covers(Figure::Ring { min: 0, max: near }, here, *enemy)) {
         return None;
     }
-    walk::toward_enemies(combat, who, &enemies).map(Intent::walk)
+    walk::toward_enemies(combat, who, &enemies, |combat| long_ranges(combat, who)).map(Intent::walk)
+}
+
+/// The ranges beyond one step of the attack, abilities and items that a character has for use on an enemy, the
+/// shortest first. An action counts even if it is not ready, since the walk may take several turns.
+fn long_ranges(combat: &mut Combat<impl Mode>, who: CharacterId) -> Vec<Figure> {
+    let (line, mut abilities) = (combat.observer.working(), combat.characters.abilities(who).to_vec());
+    abilities.retain(|known| combat.eval_for(who).uses_left(who, known) != Some(0));
+    let abilities = abilities.iter().map(|known| MoveId::Cast(known.ability));
+    let items = combat.characters.items(who).iter().map(|carried| MoveId::Use(carried.item));
+    let mut actions = Vec::from_iter([MoveId::Attack].into_iter().chain(abilities).chain(items));
+    actions.retain(|action| {
+        matches!(combat.terms(who, *action).targets.side, Side::Enemies | Side::Everyone)
+            && belongings::check_requirement(combat, who, *action).is_ok()
+    });
+    combat.observer.forget_working(line);
+    let mut ranges = Vec::from_iter(actions.into_iter().filter_map(|action| range(combat, who, action)));
+    ranges.retain(|range| range.bounds()[1] > 1);
+    ranges.sort_by_key(|range| (range.bounds()[1], range.bounds()[0]));
+    ranges.dedup_by_key(|range| range.bounds());
+    ranges
 }

@@ -1,7 +1,7 @@
 //! Characters walk, a step at a time, and are pushed.
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{BattleMap, CharacterId, Line, Moment, Movement, Square};
+use skirmish_rules::program::{BattleMap, CharacterId, Figure, Line, Moment, Movement, Square};
 use smallvec::SmallVec;
 
 use super::{placing, triggers};
@@ -76,23 +76,61 @@ fn way_toward(
     Some(combat.state.paths.way(map, here, goal))
 }
 
-/// Where a character's movement takes it on its way to the nearest enemy, if it gets anywhere. If others block
-/// every way, it comes up behind them.
-pub(super) fn toward_enemies(
+/// The way to the cheapest square from which an enemy is in `range` and in sight. With `behind_others`, the way is
+/// found as if nobody stood on the map, and ends before the first who does.
+fn way_into_range(
     combat: &mut Combat<impl Mode>,
     who: CharacterId,
     enemies: &[Square],
+    range: Figure,
+    behind_others: bool,
+) -> Option<Way> {
+    let ((map, here), [_, max]) = (combat.locate(who)?, range.bounds());
+    // Where walls part them, this saves going through all the ground on one side in every turn.
+    let mut nearby =
+        enemies.iter().flat_map(|enemy| map.around(*enemy, max).map(move |square| (square, *enemy)));
+    let guard = &mut combat.state.guard;
+    nearby.find(|(square, enemy)| {
+        guard.effects += u32::from(max > 1 && square.index().is_multiple_of(16));
+        map.connects(here, *square) && map.covers(range, *square, *enemy)
+    })?;
+    // No goal is nearer than this, which takes one distance to check in place of one for each enemy.
+    let nearest = clearance(map, here, enemies).saturating_sub(max);
+    let is_goal = |square| {
+        map.grid.distance(here, square) >= nearest
+            && enemies.iter().any(|enemy| map.covers(range, square, *enemy))
+    };
+    if !behind_others {
+        let goal = search(combat, who, u32::MAX - 1, is_goal)?;
+        return Some(combat.state.paths.way(map, here, goal));
+    }
+    let paths = &mut combat.state.paths;
+    paths.clear(map);
+    let goal = paths.search(map, here, u32::MAX - 1, is_goal)?;
+    let way = paths.way(map, here, goal);
+    placing::survey(combat, map, None);
+    Some(way.into_iter().take_while(|(square, _)| combat.state.paths.is_free(*square)).collect())
+}
+
+/// Where a character's movement takes it on its way to the nearest enemy, if it gets anywhere. Without a free way
+/// to an enemy's side, it heads into the shortest of its `ranges` that it can. If others block those ways too, it
+/// comes up behind them.
+pub(super) fn toward_enemies<'a, M: Mode>(
+    combat: &mut Combat<'a, M>,
+    who: CharacterId,
+    enemies: &[Square],
+    ranges: impl FnOnce(&mut Combat<'a, M>) -> Vec<Figure>,
 ) -> Option<Square> {
-    let (map, here) = combat.locate(who)?;
+    const BESIDE: Figure = Figure::Ring { min: 0, max: 1 };
     let mut left = Some(movement_left(combat, who)).filter(|left| *left > 0)?;
-    let way = way_toward(combat, who, enemies, 1).or_else(|| {
-        enemies.iter().find(|enemy| map.connects(here, **enemy))?;
-        let paths = &mut combat.state.paths;
-        paths.clear(map);
-        let goal = paths.search(map, here, u32::MAX - 1, |square| clearance(map, square, enemies) <= 1)?;
-        let way = paths.way(map, here, goal);
-        placing::survey(combat, map, None);
-        Some(way.into_iter().take_while(|(square, _)| combat.state.paths.is_free(*square)).collect())
+    let way = way_into_range(combat, who, enemies, BESIDE, false).or_else(|| {
+        let ranges = ranges(combat);
+        let mut first_way = |ranges: &[Figure], behind_others| {
+            ranges.iter().find_map(|range| way_into_range(combat, who, enemies, *range, behind_others))
+        };
+        // A character who is in range already, and yet has nothing to do, gains nothing by staying.
+        let free = first_way(&ranges, false).filter(|way| !way.is_empty());
+        free.or_else(|| first_way(&[BESIDE], true)).or_else(|| first_way(&ranges, true))
     })?;
     let affordable =
         way.into_iter().take_while(|(_, cost)| left.checked_sub(*cost).map(|rest| left = rest).is_some());
