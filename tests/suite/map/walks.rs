@@ -253,3 +253,25 @@ fn an_enemy_behind_a_diagonal_wall_is_approached_around_it() {
         play(r##"grid: Diagonal, rows: ["...", ".#.", "#.."]"##, rules, &cast, "Fight(max_rounds: 2)");
     assert_eq!((&*played.steps("A"), &*played.hits()), ("1,0 2,1", "X 10"));
 }
+
+#[test]
+fn one_who_loses_its_turn_on_the_way_stops_there() {
+    assert_eq!(play_case("held-keeps-walking").steps("Runner"), "");
+    let steps = |trap: &str, actions: &str| {
+        let rules = format!(
+            r#"{MELEE}, statuses: {{"Held": (skips_turn: true)}}, triggers: [(on: Moving, when: "x == 1", effects: [{trap}])]"#
+        );
+        play(
+            "size: (5, 1)",
+            &rules,
+            &["A, at: (0, 0)", r#"X, at: (4, 0), tactics: [(use: "pass")]"#],
+            actions,
+        )
+        .steps("A")
+    };
+    let hold = r#"Apply(status: "Held", to: Owner)"#;
+    assert_eq!(steps("EndTurn()", ROUND), "1,0");
+    assert_eq!(steps(hold, &does("Walk(toward: Enemies)")), "1,0");
+    // An effect can still move a character who is held already.
+    assert_eq!(steps(hold, &does(&format!("{hold}, Walk(toward: Enemies)"))), "1,0 2,0 3,0");
+}

@@ -4,7 +4,7 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{BattleMap, CharacterId, Figure, Line, Moment, Movement, Square};
 use smallvec::SmallVec;
 
-use super::{placing, triggers};
+use super::{placing, statuses, triggers};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -198,7 +198,9 @@ fn begin(
     &Delivery { quiet, cause, .. }: &Delivery,
 ) {
     if let Some((_, at)) = combat.locate(who).filter(|_| combat.stands(who)) {
-        go_on(combat, Walk { who, at, goal, budget, spends, steps: 0, quiet, cause }, SmallVec::new());
+        let began_hindered = statuses::hindrance(combat, who).is_some();
+        let walk = Walk { who, at, goal, budget, spends, began_hindered, steps: 0, quiet, cause };
+        go_on(combat, walk, SmallVec::new());
     }
 }
 
@@ -251,7 +253,10 @@ pub(super) fn resume(combat: &mut Combat<impl Mode>, mut walk: Walk, step: Optio
     if walk.spends {
         walk.budget = walk.budget.min(movement_left(combat, walk.who));
     }
-    let map = combat.locate(walk.who).filter(|(_, here)| *here == walk.at && combat.stands(walk.who));
+    let has_lost_turn = (!walk.began_hindered && statuses::hindrance(combat, walk.who).is_some())
+        || (walk.spends && combat.state.flow.stage == Stage::Acted);
+    let can_walk = combat.stands(walk.who) && !has_lost_turn;
+    let map = combat.locate(walk.who).filter(|(_, here)| *here == walk.at && can_walk);
     if let Some((step @ (square, cost), (map, _))) = step.zip(map) {
         placing::survey(combat, map, None);
         if cost <= walk.budget && combat.state.paths.is_free(square) {

@@ -237,6 +237,8 @@ pub(crate) struct Walk {
     pub(crate) budget: u32,
     /// Whether it spends the walker's movement.
     pub(crate) spends: bool,
+    /// Whether the walker had lost its turn before it set out, as when fear makes it run.
+    pub(crate) began_hindered: bool,
     /// How many steps it has taken.
     pub(crate) steps: u32,
     pub(crate) quiet: bool,
