@@ -23,7 +23,17 @@ fn assert_keeps(then: &Value, now: &Value) {
         (Value::Object(then), Value::Object(now)) => {
             // Where there is chance, an interval of no width was a wrong result.
             let kept = then.iter().filter(|(key, then)| *key != "interval" || then[0] != then[1]);
-            kept.for_each(|(key, then)| assert_keeps(then, now.get(key).expect(key)))
+            for (key, then) in kept {
+                match (then, now.get(key).expect(key)) {
+                    // A walk's path wrongly left out the squares on which allies stood.
+                    (Value::Array(then), Value::Array(now)) if key == "path" => {
+                        let mut squares = now.iter();
+                        assert!(then.iter().all(|then| squares.any(|now| now == then)), "{then:?} {now:?}");
+                        assert_eq!(then.last(), now.last());
+                    }
+                    (then, now) => assert_keeps(then, now),
+                }
+            }
         }
         (Value::Array(then), Value::Array(now)) if then.len() == now.len() => {
             then.iter().zip(now).for_each(|(then, now)| assert_keeps(then, now))

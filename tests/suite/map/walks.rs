@@ -83,7 +83,14 @@ fn one_behind_an_ally_comes_up_behind_it_or_passes_through_if_the_ruleset_allows
     ];
     assert_eq!(play("size: (5, 1)", MELEE, &cast, ROUND).steps("A"), "1,0");
     let through = play("size: (5, 1)", &format!("{MELEE}, allies_pass: true"), &cast, ROUND);
-    assert_eq!((&*through.steps("A"), &*through.hits()), ("1,0 3,0", "X 10"));
+    assert_eq!((&*through.steps("A"), &*through.hits()), ("1,0 2,0 3,0", "X 10"));
+    // The ally's square is in the path, and counts as a step, also where triggers hear of each step.
+    for triggers in ["", r#"triggers: [(on: Moving, effects: [])]"#] {
+        let rules = format!("allies_pass: true, {triggers}");
+        let walk = |steps| does(&format!("Walk(toward: Enemies, steps: {steps})"));
+        let steps = [2, 3].map(|steps| play("size: (5, 1)", &rules, &cast, &walk(steps)).steps("A"));
+        assert_eq!(steps, ["1,0", "1,0 2,0 3,0"]);
+    }
 }
 
 #[test]

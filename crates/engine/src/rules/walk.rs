@@ -134,7 +134,7 @@ pub(super) fn toward_enemies<'a, M: Mode>(
     })?;
     let affordable =
         way.into_iter().take_while(|(_, cost)| left.checked_sub(*cost).map(|rest| left = rest).is_some());
-    affordable.last().map(|(square, _)| square)
+    affordable.filter(|(_, cost)| *cost > 0).last().map(|(square, _)| square)
 }
 
 /// Has the actor walk to a square with its own movement, and then choose again.
@@ -156,7 +156,7 @@ pub(super) fn toward(
     let others = squares_of(combat, others, delivery.to);
     let mut way = way_toward(combat, delivery.to, &others, within).unwrap_or_default();
     way.truncate(steps as usize);
-    if let Some(&(goal, _)) = way.last() {
+    if let Some(&(goal, _)) = way.iter().rfind(|(_, cost)| *cost > 0) {
         begin(combat, delivery.to, goal, way.iter().map(|step| step.1).sum(), false, delivery);
     }
 }
@@ -207,12 +207,9 @@ fn begin(
 /// Takes steps until the walk is over, or one must wait for triggers. `untold` are those that the log has yet to hear of.
 fn go_on(combat: &mut Combat<impl Mode>, mut walk: Walk, mut untold: SmallVec<[Square; 8]>) {
     let Walk { who, at, goal, budget, cause, .. } = walk;
-    let found = (at != goal)
-        .then(|| search(combat, who, budget, |square| square == goal))
-        .flatten()
-        .and(combat.locate(who));
-    for step @ (square, _) in found.map(|(map, _)| combat.state.paths.way(map, at, goal)).unwrap_or_default()
-    {
+    let way = (at != goal).then(|| way_to(combat, who, goal, budget)).flatten().unwrap_or_default();
+    for stride in way.split_inclusive(|(_, cost)| *cost > 0) {
+        let step @ (square, _) = stride[stride.len() - 1];
         let cue = Cue::new(Moment::Moving, Parties::only(who), cause);
         let cue = Cue { amount: Fixed::from_millionths(square.index() as i64 * 1_000_000), ..cue };
         if combat.program.uses.moments.has(Moment::Moving)
@@ -229,14 +226,23 @@ fn go_on(combat: &mut Combat<impl Mode>, mut walk: Walk, mut untold: SmallVec<[S
             }
             return;
         }
-        take_step(combat, &mut walk, step);
-        untold.push(square);
+        take_step(combat, &mut walk, stride);
+        untold.extend(stride.iter().map(|(square, _)| *square));
     }
     finish(combat, &walk, &untold);
 }
 
-fn take_step(combat: &mut Combat<impl Mode>, walk: &mut Walk, (square, cost): Step) {
-    (walk.at, walk.budget, walk.steps) = (square, walk.budget - cost, walk.steps + 1);
+/// The way to a free square, if it costs at most `budget`.
+fn way_to(combat: &mut Combat<impl Mode>, who: CharacterId, goal: Square, budget: u32) -> Option<Way> {
+    let (map, here) = combat.locate(who)?;
+    search(combat, who, budget, |square| square == goal)?;
+    Some(combat.state.paths.way(map, here, goal))
+}
+
+/// Moves to the last square of a `stride`, through the allies who stand on the others.
+fn take_step(combat: &mut Combat<impl Mode>, walk: &mut Walk, stride: &[Step]) {
+    let (square, cost) = (stride[stride.len() - 1].0, stride.iter().map(|(_, cost)| cost).sum::<u32>());
+    (walk.at, walk.budget, walk.steps) = (square, walk.budget - cost, walk.steps + stride.len() as u32);
     placing::put(combat, walk.who, Some(square));
     if walk.spends {
         combat.state.flow.walked = combat.state.flow.walked.saturating_add(cost);
@@ -256,13 +262,12 @@ pub(super) fn resume(combat: &mut Combat<impl Mode>, mut walk: Walk, step: Optio
     let has_lost_turn = (!walk.began_hindered && statuses::hindrance(combat, walk.who).is_some())
         || (walk.spends && combat.state.flow.stage == Stage::Acted);
     let can_walk = combat.stands(walk.who) && !has_lost_turn;
-    let map = combat.locate(walk.who).filter(|(_, here)| *here == walk.at && can_walk);
-    if let Some((step @ (square, cost), (map, _))) = step.zip(map) {
-        placing::survey(combat, map, None);
-        if cost <= walk.budget && combat.state.paths.is_free(square) {
-            take_step(combat, &mut walk, step);
-            return go_on(combat, walk, SmallVec::from_slice(&[square]));
-        }
+    let is_in_place = combat.locate(walk.who).is_some_and(|(_, here)| here == walk.at);
+    if let Some((square, cost)) = step.filter(|_| is_in_place && can_walk)
+        && let Some(stride) = way_to(combat, walk.who, square, cost.min(walk.budget))
+    {
+        take_step(combat, &mut walk, &stride);
+        return go_on(combat, walk, stride.iter().map(|(square, _)| *square).collect());
     }
     finish(combat, &walk, &[]);
 }

@@ -29,7 +29,8 @@ pub(crate) enum Holder {
     LetsPass,
 }
 
-/// A move from one free square to the next of a way, and what it costs. Between them may be those who let pass.
+/// A square of a way, and what the move to it from the last free square costs. The square of somebody who lets
+/// pass has a cost of 0, since it is paid for with the next free one.
 pub(crate) type Step = (Square, u32);
 
 #[derive(Debug, Default)]
@@ -127,9 +128,7 @@ impl Paths {
             };
             here = map.neighbours(here).find(is_next).expect("each square on a way leads on to the goal");
             let Mark { cost, holder, .. } = *self.mark(here);
-            if holder.is_none() {
-                way.push((here, cost - std::mem::replace(&mut paid, cost)));
-            }
+            way.push((here, if holder.is_none() { cost - std::mem::replace(&mut paid, cost) } else { 0 }));
         }
         way
     }
