@@ -238,3 +238,33 @@ fn why_a_trigger_lets_a_hit_be_is_told_with_that_hit() {
     let (first, second) = log.split_once("takes 1").unwrap().1.split_once("takes 2").unwrap();
     assert!(first.contains("when health[20] < 5: no") && second.contains("when health[19] < 5: no"), "{log}");
 }
+
+#[test]
+fn the_defeated_of_a_team_that_has_lost_take_no_part_in_later_fights() {
+    let text =
+        std::fs::read_to_string(crate::support::repository("tests/cases/misreads/troll-rises-later.ron"))
+            .unwrap();
+    let played = super::harness::played;
+    assert_eq!((&*played(&text).turns(), played(&text).of("revive").len()), ("Hero / Hero Rat", 0));
+    // Saving and restoring after every step changes nothing.
+    let engine = skirmish::Engine::new();
+    let scenario = engine.parse(&text).unwrap();
+    let mut battle = engine.start(skirmish::BattleSetup::new(&scenario)).unwrap();
+    for _ in 0..20 {
+        battle.step().unwrap();
+        let saved = battle.save().unwrap().to_string().parse().unwrap();
+        battle = engine.start(skirmish::BattleSetup::restore(&scenario, saved)).unwrap();
+    }
+    assert_eq!(battle.get::<skirmish::Health>("Rat").unwrap().current(), 20.0);
+    assert_eq!(battle.get::<skirmish::Health>("Troll").unwrap().current(), 0.0);
+
+    // The defeated of the winners, and of a fight that nobody wins, go on.
+    let rules = r#"attack: [], triggers: [(on: TurnStart, while_defeated: true, when: "not alive", effects: [Say(text: "{name}")])]"#;
+    let cast = [r#"A, team: "us""#, r#"B, team: "us""#, r#"X, team: "them""#, r#"Y, team: "them""#];
+    for (win, dying) in [(r#"win: {"us": "true"}"#, "B"), (r#"until: "true""#, "B, Y")] {
+        let actions = format!(
+            r#"Damage(who: "B", amount: 100), Damage(who: "Y", amount: 100), Fight({win}), Fight(max_rounds: 1)"#
+        );
+        assert_eq!(play(rules, &cast, &actions).said(), dying);
+    }
+}

@@ -1,13 +1,13 @@
 //! How fights and their rounds begin and end.
 
-use skirmish_rules::program::{Fight, FightId, Moment, Reset};
+use skirmish_rules::program::{Fight, FightId, Moment, Reset, Side, State};
 
 use super::{belongings, cards, placing, pools, summons, triggers};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Ending, Stage};
+use crate::state::{Ending, Roster, Stage};
 
 pub(super) fn start(combat: &mut Combat<impl Mode>, fight: FightId) {
     (combat.state.flow.fight, combat.state.flow.stage) = (Some(fight), Stage::FightStarted);
@@ -85,8 +85,25 @@ pub(super) fn close(combat: &mut Combat<impl Mode>) {
     combat.state.agenda.uses_this_turn.clear();
     combat.observer.note(|log| (log.round, log.turn) = (0, 0));
     belongings::end_cooldowns(combat);
+    if combat.program.uses.while_defeated {
+        leave_losers_behind(&mut combat.state.roster, combat.state.flow.fights.last().copied());
+    }
     summons::end_with_fight(combat);
     if (combat.state.flow.step as usize) < script.steps.len() && !combat.program.uses.reserves {
         combat.state.fallen.pass_over(&combat.state.roster, &combat.characters);
+    }
+}
+
+/// The defeated of a team that has lost a fight take no part in later ones.
+fn leave_losers_behind(roster: &mut Roster, ending: Option<Ending>) {
+    for who in roster.ids() {
+        let team = roster[who].team;
+        let has_lost = match ending {
+            Some(Ending::Win(winner)) => winner != team,
+            _ => roster.count_standing(Side::Allies, team) + roster.count_reserves(team) == 0,
+        };
+        if has_lost && roster[who].is(State::Defeated) {
+            roster.leave_behind(who);
+        }
     }
 }

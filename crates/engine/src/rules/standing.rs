@@ -44,6 +44,7 @@ pub(super) fn lingers(combat: &Combat<impl Mode>, who: CharacterId) -> bool {
         abilities.chain(items).chain(characters.statuses(who).iter().map(|active| active.status.into()));
     combatant.presence() == Presence::Defeated
         && !combatant.benched
+        && !combatant.left_behind
         && (combat.class(who).triggers.while_defeated
             || features.any(|grant| rules.feature(grant).triggers.while_defeated))
 }

@@ -56,6 +56,7 @@ fn save_state(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
             presence: entity.map_or(Presence::Gone, |_| roster[who].presence()),
             player: roster[who].controlled,
             benched: roster[who].benched,
+            left_behind: roster[who].left_behind,
             seat: Some(roster[who].seat()).filter(|seat| *seat != who.index()),
             summon: roster[who].summoned.map(summon),
             state: entity
@@ -126,6 +127,9 @@ fn roster(names: Names<'_>, saved: &[SavedCharacter]) -> Checked<Roster> {
         roster.set_benched(who, character.benched);
         roster.set_presence(who, character.presence);
         roster.set_controlled(who, character.player);
+        if character.left_behind {
+            roster.leave_behind(who);
+        }
     }
     Ok(roster)
 }

@@ -156,6 +156,8 @@ pub(super) struct SavedCharacter {
     pub(super) player: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) benched: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) left_behind: bool,
     /// The number of the character whose place in the list it has, if that is another.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) seat: Option<usize>,

@@ -50,6 +50,8 @@ pub(crate) struct Combatant {
     pub(crate) controlled: bool,
     /// Whether it is in reserve, or would be if it were not defeated.
     pub(crate) benched: bool,
+    /// Whether it lay defeated as its team lost a fight. Its `while_defeated` triggers no longer fire.
+    pub(crate) left_behind: bool,
     presence: Presence,
     seat: u32,
     /// Its index among its team's members.
@@ -67,6 +69,7 @@ impl Combatant {
             summoned,
             controlled: false,
             benched: false,
+            left_behind: false,
             presence: Presence::Waiting,
             seat: 0,
             place: 0,
@@ -232,8 +235,13 @@ impl Roster {
         }
     }
 
+    pub(crate) fn leave_behind(&mut self, id: CharacterId) {
+        self.combatants[id.index()].left_behind = true;
+    }
+
     /// Has it stand, or if it is benched, be in reserve.
     pub(crate) fn set_alive(&mut self, id: CharacterId) {
+        self.combatants[id.index()].left_behind = false;
         self.set_presence(id, if self[id].benched { Presence::Reserve } else { Presence::Standing });
     }
 
