@@ -282,3 +282,20 @@ fn one_who_loses_its_turn_on_the_way_stops_there() {
     // An effect can still move a character who is held already.
     assert_eq!(steps(hold, &does(&format!("{hold}, Walk(toward: Enemies)"))), "1,0 2,0 3,0");
 }
+
+#[test]
+fn an_attack_of_opportunity_tells_whose_step_provoked_it() {
+    let rules = format!(
+        r#"{MELEE}, pools: {{"reaction": (max: 1)}},
+        triggers: [(on: Moving, of: Enemies, when: "subject.x == 1", cost: {{"reaction": 1}}, effects: [Perform(to: Subject)])]"#
+    );
+    let (cast, walk) = (["A, at: (0, 0)", "X, at: (4, 0)"], does("Walk(toward: Enemies)"));
+    let played = play("size: (5, 1)", &rules, &cast, &walk);
+    let next = Vec::from_iter(played.of("walk").iter().map(|part| part["next"].to_string()));
+    assert_eq!(
+        (next.join(" "), played.of("react")[0]["step"].to_string()),
+        ("[2,0] [3,0] null".into(), "[2,0]".into())
+    );
+    let log = crate::support::on(&scenario("size: (5, 1)", &rules, &cast, &walk), "run --explain").ok();
+    assert_eq!(log.matches("provoked by A, who steps from (1, 0) to (2, 0)").count(), 1, "{log}");
+}

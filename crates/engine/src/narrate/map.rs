@@ -6,7 +6,7 @@ use super::entry::{Entry, record};
 use crate::combat::Combat;
 use crate::eval::Access;
 use crate::observe::{EventKind, Observer};
-use crate::state::{Delivery, EventId, Parties};
+use crate::state::{Delivery, EventId, Parties, Walk};
 
 pub(crate) fn map(combat: &mut Combat<impl Access>, cause: EventId) {
     record(combat, cause, |combat| {
@@ -47,9 +47,18 @@ pub(crate) fn walk(
     record(combat, cause, |combat| {
         let (path, source) =
             (path.iter().map(|square| square.xy()).collect(), (line == Line::Push).then(|| combat.name(by)));
-        let kind = EventKind::Walk { who: combat.name(to), path, source };
+        let kind = EventKind::Walk { who: combat.name(to), path, source, next: None };
         Entry::new(line, Parties::affected(to, by), kind).local(AMOUNT, steps.into()).quiet(quiet)
     })
+}
+
+/// The part of a walk before a step to `next`, which waits for triggers. It has no line.
+pub(crate) fn walk_so_far(combat: &mut Combat<impl Access>, walk: &Walk, path: &[Square], next: Square) {
+    record(combat, walk.cause, |combat| {
+        let path = path.iter().map(|square| square.xy()).collect();
+        let kind = EventKind::Walk { who: combat.name(walk.who), path, source: None, next: Some(next.xy()) };
+        Entry::new(None, Parties::only(walk.who), kind)
+    });
 }
 
 /// The range and the area of an action that has just begun.

@@ -215,9 +215,16 @@ pub enum EventKind {
     /// `who` does nothing, or nothing more, with its turn.
     #[non_exhaustive]
     Pass { who: Name },
-    /// A trigger that has a cost answers a moment of `subject`. It is part of `using`.
+    /// A trigger that has a cost answers a moment of `subject`. It is part of `using`. If the moment is `Moving`,
+    /// `step` is the square that `subject` is about to step on.
     #[non_exhaustive]
-    React { who: Name, subject: Name, using: Name },
+    React {
+        who: Name,
+        subject: Name,
+        using: Name,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        step: Option<[u32; 2]>,
+    },
     /// `source` stops `what`: an action of `who`, or an action, hit or healing on its way to `who`.
     #[non_exhaustive]
     Cancel { who: Name, source: Name, what: Name },
@@ -251,9 +258,16 @@ pub enum EventKind {
     /// `who` is put `at` an x and a y, as a fight begins or it is revived.
     #[non_exhaustive]
     Place { who: Name, at: [u32; 2] },
-    /// `who` walks along `path`, or is pushed by `source`. A walk that triggers interrupt comes in several parts.
+    /// `who` walks along `path`, or is pushed by `source`. A walk that triggers interrupt comes in several parts,
+    /// and each but the last has the `next` square, to which the triggers are about to hear of a step.
     #[non_exhaustive]
-    Walk { who: Name, path: Vec<[u32; 2]>, source: Option<Name> },
+    Walk {
+        who: Name,
+        path: Vec<[u32; 2]>,
+        source: Option<Name>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        next: Option<[u32; 2]>,
+    },
     /// The action that `who` has just begun has the least and the most `range`, and covers the squares of `area`.
     #[non_exhaustive]
     Reach { who: Name, range: Option<[u32; 2]>, area: Vec<[u32; 2]> },

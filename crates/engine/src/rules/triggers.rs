@@ -248,6 +248,7 @@ pub(super) fn try_start(combat: &mut Combat<impl Mode>) -> bool {
     // A long chain is slow to search, so it counts for more.
     combat.state.guard.effects += agenda.chain.len() as u32 / 256;
     combat.observer.count(|tally| tally.trigger(id));
+    narrate::provocation(combat);
     if !trigger.cost.is_empty() {
         react(combat, owner, trigger);
     }

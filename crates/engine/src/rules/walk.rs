@@ -216,13 +216,7 @@ fn go_on(combat: &mut Combat<impl Mode>, mut walk: Walk, mut untold: SmallVec<[S
             && triggers::hold(combat, Task::Step(walk, Some(step)), &[cue])
         {
             if !untold.is_empty() {
-                narrate::walk(
-                    combat,
-                    Line::Walk,
-                    &Delivery::by_rule(who, who, true, cause),
-                    &untold,
-                    walk.steps,
-                );
+                narrate::walk_so_far(combat, &walk, &untold, square);
             }
             return;
         }
