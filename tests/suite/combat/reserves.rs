@@ -171,3 +171,36 @@ fn a_switch_that_can_find_no_reserve_is_refused() {
     assert_refused("attack: [Switch(to: Ally)]", "never finds a reserve");
     assert_refused("attack: [Shift(by: 0.5)]", "give a whole number");
 }
+
+#[test]
+fn a_switch_says_who_chose_it_and_why() {
+    let rules = r#"turn_order: Declared(by: "max_health"), attack: [Damage(amount: 100)],
+        abilities: {"Swap": (uses: 1, targets: Select(side: Allies, state: Reserve), effects: [Switch()])}"#;
+    let cast = [
+        r#"A, team: "us", stats: {"max_health": 101}, abilities: ["Swap"], tactics: [(use: "Swap")]"#,
+        r#"B, team: "us", reserve: true"#,
+        r#"C, team: "us", reserve: true"#,
+        "X, tactics: [()]",
+    ];
+    let scenario = super::harness::scenario(rules, &cast, "Fight(max_rounds: 2)");
+    let explanations = |flags: &str, kind: &str| {
+        let log = crate::support::on(&scenario, &format!("run --explain --format json{flags}")).ok();
+        let events = log.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        Vec::from_iter(events.filter(|it| it["event"] == kind).map(|it| it["explanation"].to_string()))
+    };
+    let declared = r#"["A declared this as the round began:","  chose Swap (characters.A.tactics.0)"]"#;
+    assert_eq!(explanations("", "cast"), [declared]);
+    assert!(
+        explanations("", "attack")[0]
+            .starts_with(r#"["X declared this as the round began:","  chose attack"#)
+    );
+    assert_eq!(
+        explanations("", "switch")[1],
+        r#"["B has fallen, and by its tactics us sends in its first reserve"]"#
+    );
+    let searched = explanations(" --play X=search:5", "attack");
+    assert!(
+        searched[0].starts_with(r#"["X declared this as the round began:","  X plays search:5:"#),
+        "{searched:?}"
+    );
+}

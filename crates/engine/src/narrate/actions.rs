@@ -106,6 +106,28 @@ pub(crate) fn say(combat: &mut Combat<impl Access>, delivery: &Delivery, message
     });
 }
 
+/// Keeps the working of the action that was declared last, if any, for [`declared_action`].
+pub(crate) fn declaration(combat: &mut Combat<impl Access>) {
+    let Some(log) = combat.observer.log().filter(|log| log.explaining) else { return };
+    let plans = &combat.state.flow.plans;
+    for (who, _) in plans.iter().rev() {
+        if log.declared.len() >= plans.len() {
+            break;
+        }
+        log.declared.entry(*who).or_insert_with(|| std::mem::take(&mut log.working));
+    }
+}
+
+/// Adds to the working why a character declared the action that it is about to take.
+pub(crate) fn declared_action(combat: &mut Combat<impl Access>, who: CharacterId) {
+    let Some(log) = combat.observer.log() else { return };
+    if let Some(working) = log.declared.remove(&who).filter(|working| !working.is_empty()) {
+        let (line, name) = (log.working.len(), combat.state.roster.name(combat.program, who));
+        log.working.extend(working);
+        log.head_working(line, format!("{name} declared this as the round began:"));
+    }
+}
+
 /// Heads the working from `line` on with what became of a tactic. Without a reason, its `when` does not hold.
 #[inline(always)]
 pub(crate) fn tactic(

@@ -10,7 +10,7 @@ use crate::character::{Carried, Read, Stats, Store};
 use crate::combat::Combat;
 use crate::eval::Access;
 use crate::observe::{EventKind, Log, Observer, Outcome};
-use crate::state::{Ending, EventId, Parties};
+use crate::state::{Chooser, Ending, EventId, Parties};
 
 pub(crate) fn arrival(
     combat: &mut Combat<impl Access>,
@@ -42,6 +42,11 @@ pub(crate) fn switch(
     cause: EventId,
 ) -> EventId {
     record(combat, cause, |combat| {
+        if let Some(reason) = why_replaced(combat, newcomer, leaver)
+            && let Some(log) = combat.observer.log().filter(|log| log.explaining)
+        {
+            log.working.insert(0, reason);
+        }
         let kind = EventKind::Switch {
             who: combat.name(newcomer),
             replaces: leaver.map(|leaver| combat.name(leaver)),
@@ -50,6 +55,28 @@ pub(crate) fn switch(
         let line = if leaver.is_some() { Line::Switch } else { Line::ComeIn };
         Entry::new(line, Parties::acting(newcomer, leaver.unwrap_or(newcomer)), kind).quiet(quiet)
     })
+}
+
+/// Who has sent a reserve in, if it comes in between turns and not by a `Switch` effect.
+fn why_replaced(
+    combat: &Combat<impl Access>,
+    newcomer: CharacterId,
+    leaver: Option<CharacterId>,
+) -> Option<String> {
+    let (state, team) = (&*combat.state, combat.state.roster[newcomer].team);
+    let team_name = &combat.program.script.teams[team];
+    let Some(leaver) = leaver else {
+        return Some(format!("nobody of {team_name} stands, so its first reserve comes in"));
+    };
+    let choice = match state.chooser(leaver) {
+        _ if state.flow.actor.is_some() || state.flow.fallen.first() != Some(&leaver) => return None,
+        _ if state.roster.count_reserves(team) == 0 => format!("{team_name} has no other reserve"),
+        _ if state.roster[leaver].controlled => "its player chose this reserve".into(),
+        Chooser::Tactics => format!("by its tactics {team_name} sends in its first reserve"),
+        Chooser::Chance => format!("{team_name} picked this reserve at random"),
+        Chooser::Driver => format!("the player of {team_name} chose this reserve"),
+    };
+    Some(format!("{} has fallen, and {choice}", combat.name(leaver)))
 }
 
 pub(crate) fn departure(combat: &mut Combat<impl Access>, who: CharacterId) {
@@ -88,6 +115,7 @@ pub(crate) fn fight_start(combat: &mut Combat<impl Access>) -> EventId {
 #[inline(always)]
 pub(crate) fn round(combat: &mut Combat<impl Access>) -> EventId {
     let round = combat.state.flow.counters.round;
+    combat.observer.note(|log| log.declared.clear());
     let entry = |combat: &mut Combat<_>| {
         Entry::new(Line::Round, None, EventKind::Round { round }).topic(fight_name(combat))
     };

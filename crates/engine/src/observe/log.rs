@@ -1,9 +1,11 @@
 //! The events of a battle that is being recorded, and their working.
 
+use std::collections::BTreeMap;
 use std::mem::take;
 use std::ops::Range;
 
 use bevy_ecs::prelude::*;
+use skirmish_rules::program::CharacterId;
 
 use super::event::{Event, EventKind, Vitals};
 use crate::state::EventId;
@@ -23,6 +25,8 @@ pub(crate) struct Log {
     pub(crate) working: Vec<String>,
     /// The working of hits and rewards that wait under triggers, the last on top.
     pub(crate) shelved: Vec<Vec<String>>,
+    /// The working of the actions that were declared for this round, until each one's turn comes.
+    pub(crate) declared: BTreeMap<CharacterId, Vec<String>>,
     /// The values met in the formulas being explained, by their place in the text.
     pub(crate) marks: Vec<(Range<usize>, f64)>,
 }

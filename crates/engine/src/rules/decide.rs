@@ -189,6 +189,7 @@ fn declare(combat: &mut Combat<impl Mode>) -> Next {
         combat.state.roster.first_standing(combat.state.flow.cursor..combat.state.flow.entrants)
         && combat.state.roster.decided().is_none()
     {
+        narrate::declaration(combat);
         combat.state.flow.cursor = who.index() as u32;
         if combat.dice.wants_break() {
             return combat.state.next();
@@ -207,6 +208,7 @@ fn declare(combat: &mut Combat<impl Mode>) -> Next {
             combat.state.flow.cursor += 1;
         }
     }
+    narrate::declaration(combat);
     if !combat.state.choosers.is_empty() && !declare_the_rest(combat) {
         return combat.state.on_to(Next::Decision);
     }
@@ -229,6 +231,7 @@ fn declare_the_rest(combat: &mut Combat<impl Mode>) -> bool {
             let intent = if asks { consult(combat, who) } else { Some(without_asking(combat, who)) };
             let Some(intent) = intent else { return false };
             combat.state.flow.plans.insert(place, (who, Some(intent)));
+            narrate::declaration(combat);
         }
     }
     true
@@ -236,6 +239,7 @@ fn declare_the_rest(combat: &mut Combat<impl Mode>) -> bool {
 
 /// Goes on with a declared action, or loses the turn if that is no longer possible.
 fn carry_on(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> Next {
+    narrate::declared_action(combat, who);
     match revise(combat, who, plan) {
         Ok(intent) => combat.state.flow.decide(intent),
         Err(obstacle) => {
