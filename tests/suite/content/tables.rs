@@ -198,3 +198,35 @@ fn a_mistake_in_a_tables_sheet_is_marked_there() {
         folder.skirmish(&["check", "a.ron"]).refused(&[&format!("chart.csv:{place}\n"), part]);
     }
 }
+
+#[test]
+fn an_explanation_names_the_row_and_the_column_of_each_factor() {
+    let scenario = r#"(
+        rules: (
+            stats: {"max_health": 100},
+            tables: {
+                "chart": (rows: {"fire": {"moss": 2, "stone": 0.25}, "ice": {"moss": 3}}, default: 1),
+                "bonus": (rows: {1: 4, 5: 8}),
+            },
+            abilities: {"Burn": (kind: "fire", effects: [
+                Damage(amount: "lookup('chart', kind, target) * lookup('bonus', level)"),
+                Damage(amount: "lookup('chart', 'ice', target) + lookup('chart', kind, 'moss') + lookup('chart', kind, owner)"),
+            ])},
+            classes: {"Mage": (abilities: ["Burn"]), "Golem": (tags: ["moss", "stone"])},
+        ),
+        characters: [(name: "A", class: "Mage", level: 7), (name: "B", class: "Golem")],
+        actions: [Cast(who: "A", ability: "Burn", target: "B")],
+    )"#;
+    let log = crate::support::on(scenario, "run --explain").ok();
+    let factors = Vec::from_iter(log.lines().filter_map(|line| line.strip_prefix("      ")));
+    let expected = [
+        "chart, row fire, column moss: 2",
+        "chart, row fire, column stone: 0.25",
+        "bonus, row 5 for 7: 8",
+        "chart, row ice, column moss: 3",
+        "chart, row ice, column stone: 1 by default",
+        "chart, row fire, column moss: 2",
+        "chart, row fire, no column for Mage: 1 by default",
+    ];
+    assert_eq!(factors, expected, "{log}");
+}

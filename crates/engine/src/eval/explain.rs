@@ -51,6 +51,16 @@ impl<A: Access> Eval<'_, A> {
         value
     }
 
+    /// Adds some lines under the formula that is being explained, if one is.
+    #[inline(always)]
+    pub(super) fn explain_parts<I: Iterator<Item = String>>(&mut self, lines: impl FnOnce() -> I) {
+        let indent = usize::from(self.nesting.indent);
+        if let Some(log) = self.shown_in().filter(|log| log.explaining && indent > 0) {
+            let room = Log::MAX_WORKING - log.working.len();
+            log.working.extend(lines().take(room).map(|line| "  ".repeat(indent) + &line));
+        }
+    }
+
     /// Shows where one of the owner's stats comes from, unless it is a plain number.
     fn explain_stat(&mut self, stat: StatId, value: f64) {
         let (program, line, nesting) = (self.program, self.observer.working(), self.nesting);

@@ -14,6 +14,7 @@ impl<A: Access> Eval<'_, A> {
         let keys =
             [self.key(&lookup.keys[0], locals, &mut row), self.key(&lookup.keys[1], locals, &mut column)];
         let rules = &self.program.rules;
+        self.explain_parts(|| rules.tables[lookup.table].factors(keys, &rules.words));
         rules.tables[lookup.table].look_up(keys, &rules.words).unwrap_or_else(|error| {
             self.refuse(error.message, error.help);
             0.0

@@ -50,6 +50,8 @@ impl Compiler<'_> {
         if let [Key::Known(row), Key::Known(column)] = &keys {
             let rules = &self.program.rules;
             match rules.tables[table].look_up([row, column], &rules.words) {
+                // An explanation names the row and the column.
+                Ok(_) if self.reads.tracing => {}
                 Ok(value) => return Ok(Node::Constant(value)),
                 // It may stand in a branch that is never taken.
                 Err(_) if self.place.battle => {}

@@ -68,11 +68,42 @@ impl Axis {
     }
 
     #[inline]
-    fn entry(&self, key: u32, across: Position) -> Option<f64> {
+    fn entry(&self, key: u32, across: Position) -> Option<(u32, f64)> {
         let (Position::At(wanted) | Position::UpTo(wanted)) = across else { return None };
         let entries = &self.entries[key as usize];
         let (index, value) = *entries[..entries.partition_point(|(index, _)| *index <= wanted)].last()?;
-        (index == wanted || across == Position::UpTo(wanted)).then_some(value)
+        (index == wanted || across == Position::UpTo(wanted)).then_some((index, value))
+    }
+
+    /// `row Moss`, or `no row for Rat`. The only column of a table has no name.
+    fn describe(&self, noun: &str, key: &KeyValue, position: Position, words: &[Meanings]) -> Option<String> {
+        let text = |word: &Word| &*words[super::Id::index(*word)].text;
+        let given = match (key, position) {
+            (KeyValue::Only, _) => return None,
+            (KeyValue::Number(value), Position::Nowhere) => {
+                return Some(format!("no {noun} for {}", number::plain(*value)));
+            }
+            (KeyValue::Number(value), Position::At(index) | Position::UpTo(index)) => {
+                let [found, value] = [self.numbers[index as usize], *value].map(number::plain);
+                return Some(if found == value {
+                    format!("{noun} {found}")
+                } else {
+                    format!("{noun} {found} for {value}")
+                });
+            }
+            (KeyValue::Word(None), _) => return Some(format!("no {noun} without a kind")),
+            (KeyValue::Word(word), _) => word.as_slice(),
+            (KeyValue::Words(words), _) => words,
+        };
+        Some(
+            match given
+                .iter()
+                .find(|word| self.words.get(word).map(|index| Position::At(*index)) == Some(position))
+            {
+                Some(word) => format!("{noun} {}", text(word)),
+                None => format!("no {noun} for {}", Vec::from_iter(given.iter().map(text)).join(" or ")),
+            },
+        )
     }
 }
 
@@ -114,14 +145,53 @@ impl LookupTable {
         Ok(product)
     }
 
+    /// A line for each entry that [`look_up`](Self::look_up) multiplies: `chart, row Moss, column Tide: 2`.
+    pub fn factors<'a>(
+        &'a self,
+        keys: [&'a KeyValue; 2],
+        words: &'a [Meanings],
+    ) -> impl Iterator<Item = String> {
+        let [rows, columns] = [0, 1].map(|axis| {
+            let mut found = SmallVec::new();
+            self.axes[axis].locate(keys[axis], &mut found);
+            found
+        });
+        let pairs =
+            rows.into_iter().flat_map(move |row| columns.clone().into_iter().map(move |it| [row, it]));
+        pairs.filter_map(move |[row, column]| {
+            let (own, value) = (self.own_entry(row, column), self.entry(row, column)?);
+            let mut line = self.name.clone();
+            for (axis, position) in [row, column].into_iter().enumerate() {
+                // A number finds the last key that has an entry, which may be an earlier one than it reaches.
+                let position = own.map_or(position, |(found, _)| Position::At(found[axis]));
+                let key = self.axes[axis].describe(["row", "column"][axis], keys[axis], position, words);
+                line.extend(key.map(|key| format!(", {key}")));
+            }
+            Some(format!(
+                "{line}: {}{}",
+                number::plain(value),
+                if own.is_none() { " by default" } else { "" }
+            ))
+        })
+    }
+
     #[inline]
     fn entry(&self, row: Position, column: Position) -> Option<f64> {
-        let entry = match (row, column) {
+        self.own_entry(row, column).map(|(_, value)| value).or(self.default)
+    }
+
+    /// The entry that two positions find, with the indices of its row and its column.
+    #[inline]
+    fn own_entry(&self, row: Position, column: Position) -> Option<([u32; 2], f64)> {
+        match (row, column) {
             (Position::Nowhere, _) => None,
-            (Position::UpTo(_), Position::At(column)) => self.axes[1].entry(column, row),
-            (Position::At(row) | Position::UpTo(row), _) => self.axes[0].entry(row, column),
-        };
-        entry.or(self.default)
+            (Position::UpTo(_), Position::At(column)) => {
+                self.axes[1].entry(column, row).map(|(row, value)| ([row, column], value))
+            }
+            (Position::At(row) | Position::UpTo(row), _) => {
+                self.axes[0].entry(row, column).map(|(column, value)| ([row, column], value))
+            }
+        }
     }
 
     #[cold]
