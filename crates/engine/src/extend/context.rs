@@ -205,8 +205,10 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
     /// Adds a line to the log, at once. It is formatted only if the battle is being recorded.
     pub fn say(&mut self, text: impl std::fmt::Display) {
         if self.combat.observer.log().is_some() {
-            let (entity, kind) =
-                (self.combat.characters.entity(self.me), EventKind::Say { who: self.name(self.me) });
+            let (entity, kind) = (
+                self.combat.characters.entity(self.me),
+                EventKind::Say { who: self.name(self.me), other: None },
+            );
             // What follows a fault would show stand-in numbers.
             let log = self.combat.observer.log().filter(|_| !self.combat.state.guard.has_failed());
             log.map(|log| log.record(self.cause, entity, kind, text.to_string(), None));

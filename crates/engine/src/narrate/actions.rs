@@ -8,7 +8,7 @@ use super::entry::{Entry, record};
 use crate::combat::Combat;
 use crate::eval::{Access, Words};
 use crate::observe::{EventKind, Log, Observer};
-use crate::state::{About, Delivery, EventId, Intent, MoveId, Obstacle, Parties, Refusal};
+use crate::state::{About, Delivery, EventId, Frame, Intent, MoveId, Obstacle, Parties, Refusal};
 
 /// An action whose params are as in `locals`.
 #[inline(always)]
@@ -99,8 +99,11 @@ pub(crate) fn skip(combat: &mut Combat<impl Access>, who: CharacterId, status: F
 /// A `Say` in the list that is being run.
 pub(crate) fn say(combat: &mut Combat<impl Access>, delivery: &Delivery, message: &Message) {
     record(combat, delivery.cause, |combat| {
-        let mut entry =
-            Entry::new(None, Parties::only(delivery.to), EventKind::Say { who: combat.name(delivery.to) });
+        let Frame { parties: Parties { subject, target, .. }, trigger, .. } = *combat.state.agenda.top().0;
+        let other = trigger.map(|_| subject).into_iter().chain([target]).find(|other| *other != delivery.to);
+        let kind =
+            EventKind::Say { who: combat.name(delivery.to), other: other.map(|other| combat.name(other)) };
+        let mut entry = Entry::new(None, Parties::only(delivery.to), kind);
         entry.text = combat.eval_in_list().render(message, Words::default());
         entry
     });

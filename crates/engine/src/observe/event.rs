@@ -190,9 +190,13 @@ pub enum EventKind {
     /// The end of an `Inventory` action.
     #[non_exhaustive]
     Total { who: Name, value: f64 },
-    /// A `Say` effect, or a line from a user's system.
+    /// A `Say` effect, or a line from a user's system. `other` is whom its action is aimed at, or its trigger answers.
     #[non_exhaustive]
-    Say { who: Name },
+    Say {
+        who: Name,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        other: Option<Name>,
+    },
     /// An `Expect` action, and where it is written.
     #[non_exhaustive]
     Expect { that: String, holds: bool, at: String },
