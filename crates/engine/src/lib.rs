@@ -9,6 +9,7 @@
 //! | `chance`, `observe` | where dice come from, and what is kept of what happens |
 //! | `eval` | formulas and selectors, read against a battle |
 //! | `combat` | one battle's components, borrowed together |
+//! | `secrets` | what a team cannot see |
 //! | `narrate` | the event and the line of the log for each thing that can happen |
 //! | `rules` | the rules, as plain functions over a `Combat` |
 //! | `prompt` | the legal moves, by name |
@@ -34,6 +35,7 @@ mod reflect;
 mod rules;
 mod saved;
 mod schedule;
+mod secrets;
 mod snapshot;
 mod state;
 mod world;
@@ -59,5 +61,5 @@ pub use reflect::register_types;
 pub use saved::{RestoreError, SaveError, SavedBattle, fork, restore, save, sheet};
 pub use schedule::{Plan, ScheduleKind, SkirmishSchedule, build_schedule};
 pub use snapshot::{Progress, Snapshot};
-pub use state::{Chooser, Ending};
+pub use state::{Ending, Intent, Pace, Policy, Question};
 pub use world::{ActionError, Arrivals, act, control, host, introduce};

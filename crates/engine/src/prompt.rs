@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use skirmish_rules::program::CharacterId;
 
 use crate::combat::Combat;
-use crate::eval::{Access, Mode};
+use crate::eval::Access;
 use crate::rules::moves;
-use crate::state::{Intent, MoveId};
+use crate::state::{Approach, Decision, Intent, MoveId, Question};
 
 /// What a character can spend its turn on.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Move {
     /// Its basic attack.
@@ -42,29 +44,45 @@ impl Move {
 }
 
 /// A move and its target.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Choice {
     /// The move.
     pub action: Move,
-    /// The name of its target, or `None` for passing and for a move that covers an area.
+    /// The name of its target, or `None` for passing, and for a move that covers an area or strikes at random.
     pub target: Option<Arc<str>>,
     /// The `x` and `y` of the square that it walks to, before anything else.
     pub at: Option<[u32; 2]>,
 }
 
 impl Choice {
+    /// A character's legal move, by name.
+    pub(crate) fn of(combat: &Combat<impl Access>, who: CharacterId, intent: Intent) -> Self {
+        let label = |grant| combat.program.rules.label(grant).clone();
+        let action = match intent.action {
+            MoveId::Attack => Move::Attack,
+            MoveId::Cast(ability) => Move::Cast(label(ability)),
+            MoveId::Use(item) => Move::Use(label(item)),
+            MoveId::Pass => Move::Pass,
+            MoveId::Walk => Move::Walk,
+            MoveId::Replace => Move::Replace,
+        };
+        let is_named = action == Move::Replace || !combat.terms(who, intent.action).targets.is_area();
+        let target = intent.target.filter(|_| is_named).map(|target| combat.name(target));
+        Self { action, target, at: intent.square().map(|square| square.xy()) }
+    }
+
     /// The basic attack on `target`.
     pub fn attack(target: &str) -> Self {
         Self { action: Move::Attack, target: Some(target.into()), at: None }
     }
 
-    /// An ability, on a target unless it covers an area.
+    /// An ability, on a target unless it covers an area or strikes at random.
     pub fn cast(ability: &str, target: Option<&str>) -> Self {
         Self { action: Move::Cast(ability.into()), target: target.map(Into::into), at: None }
     }
 
-    /// An item, on a target unless it covers an area.
+    /// An item, on a target unless it covers an area or strikes at random.
     pub fn use_item(item: &str, target: Option<&str>) -> Self {
         Self { action: Move::Use(item.into()), target: target.map(Into::into), at: None }
     }
@@ -146,30 +164,18 @@ impl Prompt {
         }
     }
 
-    /// The decision that a battle has stopped at.
-    pub(crate) fn of(combat: &mut Combat<impl Mode>) -> Self {
-        let who = combat.state.flow.decider();
-        let intents = moves::legal(combat, who);
-        Self::offering(combat, who, intents)
-    }
-
-    /// The same, with its legal moves known.
-    pub(crate) fn offering(combat: &Combat<impl Access>, who: CharacterId, intents: Vec<Intent>) -> Self {
-        let rules = &combat.program.rules;
-        let named = |&Intent { action, target, from }: &Intent| Choice {
-            at: from.map(|square| square.xy()),
-            action: match action {
-                MoveId::Attack => Move::Attack,
-                MoveId::Cast(ability) => Move::Cast(rules.label(ability).clone()),
-                MoveId::Use(item) => Move::Use(rules.label(item).clone()),
-                MoveId::Pass => Move::Pass,
-                MoveId::Walk => Move::Walk,
-                MoveId::Replace => Move::Replace,
-            },
-            target: target
-                .filter(|_| action == MoveId::Replace || !combat.terms(who, action).targets.is_area())
-                .map(|target| combat.name(target)),
-        };
-        Self { who: Some(combat.name(who)), choices: intents.iter().map(named).collect(), intents }
+    /// The choices of a decision. A walk and the action at its end are two decisions, unless they are declared.
+    pub(crate) fn of(combat: &mut Combat<impl Access>, decision: Decision) -> Self {
+        let mut choices = IndexMap::<_, _, FxBuildHasher>::default();
+        for intent in moves::legal(combat, decision) {
+            if intent.approach == Approach::Stay
+                || intent.is_walk()
+                || decision.question == Question::Declaration
+            {
+                choices.entry(Choice::of(combat, decision.who, intent)).or_insert(intent);
+            }
+        }
+        let (choices, intents) = choices.into_iter().unzip();
+        Self { who: Some(combat.name(decision.who)), choices, intents }
     }
 }

@@ -9,13 +9,14 @@ use std::mem::take;
 use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize, Serializer};
 use skirmish_rules::Payload;
-use skirmish_rules::program::{CharacterId, Id, Program};
+use skirmish_rules::program::{CharacterId, Id, Program, TeamId};
 
 use crate::character::{Copied, Store, StoreMut};
 use crate::copy::CopyFrom;
 use crate::extend::Extensions;
 use crate::saved::SaveError;
-use crate::state::{Agenda, BattleState, Counters, Flow, Guard, Intent, Pacing, Roster};
+use crate::secrets;
+use crate::state::{Agenda, BattleState, Counters, Flow, FlowData, Guard, Intent, Roster};
 
 /// A copy of a battle.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -23,7 +24,6 @@ pub struct Snapshot {
     flow: Flow,
     pub(crate) roster: Roster,
     agenda: Agenda,
-    offered: Vec<Intent>,
     characters: Vec<Copied>,
     /// A program's own components, each with the index of its kind and its bearer.
     #[serde(skip)]
@@ -51,10 +51,8 @@ impl Snapshot {
     #[inline]
     pub(crate) fn take(&mut self, state: &BattleState, characters: &impl Store) {
         self.flow.clone_from(&state.flow);
-        self.flow.pacing = Pacing::default();
         self.roster.copy_from(&state.roster);
         self.agenda.copy_from(&state.agenda);
-        self.offered.copy_from(&state.offered);
         self.characters.resize_with(state.roster.all().len(), Copied::default);
         self.characters.iter_mut().zip(state.roster.ids()).for_each(|(copy, who)| copy.take(characters, who));
     }
@@ -64,8 +62,7 @@ impl Snapshot {
         state.flow.clone_from(&self.flow);
         state.roster.copy_from(&self.roster);
         state.agenda.copy_from(&self.agenda);
-        state.offered.copy_from(&self.offered);
-        state.guard = Guard::default();
+        (state.guard, state.is_resting) = (Guard::default(), false);
         state.fallen.forget();
     }
 
@@ -77,6 +74,21 @@ impl Snapshot {
     /// How far its battle has come.
     pub fn progress(&self, program: &Program) -> Progress {
         Progress::of(&self.flow, program)
+    }
+
+    /// Takes out what a team cannot see, and says whether there was any. The battle then starts by drawing those hands
+    /// and declaring those actions anew. So two copies that the team cannot tell apart become equal.
+    pub fn conceal(&mut self, program: &Program, team: TeamId) -> bool {
+        let Self { flow, roster, agenda, characters, .. } = self;
+        let waiting = agenda.tasks().len();
+        secrets::withdraw_plans(flow, agenda, |who| roster[who].team != team);
+        secrets::return_hands(program, roster, team, characters, agenda);
+        agenda.tasks().len() > waiting
+    }
+
+    /// Has the members of a team that have declared an action declare again, and returns what they had declared.
+    pub fn withdraw_plans(&mut self, team: TeamId) -> Vec<(CharacterId, Intent)> {
+        secrets::withdraw_plans(&mut self.flow, &mut self.agenda, |who| self.roster[who].team == team)
     }
 
     /// Replaces `key` with its own. Equal keys have equal futures, given their progress. It has the counters
@@ -92,8 +104,8 @@ impl Snapshot {
             Ok((*kind, *who, extensions.components()[*kind].save(copy)?))
         };
         let own = self.own.iter().map(text).collect::<Result<Vec<_>, _>>()?;
-        let Self { flow, roster, agenda, offered, characters, own: _ } = self;
-        write_key(program, (flow, roster, agenda, offered), characters, &own, key);
+        let Self { flow, roster, agenda, characters, own: _ } = self;
+        write_key(program, (flow, roster, agenda), characters, &own, key);
         Ok(())
     }
 
@@ -106,7 +118,7 @@ impl Snapshot {
             (kind, who, (extensions.components()[kind].read)(text).expect(SOUND))
         };
         snapshot.own = own.into_iter().map(read).collect();
-        snapshot.flow.counters = Counters { round: at.round, rounds: at.rounds, actions: at.actions };
+        snapshot.flow.set_counters(Counters { round: at.round, rounds: at.rounds, actions: at.actions });
         snapshot
     }
 }
@@ -114,8 +126,8 @@ impl Snapshot {
 impl Progress {
     #[inline]
     pub(crate) fn of(flow: &Flow, program: &Program) -> Self {
-        let Flow { step, fight, counters: Counters { round, rounds, actions }, .. } = *flow;
-        let fights = fight.map_or(flow.fights.len(), Id::index) as u32;
+        let FlowData { step, fight, counters: Counters { round, rounds, actions }, .. } = **flow;
+        let fights = fight.map_or(flow.results.fights.len(), Id::index) as u32;
         let max_rounds = fight.map(|fight| program.script.fights[fight].max_rounds);
         Self { step, fights, round, max_rounds, actions, rounds }
     }
@@ -132,15 +144,15 @@ pub(crate) fn key_of(program: &Program, state: &BattleState, characters: &impl S
         }
     }
 
-    let BattleState { flow, roster, agenda, offered, .. } = state;
-    write_key(program, (flow, roster, agenda, offered), &Lent(roster, characters), &[], key);
+    let BattleState { flow, roster, agenda, .. } = state;
+    write_key(program, (flow, roster, agenda), &Lent(roster, characters), &[], key);
 }
 
 /// The fields of a [`Snapshot`] in their order, and then the counters that can change the future.
 #[inline]
 fn write_key(
     program: &Program,
-    state: (&Flow, &Roster, &Agenda, &[Intent]),
+    state: (&Flow, &Roster, &Agenda),
     characters: &impl Serialize,
     own: &[(usize, CharacterId, String)],
     key: &mut Vec<u8>,

@@ -2,7 +2,7 @@
 
 use bevy_ecs::entity::Entity;
 use skirmish_engine::control::{self, Start};
-use skirmish_engine::{Arena, Event, Extensions, Plan};
+use skirmish_engine::{Arena, Event, Extensions, Pace, Plan};
 use skirmish_rules::program::FeatureKind;
 use skirmish_rules::{Action, CharacterBuilder, Scenario};
 
@@ -20,8 +20,8 @@ impl Referee {
     pub(crate) fn new(rules: &Scenario, extensions: &Extensions) -> Result<Self, PlayError> {
         let mut arena = Arena::new(extensions, Plan::default())
             .map_err(|error| PlayError::plain(error.to_string(), ""))?;
-        let battle =
-            arena.add(rules, &Start { seed: rules.seed(), open: true, record: true, ..Start::default() });
+        let battle = arena
+            .add(rules, &Start { seed: rules.seed(), pace: Pace::Open, record: true, ..Start::default() });
         arena.settle(battle);
         Ok(Self { arena, battle, rules: rules.clone() })
     }

@@ -1,7 +1,7 @@
 //! The `World`s that battles run in: their schedule, how many battles share one, and how those start.
 
 use skirmish_engine::control::{self, Start};
-use skirmish_engine::{Arena, Plan, ScheduleKind, Snapshot};
+use skirmish_engine::{Arena, Pace, Plan, ScheduleKind, Snapshot};
 use skirmish_rules::Scenario;
 
 use crate::{Lab, LabError};
@@ -40,7 +40,7 @@ pub(crate) fn batch_for(scenario: &Scenario) -> usize {
 /// Characters are brought to their levels just once, unless that takes chance or fails.
 pub(crate) fn opening(arena: &mut Arena, scenario: &Scenario) -> Snapshot {
     let (battle, mut opening) =
-        (arena.add(scenario, &Start { stepwise: true, ..Start::default() }), Snapshot::default());
+        (arena.add(scenario, &Start { pace: Pace::Steps, ..Start::default() }), Snapshot::default());
     arena.copy(0, &mut opening);
     let dice = arena.dice_state(0);
     arena.settle(battle);
@@ -48,5 +48,6 @@ pub(crate) fn opening(arena: &mut Arena, scenario: &Scenario) -> Snapshot {
         arena.copy(0, &mut opening);
     }
     arena.park(0);
+    arena.set_pace(0, Pace::Free);
     opening
 }

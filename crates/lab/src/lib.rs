@@ -68,7 +68,7 @@ pub use judgement::Judgement;
 pub use layout::{Ground, Layout};
 pub use matchups::{ClassRecord, Margin, Matchups};
 pub use odds::{FightOdds, Mean, MetricOdds, Odds, Opening, TeamOdds};
-pub use play::{Lineup, Match, MoveValue, Players, Search, Suggestion, Thought};
+pub use play::{Lineup, Match, Menu, MoveValue, Players, Search, SearchResult, Suggestion};
 pub use rank::{Field, FieldKind, LeftOut, RankOptions, Ranked, Ranking, Worth};
 pub use replay::replay;
 pub use rows::{Row, Rows};

@@ -33,12 +33,12 @@ impl Players {
         let mut arena = Arena::new(extensions, Plan { only: Some(&program.uses), ..Plan::default() })?;
         let battle = arena.add(scenario, &Start { seed, number, record: true, ..Start::default() });
         self.seat(&mut arena, 0);
-        let mut mind = self.mind(&Lab::new(extensions, 1), scenario)?;
+        let mut decider = self.decider(&Lab::new(extensions, 1), scenario)?;
         let mut occasion = Occasion { seed, battle: number, decisions: 0 };
         while control::is_active(&arena.world, battle) {
             arena.pass();
-            if let (Some(mind), Some(decision)) = (&mut mind, arena.decision(0)) {
-                let decided = mind.decide((&mut arena, 0), decision, occasion, program.explains());
+            if let (Some(decider), Some(decision)) = (&mut decider, arena.decision(0)) {
+                let decided = decider.decide((&mut arena, 0), decision, occasion, program.explains());
                 decided.map_err(|error| error.in_battle(seed, number))?;
                 occasion.decisions += 1;
             }
@@ -62,24 +62,29 @@ impl Lab<'_> {
         Ok(by_tactics && (!is_played || self.draws_no_dice(&self.players_of(scenario)?, scenario, seed)?))
     }
 
-    /// The same with these players. A search has dice of its own.
+    /// Whether a battle of these players draws no dice, and they have no chance of their own.
     pub(crate) fn draws_no_dice(
         &self,
         players: &Players,
         scenario: &Scenario,
         seed: u64,
     ) -> Result<bool, LabError> {
-        if scenario.program().script.has_search() || self.stopped() {
+        if scenario.program().script.has_search() || players.have_luck() || self.stopped() {
             return Ok(false);
         }
-        let (mut arena, mut mind) = (self.arena(scenario, false)?, players.mind(self, scenario)?);
+        let (mut arena, mut decider) = (self.arena(scenario, false)?, players.decider(self, scenario)?);
         let battle = arena.add(scenario, &Start { seed, ..Start::default() });
         players.seat(&mut arena, 0);
         let dice = arena.dice_state(0);
         while control::is_active(&arena.world, battle) && arena.dice_state(0) == dice {
             arena.pass();
-            if let (Some(mind), Some(decision)) = (&mut mind, arena.decision(0)) {
-                mind.decide((&mut arena, 0), decision, Occasion { seed, battle: 0, decisions: 0 }, false)?;
+            if let (Some(decider), Some(decision)) = (&mut decider, arena.decision(0)) {
+                decider.decide(
+                    (&mut arena, 0),
+                    decision,
+                    Occasion { seed, battle: 0, decisions: 0 },
+                    false,
+                )?;
             }
         }
         Ok(arena.dice_state(0) == dice)

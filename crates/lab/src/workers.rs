@@ -14,7 +14,7 @@ use skirmish_rules::Scenario;
 
 use crate::arenas::opening;
 use crate::jobs::in_parallel;
-use crate::play::{Mind, Occasion};
+use crate::play::{Decider, Occasion};
 use crate::{Lab, LabError, Players};
 
 const NO_FAULT: u64 = u64::MAX;
@@ -33,7 +33,7 @@ pub(crate) trait Collector: Clone + Default + Send {
 pub(crate) struct Worker<C> {
     pub(crate) arena: Arena,
     pub(crate) collected: C,
-    pub(crate) mind: Option<Mind>,
+    pub(crate) decider: Option<Decider>,
     /// The number of the battle in each slot, and how many decisions it has stopped at.
     numbers: Vec<Option<u64>>,
     decisions: Vec<u64>,
@@ -161,8 +161,8 @@ impl<C: Collector> Worker<C> {
     fn new(lab: &Lab<'_>, scenario: &Scenario, players: &Players, timed: bool) -> Result<Self, LabError> {
         let mut arena = lab.arena(scenario, timed)?;
         arena.swap_tally(Tally::new(scenario.program()));
-        let mind = players.mind(lab, scenario)?;
-        Ok(Self { arena, collected: C::default(), mind, numbers: Vec::new(), decisions: Vec::new() })
+        let decider = players.decider(lab, scenario)?;
+        Ok(Self { arena, collected: C::default(), decider, numbers: Vec::new(), decisions: Vec::new() })
     }
 
     /// Takes over the slot that has just been added.
@@ -175,11 +175,11 @@ impl<C: Collector> Worker<C> {
     /// Settles the decision that a slot's battle has stopped at, if any.
     #[inline]
     fn decide(&mut self, slot: usize, seed: u64) -> Result<(), LabError> {
-        let (Some(mind), Some(battle)) = (&mut self.mind, self.numbers[slot]) else { return Ok(()) };
+        let (Some(decider), Some(battle)) = (&mut self.decider, self.numbers[slot]) else { return Ok(()) };
         let Some(decision) = self.arena.decision(slot) else { return Ok(()) };
         let occasion = Occasion { seed, battle, decisions: self.decisions[slot] };
         self.decisions[slot] += 1;
-        mind.decide((&mut self.arena, slot), decision, occasion, false)
+        decider.decide((&mut self.arena, slot), decision, occasion, false)
     }
 
     /// Takes what has been counted so far, and counts on from nothing.

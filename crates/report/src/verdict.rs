@@ -111,6 +111,15 @@ pub(crate) fn situation(opening: &Opening) -> String {
     if facts.is_empty() { opening.who.clone() } else { format!("{}: {}", opening.who, first_few(&facts, 6)) }
 }
 
+/// Whether best play makes a move: `best`, or where it mixes its moves, `25.0000% of the time`.
+pub(crate) fn when_made(it: &skirmish_lab::MoveValue) -> String {
+    match it.share {
+        _ if !it.chosen => String::new(),
+        Some(share) => format!("{} of the time", percent(share, 4)),
+        None => "best".into(),
+    }
+}
+
 /// What a move of best play is worth.
 pub(crate) fn worth(odds: &Odds, value: f64) -> String {
     let has_goal = odds.lineup.as_ref().is_some_and(|it| it.maximize.is_some() || it.minimize.is_some());

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// One of the four characters that a rule is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Party {
     /// Whose class, ability, item or status this is.
     Owner,

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use skirmish_engine::control::{self, Start};
-use skirmish_engine::{Arena, Extensions, Plan, host};
+use skirmish_engine::{Arena, Extensions, Pace, Plan, host};
 
 use crate::{
     Action, ActionError, CharacterSheet, Choice, ChoiceError, Diagnostic, Event, LookAheadError, Preview,
@@ -62,7 +62,7 @@ impl BattleSetup {
                 control::reseed(world, battle, seed, number);
             }
         } else {
-            let start = Start { seed, number, record: true, stepwise: true, ..Start::default() };
+            let start = Start { seed, number, record: true, pace: Pace::Steps, ..Start::default() };
             control::start(world, battle, &self.scenario, &start);
         }
         for name in &self.players {

@@ -95,8 +95,8 @@ fn other_rules_and_a_newer_format_are_refused() {
     let other = scenario.with_settings(["stats.power=2"]).unwrap();
     let error = Engine::new().start(BattleSetup::restore(&other, text.parse().unwrap())).unwrap_err();
     assert_eq!(error, StartError::Restore(RestoreError::OtherRules));
-    let newer = text.replacen("version: 1,", "version: 2, more: [],", 1);
-    assert_eq!(newer.parse::<SavedBattle>().unwrap_err(), RestoreError::NewerVersion(2));
+    let newer = text.replacen("version: 2,", "version: 3, more: [],", 1);
+    assert_eq!(newer.parse::<SavedBattle>().unwrap_err(), RestoreError::NewerVersion(3));
 }
 
 #[test]
@@ -117,9 +117,22 @@ fn damaged(text: &str) -> Vec<String> {
             "true" => &["false"],
             "false" => &["true"],
             "Standing" | "Waiting" | "Defeated" => &["Standing", "Waiting", "Defeated", "Gone"],
-            "NextTurn" | "Choosing" | "Chosen" | "Declaring" => {
-                &["Setup", "Script", "NextTurn", "Choosing", "Chosen", "Declaring", "Acted", "Over"]
-            }
+            "NextTurn" | "Choosing" | "Declaring" => &[
+                "Entering",
+                "Joining",
+                "NextStep",
+                "NextRound",
+                "LiningUp",
+                "NextTurn",
+                "Choosing",
+                "Declaring",
+                "Acted",
+                "Closing",
+                "FightEnded",
+                "Over(Draw)",
+            ],
+            "Action" | "Declaration" => &["Action", "Declaration", "Replacement"],
+            "Awaited" | "Unasked" => &["Awaited", "Unasked", "Free"],
             _ => &[],
         };
         let (before, after) = (&text[..start], &text[start + token.len()..]);

@@ -1,7 +1,6 @@
 //! Whoever looks ahead knows no more than a player would, and is bound by the same rules.
 
 use super::{FENCING, assert_close, assert_wins, json};
-use crate::support::on;
 
 #[test]
 fn a_coin_that_is_yet_to_be_tossed_is_called_half_of_the_time() {
@@ -76,9 +75,13 @@ fn a_habit_that_is_written_down_is_no_secret() {
 }
 
 #[test]
-fn two_who_declare_cannot_both_play_best() {
-    on(&rock_paper_scissors(""), "odds --play A=best --play B=best")
-        .refused(&["mixed strategies", "`search`"]);
+fn two_who_play_best_show_each_sign_a_third_of_the_time() {
+    let report = json(&rock_paper_scissors(""), "odds --play A=best --play B=best");
+    for pointer in
+        ["/teams/A/win_rate", "/teams/B/win_rate", "/opening/0/moves/2/share", "/opening/1/moves/0/share"]
+    {
+        assert_close(&report, pointer, 1.0 / 3.0);
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod advice;
 mod best;
 mod commands;
 mod fairness;
+mod moves;
 mod terminal;
 
 use serde_json::Value;

@@ -3,8 +3,10 @@
 mod formulas;
 mod generate;
 mod lab;
+mod matrix_games;
 mod players;
 mod schedules;
+mod small_maps;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,47 +1,40 @@
-//! The decisions that an arena's battles stop at for whoever drives it. To that driver a move is just its
-//! place among those that are offered.
+//! What the driver of an arena's battle needs: the decision that it has stopped at, the legal moves, and a way to
+//! make one. A driver's moves are opaque, so it needs no change for a new kind of move.
 
 use std::sync::Arc;
 
-use skirmish_formula::number;
-use skirmish_rules::program::{CharacterId, Pile, State, TeamId};
+use skirmish_rules::Diagnostic;
+use skirmish_rules::program::{CharacterId, State, TeamId};
 
 use super::{Arena, IS_BATTLE};
 use crate::chance::Dice;
-use crate::character::{ByEntity, Position, Queries, Read, Store};
+use crate::character::{ByEntity, Queries, Read};
 use crate::combat::Combat;
 use crate::narrate;
 use crate::observe::{Log, Recording, Vitals};
 use crate::prompt::{Choice, Prompt};
-use crate::rules::decide;
-use crate::state::{BattleState, Chooser};
+use crate::rules::{decide, moves};
+use crate::secrets::sees_hand;
+use crate::state::{BattleState, Intent, Next, Policy, Question};
 
-/// What a battle waits for a [`Chooser::Driver`] to settle.
+/// What a battle waits for its driver to answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Decision {
     /// Who must choose.
     pub who: CharacterId,
     /// Its team.
     pub team: TeamId,
-    /// How many legal moves it has: at least one.
-    pub moves: usize,
-    /// Whether the battle holds actions that another team has declared, and that this one may not know.
-    pub has_secrets: bool,
+    /// What it is asked.
+    pub question: Question,
+    /// How many rounds have begun, in all fights.
+    pub rounds: u64,
 }
 
 impl Decision {
-    #[inline]
     pub(super) fn of(state: &BattleState) -> Option<Self> {
-        (!state.offered.is_empty() && !state.guard.has_failed()).then(|| {
-            let who = state.flow.decider();
-            let team = state.roster[who].team;
-            Self {
-                who,
-                team,
-                moves: state.offered.len(),
-                has_secrets: state.secret_plans(team).next().is_some(),
-            }
-        })
+        let crate::state::Decision { who, question, .. } =
+            state.agenda.awaited().filter(|_| !state.guard.has_failed())?;
+        Some(Self { who, team: state.roster[who].team, question, rounds: state.flow.counters.rounds })
     }
 }
 
@@ -54,17 +47,25 @@ pub struct Sighting {
     pub team: Arc<str>,
     /// Whether it is in reserve.
     pub in_reserve: bool,
+    /// Its square, if it is on a map.
+    pub at: Option<[u32; 2]>,
     /// Its state.
     pub vitals: Vitals,
+    /// How many cards it holds that cannot be seen, and so are not among its vitals.
+    pub hidden_cards: u32,
 }
 
 type Borrowed<'a, 'w, 's> = Combat<'a, (ByEntity<'a, &'a mut Queries<'w, 's>>, Dice, Recording<'a>)>;
 
 impl Arena {
-    /// Says who chooses for each team in a slot. It holds whatever is restored there.
-    pub fn set_choosers(&mut self, slot: usize, choosers: &[Chooser]) {
-        let mut state = self.world.get_mut::<BattleState>(self.slots[slot]).expect(IS_BATTLE);
-        choosers.clone_into(&mut state.choosers);
+    /// Gives each team in a slot its policy, whatever is restored there. A decision that waits is asked afresh.
+    pub fn set_policies(&mut self, slot: usize, policies: &[Policy]) {
+        let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
+        policies.clone_into(&mut battle.state.policies);
+        if *battle.next == Next::Decision {
+            battle.state.agenda.ask_again();
+            *battle.next = battle.state.next();
+        }
     }
 
     /// The decision that the battle in a slot has stopped at, if any.
@@ -73,107 +74,81 @@ impl Arena {
         Decision::of(self.world.get(self.slots[slot])?)
     }
 
-    /// Settles that decision with one of its moves.
-    #[inline]
-    pub fn decide(&mut self, slot: usize, choice: usize) {
-        let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
-        *battle.next = battle.state.take_offer(choice);
+    /// The legal moves of that decision, or the fault of a rule that was asked about them.
+    pub fn moves(&mut self, slot: usize) -> Result<Vec<Intent>, Box<Diagnostic>> {
+        self.with_combat(slot, |combat| {
+            let moves = combat.state.agenda.awaited().map(|decision| moves::legal(combat, decision));
+            combat.state.guard.fault.clone().map_or(Ok(moves.unwrap_or_default()), Err)
+        })
     }
 
-    /// Has the battle in a slot go on as a playout: these choose, and each later turn gets dice of its own, which
-    /// follow from those that the slot has now. Playouts that start with the same dice then keep having the same
-    /// luck, however many their moves use up.
-    pub fn start_playout(&mut self, slot: usize, choosers: &[Chooser]) {
-        let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
-        choosers.clone_into(&mut battle.state.choosers);
-        battle.state.turn_seed = Some(battle.dice.state()[3]);
+    /// The moves of the prompt, if the decision is a player's.
+    pub fn prompted_moves(&self, slot: usize) -> &[Intent] {
+        &self.world.get::<Prompt>(self.slots[slot]).expect(IS_BATTLE).intents
     }
 
-    /// Leaves a decision, and all later ones, to these choosers.
-    pub fn hand_over(&mut self, slot: usize, choosers: &[Chooser]) {
+    /// Answers the decision with one of its moves, which the next pass makes.
+    pub fn apply(&mut self, slot: usize, intent: Intent) {
         let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
-        choosers.clone_into(&mut battle.state.choosers);
-        battle.state.offered.clear();
+        battle.state.agenda.answer(intent);
         *battle.next = battle.state.next();
     }
 
-    /// Makes the decision that a player is being asked for a driver's, with the same moves, and has the
-    /// battle stop for no player from now on.
-    pub fn take_over_prompt(&mut self, slot: usize) -> Option<Decision> {
-        let moves = self.world.get::<Prompt>(self.slots[slot])?.intents.clone();
-        let mut state = self.world.get_mut::<BattleState>(self.slots[slot])?;
-        state.roster.ids().for_each(|who| state.roster.set_controlled(who, false));
-        state.offered = moves;
-        self.decision(slot)
+    /// The place among a decision's `moves` of the one that the character's own tactics would make. They may draw on
+    /// the slot's dice.
+    pub fn move_of_tactics(&mut self, slot: usize, moves: &[Intent]) -> Option<usize> {
+        let (made, targets) = self.with_combat(slot, |combat| {
+            let decision = combat.state.agenda.awaited()?;
+            let made = decide::by_tactics(combat, decision);
+            let targets = &combat.terms(decision.who, made.action).targets;
+            Some((made, (targets.is_area(), targets.is_random())))
+        })?;
+        // A move stands for each target that chance may give it, and for each nominal target of its area.
+        let stands_for_it = |legal: &Intent| match targets {
+            (true, _) => legal.approach == made.approach,
+            (_, is_random) => is_random && legal.target.is_none(),
+        };
+        let like = || moves.iter().rposition(|legal| legal.action == made.action && stands_for_it(legal));
+        moves.iter().position(|legal| *legal == made).or_else(like)
     }
 
-    /// Settles a decision with a walk, unless the square is out of reach. A driver is not offered them all.
-    pub fn walk(&mut self, slot: usize, [x, y]: [u32; 2]) -> bool {
-        let walk = self.with_combat(slot, |combat| {
-            let walk = Prompt::of(combat).intent(&Choice::walk(x, y)).ok()?;
-            combat.state.offered = vec![walk];
-            Some(0)
-        });
-        walk.map(|walk| self.decide(slot, walk)).is_some()
+    /// Has each later turn in a slot get dice of its own, which follow from those that the slot has now. Playouts that
+    /// start with the same dice then keep having the same luck, however many their moves use up.
+    pub fn start_playout(&mut self, slot: usize) {
+        let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
+        battle.state.turn_seed = Some(battle.dice.state()[3]);
     }
 
-    /// Its moves, by name.
-    pub fn prompt(&mut self, slot: usize) -> Prompt {
+    /// A character's name, and those of some of its moves.
+    pub fn names(&mut self, slot: usize, who: CharacterId, moves: &[Intent]) -> (Arc<str>, Vec<Choice>) {
         self.with_combat(slot, |combat| {
-            Prompt::offering(combat, combat.state.flow.decider(), combat.state.offered.clone())
+            (combat.name(who), moves.iter().map(|intent| Choice::of(combat, who, *intent)).collect())
         })
     }
 
-    /// Those who have joined the battle in a slot, in the order listed.
-    pub fn sightings(&mut self, slot: usize) -> Vec<Sighting> {
+    /// Those who have joined the battle in a slot, in the order listed, as some teams see them between them.
+    pub fn sightings(&mut self, slot: usize, teams: &[TeamId]) -> Vec<Sighting> {
         self.with_combat(slot, |combat| {
             let (program, roster) = (combat.program, &combat.state.roster);
-            let sighting = |who| Sighting {
-                name: combat.name(who),
-                team: program.script.teams[roster[who].team].clone(),
-                in_reserve: roster[who].is(State::Reserve),
-                vitals: narrate::vitals(&program.rules, &combat.characters, who),
+            let sighting = |who| {
+                let (mut vitals, cards) = (
+                    narrate::vitals(&program.rules, &combat.characters, who),
+                    combat.characters.abilities(who),
+                );
+                let hidden = vitals
+                    .hand
+                    .take_if(|_| !teams.iter().any(|team| sees_hand(program, roster, *team, who, cards)));
+                Sighting {
+                    name: combat.name(who),
+                    team: program.script.teams[roster[who].team].clone(),
+                    in_reserve: roster[who].is(State::Reserve),
+                    at: combat.locate(who).map(|(_, square)| square.xy()),
+                    vitals,
+                    hidden_cards: hidden.map_or(0, |hand| hand.values().sum()),
+                }
             };
             roster.ids().filter(|who| roster[*who].is_present()).map(sighting).collect()
         })
-    }
-
-    /// What can be seen of each character, a fact at a time: `Orc health 12`, `Orc holds 2 Guard`, `Orc Stunned`.
-    pub fn describe(&mut self, slot: usize) -> Vec<String> {
-        self.with_combat(slot, |combat| {
-            let (rules, mut facts) = (&combat.program.rules, Vec::new());
-            for who in combat.state.roster.ids() {
-                let name = combat.name(who);
-                for pool in rules.pools.ids() {
-                    let amount = number::plain(combat.characters.pool(who, pool).current().get());
-                    facts.push(format!("{name} {} {amount}", rules.pools[pool].name));
-                }
-                for known in combat.characters.abilities(who).iter().filter(|it| it.cards[Pile::Hand] > 0) {
-                    facts.push(format!(
-                        "{name} holds {} {}",
-                        known.cards[Pile::Hand],
-                        rules.label(known.ability)
-                    ));
-                }
-                let square = combat.characters.get::<Position>(who).and_then(|position| position.0);
-                facts.extend(square.map(|square| square.xy()).map(|[x, y]| format!("{name} at ({x}, {y})")));
-                let statuses = combat.characters.statuses(who).iter();
-                facts.extend(statuses.map(|active| format!("{name} {}", rules.label(active.status.into()))));
-            }
-            facts
-        })
-    }
-
-    /// The move that the character's own tactics would make, if that is a legal one. They may draw on the
-    /// slot's dice.
-    #[expect(clippy::redundant_closure, reason = "the function itself is not general over the lifetimes")]
-    pub fn choice_of_tactics(&mut self, slot: usize) -> Option<usize> {
-        self.with_combat(slot, |combat| decide::offered_by_tactics(combat))
-    }
-
-    /// Replaces what the other teams have declared with what they might have, drawing on the slot's dice.
-    pub fn redraw_secrets(&mut self, slot: usize, from: TeamId) {
-        self.with_combat(slot, |combat| decide::declare_anew(combat, from));
     }
 
     /// Adds lines to the working of the next event, if the battle explains itself.

@@ -18,9 +18,9 @@ use crate::extend::{Extensions, SetupError};
 use crate::observe::{Defeat, Tally};
 use crate::schedule::{Plan, ScheduleKind, build_schedule};
 use crate::snapshot::Snapshot;
-use crate::state::{BattleState, Combatant, Ending, Members, Next, Roster};
+use crate::state::{BattleState, Combatant, Ending, Members, Next, Pace, Roster};
 use crate::world::control::{self, Start};
-use crate::world::{despawn_beyond, muster};
+use crate::world::{despawn_beyond, spawn_roster};
 
 pub use decisions::{Decision, Sighting};
 pub use paths::{End, Path};
@@ -150,13 +150,13 @@ impl Arena {
         if let Some(fault) = &guard.fault {
             return Err(fault.clone());
         }
-        Ok(flow.ending.map(|ending| Finished {
+        Ok(flow.ending().map(|ending| Finished {
             ending,
             actions: flow.counters.actions,
             rounds: flow.counters.rounds,
-            fights: &flow.fights,
-            metrics: &flow.metrics,
-            failed: &flow.failed,
+            fights: &flow.results.fights,
+            metrics: &flow.results.metrics,
+            failed: &flow.results.failed,
             roster,
             members: &battle.members.0,
             world: &self.world,
@@ -199,13 +199,13 @@ impl Arena {
         let kept = cast + has[cast..].iter().zip(&wants[cast..]).take_while(same).count();
         let has_other_summons = kept < has.len().max(wants.len());
         copy.put_state(&mut battle.state);
-        *battle.next = if battle.state.offered.is_empty() { battle.state.next() } else { Next::Decision };
+        *battle.next = battle.state.next();
         if let Some((seed, number)) = seed_and_number {
             *battle.dice = Dice::new(seed, number);
         }
         if has_other_summons {
             despawn_beyond(&mut self.world, entity, kept);
-            muster(&mut self.world, entity);
+            spawn_roster(&mut self.world, entity);
         }
         borrow!(self[slot], |_battle, characters| copy.put_characters(characters));
         for (kind, who, value) in &copy.own {
@@ -218,6 +218,11 @@ impl Arena {
     /// A value that changes whenever a slot's dice are drawn from.
     pub fn dice_state(&self, slot: usize) -> [u64; 4] {
         self.world.get::<Dice>(self.slots[slot]).expect(IS_BATTLE).state()
+    }
+
+    /// Says where the battles in a slot stop from now on.
+    pub fn set_pace(&mut self, slot: usize, pace: Pace) {
+        self.world.get_mut::<BattleState>(self.slots[slot]).expect(IS_BATTLE).pace = pace;
     }
 
     /// Stops the battle in a slot where it is, until the slot is restored.

@@ -9,7 +9,7 @@ use crate::character::Columns;
 use crate::saved::SaveError;
 use crate::schedule::{ScheduleKind, step_unobserved};
 use crate::snapshot::{Progress, Snapshot, key_of};
-use crate::state::{BattleState, Ending, Next};
+use crate::state::{BattleState, Ending, Intent, Next, Pace, Rulebook};
 
 const HAS_TAPE: &str = "it has been given a tape";
 
@@ -71,9 +71,9 @@ impl<'a> Path<'a> {
 
     /// How the battle has ended, if it has.
     pub fn end(&self) -> Option<End> {
-        let flow = &self.state.flow;
-        let (fights, metrics, failed) = (flow.fights.clone(), flow.metrics.clone(), !flow.failed.is_empty());
-        Some(End { ending: flow.ending?, fights, metrics, failed })
+        let (ending, results) = (self.state.flow.ending()?, &self.state.flow.results);
+        let (fights, metrics) = (results.fights.clone(), results.metrics.clone());
+        Some(End { ending, fights, metrics, failed: !results.failed.is_empty() })
     }
 }
 
@@ -84,13 +84,14 @@ fn has_arrived(next: Next, dice: &mut Dice) -> bool {
 }
 
 impl Arena {
-    /// The tape of its one slot, which from now on takes the place of its dice.
+    /// Has a tape take the place of the dice of its one slot, and each pass end with its turn.
+    pub fn use_tape(&mut self) {
+        *self.world.get_mut::<Dice>(self.slots[0]).expect(IS_BATTLE) = Dice::Tape(Box::default());
+        self.set_pace(0, Pace::Turns);
+    }
+
     fn tape(&mut self) -> &mut Tape {
-        let dice = self.world.get_mut::<Dice>(self.slots[0]).expect(IS_BATTLE).into_inner();
-        if let Dice::Stream(_) = dice {
-            *dice = Dice::Tape(Box::default());
-        }
-        dice.tape().expect(HAS_TAPE)
+        self.world.get_mut::<Dice>(self.slots[0]).expect(IS_BATTLE).into_inner().tape().expect(HAS_TAPE)
     }
 
     /// The calculations that its paths have gone through since this was last asked.
@@ -98,7 +99,7 @@ impl Arena {
         self.tape().take_efforts()
     }
 
-    /// Runs passes until the battle in a slot has come to its next state.
+    /// Runs passes until the battle in a slot, whose pace is [`Pace::Turns`], has come to its next state.
     pub fn finish_turn(&mut self, slot: usize) {
         loop {
             self.pass();
@@ -109,25 +110,18 @@ impl Arena {
         }
     }
 
-    /// Calls `visit` with each path from a battle to its next state. If it waits for a decision, that is
-    /// settled with `choice`. The arena must have just one slot, whose dice are replaced for good.
+    /// Calls `visit` with each path from a battle to its next state. If it waits for a decision, that gets the
+    /// `answer`. The arena must [use a tape](Self::use_tape).
     pub fn each_path<E: From<SaveError>>(
         &mut self,
         from: &Snapshot,
-        choice: usize,
+        answer: Option<Intent>,
         key: &mut Vec<u8>,
         mut visit: impl FnMut(Path<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         self.tape().reset();
-        let may_summon = self
-            .battles
-            .get(&self.world, self.slots[0])
-            .expect(IS_BATTLE)
-            .rulebook
-            .scenario
-            .program()
-            .uses
-            .summons;
+        let rulebook = self.world.get::<Rulebook>(self.slots[0]).expect(IS_BATTLE);
+        let may_summon = rulebook.scenario.program().uses.summons;
         // Nearly all of a pass goes into borrowing the components, so that is done just once where it can be.
         if self.kind == ScheduleKind::Fused && !may_summon {
             let (battles, columns) = self.columns.get_mut(&mut self.world).expect(IS_BATTLE);
@@ -138,7 +132,10 @@ impl Arena {
             loop {
                 from.put_state(state);
                 from.put_characters(&mut characters);
-                let mut next = state.take_offer(choice);
+                if let Some(intent) = answer {
+                    state.agenda.answer(intent);
+                }
+                let mut next = state.next();
                 loop {
                     next = step_unobserved(program, state, characters.reborrow(), dice, next);
                     if has_arrived(next, dice) {
@@ -157,7 +154,9 @@ impl Arena {
         let mut reached = Snapshot::default();
         loop {
             self.restore(0, from, None);
-            self.decide(0, choice);
+            if let Some(intent) = answer {
+                self.apply(0, intent);
+            }
             self.finish_turn(0);
             let mut battle = self.battles.get_mut(&mut self.world, self.slots[0]).expect(IS_BATTLE);
             battle.state.agenda.forget_dead_locals(battle.rulebook.scenario.program());

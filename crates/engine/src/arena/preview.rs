@@ -74,11 +74,14 @@ impl Arena {
             // A seed that no game is likely to play with, so that the tries say nothing of the real dice.
             self.restore(slot, &start, Some((0x9E71_E3B0_5EED_0001, number.into())));
             self.with_combat(slot, |combat| {
-                if intent.action != MoveId::Replace {
-                    interject::act(combat, combat.state.flow.decider(), intent);
+                if let Some(decision) =
+                    combat.state.agenda.awaited().filter(|_| intent.action != MoveId::Replace)
+                {
+                    combat.state.agenda.ask_again();
+                    interject::act(combat, decision.who, intent);
                 }
             });
-            control::steer(&mut (&mut self.world).into(), battle, |state| state.flow.pacing.resting = true);
+            control::steer(&mut (&mut self.world).into(), battle, |state| state.is_resting = true);
             self.settle(battle);
             control::status(&self.world, battle)?;
             control::take_events(&mut self.world, battle);

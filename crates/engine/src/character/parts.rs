@@ -163,6 +163,12 @@ parts! {
     position: Position.0 as Option<Square>,
 }
 
+impl Copied {
+    pub(crate) fn abilities_mut(&mut self) -> &mut [Known] {
+        &mut self.abilities
+    }
+}
+
 /// The components of a character who has yet to enter: it has its belongings, but no level, stats or pools.
 pub(crate) fn fresh(
     program: &Program,

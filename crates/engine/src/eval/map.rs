@@ -21,7 +21,7 @@ impl<'a, A: Access> Eval<'a, A> {
     fn answer(&mut self, map: &BattleMap, question: &MapQuestion, locals: &[f64]) -> Option<f64> {
         let at = |spot: &Spot| match *spot {
             Spot::Of(who) => self.square_of(self.who(who)),
-            Spot::Destination => Some(Square::at(locals[DESTINATION] as usize)),
+            Spot::Destination => self.occasion.destination,
         };
         let [owner, target, subject] = [Party::Owner, Party::Target, Party::Subject]
             .map(|party| move || at(&Spot::Of(Who::Party(party))));

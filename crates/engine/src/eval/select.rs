@@ -124,15 +124,20 @@ impl<'a, A: Access> Eval<'a, A> {
     /// Whether a character is in the state that a selector asks for, and meets its conditions.
     #[inline]
     pub(crate) fn allows(&mut self, selector: &'a Selector, who: CharacterId) -> bool {
+        self.roster[who].is(selector.state) && self.meets(selector, who)
+    }
+
+    /// Whether a character meets a selector's conditions, whatever its side and state.
+    pub(crate) fn meets(&mut self, selector: &'a Selector, who: CharacterId) -> bool {
         let target = std::mem::replace(&mut self.parties[TARGET], who);
-        let allows = self.roster[who].is(selector.state) && self.passes(selector);
+        let meets = self.passes(selector);
         self.parties[TARGET] = target;
-        allows
+        meets
     }
 
     /// Every character that a selector may pick, up to the `most`.
     #[inline(never)]
-    pub(crate) fn candidates(&mut self, selector: &'a Selector, among: Among<'_>, most: usize) -> Picked {
+    fn candidates(&mut self, selector: &'a Selector, among: Among<'_>, most: usize) -> Picked {
         let mut found = Picked::new();
         self.each_candidate(selector, among, |_, who| {
             found.push(who);

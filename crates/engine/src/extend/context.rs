@@ -13,7 +13,8 @@ use crate::chance::{Chance, Dice};
 use crate::character::{ByEntity, Health, Mana, Read, ReadQueries, Store};
 use crate::combat::Combat;
 use crate::observe::{EventKind, Observer, Recording};
-use crate::state::EventId;
+use crate::prompt::Prompt;
+use crate::state::{Decision, EventId};
 
 /// A battle whose characters can only be read.
 type ReadOnly<'a, 'w, 's> = Combat<'a, (ByEntity<'a, &'a ReadQueries<'w, 's>>, Dice, Recording<'a>)>;
@@ -59,6 +60,10 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
     /// The character with this name, such as the target of a [`Choice`](crate::Choice).
     pub fn find(&self, name: &str) -> Option<CharacterId> {
         self.combat.state.roster.find(self.combat.program, name)
+    }
+
+    pub(super) fn prompt(&mut self, decision: Decision) -> Prompt {
+        Prompt::of(&mut self.combat, decision)
     }
 
     pub(super) fn exists(&self, who: CharacterId) -> bool {

@@ -1,18 +1,20 @@
-//! The effects that a program's own system can queue: one for each that RON has.
+//! The effects that a program's own system can queue. They are RON's own, with constants for their formulas.
 
-use skirmish_rules::program::{CardRoute, CharacterId, FeatureKind, MAX_LEVEL, Pile};
+use skirmish_formula::Fixed;
+use skirmish_rules::program::*;
 
 use super::context::Context;
-use crate::state::{Parties, Request, Task};
+use crate::state::{Parties, Task};
 
-/// The most steps of a walk, which is as good as no limit.
-const ANY_STEPS: u32 = u32::MAX - 1;
+fn whole(number: impl Into<i64>) -> Formula {
+    Fixed::from_millionths(number.into() * 1_000_000).into()
+}
 
 impl Context<'_, '_, '_> {
     /// Queues a hit, which is intercepted and mitigated like any other.
     pub fn damage(&mut self, who: CharacterId, amount: f64, kind: Option<&str>) {
-        let (kind, amount) = (kind.and_then(|kind| self.kind_of_damage(kind)), self.fixed(amount));
-        self.queue(who, Request::Damage { amount, kind });
+        let (kind, amount) = (kind.and_then(|kind| self.kind_of_damage(kind)), self.fixed(amount).into());
+        self.queue(who, Effect::Damage { amount, kind, mitigated: true, one_of_several: false });
     }
 
     /// Queues healing. It does not revive.
@@ -22,16 +24,16 @@ impl Context<'_, '_, '_> {
 
     /// Queues healing that is meant for a defeated character.
     pub fn revive(&mut self, who: CharacterId, health: f64) {
-        let health = self.fixed(health);
-        self.queue(who, Request::Revive { health });
+        let amount = self.fixed(health).into();
+        self.queue_for(who, Effect::Change { pool: PoolId::HEALTH, amount, spend: false }, true);
     }
 
     /// Queues a change to a pool, up or down.
     pub fn restore(&mut self, who: CharacterId, pool: &str, amount: f64) {
-        let (amount, pools) =
-            (self.fixed(amount), self.combat.program.rules.pools.iter().map(|pool| &*pool.name));
+        let (spend, amount) = (amount < 0.0, self.fixed(amount.abs()).into());
+        let pools = self.combat.program.rules.pools.iter().map(|pool| &*pool.name);
         if let Some(pool) = self.known(self.combat.program.pool(pool), "pool", pool, pools) {
-            self.queue(who, Request::Change { pool, amount });
+            self.queue(who, Effect::Change { pool, amount, spend });
         }
     }
 
@@ -43,7 +45,15 @@ impl Context<'_, '_, '_> {
     /// The same with so many stacks.
     pub fn apply_stacks(&mut self, who: CharacterId, status: &str, turns: Option<u32>, stacks: u32) {
         if let Some(status) = self.feature(FeatureKind::Status, status) {
-            self.queue(who, Request::Apply { status, turns, stacks });
+            self.queue(
+                who,
+                Effect::Apply {
+                    status,
+                    turns: turns.map(whole),
+                    stacks: Some(whole(stacks)),
+                    with: Vec::new(),
+                },
+            );
         }
     }
 
@@ -55,22 +65,22 @@ impl Context<'_, '_, '_> {
     /// The same for so many of its stacks.
     pub fn remove_stacks(&mut self, who: CharacterId, status: &str, stacks: u32) {
         if let Some(status) = self.name_of(FeatureKind::Status, status) {
-            self.queue(
-                who,
-                Request::Remove { status, stacks: Some(stacks).filter(|stacks| *stacks < u32::MAX) },
-            );
+            self.queue(who, Effect::Remove { status, stacks: Some(whole(stacks)) });
         }
     }
 
     /// Queues my basic attack, free of turn.
     pub fn attack(&mut self, target: CharacterId) {
-        self.queue(target, Request::Perform { ability: None });
+        self.queue(target, Effect::Perform { ability: None, by: Party::Owner, with: Vec::new() });
     }
 
     /// Queues one of the ruleset's abilities, free of cost and turn.
     pub fn perform(&mut self, ability: &str, target: CharacterId) {
         if let Some(ability) = self.feature(FeatureKind::Ability, ability) {
-            self.queue(target, Request::Perform { ability: Some(ability) });
+            self.queue(
+                target,
+                Effect::Perform { ability: Some(ability), by: Party::Owner, with: Vec::new() },
+            );
         }
     }
 
@@ -86,27 +96,27 @@ impl Context<'_, '_, '_> {
         if !(1..=MAX_LEVEL).contains(&level) {
             self.fail(format!("nobody can be summoned at level {level}"), "give a level from 1 to 100,000");
         } else if let Some(profile) = self.known(profiles.ids().find(is_plain), "class", class, known) {
-            self.queue(self.me, Request::Summon { profile, level });
+            self.queue(self.me, Effect::Summon { profile, level: Some(level) });
         }
     }
 
     /// Queues experience, with the levels that it brings.
     pub fn gain_xp(&mut self, who: CharacterId, amount: f64) {
-        let xp = self.fixed(amount);
-        self.queue(who, Request::GainXp { xp });
+        let amount = self.fixed(amount).into();
+        self.queue(who, Effect::GainXp { amount });
     }
 
     /// Queues a gift of items.
     pub fn give(&mut self, who: CharacterId, item: &str, count: u32) {
         if let Some(item) = self.feature(FeatureKind::Item, item) {
-            self.queue(who, Request::Give { item: item.into(), count });
+            self.queue(who, Effect::Give { item: item.into(), count: Some(whole(count)) });
         }
     }
 
     /// Queues the end of a cooldown and the return of some `uses`, or of all. Without an ability, it is for each.
     pub fn recharge(&mut self, who: CharacterId, ability: Option<&str>, uses: Option<u32>) {
         let ability = ability.and_then(|name| self.name_of(FeatureKind::Ability, name));
-        self.queue(who, Request::Recharge { ability, uses });
+        self.queue(who, Effect::Recharge { ability, uses: uses.map(whole) });
     }
 
     /// Queues a signal, for a character's `Signal` triggers.
@@ -114,47 +124,48 @@ impl Context<'_, '_, '_> {
         let (program, amount) = (self.combat.program, self.fixed(amount));
         let known = program.rules.words.iter().filter(|word| word.signal).map(|word| &*word.text);
         if let Some(name) = self.known(program.word(name), "signal", name, known) {
-            self.queue(who, Request::Signal { name, amount });
+            self.queue(who, Effect::Signal { name, amount: Some(amount.into()), slot: PARAMS as u32 });
         }
     }
 
     /// Queues the end of the current turn: whoever's it is chooses no further action.
     pub fn end_turn(&mut self) {
-        self.queue(self.me, Request::EndTurn);
+        self.queue(self.me, Effect::EndTurn);
     }
 
     /// Queues my changing places with a reserve.
     pub fn switch(&mut self, reserve: CharacterId) {
-        self.queue(reserve, Request::Switch);
+        self.queue(reserve, Effect::Switch);
     }
 
     /// Queues a move back by so many ranks, or forward if that is negative.
     pub fn shift(&mut self, who: CharacterId, by: i32) {
-        self.queue(who, Request::Shift { by });
+        self.queue(who, Effect::Shift { by: whole(by) });
     }
 
     /// Queues my walk until I am `within` so many steps of a character, or have taken `steps`.
     pub fn walk_toward(&mut self, who: CharacterId, within: u32, steps: Option<u32>) {
-        self.queue_on_map(
-            who,
-            Request::Walk { within: Some(within), steps: steps.unwrap_or(ANY_STEPS).min(ANY_STEPS) },
-        );
+        let (others, within) = (Selector::target(), Some(whole(within)));
+        self.queue_on_map(who, Effect::Walk { others, within, steps: steps.map(whole) });
     }
 
     /// Queues my retreat from a character.
     pub fn walk_away(&mut self, from: CharacterId, steps: u32) {
-        self.queue_on_map(from, Request::Walk { within: None, steps: steps.min(ANY_STEPS) });
+        self.queue_on_map(
+            from,
+            Effect::Walk { others: Selector::target(), within: None, steps: Some(whole(steps)) },
+        );
     }
 
     /// Queues a push away from me, or a pull if `steps` is negative.
     pub fn push(&mut self, who: CharacterId, steps: i32) {
-        self.queue_on_map(who, Request::Push { steps });
+        self.queue_on_map(who, Effect::Push { steps: whole(steps) });
     }
 
     /// Queues the drawing of cards.
     pub fn draw(&mut self, who: CharacterId, count: u32) {
         let route = CardRoute { card: None, from: Pile::Draw, into: Pile::Hand, reshuffles: true };
-        self.queue(who, Request::MoveCards { route, count });
+        self.queue(who, Effect::MoveCards { route, count: Some(whole(count)) });
     }
 
     /// Queues a move of so many cards at random, or of all, from one pile into another. `card` limits it to those.
@@ -169,7 +180,7 @@ impl Context<'_, '_, '_> {
         let card = card.and_then(|name| self.name_of(FeatureKind::Ability, name));
         if from != into {
             let route = CardRoute { card, from, into, reshuffles: false };
-            self.queue(who, Request::MoveCards { route, count: count.unwrap_or(u32::MAX) });
+            self.queue(who, Effect::MoveCards { route, count: count.map(whole) });
         }
     }
 
@@ -178,22 +189,27 @@ impl Context<'_, '_, '_> {
         if !self.combat.program.uses.cards {
             self.fail("this scenario has no cards".into(), "give a class or a character a `deck`");
         } else if let Some(card) = self.feature(FeatureKind::Ability, card) {
-            self.queue(who, Request::AddCard { card: card.into(), pile, count });
+            self.queue(who, Effect::AddCard { card: card.into(), pile, count: Some(whole(count)) });
         }
     }
 
-    fn queue_on_map(&mut self, who: CharacterId, request: Request) {
+    fn queue_on_map(&mut self, who: CharacterId, effect: Effect) {
         if self.combat.program.uses.map {
-            self.queue(who, request);
+            self.queue(who, effect);
         } else {
             self.fail("nobody can walk or be pushed without a map".into(), "give the scenario a `map`");
         }
     }
 
-    fn queue(&mut self, who: CharacterId, request: Request) {
+    fn queue(&mut self, who: CharacterId, effect: Effect) {
+        self.queue_for(who, effect, false);
+    }
+
+    fn queue_for(&mut self, who: CharacterId, effect: Effect, revives: bool) {
         if self.exists(who) {
             let (parties, cause) = (Parties::acting(self.me, who), self.cause);
-            self.combat.state.pass.requests.push(Task::Requested { request, parties, cause });
+            self.combat.state.pass.requests.push(Task::Queued { parties, revives, cause });
+            self.combat.state.pass.effects.push(effect);
         }
     }
 }

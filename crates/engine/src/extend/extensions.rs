@@ -126,11 +126,6 @@ impl OwnSystem {
         F::Param::needs(&mut needs);
         Self { id: system_id::<F>(), phase, needs, make: maker::<(IsFunctionSystem, M)>(system) }
     }
-
-    /// If it makes decisions, the system that finds whose.
-    pub(crate) fn finder(&self) -> Option<Maker> {
-        self.needs.decides.clone()
-    }
 }
 
 #[derive(Clone, Default)]
@@ -290,7 +285,7 @@ impl Extensions {
             if let Some(earliest) = needs.earliest.filter(|earliest| phase < *earliest) {
                 return Err(SetupError::TooEarly { system, phase, earliest });
             }
-            if needs.decides.is_some() && phase > Phase::Choose {
+            if needs.decides && phase > Phase::Choose {
                 return Err(SetupError::TooLate { system });
             }
             if needs.conflict() {
@@ -334,6 +329,11 @@ impl Extensions {
             _ => false,
         };
         if program.code.iter().any(foreign) { Err(SetupError::OtherEngine("Custom".into())) } else { Ok(()) }
+    }
+
+    /// Whether any system makes decisions.
+    pub(crate) fn decides(&self) -> bool {
+        self.0.systems.iter().any(|system| system.needs.decides)
     }
 
     pub(crate) fn components(&self) -> &[ComponentKind] {

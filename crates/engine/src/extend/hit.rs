@@ -17,7 +17,8 @@ use crate::state::{Delivery, Origin, PendingHit};
 pub struct Hit {
     /// Who gets the credit for it.
     pub attacker: CharacterId,
-    /// Who takes it. Another who stands can take it instead, until it has been mitigated.
+    /// Who takes it. Another who stands can take it instead, until it has been mitigated. That one's
+    /// `BeingHit` triggers then fire.
     pub victim: CharacterId,
     /// Its amount.
     pub amount: f64,
@@ -76,6 +77,7 @@ impl Context<'_, '_, '_> {
         if changed.victim != before.victim && self.exists(changed.victim) && self.combat.is_up(changed.victim)
         {
             (hit.delivery.to, hit.delivery.on_purpose) = (changed.victim, false);
+            (hit.is_rerouted, self.combat.state.pass.has_new_victim) = (true, true);
             // The working so far is the hit's.
             self.combat.observer.note(Log::shelve);
             narrate::redirection(

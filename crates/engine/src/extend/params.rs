@@ -10,26 +10,24 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{FilteredAccess, QueryData, QueryFilter, ReadOnlyQueryData};
 use bevy_ecs::system::SystemParam;
-use skirmish_rules::program::{CharacterId, Effect, Id, Op, Side, State};
+use skirmish_rules::program::{CharacterId, Effect, Op, Side, State};
 use smallvec::SmallVec;
 
 use super::context::Context;
 use super::hit::Hit;
 use crate::character::{ByEntity, ReadQueries};
-use crate::clock::{Maker, maker};
 use crate::combat::{BattleData, Combat};
 use crate::observe::{Defeat, Recording};
 use crate::phase::Phase;
-use crate::prompt::{Choice, Prompt};
-use crate::state::{BattleState, Members, Next, Pass, PendingHit};
+use crate::prompt::Choice;
+use crate::state::{BattleState, PendingHit, Policy};
 
 /// What a system's parameters require of its registration.
 #[derive(Clone, Default)]
 pub struct Needs {
     pub(super) types: Vec<(TypeId, &'static str)>,
     pub(super) earliest: Option<Phase>,
-    /// If it makes decisions, the system that finds whose.
-    pub(super) decides: Option<Maker>,
+    pub(super) decides: bool,
     /// What each of its queries reads and writes.
     queries: Vec<fn(&mut World) -> FilteredAccess>,
 }
@@ -104,13 +102,11 @@ impl Access<'_, '_> {
     /// Calls `visit` for each battle in which `happened` finds something.
     fn each<H>(
         &mut self,
-        happened: impl Fn(&Pass) -> Option<H>,
+        happened: impl Fn(&BattleState) -> Option<H>,
         mut visit: impl FnMut(H, &mut Context<'_, '_, '_>),
     ) {
         for mut battle in &mut self.battles {
-            if let Some(occurrence) =
-                happened(&battle.state.pass).filter(|_| !battle.state.guard.has_failed())
-            {
+            if let Some(occurrence) = happened(&battle.state).filter(|_| !battle.state.guard.has_failed()) {
                 let combat = Combat {
                     program: battle.rulebook.scenario.program(),
                     state: &mut battle.state,
@@ -197,7 +193,13 @@ impl<T: Component<Mutability = Mutable>> Hits<'_, '_, T> {
         mut visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_, '_, '_>),
     ) {
         self.access.each(
-            |pass| pass.hit,
+            // A hit that comes back from a new victim's triggers has been through the phases before mitigation.
+            |state| {
+                state
+                    .pass
+                    .hit
+                    .filter(|hit| !hit.is_rerouted || state.pass.has_new_victim || state.pass.mitigated)
+            },
             |pending, context| {
                 for who in hearers(&pending, context) {
                     // Each sees it as those before have left it.
@@ -232,19 +234,7 @@ impl<T: Component<Mutability = Mutable>> BattleParam for Decisions<'_, '_, T> {
     fn needs(needs: &mut Needs) {
         needs.add::<T>(Phase::Choose);
         needs.bearers::<T>();
-        needs.decides = Some(maker(find_deciders::<T>));
-    }
-}
-
-/// Notes who has `T` among those whose decision may be due, so that only theirs are stopped at.
-fn find_deciders<T: Component>(
-    mut battles: Query<(&Next, &Members, &mut BattleState)>,
-    bearers: Query<(), With<T>>,
-) {
-    for (_, Members(members), mut state) in battles.iter_mut().filter(|(next, ..)| **next == Next::Choose) {
-        let due = state.flow.actor.map_or(0..members.len(), |who| who.index()..who.index() + 1);
-        let found = due.filter(|who| members[*who].is_some_and(|entity| bearers.contains(entity)));
-        state.pass.consulted.extend(found.map(CharacterId::new));
+        needs.decides = true;
     }
 }
 
@@ -256,17 +246,18 @@ impl<T: Component<Mutability = Mutable>> Decisions<'_, '_, T> {
         mut visit: impl FnMut(&mut T, &[Choice], &mut Context<'_, '_, '_>) -> Option<Choice>,
     ) {
         self.access.each(
-            |pass| {
-                let open = pass.question.as_ref().filter(|question| question.answer.is_none());
-                open.map(|question| (question.who, question.legal.clone()))
-            },
-            |(who, legal), context| {
-                as_bearer(&mut self.bearers, who, context, |state, context| {
-                    let prompt = Prompt::offering(&context.combat, who, legal);
-                    let Some(choice) = visit(state, prompt.choices(), context) else { return };
-                    match (prompt.intent(&choice), &mut context.combat.state.pass.question) {
-                        (Ok(intent), Some(question)) => question.answer = Some(intent),
-                        _ => context.fail(
+            |state| state.agenda.awaited().filter(|decision| state.policy(decision.who) == Policy::Tactics),
+            |decision, context| {
+                as_bearer(&mut self.bearers, decision.who, context, |state, context| {
+                    let prompt = context.prompt(decision);
+                    let is_open = prompt.choices() != [Choice::pass()];
+                    let Some(choice) = is_open.then(|| visit(state, prompt.choices(), context)).flatten()
+                    else {
+                        return;
+                    };
+                    match prompt.intent(&choice) {
+                        Ok(intent) => context.combat.state.agenda.answer(intent),
+                        Err(_) => context.fail(
                             format!("`{choice}` is not a legal choice"),
                             "return one of those that it is given",
                         ),
@@ -281,7 +272,7 @@ impl<T: Component<Mutability = Mutable>> TurnStarts<'_, '_, T> {
     /// Calls `visit` for each.
     pub fn each(&mut self, mut visit: impl FnMut(&mut T, &mut Context<'_, '_, '_>)) {
         self.access.each(
-            |pass| pass.turn_started,
+            |state| state.pass.turn_started,
             |who, context| as_bearer(&mut self.bearers, who, context, &mut visit),
         );
     }
@@ -291,7 +282,7 @@ impl<T: Component<Mutability = Mutable>> TurnEnds<'_, '_, T> {
     /// Calls `visit` for each.
     pub fn each(&mut self, mut visit: impl FnMut(&mut T, &mut Context<'_, '_, '_>)) {
         self.access.each(
-            |pass| pass.turn_ended,
+            |state| state.pass.turn_ended,
             |who, context| as_bearer(&mut self.bearers, who, context, &mut visit),
         );
     }
@@ -305,7 +296,7 @@ impl<T: Component<Mutability = Mutable>> Defeats<'_, '_, T> {
         mut visit: impl FnMut(&mut T, CharacterId, Option<CharacterId>, &mut Context<'_, '_, '_>),
     ) {
         self.access.each(
-            |pass| pass.fall,
+            |state| state.pass.fall,
             |fall, context| {
                 context.cause = fall.cause;
                 let standing =
@@ -357,7 +348,7 @@ impl<E: Send + Sync, T: Component<Mutability = Mutable>> CustomEffects<'_, '_, E
         mut visit: impl FnMut(&E, CharacterId, Option<&mut T>, &mut Context<'_, '_, '_>),
     ) {
         self.access.each(
-            |pass| pass.custom,
+            |state| state.pass.custom,
             |(address, parties, cause), context| {
                 let Op::Do { effect: Effect::Custom(payload), .. } =
                     &context.combat.program.code[address as usize]

@@ -109,15 +109,10 @@ pub(crate) fn say(combat: &mut Combat<impl Access>, delivery: &Delivery, message
     });
 }
 
-/// Keeps the working of the action that was declared last, if any, for [`declared_action`].
-pub(crate) fn declaration(combat: &mut Combat<impl Access>) {
-    let Some(log) = combat.observer.log().filter(|log| log.explaining) else { return };
-    let plans = &combat.state.flow.plans;
-    for (who, _) in plans.iter().rev() {
-        if log.declared.len() >= plans.len() {
-            break;
-        }
-        log.declared.entry(*who).or_insert_with(|| std::mem::take(&mut log.working));
+/// Keeps the working of the action that a character has just declared, for [`declared_action`].
+pub(crate) fn declaration(combat: &mut Combat<impl Access>, who: CharacterId) {
+    if let Some(log) = combat.observer.log().filter(|log| log.explaining) {
+        log.declared.insert(who, std::mem::take(&mut log.working));
     }
 }
 

@@ -9,6 +9,7 @@ use crate::character::{ActiveStatus, Read};
 use crate::combat::Combat;
 use crate::eval::Access;
 use crate::observe::{EventKind, Observer};
+use crate::secrets::sees_hand;
 use crate::state::{Delivery, EventId, Fall, Parties, PendingHit};
 
 #[inline(always)]
@@ -223,8 +224,23 @@ pub(crate) fn cards(
         let listed = cards
             .iter()
             .map(|(name, count)| if *count == 1 { name.to_string() } else { format!("{name} x{count}") });
-        let (listed, count) =
+        let (mut listed, count) =
             (Vec::from_iter(listed).join(", "), cards.values().copied().map(f64::from).sum());
+        let is_unseen =
+            matches!((from, into), (Some(Pile::Draw), Pile::Hand) | (Some(Pile::Hand), Pile::Draw));
+        let (holder, audience) = (delivery.to, combat.observer.log().map_or(&[][..], |log| &log.audience));
+        let sees = |team: &TeamId| {
+            sees_hand(
+                combat.program,
+                &combat.state.roster,
+                *team,
+                holder,
+                combat.characters.abilities(holder),
+            )
+        };
+        if is_unseen && !audience.is_empty() && !audience.iter().any(sees) {
+            listed = if count == 1.0 { "a card".into() } else { format!("{count} cards") };
+        }
         let line = match (from, into) {
             (Some(Pile::Draw), Pile::Hand) => Line::DrawCards,
             (Some(Pile::Discard), Pile::Draw)

@@ -10,7 +10,7 @@ use crate::character::{Carried, Read, Stats, Store};
 use crate::combat::Combat;
 use crate::eval::Access;
 use crate::observe::{EventKind, Log, Observer, Outcome};
-use crate::state::{Chooser, Ending, EventId, Parties};
+use crate::state::{Ending, EventId, Parties, Policy};
 
 pub(crate) fn arrival(
     combat: &mut Combat<impl Access>,
@@ -68,13 +68,14 @@ fn why_replaced(
     let Some(leaver) = leaver else {
         return Some(format!("nobody of {team_name} stands, so its first reserve comes in"));
     };
-    let choice = match state.chooser(leaver) {
-        _ if state.flow.actor.is_some() || state.flow.fallen.first() != Some(&leaver) => return None,
+    let choice = match state.policy(leaver) {
+        _ if state.flow.turn.actor.is_some() || state.flow.round.vacancies.first() != Some(&leaver) => {
+            return None;
+        }
         _ if state.roster.count_reserves(team) == 0 => format!("{team_name} has no other reserve"),
-        _ if state.roster[leaver].controlled => "its player chose this reserve".into(),
-        Chooser::Tactics => format!("by its tactics {team_name} sends in its first reserve"),
-        Chooser::Chance => format!("{team_name} picked this reserve at random"),
-        Chooser::Driver => format!("the player of {team_name} chose this reserve"),
+        Policy::Tactics => format!("by its tactics {team_name} sends in its first reserve"),
+        Policy::Random => format!("{team_name} picked this reserve at random"),
+        Policy::Driver => format!("the player of {team_name} chose this reserve"),
     };
     Some(format!("{} has fallen, and {choice}", combat.name(leaver)))
 }
@@ -152,7 +153,7 @@ pub(crate) fn fight_end(combat: &mut Combat<impl Access>, ending: Ending) -> Eve
 pub(crate) fn end(combat: &mut Combat<impl Access>, ending: Ending) {
     record(combat, 0, |combat| {
         let (program, flow) = (combat.program, &combat.state.flow);
-        let values = program.script.metrics.iter().zip(&flow.metrics);
+        let values = program.script.metrics.iter().zip(&flow.results.metrics);
         let metrics = values.map(|(metric, value)| (metric.name.clone(), value.get())).collect();
         Entry::new(
             None,

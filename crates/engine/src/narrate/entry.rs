@@ -53,7 +53,7 @@ impl Entry {
         delivery: &Delivery,
         kind: EventKind,
     ) -> Self {
-        let locals = delivery.locals.map(|start| &combat.state.agenda.locals[start as usize..]);
+        let locals = delivery.locals.map(|start| &combat.state.agenda.locals()[start as usize..]);
         Self::new(line, Parties::affected(delivery.to, delivery.by), kind)
             .topic(delivery.origin.name(combat.program))
             .feature(&combat.program.rules, delivery.origin.grant(), locals)

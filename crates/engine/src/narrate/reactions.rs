@@ -11,22 +11,15 @@ use crate::eval::Access;
 use crate::observe::{EventKind, Observer};
 use crate::state::{Delivery, EventId, Frame, Parties};
 
-/// Where the step leads that the trigger on top answers, if it is one on `Moving`.
-fn answered_step(combat: &mut Combat<impl Access>) -> Option<Square> {
-    let (frame, locals) = combat.state.agenda.top();
-    let is_step = combat.program.rules.triggers[frame.trigger?].on == Moment::Moving;
-    is_step.then(|| Square::at(locals[DESTINATION] as usize))
-}
-
 /// Adds to the working whose step has set off the trigger on top, if it is another character's.
 #[inline(always)]
 pub(crate) fn provocation(combat: &mut Combat<impl Access>) {
     if combat.observer.log().is_none_or(|log| !log.explaining) {
         return;
     }
-    let Parties { owner, subject, .. } = combat.state.agenda.top().0.parties;
+    let Frame { parties: Parties { owner, subject, .. }, occasion, .. } = *combat.state.agenda.top().0;
     if let Some((to, (_, from))) =
-        answered_step(combat).zip(combat.locate(subject)).filter(|_| owner != subject)
+        occasion.destination.zip(combat.locate(subject)).filter(|_| owner != subject)
     {
         let (who, [x, y], [to_x, to_y]) = (combat.name(subject), from.xy(), to.xy());
         let line = format!("provoked by {who}, who steps from ({x}, {y}) to ({to_x}, {to_y})");
@@ -36,10 +29,10 @@ pub(crate) fn provocation(combat: &mut Combat<impl Access>) {
 
 /// The trigger on top, which has just fired.
 pub(crate) fn reaction(combat: &mut Combat<impl Access>) -> EventId {
-    let Frame { parties, origin, cause, .. } = *combat.state.agenda.top().0;
+    let Frame { parties, origin, occasion, cause, .. } = *combat.state.agenda.top().0;
     record(combat, cause, |combat| {
         let (who, subject) = (combat.name(parties.owner), combat.name(parties.subject));
-        let step = answered_step(combat).map(Square::xy);
+        let step = occasion.destination.map(Square::xy);
         let kind = EventKind::React { who, subject, using: origin.name(combat.program), step };
         let line = if origin.grant().is_some() { Line::ReactWith } else { Line::React };
         Entry::new(line, parties, kind).feature(

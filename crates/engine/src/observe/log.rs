@@ -5,7 +5,7 @@ use std::mem::take;
 use std::ops::Range;
 
 use bevy_ecs::prelude::*;
-use skirmish_rules::program::CharacterId;
+use skirmish_rules::program::{CharacterId, TeamId};
 
 use super::event::{Event, EventKind, Vitals};
 use crate::state::EventId;
@@ -14,6 +14,8 @@ use crate::state::EventId;
 pub(crate) struct Log {
     /// Whether events also carry their working and their subject's vitals.
     pub(crate) explaining: bool,
+    /// If any, the teams that read its lines, which leave out the cards that none of them can see.
+    pub(crate) audience: Vec<TeamId>,
     /// The events that began the current fight, round and turn.
     pub(crate) fight: EventId,
     pub(crate) round: EventId,

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::stats;
 use crate::character::{Abilities, Carried, Inventory, Known, Read};
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Access, Mode};
 use crate::narrate;
 use crate::state::{About, Delivery, MoveId, Obstacle, Parties, Refusal};
 
@@ -40,7 +40,7 @@ pub(super) fn find_item(
 
 #[inline(always)]
 pub(super) fn check_requirement(
-    combat: &mut Combat<impl Mode>,
+    combat: &mut Combat<impl Access>,
     who: CharacterId,
     action: MoveId,
 ) -> Result<(), Obstacle> {

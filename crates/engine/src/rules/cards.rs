@@ -87,7 +87,7 @@ pub(super) fn move_cards(
     let (takes_all, mut moved) = (count >= left.iter().sum(), SmallVec::<[(GrantId, u16); 8]>::new());
     while count > 0 && !entries.is_empty() {
         if !moved.is_empty() && !takes_all && combat.dice.wants_break() {
-            combat.state.agenda.tasks.push(Task::MoveCards { delivery: *delivery, route, count });
+            combat.state.agenda.push(Task::MoveCards { delivery: *delivery, route, count });
             break;
         }
         let (pick, copies) = if takes_all { (0, left[0]) } else { (combat.dice.weighted(&left), 1) };

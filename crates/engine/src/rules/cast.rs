@@ -3,26 +3,23 @@
 use skirmish_rules::program::{CharacterId, FeatureKind, GrantId, Moment, Turn, TurnOrder, Word};
 
 use super::effects::Begun;
-use super::reach::{self, Approach};
-use super::{belongings, cards, costs, effects, triggers, walk};
+use super::{belongings, cards, costs, effects, reach, triggers, walk};
 use crate::character::{Abilities, Known, Read};
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Access, Mode};
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{About, Cue, Intent, MoveId, Next, Obstacle, Parties, Refusal, Stage, Task};
+use crate::state::{About, Approach, Cue, Intent, MoveId, Next, Obstacle, Parties, Refusal, Task};
 
 const MAX_ACTIONS_A_TURN: u32 = 10_000;
 
 /// Pays for the chosen action, and puts its effects on the agenda.
 #[inline(always)]
 pub(crate) fn cast(combat: &mut Combat<impl Mode>) -> Next {
-    let flow = &mut combat.state.flow;
-    flow.stage = if flow.fight.is_some() { Stage::Acted } else { Stage::StepDone };
-    let (actor, intent @ Intent { action, target, from }) = (flow.actor, std::mem::take(&mut flow.intent));
-    let Some(who) = actor.filter(|who| combat.is_up(*who)) else { return combat.state.next() };
-    if let Some(square) = from {
-        combat.state.flow.errand = (action != MoveId::Walk).then_some(Intent::new(action, target));
+    let chosen = combat.state.flow.take_chosen().filter(|(who, _)| combat.is_up(*who));
+    let Some((who, intent @ Intent { action, target, .. })) = chosen else { return combat.state.next() };
+    if let Some(square) = intent.square() {
+        combat.state.flow.choose_again((!intent.is_walk()).then_some(Intent::new(action, target)));
         count_action(combat, who);
         walk::set_out(combat, who, square);
         return combat.state.next();
@@ -36,7 +33,7 @@ pub(crate) fn cast(combat: &mut Combat<impl Mode>) -> Next {
     let (locals, turn) = (action.locals(&combat.program.rules), combat.observer.event(|log| log.turn));
     let cause = effects::announce(combat, who, intent, locals, false, turn);
     if let Some(card) = action.grant().filter(|_| is_card) {
-        combat.state.agenda.tasks.push(Task::PutAway { who, card, cause });
+        combat.state.agenda.push(Task::PutAway { who, card, cause });
     }
     let Some(target) = target else { return combat.state.next() };
     let after = |on| Cue::new(on, Parties::acting(who, target), cause).using(action.grant());
@@ -59,9 +56,9 @@ pub(crate) fn cast(combat: &mut Combat<impl Mode>) -> Next {
 /// Only a turn in which nothing else was done has a line for it.
 #[inline(never)]
 fn pass(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
-    let flow = &combat.state.flow;
-    let (is_all, turn) =
-        (flow.opening == Some(MoveId::Pass) && flow.walked == 0, combat.observer.event(|log| log.turn));
+    let so_far = combat.state.flow.turn;
+    let is_all = so_far.opening == Some(MoveId::Pass) && so_far.walked == 0 && !so_far.is_halted;
+    let turn = combat.observer.event(|log| log.turn);
     combat.observer.count(|tally| tally.row(&combat.state.roster[who]).passes += u64::from(is_all));
     narrate::action(combat, who, Intent::PASS, &[], !is_all, turn);
     combat.state.next()
@@ -73,10 +70,10 @@ fn keep_turn(combat: &mut Combat<impl Mode>, who: CharacterId) {
     if combat.class(who).turn == Turn::OneAction || combat.state.flow.fight.is_none() {
         return;
     }
-    combat.state.flow.stage = Stage::Choosing;
-    // Only a timeline asks which action came first. Without it, the same actions in any order are one state.
+    combat.state.flow.choose_again(None);
+    // Only a timeline asks which action came first.
     if !matches!(combat.program.rules.turn_order, TurnOrder::Timeline(_)) {
-        combat.state.flow.opening = Some(MoveId::Attack);
+        combat.state.flow.forget_opening();
     }
     count_action(combat, who);
 }
@@ -144,7 +141,7 @@ pub(super) fn check_named(
 /// The casting of an ability, if it is ready and can be paid for.
 #[inline(always)]
 pub(super) fn check_ability(
-    combat: &mut Combat<impl Mode>,
+    combat: &mut Combat<impl Access>,
     who: CharacterId,
     known: Known,
 ) -> Result<MoveId, Obstacle> {
@@ -161,7 +158,7 @@ pub(super) fn check_ability(
 
 /// Whether a move is possible now.
 pub(super) fn check(
-    combat: &mut Combat<impl Mode>,
+    combat: &mut Combat<impl Access>,
     who: CharacterId,
     action: MoveId,
 ) -> Result<(), Obstacle> {
@@ -184,7 +181,7 @@ pub(super) fn check(
 /// Whether what an action requires holds, and its cost can be paid.
 #[inline(always)]
 pub(super) fn check_terms(
-    combat: &mut Combat<impl Mode>,
+    combat: &mut Combat<impl Access>,
     who: CharacterId,
     action: MoveId,
 ) -> Result<(), Obstacle> {

@@ -5,11 +5,11 @@ use skirmish_rules::program::{CharacterId, Cost, Formula, PoolId};
 
 use crate::character::Read;
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Access, Mode};
 
 /// The first pool that cannot pay its part of a cost, each of whose formulas has its `price`.
 #[inline(always)]
-pub(super) fn lacking<'a, M: Mode>(
+pub(super) fn lacking<'a, M: Access>(
     combat: &mut Combat<'a, M>,
     who: CharacterId,
     cost: &Cost,

@@ -17,7 +17,7 @@ pub(crate) fn defeat(combat: &mut Combat<impl Mode>) -> Next {
     combat.state.roster.set_presence(fall.who, Presence::Defeated);
     combat.state.fallen.add(fall.who);
     if !combat.state.flow.is_lenient(combat.program) {
-        cancel_lists(&mut combat.state.agenda.tasks, fall.who);
+        cancel_lists(combat.state.agenda.waiting(), fall.who);
     }
     let fall = Fall { cause: narrate::defeat(combat, fall), ..fall };
     combat.state.pass.fall = Some(fall);
@@ -64,5 +64,5 @@ fn reward(combat: &mut Combat<impl Mode>, Fall { who, by, cause }: Fall) {
     };
     combat.observer.note(Log::shelve);
     let gain = |&who| Task::Gain { who, xp, quiet: false, shelved: who == first, cause };
-    combat.state.agenda.tasks.extend(earners.iter().rev().map(gain));
+    combat.state.agenda.push_in_order(earners.iter().map(gain));
 }

@@ -62,7 +62,7 @@ pub(super) fn start_action(
         None => (combat.class(parties.owner).attack, Origin::Attack),
         Some(grant) => (combat.program.rules.feature(grant).body, Origin::Feature(grant)),
     };
-    let intercepts = Some(combat.state.agenda.tasks.len() as u32);
+    let intercepts = Some(combat.state.agenda.tasks().len() as u32);
     let aiming = Parties::aiming(parties.owner, parties.target);
     let frame = Frame {
         has_sequel: begun == Begun::Chosen { has_sequel: true },
@@ -83,7 +83,7 @@ pub(super) fn start_action(
 /// Fires the triggers of the one whom the action on top has come to.
 #[inline(never)]
 pub(super) fn aim(combat: &mut Combat<impl Mode>) {
-    let intercepts = Some(combat.state.agenda.tasks.len() as u32 - 1);
+    let intercepts = Some(combat.state.agenda.tasks().len() as u32 - 1);
     let Frame { parties: Parties { owner, target, .. }, origin, cause, .. } = *combat.state.agenda.top().0;
     let cue = Cue::new(Moment::Targeted, Parties::answering(target, owner), cause).using(origin.grant());
     triggers::raise(combat, Cue { intercepts, ..cue });
@@ -95,7 +95,32 @@ pub(super) fn as_hit(effect: &Effect, delivery: Delivery, amount: Fixed) -> Pend
     let Effect::Damage { kind, mitigated, one_of_several, .. } = *effect else {
         unreachable!("only a `Damage` hits")
     };
-    PendingHit { mitigated, one_of_several, ..PendingHit::new(delivery, amount, kind) }
+    let amount = amount.max(Fixed::ZERO);
+    PendingHit { delivery, amount, kind, mitigated, one_of_several, is_rerouted: false, dealt: None }
+}
+
+/// Does the effect that a program's own system has queued, as a list that has nothing else in it.
+#[inline(never)]
+pub(super) fn apply_queued(
+    combat: &mut Combat<impl Mode>,
+    parties: Parties,
+    revives: bool,
+    cause: EventId,
+) -> Option<Next> {
+    let effect = combat.state.agenda.take_queued()?;
+    let frame = Frame {
+        parties,
+        origin: Origin::Code,
+        finished: true,
+        target_was_down: revives,
+        cause,
+        ..Frame::default()
+    };
+    // The one local past the usual is for a signal's amount.
+    combat.state.agenda.push_list(Body { start: 0, locals: PARAMS as u32 + 1 }, frame, &[]);
+    let to = if let Effect::Walk { .. } = effect { Party::Owner } else { Party::Target };
+    let delivery = Delivery::of(combat.state.agenda.top().0, to, false);
+    apply(combat, &effect, &delivery)
 }
 
 /// Does an effect of the list on top. Returns the phase that must take over, if any.
@@ -130,9 +155,9 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
         }
         Effect::GainXp { amount } => {
             let xp = combat.eval_in_list().fixed(amount);
-            combat.state.agenda.tasks.push(Task::Gain { who, xp, quiet, shelved: false, cause });
+            combat.state.agenda.push(Task::Gain { who, xp, quiet, shelved: false, cause });
         }
-        Effect::Summon { profile } => summons::summon(combat, delivery, *profile, None),
+        Effect::Summon { profile, level } => summons::summon(combat, delivery, *profile, *level),
         Effect::Perform { ability, by, with } => {
             let (frame, _) = combat.state.agenda.top();
             let by = frame.parties.get(*by);
@@ -157,7 +182,7 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
             let uses = count(combat, uses);
             belongings::recharge(combat, delivery, *ability, uses);
         }
-        Effect::EndTurn => combat.state.flow.end_turn(),
+        Effect::EndTurn => combat.state.flow.end_actions(),
         Effect::Switch => {
             let owner = combat.state.agenda.top().0.parties.owner;
             reserves::begin_switch(combat, owner, who, quiet, cause);
@@ -214,13 +239,12 @@ fn arguments(
     locals
 }
 
-pub(super) fn as_move(ability: Option<FeatureId>) -> MoveId {
+fn as_move(ability: Option<FeatureId>) -> MoveId {
     ability.map_or(MoveId::Attack, |ability| MoveId::Cast(ability.into()))
 }
 
 /// An ability or the basic attack, free of cost and turn.
-#[inline]
-pub(super) fn perform(combat: &mut Combat<impl Mode>, delivery: &Delivery, action: MoveId, locals: &[f64]) {
+fn perform(combat: &mut Combat<impl Mode>, delivery: &Delivery, action: MoveId, locals: &[f64]) {
     let Delivery { to, by, quiet, cause, .. } = *delivery;
     if pools::reaches(combat, delivery) || combat.terms(by, action).targets.is_area() {
         let cause = announce(combat, by, Intent::new(action, Some(to)), locals, quiet, cause);

@@ -7,12 +7,11 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Ending, Roster, Stage};
+use crate::state::{Ending, Roster, TriggerUses};
 
 pub(super) fn start(combat: &mut Combat<impl Mode>, fight: FightId) {
-    (combat.state.flow.fight, combat.state.flow.stage) = (Some(fight), Stage::FightStarted);
-    combat.state.flow.settled = None;
-    combat.state.agenda.uses_this_fight.clear();
+    combat.state.flow.begin_fight(fight);
+    combat.state.agenda.uses_mut().this_fight.clear();
     cards::gather(combat);
     let cause = narrate::fight_start(combat);
     if combat.program.uses.map {
@@ -27,14 +26,10 @@ pub(super) fn next_round(combat: &mut Combat<impl Mode>, fight: &Fight) {
     if end_if_over(combat, fight) {
         return;
     }
-    let flow = &mut combat.state.flow;
-    if flow.counters.round >= fight.max_rounds {
+    if combat.state.flow.counters.round >= fight.max_rounds {
         return end(combat, Ending::Timeout);
     }
-    flow.counters.round += 1;
-    flow.counters.rounds += 1;
-    flow.newcomers.clear();
-    (flow.stage, flow.entrants) = (Stage::RoundStarted, combat.state.roster.all().len() as u32);
+    combat.state.flow.begin_round(combat.state.roster.all().len() as u32);
     let cause = narrate::round(combat);
     triggers::raise_for_all(combat, Moment::RoundStart, cause);
     pools::reset_all(combat, Reset::RoundStart, cause);
@@ -52,7 +47,7 @@ pub(super) fn end_if_over(combat: &mut Combat<impl Mode>, fight: &Fight) -> bool
 #[inline(never)]
 fn by_condition(combat: &mut Combat<impl Mode>, fight: &Fight) -> Option<Ending> {
     if let Some((team, _)) = fight.win.iter().find(|(_, when)| combat.eval_scenario().holds(when)) {
-        combat.state.flow.settled = Some(Some(Ending::Win(*team)));
+        combat.state.flow.results_mut().verdict = Some(Some(Ending::Win(*team)));
         return Some(Ending::Win(*team));
     }
     fight.until.as_ref().is_some_and(|until| combat.eval_scenario().holds(until)).then_some(Ending::Undecided)
@@ -60,8 +55,7 @@ fn by_condition(combat: &mut Combat<impl Mode>, fight: &Fight) -> Option<Ending>
 
 #[inline(never)]
 fn end(combat: &mut Combat<impl Mode>, ending: Ending) {
-    combat.state.flow.fights.push(ending);
-    combat.state.flow.stage = Stage::FightEnded;
+    combat.state.flow.end_fight(ending);
     if let Some(fight) = combat.state.flow.fight {
         combat.observer.count(|tally| tally.fight(fight, ending, combat.state, &combat.characters));
     }
@@ -73,20 +67,17 @@ fn end(combat: &mut Combat<impl Mode>, ending: Ending) {
 #[inline(never)]
 pub(super) fn close(combat: &mut Combat<impl Mode>) {
     let (script, flow) = (&combat.program.script, &mut combat.state.flow);
-    let stop_unless = flow.fight.take().and_then(|fight| script.fights[fight].stop_unless);
-    if stop_unless.is_some_and(|team| flow.fights.last() != Some(&Ending::Win(team))) {
-        flow.step = script.steps.len() as u32;
-    }
-    (flow.counters.round, flow.entrants, flow.stage) = (0, 0, Stage::Script);
-    flow.line.clear();
-    flow.plans.clear();
-    flow.newcomers.clear();
-    combat.state.agenda.uses_this_fight.clear();
-    combat.state.agenda.uses_this_turn.clear();
+    let (stop_unless, ending) =
+        (flow.fight.and_then(|fight| script.fights[fight].stop_unless), flow.results.fights.last().copied());
+    let stops = stop_unless.is_some_and(|team| ending != Some(Ending::Win(team)));
+    flow.close_fight(if stops { script.steps.len() as u32 } else { flow.step });
+    let TriggerUses { this_turn, this_fight } = combat.state.agenda.uses_mut();
+    this_turn.clear();
+    this_fight.clear();
     combat.observer.note(|log| (log.round, log.turn) = (0, 0));
     belongings::end_cooldowns(combat);
     if combat.program.uses.while_defeated {
-        leave_losers_behind(&mut combat.state.roster, combat.state.flow.fights.last().copied());
+        leave_losers_behind(&mut combat.state.roster, ending);
     }
     summons::end_with_fight(combat);
     if (combat.state.flow.step as usize) < script.steps.len() && !combat.program.uses.reserves {

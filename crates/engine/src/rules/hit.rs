@@ -14,15 +14,14 @@ use crate::state::{Cue, Delivery, Fall, Next, Parties, PendingHit, Task};
 #[inline(always)]
 pub(super) fn strike(combat: &mut Combat<impl Mode>, hit: PendingHit) -> Option<Next> {
     combat.state.pass.hit = Some(hit);
-    if combat.program.uses.moments.has_any([Moment::Hitting, Moment::BeingHit]) && intercept(combat) {
-        combat.state.pass.hit = None;
-        return None;
-    }
-    Some(Next::Hit)
+    let may_wait = combat.program.uses.moments.has_any([Moment::Hitting, Moment::BeingHit]);
+    if may_wait && intercept(combat) { None } else { Some(Next::Hit) }
 }
 
+/// Has the hit in flight wait on the agenda if any trigger intercepts it, and says whether it does. The attacker's
+/// triggers see a hit only once.
 #[inline(never)]
-fn intercept(combat: &mut Combat<impl Mode>) -> bool {
+pub(crate) fn intercept(combat: &mut Combat<impl Mode>) -> bool {
     let Some(hit) = combat.state.pass.hit else { return false };
     let Delivery { to: victim, by: attacker, cause, .. } = hit.delivery;
     let cue = |on, parties| Cue { occasion: hit.occasion(), ..Cue::new(on, parties, cause) };
@@ -30,7 +29,9 @@ fn intercept(combat: &mut Combat<impl Mode>) -> bool {
         cue(Moment::BeingHit, Parties::answering(victim, attacker)),
         cue(Moment::Hitting, Parties::acting(attacker, victim)),
     ];
-    triggers::hold(combat, Task::Hit(hit), &cues[..1 + usize::from(attacker != victim)])
+    let cues = &cues[..1 + usize::from(attacker != victim && !hit.is_rerouted)];
+    let waits = triggers::hold(combat, Task::Hit(hit), cues);
+    combat.state.pass.hit.take_if(|_| waits).is_some()
 }
 
 /// Whether a hit can land on its victim. Only one that is aimed there on purpose reaches a reserve, or one who lingers.
@@ -62,7 +63,7 @@ pub(crate) fn credit(
     dealt: Fixed,
 ) {
     if let Some(start) = delivery.locals {
-        let local = &mut combat.state.agenda.locals[start as usize + DEALT];
+        let local = &mut combat.state.agenda.locals_from(start)[DEALT];
         *local = dealt.get() + if one_of_several { *local } else { 0.0 };
     }
 }

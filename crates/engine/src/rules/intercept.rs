@@ -17,7 +17,7 @@ fn intercepted(combat: &mut Combat<impl Mode>) -> Option<(Moment, usize)> {
 
 /// Every trigger that the task at `place` is still waiting for.
 fn interceptors(agenda: &mut Agenda, place: usize) -> impl Iterator<Item = &mut Frame> {
-    agenda.tasks[place..].iter_mut().filter_map(move |task| match task {
+    agenda.waiting()[place..].iter_mut().filter_map(move |task| match task {
         Task::Run(frame) if frame.intercepts == Some(place as u32) => Some(frame),
         _ => None,
     })
@@ -33,12 +33,12 @@ pub(super) fn signal(
 ) {
     let cause = narrate::signal(combat, delivery, name, amount);
     let agenda = &mut combat.state.agenda;
-    let (local, intercepts) = (agenda.top().0.locals + slot, Some(agenda.tasks.len() as u32));
-    agenda.tasks.push(Task::Signal { amount, local });
+    let (local, intercepts) = (agenda.top().0.locals + slot, Some(agenda.tasks().len() as u32));
+    agenda.push(Task::Signal { amount, local });
     let cue = Cue::new(Moment::Signal, Parties::answering(delivery.to, delivery.by), cause);
     triggers::raise(
         combat,
-        Cue { occasion: Occasion { kind: Some(name), using: delivery.origin.grant() }, intercepts, ..cue },
+        Cue { occasion: Occasion::of(Some(name), delivery.origin.grant()), intercepts, ..cue },
     );
 }
 
@@ -48,13 +48,13 @@ pub(super) fn set_amount(combat: &mut Combat<impl Mode>, amount: Fixed) {
     let (amount, agenda) =
         (if moment == Moment::Signal { amount } else { amount.max(Fixed::ZERO) }, &mut combat.state.agenda);
     agenda.top().1[AMOUNT] = amount.get();
-    agenda.tasks[place].amount().into_iter().for_each(|waiting| *waiting = amount);
+    agenda.waiting()[place].amount().into_iter().for_each(|waiting| *waiting = amount);
 }
 
 /// `Cancel`
 pub(super) fn cancel(combat: &mut Combat<impl Mode>, delivery: &Delivery) {
     let Some((moment, place)) = intercepted(combat) else { return };
-    let (what, tasks) = (name_of(combat, place), &mut combat.state.agenda.tasks);
+    let (what, tasks) = (name_of(combat, place), combat.state.agenda.waiting());
     let (line, who) = match &mut tasks[place] {
         Task::Run(frame) if moment == Moment::Acting => {
             frame.finished = true;
@@ -97,7 +97,7 @@ pub(super) fn redirect(combat: &mut Combat<impl Mode>, delivery: &Delivery) {
     let Some((moment, place)) = intercepted(combat).filter(|_| combat.is_up(delivery.to)) else { return };
     let (to, what) = (delivery.to, name_of(combat, place));
     // Who it was aimed at, who made it, and the moment at which its target hears of it.
-    let (from, maker, occasion, again) = match combat.state.agenda.tasks[place] {
+    let (from, maker, occasion, again) = match combat.state.agenda.tasks()[place] {
         Task::Run(frame)
             if moment == Moment::Acting
                 && combat.terms(frame.parties.owner, action_of(&frame)).targets.is_area() =>
@@ -105,18 +105,18 @@ pub(super) fn redirect(combat: &mut Combat<impl Mode>, delivery: &Delivery) {
             return;
         }
         Task::Run(Frame { parties, origin, .. }) => {
-            (parties.target, parties.owner, Occasion { kind: None, using: origin.grant() }, Moment::Targeted)
+            (parties.target, parties.owner, Occasion::of(None, origin.grant()), Moment::Targeted)
         }
         Task::Hit(hit) => (hit.delivery.to, hit.delivery.by, hit.occasion(), Moment::BeingHit),
         Task::Heal { delivery: Delivery { to, by, origin, .. }, .. } => {
-            (to, by, Occasion { kind: None, using: origin.grant() }, Moment::BeingHealed)
+            (to, by, Occasion::of(None, origin.grant()), Moment::BeingHealed)
         }
         _ => return,
     };
     if from == to {
         return;
     }
-    aim_anew(&mut combat.state.agenda.tasks[..=place], moment, from, to);
+    aim_anew(&mut combat.state.agenda.waiting()[..=place], moment, from, to);
     for frame in interceptors(&mut combat.state.agenda, place).filter(|frame| frame.pending) {
         match frame.trigger.map(|trigger| combat.program.rules.triggers[trigger].on) {
             Some(on) if on == again => frame.finished = true,
@@ -157,7 +157,7 @@ fn action_of(frame: &Frame) -> MoveId {
 
 /// What the log calls the task at `place`.
 fn name_of<'a>(combat: &Combat<'a, impl Mode>, place: usize) -> &'a str {
-    match &combat.state.agenda.tasks[place] {
+    match &combat.state.agenda.tasks()[place] {
         Task::Run(frame) => action_of(frame).label(&combat.program.rules),
         Task::Heal { .. } => "healing",
         Task::Step(..) => "step",

@@ -2,12 +2,12 @@
 
 use skirmish_rules::program::{CharacterId, Id, Step};
 
-use super::{cast, level, script};
+use super::{cast, level, plans, script};
 use crate::combat::Combat;
 use crate::eval::Mode;
-use crate::state::{Intent, Stage};
+use crate::state::Intent;
 
-/// Begins a step that is no part of the queue. Nothing may be on the agenda.
+/// Begins a step that is no part of the queue. The battle must be at rest.
 pub(crate) fn step(combat: &mut Combat<impl Mode>, step: &Step) {
     combat.state.guard.new_action();
     match step {
@@ -28,20 +28,16 @@ pub(crate) fn step(combat: &mut Combat<impl Mode>, step: &Step) {
 /// Begins one of a character's legal moves.
 pub(crate) fn act(combat: &mut Combat<impl Mode>, who: CharacterId, intent: Intent) {
     out_of_turn(combat, |combat| {
-        let flow = &mut combat.state.flow;
-        (flow.actor, flow.intent, flow.stage) = (Some(who), intent, Stage::Chosen);
+        let intent = plans::aim_by_chance(combat, who, intent);
+        combat.state.flow.begin_order(who);
+        combat.state.flow.choose(intent);
     });
 }
 
 /// Pays for and begins the action that `choose` settles on, if any, and leaves the flow as it was.
 fn out_of_turn<'a, M: Mode>(combat: &mut Combat<'a, M>, choose: impl FnOnce(&mut Combat<'a, M>)) {
-    let flow = &mut combat.state.flow;
-    let before = (flow.stage, flow.actor, flow.intent, flow.opening, flow.counters);
-    flow.stage = Stage::StepDone;
+    let suspended = combat.state.flow.suspend();
     choose(combat);
-    if combat.state.flow.stage == Stage::Chosen {
-        cast::cast(combat);
-    }
-    let flow = &mut combat.state.flow;
-    (flow.stage, flow.actor, flow.intent, flow.opening, flow.counters) = before;
+    cast::cast(combat);
+    combat.state.flow.resume(suspended);
 }

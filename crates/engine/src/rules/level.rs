@@ -17,7 +17,7 @@ use crate::state::{Cue, EventId, Fall, Next, Parties, Task};
 #[inline(never)]
 pub(crate) fn advance(combat: &mut Combat<impl Mode>) -> Next {
     loop {
-        match combat.state.agenda.tasks.pop() {
+        match combat.state.agenda.pop() {
             Some(Task::Gain { who, xp, quiet, shelved, cause }) => {
                 if shelved {
                     combat.observer.note(Log::unshelve);
@@ -73,7 +73,7 @@ fn check_level(combat: &mut Combat<impl Mode>, who: CharacterId, cause: EventId)
     }
     let Some(experience) = combat.part_mut::<Experience>(who) else { return };
     experience.set_points(if rules.carry_over { now.points() - needed } else { Fixed::ZERO });
-    combat.state.agenda.tasks.push(Task::CheckLevel { who, cause });
+    combat.state.agenda.push(Task::CheckLevel { who, cause });
     level_up(combat, who, cause);
 }
 

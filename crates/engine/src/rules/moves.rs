@@ -1,113 +1,169 @@
-//! The legal moves, among which a player or a search chooses.
+//! The legal moves of a decision. Listing them draws no dice.
+//!
+//! Whatever a character's own tactics could do is among its moves, and nobody else's tactics make a difference.
+//! A tactic's `when` is not read here: it only says when the tactics would make a move.
 
-use skirmish_rules::program::{CharacterId, Turn};
+use indexmap::IndexMap;
+use skirmish_rules::program::{CharacterId, Moment, Selector, Side, State, Tactic, TacticAction, Turn};
 use smallvec::SmallVec;
 
-use super::reach::{self, Approach};
-use super::{cast, reserves, walk};
+use super::{cast, reach, tactics, walk};
 use crate::character::Read;
 use crate::combat::Combat;
-use crate::eval::{Mode, Picked};
+use crate::eval::{Access, Picked, class_of};
 use crate::observe::Observer;
-use crate::state::{Chooser, Intent, MoveId, Parties, Stage};
+use crate::state::{Approach, Decision, Intent, MoveId, Parties, Question};
 
-/// A driver is offered every square to walk to only if there are no more than this.
-const FEW_SQUARES: usize = 12;
-
-/// All that a character can do now: attacks, then abilities, then items, then walks, then passing. An area has
-/// just its first target. There is always at least one.
-pub(crate) fn legal(combat: &mut Combat<impl Mode>, who: CharacterId) -> Vec<Intent> {
-    let mut legal = match combat.state.flow.stage {
-        Stage::Choosing => actions(combat, who, &[Approach::Stay], usize::MAX),
-        // Where it is taken from is settled when its time comes.
-        Stage::Declaring => {
-            let actions = actions(combat, who, &[Approach::Cheapest], usize::MAX).into_iter();
-            actions.map(|intent| Intent { from: None, ..intent }).collect()
-        }
-        _ => return reserves::replacements(combat),
-    };
-    legal.extend(walks(combat, who));
-    or_pass(combat, who, legal)
+/// Attacks, then abilities, then items, then walks, then passing. A decision that is due has at least one.
+pub(crate) fn legal(combat: &mut Combat<impl Access>, decision: Decision) -> Vec<Intent> {
+    list(combat, decision, usize::MAX)
 }
 
-/// The moves among which a team that has no tactics chooses.
-///
-/// A search is only strong among few. So on a map, a driver is offered each action together with the cheapest
-/// walk that it takes and with the most cautious one, and otherwise just to advance or to retreat.
-pub(super) fn offered(combat: &mut Combat<impl Mode>, who: CharacterId, chooser: Chooser) -> Vec<Intent> {
-    if chooser != Chooser::Driver || combat.state.flow.map.is_none() {
-        return legal(combat, who);
+/// The move of a decision that is not worth asking about: a pass, or the last reserve.
+#[inline(never)]
+pub(super) fn forced(combat: &mut Combat<impl Access>, decision: Decision) -> Option<Intent> {
+    match combat.program.uses.dead_ends.then(|| list(combat, decision, 1))?[..] {
+        [only @ Intent { action: MoveId::Pass | MoveId::Replace, .. }] => Some(only),
+        _ => None,
     }
-    let cautious = Approach::Keeping(u32::MAX);
-    let (mut offered, mut walks) =
-        (actions(combat, who, &[Approach::Cheapest, cautious], usize::MAX), walks(combat, who));
-    if walks.len() > FEW_SQUARES {
-        let retreat = reach::retreat(combat, who, cautious).map(Intent::walk);
-        walks = reach::advance(combat, who).into_iter().chain(retreat).collect();
-        walks.dedup();
-    }
-    offered.extend(walks);
-    or_pass(combat, who, offered)
 }
 
-fn or_pass(combat: &Combat<impl Mode>, who: CharacterId, mut moves: Vec<Intent>) -> Vec<Intent> {
-    if moves.is_empty() || combat.program.uses.passing || combat.class(who).turn == Turn::ManyActions {
-        moves.push(Intent::PASS);
-    }
-    moves
-}
-
-/// Whether passing is all that it can do.
-pub(super) fn must_pass(combat: &mut Combat<impl Mode>, who: CharacterId) -> bool {
-    combat.program.uses.dead_ends
-        && actions(combat, who, &[Approach::Stay], 1).is_empty()
-        && walks(combat, who).is_empty()
-}
-
-/// A walk to each other square that it can reach, in reading order.
-#[inline]
-fn walks(combat: &mut Combat<impl Mode>, who: CharacterId) -> Vec<Intent> {
-    if combat.state.flow.map.is_none() {
-        return Vec::new();
-    }
-    let mut walks =
-        Vec::from_iter(walk::reachable(combat, who).iter().skip(1).map(|square| Intent::walk(*square)));
-    walks.sort_unstable_by_key(|walk| walk.from);
-    walks
-}
-
-/// Its attacks, casts and uses, by each of some approaches, until there are `enough`.
-fn actions(
-    combat: &mut Combat<impl Mode>,
-    who: CharacterId,
-    approaches: &[Approach],
+/// The legal moves. Further kinds of move are left out once there are `enough`.
+fn list(
+    combat: &mut Combat<impl Access>,
+    Decision { who, question, .. }: Decision,
     enough: usize,
 ) -> Vec<Intent> {
-    let (rules, line, mut legal) = (&combat.program.rules, combat.observer.working(), Vec::with_capacity(8));
+    let (rules, roster) = (&combat.program.rules, &combat.state.roster);
+    if question == Question::Replacement {
+        let reserves = roster.on_side(Side::Allies, roster[who].team, State::Reserve);
+        return reserves.map(|reserve| Intent::new(MoveId::Replace, Some(reserve))).collect();
+    }
+    let (line, counts) = (combat.observer.working(), (combat.state.guard.effects, combat.state.guard.work));
     let abilities = combat.characters.abilities(who).iter().map(|known| MoveId::Cast(known.ability));
     let items = combat.characters.items(who).iter().map(|carried| MoveId::Use(carried.item));
     let all = [MoveId::Attack].into_iter().chain(abilities).chain(items);
     let is_action = |action: &MoveId| action.grant().is_none_or(|grant| rules.feature(grant).is_action);
+    let (mut moves, mut must_act) = (Vec::with_capacity(8), false);
     for action in SmallVec::<[MoveId; 16]>::from_iter(all.filter(is_action)) {
-        if legal.len() >= enough || cast::check(combat, who, action).is_err() {
-            continue;
-        }
-        let (targets, first) = (&combat.terms(who, action).targets, legal.len());
-        let (most, locals) = (if targets.is_area() { 1 } else { enough }, action.locals(rules));
-        if combat.state.flow.map.is_none() {
-            let candidates = combat.eval(Parties::only(who), locals).candidates(targets, None, most);
-            legal.extend(candidates.into_iter().map(|target| Intent::new(action, Some(target))));
-            continue;
-        }
-        let members = Picked::from_iter(combat.eval_for(who).on_side_of(targets));
-        for approach in approaches {
-            let stances = reach::stances(combat, who, action, &members, *approach);
-            for target in combat.eval(Parties::only(who), locals).candidates(targets, Some(&stances), most) {
-                let intent = reach::intent(combat, who, action, &stances, target);
-                legal.extend((!legal[first..].contains(&intent)).then_some(intent));
-            }
+        if moves.len() < enough && cast::check(combat, who, action).is_ok() {
+            must_act |= add_action(combat, who, question, action, &mut moves);
         }
     }
+    if moves.len() < enough {
+        let first_walk = moves.len();
+        if combat.state.flow.map.is_some() {
+            moves.extend(walk::reachable(combat, who).iter().skip(1).map(|square| Intent::walk(*square)));
+            moves[first_walk..].sort_unstable_by_key(|walk| walk.square());
+        }
+        let mut may_pass =
+            !must_act || combat.program.uses.map || combat.class(who).turn == Turn::ManyActions;
+        for tactic in tactics::of(combat, who).filter(|tactic| matches!(tactic.action, TacticAction::Pass)) {
+            let approach = approach_of(combat, who, tactic, MoveId::Pass);
+            let retreat = Intent::PASS.after_walk(reach::retreat(combat, who, approach));
+            moves.extend((retreat != Intent::PASS && !moves.contains(&retreat)).then_some(retreat));
+            may_pass = true;
+        }
+        moves.extend(may_pass.then_some(Intent::PASS));
+    }
+    // Asking must not bring a battle closer to a limit.
+    (combat.state.guard.effects, combat.state.guard.work) = counts;
     combat.observer.forget_working(line);
-    legal
+    moves
+}
+
+/// Adds each way to take an action that is ready. True if the tactics are sure to find it possible, and so not to pass.
+fn add_action(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    question: Question,
+    action: MoveId,
+    moves: &mut Vec<Intent>,
+) -> bool {
+    let (program, targets, first) = (combat.program, &combat.terms(who, action).targets, moves.len());
+    let usual = aims(combat, who, action, targets, Approach::Cheapest);
+    let mut is_sure = action == MoveId::Attack && !usual.is_empty();
+    let (stays, walks) =
+        (usual.iter().find(|it| it.square().is_none()), usual.iter().find(|it| it.square().is_some()));
+    let by_chance = |approach| Intent { action, target: None, approach };
+    if targets.is_random() {
+        moves.extend(
+            stays
+                .map(|_| by_chance(Approach::Stay))
+                .into_iter()
+                .chain(walks.map(|_| by_chance(Approach::Cheapest))),
+        );
+    } else {
+        let own =
+            if targets.is_area() { stays.or(walks).map(std::slice::from_ref).unwrap_or(&[]) } else { &usual };
+        for intent in own {
+            // A declared action without a square goes after its target, wherever that is by then.
+            let follows = question == Question::Declaration && intent.square().is_some();
+            moves.extend(follows.then(|| intent.after_walk(None)).into_iter().chain([*intent]));
+        }
+    }
+    let (feature, mut extra) = (action.grant().map(|grant| program.rules.grants[grant].feature), Vec::new());
+    let is_for_it =
+        |tactic: &&Tactic| tactic.feature == feature && !matches!(tactic.action, TacticAction::Pass);
+    for tactic in tactics::of(combat, who).filter(is_for_it) {
+        let aim = tactic.target_for(|| class_of(program, &combat.state.roster, &combat.characters, who));
+        let (approach, is_choosy) =
+            (approach_of(combat, who, tactic, action), aim.filters.len() > targets.filters.len());
+        let is_usual_side = (aim.side, aim.state) == (targets.side, targets.state);
+        let is_usual = is_usual_side && approach == Approach::Cheapest;
+        let own = if is_usual { &usual } else { &aims(combat, who, action, aim, approach) };
+        is_sure |= tactic.gate.is_none() && !is_choosy && !own.is_empty();
+        let keeps_aim = is_usual_side && !is_choosy;
+        if keeps_aim && targets.is_random() && aim.is_random() {
+            extra.extend((!is_usual && !own.is_empty()).then_some(by_chance(approach)));
+        } else if !is_usual || targets.is_random() || (targets.is_area() && is_choosy) {
+            extra.extend_from_slice(own);
+        }
+    }
+    if !extra.is_empty() {
+        // An area's nominal target makes a difference only to the triggers that are told of it.
+        let is_told = program.uses.moments.has_any([Moment::Acting, Moment::AfterAttack, Moment::AfterCast]);
+        let mut distinct = IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
+        for intent in moves.drain(first..).chain(extra) {
+            distinct
+                .entry((intent.target.filter(|_| is_told || !targets.is_area()), intent.approach))
+                .or_insert(intent);
+        }
+        moves.extend(distinct.into_values());
+    }
+    is_sure
+}
+
+/// An action on each character of a selector's side and state who meets the action's own conditions, and whom an
+/// approach can bring in range.
+fn aims(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    action: MoveId,
+    among: &Selector,
+    approach: Approach,
+) -> SmallVec<[Intent; 8]> {
+    let (targets, locals) = (&combat.terms(who, action).targets, action.locals(&combat.program.rules));
+    let mut members = Picked::from_iter(combat.eval_for(who).on_side_of(among));
+    let mut stances = reach::Stances::new();
+    if combat.program.uses.map {
+        stances = reach::stances(combat, who, action, &members, approach);
+        members.retain(|member| stances.binary_search_by_key(member, |stance| stance.0).is_ok());
+    }
+    members.retain(|member| combat.eval(Parties::only(who), locals).meets(targets, *member));
+    members.iter().map(|target| reach::intent(combat, who, action, &stances, *target)).collect()
+}
+
+/// How a tactic would get in range. A distance that is rolled cannot be known here; its squares are among the walks.
+fn approach_of(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    tactic: &Tactic,
+    action: MoveId,
+) -> Approach {
+    if tactic.rolls_distance {
+        Approach::Cheapest
+    } else {
+        tactics::approach(combat, Parties::only(who), tactic, action)
+    }
 }

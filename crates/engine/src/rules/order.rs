@@ -11,32 +11,38 @@ use crate::chance::Chance;
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::observe::Observer;
-use crate::state::{MoveId, Parties, Place, Stage};
+use crate::state::{Line, MoveId, Parties, Place};
 
 /// On a timeline a round lasts until its slowest member has come up, which a tiny delay could put off for ever.
 const MAX_TURNS_A_ROUND: u32 = 10_000_000;
 
-/// Lines the characters up for a round.
+fn line_of<'c>(combat: &'c mut Combat<impl Mode>) -> &'c mut Line {
+    &mut combat.state.flow.round_mut().line
+}
+
+/// Lines the characters up for a round. Under `Declared`, they have all declared.
 #[inline(always)]
 pub(super) fn line_up(combat: &mut Combat<impl Mode>) {
-    combat.state.flow.stage = Stage::NextTurn;
     let followers = match &combat.program.rules.turn_order {
-        TurnOrder::Listed => combat.state.flow.entrants,
+        TurnOrder::Listed => combat.state.flow.round.entrants,
         TurnOrder::Initiative(by) => {
             if combat.state.flow.counters.round == 1 {
                 sort_line(combat, |combat, who| score(combat, who, by, &[]));
-                combat.state.flow.line.index_places();
+                line_of(combat).index_places();
             }
-            combat.state.flow.entrants
+            combat.state.flow.round.entrants
         }
         TurnOrder::EachRound(by) => {
             sort_line(combat, |combat, who| score(combat, who, by, &[]));
             0
         }
-        TurnOrder::Declared(_) => {
-            combat.state.flow.plans.clear();
-            combat.state.flow.line.clear();
-            combat.state.flow.stage = Stage::Declaring;
+        TurnOrder::Declared(by) => {
+            let rules = &combat.program.rules;
+            sort_line(combat, |combat, who| {
+                let plan = combat.state.flow.round_mut().plan(who).and_then(|plan| *plan);
+                let action = plan.map(|plan| plan.action).unwrap_or_default();
+                score(combat, who, &by.formula, &action_locals(rules, by, action))
+            });
             0
         }
         TurnOrder::Timeline(delay) => {
@@ -46,38 +52,26 @@ pub(super) fn line_up(combat: &mut Combat<impl Mode>) {
     };
     let followers =
         if followers > 0 && combat.program.uses.formation { place_followers(combat) } else { followers };
-    combat.state.flow.line.start_round(followers);
+    combat.state.flow.begin_turns(followers);
 }
 
 /// Where characters can change seats, everybody needs a place that stays put, and that a reserve can take over.
 /// Returns how many are left to follow: none.
 #[inline(never)]
 fn place_followers(combat: &mut Combat<impl Mode>) -> u32 {
-    combat.state.flow.line.index_places();
+    line_of(combat).index_places();
     let (roster, flow) = (&combat.state.roster, &combat.state.flow);
-    let is_new = |who: &CharacterId| who.index() < flow.entrants as usize && !flow.line.has_place(*who);
+    let is_new =
+        |who: &CharacterId| who.index() < flow.round.entrants as usize && !flow.round.line.has_place(*who);
     let unplaced = roster.on_side(Side::Everyone, Default::default(), State::Any).filter(is_new);
     let places = Vec::from_iter(
         unplaced
             .filter(|who| standing::is_in_play(combat, *who))
             .map(|who| Place { who, ..Place::default() }),
     );
-    combat.state.flow.line.places.splice(0..0, places.into_iter().rev());
-    combat.state.flow.line.drop_index();
+    line_of(combat).places.splice(0..0, places.into_iter().rev());
+    line_of(combat).drop_index();
     0
-}
-
-/// Lines the characters up by what they have declared.
-pub(super) fn line_up_declared(combat: &mut Combat<impl Mode>) {
-    let rules = &combat.program.rules;
-    if let TurnOrder::Declared(by) = &rules.turn_order {
-        sort_line(combat, |combat, who| {
-            let plan = combat.state.flow.plan(who).and_then(|plan| *plan).unwrap_or_default();
-            score(combat, who, &by.formula, &action_locals(rules, by, plan.action))
-        });
-    }
-    combat.state.flow.line.start_round(0);
-    combat.state.flow.stage = Stage::NextTurn;
 }
 
 /// The next of the round who still takes turns.
@@ -86,15 +80,15 @@ pub(super) fn next(combat: &mut Combat<impl Mode>) -> Option<CharacterId> {
     if let TurnOrder::Timeline(delay) = &combat.program.rules.turn_order {
         return next_on_timeline(combat, delay);
     }
-    while let Some(who) = combat.state.flow.line.next_place() {
-        if standing::is_in_play(combat, who) && !combat.state.flow.newcomers.contains(&who) {
+    while let Some(who) = line_of(combat).next_place() {
+        if standing::is_in_play(combat, who) && !combat.state.flow.round.newcomers.contains(&who) {
             return Some(who);
         }
     }
     loop {
-        let who = standing::first_in_play(combat, combat.state.flow.line.rest.clone())?;
-        combat.state.flow.line.rest.start = who.index() as u32 + 1;
-        if !combat.state.flow.line.has_place(who) {
+        let who = standing::first_in_play(combat, combat.state.flow.round.line.rest.clone())?;
+        line_of(combat).rest.start = who.index() as u32 + 1;
+        if !combat.state.flow.round.line.has_place(who) {
             return Some(who);
         }
     }
@@ -103,13 +97,13 @@ pub(super) fn next(combat: &mut Combat<impl Mode>) -> Option<CharacterId> {
 #[inline(never)]
 fn next_on_timeline(combat: &mut Combat<impl Mode>, delay: &ActionFormula) -> Option<CharacterId> {
     loop {
-        let who = combat.state.flow.line.advance()?;
+        let who = line_of(combat).advance()?;
         combat.state.guard.turns_this_round += 1;
         if combat.state.guard.turns_this_round > MAX_TURNS_A_ROUND {
             let help = "bring the shortest and the longest delay closer together";
             combat.fail(delay.formula.span, "one round went past the limit of 10,000,000 turns", help);
         }
-        if combat.state.flow.newcomers.contains(&who) {
+        if combat.state.flow.round.newcomers.contains(&who) {
             rejoin(combat, who);
         } else if standing::is_in_play(combat, who) {
             return Some(who);
@@ -123,9 +117,9 @@ pub(super) fn rejoin(combat: &mut Combat<impl Mode>, who: CharacterId) {
     if let TurnOrder::Timeline(formula) = &combat.program.rules.turn_order
         && standing::is_in_play(combat, who)
     {
-        let at = combat.state.flow.line.now
-            + delay(combat, who, formula, combat.state.flow.opening.unwrap_or_default());
-        combat.state.flow.line.insert(Place { who, at, came_up: true });
+        let at = combat.state.flow.round.line.now
+            + delay(combat, who, formula, combat.state.flow.turn.opening.unwrap_or_default());
+        line_of(combat).insert(Place { who, at, came_up: true });
     }
 }
 
@@ -148,10 +142,10 @@ fn rank<'a, M: Mode>(
     combat: &mut Combat<'a, M>,
     mut score: impl FnMut(&mut Combat<'a, M>, CharacterId) -> Fixed,
 ) -> SmallVec<[(Fixed, CharacterId); 16]> {
-    let (mut ranking, mut ids) = (SmallVec::<[_; 16]>::new(), 0..combat.state.flow.entrants);
+    let (mut ranking, mut ids) = (SmallVec::<[_; 16]>::new(), 0..combat.state.flow.round.entrants);
     while let Some(who) = standing::first_in_play(combat, ids.clone()) {
         ids.start = who.index() as u32 + 1;
-        if combat.state.flow.line.has_place(who) {
+        if combat.state.flow.round.line.has_place(who) {
             continue;
         }
         let line = combat.observer.working();
@@ -170,34 +164,30 @@ fn sort_line<'a, M: Mode>(
     combat: &mut Combat<'a, M>,
     score: impl FnMut(&mut Combat<'a, M>, CharacterId) -> Fixed,
 ) {
-    combat.state.flow.line.clear();
+    line_of(combat).clear();
     let ranking = rank(combat, score);
-    combat
-        .state
-        .flow
-        .line
-        .places
-        .extend(ranking.iter().rev().map(|&(_, who)| Place { who, ..Place::default() }));
+    line_of(combat).places.extend(ranking.iter().rev().map(|&(_, who)| Place { who, ..Place::default() }));
 }
 
 /// Times start from 0 again each round, so that equal situations are equal states.
 #[inline(never)]
 fn start_timeline_round(combat: &mut Combat<impl Mode>, formula: &ActionFormula) {
-    let (mut places, now) = (take(&mut combat.state.flow.line.places), take(&mut combat.state.flow.line.now));
+    let line = line_of(combat);
+    let (mut places, now) = (take(&mut line.places), take(&mut line.now));
     places.retain_mut(|place| {
         (place.at, place.came_up) = (place.at - now, false);
         standing::is_in_play(combat, place.who)
     });
-    let line = &mut combat.state.flow.line;
+    let line = &mut combat.state.flow.round_mut().line;
     (line.places, combat.state.guard.turns_this_round) = (places, 0);
     if line.places.len() == combat.state.roster.all_standing() && !combat.program.uses.while_defeated {
         return;
     }
     line.index_places();
     for (at, who) in rank(combat, |combat, who| delay(combat, who, formula, MoveId::Attack)) {
-        combat.state.flow.line.insert(Place { who, at, came_up: false });
+        line_of(combat).insert(Place { who, at, came_up: false });
     }
-    combat.state.flow.line.drop_index();
+    line_of(combat).drop_index();
 }
 
 #[inline(never)]

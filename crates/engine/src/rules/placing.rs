@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::character::{Position, Read};
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Access, Mode};
 use crate::narrate;
 use crate::state::{EventId, Holder, Paths};
 
@@ -17,7 +17,7 @@ pub(super) fn put(combat: &mut Combat<impl Mode>, who: CharacterId, square: Opti
 /// Starts a search of the map, in which whoever stands is in the way. If the ruleset says so, the allies of a
 /// `walker` let it pass.
 #[inline]
-pub(super) fn survey(combat: &mut Combat<impl Mode>, map: &BattleMap, walker: Option<CharacterId>) {
+pub(super) fn survey(combat: &mut Combat<impl Access>, map: &BattleMap, walker: Option<CharacterId>) {
     let (roster, paths) = (&combat.state.roster, &mut combat.state.paths);
     let passing = walker.filter(|_| combat.program.rules.allies_pass).map(|walker| roster[walker].team);
     paths.clear(map);
@@ -105,7 +105,7 @@ fn nearest_free(map: &BattleMap, paths: &mut Paths, wanted: Square, mut radius: 
 /// Changes to the map of the fight that is beginning, and puts those on it who are to start anew.
 #[inline(never)]
 pub(super) fn start_fight(combat: &mut Combat<impl Mode>, fight: &Fight, cause: EventId) {
-    let is_new = std::mem::replace(&mut combat.state.flow.map, fight.map) != fight.map;
+    let is_new = combat.state.flow.move_to(fight.map);
     if is_new {
         combat.state.roster.ids().for_each(|who| put(combat, who, None));
         narrate::map(combat, cause);

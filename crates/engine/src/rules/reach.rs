@@ -8,20 +8,9 @@ use smallvec::SmallVec;
 use super::{belongings, walk};
 use crate::character::Read;
 use crate::combat::Combat;
-use crate::eval::{Mode, Picked};
+use crate::eval::{Access, Mode, Picked};
 use crate::observe::Observer;
-use crate::state::{Intent, MoveId, Parties, Refusal};
-
-/// How a character gets to where it acts.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Approach {
-    /// It stays where it is.
-    Stay,
-    /// It walks the cheapest way that takes it in range, if it must.
-    Cheapest,
-    /// The same, but to a square at least this far from every enemy, or else as far as can be.
-    Keeping(u32),
-}
+use crate::state::{Approach, Intent, MoveId, Parties, Refusal};
 
 /// Characters, sorted, each with the square from which it can be acted on.
 pub(super) type Stances = SmallVec<[(CharacterId, Square); 8]>;
@@ -74,22 +63,19 @@ fn aim_on_map(
 
 /// An action on one of the characters of `stances`, with the walk that it takes.
 pub(super) fn intent(
-    combat: &Combat<impl Mode>,
+    combat: &Combat<impl Access>,
     who: CharacterId,
     action: MoveId,
     stances: &Stances,
     target: CharacterId,
 ) -> Intent {
     let from = stances.binary_search_by_key(&target, |entry| entry.0).ok().map(|index| stances[index].1);
-    Intent {
-        action,
-        target: Some(target),
-        from: from.filter(|from| combat.locate(who).is_some_and(|(_, here)| here != *from)),
-    }
+    let from = from.filter(|from| combat.locate(who).is_some_and(|(_, here)| here != *from));
+    Intent::new(action, Some(target)).after_walk(from)
 }
 
 /// The squares around one who acts where its target may be, unless that is anywhere.
-pub(super) fn range(combat: &mut Combat<impl Mode>, who: CharacterId, action: MoveId) -> Option<Figure> {
+pub(super) fn range(combat: &mut Combat<impl Access>, who: CharacterId, action: MoveId) -> Option<Figure> {
     let range = combat.terms(who, action).reach.as_ref()?.range.as_ref()?;
     let (locals, line) = (action.locals(&combat.program.rules), combat.observer.working());
     let ring = combat.eval_for(who).ring(range, locals);
@@ -105,7 +91,7 @@ fn is_in_range(map: &BattleMap, range: Option<Figure>, from: Square, target: Opt
 
 /// Those of some targets that an action can be brought in range of.
 pub(super) fn stances(
-    combat: &mut Combat<impl Mode>,
+    combat: &mut Combat<impl Access>,
     who: CharacterId,
     action: MoveId,
     targets: &[CharacterId],
@@ -140,7 +126,7 @@ pub(super) fn stances(
 }
 
 /// The squares that a character can walk to, its own included, the best for an approach first.
-fn by_preference(combat: &mut Combat<impl Mode>, who: CharacterId, approach: Approach) -> Vec<Square> {
+fn by_preference(combat: &mut Combat<impl Access>, who: CharacterId, approach: Approach) -> Vec<Square> {
     let mut squares = walk::reachable(combat, who).to_vec();
     if let (Approach::Keeping(distance), Some((map, _))) = (approach, combat.locate(who)) {
         let enemies = enemy_squares(combat, map, who);
@@ -151,7 +137,7 @@ fn by_preference(combat: &mut Combat<impl Mode>, who: CharacterId, approach: App
 
 /// Where a character would walk to just to keep its distance, unless it is well enough where it is.
 pub(super) fn retreat(
-    combat: &mut Combat<impl Mode>,
+    combat: &mut Combat<impl Access>,
     who: CharacterId,
     approach: Approach,
 ) -> Option<Square> {
@@ -160,7 +146,7 @@ pub(super) fn retreat(
 }
 
 pub(super) fn enemy_squares(
-    combat: &Combat<impl Mode>,
+    combat: &Combat<impl Access>,
     map: &BattleMap,
     who: CharacterId,
 ) -> SmallVec<[Square; 16]> {
@@ -176,9 +162,9 @@ pub(super) fn still_holds(combat: &mut Combat<impl Mode>, who: CharacterId, inte
     is_in_range(
         map,
         range,
-        intent.from.unwrap_or(here),
+        intent.square().unwrap_or(here),
         intent.target.and_then(|target| combat.characters.square(map, target)),
-    ) && intent.from.is_none_or(|from| walk::reachable(combat, who).contains(&from))
+    ) && intent.square().is_none_or(|from| walk::reachable(combat, who).contains(&from))
 }
 
 /// What one does for whom no tactic is possible: it walks towards the nearest enemy, unless one is near enough

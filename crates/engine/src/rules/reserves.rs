@@ -7,7 +7,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Combatant, Cue, Delivery, EventId, Intent, MoveId, Parties, Roster, Task};
+use crate::state::{Combatant, Cue, Decision, Delivery, EventId, Intent, Parties, Question, Roster, Task};
 
 /// Whether two can change places now. A summon leaves with its fight, so it has no place to give.
 fn can_switch(roster: &Roster, leaver: CharacterId, newcomer: CharacterId) -> bool {
@@ -29,7 +29,7 @@ pub(super) fn begin_switch(
     cause: EventId,
 ) {
     if can_switch(&combat.state.roster, leaver, newcomer) {
-        combat.state.agenda.tasks.push(Task::Switch { leaver, newcomer, quiet, cause });
+        combat.state.agenda.push(Task::Switch { leaver, newcomer, quiet, cause });
         triggers::raise(combat, Cue::new(Moment::Leaving, Parties::acting(leaver, newcomer), cause));
     }
 }
@@ -47,8 +47,9 @@ pub(super) fn switch(
     }
     roster.swap_seats(leaver, newcomer);
     roster.set_benched(leaver, true);
-    flow.line.hand_over(leaver, newcomer);
-    let targets = flow.plans.iter_mut().filter_map(|(_, plan)| plan.as_mut()?.target.as_mut());
+    let round = flow.round_mut();
+    round.line.hand_over(leaver, newcomer);
+    let targets = round.planned().filter_map(|plan| plan.target.as_mut());
     targets.filter(|target| **target == leaver).for_each(|target| *target = newcomer);
     come_in(combat, newcomer, Some(leaver), quiet, cause);
 }
@@ -62,8 +63,8 @@ fn come_in(
 ) {
     let (roster, flow) = (&mut combat.state.roster, &mut combat.state.flow);
     roster.set_benched(newcomer, false);
-    if let Err(place) = flow.newcomers.binary_search(&newcomer) {
-        flow.newcomers.insert(place, newcomer);
+    if let Err(place) = flow.round.newcomers.binary_search(&newcomer) {
+        flow.round_mut().newcomers.insert(place, newcomer);
     }
     combat.observer.count(|tally| tally.row(&roster[newcomer]).switches += 1);
     if flow.map.is_some() {
@@ -81,16 +82,16 @@ fn come_in(
 /// Notes one who has fallen, for a reserve to replace between turns.
 #[inline(always)]
 pub(super) fn note_fall(combat: &mut Combat<impl Mode>, who: CharacterId) {
-    let (roster, fallen) = (&combat.state.roster, &mut combat.state.flow.fallen);
+    let (roster, vacancies) = (&combat.state.roster, &mut combat.state.flow.round_mut().vacancies);
     if combat.program.uses.reserves
         && is_vacancy(roster, who)
-        && let Err(place) = fallen.binary_search(&who)
+        && let Err(place) = vacancies.binary_search(&who)
     {
-        fallen.insert(place, who);
+        vacancies.insert(place, who);
     }
 }
 
-fn is_vacancy(roster: &Roster, who: CharacterId) -> bool {
+pub(super) fn is_vacancy(roster: &Roster, who: CharacterId) -> bool {
     roster[who].is(State::Defeated) && has_place(&roster[who]) && roster.count_reserves(roster[who].team) > 0
 }
 
@@ -98,34 +99,28 @@ fn is_vacancy(roster: &Roster, who: CharacterId) -> bool {
 #[inline(never)]
 pub(super) fn is_due(combat: &mut Combat<impl Mode>) -> bool {
     let (roster, flow) = (&combat.state.roster, &mut combat.state.flow);
-    flow.fallen.retain(|who| is_vacancy(roster, *who));
-    roster.decided().is_none() && (!flow.fallen.is_empty() || roster.team_with_only_reserves().is_some())
+    flow.round_mut().vacancies.retain(|who| is_vacancy(roster, *who));
+    roster.decided().is_none()
+        && (!flow.round.vacancies.is_empty() || roster.team_with_only_reserves().is_some())
 }
 
-/// Brings in the reserve that is due. False if it has yet to be chosen.
+/// Asks who replaces the first of the fallen, or sends in the first reserve of a team that has nobody standing.
 #[inline(never)]
-pub(super) fn replace(combat: &mut Combat<impl Mode>) -> bool {
-    let (roster, flow) = (&combat.state.roster, &mut combat.state.flow);
-    let (chosen, cause) =
-        (std::mem::take(&mut flow.intent).target, combat.observer.event(|log| log.round.max(log.fight)));
-    match (flow.fallen.first().copied(), chosen) {
-        (Some(fallen), Some(newcomer)) => begin_switch(combat, fallen, newcomer, false, cause),
-        (Some(_), None) => return false,
-        (None, _) => {
-            let first = |team| roster.on_side(Side::Allies, team, State::Reserve).next();
-            if let Some(newcomer) = roster.team_with_only_reserves().and_then(first) {
-                come_in(combat, newcomer, None, false, cause);
-            }
-        }
+pub(super) fn fill_vacancy(combat: &mut Combat<impl Mode>) {
+    let roster = &combat.state.roster;
+    let first_reserve = |team| roster.on_side(Side::Allies, team, State::Reserve).next();
+    if let Some(&fallen) = combat.state.flow.round.vacancies.first() {
+        combat.state.agenda.push(Task::Decide(Decision::new(fallen, Question::Replacement)));
+    } else if let Some(newcomer) = roster.team_with_only_reserves().and_then(first_reserve) {
+        let cause = combat.observer.event(|log| log.round.max(log.fight));
+        come_in(combat, newcomer, None, false, cause);
     }
-    true
 }
 
-/// The reserves that can replace the first of the fallen.
-pub(super) fn replacements(combat: &Combat<impl Mode>) -> Vec<Intent> {
-    let roster = &combat.state.roster;
-    let reserves = roster.on_side(Side::Allies, roster[combat.state.flow.decider()].team, State::Reserve);
-    reserves.map(|reserve| Intent::new(MoveId::Replace, Some(reserve))).collect()
+/// Has the reserve that is the move's target take the place of a fallen character.
+pub(super) fn replace(combat: &mut Combat<impl Mode>, fallen: CharacterId, intent: Intent) {
+    let cause = combat.observer.event(|log| log.round.max(log.fight));
+    begin_switch(combat, fallen, intent.target.unwrap_or(fallen), false, cause);
 }
 
 /// Moves one who stands back by so many ranks, or as far as there are any.

@@ -1,11 +1,9 @@
 //! Works through a battle's agenda, until a task needs another phase.
 
-use skirmish_rules::program::{CharacterId, Id, Op};
+use skirmish_rules::program::{Op, Selector};
 
 use super::calculate::calculate;
-use super::{
-    cards, effects, hit, pools, requests, reserves, script, standing, statuses, summons, triggers, walk,
-};
+use super::{cards, effects, hit, pools, reserves, script, standing, statuses, summons, triggers, walk};
 use crate::chance::{Chance, Reached};
 use crate::combat::Combat;
 use crate::eval::Mode;
@@ -19,7 +17,7 @@ const EVENTS_A_PASS: usize = 1024;
 #[inline(always)]
 pub(crate) fn resolve(combat: &mut Combat<impl Mode>) -> Next {
     loop {
-        let handed_to = match combat.state.agenda.tasks.last() {
+        let handed_to = match combat.state.agenda.tasks().last() {
             Some(Task::Run(frame)) => {
                 if !frame.pending || triggers::try_start(combat) {
                     run_list(combat)
@@ -47,7 +45,7 @@ fn should_pause(combat: &mut Combat<impl Mode>) -> bool {
 /// Runs the list on top until it ends or puts something above itself. Returns the phase that must take over, if any.
 #[inline(always)]
 fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
-    let (code, depth) = (&combat.program.code, combat.state.agenda.tasks.len());
+    let (code, depth) = (&combat.program.code, combat.state.agenda.tasks().len());
     loop {
         let calculates = code[combat.state.agenda.top().0.address as usize].calculates();
         let reached = if calculates { calculate(combat) } else { Reached::Instruction };
@@ -73,12 +71,12 @@ fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
                         effects::apply(combat, effect, &delivery)
                     }
                 };
-                if last && handed_to.is_none() && combat.state.agenda.tasks.len() == depth {
+                if last && handed_to.is_none() && combat.state.agenda.tasks().len() == depth {
                     combat.observer.note(|log| log.settle(cause, true));
                 }
                 if last
                     || handed_to.is_some()
-                    || combat.state.agenda.tasks.len() != depth
+                    || combat.state.agenda.tasks().len() != depth
                     || should_pause(combat)
                 {
                     return handed_to;
@@ -86,8 +84,8 @@ fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
             }
             Op::Count { slot, exit } if locals[slot as usize] < 1.0 => frame.address = exit,
             Op::Count { slot, .. } => locals[slot as usize] -= 1.0,
-            Op::Select { slot, ref selector } => select(combat, slot, selector),
-            Op::NextTarget { slot, exit } => next_target(combat, slot, exit),
+            Op::Select(ref selector) => begin_loop(combat, selector),
+            Op::NextTarget { exit } => combat.state.agenda.next_target(&combat.state.roster, exit),
             Op::Aim { .. } => {
                 effects::aim(combat);
                 return None;
@@ -101,43 +99,19 @@ fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
     }
 }
 
-/// Puts the targets of a loop aside, and remembers the present one in the three locals from `slot` on.
 #[inline(never)]
-fn select(combat: &mut Combat<impl Mode>, slot: u32, selector: &skirmish_rules::program::Selector) {
+fn begin_loop(combat: &mut Combat<impl Mode>, selector: &Selector) {
     combat.state.guard.effects += 1;
-    let picked = combat.eval_in_list().pick(selector);
-    let (agenda, roster) = (&mut combat.state.agenda, &combat.state.roster);
-    let waiting = agenda.picked.len() as u32;
-    picked.iter().rev().for_each(|who| agenda.picked.push((*who, !roster.stands(*who))));
-    let (frame, locals) = agenda.top();
-    let remembered = [frame.parties.target.index() as u32, frame.target_was_down.into(), waiting];
-    locals[slot as usize..][..3].copy_from_slice(&remembered.map(f64::from));
-}
-
-/// Binds a loop's next target, passing over any who have fallen since they were picked. After the last it
-/// binds the one from before the loop, and goes on at `exit`.
-#[inline(always)]
-fn next_target(combat: &mut Combat<impl Mode>, slot: u32, exit: u32) {
-    let (agenda, roster) = (&mut combat.state.agenda, &combat.state.roster);
-    let remembered = &agenda.top().1[slot as usize..][..3];
-    let (target, was_down, waiting) = (remembered[0], remembered[1], remembered[2]);
-    let mut next = None;
-    while next.is_none() && f64::from(agenda.picked.len() as u32) > waiting {
-        next = agenda.picked.pop().filter(|(who, was_down)| *was_down || roster.stands(*who));
-    }
-    let (frame, _) = agenda.top();
-    (frame.parties.target, frame.target_was_down) = next.unwrap_or_else(|| {
-        frame.address = exit;
-        (CharacterId::new(target as u32 as usize), was_down != 0.0)
-    });
+    let targets = combat.eval_in_list().pick(selector);
+    combat.state.agenda.begin_loop(&combat.state.roster, &targets);
 }
 
 #[inline(never)]
 fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
-    match combat.state.agenda.tasks.pop()? {
+    match combat.state.agenda.pop()? {
         Task::Hit(hit) => return hit::resume(combat, hit),
         Task::Heal { delivery, amount } => pools::resume_healing(combat, &delivery, amount),
-        Task::Signal { amount, local } => combat.state.agenda.locals[local as usize] = amount.get(),
+        Task::Signal { amount, local } => combat.state.agenda.locals_from(local)[0] = amount.get(),
         Task::Step(walk, step) => walk::resume(combat, walk, step),
         Task::Cancelled => combat.observer.note(|log| _ = log.shelved.pop()),
         Task::Switch { leaver, newcomer, quiet, cause } => {
@@ -151,15 +125,16 @@ fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
         Task::RaiseForAll { on, next, end, cause } => triggers::raise_for_next(combat, on, next..end, cause),
         Task::DoForTeam { next, end } => script::do_for_team(combat, next, end),
         Task::Expire(who) => statuses::expire(combat, who),
-        Task::Requested { request, parties, cause } => {
+        Task::Queued { parties, revives, cause } => {
             combat.state.guard.effects += 1;
-            return is_within_limit(combat).then(|| requests::fulfil(combat, request, parties, cause))?;
+            return is_within_limit(combat)
+                .then(|| effects::apply_queued(combat, parties, revives, cause))?;
         }
         Task::Dismiss { keep } => summons::dismiss(combat, keep as usize),
         Task::Enlist => {
             combat.state.roster.enlist(combat.program);
             combat.state.fallen.forget();
-            combat.state.agenda.tasks.push(Task::Muster);
+            combat.state.agenda.push(Task::Spawn);
         }
         other => unreachable!("{other:?} is another step's to do"),
     }
@@ -177,7 +152,7 @@ pub(super) fn is_within_limit(combat: &mut Combat<impl Mode>) -> bool {
 
 #[cold]
 fn too_many_effects(combat: &mut Combat<impl Mode>) {
-    let rest = match combat.state.agenda.tasks.last() {
+    let rest = match combat.state.agenda.tasks().last() {
         Some(Task::Run(frame)) => &combat.program.code[frame.address as usize..],
         _ => &[],
     };

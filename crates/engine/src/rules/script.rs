@@ -10,45 +10,43 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{About, Intent, MoveId, Obstacle, Origin, Parties, Refusal, Stage, Task};
+use crate::state::{About, Approach, Intent, MoveId, Obstacle, Origin, Pace, Parties, Refusal, Task};
 
 /// Has every character enter, the waiting ones too, so that a formula can read any of them at any time.
-/// Called again, it has the opening ones join.
 #[inline(never)]
-pub(super) fn set_up(combat: &mut Combat<impl Mode>) {
-    if combat.state.flow.cursor == 0 {
-        combat.state.flow.cursor = 1;
-        let enter = |who| Task::Enter { who, by: None, level: None, quiet: true, cause: 0 };
-        return combat.state.agenda.tasks.extend(combat.state.roster.ids().rev().map(enter));
-    }
-    combat.state.flow.map = combat.program.script.map;
-    if combat.state.flow.map.is_some() {
+pub(super) fn enter_all(combat: &mut Combat<impl Mode>) {
+    combat.state.flow.finish_entering();
+    let enter = |who| Task::Enter { who, by: None, level: None, quiet: true, cause: 0 };
+    combat.state.agenda.push_in_order(combat.state.roster.ids().map(enter));
+}
+
+#[inline(never)]
+pub(super) fn join_opening_cast(combat: &mut Combat<impl Mode>) {
+    if combat.state.flow.move_to(combat.program.script.map) {
         narrate::map(combat, 0);
     }
     summons::join(combat, 0..combat.program.script.opening_cast, None, true, 0);
-    let flow = &mut combat.state.flow;
-    (flow.cursor, flow.stage, flow.pacing.resting) = (0, Stage::Script, flow.pacing.stepwise);
+    combat.state.flow.finish_joining();
+    combat.state.is_resting = combat.state.pace == Pace::Steps;
 }
 
 #[inline(never)]
 pub(super) fn next_step(combat: &mut Combat<impl Mode>) {
-    let flow = &mut combat.state.flow;
-    let Some((step, _)) = combat.program.script.steps.get(flow.step as usize) else {
-        flow.pacing.resting = flow.pacing.open;
-        return if !flow.pacing.open {
-            end_battle(combat)
-        };
-    };
-    (flow.step, flow.stage) = (flow.step + 1, Stage::StepDone);
-    carry_out(combat, step);
+    match combat.program.script.steps.get(combat.state.flow.step as usize) {
+        Some((step, _)) => {
+            combat.state.flow.begin_step();
+            carry_out(combat, step);
+        }
+        None if combat.state.pace == Pace::Open => combat.state.is_resting = true,
+        None => end_battle(combat),
+    }
 }
 
 pub(super) fn carry_out(combat: &mut Combat<impl Mode>, step: &Step) {
     match *step {
         Step::Fight(id) => fight::start(combat, id),
         Step::Act(who, order, target) => {
-            let flow = &mut combat.state.flow;
-            (flow.counters.actions, flow.actor) = (flow.counters.actions + 1, Some(who));
+            combat.state.flow.begin_order(who);
             attempt(combat, who, |combat| give_order(combat, who, order, target));
         }
         Step::Learn(who, ability) => attempt(combat, who, |combat| belongings::learn(combat, who, ability)),
@@ -59,13 +57,11 @@ pub(super) fn carry_out(combat: &mut Combat<impl Mode>, step: &Step) {
             attempt(combat, who, |combat| check_up(combat, who).map(|()| run_for(combat, who, body)))
         }
         Step::Do(who, body) => run_for(combat, who, body),
-        Step::DoTeam(..) => combat
-            .state
-            .agenda
-            .tasks
-            .push(Task::DoForTeam { next: 0, end: combat.state.roster.all().len() as u32 }),
+        Step::DoTeam(..) => {
+            combat.state.agenda.push(Task::DoForTeam { next: 0, end: combat.state.roster.all().len() as u32 })
+        }
         Step::LevelUp(who) => attempt(combat, who, |combat| {
-            check_up(combat, who).map(|()| combat.state.agenda.tasks.push(Task::LevelUp { who, cause: 0 }))
+            check_up(combat, who).map(|()| combat.state.agenda.push(Task::LevelUp { who, cause: 0 }))
         }),
         Step::Show(who) => narrate::show(combat, who),
         Step::Inventory(who) => narrate::inventory(combat, who),
@@ -73,7 +69,7 @@ pub(super) fn carry_out(combat: &mut Combat<impl Mode>, step: &Step) {
         Step::Expect(index) => {
             let check = &combat.program.script.checks[index];
             let holds = combat.eval_scenario().holds(&check.that);
-            combat.state.flow.failed.extend((!holds).then_some(index as u32));
+            combat.state.flow.results_mut().failed.extend((!holds).then_some(index as u32));
             narrate::expectation(combat, check, holds);
         }
     }
@@ -117,7 +113,7 @@ pub(super) fn do_for_team(combat: &mut Combat<impl Mode>, next: u32, end: u32) {
             .find(is_meant)
     };
     if let Some(who) = member {
-        combat.state.agenda.tasks.push(Task::DoForTeam { next: who.index() as u32 + 1, end });
+        combat.state.agenda.push(Task::DoForTeam { next: who.index() as u32 + 1, end });
         run_for(combat, who, body);
     }
 }
@@ -155,14 +151,14 @@ fn give_order(
     };
     let intent =
         if target.is_none() && (action != MoveId::Attack || combat.terms(who, action).targets.is_area()) {
-            cast::aim(combat, who, action, reach::Approach::Stay)?
+            cast::aim(combat, who, action, Approach::Stay)?
         } else {
             Intent::new(action, target)
         };
     if let Some(target) = target.filter(|_| !reach::still_holds(combat, who, intent)) {
         return Err(Obstacle(Refusal::OutOfRange, About::Character(target)));
     }
-    (combat.state.flow.intent, combat.state.flow.stage) = (intent, Stage::Chosen);
+    combat.state.flow.choose(intent);
     Ok(())
 }
 
@@ -170,10 +166,10 @@ fn give_order(
 fn end_battle(combat: &mut Combat<impl Mode>) {
     let flow = &mut combat.state.flow;
     let ending = flow.outcome(&combat.state.roster);
-    (flow.ending, flow.stage) = (Some(ending), Stage::Over);
+    flow.end_battle(ending);
     for metric in &combat.program.script.metrics {
         let value = combat.eval_scenario().fixed(&metric.formula);
-        combat.state.flow.metrics.push(value);
+        combat.state.flow.results_mut().metrics.push(value);
     }
     combat.observer.count(|tally| tally.departures(combat.state.roster.all()));
     narrate::end(combat, ending);

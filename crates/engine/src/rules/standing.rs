@@ -53,7 +53,7 @@ pub(super) fn lingers(combat: &Combat<impl Mode>, who: CharacterId) -> bool {
 #[inline]
 pub(super) fn check(combat: &mut Combat<impl Mode>, fall: Fall) {
     if !has_health(combat, fall.who) && combat.state.roster[fall.who].is_alive() {
-        combat.state.agenda.tasks.push(Task::Fall(fall));
+        combat.state.agenda.push(Task::Fall(fall));
     }
 }
 

@@ -5,7 +5,7 @@ use skirmish_rules::program::{CharacterId, FeatureId, Moment, PARAMS, Word};
 use super::{pools, stats, triggers};
 use crate::character::{ActiveStatus, Read, Statuses};
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Access, Mode};
 use crate::narrate;
 use crate::observe::Observer;
 use crate::state::{Cue, Delivery, EventId, Parties, Task};
@@ -83,7 +83,7 @@ pub(super) fn release(
     cause: EventId,
 ) {
     if combat.program.uses.ends_with {
-        combat.state.agenda.tasks.push(Task::Release { source, status, cause });
+        combat.state.agenda.push(Task::Release { source, status, cause });
     }
 }
 
@@ -127,11 +127,11 @@ pub(super) fn count_down(combat: &mut Combat<impl Mode>, who: CharacterId) {
 /// Ends the statuses that have no turns left, stopping for the triggers of each.
 #[inline(never)]
 pub(super) fn expire(combat: &mut Combat<impl Mode>, who: CharacterId) {
-    let (rules, waiting) = (&combat.program.rules, combat.state.agenda.tasks.len());
+    let (rules, waiting) = (&combat.program.rules, combat.state.agenda.tasks().len());
     while let Some(index) = combat.characters.statuses(who).iter().position(|active| active.turns == Some(0))
     {
         let active = combat.characters.statuses(who)[index].clone();
-        combat.state.agenda.tasks.push(Task::Expire(who));
+        combat.state.agenda.push(Task::Expire(who));
         // Its triggers are gathered while it is still there, and follow from the event below.
         let cue = Cue::new(
             Moment::Expired,
@@ -142,16 +142,16 @@ pub(super) fn expire(combat: &mut Combat<impl Mode>, who: CharacterId) {
         stats::alter(combat, who, |statuses: &mut Statuses| statuses.set_stacks(rules, index, 0));
         narrate::expired(combat, who, &active);
         release_if_lost(combat, who, active.status);
-        if combat.state.agenda.tasks.len() > waiting + 1 {
+        if combat.state.agenda.tasks().len() > waiting + 1 {
             return;
         }
-        combat.state.agenda.tasks.pop();
+        combat.state.agenda.pop();
     }
 }
 
 /// The status that keeps a character from acting.
 #[inline(always)]
-pub(super) fn hindrance(combat: &Combat<impl Mode>, who: CharacterId) -> Option<FeatureId> {
+pub(super) fn hindrance(combat: &Combat<impl Access>, who: CharacterId) -> Option<FeatureId> {
     if !combat.program.uses.statuses {
         return None;
     }

@@ -1,6 +1,6 @@
 //! Characters join a battle, and summons leave it again.
 //!
-//! These change the roster. Spawning and despawning needs the whole `World`, so it waits for `Task::Muster`.
+//! These change the roster. Spawning and despawning needs the whole `World`, so it waits for `Task::Spawn`.
 
 use std::num::NonZeroU32;
 use std::ops::Range;
@@ -13,7 +13,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Combatant, Cue, Delivery, EventId, Fall, Parties, Presence, Stage, Summoned, Task};
+use crate::state::{Combatant, Cue, Delivery, EventId, Fall, Pace, Parties, Presence, Stage, Summoned, Task};
 
 /// Brings waiting characters into the battle. All have joined before any answers that with a trigger.
 pub(super) fn join(
@@ -23,7 +23,7 @@ pub(super) fn join(
     quiet: bool,
     cause: EventId,
 ) {
-    let waiting = combat.state.agenda.tasks.len();
+    let waiting = combat.state.agenda.tasks().len();
     if combat.state.flow.map.is_some() {
         let (roster, near) = (&combat.state.roster, by.and_then(|by| Some(combat.locate(by)?.1)));
         let will_stand = |who: &CharacterId| {
@@ -42,7 +42,7 @@ pub(super) fn join(
         roster.set_benched(who, combat.program.script.profiles[roster[who].profile].reserve);
         roster.set_alive(who);
         let arrival = narrate::arrival(combat, who, by, quiet, cause);
-        if combat.stands(who) && combat.state.flow.stage != Stage::Setup {
+        if combat.stands(who) && combat.state.flow.stage != Stage::Joining {
             triggers::raise_later(
                 combat,
                 Cue::new(Moment::Entered, Parties::answering(who, by.unwrap_or(who)), arrival),
@@ -51,7 +51,7 @@ pub(super) fn join(
         // A host may have taken its health while it waited.
         standing::check(combat, Fall { who, by: who, cause });
     }
-    combat.state.agenda.tasks[waiting..].reverse();
+    combat.state.agenda.waiting()[waiting..].reverse();
 }
 
 #[inline(never)]
@@ -77,7 +77,7 @@ pub(super) fn summon(
     *roster.summoned_as(name) += 1;
     let summoned = Summoned { number, by: roster[by].summoned.map_or(by, |summoned| summoned.by) };
     let who = roster.add(Combatant::new(profile, roster[by].team, name.row, Some(summoned)));
-    combat.state.agenda.tasks.extend([Task::Enter { who, by: Some(by), level, quiet, cause }, Task::Muster]);
+    combat.state.agenda.push_in_order([Task::Spawn, Task::Enter { who, by: Some(by), level, quiet, cause }]);
 }
 
 /// Has the summons of a fight that is over leave.
@@ -88,8 +88,8 @@ pub(super) fn end_with_fight(combat: &mut Combat<impl Mode>) {
         return;
     }
     // If they leave at the very end, the battle is judged as it stood with them.
-    if state.flow.step as usize == script.steps.len() && !state.flow.pacing.open {
-        state.flow.settled = Some(state.flow.verdict(&state.roster));
+    if state.flow.step as usize == script.steps.len() && state.pace != Pace::Open {
+        state.flow.results_mut().verdict = Some(state.flow.verdict(&state.roster));
     }
     combat.observer.count(|tally| tally.departures(&state.roster.all()[cast..]));
     for who in combat.state.roster.ids().skip(cast) {
@@ -115,5 +115,5 @@ pub(super) fn dismiss(combat: &mut Combat<impl Mode>, keep: usize) {
         }
     }
     combat.state.roster.truncate(keep);
-    combat.state.agenda.tasks.push(Task::Muster);
+    combat.state.agenda.push(Task::Spawn);
 }

@@ -2,54 +2,46 @@
 
 use skirmish_rules::program::{CharacterId, GrantId, Program, Selector, Tactic, TacticAction, TacticId};
 
-use super::cast;
-use super::reach::{self, Approach};
+use super::{cast, reach};
 use crate::character::Read;
 use crate::combat::Combat;
-use crate::eval::{Mode, class_of};
+use crate::eval::{Access, Mode, class_of};
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Intent, MoveId, Parties, Refusal};
+use crate::state::{Approach, Intent, MoveId, Parties, Refusal};
 
-/// Its statuses' tactics come first, then its own, then the ruleset's. Failing all, it attacks, or walks
-/// towards the enemy, or passes.
-#[inline(always)]
-pub(super) fn choose(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
-    if let Some(intent) = imposed(combat, who) { intent } else { own(combat, who) }
+/// A character's own tactics, and then the ruleset's.
+pub(super) fn of<'a, A: Access>(
+    combat: &Combat<'a, A>,
+    who: CharacterId,
+) -> impl Iterator<Item = &'a Tactic> + use<'a, A> {
+    combat.program.tactics_of(combat.state.roster[who].profile)
 }
 
-/// What it does where no status has a say.
+/// What a character does by its own tactics, and then by the ruleset's. Failing all, it attacks, or walks towards
+/// the enemy, or passes.
 #[inline(always)]
 pub(super) fn own(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
     let Program { rules, script, .. } = combat.program;
-    if let Some(intent) =
-        first_of(combat, who, &script.profiles[combat.state.roster[who].profile].tactics, who)
+    for tactics in [&*script.profiles[combat.state.roster[who].profile].tactics, &rules.last_tactics] {
+        if let Some(intent) = first_of(combat, who, tactics, who) {
+            return intent;
+        }
+    }
+    if cast::check_terms(combat, who, MoveId::Attack).is_ok()
+        && let Ok(attack) = cast::aim(combat, who, MoveId::Attack, Approach::Cheapest)
     {
-        return intent;
+        return attack;
     }
-    if let Some(intent) = first_of(combat, who, &rules.last_tactics, who) {
-        return intent;
-    }
-    if !combat.program.uses.dead_ends {
-        // No basic attack has terms.
-        return Intent::new(MoveId::Attack, combat.state.roster.first_enemy(combat.state.roster[who].team));
-    }
-    fall_back(combat, who)
-}
-
-#[inline(never)]
-fn fall_back(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
-    let attack = cast::check_terms(combat, who, MoveId::Attack)
-        .and_then(|()| cast::aim(combat, who, MoveId::Attack, Approach::Cheapest));
-    attack.ok().or_else(|| advance(combat, who)).unwrap_or(Intent::PASS)
+    advance(combat, who).unwrap_or(Intent::PASS)
 }
 
 /// A walk towards the enemy, unless it would give up the distance from which it has just acted.
+#[inline(never)]
 fn advance(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
-    let Program { rules, script, .. } = combat.program;
-    let mut tactics =
-        script.profiles[combat.state.roster[who].profile].tactics.iter().chain(&rules.last_tactics);
-    if combat.state.flow.opening.is_some() && tactics.any(|id| rules.tactics[*id].keep_distance.is_some()) {
+    if combat.state.flow.turn.opening.is_some()
+        && of(combat, who).any(|tactic| tactic.keep_distance.is_some())
+    {
         return None;
     }
     let walk = reach::advance(combat, who)?;
@@ -121,14 +113,22 @@ fn follow(
     {
         return Err(None);
     }
-    let approach = match &tactic.keep_distance {
-        Some(distance) => Approach::Keeping(combat.eval(parties, locals).count(distance)),
-        None => Approach::Cheapest,
-    };
+    let approach = approach(combat, parties, tactic, action);
     if action != MoveId::Pass {
         return Ok(reach::aim(combat, parties, action, targets, approach)?);
     }
     pass(combat, parties, targets, approach).ok_or(None)
+}
+
+#[inline(always)]
+pub(super) fn approach(
+    combat: &mut Combat<impl Access>,
+    parties: Parties,
+    tactic: &Tactic,
+    action: MoveId,
+) -> Approach {
+    let Some(distance) = &tactic.keep_distance else { return Approach::Cheapest };
+    Approach::Keeping(combat.eval(parties, action.locals(&combat.program.rules)).count(distance))
 }
 
 /// A tactic has found another ability or item by its name than the one that it was compiled for. That is left
@@ -155,5 +155,5 @@ fn pass(
     approach: Approach,
 ) -> Option<Intent> {
     (targets.filters.is_empty() || combat.eval(parties, &[]).aim(targets, None, true).is_some())
-        .then(|| Intent { from: reach::retreat(combat, parties.owner, approach), ..Intent::PASS })
+        .then(|| Intent::PASS.after_walk(reach::retreat(combat, parties.owner, approach)))
 }

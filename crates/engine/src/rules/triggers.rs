@@ -25,26 +25,21 @@ pub(super) fn raise(combat: &mut Combat<impl Mode>, cue: Cue) {
 /// Has them fired once what is now pushed on top of this is done. False if the ruleset has none.
 #[inline(always)]
 pub(super) fn raise_later(combat: &mut Combat<impl Mode>, cue: Cue) -> bool {
-    combat
-        .program
-        .uses
-        .moments
-        .has(cue.on)
-        .then(|| combat.state.agenda.tasks.push(Task::Raise(cue)))
-        .is_some()
+    let is_awaited = combat.program.uses.moments.has(cue.on);
+    is_awaited.then(|| combat.state.agenda.push(Task::Raise(cue))).is_some()
 }
 
 /// Has a hit or a healing wait on the agenda under the triggers that intercept it. False if there are none.
 #[inline(always)]
 pub(super) fn hold(combat: &mut Combat<impl Mode>, task: Task, cues: &[Cue]) -> bool {
-    let place = combat.state.agenda.tasks.len();
-    combat.state.agenda.tasks.push(task);
+    let place = combat.state.agenda.tasks().len();
+    combat.state.agenda.push(task);
     cues.iter().for_each(|cue| raise(combat, Cue { intercepts: Some(place as u32), ..*cue }));
-    let waits = combat.state.agenda.tasks.len() > place + 1;
+    let waits = combat.state.agenda.tasks().len() > place + 1;
     if waits {
         combat.observer.note(Log::shelve);
     } else {
-        combat.state.agenda.tasks.pop();
+        combat.state.agenda.pop();
     }
     waits
 }
@@ -54,19 +49,14 @@ pub(super) fn hold(combat: &mut Combat<impl Mode>, task: Task, cues: &[Cue]) -> 
 pub(super) fn raise_for_all(combat: &mut Combat<impl Mode>, on: Moment, cause: EventId) {
     if combat.program.uses.moments.has(on) {
         let end = combat.state.roster.all().len() as u32;
-        combat.state.agenda.tasks.push(Task::RaiseForAll { on, next: 0, end, cause });
+        combat.state.agenda.push(Task::RaiseForAll { on, next: 0, end, cause });
     }
 }
 
 /// Does so for the first such among these ids, and leaves the rest on the agenda.
 pub(super) fn raise_for_next(combat: &mut Combat<impl Mode>, on: Moment, ids: Range<u32>, cause: EventId) {
     if let Some(who) = standing::first_in_play(combat, ids.clone()) {
-        combat.state.agenda.tasks.push(Task::RaiseForAll {
-            on,
-            next: who.index() as u32 + 1,
-            end: ids.end,
-            cause,
-        });
+        combat.state.agenda.push(Task::RaiseForAll { on, next: who.index() as u32 + 1, end: ids.end, cause });
         combat.state.guard.new_action();
         gather(combat, &Cue::new(on, Parties::only(who), cause));
     }
@@ -218,11 +208,9 @@ pub(super) fn try_start(combat: &mut Combat<impl Mode>) -> bool {
     let trigger = &combat.program.rules.triggers[id];
     let line = combat.observer.working();
     let fires = (combat.is_up(owner) || fires_for_the_down(combat, trigger, owner, subject))
-        && !combat.state.agenda.chain.contains(&(owner, id))
+        && !combat.state.agenda.chain().contains(&(owner, id))
         && catch_up(combat, trigger)
-        && trigger
-            .limit
-            .is_none_or(|limit| combat.state.agenda.uses(limit).count((owner, id)) < limit.times())
+        && trigger.limit.is_none_or(|limit| combat.state.agenda.uses().is_within(limit, (owner, id)))
         && (trigger.cost.is_empty() || can_pay(combat, owner, trigger))
         && trigger.when.as_ref().is_none_or(|when| combat.eval_in_list().holds(when));
     if let Some(log) =
@@ -237,16 +225,15 @@ pub(super) fn try_start(combat: &mut Combat<impl Mode>) -> bool {
         frame.finished = true;
         let Frame { cause, intercepts, .. } = *frame;
         // Why it lets a hit, a healing or a step be is part of that one's working.
-        let waiting = intercepts.map(|place| &agenda.tasks[place as usize]);
+        let waiting = intercepts.map(|place| &agenda.tasks()[place as usize]);
         let is_shelved = matches!(waiting, Some(Task::Hit(_) | Task::Heal { .. } | Task::Step(..)));
         combat.observer.note(|log| if is_shelved { log.add_to_shelved() } else { log.settle(cause, false) });
         return false;
     }
-    (frame.pending, frame.owner_was_down, frame.subject_was_down) = (false, owner_was_down, subject_was_down);
-    trigger.limit.into_iter().for_each(|limit| agenda.uses(limit).add((owner, id), 1));
-    agenda.chain.push((owner, id));
+    (frame.owner_was_down, frame.subject_was_down) = (owner_was_down, subject_was_down);
+    agenda.fire((owner, id), trigger.limit);
     // A long chain is slow to search, so it counts for more.
-    combat.state.guard.effects += agenda.chain.len() as u32 / 256;
+    combat.state.guard.effects += agenda.chain().len() as u32 / 256;
     combat.observer.count(|tally| tally.trigger(id));
     narrate::provocation(combat);
     if !trigger.cost.is_empty() {
@@ -288,7 +275,7 @@ fn react(combat: &mut Combat<impl Mode>, owner: CharacterId, trigger: &Trigger) 
 #[inline(always)]
 fn catch_up(combat: &mut Combat<impl Mode>, trigger: &Trigger) -> bool {
     let (rules, agenda) = (&combat.program.rules, &mut combat.state.agenda);
-    if let Some(waiting) = agenda.top().0.intercepts.map(|place| &mut agenda.tasks[place as usize]) {
+    if let Some(waiting) = agenda.top().0.intercepts.map(|place| &mut agenda.waiting()[place as usize]) {
         match waiting.amount().map(|amount| amount.get()) {
             Some(amount) => agenda.top().1[AMOUNT] = amount,
             None if matches!(waiting, Task::Run(Frame { finished: true, .. })) => return false,

@@ -1,15 +1,15 @@
 //! How turns begin and end.
 
-use skirmish_rules::program::{CharacterId, Fight, Id, Moment, Reset};
+use skirmish_rules::program::{CharacterId, Fight, Id, Moment, Reset, TurnOrder};
 
-use super::{belongings, fight, order, pools, reserves, script, statuses, triggers};
+use super::{belongings, fight, order, plans, pools, reserves, script, statuses, triggers};
 use crate::chance::Chance;
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Cue, Next, Parties, Presence, Stage};
+use crate::state::{Cue, Next, Pace, Parties, Presence, Stage};
 
 /// Goes on up to the next turn or queued action, or to whatever must happen first.
 #[inline(always)]
@@ -18,28 +18,28 @@ pub(crate) fn begin(combat: &mut Combat<impl Mode>) -> Next {
     loop {
         combat.state.guard.new_action();
         match (combat.state.flow.stage, combat.state.flow.fight) {
-            (Stage::NextTurn | Stage::RoundStarted | Stage::RoundEnded | Stage::FightStarted, _)
+            (Stage::NextTurn | Stage::LiningUp | Stage::NextRound, _)
                 if combat.program.uses.reserves && reserves::is_due(combat) =>
             {
-                if !reserves::replace(combat) {
-                    return Next::Choose;
-                }
+                reserves::fill_vacancy(combat)
             }
             (Stage::NextTurn, Some(fight)) => {
                 if let Some(who) = next_actor(combat, &fights[fight]) {
                     return start(combat, who);
                 }
             }
-            (Stage::RoundEnded | Stage::FightStarted, Some(fight)) => {
-                fight::next_round(combat, &fights[fight])
+            (Stage::NextRound, Some(fight)) => fight::next_round(combat, &fights[fight]),
+            (Stage::LiningUp, _) if matches!(combat.program.rules.turn_order, TurnOrder::Declared(_)) => {
+                plans::ask_all(combat)
             }
-            (Stage::RoundStarted, _) => order::line_up(combat),
-            (Stage::Script, _) => script::next_step(combat),
+            (Stage::LiningUp, _) => order::line_up(combat),
+            (Stage::NextStep, _) => script::next_step(combat),
             (Stage::FightEnded, _) => fight::close(combat),
-            (Stage::Setup, _) => script::set_up(combat),
+            (Stage::Entering, _) => script::enter_all(combat),
+            (Stage::Joining, _) => script::join_opening_cast(combat),
             _ => return combat.state.next(),
         }
-        if !combat.state.is_clear() || combat.state.flow.pacing.resting {
+        if !combat.state.is_clear() || combat.state.is_resting {
             return combat.state.next();
         }
     }
@@ -52,7 +52,7 @@ fn next_actor(combat: &mut Combat<impl Mode>, fight: &Fight) -> Option<Character
         return None;
     }
     order::next(combat).or_else(|| {
-        combat.state.flow.stage = Stage::RoundEnded;
+        combat.state.flow.end_round();
         let round = combat.observer.event(|log| log.round);
         triggers::raise_for_all(combat, Moment::RoundEnd, round);
         None
@@ -62,10 +62,11 @@ fn next_actor(combat: &mut Combat<impl Mode>, fight: &Fight) -> Option<Character
 #[inline(always)]
 fn start(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
     let state = &mut *combat.state;
-    (state.flow.actor, state.flow.stage, state.pass.turn_started) = (Some(who), Stage::Choosing, Some(who));
-    state.agenda.uses_this_turn.clear();
+    state.flow.begin_turn(who);
+    state.pass.turn_started = Some(who);
+    state.agenda.uses_mut().this_turn.clear();
     if let Some(seed) = state.turn_seed {
-        let (round, time) = (state.flow.counters.rounds, state.flow.line.now.millionths() as u64);
+        let (round, time) = (state.flow.counters.rounds, state.flow.round.line.now.millionths() as u64);
         combat.dice.start_afresh(seed, [round, time, who.index() as u64]);
     }
     if state.roster.stands(who) {
@@ -82,16 +83,16 @@ fn start(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
 /// stops for whatever the first two set off, and is then called again.
 #[inline(always)]
 pub(crate) fn end(combat: &mut Combat<impl Mode>) -> Next {
-    if let Some(who) = combat.state.flow.actor {
-        if combat.state.flow.stage == Stage::Acted {
-            combat.state.flow.stage = Stage::Closing;
+    if let Some(who) = combat.state.flow.turn.actor {
+        if matches!(combat.state.flow.stage, Stage::Acted) {
+            combat.state.flow.begin_countdown();
             if combat.state.roster.decided().is_none() {
                 let turn = combat.observer.event(|log| log.turn);
                 triggers::raise(combat, Cue::new(Moment::TurnEnd, Parties::only(who), turn));
             }
         }
-        if combat.state.flow.stage == Stage::Closing && combat.state.is_clear() {
-            combat.state.flow.stage = Stage::Closed;
+        if matches!(combat.state.flow.stage, Stage::CountingDown) && combat.state.is_clear() {
+            combat.state.flow.finish_countdown();
             if combat.state.roster[who].presence() != Presence::Reserve {
                 statuses::count_down(combat, who);
             }
@@ -106,11 +107,9 @@ pub(crate) fn end(combat: &mut Combat<impl Mode>) -> Next {
             combat.state.pass.turn_ended = Some(who);
         }
     }
-    combat.state.agenda.uses_this_turn.clear();
-    let flow = &mut combat.state.flow;
-    (flow.actor, flow.opening, flow.pacing.resting) = (None, None, flow.pacing.stepwise);
-    (flow.errand, flow.walked) = (None, 0);
-    flow.stage = if flow.fight.is_some() { Stage::NextTurn } else { Stage::Script };
-    let next = if flow.pacing.resting { Next::Rest } else { Next::BeginTurn };
-    combat.state.on_to(next)
+    let state = &mut *combat.state;
+    state.agenda.uses_mut().this_turn.clear();
+    state.flow.close_turn();
+    state.is_resting = state.pace == Pace::Steps;
+    state.on_to(if state.is_resting { Next::Rest } else { Next::BeginTurn })
 }

@@ -7,23 +7,24 @@ use smallvec::SmallVec;
 use super::{placing, statuses, triggers};
 use crate::character::Read;
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Access, Mode};
 use crate::narrate;
 use crate::observe::{Log, Observer};
-use crate::state::{Cue, Delivery, EventId, Parties, Stage, Step, Task, Walk};
+use crate::state::{Cue, Delivery, EventId, Parties, Stage, Step, Task, Turn, Walk};
 
 type Way = SmallVec<[Step; 8]>;
 
 /// What a character can still spend on steps in its turn.
-pub(super) fn movement_left(combat: &mut Combat<impl Mode>, who: CharacterId) -> u32 {
-    let (walked, line) = (combat.state.flow.walked, combat.observer.working());
+pub(super) fn movement_left(combat: &mut Combat<impl Access>, who: CharacterId) -> u32 {
+    let (Turn { walked, is_halted, .. }, line) = (combat.state.flow.turn, combat.observer.working());
     let whole = |amount: Fixed| (amount.millionths() / 1_000_000).clamp(0, i32::MAX.into()) as u32;
     let left = match &combat.class(who).movement {
+        _ if is_halted => 0,
         Some(Movement::Formula(formula)) => whole(combat.eval_for(who).fixed(formula)).saturating_sub(walked),
-        Some(Movement::Pool(pool)) if walked < u32::MAX => {
+        Some(Movement::Pool(pool)) => {
             whole(combat.characters.pool(who, *pool).current() - combat.program.rules.pools[*pool].min)
         }
-        _ => 0,
+        None => 0,
     };
     combat.observer.forget_working(line);
     left
@@ -32,7 +33,7 @@ pub(super) fn movement_left(combat: &mut Combat<impl Mode>, who: CharacterId) ->
 /// The cheapest square that is a goal, of those that cost a character at most `budget`.
 #[inline]
 fn search(
-    combat: &mut Combat<impl Mode>,
+    combat: &mut Combat<impl Access>,
     who: CharacterId,
     budget: u32,
     is_goal: impl FnMut(Square) -> bool,
@@ -45,7 +46,7 @@ fn search(
 }
 
 /// The squares that a character can get to in its turn, the cheapest first, which is its own.
-pub(super) fn reachable<'c>(combat: &'c mut Combat<impl Mode>, who: CharacterId) -> &'c [Square] {
+pub(super) fn reachable<'c>(combat: &'c mut Combat<impl Access>, who: CharacterId) -> &'c [Square] {
     let budget = movement_left(combat, who);
     combat.state.paths.reached.clear();
     search(combat, who, budget, |_| false);
@@ -137,10 +138,9 @@ pub(super) fn toward_enemies<'a, M: Mode>(
     affordable.filter(|(_, cost)| *cost > 0).last().map(|(square, _)| square)
 }
 
-/// Has the actor walk to a square with its own movement, and then choose again.
+/// Has the actor walk to a square with its own movement.
 #[inline(never)]
 pub(super) fn set_out(combat: &mut Combat<impl Mode>, who: CharacterId, goal: Square) {
-    combat.state.flow.stage = Stage::Choosing;
     let (budget, cause) = (movement_left(combat, who), combat.observer.event(|log| log.turn));
     begin(combat, who, goal, budget, true, &Delivery::by_rule(who, who, false, cause));
 }
@@ -210,8 +210,8 @@ fn go_on(combat: &mut Combat<impl Mode>, mut walk: Walk, mut untold: SmallVec<[S
     let way = (at != goal).then(|| way_to(combat, who, goal, budget)).flatten().unwrap_or_default();
     for stride in way.split_inclusive(|(_, cost)| *cost > 0) {
         let step @ (square, _) = stride[stride.len() - 1];
-        let cue = Cue::new(Moment::Moving, Parties::only(who), cause);
-        let cue = Cue { amount: Fixed::from_millionths(square.index() as i64 * 1_000_000), ..cue };
+        let mut cue = Cue::new(Moment::Moving, Parties::only(who), cause);
+        cue.occasion.destination = Some(square);
         if combat.program.uses.moments.has(Moment::Moving)
             && triggers::hold(combat, Task::Step(walk, Some(step)), &[cue])
         {
@@ -239,7 +239,7 @@ fn take_step(combat: &mut Combat<impl Mode>, walk: &mut Walk, stride: &[Step]) {
     (walk.at, walk.budget, walk.steps) = (square, walk.budget - cost, walk.steps + stride.len() as u32);
     placing::put(combat, walk.who, Some(square));
     if walk.spends {
-        combat.state.flow.walked = combat.state.flow.walked.saturating_add(cost);
+        combat.state.flow.spend_movement(cost);
         if let Some(Movement::Pool(pool)) = combat.class(walk.who).movement {
             combat.shift(walk.who, pool, Fixed::from_millionths(-i64::from(cost) * 1_000_000));
         }
@@ -273,7 +273,7 @@ fn finish(
 ) {
     // One who has been stopped would otherwise just set out again.
     if spends && (at != goal || steps == 0) {
-        combat.state.flow.walked = u32::MAX;
+        combat.state.flow.halt();
     }
     if steps > 0 {
         let cause = narrate::walk(

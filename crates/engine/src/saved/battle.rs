@@ -15,7 +15,7 @@ use crate::character::{Whole, fits};
 use crate::observe::Log;
 use crate::state::{BattleState, Combatant, Members, Presence, Roster, Rulebook, Stage, Summoned, Task};
 use crate::world::control::{self, Start};
-use crate::world::muster;
+use crate::world::spawn_roster;
 
 /// Saves a battle that is between two steps.
 pub fn save(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
@@ -34,7 +34,7 @@ fn save_state(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
     let entity = world.get_entity(battle).map_err(|_| SaveError::NoBattle)?;
     let parts = entity.get_components::<(&Rulebook, &BattleState, &Members, &Dice, Option<&Log>)>();
     let (rulebook, state, Members(members), dice, log) = parts.map_err(|_| SaveError::NoBattle)?;
-    if !state.is_clear() {
+    if !state.is_at_rest() {
         return Err(SaveError::NotAtRest);
     }
     let (roster, mut whole) = (&state.roster, world.try_query_filtered::<(), Whole>());
@@ -83,13 +83,13 @@ pub fn restore(world: &mut World, battle: Entity, scenario: &Scenario, saved: &S
 fn restore_state(world: &mut World, battle: Entity, scenario: &Scenario, saved: &SavedBattle) -> Checked<()> {
     let names = Names { program: scenario.program(), count: saved.characters.len() };
     let mut state = progress::restore(names, roster(names, &saved.characters)?, &saved.progress)?;
-    let entered = state.roster.ids().rev().filter(|_| state.flow.stage != Stage::Setup);
-    state.agenda.tasks.extend(entered.map(Task::Review));
+    let entered = state.roster.ids().filter(|_| state.flow.stage != Stage::Entering);
+    state.agenda.push_in_order(entered.map(Task::Review));
     control::start(world, battle, scenario, &Start::default());
     let [last, fight, round, turn] = saved.progress.events;
     let log = Log { explaining: names.program.explains(), last, fight, round, turn, ..Log::default() };
     world.entity_mut(battle).insert((state.next(), state, log, Dice::Stream(Stream::from_state(saved.dice))));
-    muster(world, battle);
+    spawn_roster(world, battle);
     for (index, character) in saved.characters.iter().enumerate() {
         let entity = need(world.get::<Members>(battle).and_then(|members| members.0[index]), "character")?;
         match character.state.as_ref().filter(|_| character.presence != Presence::Gone) {

@@ -4,10 +4,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 
-use crate::state::{Presence, Stage};
+use crate::state::{Counters, Decision, FlowData, Presence};
 
 /// Fields for what few battles have are left out unless they are needed, so adding one takes no new version.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 /// Why a battle could not be saved.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,78 +68,27 @@ pub struct SavedBattle {
     pub(super) scenario: String,
 }
 
-/// Characters and teams are numbered in the order in which the scenario lists them, with summons after.
+/// Characters, teams, fights and maps are numbered in the order in which the scenario lists them, with summons after.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SavedProgress {
-    pub(super) stage: Stage,
-    pub(super) step: u32,
-    pub(super) round: u32,
-    pub(super) actions: u64,
-    pub(super) rounds: u64,
-    pub(super) fights: Vec<SavedEnding>,
-    pub(super) failed: Vec<u32>,
-    pub(super) ending: Option<SavedEnding>,
-    pub(super) with_summons: Option<Option<SavedEnding>>,
-    /// Each place's holder and time, and whether it has come up.
-    pub(super) line: Vec<(usize, Fixed, bool)>,
-    pub(super) left: u32,
-    pub(super) lined: u32,
-    pub(super) cursor: u32,
-    pub(super) now: Fixed,
-    pub(super) actor: Option<usize>,
-    /// The action that a player has just chosen.
-    pub(super) chosen: SavedIntent,
-    pub(super) plans: Vec<Option<SavedIntent>>,
-    /// Each limited trigger's owner, path and count.
-    pub(super) uses_this_turn: Vec<(usize, String, u32)>,
-    pub(super) uses_this_fight: Vec<(usize, String, u32)>,
+    pub(super) flow: FlowData,
+    pub(super) counters: Counters,
+    /// The decisions on the agenda, the next last.
+    pub(super) decisions: Vec<Decision>,
+    /// The abilities and items of the moves above, which refer to them by their place here.
+    pub(super) grants: Vec<SavedGrant>,
+    /// Whether it waits for its next step, rather than going on to ask a player.
+    pub(super) resting: bool,
+    /// Each limited trigger's owner and path, and how often it has fired.
+    pub(super) trigger_uses: Vec<(usize, String, u32)>,
     pub(super) summoned: IndexMap<String, u32>,
     /// The ids of the last event, and of those that began the fight, the round and the turn.
     pub(super) events: [u64; 4],
-    /// With `ManyActions`, the turn's first action.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) opening: Option<SavedIntent>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) switching: Option<SavedSwitching>,
-    /// The number of the map that it is on, in the order written, and the movement spent in this turn.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) map: Option<(usize, u32)>,
-}
-
-/// What a battle has where characters can change places.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct SavedSwitching {
-    /// How many characters there were as the round began.
-    pub(super) entrants: u32,
-    pub(super) fallen: Vec<usize>,
-    pub(super) newcomers: Vec<usize>,
-    /// Whether it is between two steps, and not within one that asks for a replacement.
-    pub(super) resting: bool,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) enum SavedEnding {
-    Win(usize),
-    Draw,
-    Timeout,
-    Undecided,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum SavedIntent {
-    Attack(Option<usize>),
-    Cast(SavedGrant, Option<usize>),
-    Use(SavedGrant, Option<usize>),
-    Pass,
-    Replace(Option<usize>),
-    /// A walk to an x and a y, and what is done there.
-    Walk(u8, u8, Option<Box<SavedIntent>>),
 }
 
 /// The name of a character or a summon who starts as it, its class and its level.
@@ -224,35 +173,6 @@ pub(super) struct SavedStatus {
     pub(super) turns: Option<u32>,
     pub(super) counting: bool,
     pub(super) params: Vec<f64>,
-}
-
-impl std::fmt::Display for SavedBattle {
-    // This and `from_str` are a fifth of the crate's code. Inline, they are built only by a program that saves.
-    #[inline]
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let layout = ron::ser::PrettyConfig::new().depth_limit(4).escape_strings(false).new_line("\n");
-        let text = ron::ser::to_string_pretty(self, layout).map_err(|_| std::fmt::Error)?;
-        writeln!(f, "SavedBattle{text}")
-    }
-}
-
-impl std::str::FromStr for SavedBattle {
-    type Err = RestoreError;
-
-    #[inline]
-    fn from_str(text: &str) -> Result<Self, RestoreError> {
-        #[derive(Deserialize)]
-        #[serde(rename = "SavedBattle")]
-        struct Header {
-            version: u32,
-        }
-        let text = text.trim_start_matches('\u{feff}');
-        let invalid = |error: ron::de::SpannedError| RestoreError::Invalid(error.to_string());
-        match ron::from_str::<Header>(text).map_err(invalid)?.version {
-            newer if newer > VERSION => Err(RestoreError::NewerVersion(newer)),
-            _ => ron::from_str(text).map_err(invalid),
-        }
-    }
 }
 
 impl SavedBattle {

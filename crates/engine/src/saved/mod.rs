@@ -1,6 +1,6 @@
 //! A battle in mid-fight, as versioned RON.
 //!
-//! It is taken between steps, when nothing is on the agenda, and names things rather than numbering
+//! It is taken between steps or at a decision, and names things rather than numbering
 //! them. So it does not depend on how this release compiles rules. It also holds its whole scenario,
 //! so that a later change to a file or a built-in ruleset cannot keep it from opening.
 //!
@@ -12,6 +12,8 @@ mod format;
 mod names;
 mod progress;
 mod sheet;
+mod text;
+mod version_1;
 
 pub use battle::{fork, restore, save};
 pub use format::{RestoreError, SaveError, SavedBattle};

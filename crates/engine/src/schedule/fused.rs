@@ -8,9 +8,10 @@ use crate::character::{ColumnData, Columns};
 use crate::clock::{Maker, maker};
 use crate::combat::{BattleData, Combat};
 use crate::eval::Mode;
-use crate::observe::{Observer, Tally, Unobserved};
+use crate::observe::{Tally, Unobserved};
+use crate::rules::decide::Systems;
 use crate::rules::{cast, decide, defeat, hit, level, resolve, turn};
-use crate::state::{BattleState, Next};
+use crate::state::{BattleState, Next, Pace};
 use crate::world::muster_summons;
 
 /// A pass ends after this many turns, so that whoever runs a very long battle can stop it.
@@ -51,9 +52,8 @@ pub(crate) fn step_unobserved(
 #[inline(never)]
 fn run<M: Mode>(mut combat: Combat<M>, mut next: Next) -> Next {
     let combat = &mut combat;
-    // Whoever keeps no totals is after the states between passes, as exact odds are. Those end with the turn.
     let mut turns =
-        if combat.observer.tally().is_some() { TURNS_A_PASS } else { u32::from(next == Next::BeginTurn) };
+        if combat.state.pace == Pace::Turns { u32::from(next == Next::BeginTurn) } else { TURNS_A_PASS };
     loop {
         next = match next {
             Next::BeginTurn if turns == 0 => return next,
@@ -62,7 +62,7 @@ fn run<M: Mode>(mut combat: Combat<M>, mut next: Next) -> Next {
                 turn::begin(combat)
             }
             Next::Choose | Next::Resolve | Next::Experience if combat.dice.wants_break() => return next,
-            Next::Choose => decide::choose(combat),
+            Next::Choose => decide::choose(combat, Systems::Done),
             Next::Cast => cast::cast(combat),
             Next::Resolve => resolve::resolve(combat),
             Next::Hit => match hit::mitigate(combat) {
@@ -77,7 +77,7 @@ fn run<M: Mode>(mut combat: Combat<M>, mut next: Next) -> Next {
                 turns = turns.saturating_sub(guard.effects.saturating_add(guard.work) / WORK_A_TURN);
                 turn::end(combat)
             }
-            Next::Muster | Next::Rest | Next::Decision | Next::Done => return next,
+            Next::Spawn | Next::Rest | Next::Decision | Next::Done => return next,
         };
     }
 }

@@ -12,8 +12,9 @@ use crate::extend::Extensions;
 use crate::observe::{Defeat, Recording, Tally};
 use crate::phase::Phase;
 use crate::prompt::Prompt;
+use crate::rules::decide::Systems;
 use crate::rules::{cast, decide, defeat, hit, level, resolve, stats, turn};
-use crate::state::{BattleState, Next, Pass};
+use crate::state::{BattleState, Next, Pass, Policy};
 use crate::world::muster_summons;
 
 /// The engine's systems and a program's own, in order. Those of one group only read, and need none among them.
@@ -23,14 +24,13 @@ pub(super) fn systems(extensions: &Extensions, only: Option<&Uses>) -> Vec<(Phas
         let (own, mut chain) = (extensions.systems_in(phase), Vec::new());
         chain
             .extend((phase == Phase::BeginTurn && extensions.has_systems()).then(|| maker(forget_last_pass)));
-        chain.extend(own.iter().filter_map(|system| system.finder()));
-        chain.extend(engine_systems(phase, only));
+        chain.extend(engine_systems(phase, only, extensions.has_systems()));
         for system in &own {
             chain.push(system.make.clone());
             chain
                 .extend(extensions.follower_of(system).into_iter().flat_map(|it| [it, maker(refresh_stats)]));
         }
-        chain.extend(own.iter().any(|system| system.finder().is_some()).then(|| maker(take_answers)));
+        chain.extend((phase == Phase::Choose && extensions.decides()).then(|| maker(take_answers)));
         chain.extend((!own.is_empty()).then(|| maker(queue_requests)));
         groups.extend(chain.into_iter().map(|system| (phase, vec![system])));
         groups.push((phase, extensions.readers_in(phase).collect()));
@@ -39,14 +39,14 @@ pub(super) fn systems(extensions: &Extensions, only: Option<&Uses>) -> Vec<(Phas
     groups
 }
 
-fn engine_systems(phase: Phase, only: Option<&Uses>) -> Vec<Maker> {
+fn engine_systems(phase: Phase, only: Option<&Uses>, has_own: bool) -> Vec<Maker> {
     let needs = |needed: fn(&Uses) -> bool| only.is_none_or(needed);
     match phase {
         Phase::BeginTurn => vec![maker(begin_turns)],
         Phase::Choose => vec![maker(choose_actions)],
         Phase::Cast => vec![maker(cast_actions)],
         Phase::Resolve => vec![maker(resolve_effects)],
-        Phase::Mitigate if needs(|uses| uses.mitigation) => vec![maker(mitigate_hits)],
+        Phase::Mitigate if has_own || needs(|uses| uses.mitigation) => vec![maker(mitigate_hits)],
         Phase::Apply => vec![maker(apply_hits)],
         Phase::Defeat => vec![maker(defeat_the_fallen)],
         Phase::React if needs(hit::has_reactions) => vec![maker(fire_reactions)],
@@ -102,18 +102,32 @@ fn begin_turns(mut battles: Battles) {
     battles.step(Next::BeginTurn, |combat, _| turn::begin(combat));
 }
 
-fn choose_actions(mut battles: Battles, mut prompts: Query<&mut Prompt>) {
-    battles.step(Next::Choose, |combat, battle| match decide::choose(combat) {
-        Next::Decision if combat.state.offered.is_empty() && combat.state.pass.question.is_none() => {
-            prompts.get_mut(battle).into_iter().for_each(|mut prompt| *prompt = Prompt::of(combat));
-            combat.state.on_to(Next::Decision)
+fn choose_actions(mut battles: Battles, mut prompts: Query<&mut Prompt>, extensions: Res<Extensions>) {
+    let systems = if extensions.decides() { Systems::ToBeAsked } else { Systems::Done };
+    battles.step(Next::Choose, |combat, battle| {
+        let next = decide::choose(combat, systems);
+        if let Some(decision) =
+            combat.state.agenda.awaited().filter(|it| combat.state.roster[it.who].controlled)
+            && let Ok(mut prompt) = prompts.get_mut(battle)
+        {
+            *prompt = Prompt::of(combat, decision);
         }
-        next => next,
+        combat.state.on_to(next)
     });
 }
 
+/// Acts on what a program's `Decisions` systems have answered. What they have left open goes to the tactics.
 fn take_answers(mut battles: Battles) {
-    battles.step(Next::Decision, |combat, _| decide::take_answer(combat));
+    let is_theirs = |state: &BattleState| {
+        state.agenda.decision().is_some_and(|it| state.policy(it.who) == Policy::Tactics)
+    };
+    battles.each(
+        |next, state| next == Next::Decision && is_theirs(state),
+        |combat, _, _| {
+            decide::settle_top(combat, Systems::Done);
+            combat.state.next()
+        },
+    );
 }
 
 fn cast_actions(mut battles: Battles) {
@@ -126,7 +140,11 @@ fn resolve_effects(mut battles: Battles) {
 
 fn mitigate_hits(mut battles: Battles) {
     battles.step(Next::Hit, |combat, _| {
-        combat.state.pass.mitigated = combat.program.uses.mitigation;
+        // The triggers of a victim that a program's own system has put in come first, as after a `Redirect`.
+        if std::mem::take(&mut combat.state.pass.has_new_victim) && hit::intercept(combat) {
+            return combat.state.next();
+        }
+        combat.state.pass.mitigated = true;
         hit::mitigate(combat)
     });
 }
@@ -163,12 +181,14 @@ fn refresh_stats(mut battles: Battles) {
     battles.each(
         |_, state| !state.pass.stale.is_empty(),
         |combat, _, next| {
-            let waiting = combat.state.agenda.tasks.len();
+            let waiting = combat.state.agenda.tasks().len();
             for who in std::mem::take(&mut combat.state.pass.stale) {
                 stats::refresh(combat, who, Stale(StatSet::ALL));
             }
             // One who is left without health falls along with what else the system has asked for.
-            combat.state.pass.requests.extend(combat.state.agenda.tasks.drain(waiting..));
+            let BattleState { agenda, pass, .. } = &mut *combat.state;
+            pass.requests.extend_from_slice(&agenda.tasks()[waiting..]);
+            (waiting..agenda.tasks().len()).for_each(|_| _ = agenda.pop());
             next
         },
     );
@@ -177,7 +197,8 @@ fn refresh_stats(mut battles: Battles) {
 /// The engine knows by other means what belongs to this pass, so this runs only for a program's own systems.
 fn forget_last_pass(mut battles: Query<&mut BattleState>) {
     for mut battle in &mut battles {
-        battle.pass = Pass { requests: std::mem::take(&mut battle.pass.requests), ..Pass::default() };
+        let Pass { requests, effects, .. } = std::mem::take(&mut battle.pass);
+        battle.pass = Pass { requests, effects, ..Pass::default() };
     }
 }
 
@@ -188,10 +209,9 @@ fn queue_requests(mut battles: Query<(&mut Next, &mut BattleState, &mut Prompt)>
             continue;
         }
         let state = state.into_inner();
-        state.agenda.tasks.extend(state.pass.requests.drain(..).rev());
+        state.agenda.queue(&mut state.pass.requests, &mut state.pass.effects);
         // A player is asked again once the effects have happened.
         *prompt = Prompt::default();
-        state.offered.clear();
         // A hit in flight lands first.
         if state.guard.has_failed() || !matches!(*next, Next::Hit | Next::Defeat | Next::React) {
             *next = state.next();

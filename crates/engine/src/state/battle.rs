@@ -2,14 +2,13 @@
 
 use bevy_ecs::prelude::*;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{Address, CharacterId, Id, TeamId};
+use skirmish_rules::program::{Address, CharacterId, Effect, Id};
 
 use super::agenda::Agenda;
-use super::chooser::Chooser;
+use super::decision::{Answer, Decision, Policy};
 use super::fallen::Fallen;
 use super::flow::{Flow, Stage};
 use super::guard::Guard;
-use super::intent::Intent;
 use super::paths::Paths;
 use super::roster::Roster;
 use super::task::{EventId, Fall, Parties, PendingHit, Task};
@@ -27,7 +26,7 @@ pub(crate) struct Rulebook {
 #[derive(Component, Default)]
 pub(crate) struct Members(pub(crate) Vec<Option<Entity>>);
 
-/// Everything about a battle that changes, except its characters and its dice.
+/// Everything about a battle that changes, except its characters and its dice. A copy has the first three fields.
 #[derive(Component, Debug, Default)]
 pub(crate) struct BattleState {
     pub(crate) flow: Flow,
@@ -35,19 +34,33 @@ pub(crate) struct BattleState {
     pub(crate) agenda: Agenda,
     pub(crate) guard: Guard,
     pub(crate) pass: Pass,
-    /// It is no part of a copy.
     pub(crate) fallen: Fallen,
-    /// Room for searches of the map. It is no part of a copy.
+    /// Room for searches of the map.
     pub(crate) paths: Paths,
-    /// Who chooses for each team; without an entry, the tactics. It is no part of a copy.
-    pub(crate) choosers: Vec<Chooser>,
-    /// In a playout, what each turn's dice start from. It is no part of a copy.
+    /// Each team's policy, if the lab has given any.
+    pub(crate) policies: Vec<Policy>,
+    pub(crate) pace: Pace,
+    /// Whether it waits to be resumed, once its effects are done.
+    pub(crate) is_resting: bool,
+    /// In a playout, what each turn's dice start from.
     pub(crate) turn_seed: Option<u64>,
-    /// The legal moves, while it waits for a [`Chooser::Driver`].
-    pub(crate) offered: Vec<Intent>,
 }
 
-/// What has happened in the current pass, for its later phases. It is no part of a copy.
+/// Where a battle stops for whoever drives it, besides its decisions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pace {
+    /// Only at its end.
+    #[default]
+    Free,
+    /// Each pass ends with its turn, under either schedule.
+    Turns,
+    /// It rests after each turn and each queued action.
+    Steps,
+    /// It rests at the end of its queue, ready for more actions, rather than ending.
+    Open,
+}
+
+/// What has happened in the current pass, for its later phases.
 #[derive(Debug, Default)]
 pub(crate) struct Pass {
     pub(crate) turn_started: Option<CharacterId>,
@@ -57,23 +70,15 @@ pub(crate) struct Pass {
     pub(crate) fall: Option<Fall>,
     /// The address of a `Custom` effect, whom it is about, and its cause.
     pub(crate) custom: Option<(Address, Parties, EventId)>,
-    /// What a program's own systems have asked for in the current phase, in order.
+    /// What a program's own systems have asked for in the current phase, in order, and the effects among that.
     pub(crate) requests: Vec<Task>,
+    pub(crate) effects: Vec<Effect>,
+    /// Whether such a system has given the hit another victim.
+    pub(crate) has_new_victim: bool,
     /// Whether the victim's `mitigation` has been applied to the hit.
     pub(crate) mitigated: bool,
-    /// Those whose decisions such a system makes, and the one that it is being asked for.
-    pub(crate) consulted: Vec<CharacterId>,
-    pub(crate) question: Option<Question>,
-    /// Those whose stats are out of date, since such a system has changed a number that it offers.
+    /// The characters whose stats are out of date, since such a system has changed a number that it offers.
     pub(crate) stale: Vec<CharacterId>,
-}
-
-/// A decision that a program's own system may make.
-#[derive(Debug)]
-pub(crate) struct Question {
-    pub(crate) who: CharacterId,
-    pub(crate) legal: Vec<Intent>,
-    pub(crate) answer: Option<Intent>,
 }
 
 /// The step that a battle is waiting for. Each step returns the next.
@@ -89,10 +94,10 @@ pub(crate) enum Next {
     Experience,
     EndTurn,
     /// Entities must be spawned or despawned to match its roster.
-    Muster,
+    Spawn,
     /// It waits to be resumed.
     Rest,
-    /// It waits to be told what a character does.
+    /// It waits for the answer to a decision.
     Decision,
     /// It is over, or has failed.
     Done,
@@ -113,7 +118,7 @@ impl BattleState {
             return Next::Done;
         }
         self.agenda.drop_finished();
-        match self.agenda.tasks.last() {
+        match self.agenda.tasks().last() {
             Some(
                 Task::Gain { .. }
                 | Task::CheckLevel { .. }
@@ -121,40 +126,33 @@ impl BattleState {
                 | Task::Enter { .. }
                 | Task::Review(_),
             ) => Next::Experience,
-            Some(Task::Muster) => Next::Muster,
+            Some(Task::Spawn) => Next::Spawn,
+            Some(Task::Decide(Decision { answer: Answer::Awaited, .. })) => Next::Decision,
+            Some(Task::Decide(_)) | None if self.is_resting => Next::Rest,
+            Some(Task::Decide(_)) => Next::Choose,
             Some(_) => Next::Resolve,
-            None if self.flow.pacing.resting => Next::Rest,
             None => match self.flow.stage {
-                Stage::Setup | Stage::Script | Stage::FightStarted | Stage::RoundStarted => Next::BeginTurn,
-                Stage::NextTurn | Stage::RoundEnded | Stage::FightEnded => Next::BeginTurn,
+                Stage::Entering | Stage::Joining | Stage::NextStep | Stage::FightEnded => Next::BeginTurn,
+                Stage::NextRound | Stage::LiningUp | Stage::NextTurn => Next::BeginTurn,
                 Stage::Declaring | Stage::Choosing => Next::Choose,
-                Stage::Chosen => Next::Cast,
-                Stage::Acted | Stage::Closing | Stage::Closed | Stage::StepDone => Next::EndTurn,
-                Stage::Over => Next::Done,
+                Stage::Chosen(_) => Next::Cast,
+                Stage::Acted | Stage::CountingDown | Stage::Closing => Next::EndTurn,
+                Stage::Over(_) => Next::Done,
             },
         }
     }
 
-    /// Who chooses for a character that no player controls.
+    /// Who answers a character's decisions. Where the lab has given no policies, a player may control it.
     #[inline(always)]
-    pub(crate) fn chooser(&self, who: CharacterId) -> Chooser {
-        self.choosers.get(self.roster[who].team.index()).copied().unwrap_or_default()
+    pub(crate) fn policy(&self, who: CharacterId) -> Policy {
+        let combatant = &self.roster[who];
+        let own = if combatant.controlled { Policy::Driver } else { Policy::Tactics };
+        self.policies.get(combatant.team.index()).copied().unwrap_or(own)
     }
 
-    /// Settles the decision that the driver is offered, if there is one, and returns what it needs next.
-    #[inline]
-    pub(crate) fn take_offer(&mut self, choice: usize) -> Next {
-        if !self.offered.is_empty() {
-            self.flow.decide(self.offered[choice]);
-            self.offered.clear();
-        }
-        self.next()
-    }
-
-    /// Those on other teams than this who stand, and have yet to do what they have declared.
-    pub(crate) fn secret_plans(&self, from: TeamId) -> impl Iterator<Item = CharacterId> {
-        let pending = self.flow.plans.iter().filter(|plan| plan.1.is_some()).map(|plan| plan.0);
-        pending.filter(move |who| self.roster[*who].team != from && self.roster.stands(*who))
+    /// Whether only a new step may move it on: it rests, or has an answer that it has yet to act on.
+    pub(crate) fn is_between_steps(&self) -> bool {
+        self.is_resting || matches!(self.agenda.decision(), Some(Decision { answer: Answer::Given(_), .. }))
     }
 
     /// `next`, unless something has failed.
@@ -166,6 +164,11 @@ impl BattleState {
     /// Whether the flow can go on: nothing is on the agenda, and nothing has failed.
     #[inline(always)]
     pub(crate) fn is_clear(&self) -> bool {
-        self.agenda.tasks.is_empty() && !self.guard.has_failed()
+        self.agenda.tasks().is_empty() && !self.guard.has_failed()
+    }
+
+    /// Whether a host can save it or act in it: no effect is under way, and nothing has failed.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.agenda.is_at_rest() && !self.guard.has_failed()
     }
 }

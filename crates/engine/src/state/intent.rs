@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use skirmish_rules::program::{CharacterId, GrantId, PoolId, Rules, Square, Word};
 
 /// What a character can spend a turn on. A player sees it by name, as a [`Move`](crate::Move).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum MoveId {
     #[default]
     Attack,
@@ -45,25 +45,51 @@ impl MoveId {
     }
 }
 
-/// A move and its target.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Intent {
+/// How a character gets to where it acts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Approach {
+    Stay,
+    WalkTo(Square),
+    /// It walks the cheapest way that takes it in range, if it must.
+    Cheapest,
+    /// It walks to a square in range that is at least this far from every enemy, or else as far as can be.
+    Keeping(u32),
+}
+
+/// A legal move: an action, its target and the walk before it.
+///
+/// An action without a target leaves that to chance. Only then can the square be left open too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Intent {
     pub(crate) action: MoveId,
     pub(crate) target: Option<CharacterId>,
-    /// Where it walks to first.
-    pub(crate) from: Option<Square>,
+    pub(crate) approach: Approach,
 }
 
 impl Intent {
     pub(crate) const PASS: Self = Self::new(MoveId::Pass, None);
 
-    #[inline(always)]
     pub(crate) const fn new(action: MoveId, target: Option<CharacterId>) -> Self {
-        Self { action, target, from: None }
+        Self { action, target, approach: Approach::Stay }
     }
 
     pub(crate) fn walk(to: Square) -> Self {
-        Self { action: MoveId::Walk, target: None, from: Some(to) }
+        Self::new(MoveId::Walk, None).after_walk(Some(to))
+    }
+
+    pub(crate) fn after_walk(self, to: Option<Square>) -> Self {
+        Self { approach: to.map_or(Approach::Stay, Approach::WalkTo), ..self }
+    }
+
+    /// Where it walks to first.
+    pub(crate) fn square(self) -> Option<Square> {
+        if let Approach::WalkTo(square) = self.approach { Some(square) } else { None }
+    }
+
+    /// Whether it is a walk and nothing else.
+    pub fn is_walk(self) -> bool {
+        self.action == MoveId::Walk
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod agenda;
 mod battle;
-mod chooser;
+mod decision;
 mod ending;
 mod fallen;
 mod flow;
@@ -13,20 +13,23 @@ mod paths;
 mod rank_set;
 mod renumber;
 mod roster;
+mod round;
 mod task;
 
 pub(crate) use agenda::{Agenda, TriggerUses};
-pub(crate) use battle::{BattleState, Members, Next, Pass, Question, Rulebook};
-pub use chooser::Chooser;
+pub use battle::Pace;
+pub(crate) use battle::{BattleState, Members, Next, Pass, Rulebook};
+pub(crate) use decision::{Answer, Decision};
+pub use decision::{Policy, Question};
 pub use ending::Ending;
-pub(crate) use flow::{Counters, Flow, Pacing, Stage};
+pub(crate) use flow::{Counters, Flow, FlowData, Stage, Turn};
 pub(crate) use guard::Guard;
-pub use intent::Refusal;
-pub(crate) use intent::{About, Intent, MoveId, Obstacle};
+pub(crate) use intent::{About, Approach, MoveId, Obstacle};
+pub use intent::{Intent, Refusal};
 pub(crate) use line::{Line, Place};
 pub(crate) use paths::{Holder, Paths, Step};
 pub(crate) use renumber::Renumbering;
 pub(crate) use roster::{Combatant, OnSide, Presence, Roster, Summoned};
 pub(crate) use task::{
-    Cue, Delivery, EventId, Fall, Frame, Occasion, Origin, Parties, PendingHit, Request, Task, Walk,
+    Cue, Delivery, EventId, Fall, Frame, Occasion, Origin, Parties, PendingHit, Task, Walk,
 };

@@ -3,8 +3,12 @@
 
 use skirmish_rules::program::{CharacterId, Id, Program};
 
+use super::agenda::TriggerUses;
 use super::battle::BattleState;
+use super::flow::FlowData;
 use super::roster::Roster;
+use super::round::Round;
+use super::task::Task;
 
 /// The ids from `first` on move up `by` so many.
 #[derive(Clone, Copy)]
@@ -20,7 +24,7 @@ impl Renumbering {
 }
 
 impl BattleState {
-    /// Adds the characters that the scenario has gained. Nothing may be on the agenda.
+    /// Adds the characters that the scenario has gained. The battle must be at rest.
     pub(crate) fn make_room(&mut self, program: &Program, moved: Renumbering) {
         let (before, roster) = (std::mem::take(&mut self.roster), &mut self.roster);
         let (cast, summons) = before.all().split_at(moved.first);
@@ -34,24 +38,24 @@ impl BattleState {
             roster.take_seat(moved.of(who), moved.of(CharacterId::new(before[who].seat())).index());
         }
 
-        let flow = &mut self.flow;
-        let plans = flow.plans.iter_mut().flat_map(|(who, plan)| {
-            [who].into_iter().chain(plan.as_mut().and_then(|plan| plan.target.as_mut()))
-        });
-        let ids = (flow.actor.iter_mut().chain(&mut flow.intent.target).chain(plans))
-            .chain(flow.errand.as_mut().and_then(|errand| errand.target.as_mut()))
-            .chain(flow.fallen.iter_mut().chain(&mut flow.newcomers))
-            .chain(flow.line.ids_mut())
-            .chain(self.agenda.uses_this_turn.ids_mut())
-            .chain(self.agenda.uses_this_fight.ids_mut());
-        ids.for_each(|who| *who = moved.of(*who));
-        for end in [&mut flow.entrants, &mut flow.cursor, &mut flow.line.rest.start, &mut flow.line.rest.end]
-        {
+        let (mut flow, mut renumber) =
+            (FlowData::clone(&self.flow), |who: &mut CharacterId| *who = moved.of(*who));
+        flow.visit_ids(renumber);
+        let TriggerUses { this_turn, this_fight } = self.agenda.uses_mut();
+        this_turn.iter_mut().chain(this_fight).for_each(|((who, _), _)| renumber(who));
+        for task in self.agenda.waiting() {
+            if let Task::Decide(decision) = task {
+                decision.ids_mut().for_each(&mut renumber);
+            }
+        }
+        let Round { entrants, line, .. } = &mut flow.round;
+        for end in [entrants, &mut line.rest.start, &mut line.rest.end] {
             *end += if *end as usize > moved.first { moved.by as u32 } else { 0 };
         }
         // While any place is to come, so are all who follow the places.
-        if flow.line.left > 0 {
-            flow.line.rest.start = flow.line.rest.start.min(moved.first as u32);
+        if line.left > 0 {
+            line.rest.start = line.rest.start.min(moved.first as u32);
         }
+        self.flow = flow.into();
     }
 }

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{
-    Address, CardRoute, CharacterId, FeatureId, GrantId, Moment, Party, Pile, PoolId, ProfileId, Square,
-    TriggerId, Word,
+    Address, CardRoute, CharacterId, FeatureId, GrantId, Moment, Party, Square, TriggerId, Word,
 };
+
+use super::decision::Decision;
 
 /// The id of an event, or 0 for none.
 pub(crate) type EventId = u64;
@@ -83,11 +84,18 @@ impl Origin {
     }
 }
 
-/// What `kind` and `using` ask about.
+/// What `kind`, `using` and `destination` ask about.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Occasion {
     pub(crate) kind: Option<Word>,
     pub(crate) using: Option<GrantId>,
+    pub(crate) destination: Option<Square>,
+}
+
+impl Occasion {
+    pub(crate) fn of(kind: Option<Word>, using: Option<GrantId>) -> Self {
+        Self { kind, using, destination: None }
+    }
 }
 
 /// A moment, with what its triggers are told.
@@ -112,7 +120,7 @@ impl Cue {
 
     #[inline]
     pub(crate) fn using(self, using: Option<GrantId>) -> Self {
-        Self { occasion: Occasion { kind: None, using }, ..self }
+        Self { occasion: Occasion::of(None, using), ..self }
     }
 }
 
@@ -187,26 +195,15 @@ pub(crate) struct PendingHit {
     pub(crate) mitigated: bool,
     /// Whether it adds to its list's `dealt`, rather than replacing that.
     pub(crate) one_of_several: bool,
+    /// Whether a program's own system has given it another victim, whose triggers it has waited for.
+    pub(crate) is_rerouted: bool,
     /// The health really lost, once it has landed.
     pub(crate) dealt: Option<Fixed>,
 }
 
 impl PendingHit {
-    #[inline]
-    pub(crate) fn new(delivery: Delivery, amount: Fixed, kind: Option<Word>) -> Self {
-        Self {
-            delivery,
-            amount: amount.max(Fixed::ZERO),
-            kind,
-            mitigated: true,
-            one_of_several: false,
-            dealt: None,
-        }
-    }
-
-    #[inline]
     pub(crate) fn occasion(&self) -> Occasion {
-        Occasion { kind: self.kind, using: self.delivery.origin.grant() }
+        Occasion::of(self.kind, self.delivery.origin.grant())
     }
 }
 
@@ -245,79 +242,11 @@ pub(crate) struct Walk {
     pub(crate) cause: EventId,
 }
 
-/// An effect that a program's own system has asked for.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) enum Request {
-    Damage {
-        amount: Fixed,
-        kind: Option<Word>,
-    },
-    Change {
-        pool: PoolId,
-        amount: Fixed,
-    },
-    Revive {
-        health: Fixed,
-    },
-    Apply {
-        status: FeatureId,
-        turns: Option<u32>,
-        stacks: u32,
-    },
-    Remove {
-        status: Word,
-        stacks: Option<u32>,
-    },
-    Perform {
-        ability: Option<FeatureId>,
-    },
-    Summon {
-        profile: ProfileId,
-        level: u32,
-    },
-    GainXp {
-        xp: Fixed,
-    },
-    Give {
-        item: GrantId,
-        count: u32,
-    },
-    Recharge {
-        ability: Option<Word>,
-        uses: Option<u32>,
-    },
-    Signal {
-        name: Word,
-        amount: Fixed,
-    },
-    EndTurn,
-    Switch,
-    Shift {
-        by: i32,
-    },
-    /// Towards its target until it is `within` so many steps, or without that, away.
-    Walk {
-        within: Option<u32>,
-        steps: u32,
-    },
-    Push {
-        steps: i32,
-    },
-    MoveCards {
-        route: CardRoute,
-        count: u32,
-    },
-    AddCard {
-        card: GrantId,
-        pile: Pile,
-        count: u32,
-    },
-}
-
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[repr(u8)]
 pub(crate) enum Task {
     Run(Frame),
+    Decide(Decision),
     /// A hit that waits for the triggers that intercept it.
     Hit(PendingHit),
     /// A healing that does.
@@ -376,9 +305,10 @@ pub(crate) enum Task {
     },
     /// Ends those of a character's statuses that have no turns left.
     Expire(CharacterId),
-    Requested {
-        request: Request,
+    /// Does the effect that a program's own system has queued last. Only one that `revives` reaches the defeated.
+    Queued {
         parties: Parties,
+        revives: bool,
         cause: EventId,
     },
     /// Experience, whose working may have been `shelved` in the log.
@@ -414,8 +344,8 @@ pub(crate) enum Task {
     },
     /// Adds the characters that the scenario has gained.
     Enlist,
-    /// Waits for the entities to match the roster.
-    Muster,
+    /// Waits for entities to be spawned or despawned to match the roster.
+    Spawn,
 }
 
 impl Task {

@@ -10,7 +10,7 @@ use crate::character::{ByEntity, Queries, rename};
 use crate::combat::{BattleData, Combat};
 use crate::observe::Recording;
 use crate::rules::interject;
-use crate::state::{BattleState, Members, Renumbering, Rulebook, Stage};
+use crate::state::{BattleState, Members, Renumbering, Rulebook};
 
 /// Why an action was not carried out. The battle is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,8 +27,7 @@ pub enum ActionError {
 /// Begins an action in a battle that is between two steps; the next passes finish it. It takes nobody's turn,
 /// and a player who was being asked is asked afresh.
 pub fn act(world: &mut World, battle: Entity, action: &Action) -> Result<(), ActionError> {
-    let is_running =
-        |state: &&BattleState| state.is_clear() && !matches!(state.flow.stage, Stage::Setup | Stage::Over);
+    let is_running = |state: &&BattleState| state.is_at_rest() && state.flow.is_running();
     let (state, rulebook) = (world.get::<BattleState>(battle).filter(is_running))
         .zip(world.get::<Rulebook>(battle))
         .ok_or(ActionError::NotRunning)?;

@@ -2,15 +2,15 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use skirmish_rules::program::{CharacterId, Id};
+use skirmish_rules::program::{CharacterId, Id, TeamId};
 use skirmish_rules::{Action, Diagnostic, LoadError, Program, Scenario};
 
-use super::spawn::{despawn_beyond, muster};
+use super::spawn::{despawn_beyond, spawn_roster};
 use crate::chance::Dice;
 use crate::observe::{Event, Log, Outcome};
 pub use crate::prompt::ChoiceError;
 use crate::prompt::{Choice, Prompt};
-use crate::state::{BattleState, Members, MoveId, Next, Pacing, Rulebook, Stage, Task};
+use crate::state::{BattleState, Members, Next, Pace, Rulebook, Task};
 
 /// How a battle is started.
 #[derive(Clone, Debug, Default)]
@@ -21,12 +21,10 @@ pub struct Start {
     pub number: u64,
     /// Whether it produces events.
     pub record: bool,
-    /// Whether it rests after each turn and each queued action.
-    pub stepwise: bool,
-    /// Whether it rests at the end of its queue, ready for [`append`], rather than ending.
-    pub open: bool,
-    /// The characters whose actions a player chooses.
-    pub players: Vec<CharacterId>,
+    /// Where it stops.
+    pub pace: Pace,
+    /// If any, the teams that read its log, whose lines then leave out what they cannot see.
+    pub audience: Vec<TeamId>,
 }
 
 /// Where a battle stands between steps.
@@ -44,9 +42,8 @@ pub enum Status {
 /// Makes `battle` a battle of `scenario`, and spawns its characters.
 pub fn start(world: &mut World, battle: Entity, scenario: &Scenario, start: &Start) {
     let (program, mut state) = (scenario.program(), BattleState::default());
-    state.flow.pacing = Pacing { stepwise: start.stepwise, open: start.open, resting: false };
+    state.pace = start.pace;
     state.roster.enlist(program);
-    start.players.iter().for_each(|player| state.roster.set_controlled(*player, true));
     // The entity may have been a battle before.
     despawn_beyond(world, battle, 0);
     let (rulebook, mut entity) =
@@ -60,14 +57,19 @@ pub fn start(world: &mut World, battle: Entity, scenario: &Scenario, start: &Sta
         Prompt::default(),
     ));
     if start.record {
-        entity.insert(Log { explaining: program.explains(), ..Log::default() });
+        entity.insert(Log {
+            explaining: program.explains(),
+            audience: start.audience.clone(),
+            ..Log::default()
+        });
     }
-    muster(world, battle);
+    spawn_roster(world, battle);
 }
 
-/// Changes a battle from outside the schedule.
+/// Changes a battle from outside the schedule. A player who was being asked is asked afresh.
 pub(crate) fn steer(world: &mut DeferredWorld, battle: Entity, change: impl FnOnce(&mut BattleState)) {
     let Some(mut state) = world.get_mut::<BattleState>(battle) else { return };
+    state.agenda.ask_again();
     change(&mut state);
     let next = state.next();
     world.get_mut::<Next>(battle).into_iter().for_each(|mut slot| *slot = next);
@@ -76,11 +78,10 @@ pub(crate) fn steer(world: &mut DeferredWorld, battle: Entity, change: impl FnOn
     }
 }
 
-/// The same, for a change that must not move it on. A player who was being asked is asked afresh.
+/// Steers a battle with a change that must not move it on.
 pub(super) fn interrupt(world: &mut DeferredWorld, battle: Entity, change: impl FnOnce(&mut BattleState)) {
     steer(world, battle, |state| {
-        state.flow.pacing.resting |=
-            state.flow.stage == Stage::Chosen || state.flow.intent.action == MoveId::Replace;
+        state.is_resting = state.is_between_steps();
         change(state);
     });
 }
@@ -111,7 +112,7 @@ pub fn is_resting(world: &World, battle: Entity) -> bool {
 /// Lets a resting battle go on with the next pass.
 pub fn resume(world: &mut World, battle: Entity) {
     if is_resting(world, battle) {
-        steer(&mut world.into(), battle, |state| state.flow.pacing.resting = false);
+        steer(&mut world.into(), battle, |state| state.is_resting = false);
     }
 }
 
@@ -129,7 +130,7 @@ pub fn status(world: &World, battle: Entity) -> Result<Status, Box<Diagnostic>> 
     let Some((next, BattleState { flow, guard, .. }, rulebook)) = parts else {
         return Ok(Status::Over(Outcome::Undecided));
     };
-    match (&guard.fault, flow.ending) {
+    match (&guard.fault, flow.ending()) {
         (Some(fault), _) => Err(fault.clone()),
         (_, Some(ending)) => Ok(Status::Over(ending.outcome(rulebook.scenario.program()))),
         _ if *next == Next::Decision => Ok(Status::Waiting),
@@ -158,7 +159,7 @@ pub fn character(world: &World, battle: Entity, name: &str) -> Option<(Character
 /// Answers a battle's [`Prompt`].
 pub fn submit(world: &mut World, battle: Entity, choice: &Choice) -> Result<(), ChoiceError> {
     let intent = world.get::<Prompt>(battle).ok_or(ChoiceError::NotWaiting)?.intent(choice)?;
-    steer(&mut world.into(), battle, |state| state.flow.decide(intent));
+    steer(&mut world.into(), battle, |state| state.agenda.answer(intent));
     Ok(())
 }
 
@@ -171,12 +172,11 @@ pub fn append(world: &mut World, battle: Entity, action: &Action) -> Result<(), 
     Program::append(&mut rulebook.scenario, action)?;
     let arrivals = (known..rulebook.scenario.program().script.cast.len()).map(CharacterId::new);
     steer(&mut world.into(), battle, |state| {
-        state.flow.pacing.resting = false;
+        state.is_resting = false;
         let make_room =
-            [Task::Enlist, Task::Dismiss { keep: known as u32 }].into_iter().take(2 * arrivals.len());
-        let enter =
-            arrivals.rev().map(|who| Task::Enter { who, by: None, level: None, quiet: true, cause: 0 });
-        state.agenda.tasks.extend(enter.chain(make_room));
+            [Task::Dismiss { keep: known as u32 }, Task::Enlist].into_iter().take(2 * arrivals.len());
+        let enter = arrivals.map(|who| Task::Enter { who, by: None, level: None, quiet: true, cause: 0 });
+        state.agenda.push_in_order(make_room.chain(enter));
     });
     Ok(())
 }

@@ -12,7 +12,7 @@ use super::control::interrupt;
 use super::spawn::Arrivals;
 use crate::character::{AnyChanged, Character, Whole, fits};
 use crate::extend::numbers;
-use crate::state::{BattleState, Members, Presence, Rulebook, Stage, Task};
+use crate::state::{BattleState, Members, Presence, Rulebook, Task};
 
 /// Finds the characters that a host has changed, stripped or disabled.
 pub struct Watch {
@@ -65,8 +65,8 @@ pub fn review(world: &mut World, battle: Entity, who: CharacterId) {
             let name = state.roster.name(scenario.program(), who);
             let message = format!("{name} has been given a component that belongs to another battle");
             state.guard.fail_plainly(message, "copy components only between the characters of one battle");
-        } else if !matches!(state.flow.stage, Stage::Setup | Stage::Over) {
-            state.agenda.tasks.push(Task::Review(who));
+        } else if state.flow.is_running() {
+            state.agenda.push(Task::Review(who));
         }
     });
 }

@@ -22,7 +22,7 @@ pub fn introduce(world: &mut World) {
             continue;
         };
         let is_due = |task: &Task| matches!(task, Task::Review(who) if *who == character.id);
-        if experience.level() == 0 || state.agenda.tasks.iter().any(is_due) {
+        if experience.level() == 0 || state.agenda.tasks().iter().any(is_due) {
             world.resource_mut::<Arrivals>().0.push((entity, character));
         } else {
             world.entity_mut(entity).insert(character);
@@ -36,20 +36,21 @@ pub(crate) fn muster_summons(
     battles: &mut QueryState<(Entity, &mut Next, &mut BattleState, &Members)>,
 ) {
     let is_due = |next: &Next, state: &BattleState, members: &Members| {
-        *next == Next::Muster || state.roster.all().len() != members.0.len()
+        *next == Next::Spawn || state.roster.all().len() != members.0.len()
     };
     let due = battles.iter(world).filter(|(_, next, state, members)| is_due(next, state, members));
     for battle in due.map(|battle| battle.0).collect::<smallvec::SmallVec<[_; 4]>>() {
-        muster(world, battle);
+        spawn_roster(world, battle);
         if let Ok((_, mut next, mut state, _)) = battles.get_mut(world, battle)
-            && state.agenda.tasks.pop_if(|task| matches!(task, Task::Muster)).is_some()
+            && matches!(state.agenda.tasks().last(), Some(Task::Spawn))
         {
+            state.agenda.pop();
             *next = state.next();
         }
     }
 }
 
-pub(crate) fn muster(world: &mut World, battle: Entity) {
+pub(crate) fn spawn_roster(world: &mut World, battle: Entity) {
     let Some(wanted) = world.get::<BattleState>(battle).map(|state| state.roster.all().len()) else { return };
     despawn_beyond(world, battle, wanted);
     let present = world.get::<Members>(battle).map_or(wanted, |members| members.0.len());

@@ -234,7 +234,7 @@ impl Pupil<'_> {
         let (mut sample, mut counts) = (Sample::empty(scenario, &SimOptions::default()), MoveCounts::new());
         sample.absorb(&mut workers, scenario);
         for (kind, count) in
-            workers.all.into_iter().filter_map(|worker| worker.mind).flat_map(|mind| mind.counts)
+            workers.all.into_iter().filter_map(|worker| worker.decider).flat_map(|decider| decider.counts)
         {
             counts.entry(kind).or_default().merge(count);
         }

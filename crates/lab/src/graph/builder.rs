@@ -1,7 +1,9 @@
 //! Adds states to a graph as they are needed, on several threads, and gives up on one that grows too large.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashSet;
-use skirmish_engine::Chooser;
+use skirmish_engine::Policy;
 use skirmish_rules::Scenario;
 
 use super::census::estimate_states;
@@ -41,9 +43,9 @@ pub(crate) enum Halt {
 }
 
 impl Halt {
-    /// As an error about a scenario in which these choose.
-    pub(crate) fn into_error(self, choosers: &[Chooser]) -> LabError {
-        let instead = match choosers.contains(&Chooser::Driver) {
+    /// As an error about a scenario with these policies.
+    pub(crate) fn into_error(self, policies: &[Policy]) -> LabError {
+        let instead = match policies.contains(&Policy::Driver) {
             true => "`search` plays a scenario of any size, in `sim` and `run`",
             false => "`sim` samples a scenario of any size",
         };
@@ -67,7 +69,7 @@ impl From<LabError> for Halt {
 pub(crate) struct Builder<'a> {
     pub(crate) graph: Graph,
     lab: Lab<'a>,
-    choosers: &'a [Chooser],
+    policies: &'a [Policy],
     max_states: usize,
     explorers: Vec<Explorer>,
     /// The work so far.
@@ -87,7 +89,7 @@ impl<'a> Builder<'a> {
     pub(crate) fn run<T>(
         lab: &Lab<'a>,
         scenario: &Scenario,
-        choosers: &'a [Chooser],
+        policies: &'a [Policy],
         (max_states, by_round): (usize, bool),
         work: impl Fn(Self) -> Result<T, Halt>,
     ) -> Result<T, LabError> {
@@ -100,6 +102,7 @@ impl<'a> Builder<'a> {
             states,
             moves: vec![0],
             edges: Vec::new(),
+            views: BTreeMap::new(),
         };
         let (mut key, progress) = (Vec::new(), opening.progress(scenario.program()));
         graph.key(&opening, &mut key)?;
@@ -107,7 +110,7 @@ impl<'a> Builder<'a> {
         let builder = Self {
             graph,
             lab: *lab,
-            choosers,
+            policies,
             max_states: max_states.min(StateId::MAX as usize / 4),
             explorers: Vec::new(),
             bytes: 0,
@@ -118,8 +121,8 @@ impl<'a> Builder<'a> {
             census_at: CENSUS_AT_STATES,
         };
         match work(builder) {
-            Err(Halt::ReadsRound) => Self::run(lab, scenario, choosers, (max_states, true), work),
-            result => result.map_err(|halt| halt.into_error(choosers)),
+            Err(Halt::ReadsRound) => Self::run(lab, scenario, policies, (max_states, true), work),
+            result => result.map_err(|halt| halt.into_error(policies)),
         }
     }
 
@@ -151,7 +154,7 @@ impl<'a> Builder<'a> {
     fn explore_chunk(&mut self, states: &[StateId], round: u32) -> Result<(), Halt> {
         let threads = self.lab.threads.min(states.len().div_ceil(32));
         while self.explorers.len() < threads {
-            self.explorers.push(Explorer::new(&self.lab, &self.graph.scenario, self.choosers)?);
+            self.explorers.push(Explorer::new(&self.lab, &self.graph.scenario, self.policies)?);
         }
         let (max_states, max_paths) = (self.max_states, 10.0 * self.allowance() as f64);
         let job = Job { graph: &self.graph, states, round, next: 0.into(), max_states, max_paths };
@@ -209,6 +212,7 @@ impl<'a> Builder<'a> {
             }
             state.moves[variant] = moves;
         }
+        graph.views.extend(all.iter().flat_map(|findings| findings.views.iter().copied()));
         let efforts = all.iter().flat_map(|findings| &findings.efforts);
         let new = efforts.filter(|effort| effort.once_for.is_none_or(|key| self.calculations.insert(key)));
         self.replays += new.map(|effort| effort.paths).sum::<usize>() / PATHS_A_REPLAY;
@@ -245,7 +249,7 @@ impl<'a> Builder<'a> {
         }
         // The first states may branch far more widely than those that follow.
         let room = by_size.min(4.0 * by_edges).min(4.0 * by_replays).min(limit as f64);
-        let census = |samples| estimate_states(&self.lab, &self.graph, self.choosers, samples);
+        let census = |samples| estimate_states(&self.lab, &self.graph, self.policies, samples);
         let (mut samples, mut before) = (3 * self.census_at, 0.0);
         let mut estimate = census(samples)?;
         // Sampling is far cheaper than exploring, so it goes on while a doubtful estimate still grows.

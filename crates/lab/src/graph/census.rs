@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use skirmish_engine::{Chooser, Snapshot};
+use skirmish_engine::{Pace, Policy, Snapshot};
 
 use super::Graph;
 use crate::arenas::opening;
@@ -31,17 +31,18 @@ struct Visits {
 pub(super) fn estimate_states(
     lab: &Lab<'_>,
     graph: &Graph,
-    choosers: &[Chooser],
+    policies: &[Policy],
     samples: usize,
 ) -> Result<f64, LabError> {
     // Any move may be made at a decision.
-    let by_chance = |chooser: &Chooser| if *chooser == Chooser::Driver { Chooser::Chance } else { *chooser };
-    let (scenario, choosers) = (&graph.scenario, Vec::from_iter(choosers.iter().map(by_chance)));
+    let by_chance = |policy: &Policy| if *policy == Policy::Driver { Policy::Random } else { *policy };
+    let (scenario, policies) = (&graph.scenario, Vec::from_iter(policies.iter().map(by_chance)));
     // Arenas of one battle each take turns, so that one endless battle cannot take all the samples.
     let arena = |_| {
         let mut arena = lab.arena(scenario, false)?;
         let opening = opening(&mut arena, scenario);
-        arena.set_choosers(0, &choosers);
+        arena.set_policies(0, &policies);
+        arena.set_pace(0, Pace::Turns);
         Ok::<_, LabError>((opening, arena, None))
     };
     let count = (320_000 / scenario.program().script.cast.len().max(1)).clamp(2, FEWEST_BATTLES);

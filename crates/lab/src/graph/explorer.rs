@@ -1,12 +1,14 @@
 //! Finds a state's transitions, by replaying each of its moves with every answer that the dice can give.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
 use skirmish_engine::control::Start;
-use skirmish_engine::{Arena, Chooser, Effort, Path};
+use skirmish_engine::{Arena, Effort, Intent, Path, Policy, Snapshot};
 use skirmish_rules::Scenario;
+use skirmish_rules::program::TurnOrder;
 
 use super::{Edge, Graph, Kind, State, StateId, States};
 use crate::{Lab, LabError};
@@ -46,6 +48,8 @@ pub(super) struct Findings {
     /// A destination past the known states is one of `fresh`.
     pub(super) edges: Vec<Edge>,
     pub(super) fresh: States,
+    /// The [views](Graph::views) of the explored states.
+    pub(super) views: Vec<(StateId, u64)>,
     pub(super) replays: usize,
     pub(super) efforts: Vec<Effort>,
 }
@@ -58,10 +62,11 @@ pub(super) struct Explorer {
 }
 
 impl Explorer {
-    pub(super) fn new(lab: &Lab<'_>, scenario: &Scenario, choosers: &[Chooser]) -> Result<Self, LabError> {
+    pub(super) fn new(lab: &Lab<'_>, scenario: &Scenario, policies: &[Policy]) -> Result<Self, LabError> {
         let mut arena = lab.arena(scenario, false)?;
         arena.add(scenario, &Start::default());
-        arena.set_choosers(0, choosers);
+        arena.set_policies(0, policies);
+        arena.use_tape();
         Ok(Self { arena, key: Vec::new(), places: FxHashMap::default() })
     }
 
@@ -81,15 +86,43 @@ impl Explorer {
         Ok(findings)
     }
 
+    /// The legal moves of a state, if it is a decision. If that hides anything from its team, its view is noted.
+    fn moves(
+        &mut self,
+        state: StateId,
+        battle: &Snapshot,
+        job: &Job<'_>,
+        findings: &mut Findings,
+    ) -> Result<Vec<Intent>, LabError> {
+        let (Some(team), program) = (job.graph.decider(state), job.graph.scenario.program()) else {
+            return Ok(Vec::new());
+        };
+        self.arena.restore(0, battle, None);
+        let moves = self
+            .arena
+            .moves(0)
+            .map_err(|fault| LabError::from(fault).during("in a battle that can happen"))?;
+        if moves.len() > 1
+            && (program.uses.cards || matches!(program.rules.turn_order, TurnOrder::Declared(_)))
+        {
+            let mut view = battle.clone();
+            if view.conceal(program, team) {
+                job.graph.key(&view, &mut self.key)?;
+                let hasher = BuildHasherDefault::<DefaultHasher>::default();
+                findings.views.push((state, hasher.hash_one((&self.key, &moves))));
+            }
+        }
+        Ok(moves)
+    }
+
     fn expand(&mut self, state: StateId, job: &Job<'_>, findings: &mut Findings) -> Result<(), Obstacle> {
-        let (battle, places) = (job.graph.battle(state, job.round), &mut self.places);
+        let battle = job.graph.battle(state, job.round);
         let from = battle.progress(job.graph.scenario.program());
-        let moves =
-            if let Kind::Decision(_, moves) = job.graph.states[state as usize].kind { moves } else { 1 };
-        for choice in 0..moves as usize {
-            let first = findings.edges.len();
+        let moves = self.moves(state, &battle, job, findings)?;
+        for answer in moves.iter().copied().map(Some).chain(moves.is_empty().then_some(None)) {
+            let (first, places) = (findings.edges.len(), &mut self.places);
             places.clear();
-            self.arena.each_path(&battle, choice, &mut self.key, |mut path| {
+            self.arena.each_path(&battle, answer, &mut self.key, |mut path| {
                 let (to, progress) = (findings.destination(&mut path, job)?, path.progress);
                 // One turn begins far fewer actions and rounds than these hold.
                 let (actions, rounds) =
@@ -127,7 +160,7 @@ impl Findings {
             Some(state) => state,
             None if known.len() + self.fresh.len() > job.max_states => return Err(Obstacle::TooManyStates),
             None => {
-                let state = State { progress: path.progress, kind: kind(path)?, moves: Default::default() };
+                let state = State { progress: path.progress, kind: kind(path), moves: Default::default() };
                 known.len() + self.fresh.insert_full(key.into(), state).0
             }
         } as StateId)
@@ -135,13 +168,9 @@ impl Findings {
 }
 
 /// What kind of state a path has led to.
-fn kind(path: &Path<'_>) -> Result<Kind, LabError> {
+fn kind(path: &Path<'_>) -> Kind {
     match path.decision() {
-        Some(decision) if decision.has_secrets && decision.moves > 1 => Err(LabError::new(
-            "`best` would have to guess what another team has declared, which takes mixed strategies",
-            "play `search`; under `Declared`, `best` can choose only before any other team has",
-        )),
-        Some(decision) => Ok(Kind::Decision(decision.team, decision.moves as u32)),
-        None => Ok(path.end().map_or(Kind::Chance, |end| Kind::End(Box::new(end)))),
+        Some(decision) => Kind::Decision(decision.team, decision.question),
+        None => path.end().map_or(Kind::Chance, |end| Kind::End(Box::new(end))),
     }
 }

@@ -17,6 +17,25 @@ const NEGLIGIBLE_AGAIN: f64 = 1e-22;
 /// A round that takes this many waves more than there are states goes round in circles.
 const MOST_LAPS: usize = 100_000;
 
+/// What is chosen in a state.
+#[derive(Clone, Copy)]
+pub(crate) enum Pick<'a> {
+    /// The move at this place.
+    Pure(usize),
+    /// Each move with its probability.
+    Mixed(&'a [f64]),
+}
+
+impl Pick<'_> {
+    /// The probability of the move at a place.
+    pub(crate) fn share(self, place: usize) -> f64 {
+        match self {
+            Self::Pure(chosen) => (place == chosen).into(),
+            Self::Mixed(shares) => shares[place],
+        }
+    }
+}
+
 /// A graph, with what is chosen in it.
 pub(crate) trait Course {
     fn graph(&self) -> &Graph;
@@ -27,7 +46,7 @@ pub(crate) trait Course {
     }
 
     /// The move that is made. Without one, the probability stays there.
-    fn choice(&self, state: StateId, round: u32) -> Option<usize>;
+    fn choice(&self, state: StateId, round: u32) -> Option<Pick<'_>>;
 
     /// Within a round, states of a lower depth go first. Each has its turn just once if that is after all
     /// that lead to it.
@@ -46,8 +65,8 @@ impl Course for Builder<'_> {
         self.explore(states, round)
     }
 
-    fn choice(&self, _: StateId, _: u32) -> Option<usize> {
-        Some(0)
+    fn choice(&self, _: StateId, _: u32) -> Option<Pick<'_>> {
+        Some(Pick::Pure(0))
     }
 }
 
@@ -155,17 +174,27 @@ impl Flow {
         if std::mem::replace(&mut self.was_followed[state as usize], true) && mass < NEGLIGIBLE_AGAIN {
             return;
         }
-        let Some(number) =
-            course.choice(state, round).and_then(|it| course.graph().move_numbers(state, round).nth(it))
-        else {
-            return *self.stayed.entry((state, round)).or_default() += mass;
-        };
+        let (graph, numbers) = (course.graph(), course.graph().move_numbers(state, round));
+        match course.choice(state, round).filter(|_| !numbers.is_empty()) {
+            None => *self.stayed.entry((state, round)).or_default() += mass,
+            Some(Pick::Pure(place)) => self.make(graph, numbers.start + place, epoch, mass),
+            Some(Pick::Mixed(shares)) => {
+                for (share, number) in shares.iter().zip(numbers).filter(|(share, _)| **share > 0.0) {
+                    self.make(graph, number, epoch, mass * share);
+                }
+            }
+        }
+    }
+
+    /// Sends probability along the transitions of one move.
+    #[inline(always)]
+    fn make(&mut self, graph: &Graph, number: usize, epoch @ (_, _, round): Epoch, mass: f64) {
         self.made[number] += mass;
-        for edge in course.graph().edges_of(number) {
+        for edge in graph.edges_of(number) {
             if edge.rounds <= 1 && edge.elsewhere().is_none() {
                 self.arrive(edge.to, round + u32::from(edge.rounds), mass * edge.probability);
             } else {
-                self.send_ahead(course.graph(), edge, epoch, mass * edge.probability);
+                self.send_ahead(graph, edge, epoch, mass * edge.probability);
             }
         }
     }

@@ -10,17 +10,18 @@ mod census;
 mod explorer;
 mod flow;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use skirmish_engine::{End, Extensions, Progress, SaveError, Snapshot};
+use skirmish_engine::{End, Extensions, Progress, Question, SaveError, Snapshot};
 use skirmish_rules::Scenario;
 use skirmish_rules::program::TeamId;
 
 pub use builder::DEFAULT_MAX_STATES;
 pub(crate) use builder::{Builder, Halt};
-pub(crate) use flow::{Course, Flow};
+pub(crate) use flow::{Course, Flow, Pick};
 
 pub(crate) type StateId = u32;
 
@@ -61,8 +62,7 @@ impl Edge {
 enum Kind {
     /// It goes on by itself, as if by one move.
     Chance,
-    /// A team has the choice of so many moves.
-    Decision(TeamId, u32),
+    Decision(TeamId, Question),
     End(Box<End>),
 }
 
@@ -94,6 +94,9 @@ pub(crate) struct Graph {
     /// Where the edges of each move start, and where those of the last one end.
     moves: Vec<u32>,
     edges: Vec<Edge>,
+    /// For each decision that hides something from its team, a hash of what the team sees. It cannot tell states
+    /// with the same view apart.
+    pub(crate) views: BTreeMap<StateId, u64>,
 }
 
 impl Graph {
@@ -117,6 +120,15 @@ impl Graph {
     #[inline]
     pub(crate) fn decider(&self, state: StateId) -> Option<TeamId> {
         if let Kind::Decision(team, _) = self.states[state as usize].kind { Some(team) } else { None }
+    }
+
+    /// The team that declares an action in a state, under `Declared`.
+    pub(crate) fn declarer(&self, state: StateId) -> Option<TeamId> {
+        if let Kind::Decision(team, Question::Declaration) = self.states[state as usize].kind {
+            Some(team)
+        } else {
+            None
+        }
     }
 
     /// The transitions of each of a state's moves in this round, if it has been explored for that.

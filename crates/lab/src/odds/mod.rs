@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use skirmish_engine::{Chooser, Ending};
+use skirmish_engine::{Ending, Policy};
 use skirmish_rules::Scenario;
 use skirmish_rules::program::Id;
 
 use crate::graph::{Builder, Flow, Graph, Halt};
-use crate::play::{Lineup, Solution, choosers};
+use crate::play::{Lineup, Solution, policies};
 use crate::{Lab, LabError, Players};
 pub use opening::Opening;
 
@@ -106,8 +106,8 @@ impl Lab<'_> {
         if let Some(odds) = lab.players(scenario)?.exact_odds(|solution| opening::openings(&lab, solution))? {
             return Ok(Odds { lineup, ..odds });
         }
-        let choosers = choosers(&scenario.program().script.players);
-        let odds = Builder::run(&lab, scenario, &choosers, (max_states, false), |mut builder| {
+        let policies = policies(&scenario.program().script.players);
+        let odds = Builder::run(&lab, scenario, &policies, (max_states, false), |mut builder| {
             Ok(summarise(&Flow::through(&mut builder)?, &builder.graph))
         })?;
         Ok(Odds { opening: lineup.as_ref().map(|_| Vec::new()), lineup, ..odds })
@@ -128,7 +128,7 @@ impl Players {
             let odds = summarise(&Flow::through(&mut solution)?, &solution.graph);
             Ok(Odds { opening: Some(opening(solution)?), ..odds })
         };
-        self.solution().map(odds).transpose().map_err(|halt: Halt| halt.into_error(&[Chooser::Driver]))
+        self.solution().map(odds).transpose().map_err(|halt: Halt| halt.into_error(&[Policy::Driver]))
     }
 }
 

@@ -1,13 +1,20 @@
 //! Battles in which a person chooses, and what a search would do in that person's place.
 
+use std::sync::Arc;
+
 use bevy_ecs::entity::Entity;
 use skirmish_engine::control::{self, Start};
-use skirmish_engine::{Arena, Choice, Chooser, Event, Plan, Prompt, Sighting, Snapshot};
+use skirmish_engine::{Arena, Choice, Decision, Event, Intent, Plan, Policy, Sighting, Snapshot};
 use skirmish_rules::Scenario;
 use skirmish_rules::program::{Id, Strategy, TeamId};
 
-use super::{Mind, Occasion, Search, Thought};
+use super::decider::{Decider, Occasion};
+use super::playout::SearchResult;
+use super::search::Search;
 use crate::{Lab, LabError};
+
+/// A menu lists every square to walk to only if there are no more than this.
+const FEW_SQUARES: usize = 12;
 
 /// The move that a search would make.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,10 +27,18 @@ pub struct Suggestion {
 }
 
 impl Suggestion {
-    fn of(thought: &Thought, prompt: &Prompt) -> Self {
-        let (playouts, value) = thought.moves[thought.choice];
-        Self { choice: prompt.choices()[thought.choice].clone(), value: (playouts > 0).then_some(value) }
+    fn of(result: &SearchResult, choices: &[Choice]) -> Self {
+        let (playouts, value) = result.moves[result.choice];
+        Self { choice: choices[result.choice].clone(), value: (playouts > 0).then_some(value) }
     }
+}
+
+/// What a person is asked.
+pub struct Menu {
+    /// The name of the character who must choose.
+    pub who: Arc<str>,
+    /// The choices that are worth a line. Of many walks, that is just the one that the tactics would take.
+    pub listed: Vec<Choice>,
 }
 
 /// One battle, in which a person plays some teams and the scenario's players the others.
@@ -32,8 +47,12 @@ pub struct Match {
     battle: Entity,
     own: Vec<TeamId>,
     /// It takes the person for a search, which is also what gives hints.
-    mind: Mind,
+    decider: Decider,
     occasion: Occasion,
+    /// The battle at the person's decision, and its legal moves with their names.
+    copy: Snapshot,
+    moves: Vec<Intent>,
+    choices: Vec<Choice>,
 }
 
 impl Lab<'_> {
@@ -43,35 +62,41 @@ impl Lab<'_> {
         players.resize(program.script.teams.len(), Strategy::Tactics);
         own.iter().for_each(|team| players[team.index()] = Strategy::Search(Strategy::DEFAULT_PLAYOUTS));
         let players = self.cast(scenario, players)?;
-        let mind =
-            players.mind(self, scenario)?.ok_or_else(|| LabError::new("nobody plays", "name a team"))?;
+        let decider =
+            players.decider(self, scenario)?.ok_or_else(|| LabError::new("nobody plays", "name a team"))?;
         let mut arena = Arena::new(self.extensions, Plan { only: Some(&program.uses), ..Plan::default() })?;
-        let battle = arena.add(scenario, &Start { seed, record: true, ..Start::default() });
+        let battle =
+            arena.add(scenario, &Start { seed, record: true, audience: own.into(), ..Start::default() });
         players.seat(&mut arena, 0);
+        let (occasion, copy) = (Occasion { seed, battle: 0, decisions: 0 }, Snapshot::default());
         Ok(Match {
             arena,
             battle,
             own: own.into(),
-            mind,
-            occasion: Occasion { seed, battle: 0, decisions: 0 },
+            decider,
+            occasion,
+            copy,
+            moves: Vec::new(),
+            choices: Vec::new(),
         })
     }
 
-    /// What a search would answer to the prompt of the battle in an arena's first slot, if it has one. That leaves
-    /// the battle of no use.
+    /// What a search would answer to the prompt of the battle in an arena's first slot, if it has one.
     pub fn suggest(
         &self,
         arena: &mut Arena,
         scenario: &Scenario,
         playouts: u32,
     ) -> Result<Option<Suggestion>, LabError> {
-        let Some(decision) = arena.take_over_prompt(0) else { return Ok(None) };
-        let (mut choosers, mut copy) = (vec![Chooser::Tactics; decision.team.index()], Snapshot::default());
-        choosers.push(Chooser::Driver);
+        let Some(decision) = arena.decision(0) else { return Ok(None) };
+        let (mut policies, mut copy) =
+            (vec![Policy::Tactics; scenario.program().script.teams.len()], Snapshot::default());
+        policies[decision.team.index()] = Policy::Driver;
         arena.copy(0, &mut copy);
-        let seed = Occasion { seed: 0, battle: 0, decisions: 0 }.thinking_seed();
-        let thought = Search::new(self, scenario, &choosers)?.think(&copy, playouts.max(1), seed)?;
-        Ok(Some(Suggestion::of(&thought, &arena.prompt(0))))
+        let (moves, seed) =
+            (arena.prompted_moves(0).to_vec(), Occasion { seed: 0, battle: 0, decisions: 0 }.own_seed());
+        let result = Search::new(self, scenario, &policies)?.think(&copy, &moves, playouts.max(1), seed)?;
+        Ok(Some(Suggestion::of(&result, &arena.names(0, decision.who, &moves).1)))
     }
 }
 
@@ -81,7 +106,7 @@ impl Match {
     pub fn advance<E>(
         &mut self,
         mut sink: impl FnMut(Event) -> Result<(), E>,
-    ) -> Result<Result<Option<Prompt>, E>, LabError> {
+    ) -> Result<Result<Option<Menu>, E>, LabError> {
         loop {
             let mut events = control::take_events(&mut self.arena.world, self.battle).into_iter();
             if let Err(error) = events.try_for_each(|(_, event)| sink(event)) {
@@ -90,10 +115,10 @@ impl Match {
             control::status(&self.arena.world, self.battle)?;
             match self.arena.decision(0) {
                 Some(decision) if self.own.contains(&decision.team) => {
-                    return Ok(Ok(Some(self.arena.prompt(0))));
+                    return Ok(Ok(Some(self.menu(decision)?)));
                 }
                 Some(decision) => {
-                    self.mind.decide((&mut self.arena, 0), decision, self.occasion, false)?;
+                    self.decider.decide((&mut self.arena, 0), decision, self.occasion, false)?;
                     self.occasion.decisions += 1;
                 }
                 None if self.arena.is_done(0) => return Ok(Ok(None)),
@@ -102,28 +127,39 @@ impl Match {
         }
     }
 
-    /// Answers the prompt with the choice at this place.
-    pub fn choose(&mut self, place: usize) {
-        self.arena.decide(0, place);
+    fn menu(&mut self, decision: Decision) -> Result<Menu, LabError> {
+        self.arena.copy(0, &mut self.copy);
+        self.moves = self.arena.moves(0)?;
+        let (who, choices) = self.arena.names(0, decision.who, &self.moves);
+        let search = self.decider.search.as_mut().expect("the person is taken for a search");
+        let usual = search.move_of_tactics(&self.copy, &self.moves, 0);
+        let are_few = self.moves.iter().filter(|intent| intent.is_walk()).count() <= FEW_SQUARES;
+        let listed = (0..choices.len())
+            .filter(|place| are_few || !self.moves[*place].is_walk() || usual == Some(*place));
+        let listed = indexmap::IndexSet::<_>::from_iter(listed.map(|place| choices[place].clone()));
+        self.choices = choices;
+        Ok(Menu { who, listed: listed.into_iter().collect() })
     }
 
-    /// Answers it with a walk to any square in reach, and says whether it could. Against `best` it cannot, since
-    /// that has worked out its replies only to the prompt's choices.
-    pub fn walk(&mut self, square: [u32; 2]) -> bool {
-        self.mind.players.best.is_none() && self.arena.walk(0, square)
+    /// Makes a move, listed or not, and says whether it is a legal one.
+    pub fn choose(&mut self, choice: &Choice) -> bool {
+        let place = self.choices.iter().position(|legal| legal == choice);
+        place.map(|place| self.arena.apply(0, self.moves[place])).is_some()
     }
 
     /// What a search would answer. Asking changes nothing in the battle.
     pub fn hint(&mut self) -> Result<Suggestion, LabError> {
-        let Mind { search, copy, .. } = &mut self.mind;
-        self.arena.copy(0, copy);
-        let search = search.as_mut().expect("the person is taken for a search");
-        let thought = search.think(copy, Strategy::DEFAULT_PLAYOUTS, self.occasion.thinking_seed())?;
-        Ok(Suggestion::of(&thought, &self.arena.prompt(0)))
+        let search = self.decider.search.as_mut().expect("the person is taken for a search");
+        // The other players have their own chance, of which a hint must give nothing away.
+        let seed = !self.occasion.own_seed();
+        Ok(Suggestion::of(
+            &search.think(&self.copy, &self.moves, Strategy::DEFAULT_PLAYOUTS, seed)?,
+            &self.choices,
+        ))
     }
 
-    /// Everybody who is in the battle.
+    /// Everybody who is in the battle, as the person sees them.
     pub fn sightings(&mut self) -> Vec<Sighting> {
-        self.arena.sightings(0)
+        self.arena.sightings(0, &self.own)
     }
 }

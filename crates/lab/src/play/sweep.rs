@@ -1,10 +1,13 @@
 //! The work of one round of value iteration, laid out in the order in which it is done. It is done many times
 //! over, and reading it from the graph each time would take ten times as long.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use skirmish_rules::program::TeamId;
 
+use super::simultaneous::{MatrixGame, MatrixGames};
 use crate::graph::{Graph, StateId};
 
 /// One state.
@@ -26,20 +29,32 @@ pub(super) struct Branch {
 }
 
 #[derive(Default)]
-pub(super) struct Sweep {
+pub(super) struct Sweep<'a> {
     pub(super) steps: Vec<Step>,
     moves: Vec<Branch>,
     /// A probability, and the row that it leads to.
     outcomes: Vec<(f64, u32)>,
     /// The rows of the states that are reached by beginning a round.
     pub(super) entries: Vec<u32>,
+    /// The matrix games, each with the step of its first declaration, in order.
+    pub(super) games: Vec<(usize, &'a MatrixGame)>,
+    /// The step of each declaration in those games.
+    pub(super) declarations: FxHashMap<StateId, usize>,
+    /// The steps whose team cannot tell them apart, for each such set.
+    pub(super) information_sets: Vec<Vec<usize>>,
 }
 
-impl Sweep {
+impl<'a> Sweep<'a> {
     /// That of these states of an [`Order`](super::order::Order), as far as they can be in this round. `rows` has the
     /// row of each state of the graph; its row for the next round comes as many later as there are states.
-    pub(super) fn new(graph: &Graph, rows: &[u32], order: &[(StateId, u32)], round: u32) -> Self {
-        let mut sweep = Self::default();
+    pub(super) fn new(
+        graph: &Graph,
+        games: &'a MatrixGames,
+        rows: &[u32],
+        order: &[(StateId, u32)],
+        round: u32,
+    ) -> Self {
+        let (mut sweep, mut by_view) = (Self::default(), BTreeMap::<u64, Vec<usize>>::new());
         for &(state, cycle) in order.iter().filter(|(state, _)| graph.moves(*state, round).len() > 0) {
             let (decider, first_move) = (graph.decider(state), sweep.moves.len() as u32);
             for edges in graph.moves(state, round) {
@@ -54,8 +69,16 @@ impl Sweep {
                 sweep.moves.push(Branch { actions, rounds, outcomes: first..sweep.outcomes.len() as u32 });
             }
             let moves = first_move..sweep.moves.len() as u32;
+            if let Some(view) = graph.views.get(&state) {
+                by_view.entry(*view).or_default().push(sweep.steps.len());
+            }
+            if games.states.contains(&state) {
+                sweep.declarations.insert(state, sweep.steps.len());
+                sweep.games.extend(games.by_start.get(&state).map(|game| (sweep.steps.len(), game)));
+            }
             sweep.steps.push(Step { state, row: rows[state as usize], decider, cycle, moves });
         }
+        sweep.information_sets = by_view.into_values().filter(|steps| steps.len() > 1).collect();
         sweep.entries.sort_unstable();
         sweep.entries.dedup();
         sweep

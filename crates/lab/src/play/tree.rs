@@ -17,7 +17,7 @@ const COST_OF_ACTION: f64 = 1e-9;
 pub(super) struct Outcome {
     /// 1 for a win and otherwise 0; or its goal, with a sign that makes more better.
     pub(super) value: f64,
-    /// The share of its health that it has left, less that of the others.
+    /// How far it has come: the earlier fights that it won less those that it lost, plus its lead in health.
     pub(super) margin: f64,
     pub(super) actions: f64,
 }
@@ -78,7 +78,7 @@ struct Node {
     leader: usize,
 }
 
-/// The decisions that playouts have come to more than once, by the hashes of their states.
+/// The decisions that playouts have come to more than once, by the hashes of what their teams see.
 #[derive(Default)]
 pub(super) struct Tree {
     places: FxHashMap<u64, Option<usize>>,
@@ -90,11 +90,11 @@ pub(super) struct Tree {
 }
 
 /// What the tree knows of a decision.
-pub(super) enum Acquaintance {
-    /// No playout has come to it before, or this one has.
-    Stranger,
-    /// One has, so it is worth a node.
-    MetOnce,
+pub(super) enum Lookup {
+    /// No earlier playout has come to it, or the current playout has come back to it.
+    Unknown,
+    /// One earlier playout has come to it, so it is worth a node.
+    VisitedOnce,
     Node(usize),
 }
 
@@ -107,14 +107,14 @@ impl Tree {
         self.range = range;
     }
 
-    pub(super) fn meet(&mut self, state: u64) -> Acquaintance {
+    pub(super) fn visit(&mut self, state: u64) -> Lookup {
         match self.places.get(&state) {
-            Some(&Some(node)) if self.path.iter().any(|step| step.0 == node) => Acquaintance::Stranger,
-            Some(&Some(node)) => Acquaintance::Node(node),
-            Some(None) => Acquaintance::MetOnce,
+            Some(&Some(node)) if self.path.iter().any(|step| step.0 == node) => Lookup::Unknown,
+            Some(&Some(node)) => Lookup::Node(node),
+            Some(None) => Lookup::VisitedOnce,
             None => {
                 self.places.insert(state, None);
-                Acquaintance::Stranger
+                Lookup::Unknown
             }
         }
     }

@@ -115,7 +115,7 @@ fn openings(odds: &Odds) -> Markup {
                 @for opening in all.iter().take(MAX_OPENINGS) {
                     p { (sentence(&format!("In {} of battles, for {}", percent(opening.probability, 2), verdict::situation(opening)))) }
                     (table(&["Move", "Value", "Made"], opening.moves.iter().take(MAX_ROWS).map(|it| {
-                        vec![it.name(), verdict::worth(odds, it.value), if it.chosen { "yes" } else { "" }.into()]
+                        vec![it.name(), verdict::worth(odds, it.value), verdict::when_made(it)]
                     })))
                     (left_out(opening.moves.len(), MAX_ROWS, "moves"))
                 }

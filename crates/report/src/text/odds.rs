@@ -24,10 +24,7 @@ fn openings(odds: &Odds, look: Look) -> Vec<String> {
         let mut moves = Vec::from_iter(&opening.moves);
         moves.sort_by_key(|it| !it.chosen);
         for it in moves {
-            table.row(
-                [&*it.name(), &verdict::worth(odds, it.value), if it.chosen { "best" } else { "" }]
-                    .map(Cell::from),
-            );
+            table.row([it.name(), verdict::worth(odds, it.value), verdict::when_made(it)].map(Cell::from));
         }
         let title = format!(
             "First decision in {} of battles, for {}",

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use skirmish_engine::{Prompt, Sighting};
+use skirmish_engine::Sighting;
 use skirmish_formula::number::plain;
+use skirmish_lab::Menu;
 use skirmish_rules::printable;
 
 use crate::Look;
 use crate::table::Align::{Bar, Left, Right};
 use crate::table::{Cell, Table, heading, wrap};
+use crate::words::count;
 
 /// Past this many characters, the rest are only counted.
 const MOST_SHOWN: usize = 40;
@@ -20,7 +22,7 @@ const NO_MAXIMUM: f64 = 1e12;
 pub fn standings(all: &[Sighting], look: Look) -> String {
     let mut table = Table::new([("Name", Left), ("Team", Left), ("Health", Right), ("", Bar), ("", Left)]);
     let mut hands = String::new();
-    for Sighting { name, team, in_reserve, vitals } in all.iter().take(MOST_SHOWN) {
+    for Sighting { name, team, in_reserve, vitals, hidden_cards, .. } in all.iter().take(MOST_SHOWN) {
         let [health, most] = vitals.pools[0];
         let pool = |(pool, &[now, max]): (&Arc<str>, &[f64; 2])| match max {
             NO_MAXIMUM => (now != 0.0).then(|| format!("{pool} {}", plain(now))),
@@ -41,8 +43,9 @@ pub fn standings(all: &[Sighting], look: Look) -> String {
             Cell::Share(health / most.max(1e-6)),
             notes.join(", ").into(),
         ]);
-        if let Some(hand) = vitals.hand.as_ref().filter(|hand| !hand.is_empty() && health > 0.0) {
-            let cards = Vec::from_iter(counted(hand)).join(", ");
+        let hidden = (*hidden_cards > 0).then(|| count((*hidden_cards).into(), "card"));
+        let cards = Vec::from_iter(vitals.hand.iter().flat_map(counted).chain(hidden)).join(", ");
+        if !cards.is_empty() && health > 0.0 {
             hands += &wrap(&printable(&format!("{name} holds {cards}")), 2, look);
         }
     }
@@ -55,9 +58,9 @@ fn counted(all: &IndexMap<Arc<str>, u32>) -> impl Iterator<Item = String> {
     all.iter().map(|(name, count)| if *count == 1 { name.to_string() } else { format!("{name} x{count}") })
 }
 
-/// A prompt's choices, numbered from 1.
-pub fn menu(prompt: &Prompt, look: Look) -> String {
-    let (choices, who) = (prompt.choices(), printable(prompt.who().unwrap_or_default()));
+/// A menu's choices, numbered from 1.
+pub fn menu(menu: &Menu, look: Look) -> String {
+    let (choices, who) = (&menu.listed, printable(&menu.who));
     let width = choices.len().to_string().len() + 2;
     let line =
         |(choice, number): (_, usize)| format!("{number:width$}. {}\n", printable(&format!("{choice}")));

@@ -143,7 +143,9 @@ impl Compiler<'_> {
             self.tactics(&path, &class.tactics, &Self::tactic_place(id.into()));
         let ClassRules { name, turn, movement, basic_attack, .. } =
             std::mem::take(&mut self.program.rules.classes[id]);
-        self.program.rules.classes[id] = ClassRules { name, turn, movement, basic_attack, ..rules };
+        let open_hand = class.open_hand;
+        self.program.rules.classes[id] =
+            ClassRules { name, turn, open_hand, movement, basic_attack, ..rules };
     }
 
     fn growth(&mut self, growth: &Map<spec::Formula>, owner: Holders) -> Vec<(StatId, Formula)> {

@@ -6,7 +6,7 @@ use skirmish_formula::{Error, Node};
 use super::place::Place;
 use crate::diagnostic::Problem;
 use crate::program::symbols::Whose;
-use crate::program::{Program, StatId, Variable};
+use crate::program::{Program, StatId, Variable, Word};
 use crate::spec::Spanned;
 use crate::{LoadError, Span};
 
@@ -22,6 +22,8 @@ pub(super) struct Compiler<'p> {
     pub(super) reads: Reads,
     /// The size of all the named formulas that have been written out where they are used.
     pub(super) inlined_bytes: usize,
+    /// The cards that the tactic being compiled looks for in the hands of other teams.
+    pub(super) watched_cards: Vec<Word>,
 }
 
 /// What the formula being compiled has mentioned.
@@ -51,6 +53,7 @@ pub(super) fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -
         place: Place::constant(),
         reads: Default::default(),
         inlined_bytes: 0,
+        watched_cards: Vec::new(),
     };
     work(&mut compiler);
     let problems = compiler.problems;

@@ -6,7 +6,7 @@ use super::cards::PILES;
 use super::compiler::{Compiler, Resolved};
 use super::lookup::Kind;
 use crate::program::symbols::Question;
-use crate::program::{Attribute, Group, Moment, Pile, Side, State, TeamId, Variable, Who, Word};
+use crate::program::{Attribute, Group, Moment, Party, Pile, Side, State, TeamId, Variable, Who, Word};
 
 pub(super) const FUNCTIONS: &[&str] = &[
     "count",
@@ -45,13 +45,17 @@ impl Compiler<'_> {
         let variable = match (name.text.as_str(), arguments) {
             ("count", [group]) => Variable::Sum(self.group(group)?, Node::Constant(1.0).into()),
             ("count", [group, condition]) => {
-                let (group, condition) = (self.group(group)?, self.of_each(condition)?);
+                let group = self.group(group)?;
+                let condition = self.of_each(group, condition)?;
                 Variable::Sum(
                     group,
                     Node::If(Box::new([condition, Node::Constant(1.0), Node::Constant(0.0)])).into(),
                 )
             }
-            ("sum", [group, each]) => Variable::Sum(self.group(group)?, self.of_each(each)?.into()),
+            ("sum", [group, each]) => {
+                let group = self.group(group)?;
+                Variable::Sum(group, self.of_each(group, each)?.into())
+            }
             ("distance" | "can_see" | "standing_on" | "caught", _) => {
                 return self.map_function(name, arguments);
             }
@@ -86,7 +90,13 @@ impl Compiler<'_> {
             }
             ("cards", [who, pile, card @ ..]) if card.len() <= 1 => {
                 let card = card.first().map(|card| self.quoted(card, Question::Ability)).transpose()?;
-                Variable::Of(self.who(who)?, Attribute::Cards(self.pile(pile)?, card))
+                let (who, pile) = (self.who(who)?, self.pile(pile)?);
+                let is_own_team = who == Who::Party(Party::Owner)
+                    || (who == Who::Party(Party::Target) && self.place.target_is_ally);
+                // What is not in the draw pile is in the hand, so either gives the hand away.
+                self.watched_cards
+                    .extend(card.filter(|_| !is_own_team && matches!(pile, Pile::Hand | Pile::Draw)));
+                Variable::Of(who, Attribute::Cards(pile, card))
             }
             ("signal", [_]) if self.place.moment != Some(Moment::Signal) => {
                 return Err(self.absent(name, "it tells which one a trigger on `Signal` has heard"));
@@ -182,12 +192,15 @@ impl Compiler<'_> {
     }
 
     /// A formula that is evaluated with `target` bound to each member of a group.
-    fn of_each(&mut self, ast: &Ast) -> Resolved {
+    fn of_each(&mut self, group: Group, ast: &Ast) -> Resolved {
+        let is_ally = matches!(group, Group::Side(Side::Allies, _));
+        let was_ally = std::mem::replace(&mut self.place.target_is_ally, is_ally);
         let outer =
             (self.place.target, self.reads.target, self.reads.owner, self.reads.chance, self.reads.tracing);
         (self.place.target, self.reads.target, self.reads.owner, self.reads.chance, self.reads.tracing) =
             (true, false, false, false, false);
         let node = lower(ast, self);
+        self.place.target_is_ally = was_ally;
         let misses_members = self.ignores_target();
         (self.place.target, self.reads.target, self.reads.owner, self.reads.chance, self.reads.tracing) =
             outer;

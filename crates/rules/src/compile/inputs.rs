@@ -42,14 +42,13 @@ impl Compiler<'_> {
             for (place, op) in code.iter().enumerate().rev() {
                 let (next, at) =
                     (live.get(place + 1).copied().unwrap_or(0), |to: Address| to as usize - start);
-                let three = |slot: u32| (slot..slot + 3).fold(0, |all, slot| all | Slots::only(slot).0);
                 let after = match *op {
                     Op::Jump(to) => live[at(to)],
                     Op::Branch { otherwise: to, .. } | Op::Aim { spared: to } => next | live[at(to)],
                     Op::Count { slot, exit } => next | live[at(exit)] | Slots::only(slot).0,
-                    Op::NextTarget { slot, exit } => next | live[at(exit)] | three(slot),
+                    Op::NextTarget { exit } => next | live[at(exit)],
                     Op::Set { .. } => next & !written(op),
-                    Op::StartCount { .. } | Op::Select { .. } | Op::Do { .. } | Op::Return(_) => next,
+                    Op::StartCount { .. } | Op::Select(_) | Op::Do { .. } | Op::Return(_) => next,
                 };
                 let now = after | inputs[place].reads.0;
                 settled &= std::mem::replace(&mut live[place], now) == now;

@@ -42,18 +42,17 @@ impl Compiler<'_> {
                 compiler.effect(effect);
                 first_use = first_use.or(compiler.reads.target.then_some(here));
             }
-            // The loop's own locals come after all others.
-            let slot = compiler.place.slots_needed.max(compiler.place.next_slot);
-            let Some(head) = first_use else { return slot };
+            let locals = compiler.place.slots_needed.max(compiler.place.next_slot);
+            let Some(head) = first_use else { return locals };
             if aims {
                 let spared = if area.is_some() { head + 1 } else { compiler.here() };
                 compiler.program.code[(head + room - 1) as usize] = Op::Aim { spared };
             }
-            let Some(area) = area else { return slot };
-            compiler.program.code[head as usize] = Op::Select { slot, selector: Box::new(area) };
-            compiler.program.code[head as usize + 1] = Op::NextTarget { slot, exit: 0 };
+            let Some(area) = area else { return locals };
+            compiler.program.code[head as usize] = Op::Select(Box::new(area));
+            compiler.program.code[head as usize + 1] = Op::NextTarget { exit: 0 };
             compiler.close_loop(head + 1);
-            slot + 3
+            locals
         });
         self.emit(Op::Return(effects.first().map_or(Span::START, |first| first.span)));
         mark_last_effects(&mut self.program.code, start);
@@ -76,7 +75,7 @@ impl Compiler<'_> {
         if let Op::Jump(to)
         | Op::Branch { otherwise: to, .. }
         | Op::Count { exit: to, .. }
-        | Op::NextTarget { exit: to, .. } = &mut self.program.code[from as usize]
+        | Op::NextTarget { exit: to } = &mut self.program.code[from as usize]
         {
             *to = here;
         }
@@ -103,9 +102,9 @@ impl Compiler<'_> {
 
     pub(super) fn for_each(&mut self, of: &Spanned<spec::Selector>, inside: impl FnOnce(&mut Self)) {
         let selector = Box::new(self.selector(of, Selector::default()));
-        let slot = self.place.reserve(3);
-        self.emit(Op::Select { slot, selector });
-        let head = self.emit(Op::NextTarget { slot, exit: 0 });
+        let slot = self.place.next_slot;
+        self.emit(Op::Select(selector));
+        let head = self.emit(Op::NextTarget { exit: 0 });
         // Inside, `target` is the loop's own.
         let used_target = self.reads.target;
         inside(self);

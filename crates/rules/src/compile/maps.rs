@@ -70,7 +70,7 @@ impl Compiler<'_> {
 
     pub(super) fn map(&mut self, written: &Spanned<spec::BattleMap>) -> Option<MapId> {
         let uses = &mut self.program.uses;
-        (uses.map, uses.dead_ends, uses.passing) = (true, true, true);
+        (uses.map, uses.dead_ends) = (true, true);
         let rows = match (&written.rows, &written.size) {
             (Some(rows), None) => self.rows(rows, written.span)?,
             (None, Some(size)) => {

@@ -15,6 +15,8 @@ pub(super) struct Place {
     pub(super) what: &'static str,
     pub(super) owner: Option<Holders>,
     pub(super) target: bool,
+    /// Whether `target` is known to be on the owner's team.
+    pub(super) target_is_ally: bool,
     pub(super) source: bool,
     pub(super) amount: bool,
     pub(super) stacks: bool,

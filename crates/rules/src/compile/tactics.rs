@@ -54,7 +54,7 @@ impl Compiler<'_> {
     /// What a `use` stands for: one action, or each ability that has the tag or goes by the name.
     fn actions(&mut self, name: Option<&Name>, place: &Place) -> Vec<(TacticAction, Option<FeatureId>)> {
         use FeatureKind::{Ability, Item};
-        let Program { symbols, rules, uses, .. } = &mut *self.program;
+        let Program { symbols, rules, .. } = &*self.program;
         let is = |kind: FeatureKind, name: &str| {
             [&symbols.features, &symbols.labels].iter().any(|names| names[kind as usize].contains_key(name))
         };
@@ -63,7 +63,6 @@ impl Compiler<'_> {
         };
         let kind = if !is(Ability, name) && is(Item, name) { Item } else { Ability };
         if !is(kind, name) && name.value == PASS {
-            uses.passing = true;
             return vec![(TacticAction::Pass, None)];
         }
         if let Some(tag) =
@@ -103,6 +102,7 @@ impl Compiler<'_> {
         let place =
             feature.into_iter().fold(place.clone().with_chance(), |place, id| self.feature_place(id, place));
         self.at(place, |compiler| {
+            compiler.watched_cards.clear();
             let (gate, target) = compiler.aim(written, terms);
             let mut class_targets = Vec::new();
             for class in other_aims {
@@ -124,7 +124,9 @@ impl Compiler<'_> {
                 feature,
                 gate,
                 target,
+                rolls_distance: keep_distance.is_some() && compiler.reads.chance,
                 keep_distance,
+                watched_cards: std::mem::take(&mut compiler.watched_cards),
                 class_targets,
                 span: written.span,
             }
@@ -148,6 +150,7 @@ impl Compiler<'_> {
             }
         }
         targets.filters.splice(0..0, required);
+        self.place.target_is_ally = matches!(targets.side, Side::Allies | Side::Owner);
         match tactic.when.as_ref().map(|when| self.of_candidate("when", when)) {
             Some((filter, true)) => targets.filters.push(filter),
             Some((gate, false)) => return (Some(gate), targets),

@@ -35,10 +35,10 @@ pub enum Op {
     StartCount { slot: u32, times: Formula },
     /// Counts `slot` down, or goes on at `exit` if it has reached 0.
     Count { slot: u32, exit: Address },
-    /// Puts the selected characters aside; `slot` and the two after it remember the target until the loop ends.
-    Select { slot: u32, selector: Box<Selector> },
-    /// Makes the next of them the target, or restores the old one and goes on at `exit`.
-    NextTarget { slot: u32, exit: Address },
+    /// Puts the present target aside, and then the selected characters.
+    Select(Box<Selector>),
+    /// Makes the next selected character the target, or restores the old target and goes on at `exit`.
+    NextTarget { exit: Address },
     /// Fires the target's `Targeted` triggers. If they spare it, the list goes on at `spared`.
     Aim { spared: Address },
     /// Does something to the party `to`, without a line in the log if `quiet`. Nothing follows the `last`.
@@ -59,8 +59,10 @@ impl Op {
     }
 }
 
-/// An effect that changes the battle.
-#[derive(Clone, Debug)]
+/// An effect that changes the battle, whether RON or a program's own system asks for it.
+///
+/// Those of a system wait in the battle's state, so they can be serialised. Their formulas are all constants.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are those of the effect in RON")]
 #[repr(u8)]
 pub enum Effect {
@@ -76,12 +78,10 @@ pub enum Effect {
     GainXp { amount: Formula },
     /// `Give`
     Give { item: GrantId, count: Option<Formula> },
-    /// `Summon`
-    Summon { profile: ProfileId },
+    /// `Summon`, with a `level` if that is not the profile's.
+    Summon { profile: ProfileId, level: Option<u32> },
     /// `Perform`; without an ability, the basic attack.
     Perform { ability: Option<FeatureId>, by: Party, with: Vec<(usize, Formula)> },
-    /// An effect that the user's Rust code carries out.
-    Custom(Payload),
     /// `Recharge`, by an ability's name or tag.
     Recharge { ability: Option<Word>, uses: Option<Formula> },
     /// `EndTurn`
@@ -91,7 +91,12 @@ pub enum Effect {
     /// `Shift`
     Shift { by: Formula },
     /// `Walk`, to `within` so many steps of those that `others` gives, or without that, away from them.
-    Walk { others: Box<Selector>, within: Option<Formula>, steps: Option<Formula> },
+    Walk {
+        #[serde(skip, default = "Selector::target")]
+        others: Box<Selector>,
+        within: Option<Formula>,
+        steps: Option<Formula>,
+    },
     /// `Push`
     Push { steps: Formula },
     /// `Draw` or `Discard`
@@ -107,7 +112,11 @@ pub enum Effect {
     /// `Redirect`
     Redirect,
     /// `Say`
+    #[serde(skip)]
     Say(Message),
+    /// An effect that the user's Rust code carries out.
+    #[serde(skip)]
+    Custom(Payload),
 }
 
 /// Which cards are moved, from where and to where.
@@ -155,6 +164,16 @@ pub struct Selector {
 }
 
 impl Selector {
+    /// The selector `Target`.
+    pub fn target() -> Box<Self> {
+        Box::new(Self { side: Side::Target, state: State::Any, ..Self::default() })
+    }
+
+    /// Whether it yields one character, whom chance picks.
+    pub fn is_random(&self) -> bool {
+        matches!(self.pick, Pick::Random) && self.side.is_group() && !self.is_area()
+    }
+
     /// Whether it can yield more than one character.
     #[inline]
     pub fn is_area(&self) -> bool {

@@ -134,7 +134,9 @@ pub struct ClassRules {
     pub growth: Vec<(StatId, Formula)>,
     /// How much it does in a turn.
     pub turn: Turn,
-    /// How far it can walk in one.
+    /// Whether other teams see its cards.
+    pub open_hand: bool,
+    /// How far it can walk in a turn.
     pub movement: Option<Movement>,
     /// The terms of its basic attack.
     pub basic_attack: Terms,
@@ -279,6 +281,10 @@ pub struct Tactic {
     pub target: Selector,
     /// How far from every enemy it would like to act from.
     pub keep_distance: Option<Formula>,
+    /// Whether that distance depends on chance.
+    pub rolls_distance: bool,
+    /// The names and tags of the cards that it looks for in the hands of other teams.
+    pub watched_cards: Vec<Word>,
     /// For the basic attack, its target for each class that has `targets` or an `area` of its own, sorted.
     pub class_targets: Vec<(ClassId, Selector)>,
     /// Where it is written.

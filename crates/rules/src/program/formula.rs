@@ -1,6 +1,7 @@
 //! What the names in a formula can stand for. Ranges, areas and lookups are here too, since a formula
 //! can hold them and they hold formulas.
 
+use serde::{Deserialize, Serialize, Serializer, ser::Error};
 use skirmish_formula::{Bank, Code, Fixed, Node};
 
 use super::{CharacterId, Id, KeyValue, Party, Pile, PoolId, Side, StatId, State, TeamId, Word};
@@ -12,15 +13,14 @@ pub const AMOUNT: usize = 0;
 pub const STACKS: usize = 1;
 /// An action has no stacks, so that slot says whether it is being performed.
 pub const PERFORMED: usize = STACKS;
-/// A step has no amount, so that slot has the index of its `destination`.
-pub const DESTINATION: usize = AMOUNT;
 /// Where `dealt` is.
 pub const DEALT: usize = 2;
 /// Where the params start.
 pub const PARAMS: usize = 3;
 
 /// A compiled formula, with the place to blame if it has no answer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "Fixed")]
 pub struct Formula {
     /// What to evaluate.
     pub code: Code<Variable>,
@@ -42,6 +42,19 @@ impl Formula {
     #[inline]
     pub fn known_count(&self) -> Option<u32> {
         self.known.map(|known| (known.millionths() as u64 / 1_000_000) as u32)
+    }
+}
+
+impl From<Fixed> for Formula {
+    fn from(constant: Fixed) -> Self {
+        let code = Node::Constant(constant.get()).into();
+        Self { code, span: Span::START, volatile: false, known: Some(constant) }
+    }
+}
+
+impl Serialize for Formula {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.known.ok_or_else(|| S::Error::custom("only a constant can be serialised"))?.serialize(serializer)
     }
 }
 

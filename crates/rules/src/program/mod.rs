@@ -83,8 +83,6 @@ pub struct Uses {
     pub many_actions: bool,
     /// Whether a character can find itself with nothing to do.
     pub dead_ends: bool,
-    /// Whether any tactic passes.
-    pub passing: bool,
     /// Whether anybody has cards.
     pub cards: bool,
     /// Whether anybody starts in reserve.
@@ -151,6 +149,12 @@ impl Program {
     /// What a character of this class starts as, unless its entry says more.
     pub fn class_profile(&self, class: ClassId) -> &Profile {
         &self.symbols.class_notes[class].profile
+    }
+
+    /// The tactics of a character who starts as this profile: its own, and then the ruleset's.
+    pub fn tactics_of(&self, profile: ProfileId) -> impl Iterator<Item = &Tactic> {
+        let ids = self.script.profiles[profile].tactics.iter().chain(&self.rules.last_tactics);
+        ids.map(|id| &self.rules.tactics[*id])
     }
 
     /// What a class is called.

@@ -132,6 +132,7 @@ pub(crate) struct Class {
     pub(crate) tactics: Vec<Spanned<Tactic>>,
     pub(crate) abilities: Vec<Spanned<NameOr<Known>>>,
     pub(crate) deck: Map<Formula>,
+    pub(crate) open_hand: bool,
     pub(crate) items: Vec<Spanned<NameOr<Carried>>>,
     pub(crate) equipped: Vec<Name>,
     pub(crate) statuses: Vec<Spanned<NameOr<Borne>>>,

@@ -5,14 +5,14 @@
 
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-use skirmish_lab::{Match, Suggestion};
+use skirmish_lab::{Match, Menu, Suggestion};
 use skirmish_report::words::{percent, rounded};
 use skirmish_report::{Board, log, menu, standings};
 use skirmish_rules::printable;
 
 use super::failure::{Ended, Failure, Verdict};
 use super::output;
-use crate::{Choice, Prompt, Scenario};
+use crate::{Choice, Scenario};
 
 /// No move is longer, and input without line ends must not fill the memory.
 const LONGEST_LINE: u64 = 4_096;
@@ -55,11 +55,11 @@ pub(super) fn play(mut game: Match, scenario: &Scenario) -> Ended {
 fn ask(
     game: &mut Match,
     scenario: &Scenario,
-    prompt: &Prompt,
+    menu: &Menu,
     lines: &mut Lines,
     out: &mut impl Write,
 ) -> Result<bool, Failure> {
-    let (program, choices) = (scenario.program(), prompt.choices());
+    let (program, choices) = (scenario.program(), &menu.listed[..]);
     let walking = if program.uses.map { "walk X Y, " } else { "" };
     loop {
         write!(out, "1-{}, {walking}hint or quit> ", choices.len())?;
@@ -68,10 +68,10 @@ fn ask(
             Some(Answer::Nothing) => continue,
             Some(Answer::Quit) => return Ok(false),
             Some(Answer::Choose(place)) => {
-                game.choose(place);
+                game.choose(&choices[place]);
                 return Ok(true);
             }
-            Some(Answer::Walk(square)) if game.walk(square) => return Ok(true),
+            Some(Answer::Walk([x, y])) if game.choose(&Choice::walk(x, y)) => return Ok(true),
             Some(Answer::Walk([x, y])) => format!("({x}, {y}) cannot be walked to now"),
             Some(Answer::Hint) => {
                 writeln!(out, "{}", hint(&game.hint()?, choices, program.script.goal.is_some()))?;
@@ -125,13 +125,14 @@ fn containing(words: &str, choices: &[Choice]) -> Vec<usize> {
 }
 
 fn hint(Suggestion { choice, value, .. }: &Suggestion, choices: &[Choice], has_goal: bool) -> String {
-    let number = choices.iter().position(|offered| offered == choice).map_or(0, |place| place + 1);
+    let number = choices.iter().position(|listed| listed == choice).map(|place| (place + 1).to_string());
+    let answer = number.or(choice.at.map(|[x, y]| format!("walk {x} {y}"))).unwrap_or_default();
     let reason = match value {
         None => "is the only move".into(),
         Some(mean) if has_goal => format!("came to a mean of {} in a search", rounded(*mean)),
         Some(rate) => format!("won {} of its playouts in a search", percent(*rate, 0)),
     };
-    format!("Hint: {number}, {}, {reason}.", printable(&choice.to_string()))
+    format!("Hint: {answer}, {}, {reason}.", printable(&choice.to_string()))
 }
 
 /// Standard input.

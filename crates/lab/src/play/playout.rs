@@ -1,0 +1,150 @@
+//! A playout takes a copy of a battle to its end, on a battle of the search's own.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use skirmish_engine::control::Start;
+use skirmish_engine::{Arena, Decision, Ending, Extensions, Finished, Intent, Policy, Snapshot};
+use skirmish_rules::Scenario;
+use skirmish_rules::program::{Program, Score, TeamId};
+
+use super::tree::Outcome;
+use crate::{Lab, LabError};
+
+/// A longer playout counts as several, so that a decision's work has a bound where battles drag on.
+const ACTIONS_A_PLAYOUT: u64 = 200;
+
+/// What a search has made of a decision.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SearchResult {
+    /// The move to make, as its place among those that were searched.
+    pub choice: usize,
+    /// For each move, its playouts and their mean result: the share of wins, or the goal.
+    pub moves: Vec<(u32, f64)>,
+    /// Where teams choose at once, the share of each move in the mix that the choice was drawn from.
+    pub mix: Option<Vec<f64>>,
+    /// The actions of all playouts together.
+    pub actions: u64,
+}
+
+/// The decision in hand.
+pub(super) struct Root<'a> {
+    /// The battle, without what the deciding team cannot see.
+    pub(super) battle: Snapshot,
+    pub(super) decision: Decision,
+    pub(super) moves: &'a [Intent],
+    /// The place of the tactics' move.
+    pub(super) usual: usize,
+    pub(super) seed: u64,
+}
+
+/// Runs the playouts of one scenario.
+pub(super) struct Playouts {
+    pub(super) scenario: Scenario,
+    extensions: Extensions,
+    pub(super) arena: Arena,
+    /// Each team's policy in the real battle.
+    pub(super) policies: Vec<Policy>,
+    /// The policies that finish a playout, with tactics in the place of every driver.
+    pub(super) stand_ins: Vec<Policy>,
+    /// For the decision in hand: how many playouts it may still have, and the actions of those so far.
+    pub(super) budget: u64,
+    pub(super) actions: u64,
+    /// Scratch space.
+    view: Snapshot,
+    key: Vec<u8>,
+}
+
+impl Playouts {
+    pub(super) fn new(lab: &Lab<'_>, scenario: &Scenario, policies: &[Policy]) -> Result<Self, LabError> {
+        let mut arena = lab.arena(scenario, false)?;
+        arena.add(scenario, &Start::default());
+        let stand_in = |policy: &Policy| if *policy == Policy::Driver { Policy::Tactics } else { *policy };
+        Ok(Self {
+            scenario: scenario.clone(),
+            extensions: lab.extensions.clone(),
+            arena,
+            policies: policies.into(),
+            stand_ins: policies.iter().map(stand_in).collect(),
+            budget: 0,
+            actions: 0,
+            view: Snapshot::default(),
+            key: Vec::new(),
+        })
+    }
+
+    /// Starts the playout with this number. It stops at the decisions of the teams whose policy is the driver.
+    pub(super) fn begin(&mut self, root: &Root<'_>, number: u64, policies: Option<&[Policy]>) {
+        self.arena.set_policies(0, policies.unwrap_or(&self.stand_ins));
+        self.arena.restore(0, &root.battle, Some((root.seed, number)));
+        self.arena.start_playout(0);
+    }
+
+    /// Goes on to the next decision and its moves, or else to the end.
+    pub(super) fn next_decision(&mut self) -> Result<Option<(Decision, Vec<Intent>)>, LabError> {
+        while !self.arena.is_done(0) {
+            if let Some(decision) = self.arena.decision(0) {
+                return Ok(Some((decision, self.arena.moves(0).map_err(on_trying)?)));
+            }
+            self.arena.pass();
+        }
+        Ok(None)
+    }
+
+    /// A hash of what a team sees of the battle.
+    pub(super) fn view(&mut self, team: TeamId) -> Result<u64, LabError> {
+        self.arena.copy(0, &mut self.view);
+        self.view.conceal(self.scenario.program(), team);
+        self.view.key(self.scenario.program(), &self.extensions, &mut self.key)?;
+        Ok(FxBuildHasher.hash_one(&self.key))
+    }
+
+    /// Has the stand-ins finish the playout, and says what came of it for a team, and who won.
+    pub(super) fn finish(&mut self, root: &Root<'_>, team: TeamId) -> Result<(Outcome, Ending), LabError> {
+        self.arena.set_policies(0, &self.stand_ins);
+        while !self.arena.is_done(0) {
+            self.arena.pass();
+        }
+        let program = self.scenario.program();
+        let end =
+            self.arena.result(0).map_err(on_trying)?.expect("a battle that is done without a fault is over");
+        let actions = end.actions - root.battle.progress(program).actions;
+        self.actions += actions;
+        self.budget = self.budget.saturating_sub(actions.div_ceil(ACTIONS_A_PLAYOUT).max(1));
+        Ok((outcome(program, &end, team), end.ending))
+    }
+}
+
+fn on_trying(fault: Box<skirmish_rules::Diagnostic>) -> LabError {
+    LabError::from(fault).during("on trying a move out")
+}
+
+fn outcome(program: &Program, end: &Finished<'_>, team: TeamId) -> Outcome {
+    let actions = end.actions as f64;
+    if let Some(goal) = program.script.goal {
+        let value = match goal.of {
+            Score::Metric(metric) => end.metrics[metric].get(),
+            Score::Rounds => end.rounds as f64,
+            Score::Actions => actions,
+        };
+        return Outcome { value: if goal.minimize { -value } else { value }, margin: 0.0, actions };
+    }
+    let others =
+        program.script.teams.ids().filter(|other| *other != team).map(|other| end.health_left(other));
+    let others = others.fold([0; 2], |[left, most], more| [left + more[0], most + more[1]]);
+    let share = |[left, most]: [i128; 2]| left as f64 / most.max(1) as f64;
+    // A fight counts for as much as all the health there is to lose, so getting further always beats dying early.
+    let earlier = end.fights.iter().rev().skip(1).map(|ending| score(*ending, team));
+    let margin = earlier.sum::<f64>() + share(end.health_left(team)) - share(others);
+    Outcome { value: (end.ending == Ending::Win(team)).into(), margin, actions }
+}
+
+/// 1 for a team's win, -1 for another team's, and otherwise 0.
+pub(super) fn score(ending: Ending, team: TeamId) -> f64 {
+    match ending {
+        Ending::Win(winner) if winner == team => 1.0,
+        Ending::Win(_) => -1.0,
+        _ => 0.0,
+    }
+}

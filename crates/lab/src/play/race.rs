@@ -1,0 +1,152 @@
+//! The moves of a decision race: all get playouts with the same dice, the worse half drops out, and the rest get more
+//! (sequential halving).
+//!
+//! A playout goes down the [tree](super::tree) of later decisions for as long as it meets known ones, and then the
+//! tactics finish the battle.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use skirmish_engine::Policy;
+use skirmish_rules::program::{Id, TurnOrder};
+
+use super::playout::{Playouts, Root, SearchResult};
+use super::tree::{Lookup, Outcome, Record, Tree, Yardstick};
+use crate::LabError;
+
+/// With fewer playouts than this for each move, only some of the moves are tried.
+const FEWEST_PLAYOUTS: usize = 2;
+/// A move's playouts stop looking for known decisions while they find one less often than one time in this many.
+const PATIENCE: u32 = 6;
+/// Even then they look once in so many.
+const PLAYOUTS_A_LOOK: u32 = 32;
+/// The move of the tactics gives way only to one that leads it by this many standard errors. Among moves that are
+/// nearly equal, the one that looks best is mostly lucky, and following luck at every decision loses to the tactics.
+fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
+}
+
+/// One move in the race.
+#[derive(Clone, Default)]
+struct Runner {
+    choice: usize,
+    record: Record,
+    /// What came of each of its playouts, by their numbers.
+    outcomes: Vec<Outcome>,
+    /// How many of its playouts have looked for a known decision, and how many found one.
+    looks: u32,
+    finds: u32,
+}
+
+pub(super) fn think(
+    playouts: &mut Playouts,
+    tree: &mut Tree,
+    root: &Root<'_>,
+) -> Result<SearchResult, LabError> {
+    let (goal, mut policies) = (playouts.scenario.program().script.goal, playouts.policies.clone());
+    if let TurnOrder::Declared(_) = playouts.scenario.program().rules.turn_order {
+        // In the tree, a rival would learn to answer the one move that this team comes to favour.
+        policies.clone_from(&playouts.stand_ins);
+        policies[root.decision.team.index()] = Policy::Driver;
+    }
+    tree.clear(if goal.is_some() { [f64::MAX, f64::MIN] } else { [0.0, 1.0] });
+    let mut field = field(root, playouts.budget as usize);
+    let (mut racing, mut number) = (field.len(), 0);
+    while racing > 1 && playouts.budget > 0 {
+        let heats_left = u64::from(racing.next_power_of_two().ilog2());
+        let until = playouts.budget - playouts.budget / heats_left;
+        // All get as many playouts, each with the same dice, so that they differ less by luck.
+        while number == 0 || (playouts.budget > until && playouts.budget >= racing as u64) {
+            number += 1;
+            for runner in &mut field[..racing] {
+                runner.play_out(playouts, tree, root, (number, &policies))?;
+            }
+        }
+        let yardstick = Yardstick::of(field[..racing].iter().map(|runner| &runner.record));
+        let merit = |runner: &Runner| yardstick.merit(&runner.record);
+        field[..racing].sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        let left = if playouts.budget == 0 { 1 } else { racing.div_ceil(2) };
+        if let Some(usual) = (left..racing).find(|place| field[*place].choice == root.usual)
+            && !field[0].surely_beats(&field[usual])
+        {
+            field[left - 1..=usual].rotate_right(1);
+        }
+        racing = left;
+    }
+    let sign = if goal.is_some_and(|goal| goal.minimize) { -1.0 } else { 1.0 };
+    let mut moves = vec![(0, 0.0); root.moves.len()];
+    field.iter().for_each(|it| moves[it.choice] = (it.record.playouts, sign * it.record.mean.value + 0.0));
+    Ok(SearchResult { choice: field[0].choice, moves, mix: None, actions: playouts.actions })
+}
+
+/// The moves that will race. That of the tactics comes first, and so wins a tie. Where there is no room for all, the
+/// actions go before the bare walks.
+fn field(root: &Root<'_>, playouts: usize) -> Vec<Runner> {
+    let mut others = Vec::from_iter((0..root.moves.len()).filter(|choice| *choice != root.usual));
+    let room = (playouts / FEWEST_PLAYOUTS).max(2).min(playouts).saturating_sub(1);
+    if others.len() > room {
+        let lot = |choice: &usize| FxBuildHasher.hash_one((root.seed, choice, root.seed));
+        others.sort_by_cached_key(|choice| (root.moves[*choice].is_walk(), lot(choice)));
+        others.truncate(room);
+    }
+    [root.usual].into_iter().chain(others).map(|choice| Runner { choice, ..Runner::default() }).collect()
+}
+
+impl Runner {
+    /// Plays its move out with the dice of a number. Within the tree, the teams have these policies.
+    fn play_out(
+        &mut self,
+        playouts: &mut Playouts,
+        tree: &mut Tree,
+        root: &Root<'_>,
+        (number, policies): (u64, &[Policy]),
+    ) -> Result<(), LabError> {
+        let looks = knob("TREE", 1.0) > 0.0
+            && self.looks < PATIENCE * (self.finds + 1) + self.record.playouts / PLAYOUTS_A_LOOK;
+        playouts.begin(root, number, looks.then_some(policies));
+        playouts.arena.apply(0, root.moves[self.choice]);
+        let finds = looks && descend(playouts, tree, root)?;
+        (self.looks, self.finds) = (self.looks + u32::from(looks), self.finds + u32::from(finds));
+        let outcome = tree.back_up(playouts.finish(root, root.decision.team)?.0);
+        self.record.add(outcome);
+        self.outcomes.push(outcome);
+        Ok(())
+    }
+
+    /// Whether its lead over another runner, on the same dice, is more than luck: in its results, or in those together
+    /// with its margins.
+    fn surely_beats(&self, other: &Self) -> bool {
+        [0.0, knob("W", 1.0)].into_iter().any(|weight| {
+            let merit = |outcome: &Outcome| outcome.value + weight * outcome.margin;
+            let leads =
+                self.outcomes.iter().zip(&other.outcomes).map(|(own, other)| merit(own) - merit(other));
+            let count = leads.len() as f64;
+            let mean = leads.clone().sum::<f64>() / count;
+            let variance = leads.map(|lead| (lead - mean).powi(2)).sum::<f64>() / count;
+            mean > knob("Z", 2.0) * (variance / count).sqrt()
+        })
+    }
+}
+
+/// Settles later decisions by the tree for as long as it knows them, and says whether it knew any.
+fn descend(playouts: &mut Playouts, tree: &mut Tree, root: &Root<'_>) -> Result<bool, LabError> {
+    let mut finds = false;
+    while let Some((decision, moves)) = playouts.next_decision()? {
+        let mut choice = 0;
+        if moves.len() > 1 {
+            let view = FxBuildHasher.hash_one((playouts.view(decision.team)?, moves.len()));
+            let node = match tree.visit(view) {
+                Lookup::Node(node) => node,
+                Lookup::VisitedOnce => {
+                    let usual = playouts.arena.move_of_tactics(0, &moves).unwrap_or(0);
+                    tree.add(view, decision.team == root.decision.team, moves.len(), usual)
+                }
+                Lookup::Unknown => break,
+            };
+            // Two views may share a hash, which costs a little strength and nothing else.
+            (choice, finds) = (tree.select(node) % moves.len(), true);
+        }
+        playouts.arena.apply(0, moves[choice]);
+    }
+    Ok(finds)
+}
