@@ -65,9 +65,53 @@ fn one_reaction_counters_one_spell() {
 fn a_blessing_ends_with_its_casters_concentration() {
     let cast = [("O", "Warden", IDLE), ("T", "Duelist", IDLE), ("R", "Raider", IDLE_FOE)];
     let hurt = |amount| format!(r#"Cast(who: "O", ability: "Bless"), Damage(who: "O", amount: {amount})"#);
-    // At +4, a save against 10 takes a 6, and one against 30 / 2 an 11.
-    assert_close(at_table(&cast, &hurt(4), "has(T, 'Blessed')"), 15.0 / 20.0);
-    assert_close(at_table(&cast, &hurt(30), "has(T, 'Blessed')"), 10.0 / 20.0);
+    // At +4, a save against 10 takes a 6, and one against 30 / 2 an 11. The blessing's own d4 adds 2.5 faces.
+    assert_close(at_table(&cast, &hurt(0), "has(T, 'Blessed')"), 1.0);
+    assert_close(at_table(&cast, &hurt(4), "has(T, 'Blessed')"), 17.5 / 20.0);
+    assert_close(at_table(&cast, &hurt(30), "has(T, 'Blessed')"), 12.5 / 20.0);
+}
+
+#[test]
+fn a_blessing_adds_a_d4_to_saves_and_lasts_ten_rounds_at_most() {
+    let cast = [("T", "Duelist", IDLE), ("O", "Warden", IDLE), ("H", "Hexer", IDLE_FOE)];
+    let after = |actions: &str, formula| {
+        at_table(&cast, &format!(r#"Cast(who: "O", ability: "Bless"), {actions}"#), formula)
+    };
+    // At +2 against 13, half of all saves succeed, and a d4 adds 2.5 faces. The dodged half of 5d6 is rounded down.
+    let saves = 12.5 / 20.0;
+    let blast = r#"Cast(who: "H", ability: "Firestorm")"#;
+    assert_close(after(blast, "44 - T.health"), saves * 8.5 + (1.0 - saves) * 17.5);
+    assert_close(after(r#"Fight(until: "not has(T, 'Blessed')")"#, "rounds"), 10.0);
+    assert_close(after("Fight(max_rounds: 1)", "has(T, 'Blessed') + has(O, 'Concentrating')"), 0.0);
+    assert_close(
+        after(r#"Damage(who: "O", amount: 99)"#, "has(T, 'Blessed') + has(O, 'Concentrating')"),
+        0.0,
+    );
+}
+
+#[test]
+fn damage_to_the_dying_is_a_failed_death_save() {
+    let cast = [
+        ("T", "Duelist", IDLE),
+        ("O", "Warden", IDLE),
+        ("R", "Raider", &*format!(r#"{IDLE_FOE}, abilities: ["Weapon"]"#)),
+    ];
+    let after = |actions: &str, formula| {
+        at_table(&cast, &format!(r#"Damage(who: "T", amount: 99), {actions}"#), formula)
+    };
+    let hit = |amount| format!(r#"Do(who: "T", effects: [Damage(amount: {amount})]),"#);
+    let slipping = "stacks(T, 'Slipping')";
+    assert_close(after(&hit(0), slipping), 0.0);
+    assert_close(after(&hit(1).repeat(2), slipping), 2.0);
+    assert_close(after(&hit(1).repeat(3), "has(T, 'Dead') and not has(T, 'down')"), 1.0);
+    // At +4 against armor 17, the faces from 13 to 19 hit, and a 20 counts twice.
+    assert_close(after(r#"Cast(who: "R", ability: "Weapon", target: "T")"#, slipping), (7.0 + 2.0) / 20.0);
+    let stable = r#"Do(who: "T", effects: [Apply(status: "Holding On", stacks: 3)]),"#;
+    assert_close(
+        after(&format!("{stable} Fight(max_rounds: 3)"), "has(T, 'Stable') + has(T, 'death save')"),
+        1.0,
+    );
+    assert_close(after(&(stable.to_owned() + &hit(1)), "stacks(T, 'Slipping') - has(T, 'Stable')"), 1.0);
 }
 
 #[test]
