@@ -73,7 +73,7 @@ impl Env<f64> for Evaluation {
         *value
     }
 
-    fn roll(&mut self, roll: Roll) -> i64 {
+    fn roll(&mut self, roll: &Roll) -> i64 {
         roll.lowest()
     }
 

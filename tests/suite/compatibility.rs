@@ -62,6 +62,50 @@ fn a_version_1_saved_battle_goes_on_as_it_would_have() {
 }
 
 #[test]
+fn a_version_1_saved_battle_goes_on_under_rules_that_are_now_read_otherwise_or_refused() {
+    const FOLDER: &str = "tests/stored/v1-reread-rules";
+    let engine = Engine::new();
+    assert!(engine.load(repository(FOLDER).join("scenario.ron")).is_err());
+    let (whole, mut text) = (events(&stored(FOLDER, "log.jsonl")), stored(FOLDER, "saved-battle.ron"));
+    // The second time round, it is this release that has saved it.
+    for _ in 0..2 {
+        let saved = text.parse::<SavedBattle>().unwrap();
+        let mut battle =
+            engine.start(BattleSetup::restore(&engine.scenario_of(&saved).unwrap(), saved)).unwrap();
+        text = battle.save().unwrap().to_string();
+        battle.run().unwrap();
+        let rest =
+            Vec::from_iter(battle.take_events().iter().map(|event| serde_json::to_value(event).unwrap()));
+        assert!(rest.len() > 20 && rest.len() < whole.len() - 20, "it was saved in mid-fight");
+        assert_keeps(&whole[whole.len() - rest.len()..].into(), &rest.into());
+    }
+}
+
+#[test]
+fn a_version_1_saved_battle_is_restored_under_the_files_that_it_came_from() {
+    for folder in [PLAIN, RICH] {
+        let (engine, saved) = (Engine::new(), stored(folder, "saved-battle.ron").parse().unwrap());
+        let scenario = engine.load(repository(folder).join("scenario.ron")).unwrap();
+        let mut battle = engine.start(BattleSetup::restore(&scenario, saved)).unwrap();
+        battle.run().unwrap();
+        let rest = battle.take_events().into_iter().map(|event| serde_json::to_value(event).unwrap());
+        assert_eq!(Vec::from_iter(rest), rest_of_saved_battle(folder));
+    }
+}
+
+#[test]
+fn a_battle_that_is_saved_today_keeps_todays_dice() {
+    let text = r#"(rules: (stats: {"max_health": 999}, classes: {"C": ()}), characters: [(name: "A", class: "C")],
+        actions: [Damage(who: "A", amount: "3d6!>4")])"#;
+    let engine = Engine::new();
+    let saved = engine.start(BattleSetup::new(&engine.parse(text).unwrap())).unwrap().save().unwrap();
+    let saved: SavedBattle = saved.to_string().parse().unwrap();
+    let mut battle = engine.start(BattleSetup::restore(&engine.scenario_of(&saved).unwrap(), saved)).unwrap();
+    battle.run().unwrap();
+    assert!(battle.get::<Health>("A").unwrap().current() <= 999.0 - 3.0);
+}
+
+#[test]
 fn a_version_1_saved_battle_keeps_its_player_and_what_its_host_has_added() {
     let (engine, saved) =
         (Engine::new(), stored(RICH, "saved-at-a-prompt.ron").parse::<SavedBattle>().unwrap());

@@ -24,7 +24,9 @@ fn sure(value: i64) -> Odds {
 }
 
 fn among(faces: &[i64]) -> Odds {
-    faces.iter().map(|face| (*face, 1.0 / faces.len() as f64)).collect()
+    let mut odds = Odds::new();
+    faces.iter().for_each(|face| *odds.entry(*face).or_default() += 1.0 / faces.len() as f64);
+    odds
 }
 
 fn d(sides: i64) -> Odds {
@@ -41,6 +43,17 @@ fn exploding(first: &Odds, sides: i64) -> Odds {
         then(die, |face| if face == sides { then(more, |rest| sure(face + rest)) } else { sure(face) })
     };
     throw(first, &(0..20).fold(d(sides), |more, _| throw(&d(sides), &more)))
+}
+
+/// A die that is thrown again and added while it `matches`. Throws past the 40th are too rare to matter.
+fn exploding_at(die: &Odds, matches: fn(i64) -> bool) -> Odds {
+    (0..40).fold(die.clone(), |more, _| {
+        then(die, |face| if matches(face) { then(&more, |rest| sure(face + rest)) } else { sure(face) })
+    })
+}
+
+fn at_least(least: i64, die: &Odds) -> Odds {
+    then(die, |value| sure(value.max(least)))
 }
 
 /// Every way that `count` dice can fall, each scored from its sorted values.
@@ -102,9 +115,30 @@ fn cases() -> Vec<(&'static str, Odds)> {
             "(level - 2)d6rr<(level - 2)k(2)cs>=(level)",
             pool(3, &among(&[3, 4, 5, 6]), |dice| from(5, &dice[1..])),
         ),
+        ("2d6!>4", pool(2, &exploding_at(&d(6), |face| face > 4), sum)),
+        ("d6!>=(level)", exploding_at(&d(6), |face| face >= 5)),
+        ("2d4!<2kh", pool(2, &exploding_at(&d(4), |face| face < 2), |dice| dice[1])),
+        ("d4!2", exploding_at(&d(4), |face| face == 2)),
+        ("d4!-1", then(&exploding(&d(4), 4), |value| sure(value - 1))),
+        ("if(d4! > 4, 1, 0)", [(0, 0.75), (1, 0.25)].into()),
+        ("2d6min3", pool(2, &at_least(3, &d(6)), sum)),
+        ("d6mi3-1", then(&at_least(3, &d(6)), |value| sure(value - 1))),
+        ("3d6dl1MIN(level - 1)", pool(3, &at_least(4, &d(6)), |dice| sum(&dice[1..]))),
+        ("d4min6!", at_least(6, &exploding(&d(4), 4))),
+        ("2d6ro1min2", pool(2, &at_least(2, &rerolling(&d(6), |face| face == 1)), sum)),
+        ("2dFmin0", pool(2, &among(&[0, 0, 1]), sum)),
+        ("d{1,1,2,5}", among(&[1, 1, 2, 5])),
+        ("3d{ 40, -3, 0 }", pool(3, &among(&[40, -3, 0]), sum)),
+        ("(level - 2)d{0,1,1,3}kh2", pool(3, &among(&[0, 1, 1, 3]), |dice| sum(&dice[1..]))),
+        ("2d{0,0,2,4}rr0", pool(2, &among(&[2, 4]), sum)),
+        (
+            "3d{0,2,2,4}ro<2cs>=2",
+            pool(3, &rerolling(&among(&[0, 2, 2, 4]), |face| face < 2), |dice| from(2, dice)),
+        ),
+        ("d{3,0,1,1,0,3}!", exploding_at(&among(&[0, 1, 3]), |face| face == 3)),
         ("1d6!=3", [(0, 1.0 / 6.0), (1, 5.0 / 6.0)].into()),
         ("d6!=3", [(0, 1.0 / 6.0), (1, 5.0 / 6.0)].into()),
-        ("2d6>=7", pool(2, &d(6), |dice| (sum(dice) >= 7).into())),
+        ("if(2d6>=7, 1, 0)", pool(2, &d(6), |dice| (sum(dice) >= 7).into())),
         ("2d6%2", among(&[0, 1])),
     ]
 }
@@ -181,6 +215,7 @@ fn an_explanation_has_each_formula_in_a_roll_and_its_total() {
 fn a_roll_without_an_answer_is_an_error_at_load_or_else_in_the_battle() {
     for (formula, cause) in [
         ("2d6rr<=(N + 5)", "matches every face"),
+        ("2d6!>=(N)", "explode for ever"),
         ("2d6cs>(N / 2)", "compared with 0.5"),
         ("2d6cs>(N * 2e9)", "limit of ±1e9"),
         ("2d6kh(-N)", "keep or drop -1 dice"),
@@ -194,30 +229,81 @@ fn a_roll_without_an_answer_is_an_error_at_load_or_else_in_the_battle() {
 }
 
 #[test]
-fn a_comparison_with_a_total_is_doubted_as_an_amount_or_if_it_can_go_only_one_way() {
-    let amount = |formula: &str| format!(r#"Damage(amount: "{formula}")"#);
-    let condition = |formula: &str| format!(r#"If(when: "{formula}", then: [Damage(amount: 1)])"#);
-    let named = |then: String| format!(r#"Let(name: "x", value: "5d10>=8"), {then}"#);
+fn dice_that_are_miswritten_are_refused() {
+    for (formula, cause) in [
+        ("3d6!>10", "no face of `3d6!>10` explodes"),
+        ("3d6!> 4", "lacks a threshold"),
+        ("3d6!>=level", "put a space after the `!`"),
+        ("2d6min", "neither a number nor dice"),
+        ("2d6min2mi3", "two minimums"),
+        ("d{}", "list of faces"),
+        ("d{1,2.5}", "list of faces"),
+        ("d{1,2", "list of faces"),
+        (&format!("d{{{}1}}", "1,".repeat(1_000)), "limit is 1,000 faces"),
+    ] {
+        assert_refused(&format!(r#"attack: [Damage(amount: "{formula}")]"#), cause);
+    }
+}
+
+fn amount(formula: &str) -> String {
+    format!(r#"Damage(amount: "{formula}")"#)
+}
+
+fn condition(formula: &str) -> String {
+    format!(r#"If(when: "{formula}", then: [Damage(amount: 1)])"#)
+}
+
+fn named(formula: &str, then: String) -> String {
+    format!(r#"Let(name: "x", value: "{formula}"), {then}"#)
+}
+
+#[test]
+fn a_test_of_a_total_is_no_amount_and_exploding_dice_are_no_test() {
+    let (no_amount, no_test) = (["only 1 or 0", "`8d10cs>=7`"], ["no test", "`d8! >= 4`"]);
+    for (effects, parts) in [
+        (amount("6d6>=5"), no_amount),
+        (amount("2d6>=7"), no_amount),
+        (amount("level + 6d6>=5"), no_amount),
+        (amount("3 + 2 * (5d10 >= 8)"), no_amount),
+        (amount("(level + 4)d10>=8"), no_amount),
+        (amount("if(8d10>=7, 5d10>=8, 0)"), no_amount),
+        (amount("sum(enemies, 6d6>=5)"), no_amount),
+        (named("5d10>=8", amount("x")), no_amount),
+        (named("if(level > 1, 5d10>=8, 0)", amount("x")), no_amount),
+        (named("2 * (5d10>=8)", amount("x")), no_amount),
+        (r#"Repeat(times: "4d6>4", effects: [Damage(amount: 1)])"#.into(), no_amount),
+        (condition("d8!>=4"), no_test),
+        (condition("level > 0 and 1 + d8!>=(level + 3)"), no_test),
+        (amount("if(d8!>=4, 5, 0)"), no_test),
+        (amount("count(enemies, d8!>=4)"), no_test),
+        (named("d8!>=4", condition("x")), no_test),
+    ] {
+        for command in ["run", "run --explain"] {
+            on(&scenario(&format!("attack: [{effects}]"), PAIR, "Fight()"), command).refused(&parts);
+        }
+    }
+}
+
+#[test]
+fn a_test_of_a_total_is_doubted_if_it_can_go_only_one_way() {
     for (effects, doubt) in [
-        (amount("8d10>=7"), "always holds"),
         (condition("8d10>=7"), "always holds"),
         (condition("level > 0 and 1 == 4d6"), "never holds"),
-        (amount("2d6>=7"), "only 1 or 0"),
-        (amount("3 + 2 * (5d10 >= 8)"), "only 1 or 0"),
-        (amount("(level + 4)d10>=8"), "only 1 or 0"),
-        (amount("d6!>5"), "only 1 or 0"),
-        (named(amount("x")), "only 1 or 0"),
-        (named(condition("x")), ""),
+        (named("1 + (5d10>=8)", condition("x > 1")), "only 1 or 0"),
+        (condition("2d6min4>=8"), "always holds"),
+        (named("5d10>=8", condition("x")), ""),
         (
             format!(
                 r#"Repeat(times: 1, effects: [{}]), Let(name: "y", value: "d6"), {}"#,
-                named(condition("x")),
+                named("5d10>=8", condition("x")),
                 amount("y")
             ),
             "",
         ),
         (condition("2d6>=7"), ""),
         (condition("2d6 == 7"), ""),
+        (condition("d8! >= 4 and 2d6!<2 > 7"), ""),
+        (named("3d6!>4", amount("x")), ""),
         (amount("if(2d6 >= 7, 5, 0)"), ""),
         (amount("5 * (d20 >= 11) + 5 * (2d20kh >= 11)"), ""),
         (amount("8d10cs>=7 >= 3"), ""),
@@ -228,5 +314,28 @@ fn a_comparison_with_a_total_is_doubted_as_an_amount_or_if_it_can_go_only_one_wa
         let suggests =
             |it: &skirmish::Diagnostic| it.message.contains(doubt) && it.help.contains("`8d10cs>=7`");
         assert!(warnings.iter().all(suggests), "{effects}: {warnings:?}");
+    }
+}
+
+#[test]
+fn only_a_comma_that_could_be_a_decimal_point_is_doubted() {
+    for (formula, is_doubted) in [
+        ("max(level * 0,5, 1)", true),
+        ("min(3, abs(level) * 1,5)", true),
+        ("if(health>1,d4,0)+max(1, 2)", false),
+        ("if(health > 1, 2,0)", false),
+        ("max(1,2) + min(1, 2)", false),
+        ("max(d4,1, 2)", false),
+        ("max(0.5,1, 2)", false),
+        ("max(1,2d6, 2)", false),
+        ("max(d{1,2}, 1, 2)", false),
+        ("max(1,2,3)", false),
+    ] {
+        let text = scenario(&format!("attack: [{}]", amount(formula)), PAIR, "Fight()");
+        assert_eq!(
+            Engine::new().parse(&text).unwrap().warnings().len(),
+            usize::from(is_doubted),
+            "{formula}"
+        );
     }
 }

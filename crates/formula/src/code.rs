@@ -10,7 +10,7 @@ use crate::{Bank, Binary, Comparison, Form, Roll, Unary};
 pub(crate) const ASIDE: usize = 4;
 
 /// "It" is the running value. An `aside` is the place of a value that was set aside.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[repr(u8)]
 pub(crate) enum Instruction {
     // These replace it.
@@ -29,10 +29,10 @@ pub(crate) enum Instruction {
         sides: u32,
     },
     Dice(Plain),
-    OtherDice(Roll),
+    OtherDice(Box<Roll>),
     /// Its numbers are the parts from `first` on.
     DiceOfParts {
-        form: Form,
+        form: Box<Form>,
         first: u32,
     },
     Call(u32),

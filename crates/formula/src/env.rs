@@ -9,7 +9,7 @@ pub trait Env<V> {
     /// The value of one of the caller's own names, in a formula that has these locals.
     fn read(&mut self, variable: &V, locals: &[f64]) -> f64;
     /// The total of a roll.
-    fn roll(&mut self, roll: Roll) -> i64;
+    fn roll(&mut self, roll: &Roll) -> i64;
     /// One of `0..count`, each with equal chance.
     fn below(&mut self, count: u64) -> u64;
     /// True with this probability, which is strictly between 0 and 1.

@@ -50,6 +50,8 @@ pub enum EvalError {
     DiceChosen(f64),
     #[error("this `rr` matches every face, so the die would be rerolled for ever")]
     EndlessReroll,
+    #[error("this `!` matches every face, so the die would explode for ever")]
+    EndlessExplosion,
     #[error("`sqrt({0})` has no value")]
     Root(f64),
     #[error("`pow({0}, {1})` has no value")]
@@ -82,6 +84,9 @@ impl EvalError {
             }
             Self::DiceChosen(_) => "give a whole number from 0; `floor` and `max` help",
             Self::EndlessReroll => "leave a face that it does not match, or reroll once with `ro`",
+            Self::EndlessExplosion => {
+                "leave a face that it does not match; to test the total, add spaces: `3d6! > 0`"
+            }
             Self::Root(_) => "take the root of `max(x, 0)`",
             Self::Power(..) => "a negative base needs a whole exponent, and 0 a positive one",
             Self::Clamp(..) => "write `clamp(value, low, high)`",

@@ -49,13 +49,13 @@ impl<V> Code<V> {
                 }
                 Instruction::Read(variable) => self.read(variable, locals, env),
                 Instruction::Die { sides } => (env.below(sides.into()) as i64 + 1) as f64,
-                Instruction::Dice(dice) => env.roll(dice.into()) as f64,
+                Instruction::Dice(dice) => env.roll(&dice.into()) as f64,
                 Instruction::OtherDice(ref roll) => other_dice(roll, env),
-                Instruction::DiceOfParts { form, first } => self.roll_of_parts(form, first, locals, env),
+                Instruction::DiceOfParts { ref form, first } => self.roll_of_parts(form, first, locals, env),
                 Instruction::Call(part) => self.call(part, locals, env),
                 Instruction::AddConstant(value) => it + value,
                 Instruction::AddScaledSlot(bank, index, times) => it + env.slot(bank, index) * times,
-                Instruction::AddDice(dice) => it + env.roll(dice.into()) as f64,
+                Instruction::AddDice(dice) => it + env.roll(&dice.into()) as f64,
                 Instruction::Scale(factor) => checked(Binary::Multiply.apply(it, factor), env),
                 Instruction::DivideBy(divisor) => it / divisor,
                 Instruction::Between(low, high) => at_most(at_least(it, low), high),
@@ -114,7 +114,7 @@ impl<V> Code<V> {
 
     #[cold]
     #[inline(never)]
-    fn roll_of_parts(&self, form: Form, first: u32, locals: &[f64], env: &mut impl Env<V>) -> f64 {
+    fn roll_of_parts(&self, form: &Form, first: u32, locals: &[f64], env: &mut impl Env<V>) -> f64 {
         let numbers = std::array::from_fn(|index| self.parts[first as usize + index].value(locals, env));
         let total = Roll::of(form, numbers).map(|roll| other_dice(&roll, env));
         checked(total, env)
@@ -147,13 +147,13 @@ fn checked<V>(result: Result<f64, EvalError>, env: &mut impl Env<V>) -> f64 {
 
 #[inline(always)]
 fn roll<V>(count: f64, sides: f64, env: &mut impl Env<V>) -> f64 {
-    let total = Roll::new(count, sides).map(|roll| env.roll(roll) as f64);
+    let total = Roll::new(count, sides).map(|roll| env.roll(&roll) as f64);
     checked(total, env)
 }
 
 #[inline(never)]
 fn other_dice<V>(roll: &Roll, env: &mut impl Env<V>) -> f64 {
-    env.roll(*roll) as f64
+    env.roll(roll) as f64
 }
 
 fn random<V>(low: f64, high: f64, env: &mut impl Env<V>) -> f64 {

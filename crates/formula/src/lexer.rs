@@ -3,7 +3,7 @@
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use crate::dice::notation::{self, Slip, starts_die};
-use crate::{Error, Span};
+use crate::{Edition, Error, Span};
 
 const MAX_TOKENS: usize = 2_000;
 
@@ -36,6 +36,7 @@ enum Touching {
 /// A name that is `defined` is never dice.
 pub(crate) fn tokens<'a>(
     text: &'a str,
+    edition: Edition,
     defined: &dyn Fn(&str) -> bool,
 ) -> Result<Vec<(Token<'a>, Span)>, Error> {
     let mut tokens: Vec<(Token<'a>, Span)> = Vec::new();
@@ -45,7 +46,7 @@ pub(crate) fn tokens<'a>(
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
         let is_member = matches!(tokens.last(), Some((Token::Symbol("."), _)));
-        let (token, length) = match dice(rest, touching, defined).filter(|_| !is_member) {
+        let (token, length) = match dice(rest, touching, edition, defined).filter(|_| !is_member) {
             Some(dice) => (Token::Dice(dice), dice.len()),
             None => token(rest, first).map_err(|error| error.shifted(start))?,
         };
@@ -75,12 +76,17 @@ pub(crate) fn tokens<'a>(
 }
 
 /// The dice at the start of `text`. One word, such as `d20`, is left to be looked up as a name first.
-fn dice<'a>(text: &'a str, touching: Touching, defined: &dyn Fn(&str) -> bool) -> Option<&'a str> {
+fn dice<'a>(
+    text: &'a str,
+    touching: Touching,
+    edition: Edition,
+    defined: &dyn Fn(&str) -> bool,
+) -> Option<&'a str> {
     let after_count = text.trim_start_matches(|c: char| c.is_ascii_digit());
     if touching != Touching::FormulaInDice && !starts_die(after_count) {
         return None;
     }
-    let length = notation::extent(text);
+    let length = notation::extent(text, edition);
     let is_dice = after_count.len() < text.len() || touching != Touching::Nothing || {
         let (word, rest) = text.split_at(word_length(text));
         let goes_on = (length > word.len() && !rest.starts_with('.')) || rest.starts_with('(');
@@ -140,7 +146,7 @@ fn token(text: &str, first: char) -> Result<(Token<'_>, usize), Error> {
         '−' | '–' | '—' => "write a plain `-`",
         '≤' | '≥' | '≠' => "write `<=`, `>=` or `!=`",
         '‘' | '’' | '“' | '”' | '„' => "use straight quotes; a word processor may have curled them",
-        '[' | ']' | '{' | '}' => "formulas group with `(` and `)`",
+        '[' | ']' | '{' | '}' => "formulas group with `(` and `)`; a die lists its faces as in `d{1,1,2}`",
         _ => "a formula has numbers, names, dice, operators and functions",
     };
     Err(stray(first.len_utf8(), help))

@@ -86,8 +86,8 @@ impl<S: Scope> Lowering<'_, S> {
     fn operand(&mut self, ast: &Ast) -> Lowered<S> {
         let node = match &ast.kind {
             AstKind::Number(value) => Node::Constant(*value),
-            AstKind::Dice(roll) => return self.chancy(Node::Dice(*roll), &ast.span),
-            AstKind::Roll(form, numbers) => return self.roll(*form, &numbers[..], &ast.span),
+            AstKind::Dice(roll) => return self.chancy(Node::Dice(roll.clone()), &ast.span),
+            AstKind::Roll(form, numbers) => return self.roll(form.clone(), &numbers[..], &ast.span),
             AstKind::Quoted(text) => {
                 return self.name(None, &Name { text: text.clone(), span: ast.span.clone() }, ast);
             }
@@ -118,14 +118,14 @@ impl<S: Scope> Lowering<'_, S> {
         match (text, Notation::read(text).and_then(|notation| notation.roll(text))) {
             ("true", _) => Ok(Node::Constant(1.0)),
             ("false", _) => Ok(Node::Constant(0.0)),
-            (_, Ok(Some(roll))) => self.chancy(Node::Dice(roll), &ast.span),
+            (_, Ok(Some(roll))) => self.chancy(Node::Dice(roll.into()), &ast.span),
             (_, Ok(None) | Err(Slip::Shapeless)) => Err(self.scope.unknown(name)),
             (_, Err(slip)) => Err(slip.at(text, &name.span)),
         }
     }
 
     /// A roll of which the first numbers are given.
-    fn roll(&mut self, form: Form, given: &[Ast], span: &Span) -> Lowered<S> {
+    fn roll(&mut self, form: Box<Form>, given: &[Ast], span: &Span) -> Lowered<S> {
         let mut numbers = Box::new([const { Node::Constant(0.0) }; NUMBERS]);
         for (number, ast) in numbers.iter_mut().zip(given) {
             *number = self.node(ast)?;
@@ -162,7 +162,7 @@ impl<S: Scope> Lowering<'_, S> {
             ("clamp", [x, low, high]) => {
                 Node::Clamp(Box::new([self.node(x)?, self.node(low)?, self.node(high)?]))
             }
-            ("roll", [_, _]) => return self.roll(Form::default(), arguments, span),
+            ("roll", [_, _]) => return self.roll(Box::default(), arguments, span),
             ("random", [a, b]) => {
                 return self.pair(a, b).and_then(|pair| self.chancy(Node::Random(pair), span));
             }
@@ -202,7 +202,7 @@ impl<S: Scope> Lowering<'_, S> {
         match (trial.error, value) {
             (Some(error), _) if !self.conditional => Err(Error::new(span, error.to_string(), error.help())),
             (None, Some(value)) if !trial.drew => Ok(Node::Constant(value + 0.0)),
-            (None, Some(_)) if let Some(roll) = trial.roll => Ok(Node::Dice(roll)),
+            (None, Some(_)) if let Some(roll) = trial.roll => Ok(Node::Dice(roll.into())),
             _ => Ok(node),
         }
     }
@@ -243,8 +243,8 @@ impl<V> Env<V> for Trial {
         unreachable!("only constants are folded")
     }
 
-    fn roll(&mut self, roll: Roll) -> i64 {
-        (self.drew, self.roll) = (true, Some(roll));
+    fn roll(&mut self, roll: &Roll) -> i64 {
+        (self.drew, self.roll) = (true, Some(roll.clone()));
         roll.lowest()
     }
 

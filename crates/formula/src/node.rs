@@ -69,9 +69,9 @@ pub enum Node<V> {
     /// `clamp(value, low, high)`
     Clamp(Box<[Self; 3]>),
     /// `2d6`
-    Dice(Roll),
+    Dice(Box<Roll>),
     /// `roll(count, sides)`, or dice with a formula in them. Its numbers start with the count and the sides.
-    Roll(Form, Box<[Self; NUMBERS]>),
+    Roll(Box<Form>, Box<[Self; NUMBERS]>),
     /// `random(low, high)`
     Random(Box<[Self; 2]>),
     /// `chance(p)`
@@ -79,8 +79,9 @@ pub enum Node<V> {
 }
 
 impl Unary {
+    /// The result for a number.
     #[inline(always)]
-    pub(crate) fn apply(self, a: f64) -> Result<f64, EvalError> {
+    pub fn apply(self, a: f64) -> Result<f64, EvalError> {
         Ok(match self {
             Self::Negate => 0.0 - a,
             Self::Floor => number::floor(a),

@@ -3,7 +3,7 @@
 use crate::dice::NUMBERS;
 use crate::dice::notation::{FORMULA, Notation, Number};
 use crate::lexer::{Token, tokens};
-use crate::{Binary, Comparison, Error, Form, Roll, Span};
+use crate::{Binary, Comparison, Edition, Error, Form, Roll, Span};
 
 const MAX_NESTING: usize = 128;
 
@@ -31,9 +31,9 @@ pub enum AstKind {
     /// `1.5`
     Number(f64),
     /// `2d6`
-    Dice(Roll),
+    Dice(Box<Roll>),
     /// `(level // 2)d6`
-    Roll(Form, Box<[Ast; NUMBERS]>),
+    Roll(Box<Form>, Box<[Ast; NUMBERS]>),
     /// `"fire"` or `'fire'`
     Quoted(String),
     /// `strength`, or with a subject, `target.strength`
@@ -56,7 +56,12 @@ pub enum AstKind {
 
 /// Reads a formula. Of its names it asks only whether one is `defined`, which tells `d%-1` from dice.
 pub fn parse(text: &str, defined: impl Fn(&str) -> bool) -> Result<Ast, Error> {
-    let mut parser = Parser { text, tokens: tokens(text, &defined)?, next: 0, nesting: 0 };
+    parse_as(Edition::Current, text, defined)
+}
+
+/// Reads a formula as [`parse`] does, in any edition.
+pub fn parse_as(edition: Edition, text: &str, defined: impl Fn(&str) -> bool) -> Result<Ast, Error> {
+    let mut parser = Parser { text, tokens: tokens(text, edition, &defined)?, next: 0, nesting: 0 };
     let ast = parser.expression(Level::Or)?;
     match parser.peek() {
         Token::End => Ok(ast),
@@ -256,13 +261,13 @@ impl<'a> Parser<'a> {
         let span = start..self.tokens[self.next - 1].1.end;
         let notation = Notation::read(&text).map_err(|slip| slip.at(&text, &span))?;
         if let Some(roll) = notation.roll(&text).map_err(|slip| slip.at(&text, &span))? {
-            return Ok(AstKind::Dice(roll));
+            return Ok(AstKind::Dice(roll.into()));
         }
         let number = |number| match number {
             Number::Written(value) => Ast { kind: AstKind::Number(value), span: span.clone() },
             Number::Formula(index) => formulas[index].clone(),
         };
-        Ok(AstKind::Roll(notation.form, Box::new(notation.numbers.map(number))))
+        Ok(AstKind::Roll(notation.form.into(), Box::new(notation.numbers.map(number))))
     }
 
     fn member(&mut self) -> Result<Name, Error> {

@@ -45,7 +45,7 @@ impl Stream {
 
     /// The total of a roll.
     #[inline(always)]
-    pub fn roll(&mut self, roll: Roll) -> i64 {
+    pub fn roll(&mut self, roll: &Roll) -> i64 {
         roll.throw(|sides| self.below(sides))
     }
 }

@@ -8,7 +8,7 @@ use skirmish_formula::closest;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::Problem;
-use crate::source::{Origin, Sources};
+use crate::source::{Origin, Sources, read_text};
 use crate::{LoadError, Span};
 
 const WHERE_PATHS_START: &str = "a path starts from the folder of the file that names it";
@@ -64,25 +64,34 @@ impl Found {
         self.path.display().to_string()
     }
 
-    /// Adds its text, as `read` gives it, to `sources`.
-    pub(crate) fn read(
-        self,
+    /// Adds its text to `sources`.
+    pub(crate) fn read_text(self, sources: &mut Sources) -> Result<Span, Problem> {
+        let text = self.read(sources, read_text)?;
+        Ok(sources.add(&self.name(), Origin::File(self.path), &text))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What `read` makes of its name and its bytes. An error is placed where the file is named.
+    pub(crate) fn read<T>(
+        &self,
         sources: &mut Sources,
-        read: fn(&str, Box<dyn Read>) -> Result<String, LoadError>,
-    ) -> Result<Span, Problem> {
+        read: impl FnOnce(&str, Box<dyn Read>) -> Result<T, LoadError>,
+    ) -> Result<T, Problem> {
         let name = self.name();
         let file: io::Result<Box<dyn Read>> = match &sources.in_memory {
             Some(files) => Ok(Box::new(io::Cursor::new(files[&self.path].clone()))),
             None => File::open(&self.path).map(|file| Box::new(file) as _),
         };
         let file = file.map_err(|error| LoadError::unreadable(&name, &error));
-        let text = file.and_then(|file| read(&name, file)).map_err(|error| {
+        file.and_then(|file| read(&name, file)).map_err(|error| {
             sources.await_file(&self.path);
             let cause = &error.diagnostics[0];
             let place = cause.location.as_ref().map_or(String::new(), |place| format!("{place}: "));
             Problem::error(self.named_at, format!("{place}{}", cause.message), &cause.help)
-        })?;
-        Ok(sources.add(&name, Origin::File(self.path), &text))
+        })
     }
 }
 
@@ -103,7 +112,10 @@ fn without_dots(path: &Path) -> PathBuf {
 pub(crate) fn similar_file(missing: &Path) -> Option<String> {
     let wanted = missing.file_stem().filter(|_| !missing.exists())?.to_str()?;
     let extension = missing.extension().and_then(|given| given.to_str());
-    let ending = format!(".{}", extension.filter(|given| matches!(*given, "csv" | "tsv")).unwrap_or("ron"));
+    let ending = format!(
+        ".{}",
+        extension.filter(|given| matches!(*given, "csv" | "tsv" | "xlsx" | "ods")).unwrap_or("ron")
+    );
     let folder = missing.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     let names = folder.read_dir().ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
     let mut stems: Vec<String> = names.filter_map(|name| Some(name.strip_suffix(&ending)?.into())).collect();

@@ -9,6 +9,7 @@
 //! | `source`, `files`, `sheet` | texts, decoded and normalised; finding a file that another names; the cells of a sheet |
 //! | `outline`, `choices` | the fields that edits know by name, and the variants that a program keeps as written |
 //! | `tree` | values that know their place; `extends` and `--set` are edits of it |
+//! | `first_edition` | the mark on the rules of an old saved battle |
 //! | `character_sheet`, `builder` | characters and scenarios that are put together in code |
 //! | `spec`, `registry` | the file format as serde types, and the Rust types that it may name |
 //! | `import` | the rows of a sheet, as parts of a tree |
@@ -26,6 +27,7 @@ mod crowd;
 mod diagnostic;
 mod draft;
 mod files;
+mod first_edition;
 mod import;
 mod loader;
 mod outline;
@@ -41,6 +43,7 @@ mod tree;
 pub use builder::{Action, CharacterBuilder, ScenarioBuilder};
 pub use character_sheet::{CharacterSheet, CharacterSheetError, SheetAbility, SheetItem, SheetStatus};
 pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable, printable_json};
+pub use first_edition::as_first_edition;
 pub use loader::{BuiltIn, Loader};
 pub use outline::{FORMAT_VERSION, FileKind};
 pub use program::Program;

@@ -112,14 +112,16 @@ impl Loader {
         let (tree, kind) =
             self.assemble(&mut sources, whole, wanted).map_err(|problems| sources.error(problems))?;
         sources.in_memory = None;
-        Scenario::compile(Draft {
+        // Formulas that show their working hide their dice from the checks, so the plain ones are compiled first.
+        let plain = Scenario::compile(Draft {
             sources,
             tree,
             rules_with_heirs: None,
             kind,
             registry: self.registry.clone(),
-            explain: self.explain,
-        })
+            explain: false,
+        })?;
+        if self.explain { plain.program().explained() } else { Ok(plain) }
     }
 
     /// One tree for everything: the scenario, with its merged ruleset inline and the settings applied.
@@ -232,7 +234,7 @@ impl Loader {
             return Ok(None);
         }
         layers.open.push((file.identity.clone(), file.name()));
-        file.read(sources, read_text).map(Some)
+        file.read_text(sources).map(Some)
     }
 
     fn suggest_built_in(&self, name: &str) -> String {

@@ -16,6 +16,9 @@ pub enum FileKind {
 /// The fields of a scenario; any other path of a setting starts in the ruleset.
 pub(crate) const SCENARIO_FIELDS: &[&str] =
     &["rules", "seed", "map", "characters", "actions", "metrics", "expect", "play", "maximize", "minimize"];
+/// The fields of a scenario that only a saved battle writes.
+pub(crate) const SAVED_FIELDS: [&str; 2] = ["acted", FIRST_EDITION];
+pub(crate) const FIRST_EDITION: &str = "first_edition";
 /// The fields of a ruleset. A scenario has none of them but `constants`.
 pub(crate) const RULESET_FIELDS: &[&str] = &[
     "extends",
@@ -45,6 +48,8 @@ pub(crate) const RULESET_FIELDS: &[&str] = &[
     "items",
     "messages",
 ];
+/// The fields of a table that are used up when its sheet is read.
+pub(crate) const TABLE_FILE_FIELDS: [&str; 6] = ["file", "sheet", "row", "column", "value", "ignore"];
 /// The maps in which a ruleset introduces names.
 pub(crate) const NAMED_SECTIONS: &[&str] =
     &["constants", "formulas", "tables", "stats", "pools", "classes", "abilities", "statuses", "items"];

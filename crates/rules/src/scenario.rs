@@ -7,6 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::draft::Draft;
+use crate::outline::SAVED_FIELDS;
 use crate::program::{Formula, Id, MapId, Metric, ProfileId, Step, Strategy, Variable};
 use crate::source::Origin;
 use crate::tree::{self, Edit, Node, Value};
@@ -222,18 +223,22 @@ impl Program {
         tree::edits([&first, &second])
     }
 
-    /// `scenario` with the host's actions in `text`, which [`Scenario::to_ron`] wrote, provided that the
+    /// `scenario` with the host's actions and the edition in `text`, which [`Scenario::to_ron`] wrote, provided that the
     /// two have the same [`identity`](Self::identity) otherwise.
     pub fn as_written(scenario: &Scenario, text: &str) -> Option<Scenario> {
         let mut draft = scenario.0.draft.clone();
         let mut written = draft.read("<saved battle>", text).ok()?;
-        let [own, saved] = [&mut draft.tree, &mut written].map(|tree| tree.take("acted"));
+        let [own, saved] =
+            [&mut draft.tree, &mut written].map(|tree| SAVED_FIELDS.map(|field| tree.take(field)));
+        let texts = |fields: &[Option<Node>; 2]| fields.each_ref().map(|it| it.as_ref().map(Node::to_string));
         if Self::identity_of(written) != Self::identity_of(draft.tree.clone()) {
             return None;
-        } else if own.as_ref().map(Node::to_string) == saved.as_ref().map(Node::to_string) {
+        } else if texts(&own) == texts(&saved) {
             return Some(scenario.clone());
         }
-        saved.into_iter().for_each(|saved| draft.tree.put("acted", saved.span, saved));
+        for (field, value) in SAVED_FIELDS.into_iter().zip(saved) {
+            value.into_iter().for_each(|value| draft.tree.put(field, value.span, value));
+        }
         Scenario::recompile(draft, [""; 0]).ok()
     }
 

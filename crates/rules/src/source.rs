@@ -12,7 +12,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 use crate::Span;
 use crate::diagnostic::{Diagnostic, LoadError, Location, Problem, Severity};
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 64 << 20;
 /// The bytes from one of a text's milestones to the next.
 const STRIDE: usize = 256;
 
@@ -30,6 +30,8 @@ pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) origin: Origin,
     pub(crate) text: String,
+    /// Whether it is a workbook's sheet with tabs between the cells, whose columns are counted in cells.
+    is_grid: bool,
     /// The line and column at every [`STRIDE`] bytes, so that a place costs the same anywhere in a file.
     milestones: OnceLock<Vec<(u32, u32)>>,
 }
@@ -39,6 +41,8 @@ impl Source {
         let advance = |start, bytes: &[u8]| {
             bytes.iter().fold(start, |(line, column), byte| match byte {
                 b'\n' => (line + 1, 1),
+                b'\t' if self.is_grid => (line, column + 1),
+                _ if self.is_grid => (line, column),
                 // The later bytes of a character.
                 0x80..0xC0 => (line, column),
                 _ => (line, column + 1),
@@ -75,8 +79,17 @@ impl Sources {
         let text =
             if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
         let text = if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect() };
-        let span = Span { source: self.texts.len() as u32, start: 0, end: text.len() as u32 };
-        self.texts.push(Arc::new(Source { name: name.into(), origin, text, milestones: OnceLock::new() }));
+        self.push(Source { name: name.into(), origin, text, is_grid: false, milestones: OnceLock::new() })
+    }
+
+    /// Adds the text of a workbook's sheet, as it is.
+    pub(crate) fn add_grid(&mut self, name: &str, origin: Origin, text: String) -> Span {
+        self.push(Source { name: name.into(), origin, text, is_grid: true, milestones: OnceLock::new() })
+    }
+
+    fn push(&mut self, source: Source) -> Span {
+        let span = Span { source: self.texts.len() as u32, start: 0, end: source.text.len() as u32 };
+        self.texts.push(Arc::new(source));
         span
     }
 

@@ -61,7 +61,7 @@ fn a_column_is_a_param_a_field_or_a_path() {
 #[test]
 fn a_stats_column_is_what_an_item_or_status_adds() {
     let sheet =
-        "name,extends,attack,percent.max health,value,consumed\n007,Blade,5,,30,FALSE\nRing,,-1,10,,\n";
+        "name,extends,attack,percent.max health,value,consumed\n007,Blade,5,,30,FALSE\nRing,,-1,10%,,\n";
     let rules = merged(&importing("items", sheet), &["rules.ron"]);
     assert_has(
         &rules,
@@ -101,7 +101,10 @@ fn a_mistake_is_marked_in_the_sheet() {
         ("classes", "name,attack\nRat,1\nRat ,2", "3:1", ["`Rat` is given twice", "remove one row"]),
         ("classes", "name,attack\nRat,\"1,200\"", "2:6", ["ambiguous", "`1200` or `1.2`"]),
         ("classes", "name,attack\nRat,2 * levl", "2:9", ["`levl`", "`level`?"]),
-        ("classes", "name,attack\nRat,30%", "2:8", ["end of the formula", "`0.3`"]),
+        ("classes", "name,attack\nRat,30%", "2:5", ["ambiguous", "`30` or `0.3`"]),
+        ("classes", "name,attack\nRat,8-12", "2:5", ["a range", "`random(8, 12)`"]),
+        ("classes", "name,attack,armor\nRat,1,2\nOx,5", "3:1", ["2 of the header's 3", "is lost"]),
+        ("classes", "name,tags,Tags\nRat,a,b", "1:11", ["both give `tags`", "remove one"]),
         ("classes", "name,HP\nRat,0", "2:5", ["must be above 0", "defeated"]),
         ("classes", "name,abilities\nRat,\"Rest, Blot\"", "2:12", ["unknown ability `Blot`", "`Bolt`?"]),
         ("classes", "name,extends\nRat,Baest", "2:5", ["no class `Baest`", "`Beast`?"]),
@@ -136,7 +139,7 @@ fn a_mistake_in_the_import_is_marked_in_the_ruleset() {
     folder.write("data/sheet.csv", MONSTERS.replace("HP", "armor"));
     check().refused(&["rules.ron:2:", "has no column `HP`"]);
     folder.write("data/sheet.csv", b"PK\x03\x04");
-    check().refused(&["rules.ron:2:", "is a workbook"]);
+    check().refused(&["rules.ron:2:", "as a workbook"]);
     std::fs::rename(folder.path("data/sheet.csv"), folder.path("data/sheets.csv")).unwrap();
     check().refused(&["cannot read `data/sheet.csv`", "`sheets.csv`?"]);
     // This is what `--watch` waits for.
@@ -178,4 +181,36 @@ fn a_sheet_is_a_part_of_the_ruleset() {
     let mut battle = engine.start(BattleSetup::restore(&engine.scenario_of(&saved).unwrap(), saved)).unwrap();
     battle.run().unwrap();
     assert_eq!(battle.get::<skirmish::Health>("W").map(skirmish::Health::current), Some(50.0 - 2.0 * 2.5));
+}
+
+#[test]
+fn an_import_can_give_every_row_one_parent() {
+    let sheet = "name,power,extends\nJab,40,\nStare,,\nMend,,Rest\nPause,,None\nMove,,\n";
+    let rules = r#"(import: [(file: "moves.csv", into: "abilities", extends: "Move")],
+        abilities: {"Move": (params: {"power": 1}, effects: [Damage(amount: "power")]), "Rest": (cooldown: 2)})"#;
+    let folder = folder(&[("moves.csv", sheet), ("rules.ron", rules)]);
+    let merged = merged(&folder, &["rules.ron"]);
+    assert_has(&merged, r#""Jab": (params: {"power": 40}, effects: [Damage(amount: "power")])"#);
+    assert_has(&merged, r#""Stare": (params: {"power": 1}, effects: [Damage(amount: "power")])"#);
+    assert_has(&merged, r#""Mend": (cooldown: 2)"#);
+    assert_has(&merged, r#""Pause": (extends: None)"#);
+    folder
+        .write("rules.ron", rules.replace(r#"extends: "Move""#, r#"extends: "Mvoe""#))
+        .write("moves.csv", "name\nJab\nHook");
+    let ran = folder.skirmish(&["check", "rules.ron"]);
+    ran.refused(&["rules.ron:1:", "no ability `Mvoe`", "`Move`?"]);
+    assert_eq!(ran.err.matches("error:").count(), 1, "{}", ran.err);
+}
+
+#[test]
+fn several_columns_can_give_one_name_or_one_list() {
+    let sheet = "Name,Form,Type1,Type2,Move 1,Move 2\nNewt,\" \",Ember,\" \",Bite,\nNewt,Winged,Ember,Gale,Bite,Gust\nEel,,Tide,None,,Gust\n";
+    let rules = r#"(stats: {"max_health": 1}, abilities: {"Bite": (), "Gust": ()}, import: [(file: "a.csv", into: "classes",
+        columns: {"Form": "name", "Type1": "tags", "Type2": "tags", "Move 1": "abilities", "Move 2": "abilities"})])"#;
+    assert_has(
+        &merged(&folder(&[("a.csv", sheet), ("rules.ron", rules)]), &["rules.ron"]),
+        r#""Newt": (tags: ["Ember"], abilities: ["Bite"]),
+        "Newt Winged": (tags: ["Ember", "Gale"], abilities: ["Bite", "Gust"]),
+        "Eel": (tags: ["Tide"], abilities: ["Gust"])"#,
+    );
 }

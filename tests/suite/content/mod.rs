@@ -5,6 +5,7 @@ mod import;
 mod sheets;
 mod tables;
 mod templates;
+mod workbooks;
 
 use crate::support::Folder;
 

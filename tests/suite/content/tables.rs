@@ -64,6 +64,18 @@ fn a_sheet_gives_the_same_table_however_it_is_saved() {
 }
 
 #[test]
+fn a_chart_may_have_its_keys_in_any_column_and_notes_beside_it() {
+    let actions = expect(&["lookup('chart', 'fire', B) == 6 and lookup('chart', 'water', B) == 0.25"]);
+    for (sheet, fields) in [
+        ("Ice,Grass,Move,Notes\n3,2,fire,hot\n,0.25,water,\n,,,to do\n", r#"row: "move", ignore: ["Notes"]"#),
+        ("id,Move,Ice,Grass\n1,fire,3,2\n2,water,,0.25\n", r#"ignore: ["id"]"#),
+    ] {
+        let chart = format!(r#"(file: "chart.csv", default: 1, {fields})"#);
+        assert_holds(&[("chart.csv", sheet)], &battle(&chart, "", &actions));
+    }
+}
+
+#[test]
 fn a_header_beside_a_blank_corner_is_no_title() {
     for sheet in [",Ice\nfire,3\n", ",Ice,Wet\n\nfire,3,1\n", "Chart\n\n,Ice,Wet\n,,\nfire,3,1\n"] {
         let actions = expect(&["lookup('chart', 'fire', B) == 3"]);
@@ -196,5 +208,90 @@ fn a_mistake_in_a_tables_sheet_is_marked_there() {
         let folder =
             folder(&[("chart.csv", sheet), ("a.ron", &battle(r#"(file: "chart.csv", default: 1)"#, "", ""))]);
         folder.skirmish(&["check", "a.ron"]).refused(&[&format!("chart.csv:{place}\n"), part]);
+    }
+}
+
+#[test]
+fn a_sheet_may_have_a_line_for_each_entry() {
+    let long = r#"(file: "chart.csv", row: "move", column: "Against", value: "factor", default: 1)"#;
+    let sheet =
+        "id,factor,move,against\n1,2,fire,Grass\n2,0.25,water,Grass\n3,3,fire,Ice\n4,,water,Ice\n5,,,\n";
+    let rules = r#"tables: {"ids": (file: "ids.csv", row: "a", column: "b", value: "c"), "one": (file: "ids.csv", row: "c", value: "b")}"#;
+    let actions = expect(&[
+        "lookup('chart', 'fire', B) == 6 and lookup('chart', 'water', B) == 0.25",
+        "lookup('ids', 10, 12) == 200 and lookup('ids', 2, 12) == 50 and lookup('one', 100) == 1",
+    ]);
+    let ids = "a,b,c\n10,1,100\n2,12,50\n10,12,200\n";
+    assert_holds(&[("chart.csv", sheet), ("ids.csv", ids)], &battle(long, rules, &actions));
+    for (chart, sheet, parts) in [
+        (long.into(), sheet.replace("water,Ice", "fire,Ice"), ["chart.csv:5:", "given twice"]),
+        (long.into(), sheet.replace("3,fire,Ice", "3,fire,"), ["chart.csv:4:", "`against`"]),
+        (long.into(), sheet.replace("3,fire,", "3,fire.,"), ["chart.csv:4:", "is spelt `fire`"]),
+        (long.replace("factor", "factr"), sheet.into(), ["no column `factr`", "`factor`?"]),
+        (long.replace("Against", "move"), sheet.into(), ["a.ron:4:", "the same column"]),
+        (long.replace(r#"row: "move","#, ""), sheet.into(), ["a.ron:4:", "both `row` and `value`"]),
+        (long.replace(r#"file: "chart.csv","#, ""), sheet.into(), ["a.ron:4:", "it has none"]),
+    ] {
+        folder(&[("chart.csv", &sheet), ("a.ron", &battle(&chart, "", ""))])
+            .skirmish(&["check", "a.ron"])
+            .refused(&parts);
+    }
+}
+
+#[test]
+fn scale_rounds_after_each_of_a_characters_types_in_their_order() {
+    let chart =
+        r#"(rows: {"fire": {"Ice": 2, "Grass": 0.5}, "water": {"Grass": 1.5, "Ice": 0.5}}, default: 1)"#;
+    // B is of Grass, and then of Ice, and of Grass once more.
+    let actions = expect(&[
+        "scale(101, 'chart', 'fire', B, 'floor') == 100 and scale(101, 'chart', 'fire', B, 'ceil') == 102",
+        "scale(3, 'chart', 'water', B, 'floor') == 2 and scale(3, 'chart', 'water', B, 'round') == 3",
+        "scale(7.5, 'chart', 'fire', C, 'floor') == 7 and scale(3, 'chart', 'fire', 'Grass', 'floor') == 1",
+    ]);
+    assert_holds(&[], &battle(chart, "", &actions));
+    let rules = r#"abilities: {"Flame": (effects: [
+        Let(name: "base", value: "d2"), Damage(amount: "scale(base + d3, 'chart', kind, target, 'floor')"),
+    ])}"#;
+    let text = battle(chart, rules, r#"Cast(who: "A", ability: "Flame", target: "B")"#)
+        .replace("actions:", r#"metrics: {"lost": "1000 - B.health"}, actions:"#);
+    // The sums 2, 3, 3, 4, 4 and 5 are rounded down to even numbers.
+    let odds = crate::support::on(&text, "odds --format json").json();
+    assert!((crate::support::number(&odds, "/metrics/lost/mean") - 3.0).abs() < 1e-9, "{odds}");
+    crate::support::on(&text, "run --explain").ok();
+    crate::support::on(&text.replace(", 'floor'", ""), "run").refused(&["way of rounding", "`'floor'`"]);
+}
+
+#[test]
+fn a_key_that_nothing_can_look_up_is_reported_beside_a_tag_or_kind_without_one() {
+    let folder = Folder::new();
+    folder.skirmish(&["new", "game", "--template", "monsters"]).ok();
+    let (chart, rules) = (folder.read("game/chart.csv"), folder.read("game/rules.ron"));
+    let with = |chart: &str, rules: &str, command| {
+        folder
+            .write("game/chart.csv", chart)
+            .write("game/rules.ron", rules)
+            .skirmish(&[command, "game/battle.ron"])
+    };
+    let column = chart.replacen("Moss", "Plant", 1);
+    with(&column, &rules, "sim").refused(&[
+        "chart.csv:1:25",
+        "column `Plant`",
+        "`Moss` has a row there but no column",
+    ]);
+    with(&chart.replace("\nMoss", "\nPlant"), &rules, "run").refused(&[
+        "chart.csv:4:1",
+        "row `Plant`",
+        "`Moss`",
+    ]);
+    // An ability's name is a word too, but no character's type.
+    with(&chart.replacen("Moss", "Snap", 1), &rules, "run").refused(&["column `Snap`"]);
+    let both = with(&chart.replace("Moss", "Plant"), &rules, "check").err;
+    assert!(both.contains("column `Plant` of `chart`, which has no column for `Moss`"), "{both}");
+    let unused = rules.replace(r#"["Stone", "Moss"]"#, r#"["Stone"]"#);
+    let tagged = rules.replace(r#"["Stone", "Moss"]"#, r#"["Stone", "Moss", "boss"]"#);
+    let declared = rules.replace("version: 1,", r#"tags: ["Plant"],"#);
+    for (chart, rules) in [(&chart, &rules), (&chart, &unused), (&chart, &tagged), (&column, &declared)] {
+        let ran = with(chart, rules, "check");
+        assert!(ran.code == Some(0) && !ran.err.contains("warning"), "{}", ran.err);
     }
 }

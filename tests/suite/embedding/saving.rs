@@ -95,8 +95,8 @@ fn other_rules_and_a_newer_format_are_refused() {
     let other = scenario.with_settings(["stats.power=2"]).unwrap();
     let error = Engine::new().start(BattleSetup::restore(&other, text.parse().unwrap())).unwrap_err();
     assert_eq!(error, StartError::Restore(RestoreError::OtherRules));
-    let newer = text.replacen("version: 1,", "version: 2, more: [],", 1);
-    assert_eq!(newer.parse::<SavedBattle>().unwrap_err(), RestoreError::NewerVersion(2));
+    let newer = text.replacen("version: 2,", "version: 3, more: [],", 1);
+    assert_eq!(newer.parse::<SavedBattle>().unwrap_err(), RestoreError::NewerVersion(3));
 }
 
 #[test]

@@ -10,7 +10,7 @@ pub(crate) trait Chance {
     /// One of `0..count`, each with equal chance. The count is at least 2.
     fn pick(&mut self, count: u64) -> u64;
     fn chance(&mut self, probability: f64) -> bool;
-    fn roll(&mut self, roll: Roll) -> i64;
+    fn roll(&mut self, roll: &Roll) -> i64;
     /// The tape, if every outcome is being gone through.
     fn tape(&mut self) -> Option<&mut Tape>;
 
@@ -83,7 +83,7 @@ impl Chance for Stream {
     }
 
     #[inline(always)]
-    fn roll(&mut self, roll: Roll) -> i64 {
+    fn roll(&mut self, roll: &Roll) -> i64 {
         Stream::roll(self, roll)
     }
 
@@ -102,7 +102,7 @@ impl Chance for Tape {
         self.choose(2, |answer| if answer == 0 { probability } else { 1.0 - probability }) == 0
     }
 
-    fn roll(&mut self, roll: Roll) -> i64 {
+    fn roll(&mut self, roll: &Roll) -> i64 {
         self.total(roll)
     }
 
@@ -176,7 +176,7 @@ impl Chance for Dice {
         either!(self.chance(probability))
     }
 
-    fn roll(&mut self, roll: Roll) -> i64 {
+    fn roll(&mut self, roll: &Roll) -> i64 {
         either!(self.roll(roll))
     }
 

@@ -166,8 +166,8 @@ impl Tape {
         self.path.choose(of, probability)
     }
 
-    pub(super) fn total(&mut self, roll: Roll) -> i64 {
-        match self.distributions.entry(roll).or_insert_with(|| roll.distribution().map(Into::into)) {
+    pub(super) fn total(&mut self, roll: &Roll) -> i64 {
+        match self.distributions.entry(roll.clone()).or_insert_with(|| roll.distribution().map(Into::into)) {
             Some(totals) if totals.len() > 1 => {
                 return totals
                     [self.path.choose(totals.len() as u64, |index| totals[index as usize].1) as usize]

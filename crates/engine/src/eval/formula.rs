@@ -283,7 +283,7 @@ impl<'a, A: Access> Eval<'a, A> {
     }
 
     #[cold]
-    fn roll_many(&mut self, roll: Roll) -> i64 {
+    fn roll_many(&mut self, roll: &Roll) -> i64 {
         if self.count_work(roll.count()) { self.dice.roll(roll) } else { roll.lowest() }
     }
 }
@@ -308,6 +308,7 @@ impl<A: Access> Env<Variable> for Eval<'_, A> {
             }
             Variable::Map(question) => self.ask_map(question, locals),
             Variable::Lookup(lookup) => self.lookup(lookup, locals),
+            Variable::Scale(scale) => self.scale(scale, locals),
             Variable::Using(word) => {
                 self.occasion.using.is_some_and(|grant| program.rules.answers_to(grant, *word)).into()
             }
@@ -324,7 +325,7 @@ impl<A: Access> Env<Variable> for Eval<'_, A> {
     }
 
     #[inline(always)]
-    fn roll(&mut self, roll: Roll) -> i64 {
+    fn roll(&mut self, roll: &Roll) -> i64 {
         if roll.is_few() { self.dice.roll(roll) } else { self.roll_many(roll) }
     }
 

@@ -1,6 +1,7 @@
-//! `lookup`: works out its keys. The table itself knows what they find.
+//! `lookup` and `scale`: works out their keys. The table itself knows what they find.
 
-use skirmish_rules::program::{CharacterId, Key, KeyValue, Lookup, Word};
+use skirmish_formula::{Binary, Env};
+use skirmish_rules::program::{CharacterId, Key, KeyValue, Lookup, Scale, Word};
 use smallvec::SmallVec;
 
 use super::formula::{Eval, class_of};
@@ -18,6 +19,28 @@ impl<A: Access> Eval<'_, A> {
             self.refuse(error.message, error.help);
             0.0
         })
+    }
+
+    /// Multiplies an amount by each entry in turn, and rounds after each.
+    #[inline(never)]
+    pub(super) fn scale(&mut self, scale: &Scale, locals: &[f64]) -> f64 {
+        let (mut amount, table) = (scale.amount.value(locals, self), scale.lookup.table);
+        let [rows, columns] = [0, 1].map(|axis| {
+            let mut room = KeyValue::Only;
+            let key = self.key(&scale.lookup.keys[axis], locals, &mut room);
+            self.program.rules.tables[table].singly(axis, key)
+        });
+        for row in &rows {
+            for column in &columns {
+                let keys = [row, column].map(|key| Key::Known(key.clone()));
+                let product = Binary::Multiply.apply(amount, self.lookup(&Lookup { table, keys }, locals));
+                amount = product.and_then(|product| scale.rounding.apply(product)).unwrap_or_else(|error| {
+                    self.fail(error);
+                    0.0
+                });
+            }
+        }
+        amount
     }
 
     /// A key's value, which is put in `room` unless it is known. Moving one takes longer than working it out.

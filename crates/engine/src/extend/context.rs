@@ -187,7 +187,7 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
     pub fn roll(&mut self, count: u32, sides: u32) -> u64 {
         let roll =
             Roll::new(count.into(), sides.into()).map_err(|error| self.fail(error.to_string(), error.help()));
-        roll.map_or(0, |roll| self.combat.dice.roll(roll) as u64)
+        roll.map_or(0, |roll| self.combat.dice.roll(&roll) as u64)
     }
 
     /// True with this probability, from 0 to 1.

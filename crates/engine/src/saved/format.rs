@@ -7,7 +7,7 @@ use skirmish_formula::Fixed;
 use crate::state::{Presence, Stage};
 
 /// Fields for what few battles have are left out unless they are needed, so adding one takes no new version.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 /// Why a battle could not be saved.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -248,6 +248,11 @@ impl std::str::FromStr for SavedBattle {
         let invalid = |error: ron::de::SpannedError| RestoreError::Invalid(error.to_string());
         match ron::from_str::<Header>(text).map_err(invalid)?.version {
             newer if newer > VERSION => Err(RestoreError::NewerVersion(newer)),
+            1 => ron::from_str(text).map_err(invalid).map(|old: Self| Self {
+                version: VERSION,
+                scenario: skirmish_rules::as_first_edition(&old.scenario),
+                ..old
+            }),
             _ => ron::from_str(text).map_err(invalid),
         }
     }

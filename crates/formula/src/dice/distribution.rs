@@ -1,5 +1,7 @@
 //! The exact distribution of a roll's total.
 
+use std::ops::Range;
+
 use super::form::Reroll;
 use super::roll::{EXPLOSIONS, Procedure, Roll, size};
 
@@ -10,24 +12,32 @@ const MAX_TOTALS: f64 = 1e7;
 impl Roll {
     /// Each total that it can have with its probability, from the lowest up, unless working those out would
     /// take more than a second or two.
-    pub fn distribution(self) -> Option<Vec<(i64, f64)>> {
+    pub fn distribution(&self) -> Option<Vec<(i64, f64)>> {
         let procedure = self.procedure();
-        let Procedure { form, count, kept, ref faces, .. } = procedure;
+        let Procedure { form, count, kept, ref faces, ref exploding, .. } = procedure;
         if kept == 0 {
             return Some(vec![(0, 1.0)]);
         }
-        let values = size(faces) + if form.explodes { i64::from(EXPLOSIONS) * (faces.end - 1) } else { 0 };
-        let (least, scores) = if form.counts() { (0, 2) } else { (faces.start, values) };
-        let totals = kept as f64 * scores as f64;
-        let steps = match form.keep {
-            None => (count - 1) as f64 * scores as f64 * totals / 2.0,
-            Some(_) => values as f64 * kept as f64 * (kept as f64 * totals + count as f64),
+        let range = values(&procedure);
+        let (least, most) = match form.counts() {
+            true => (0, 1),
+            false => (procedure.score(range.start), procedure.score(range.end - 1)),
         };
-        if steps > MAX_STEPS || totals.max(values as f64) > MAX_TOTALS {
+        let scores = most - least + 1;
+        // A listed die may leave most of its range unused.
+        let distinct = if exploding.is_empty() { size(faces).min(size(&range)) } else { size(&range) };
+        let totals = kept as f64 * scores as f64;
+        let summing = match form.keep {
+            None => (count - 1) as f64 * scores.min(distinct) as f64 * totals / 2.0,
+            Some(_) => distinct as f64 * kept as f64 * (kept as f64 * totals + count as f64),
+        };
+        let exploded = size(&shown(&procedure, exploding)) as f64 * f64::from(EXPLOSIONS * EXPLOSIONS / 2);
+        let steps = summing + if size(exploding) > 1 { exploded * size(faces) as f64 } else { 0.0 };
+        if steps > MAX_STEPS || totals.max(size(&range) as f64) > MAX_TOTALS {
             return None;
         }
-        let weights = weights(&procedure, values as usize);
-        let score = |index: usize| (procedure.score(faces.start + index as i64) - least) as usize;
+        let weights = weights(&procedure, &range);
+        let score = |index: usize| (procedure.score(range.start + index as i64) - least) as usize;
         let die = weights.iter().enumerate().map(|(index, weight)| (score(index), *weight));
         let probabilities = match form.keep {
             None => sum_of_all(die, scores as usize, count),
@@ -38,26 +48,48 @@ impl Roll {
     }
 }
 
-/// How likely each value of one die is, from its lowest face up, where a plain face has 1.
-fn weights(procedure: &Procedure, values: usize) -> Vec<f64> {
-    let Procedure { form, faces, rerolled, .. } = procedure;
-    let sides = size(faces) as usize;
+/// The range of the numbers on some of a die's faces.
+fn shown(procedure: &Procedure<'_>, faces: &Range<i64>) -> Range<i64> {
+    let number = |face| procedure.form.faces.shown(face);
+    if faces.is_empty() { 0..1 } else { number(faces.start)..number(faces.end - 1) + 1 }
+}
+
+/// The range of the values of one die, with its explosions.
+fn values(procedure: &Procedure<'_>) -> Range<i64> {
+    let [all, exploding] = [&procedure.faces, &procedure.exploding].map(|faces| shown(procedure, faces));
+    let times = i64::from(EXPLOSIONS);
+    all.start + times * exploding.start.min(0)..all.end + times * (exploding.end - 1).max(0)
+}
+
+/// How likely each of the `values` of one die is, where a plain face has 1.
+fn weights(procedure: &Procedure<'_>, values: &Range<i64>) -> Vec<f64> {
+    let Procedure { form, faces, rerolled, exploding, .. } = procedure;
+    let sides = size(faces) as f64;
     let second_throw = match form.reroll {
-        Some((Reroll::Once, _)) => size(rerolled) as f64 / sides as f64,
+        Some((Reroll::Once, _)) => size(rerolled) as f64 / sides,
         _ => 0.0,
     };
-    let mut weights: Vec<f64> =
-        faces.clone().map(|face| f64::from(!rerolled.contains(&face)) + second_throw).collect();
-    weights.resize(values, 0.0);
-    if form.explodes {
-        let highest = (faces.end - 1) as usize;
-        let mut share = std::mem::take(&mut weights[sides - 1]);
-        for explosions in 1..=EXPLOSIONS as usize {
-            share /= sides as f64;
-            // Only the last throw can end on the highest face.
-            let endings = sides - usize::from(explosions < EXPLOSIONS as usize);
-            weights[explosions * highest..][..endings].iter_mut().for_each(|weight| *weight += share);
+    let mut weights = vec![0.0; size(values) as usize];
+    let added = shown(procedure, exploding);
+    // The weight of each sum, from `least` up, of the throws so far, if all of them have exploded.
+    let (mut open, mut least) = (vec![1.0], 0);
+    for throw in 0..=if exploding.is_empty() { 0 } else { EXPLOSIONS } {
+        let mut next = vec![0.0; open.len() + size(&added) as usize - 1];
+        for (index, so_far) in open.iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
+            for face in faces.clone() {
+                let number = form.faces.shown(face);
+                let weight = match throw {
+                    0 => f64::from(!rerolled.contains(&face)) + second_throw,
+                    _ => so_far / sides,
+                };
+                if exploding.contains(&face) && throw < EXPLOSIONS {
+                    next[index + (number - added.start) as usize] += weight;
+                } else {
+                    weights[(least + index as i64 + number - values.start) as usize] += weight;
+                }
+            }
         }
+        (open, least) = (next, least + added.start);
     }
     weights
 }
@@ -67,11 +99,18 @@ fn sum_of_all(die: impl Iterator<Item = (usize, f64)>, scores: usize, count: usi
     let mut weights = vec![0.0; scores];
     die.for_each(|(score, weight)| weights[score] += weight);
     let whole: f64 = weights.iter().sum();
+    let possible: Vec<usize> = (0..scores).filter(|score| weights[*score] > 0.0).collect();
+    // Going through all the weights in a row is several times as fast for each.
+    let is_sparse = possible.len() * 4 < scores;
     (0..count).fold(vec![1.0], |before, _| {
         let mut after = vec![0.0; before.len() + scores - 1];
         for (total, probability) in before.iter().enumerate().filter(|(_, p)| **p > 0.0) {
             let share = probability / whole;
-            after[total..].iter_mut().zip(&weights).for_each(|(cell, weight)| *cell += share * weight);
+            if is_sparse {
+                possible.iter().for_each(|score| after[total + score] += share * weights[*score]);
+            } else {
+                after[total..].iter_mut().zip(&weights).for_each(|(cell, weight)| *cell += share * weight);
+            }
         }
         after
     })
@@ -161,11 +200,18 @@ mod tests {
 
     #[test]
     fn a_distribution_equals_throwing_in_every_way() {
-        for dice in ["4d3", "2d4", "2dF", "2d1"] {
+        for dice in ["4d3", "2d4", "2dF", "2d1", "2d{-2,0,0,3}"] {
             for reroll in ["", "ro1", "ro<=2", "ro>0", "ro9", "rr<1", "rr2", "rr>1", "rr=0"] {
                 for keep in ["", "kh", "kl2", "dl", "dh"] {
-                    for (explode, count) in [("", ""), ("", "cs<=1"), ("!", ""), ("!", "cs>3"), ("!", "cs2")]
-                    {
+                    for (explode, count) in [
+                        ("", ""),
+                        ("", "cs<=1"),
+                        ("", "min2"),
+                        ("", "mi1cs1"),
+                        ("!", ""),
+                        ("!", "cs>3"),
+                        ("!", "cs2"),
+                    ] {
                         let text = format!("{dice}{reroll}{explode}{keep}{count}");
                         if dice == "4d3" && explode == "!" {
                             continue;
@@ -181,6 +227,28 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn dice_that_explode_at_a_threshold_have_the_mean_of_their_series() {
+        for (text, plain_mean, exploding_share) in [
+            ("3d6!>4", 10.5, 2.0 / 6.0),
+            ("2d10!>=8", 11.0, 0.3),
+            ("d6!<3", 3.5, 2.0 / 6.0),
+            ("d6!2", 3.5, 1.0 / 6.0),
+            ("4dF!<0", 0.0, 1.0 / 3.0),
+            ("2d{-3,-1,2,2,10}!<0", 4.0, 0.4),
+            ("d{1,4,4,1}!", 2.5, 0.5),
+        ] {
+            let totals = roll(text).distribution().unwrap();
+            let mean: f64 = totals.iter().map(|(total, probability)| *total as f64 * probability).sum();
+            assert!((mean - plain_mean / (1.0 - exploding_share)).abs() < 1e-9, "{text}: {mean}");
+        }
+    }
+
+    #[test]
+    fn faces_far_apart_make_few_sums() {
+        assert_eq!(roll("4d{0,1000,100000}").distribution().unwrap().len(), 15);
     }
 
     #[test]

@@ -1,13 +1,17 @@
 //! How a roll is written: `4d6ro1kh3`.
 
+use std::sync::Arc;
+
 use unicode_ident::is_xid_continue;
 
 use super::form::*;
 use super::roll::Roll;
-use crate::{Comparison, Error, Span};
+use crate::{Comparison, Edition, Error, Span};
 
 /// Stands for a formula in parentheses, in the text that is read here.
 pub(crate) const FORMULA: &str = "(…)";
+
+const MAX_LISTED_FACES: usize = 1_000;
 
 /// Longer spellings come first.
 const COMPARISONS: [(&str, Comparison); 6] = [
@@ -28,11 +32,11 @@ const KEEPS: [(&str, Keep); 5] = [
 
 /// Whether `text` starts as dice do from their `d` on.
 pub(crate) fn starts_die(text: &str) -> bool {
-    matches!(text.as_bytes(), [b'd' | b'D', b'0'..=b'9' | b'f' | b'F' | b'%' | b'(', ..])
+    matches!(text.as_bytes(), [b'd' | b'D', b'0'..=b'9' | b'f' | b'F' | b'%' | b'(' | b'{', ..])
 }
 
 /// The length of the notation at the start of `text`, up to its end or a parenthesis.
-pub(crate) fn extent(text: &str) -> usize {
+pub(crate) fn extent(text: &str, edition: Edition) -> usize {
     let mut end = 0;
     loop {
         let (before, rest) = (&text.as_bytes()[..end], &text[end..]);
@@ -43,9 +47,11 @@ pub(crate) fn extent(text: &str) -> usize {
         end += match (rest.chars().next(), comparison) {
             (Some(next), _) if is_xid_continue(next) || next == '.' => next.len_utf8(),
             (Some('%'), _) if ends_with("d") => 1,
+            (Some('{'), _) if ends_with("d") => rest.find('}').map_or(rest.len(), |close| close + 1),
             // `1d6!=3` is a comparison.
             (Some('!'), _) if !rest.starts_with("!=") => 1,
-            (_, Some((symbol, _))) if ["r", "ro", "cs"].into_iter().any(ends_with) => {
+            (_, Some(_)) if ends_with("!") && edition == Edition::First => return end,
+            (_, Some((symbol, _))) if ["r", "ro", "cs", "!"].into_iter().any(ends_with) => {
                 symbol.len() + usize::from(rest[symbol.len()..].starts_with('-'))
             }
             _ => return end,
@@ -80,10 +86,15 @@ pub(crate) enum Slip {
 impl Slip {
     pub(crate) fn at(self, text: &str, span: &Span) -> Error {
         match self {
+            Self::Shapeless if text.contains("!>") || text.contains("!<") => Error::new(
+                span,
+                format!("`{text}` is neither a number nor dice"),
+                "say which faces explode as in `3d6!>4` or `3d6!>(level)`; to test the total, put a space after the `!`",
+            ),
             Self::Shapeless => Error::new(
                 span,
                 format!("`{text}` is neither a number nor dice"),
-                "numbers look like `1.5`, dice like `2d6`, `4d6dl1`, `2d6ro<=2`, `3d6!` or `8d10cs>=(level)`, and products like `2 * level`",
+                "numbers look like `1.5`, dice like `2d6`, `4d6dl1`, `2d6ro<=2`, `3d6!>4`, `2d6min3`, `d{1,1,2}` or `8d10cs>=(level)`, and products like `2 * level`",
             ),
             Self::Mistake(message, help) => Error::new(span, message, help),
         }
@@ -105,11 +116,16 @@ impl Notation {
             let Number::Written(value) = written else { return Ok(None) };
             *number = value;
         }
-        let roll = Roll::of(self.form, numbers)
+        let roll = Roll::of(&self.form, numbers)
             .map_err(|error| Slip::Mistake(error.to_string(), error.help().into()))?;
         if self.form.keep.is_some() && (roll.procedure().kept == 0 || numbers[CHOSEN] > numbers[COUNT]) {
             let help = "keep at least one die, and at most as many as are rolled";
             return Err(Slip::Mistake(format!("`{text}` keeps an impossible number of dice"), help.into()));
+        }
+        if self.form.explodes_at_threshold() && roll.procedure().exploding.is_empty() {
+            let help =
+                "the number after `!` says which faces explode; to test the total, add spaces: `3d6! > 10`";
+            return Err(Slip::Mistake(format!("no face of `{text}` explodes"), help.into()));
         }
         Ok(Some(roll))
     }
@@ -177,17 +193,48 @@ impl Reader<'_> {
         })
     }
 
+    /// The faces of a listed die, after its `{`.
+    fn listed_faces(&mut self) -> Arc<[i32]> {
+        let (list, rest) = self.rest.split_once('}').unzip();
+        self.rest = rest.unwrap_or("");
+        let face = |written: &str| {
+            written.trim().parse().ok().filter(|face: &i32| face.unsigned_abs() <= 1_000_000_000)
+        };
+        let faces: Option<Vec<i32>> = list.and_then(|list| list.split(',').map(face).collect());
+        let mut faces = faces.filter(|faces| faces.len() <= MAX_LISTED_FACES).unwrap_or_else(|| {
+            let help = "list whole numbers between braces, as in `2d{0,0,1,2}`; the limit is 1,000 faces, each within ±1e9";
+            self.refuse("has no valid list of faces", help);
+            vec![1]
+        });
+        faces.sort_unstable();
+        faces.into()
+    }
+
+    /// What follows a `!`, and its threshold.
+    fn explosion(&mut self) -> (Explosion, Number) {
+        if !self.rest.starts_with(|c: char| c.is_ascii_digit() || "<>(".contains(c)) {
+            return (Explosion::Highest, Number::Written(0.0));
+        }
+        let (how, threshold) = self.test("`3d6!>4`; to test the total, put a space after the `!`");
+        (Explosion::Matching(how), threshold)
+    }
+
     fn notation(&mut self) -> Option<Notation> {
         let (mut form, mut numbers) = (Form::default(), [Number::Written(1.0); NUMBERS]);
         // Without a count, `df` or `DF` is more likely a slip for a name.
         let (count, may_be_fudge) = (self.number(), self.text.starts_with("dF"));
         numbers[COUNT] = count.unwrap_or(numbers[COUNT]);
         self.eat("d").then_some(())?;
-        form.fudge = (count.is_some() || may_be_fudge) && self.eat("f");
-        numbers[SIDES] = match form.fudge {
-            true => Number::Written(3.0),
-            false if self.eat("%") => Number::Written(100.0),
-            false => self.number()?,
+        if (count.is_some() || may_be_fudge) && self.eat("f") {
+            form.faces = Faces::Fudge;
+        } else if self.eat("{") {
+            form.faces = Faces::Listed(self.listed_faces());
+        }
+        numbers[SIDES] = match &form.faces {
+            Faces::Fudge => Number::Written(3.0),
+            Faces::Listed(list) => Number::Written(list.len() as f64),
+            Faces::Numbered if self.eat("%") => Number::Written(100.0),
+            Faces::Numbered => self.number()?,
         };
         while !self.rest.is_empty() {
             let repeated = if let Some(reroll) = self.reroll() {
@@ -195,7 +242,12 @@ impl Reader<'_> {
                 (how, numbers[REROLL_AT]) = self.test("`2d6ro1` or `2d6rr<=(level)`");
                 form.reroll.replace((reroll, how)).map(|_| "rerolls twice")
             } else if self.eat("!") {
-                std::mem::replace(&mut form.explodes, true).then_some("explodes twice")
+                let explosion;
+                (explosion, numbers[EXPLODE_AT]) = self.explosion();
+                form.explosion.replace(explosion).map(|_| "explodes twice")
+            } else if self.eat("min") || self.eat("mi") {
+                numbers[MINIMUM] = self.number()?;
+                std::mem::replace(&mut form.has_minimum, true).then_some("has two minimums")
             } else if let Some(keep) = self.one_of(&KEEPS) {
                 numbers[CHOSEN] = self.number().unwrap_or(Number::Written(1.0));
                 form.keep.replace(keep).map(|_| "keeps or drops twice")
@@ -209,7 +261,7 @@ impl Reader<'_> {
             if let Some(cause) = repeated {
                 self.refuse(
                     cause,
-                    "a roll has at most one each of a reroll, a `!`, a keep or drop, and a `cs`",
+                    "a roll has at most one each of a reroll, a `!`, a `min`, a keep or drop, and a `cs`",
                 );
             }
         }

@@ -9,11 +9,11 @@ use crate::{Comparison, EvalError, number};
 const FEW: u32 = 64;
 const MAX_DICE: i64 = 10_000;
 const MAX_SIDES: i64 = 1_000_000_000;
-/// The most times that one die is thrown again for showing its highest face.
+/// The most times that one die is thrown again for exploding.
 pub(super) const EXPLOSIONS: u32 = 100;
 
 /// A roll that is within the limits, such as `2d6` or `4d6ro1kh3`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Roll {
     count: u32,
     sides: u32,
@@ -35,26 +35,49 @@ impl From<Plain> for Roll {
     }
 }
 
-/// A form with its numbers, which are narrow so that a roll fits in an instruction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A form with its numbers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Rules {
     form: Form,
     kept: u16,
     reroll_at: i32,
+    explode_at: i32,
+    minimum: i32,
     success_at: i32,
 }
 
-/// A roll, spelt out in faces.
-pub(super) struct Procedure {
-    pub(super) form: Form,
+/// A roll, spelt out in faces. A face is the number that it shows, or on a listed die its index in the list.
+pub(super) struct Procedure<'a> {
+    pub(super) form: &'a Form,
     pub(super) count: usize,
     pub(super) kept: usize,
     pub(super) faces: Range<i64>,
     /// The faces that are thrown again.
     pub(super) rerolled: Range<i64>,
+    /// The faces that are followed by a further throw.
+    pub(super) exploding: Range<i64>,
+    /// The least value that a die counts as.
+    minimum: i64,
     /// The values of a die that are counted.
     successes: Option<Range<i64>>,
 }
+
+/// The rules of dice that are just added up.
+static PLAIN: Rules = Rules {
+    form: Form {
+        faces: Faces::Numbered,
+        reroll: None,
+        explosion: None,
+        has_minimum: false,
+        keep: None,
+        successes: None,
+    },
+    kept: 0,
+    reroll_at: 0,
+    explode_at: 0,
+    minimum: 0,
+    success_at: 0,
+};
 
 impl Roll {
     /// A roll of `count` dice that are added up.
@@ -76,7 +99,7 @@ impl Roll {
     }
 
     /// A roll of any form.
-    pub(crate) fn of(form: Form, numbers: [f64; NUMBERS]) -> Result<Self, EvalError> {
+    pub(crate) fn of(form: &Form, numbers: [f64; NUMBERS]) -> Result<Self, EvalError> {
         let plain = Self::new(numbers[COUNT], numbers[SIDES])?;
         let threshold = |value: f64| {
             let whole = number::whole(value).filter(|whole| whole.abs() <= MAX_SIDES);
@@ -85,7 +108,7 @@ impl Roll {
         let chosen = number::whole(numbers[CHOSEN]).filter(|chosen| *chosen >= 0);
         let chosen = chosen.ok_or(EvalError::DiceChosen(numbers[CHOSEN]))?.min(MAX_DICE) as u32;
         let kept = form.kept(plain.count, chosen);
-        let form = Form { keep: form.keep.filter(|_| kept < plain.count), ..form };
+        let form = Form { keep: form.keep.filter(|_| kept < plain.count), ..form.clone() };
         if form.is_plain() {
             return Ok(plain);
         }
@@ -93,74 +116,95 @@ impl Roll {
             form,
             kept: kept as u16,
             reroll_at: threshold(numbers[REROLL_AT])?,
+            explode_at: threshold(numbers[EXPLODE_AT])?,
+            minimum: threshold(numbers[MINIMUM])?,
             success_at: threshold(numbers[SUCCESS_AT])?,
         };
         let roll = Self { rules: Some(rules), ..plain };
-        let Procedure { faces, rerolled, .. } = roll.procedure();
+        let Procedure { form, faces, rerolled, exploding, .. } = roll.procedure();
         match form.reroll {
             Some((Reroll::Until, _)) if rerolled == faces => Err(EvalError::EndlessReroll),
+            _ if form.explodes_at_threshold() && exploding == faces => Err(EvalError::EndlessExplosion),
             _ => Ok(roll),
         }
     }
 
     #[inline]
-    pub(super) fn procedure(self) -> Procedure {
-        let Rules { form, kept, reroll_at, success_at } = self.rules.unwrap_or(Rules {
-            form: Form::default(),
-            kept: self.count as u16,
-            reroll_at: 0,
-            success_at: 0,
-        });
-        let faces = if form.fudge { -1..2 } else { 1..i64::from(self.sides) + 1 };
-        let matched = form.reroll.map_or(0..0, |(_, how)| matching(how, reroll_at));
-        let within = |face: i64| face.max(faces.start).min(faces.end);
+    pub(super) fn procedure(&self) -> Procedure<'_> {
+        let &Rules { ref form, kept, reroll_at, explode_at, minimum, success_at } =
+            self.rules.as_ref().unwrap_or(&PLAIN);
+        let faces = match &form.faces {
+            Faces::Numbered => 1..i64::from(self.sides) + 1,
+            Faces::Fudge => -1..2,
+            Faces::Listed(list) => 0..list.len() as i64,
+        };
+        let first_from = |value: i64| match &form.faces {
+            Faces::Listed(list) => list.partition_point(|shown| i64::from(*shown) < value) as i64,
+            _ => value.max(faces.start).min(faces.end),
+        };
+        let showing = |values: Range<i64>| first_from(values.start)..first_from(values.end);
         Procedure {
             form,
             count: self.count as usize,
-            kept: kept.into(),
-            rerolled: within(matched.start)..within(matched.end),
+            kept: if self.rules.is_some() { kept.into() } else { self.count as usize },
+            rerolled: form.reroll.map_or(0..0, |(_, how)| showing(matching(how, reroll_at))),
+            exploding: form.explosion.map_or(0..0, |explosion| match explosion {
+                Explosion::Highest => first_from(form.faces.shown(faces.end - 1))..faces.end,
+                Explosion::Matching(how) => showing(matching(how, explode_at)),
+            }),
+            minimum: if form.has_minimum { minimum.into() } else { i64::MIN },
             successes: form.successes.map(|how| matching(how, success_at)),
             faces,
         }
     }
 
     /// Its dice, if they are just added up.
-    pub(crate) fn as_plain(self) -> Option<Plain> {
+    pub(crate) fn as_plain(&self) -> Option<Plain> {
         self.rules.is_none().then_some(Plain { count: self.count, sides: self.sides })
     }
 
+    pub(crate) fn form(&self) -> &Form {
+        &self.rules.as_ref().unwrap_or(&PLAIN).form
+    }
+
     /// Whether its total is a sum of several throws.
-    pub(crate) fn adds_several(self) -> bool {
+    pub(crate) fn adds_several(&self) -> bool {
         let Procedure { form, kept, .. } = self.procedure();
-        !form.counts() && (kept > 1 || form.explodes)
+        !form.counts() && (kept > 1 || form.explosion.is_some())
     }
 
     /// About how many throws it takes.
-    pub fn count(self) -> u32 {
-        let always_explodes = self.sides == 1 && self.rules.is_some_and(|rules| rules.form.explodes);
-        if always_explodes { self.count * (EXPLOSIONS + 1) } else { self.count }
+    pub fn count(&self) -> u32 {
+        let Procedure { faces, exploding, .. } = self.procedure();
+        let throws = size(&faces).checked_div(size(&faces) - size(&exploding)).unwrap_or(i64::MAX);
+        self.count * throws.min(i64::from(EXPLOSIONS) + 1) as u32
     }
 
     /// Whether its dice are so few that they take no time worth counting.
     #[inline(always)]
-    pub fn is_few(self) -> bool {
+    pub fn is_few(&self) -> bool {
         self.count <= FEW
     }
 
-    /// The total if every die falls as low as it can.
-    pub fn lowest(self) -> i64 {
+    /// The total if every die falls on its lowest face.
+    pub fn lowest(&self) -> i64 {
         self.procedure().all_alike(|_| 0)
     }
 
-    /// The total if every die falls as high as it can.
-    pub(crate) fn highest(self) -> i64 {
-        self.procedure().all_alike(|faces| faces - 1)
+    /// The least and the greatest sum of its dice, if those come of the lowest and the highest faces.
+    pub(crate) fn bounds(&self) -> Option<[i64; 2]> {
+        let procedure = self.procedure();
+        let Procedure { form, faces, exploding, .. } = &procedure;
+        let explodes_upwards =
+            form.explosion == Some(Explosion::Highest) && form.faces.shown(faces.end - 1) > 0;
+        (exploding.is_empty() || explodes_upwards)
+            .then(|| [self.lowest(), procedure.all_alike(|faces| faces - 1)])
     }
 
     /// Throws the dice; `below(n)` gives each of `0..n` with equal chance.
     #[inline(always)]
-    pub fn throw(self, mut below: impl FnMut(u64) -> u64) -> i64 {
-        if let Some(rules) = self.rules {
+    pub fn throw(&self, mut below: impl FnMut(u64) -> u64) -> i64 {
+        if let Some(rules) = &self.rules {
             return self.throw_by_rules(rules, below);
         }
         let mut total = u64::from(self.count);
@@ -171,10 +215,10 @@ impl Roll {
     }
 
     #[inline(never)]
-    fn throw_by_rules(self, rules: Rules, mut below: impl FnMut(u64) -> u64) -> i64 {
+    fn throw_by_rules(&self, rules: &Rules, mut below: impl FnMut(u64) -> u64) -> i64 {
         let (count, kept, lowest) = (self.count as usize, rules.kept.into(), rules.form.keeps_lowest());
         // Advantage is rolled at every attack, and has no need of the rest.
-        if (Form { keep: None, ..rules.form }).is_plain() {
+        if rules.form.has_plain_dice() {
             return total(count, kept, lowest, || below(self.sides.into()) as i64 + 1, |value| value);
         }
         let procedure = self.procedure();
@@ -229,7 +273,7 @@ pub(super) fn size(faces: &Range<i64>) -> i64 {
     faces.end - faces.start
 }
 
-impl Procedure {
+impl Procedure<'_> {
     /// The value of one die, with its rerolls and explosions.
     #[inline(always)]
     fn die(&self, below: &mut impl FnMut(u64) -> u64) -> i64 {
@@ -247,10 +291,10 @@ impl Procedure {
                 face => face,
             },
         };
-        let (mut value, mut explosions) = (face, 0);
-        while self.form.explodes && face == self.faces.end - 1 && explosions < EXPLOSIONS {
+        let (mut value, mut explosions) = (self.form.faces.shown(face), 0);
+        while self.exploding.contains(&face) && explosions < EXPLOSIONS {
             face = among(sides);
-            (value, explosions) = (value + face, explosions + 1);
+            (value, explosions) = (value + self.form.faces.shown(face), explosions + 1);
         }
         value
     }
@@ -258,6 +302,7 @@ impl Procedure {
     /// What a kept die of this value adds to the total.
     #[inline(always)]
     pub(super) fn score(&self, value: i64) -> i64 {
+        let value = value.max(self.minimum);
         self.successes.as_ref().map_or(value, |successes| successes.contains(&value).into())
     }
 

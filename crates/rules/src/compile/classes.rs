@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use skirmish_formula::Role;
+
 use super::compiler::Compiler;
 use super::place::Place;
 use super::profiles::Kit;
@@ -167,13 +169,14 @@ impl Compiler<'_> {
     fn mitigation(&mut self, formula: Option<&spec::Formula>, owner: Holders) -> Option<Formula> {
         self.program.uses.mitigation |= formula.is_some();
         let place = Place { amount: true, occasion: true, ..Place::effects("`mitigation`", owner) };
-        self.at(place, |compiler| compiler.optional("mitigation", formula))
+        self.at(place, |compiler| compiler.optional("mitigation", formula, Role::Amount))
     }
 
     pub(super) fn progress_and_order(&mut self, rules: &spec::Ruleset) {
         let spec::Experience { needed, carry_over, reward, goes_to, max_level } = &rules.experience;
         let place = Place { defining: true, ..Place::about("the experience needed", Holders::Anyone) };
-        let needed = self.at(place, |compiler| compiler.optional("experience needed", needed.as_ref()));
+        let needed =
+            self.at(place, |compiler| compiler.optional("experience needed", needed.as_ref(), Role::Amount));
         if let Some(needed) =
             needed.as_ref().filter(|needed| needed.code.constant().is_some_and(|needed| needed < 0.000_001))
         {
@@ -184,7 +187,7 @@ impl Compiler<'_> {
             );
         }
         let reward = self.at(Place::effects("a reward", Holders::Anyone), |compiler| {
-            compiler.optional("reward", reward.as_ref())
+            compiler.optional("reward", reward.as_ref(), Role::Amount)
         });
         let max_level = self.bounded(max_level.as_ref(), "max_level", MAX_LEVEL);
         self.program.rules.experience = ExperienceRules {

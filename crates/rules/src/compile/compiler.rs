@@ -1,7 +1,7 @@
 //! The state of a compilation. The other files here each add the methods for one subject.
 
 use skirmish_formula::number::grouped;
-use skirmish_formula::{Error, Node};
+use skirmish_formula::{Error, Node, Suspect};
 
 use super::place::Place;
 use crate::diagnostic::Problem;
@@ -32,8 +32,8 @@ pub(super) struct Reads {
     pub(super) target: bool,
     pub(super) owner: bool,
     pub(super) chance: bool,
-    /// Whether it is, as a whole, a comparison with the total of several dice.
-    pub(super) tests_a_total: bool,
+    /// What is suspect about its value as a whole.
+    pub(super) suspect: Option<Suspect>,
     /// Whether its parts are wrapped to show their values, and whether any was.
     pub(super) tracing: bool,
     pub(super) traced: bool,

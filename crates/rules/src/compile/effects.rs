@@ -25,12 +25,12 @@ impl Compiler<'_> {
                     return;
                 }
                 let slot = self.place.bind(name);
-                self.place.tests.extend(self.reads.tests_a_total.then_some(slot));
+                self.place.suspects.extend(self.reads.suspect.map(|suspect| (slot, suspect)));
                 self.program.symbols.local_names.insert(name.value.clone());
                 self.emit(Op::Set { slot, value });
             }
             Written::If { when, then, otherwise } => {
-                let when = self.formula("if", when);
+                let when = self.condition("if", when);
                 let mut open = self.emit(Op::Branch { when, otherwise: 0 });
                 self.block(then.as_deref().unwrap_or_default());
                 if let Some(otherwise) = otherwise {

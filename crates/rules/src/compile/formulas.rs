@@ -1,6 +1,6 @@
 //! Compiles one formula, and inlines the ruleset's constants and named formulas.
 
-use skirmish_formula::{self as formula, Fixed, Node};
+use skirmish_formula::{self as formula, Edition, Fixed, Node, Role};
 
 use super::compiler::{Compiler, Reads};
 use super::place::Place;
@@ -17,13 +17,6 @@ const MAX_INLINED_BYTES_IN_ALL: usize = 16 << 20;
 /// Takes the place of a formula with an error. It is no constant, so it causes no further errors.
 pub(super) fn stand_in() -> Node<Variable> {
     Node::Local(0)
-}
-
-/// Where a comma stands between two digits, in a formula whose other commas have a space after them.
-/// `max(amount * 0,5, 1)` is legal, and not what was meant.
-fn doubtful_comma(text: &str) -> Option<usize> {
-    let between_digits = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9']);
-    text.contains(", ").then(|| text.as_bytes().windows(3).position(between_digits))?.map(|digit| digit + 1)
 }
 
 impl Compiler<'_> {
@@ -83,29 +76,59 @@ impl Compiler<'_> {
 
     /// Compiles a formula; `label` is what an explanation calls its value.
     pub(super) fn formula(&mut self, label: &str, formula: &spec::Formula) -> Formula {
-        self.compiled(label, formula, false)
+        self.compiled(label, formula, Role::Unknown)
     }
 
-    fn compiled(&mut self, label: &str, formula: &spec::Formula, is_amount: bool) -> Formula {
+    pub(super) fn condition(&mut self, label: &str, formula: &spec::Formula) -> Formula {
+        self.compiled(label, formula, Role::Condition)
+    }
+
+    pub(super) fn compiled(&mut self, label: &str, formula: &spec::Formula, role: Role) -> Formula {
         self.start_formula(formula.span);
         let node = self.node(label, formula, "");
         self.note_inputs(&node);
-        self.reads.tests_a_total = node.tests_a_total();
-        if (self.reads.chance || !self.place.tests.is_empty())
-            && let Some(doubt) = node.doubt(is_amount, &self.place.tests)
-        {
-            self.warn(formula.span, doubt.to_string(), doubt.help());
+        if role == Role::Unknown && self.may_be_doubtful() {
+            self.reads.suspect = node.suspect(&self.place.suspects);
         }
+        self.doubt(&node, role, formula.span);
         Formula::new(node, formula.span, self.reads.volatile)
     }
 
-    pub(super) fn optional(&mut self, label: &str, formula: Option<&spec::Formula>) -> Option<Formula> {
-        formula.map(|formula| self.formula(label, formula))
+    fn may_be_doubtful(&self) -> bool {
+        self.reads.chance || !self.place.suspects.is_empty()
+    }
+
+    /// Refuses or warns of dice that are unlikely to be meant as they are read.
+    pub(super) fn doubt(&mut self, node: &Node<Variable>, role: Role, span: Span) {
+        if self.may_be_doubtful() {
+            match node.doubt(role, &self.place.suspects) {
+                Some(doubt) if doubt.is_error() => self.refuse_slip(span, doubt.to_string(), doubt.help()),
+                Some(doubt) => self.warn(span, doubt.to_string(), doubt.help()),
+                None => {}
+            }
+        }
+    }
+
+    /// Refuses what would work, but not as it is meant to. The first release did not, so a battle that it saved goes on.
+    pub(super) fn refuse_slip(&mut self, span: Span, message: String, help: &str) {
+        match self.program.symbols.edition {
+            Edition::First => self.warn(span, message, help),
+            Edition::Current => self.error(span, message, help),
+        }
+    }
+
+    pub(super) fn optional(
+        &mut self,
+        label: &str,
+        formula: Option<&spec::Formula>,
+        role: Role,
+    ) -> Option<Formula> {
+        formula.map(|formula| self.compiled(label, formula, role))
     }
 
     /// A formula whose value is stored. If it is known now, it is checked now.
     pub(super) fn stored(&mut self, label: &str, formula: &spec::Formula) -> Formula {
-        let compiled = self.compiled(label, formula, true);
+        let compiled = self.compiled(label, formula, Role::Amount);
         if let Some(value) = compiled.code.constant() {
             self.fixed(value, formula.span);
         }
@@ -114,7 +137,7 @@ impl Compiler<'_> {
 
     /// A formula that counts something. If it is known now, it is checked now.
     pub(super) fn counted(&mut self, label: &str, formula: &spec::Formula) -> Formula {
-        let compiled = self.compiled(label, formula, true);
+        let compiled = self.compiled(label, formula, Role::Amount);
         if let Some(value) = compiled.code.constant()
             && formula::number::whole(value).is_none_or(|whole| !(0..=MAX_COUNT.into()).contains(&whole))
         {
@@ -129,7 +152,7 @@ impl Compiler<'_> {
 
     /// A formula for a whole number that may be negative. If it is known now, it is checked now.
     pub(super) fn signed(&mut self, label: &str, formula: &spec::Formula) -> Formula {
-        let compiled = self.formula(label, formula);
+        let compiled = self.compiled(label, formula, Role::Amount);
         if let Some(value) = compiled.code.constant().filter(|value| formula::number::whole(*value).is_none())
         {
             self.error(formula.span, format!("`{label}` cannot be {value}"), "give a whole number");
@@ -168,11 +191,11 @@ impl Compiler<'_> {
         };
         let outer =
             (std::mem::replace(&mut self.reads.span, formula.span), std::mem::take(&mut self.reads.traced));
-        let node =
-            formula::parse(text, |name| self.is_number(name)).and_then(|ast| formula::lower(&ast, self));
+        let node = formula::parse_as(self.program.symbols.edition, text, |name| self.is_number(name))
+            .and_then(|ast| formula::lower(&ast, self));
         let traced = self.reads.traced;
         (self.reads.span, self.reads.traced) = outer;
-        if let Some(comma) = doubtful_comma(text) {
+        if let Some(comma) = formula::doubtful_comma(text) {
             let span = self.program.draft.sources.within(formula.span, &(comma..comma + 1));
             let help = "write a point for decimals, or a space after a comma between arguments";
             self.warn(span, "this comma separates two numbers; it is not a decimal point".into(), help);

@@ -1,6 +1,6 @@
 //! The functions that ask about the battle: `count`, `has`, `kind` and their like.
 
-use skirmish_formula::{Ast, AstKind, Error, Name, Node, lower};
+use skirmish_formula::{Ast, AstKind, Error, Name, Node, Role, lower};
 
 use super::cards::PILES;
 use super::compiler::{Compiler, Resolved};
@@ -24,6 +24,7 @@ pub(super) const FUNCTIONS: &[&str] = &[
     "signal",
     "won",
     "lookup",
+    "scale",
     "distance",
     "can_see",
     "standing_on",
@@ -45,17 +46,20 @@ impl Compiler<'_> {
         let variable = match (name.text.as_str(), arguments) {
             ("count", [group]) => Variable::Sum(self.group(group)?, Node::Constant(1.0).into()),
             ("count", [group, condition]) => {
-                let (group, condition) = (self.group(group)?, self.of_each(condition)?);
+                let (group, condition) = (self.group(group)?, self.of_each(condition, Role::Condition)?);
                 Variable::Sum(
                     group,
                     Node::If(Box::new([condition, Node::Constant(1.0), Node::Constant(0.0)])).into(),
                 )
             }
-            ("sum", [group, each]) => Variable::Sum(self.group(group)?, self.of_each(each)?.into()),
+            ("sum", [group, each]) => {
+                Variable::Sum(self.group(group)?, self.of_each(each, Role::Amount)?.into())
+            }
             ("distance" | "can_see" | "standing_on" | "caught", _) => {
                 return self.map_function(name, arguments);
             }
             ("lookup", _) => return self.lookup(name, arguments),
+            ("scale", _) => return self.scale(name, arguments),
             ("has", [who, word]) => {
                 let who = self.who(who)?;
                 match self.kind_word(word)? {
@@ -182,12 +186,15 @@ impl Compiler<'_> {
     }
 
     /// A formula that is evaluated with `target` bound to each member of a group.
-    fn of_each(&mut self, ast: &Ast) -> Resolved {
+    fn of_each(&mut self, ast: &Ast, role: Role) -> Resolved {
         let outer =
             (self.place.target, self.reads.target, self.reads.owner, self.reads.chance, self.reads.tracing);
         (self.place.target, self.reads.target, self.reads.owner, self.reads.chance, self.reads.tracing) =
             (true, false, false, false, false);
         let node = lower(ast, self);
+        if let Ok(node) = &node {
+            self.doubt(node, role, self.program.draft.sources.within(self.reads.span, &ast.span));
+        }
         let misses_members = self.ignores_target();
         (self.place.target, self.reads.target, self.reads.owner, self.reads.chance, self.reads.tracing) =
             outer;

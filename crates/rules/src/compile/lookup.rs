@@ -1,10 +1,10 @@
-//! Compiles `lookup`, and `kind` where it stands for a word.
+//! Compiles `lookup` and `scale`, and `kind` where it stands for a word.
 
-use skirmish_formula::{Ast, AstKind, Error, Name, Node, lower};
+use skirmish_formula::{Ast, AstKind, Error, Name, Node, Role, Unary, lower};
 
 use super::audit::misspelt;
 use super::compiler::{Compiler, Resolved};
-use crate::program::{Key, KeyValue, Lookup, Party, Variable, Word};
+use crate::program::{Key, KeyValue, Lookup, Party, Scale, Variable, Word};
 
 /// What the bare word `kind` stands for.
 pub(super) enum Kind {
@@ -30,13 +30,18 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn lookup(&mut self, name: &Name, arguments: &[Ast]) -> Resolved {
-        let usage =
-            "write `lookup('table', row, column)`, or for a table of one column `lookup('table', row)`";
+    /// The table and the keys of a call, whose `usage` is the remedy for a wrong number of them.
+    fn table_and_keys(&mut self, name: &Name, arguments: &[Ast], usage: &str) -> Result<Lookup, Error> {
         let (table, row, column) = match arguments {
             [table, row] => (self.table_named(table)?, row, None),
             [table, row, column] => (self.table_named(table)?, row, Some(column)),
-            _ => return Err(Error::new(&name.span, "wrong number of arguments for `lookup`", usage)),
+            _ => {
+                return Err(Error::new(
+                    &name.span,
+                    format!("wrong number of arguments for `{}`", name.text),
+                    usage,
+                ));
+            }
         };
         if column.is_none() && self.program.rules.tables[table].axes[1].entries.len() > 1 {
             return Err(Error::new(
@@ -47,6 +52,31 @@ impl Compiler<'_> {
         }
         let row = self.key(table, 0, row)?;
         let keys = [row, column.map_or(Ok(Key::Known(KeyValue::Only)), |column| self.key(table, 1, column))?];
+        Ok(Lookup { table, keys })
+    }
+
+    pub(super) fn scale(&mut self, name: &Name, arguments: &[Ast]) -> Resolved {
+        let usage = "write `scale(amount, 'table', row, column, 'floor')`, with `'floor'`, `'ceil'` or `'round'` at the end";
+        let [amount, keys @ .., last] = arguments else {
+            return Err(Error::new(&name.span, "wrong number of arguments for `scale`", usage));
+        };
+        let rounding = match &last.kind {
+            AstKind::Quoted(word) if word == "floor" => Unary::Floor,
+            AstKind::Quoted(word) if word == "ceil" => Unary::Ceil,
+            AstKind::Quoted(word) if word == "round" => Unary::Round,
+            _ => return Err(Error::new(&last.span, "expected the way of rounding, in quotes", usage)),
+        };
+        let (span, amount) =
+            (self.program.draft.sources.within(self.reads.span, &amount.span), lower(amount, self)?);
+        self.doubt(&amount, Role::Amount, span);
+        let lookup = self.table_and_keys(name, keys, usage)?;
+        self.changing(name, Variable::Scale(Box::new(Scale { amount: amount.into(), lookup, rounding })))
+    }
+
+    pub(super) fn lookup(&mut self, name: &Name, arguments: &[Ast]) -> Resolved {
+        let usage =
+            "write `lookup('table', row, column)`, or for a table of one column `lookup('table', row)`";
+        let Lookup { table, keys } = self.table_and_keys(name, arguments, usage)?;
         if let [Key::Known(row), Key::Known(column)] = &keys {
             let rules = &self.program.rules;
             match rules.tables[table].look_up([row, column], &rules.words) {
@@ -109,7 +139,13 @@ impl Compiler<'_> {
                 })?
             }
         };
-        self.program.symbols.tables.notes[table].takes_characters[axis] |= matches!(key, Key::Character(_));
+        let notes = &mut self.program.symbols.tables.notes[table];
+        match key {
+            Key::Character(_) => notes.takes_characters[axis] = true,
+            Key::Kind => notes.takes_hits[axis] = true,
+            Key::Known(KeyValue::Word(word)) => notes.given[axis].extend(word),
+            Key::Known(_) | Key::Number(_) => {}
+        }
         self.check_key(table, axis, &key, ast).map(|()| key)
     }
 

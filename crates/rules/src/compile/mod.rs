@@ -27,10 +27,13 @@ mod selectors;
 mod size;
 mod stats;
 mod symbols;
+mod table_audit;
 mod tables;
 mod tactics;
 mod terms;
 mod triggers;
+
+use skirmish_formula::Edition;
 
 use crate::draft::Draft;
 use crate::program::symbols::Symbols;
@@ -44,6 +47,9 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
     let mut symbols = Symbols::default();
     let scenario: spec::Scenario =
         tree::deserialize(&draft.tree, &mut symbols.raw).map_err(|problems| draft.sources.error(problems))?;
+    if scenario.first_edition {
+        symbols.edition = Edition::First;
+    }
     let mut program = Program {
         rules: Default::default(),
         script: Default::default(),

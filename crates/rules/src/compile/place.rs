@@ -1,5 +1,7 @@
 //! What a formula may mention, by where it stands.
 
+use skirmish_formula::Suspect;
+
 use crate::program::symbols::Holders;
 use crate::program::{Area, FeatureId, Moment, PARAMS, Word};
 
@@ -50,8 +52,8 @@ pub(super) struct Place {
     pub(super) words: [&'static str; 2],
     /// Params and `Let` names, the innermost last.
     pub(super) locals: Vec<(String, Local)>,
-    /// The slots of those that hold a test of the total of several dice.
-    pub(super) tests: Vec<u32>,
+    /// The slots of those whose value would be a mistake as an amount, or as a condition.
+    pub(super) suspects: Vec<(u32, Suspect)>,
     pub(super) next_slot: u32,
     pub(super) slots_needed: u32,
     pub(super) nesting: usize,
@@ -104,7 +106,7 @@ impl Place {
 
     pub(super) fn bind(&mut self, name: &str) -> u32 {
         let slot = self.reserve(1);
-        self.tests.retain(|test| *test < slot);
+        self.suspects.retain(|(earlier, _)| *earlier < slot);
         self.locals.push((name.into(), Local::Slot(slot)));
         slot
     }

@@ -294,11 +294,11 @@ impl Compiler<'_> {
                         .bounded(max_rounds.as_ref(), "max_rounds", MAX_ROUNDS)
                         .unwrap_or(DEFAULT_ROUNDS),
                     until: self.at(Place::scenario("`until`"), |compiler| {
-                        compiler.optional("until", until.as_ref())
+                        until.as_ref().map(|until| compiler.condition("until", until))
                     }),
                     win: self.at(Place::scenario("`win`"), |compiler| {
                         let goal = |(team, when): &(Name, _)| {
-                            Some((compiler.team_named(team)?, compiler.formula("win", when)))
+                            Some((compiler.team_named(team)?, compiler.condition("win", when)))
                         };
                         win.iter().flat_map(|win| win.iter()).filter_map(goal).collect()
                     }),
@@ -313,7 +313,7 @@ impl Compiler<'_> {
                     Literal::Text(text) => text.clone(),
                     Literal::Number(value) => number::plain(*value),
                 };
-                let that = self.at(place, |compiler| compiler.formula("expected", that));
+                let that = self.at(place, |compiler| compiler.condition("expected", that));
                 self.program.script.checks.push(Check { text, that });
                 Step::Expect(self.program.script.checks.len() - 1)
             }

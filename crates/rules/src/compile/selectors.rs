@@ -1,5 +1,7 @@
 //! Compiles selectors.
 
+use skirmish_formula::Role;
+
 use super::compiler::Compiler;
 use super::functions::{READ_THE_TARGET, SAME_FOR_ALL};
 use crate::program::{Formula, Pick, Selector, Side, State};
@@ -30,7 +32,7 @@ impl Compiler<'_> {
             Written::Select { side, state, when, pick, count } => Selector {
                 side: side.unwrap_or(base.side),
                 state: state.unwrap_or(base.state),
-                filters: when.iter().map(|when| self.of_candidate("when", when).0).collect(),
+                filters: when.iter().map(|when| self.of_candidate("when", when, Role::Condition).0).collect(),
                 pick: match pick {
                     None if count.is_none() => Pick::All,
                     None | Some(spec::Pick::First) => Pick::First,
@@ -49,15 +51,20 @@ impl Compiler<'_> {
     }
 
     /// A formula with `target` bound to a candidate, and whether it reads that candidate.
-    pub(super) fn of_candidate(&mut self, label: &str, formula: &spec::Formula) -> (Formula, bool) {
+    pub(super) fn of_candidate(
+        &mut self,
+        label: &str,
+        formula: &spec::Formula,
+        role: Role,
+    ) -> (Formula, bool) {
         let outer = (std::mem::replace(&mut self.place.target, true), std::mem::take(&mut self.reads.target));
-        let compiled = (self.formula(label, formula), self.reads.target);
+        let compiled = (self.compiled(label, formula, role), self.reads.target);
         (self.place.target, self.reads.target) = outer;
         compiled
     }
 
     fn rank(&mut self, by: &spec::Formula) -> Formula {
-        let (formula, reads_candidate) = self.of_candidate("by", by);
+        let (formula, reads_candidate) = self.of_candidate("by", by, Role::Unknown);
         if !reads_candidate && self.reads.owner && !self.reads.chance {
             self.error(by.span, SAME_FOR_ALL, READ_THE_TARGET);
         }

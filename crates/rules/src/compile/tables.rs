@@ -1,14 +1,10 @@
 //! Compiles a ruleset's `tables`.
 
-use rustc_hash::FxHashSet;
-
-use super::audit::misspelt;
 use super::compiler::Compiler;
 use crate::Span;
 use crate::program::symbols::{Names, TableNotes, Tables};
 use crate::program::{Axis, LookupTable, Word};
 use crate::sheet::folded;
-use crate::source::Origin;
 use crate::spec::{self, Literal, TableRow};
 
 /// A key's number, if it is one.
@@ -126,49 +122,6 @@ impl Compiler<'_> {
         let keys = by_form.get(&folded(&rules.words[word].text)).map_or(&[][..], Vec::as_slice);
         for &(table, axis, index) in &keys[keys.partition_point(|(table, ..)| *table < first)..] {
             rules.tables[table].axes[axis].words.insert(word, index);
-        }
-    }
-
-    /// Finds the tables that nothing reads, and the keys that nothing will find since they are misspelt.
-    pub(super) fn audit_tables(&mut self) {
-        /// Each is compared with every word.
-        const MOST_KEYS: usize = 200;
-        for (index, (name, notes)) in self.program.symbols.tables.notes.clone().iter().enumerate() {
-            if !notes.used {
-                self.warn(
-                    notes.span,
-                    format!("no `lookup` reads the table `{name}`"),
-                    "use it, or remove it",
-                );
-            }
-            for axis in 0..2 {
-                let Axis { numbers, words: found, .. } = self.program.rules.tables[index].axes[axis].clone();
-                let keys = notes.keys[axis].iter().zip(0..).skip(numbers.len());
-                let reached: FxHashSet<u32> = found.values().copied().collect();
-                for ((key, span), _) in keys.filter(|(_, place)| !reached.contains(place)).take(MOST_KEYS) {
-                    let words = &self.program.rules.words;
-                    let strangers =
-                        words.ids().filter(|word| !found.contains_key(word)).map(|word| &words[word]);
-                    let strangers =
-                        strangers.filter(|word| word.class || word.status).map(|word| &*word.text);
-                    if self.program.draft.sources.get(*span).origin == Origin::Setting
-                        && let Some(meant) = misspelt(key, notes.keys[axis].keys().map(String::as_str))
-                    {
-                        self.error(
-                            *span,
-                            format!("the table `{name}` has no `{key}`"),
-                            format!("did you mean `{meant}`?"),
-                        );
-                    } else if notes.takes_characters[axis]
-                        && !self.has_many_warnings()
-                        && let Some(borne) = misspelt(key, strangers)
-                    {
-                        let message = format!("nobody has `{key}`, and the table `{name}` has no `{borne}`");
-                        let help = format!("spell them alike, or declare this one with `tags: [{key:?}]`");
-                        self.warn(*span, message, &help);
-                    }
-                }
-            }
         }
     }
 }

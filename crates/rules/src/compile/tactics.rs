@@ -1,5 +1,7 @@
 //! Compiles tactics.
 
+use skirmish_formula::Role;
+
 use super::compiler::Compiler;
 use super::place::Place;
 use crate::program::symbols::Holders;
@@ -148,7 +150,7 @@ impl Compiler<'_> {
             }
         }
         targets.filters.splice(0..0, required);
-        match tactic.when.as_ref().map(|when| self.of_candidate("when", when)) {
+        match tactic.when.as_ref().map(|when| self.of_candidate("when", when, Role::Condition)) {
             Some((filter, true)) => targets.filters.push(filter),
             Some((gate, false)) => return (Some(gate), targets),
             None => {}

@@ -1,5 +1,7 @@
 //! Compiles the terms of actions: what they require, what they cost, and whom they can be aimed at.
 
+use skirmish_formula::Role;
+
 use super::compiler::Compiler;
 use super::place::Place;
 use crate::program::symbols::Holders;
@@ -37,7 +39,7 @@ impl Compiler<'_> {
         let terms = self.at(place, |compiler| Terms {
             cost: written.cost.map_or(inherited.cost, |cost| compiler.cost(cost)),
             targets: written.targets.map_or(inherited.targets, |targets| compiler.targets(targets)),
-            requires: compiler.optional("requires", written.requires).or(inherited.requires),
+            requires: compiler.optional("requires", written.requires, Role::Condition).or(inherited.requires),
             reach: compiler.reach(written.range, written.area, inherited.reach),
         });
         if let Some(area) = written.area.filter(|_| terms.targets.is_area()) {

@@ -1,5 +1,7 @@
 //! Compiles triggers, and notes where the engine has to look for them.
 
+use skirmish_formula::Role;
+
 use super::compiler::Compiler;
 use super::place::Place;
 use crate::Span;
@@ -22,7 +24,9 @@ impl Compiler<'_> {
         for (index, written) in triggers.iter().enumerate() {
             let spec::Trigger { on, of, priority, while_defeated, limit, .. } = written.value;
             let place = at_moment(place, on);
-            let when = self.at(place.clone(), |compiler| compiler.optional("when", written.when.as_ref()));
+            let when = self.at(place.clone(), |compiler| {
+                compiler.optional("when", written.when.as_ref(), Role::Condition)
+            });
             let of_cost = Place { what: "a cost", chance: false, ..place.clone() };
             let cost = self.at(of_cost, |compiler| compiler.cost(&written.cost));
             let (path, body) = (format!("{path}triggers.{index}"), self.body(place, &written.effects));

@@ -3,7 +3,7 @@
 use crate::Span;
 use crate::diagnostic::Problem;
 use crate::outline::CHOICE_FIELDS;
-use crate::sheet::{Cell, Sheet, folded};
+use crate::sheet::{Cell, Percent, Sheet, folded};
 use crate::source::{Origin, Sources};
 use crate::tree::{self, Node, Shape, Value};
 
@@ -13,7 +13,7 @@ pub(super) fn value(sheet: &Sheet, cell: &Cell, field: &str, shape: Shape) -> Re
     let value = match shape {
         _ if text == "None" => Value::Word(text.into()),
         Shape::Text => Value::Text(text.into()),
-        Shape::Number => return number(sheet, cell),
+        Shape::Number => return number(sheet, cell, Percent::in_field(field)),
         Shape::Bool => Value::Bool(match folded(text).as_str() {
             "true" | "yes" | "1" => true,
             "false" | "no" | "0" => false,
@@ -44,7 +44,7 @@ pub(super) fn value(sheet: &Sheet, cell: &Cell, field: &str, shape: Shape) -> Re
             ));
         }
         Shape::Unknown if !text.starts_with(['[', '{']) && !CHOICE_FIELDS.contains(&field) => {
-            return number(sheet, cell);
+            return number(sheet, cell, Percent::in_field(field));
         }
         Shape::List | Shape::Map | Shape::Record(_) | Shape::Unknown => return ron(sheet, cell),
     };
@@ -52,8 +52,8 @@ pub(super) fn value(sheet: &Sheet, cell: &Cell, field: &str, shape: Shape) -> Re
 }
 
 /// A number, or else a formula.
-pub(super) fn number(sheet: &Sheet, cell: &Cell) -> Result<Node, Problem> {
-    let value = match sheet.number(cell)?.and_then(|number| number.parse::<f64>().ok()) {
+pub(super) fn number(sheet: &Sheet, cell: &Cell, percent: Percent) -> Result<Node, Problem> {
+    let value = match sheet.quantity(cell, percent)?.and_then(|number| number.parse::<f64>().ok()) {
         Some(number) => Value::Number(number.into()),
         None => {
             cell.text().to_lowercase().parse().map_or_else(|_| Value::Text(cell.text().into()), Value::Bool)

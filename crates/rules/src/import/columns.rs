@@ -8,7 +8,7 @@ use crate::Span;
 use crate::diagnostic::Problem;
 use crate::outline::Section;
 use crate::sheet::{Sheet, folded};
-use crate::spec;
+use crate::spec::{self, Name};
 use crate::tree::{self, Shape};
 
 const OPERATIONS: [&str; 3] = ["add", "percent", "multiply"];
@@ -33,8 +33,16 @@ pub(super) struct Column {
 pub(super) struct Columns {
     pub(super) section: Section,
     pub(super) all: Vec<Column>,
-    /// The index of the one that names the records.
-    pub(super) name: usize,
+    /// What a row extends, unless a cell of its own says otherwise.
+    pub(super) parent: Option<Name>,
+}
+
+/// The index of the column that a ruleset names, in the sheet of `file`.
+pub(super) fn place_of(sheet: &Sheet, file: &Name, heading: &Name) -> Result<usize, Problem> {
+    sheet.column_called(heading).ok_or_else(|| {
+        let help = did_you_mean(heading, sheet.header().iter().map(|heading| heading.text()));
+        Problem::error(heading.span, format!("`{}` has no column `{}`", file.value, heading.value), help)
+    })
 }
 
 impl Columns {
@@ -49,49 +57,47 @@ impl Columns {
             let message = "an import is past the limit of 2,000 columns";
             return Err(vec![Problem::error(surplus.span, message, "split the sheet into several")]);
         }
-        let forms: Vec<String> = header.iter().map(|heading| folded(heading.text())).collect();
-        let place_of = |name: &str| {
-            let form = folded(name);
-            header
-                .iter()
-                .position(|heading| heading.text() == name)
-                .or(forms.iter().position(|other| *other == form))
-        };
         let mut problems = Vec::new();
         let mut meanings: Vec<_> =
             header.iter().map(|heading| Some((heading.text(), heading.span))).collect();
         for (heading, meaning) in import.columns.iter() {
-            let Some(place) = place_of(heading) else {
-                let help = did_you_mean(heading, header.iter().map(|heading| heading.text()));
-                let message = format!("`{}` has no column `{}`", import.file.value, heading.value);
-                return Err(vec![Problem::error(heading.span, message, help)]);
-            };
+            let place = place_of(sheet, &import.file, heading).map_err(|problem| vec![problem])?;
             meanings[place] = Some((meaning, meaning.span));
         }
-        import.ignore.iter().filter_map(|heading| place_of(heading)).for_each(|place| meanings[place] = None);
+        import
+            .ignore
+            .iter()
+            .filter_map(|heading| sheet.column_called(heading))
+            .for_each(|place| meanings[place] = None);
         let mut reader = HeadingReader { section, vocabulary };
         let mut taken = FxHashMap::default();
         let mut all = Vec::new();
         for (meaning, heading) in meanings.into_iter().zip(header) {
             let column = meaning.map_or(Ok(Column::default()), |(text, span)| reader.column(text, span));
             let column = column.map_err(|problem| problems.push(problem)).unwrap_or_default();
+            // The parts of a name or a list add up, unless their headings are just two spellings of one.
+            let adds_up = matches!(column.target, Some(Target::Name | Target::Path(_, Shape::List)));
             if let Some(place) = column.place()
                 && let Some(first) = taken.insert(place.clone(), heading.text())
+                && (!adds_up || folded(first) == folded(heading.text()))
             {
                 let message = format!("the columns `{first}` and `{}` both give `{place}`", heading.text());
                 problems.push(Problem::error(heading.span, message, "remove one, or list it in `ignore`"));
             }
             all.push(column);
         }
-        let name = all.iter().position(|column| matches!(column.target, Some(Target::Name)));
-        if name.is_none() {
+        if !all.iter().any(|column| matches!(column.target, Some(Target::Name))) {
             let first = header[0].text();
             let help = format!(
                 "call the column of names `name`, or say which it is: `columns: {{{first:?}: \"name\"}}`"
             );
             problems = vec![Problem::error(header[0].span, "this header has no column `name`", help)];
         }
-        name.filter(|_| problems.is_empty()).map(|name| Self { section, all, name }).ok_or(problems)
+        if problems.is_empty() {
+            Ok(Self { section, all, parent: import.extends.clone() })
+        } else {
+            Err(problems)
+        }
     }
 }
 

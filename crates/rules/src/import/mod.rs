@@ -7,6 +7,7 @@
 mod cell;
 mod columns;
 mod row;
+mod spellings;
 mod table;
 mod vocabulary;
 
@@ -15,8 +16,8 @@ use skirmish_formula::did_you_mean;
 use crate::Span;
 use crate::diagnostic::Problem;
 use crate::files::Found;
-use crate::outline::Section;
-use crate::sheet::{Corner, Sheet, sheet_text};
+use crate::outline::{Section, TABLE_FILE_FIELDS};
+use crate::sheet::{Contents, Corner, Sheet};
 use crate::source::Sources;
 use crate::spec::{self, Name};
 use crate::tree::{self, Node, Pair, Value};
@@ -52,19 +53,52 @@ impl Importer {
             let mut read = Vec::new();
             for (name, table) in tables {
                 table.get_mut("rows").into_iter().for_each(table::spell_keys);
-                if let Some(file) = table.take("file").filter(|file| !file.is_none()) {
-                    let file: Name = tree::deserialize(&file, &mut Vec::new())?;
-                    let rows =
-                        self.read(sources, &file, Corner::MayBeBlank).and_then(|sheet| table::rows(&sheet));
-                    read.push((
-                        name.clone(),
-                        record("rows", file.span, rows.map_err(|problem| vec![problem])?),
-                    ));
-                }
+                read.extend(self.table(sources, table)?.map(|rows| (name.clone(), rows)));
             }
             rulesets.extend((!read.is_empty()).then(|| record("tables", *span, read)));
         }
         Ok(rulesets)
+    }
+
+    /// Takes the fields that name a sheet out of a table, and gives a table with that sheet's rows.
+    fn table(&mut self, sources: &mut Sources, table: &mut Node) -> Result<Option<Node>, Vec<Problem>> {
+        let mut fields = Node::new(table.span, Value::Record(None, Vec::new()));
+        for field in TABLE_FILE_FIELDS {
+            table.take(field).into_iter().for_each(|value| fields.put(field, value.span, value));
+        }
+        let spec::TableFile { file, sheet, row, column, value, ignore } =
+            tree::deserialize(&fields, &mut Vec::new())?;
+        let refuse = |at: &Name, message, help| Err(vec![Problem::error(at.span, message, help)]);
+        let Some(file) = file else {
+            return [sheet, row, column, value]
+                .iter()
+                .flatten()
+                .chain(ignore.iter().flatten())
+                .next()
+                .map_or(Ok(None), |field| {
+                    refuse(
+                        field,
+                        "this is about a table's `file`, and it has none",
+                        "add `file: \"chart.csv\"`",
+                    )
+                });
+        };
+        let mut read = |corner| self.read(sources, &file, sheet.as_ref(), corner);
+        let rows = match (&row, &column, &value) {
+            (row, None, None) => read(Corner::MayBeBlank)
+                .and_then(|sheet| table::rows(&sheet, &file, row.as_ref(), &ignore.unwrap_or_default())),
+            (Some(row), column, Some(value)) => read(Corner::Headed)
+                .and_then(|sheet| table::listed_rows(&sheet, &file, (row, column.as_ref(), value))),
+            _ => {
+                let help = "give the headings as `row`, `column` and `value`; a table of one column needs no `column`";
+                return refuse(
+                    &file,
+                    "a sheet with a line for each entry needs both `row` and `value`",
+                    help,
+                );
+            }
+        };
+        Ok(Some(record("rows", file.span, rows.map_err(|problem| vec![problem])?)))
     }
 
     fn import(&mut self, sources: &mut Sources, import: &spec::Import) -> Result<Node, Vec<Problem>> {
@@ -73,15 +107,25 @@ impl Importer {
             let help = did_you_mean(into, Section::ALL.map(Section::field));
             vec![Problem::error(into.span, format!("rows cannot be imported into `{}`", into.value), help)]
         })?;
-        let sheet = self.read(sources, file, Corner::Headed).map_err(|problem| vec![problem])?;
+        let sheet = self
+            .read(sources, file, import.sheet.as_ref(), Corner::Headed)
+            .map_err(|problem| vec![problem])?;
         let columns = columns::Columns::new(&sheet, import, section, &mut self.vocabulary)?;
         let records = row::records(&sheet, &columns, &mut self.vocabulary)?;
         Ok(record(section.field(), file.span, records))
     }
 
-    fn read(&mut self, sources: &mut Sources, file: &Name, corner: Corner) -> Result<Sheet, Problem> {
-        let whole = Found::new(sources, file, file.span)?.read(sources, sheet_text)?;
-        let sheet = Sheet::parse(sources, whole, corner)?;
+    fn read(
+        &mut self,
+        sources: &mut Sources,
+        file: &Name,
+        wanted: Option<&Name>,
+        corner: Corner,
+    ) -> Result<Sheet, Problem> {
+        let found = Found::new(sources, file, file.span)?;
+        let contents =
+            found.read(sources, |name, input| Contents::read(name, input, wanted.map(|it| it.as_str())))?;
+        let sheet = Sheet::parse(sources, found.path(), contents, corner)?;
         self.cells += sheet.rows().map(<[_]>::len).sum::<usize>();
         if self.cells > MAX_CELLS {
             let message = "these sheets are past the limit of 10,000,000 cells in all";

@@ -1,12 +1,14 @@
 //! Rows to records.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::cell;
 use super::columns::{Columns, Target};
+use super::spellings::Spellings;
 use super::vocabulary::Vocabulary;
 use crate::diagnostic::Problem;
-use crate::sheet::{Cell, Sheet, folded};
+use crate::sheet::{Cell, Percent, Sheet};
+use crate::spec::Name;
 use crate::tree::{self, Node, Pair, Shape, Value};
 
 /// Far more than are shown.
@@ -25,19 +27,26 @@ pub(super) fn records(
     for cells in sheet.rows() {
         // A row with nothing but a note is as good as empty.
         let Some(first) = cells.iter().find(is_read) else { continue };
-        match cells.iter().find(|cell| cell.column() == columns.name) {
+        match name_of(cells, columns) {
             _ if problems.len() >= MAX_PROBLEMS => break,
             None => problems.push(Problem::error(
                 first.span,
                 "this row has no name",
                 "give it one, or empty the row",
             )),
-            Some(name) if !seen.insert(name.text()) => {
-                let message = format!("`{}` is given twice", name.text());
-                problems.push(Problem::error(name.span, message, "remove one row, or rename it"));
+            Some(name) if !seen.insert(name.value.clone()) => {
+                let message = format!("`{}` is given twice", name.value);
+                problems.push(Problem::error(name.span, message, "remove one row, or rename it; if another column tells them apart, have `columns` make that a part of the `name` too"));
             }
             Some(name) => {
-                let record = Node::new(name.span, Value::Record(None, Vec::new()));
+                let mut record = Node::new(name.span, Value::Record(None, Vec::new()));
+                if let Some(parent) = columns.parent.as_ref().filter(|parent| parent.value != name.value) {
+                    record.put(
+                        "extends",
+                        parent.span,
+                        Node::new(parent.span, Value::Text(parent.as_str().into())),
+                    );
+                }
                 rows.push(Row { sheet, columns, name, cells, record });
             }
         }
@@ -45,7 +54,7 @@ pub(super) fn records(
     // A row's params and lists depend on what it extends, so parents are read first.
     rows.iter().for_each(|row| row.note_parent(vocabulary));
     let mut order: Vec<&mut Row<'_>> = rows.iter_mut().collect();
-    order.sort_by_cached_key(|row| vocabulary.lineage(columns.section, row.name.text()).count());
+    order.sort_by_cached_key(|row| vocabulary.lineage(columns.section, &row.name).count());
     for row in order {
         // Whole lists and new params come before the cells that change them.
         let (declaring, others): (Vec<_>, Vec<_>) = row.cells.iter().partition(|cell| row.declares(cell));
@@ -55,7 +64,7 @@ pub(super) fn records(
         if problems.len() >= MAX_PROBLEMS {
             break;
         }
-        vocabulary.note(columns.section, row.name.text(), &row.record);
+        vocabulary.note(columns.section, &row.name, &row.record);
     }
     problems.extend(second_spellings(&rows).take(MAX_PROBLEMS));
     if !problems.is_empty() {
@@ -63,36 +72,36 @@ pub(super) fn records(
     }
     Ok(rows
         .into_iter()
-        .map(|row| (Node::new(row.name.span, Value::Text(row.name.text().into())), row.record))
+        .map(|row| (Node::new(row.name.span, Value::Text(row.name.value.into())), row.record))
         .collect())
 }
 
-/// Nothing declares a slot, a tag or a kind, so `Weapon` under a column of `weapon` would be a second slot.
+/// The cells that give a row's name, joined by spaces. Its place is that of the first.
+fn name_of(cells: &[Cell], columns: &Columns) -> Option<Name> {
+    let parts = cells.iter().filter(|cell| matches!(columns.all[cell.column()].target, Some(Target::Name)));
+    let span = parts.clone().next()?.span;
+    Some(Name { span, value: Vec::from_iter(parts.map(Cell::text)).join(" ") })
+}
+
+/// The slots, tags and kinds that are spelt in two ways.
 fn second_spellings(rows: &[Row<'_>]) -> impl Iterator<Item = Problem> {
-    let mut first_spellings = FxHashMap::default();
+    let mut spellings = Spellings::default();
     let words = rows.iter().flat_map(|row| {
         ["slot", "tags", "kind"].into_iter().flat_map(|field| {
             let words = row.record.get(field).map_or(&[][..], |value| match &value.value {
                 Value::List(words) => words,
                 _ => std::slice::from_ref(value),
             });
-            words
-                .iter()
-                .filter(|word| !word.is_none())
-                .filter_map(move |word| Some((field, word.text()?, word.span)))
+            words.iter().map(move |word| (field, word))
         })
     });
-    words.filter_map(move |(field, word, span)| {
-        let first = *first_spellings.entry((field, folded(word.trim_end_matches('.')))).or_insert(word);
-        let message = || format!("`{word}` is spelt `{first}` further up, and they would not be the same");
-        (first != word).then(|| Problem::error(span, message(), "spell them alike"))
-    })
+    words.filter_map(move |(field, word)| spellings.check(field, word).err())
 }
 
 struct Row<'a> {
     sheet: &'a Sheet,
     columns: &'a Columns,
-    name: &'a Cell,
+    name: Name,
     cells: &'a [Cell],
     record: Node,
 }
@@ -109,25 +118,32 @@ impl Row<'_> {
         )
     }
 
+    /// Whether an earlier cell of this row has given a part of the list that this one gives.
+    fn follows_same_list(&self, cell: &Cell) -> bool {
+        let Some(Target::Path(list, Shape::List)) = self.target(cell) else { return false };
+        let mut earlier = self.cells.iter().take_while(|other| other.column() < cell.column());
+        earlier.any(|other| matches!(self.target(other), Some(Target::Path(path, _)) if path == list))
+    }
+
     fn note_parent(&self, vocabulary: &mut Vocabulary) {
         let is_parent =
             |cell: &&Cell| matches!(self.target(cell), Some(Target::Path(path, _)) if *path == ["extends"]);
+        let mut record = self.record.clone();
         if let Some(parent) = self.cells.iter().find(is_parent) {
-            let mut record = self.record.clone();
             record.put("extends", parent.span, Node::new(parent.span, Value::Text(parent.text().into())));
-            vocabulary.note(self.columns.section, self.name.text(), &record);
         }
+        vocabulary.note(self.columns.section, &self.name, &record);
     }
 
     fn read(&mut self, cell: &Cell, vocabulary: &mut Vocabulary) -> Result<(), Problem> {
-        let Self { sheet, columns, name, .. } = *self;
+        let Self { sheet, columns, .. } = *self;
         let column = &columns.all[cell.column()];
         match (&column.param, &column.target) {
-            (Some(param), _) if vocabulary.has_param(columns.section, name.text(), param) => {
-                self.set(cell, ["params", param], cell::number(sheet, cell)?)
+            (Some(param), _) if vocabulary.has_param(columns.section, &self.name, param) => {
+                self.set(cell, ["params", param], cell::number(sheet, cell, Percent::Unknown)?)
             }
             (Some(param), None) => {
-                let message = format!("`{}` has no param `{param}`", name.text());
+                let message = format!("`{}` has no param `{param}`", self.name.value);
                 let help = format!(
                     "empty this cell, extend a record that has it, or add it with the heading `params.{param}`"
                 );
@@ -155,8 +171,14 @@ impl Row<'_> {
         value: Node,
     ) -> Result<(), Problem> {
         let heading = self.sheet.header()[cell.column()].span;
+        let adds_up = self.follows_same_list(cell);
         let place = path.into_iter().try_fold(&mut self.record, |node, part| tree::part(node, part, heading));
-        *place.map_err(|problem| Problem { span: cell.span, ..problem })? = value;
+        let place = place.map_err(|problem| Problem { span: cell.span, ..problem })?;
+        match (&mut place.value, value) {
+            (Value::List(_), none) if adds_up && none.is_none() => {}
+            (Value::List(earlier), Node { value: Value::List(more), .. }) if adds_up => earlier.extend(more),
+            (_, value) => *place = value,
+        }
         Ok(())
     }
 
@@ -166,7 +188,7 @@ impl Row<'_> {
             return Ok(());
         }
         let nearest =
-            vocabulary.lineage(self.columns.section, self.name.text()).find_map(|record| record.get(field));
+            vocabulary.lineage(self.columns.section, &self.name).find_map(|record| record.get(field));
         if let Some(list) = nearest.filter(|list| matches!(list.value, Value::List(_))).cloned() {
             vocabulary.copied.add(list.to_string().len(), cell.span)?;
             self.record.put(field, cell.span, list);
@@ -189,7 +211,11 @@ impl Row<'_> {
             modifiers.push(modifier);
             modifiers.len() - 1
         });
-        modifiers[index].put(operation, cell.span, cell::number(self.sheet, cell)?);
+        modifiers[index].put(
+            operation,
+            cell.span,
+            cell::number(self.sheet, cell, Percent::in_field(operation))?,
+        );
         self.record.put("modifiers", cell.span, Node::new(cell.span, Value::List(modifiers)));
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! What the names in a formula can stand for. Ranges, areas and lookups are here too, since a formula
 //! can hold them and they hold formulas.
 
-use skirmish_formula::{Bank, Code, Fixed, Node};
+use skirmish_formula::{Bank, Code, Fixed, Node, Unary};
 
 use super::{CharacterId, Id, KeyValue, Party, Pile, PoolId, Side, StatId, State, TeamId, Word};
 use crate::Span;
@@ -183,6 +183,8 @@ pub enum Variable {
     HasKind(Who),
     /// `lookup(table, row, column)`
     Lookup(Box<Lookup>),
+    /// `scale(amount, table, row, column, rounding)`
+    Scale(Box<Scale>),
     /// Something about the map.
     Map(Box<MapQuestion>),
     /// `using(word)`
@@ -225,6 +227,17 @@ pub struct Lookup {
     pub table: usize,
     /// The row, and the column.
     pub keys: [Key; 2],
+}
+
+/// A call of `scale`.
+#[derive(Clone, Debug)]
+pub struct Scale {
+    /// What is multiplied by each entry in turn.
+    pub amount: Code<Variable>,
+    /// The entries.
+    pub lookup: Lookup,
+    /// What is done after each.
+    pub rounding: Unary,
 }
 
 /// A key as a formula gives it.

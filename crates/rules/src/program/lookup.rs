@@ -95,6 +95,23 @@ pub struct LookupError {
 }
 
 impl LookupTable {
+    /// A key for each row (axis 0) or column (axis 1) that `key` finds, in the order of a character's words.
+    pub fn singly(&self, axis: usize, key: &KeyValue) -> SmallVec<[KeyValue; 4]> {
+        let (mut keys, mut found) = (SmallVec::new(), SmallVec::<[u32; 4]>::new());
+        if let KeyValue::Words(words) = key {
+            for word in words {
+                if let Some(index) = self.axes[axis].words.get(word).filter(|index| !found.contains(index)) {
+                    found.push(*index);
+                    keys.push(KeyValue::Word(Some(*word)));
+                }
+            }
+        }
+        if keys.is_empty() {
+            keys.push(key.clone());
+        }
+        keys
+    }
+
     /// The value for a row and a column. `words` are the program's, for the error.
     #[inline]
     pub fn look_up(&self, keys: [&KeyValue; 2], words: &[Meanings]) -> Result<f64, LookupError> {

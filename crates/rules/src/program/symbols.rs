@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use skirmish_formula::Edition;
 
 use super::{
     CharacterId, ClassId, FeatureId, GrantId, Meanings, PoolId, Profile, ProfileId, StatId, Table, TeamId,
@@ -22,6 +23,7 @@ pub(crate) type Names<T> = IndexMap<String, T, FxBuildHasher>;
 #[derive(Clone, Default)]
 pub(crate) struct Symbols {
     pub(crate) raw: Vec<Node>,
+    pub(crate) edition: Edition,
     pub(crate) stats: Names<Stat>,
     pub(crate) pools: Names<PoolId>,
     pub(crate) definitions: Names<Definition>,
@@ -166,6 +168,10 @@ pub(crate) struct TableNotes {
     pub(crate) used: bool,
     /// For each axis, whether a character is its key anywhere.
     pub(crate) takes_characters: [bool; 2],
+    /// For each axis, whether the kind of a hit is its key anywhere.
+    pub(crate) takes_hits: [bool; 2],
+    /// For each axis, the words that are its key somewhere: in quotes, or as an ability's kind.
+    pub(crate) given: [FxHashSet<Word>; 2],
 }
 
 /// What the compiler keeps about maps.

@@ -74,7 +74,7 @@ pub(super) fn divide(
     };
     if corner == Corner::MayBeBlank && leftmost < header[0].column {
         let span = Span { end: header[0].span.start, ..header[0].span };
-        header.insert(0, Cell { text: "".into(), column: leftmost, span });
+        header.insert(0, Cell { text: "".into(), column: leftmost, span, is_number: false });
     }
     let mut seen = FxHashSet::default();
     if let Some(twin) =
@@ -83,10 +83,19 @@ pub(super) fn divide(
         let message = format!("there are two columns `{}`", twin.text);
         return Err(Problem::error(twin.span, message, "remove one, or rename it"));
     }
+    let headed = header[header.len() - 1].column + 1;
     let renumber = |(index, head): (usize, &mut Cell)| (std::mem::replace(&mut head.column, index), index);
     let columns: FxHashMap<usize, usize> = header.iter_mut().enumerate().map(renumber).collect();
     let widest = width.max(rows.iter().map(|row| row.width).min().unwrap_or(0));
+    let usual = width.min(rows.iter().map(|row| row.width).max().unwrap_or(0));
     for row in &mut rows {
+        // The cells after a lost one are under the wrong headings. Only separators beyond the last heading may be missing.
+        let ends_filled = row.cells[row.cells.len() - 1].column + 1 == row.width;
+        if row.width < headed || (row.width < usual && !ends_filled) {
+            let message = format!("this row has {} of the header's {width} cells", row.width);
+            let help = "put back the cell that is lost; an empty cell needs its separator too, even at the end of the row";
+            return Err(Problem::error(row.cells[0].span, message, help));
+        }
         for cell in &mut row.cells {
             cell.column = *columns.get(&cell.column).ok_or_else(|| {
                 let help = "give its column a heading, or empty it; a cell with a comma in it needs quotes";

@@ -3,6 +3,8 @@
 mod cells;
 mod header;
 mod number;
+mod separated;
+mod workbook;
 
 use std::path::Path;
 
@@ -10,12 +12,12 @@ pub use cells::Cell;
 pub(crate) use header::Corner;
 pub use header::folded;
 
-use crate::Span;
 use crate::diagnostic::{LoadError, Problem};
 use crate::source::{Origin, Sources, decode, read_bytes};
 use number::Decimals;
+pub(crate) use number::Percent;
 
-/// A sheet in CSV or TSV, without its title and its empty rows and columns.
+/// A sheet in CSV or TSV or from a workbook, without its title and its empty rows and columns.
 #[derive(Clone, Debug)]
 pub struct Sheet {
     sources: Sources,
@@ -25,20 +27,43 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// Reads the sheet in a file. It has at least one row.
+    /// Reads the sheet in a file. `game.xlsx#Levels` is the sheet `Levels` of that workbook. It has at least one row.
     pub fn read(path: &Path) -> Result<Self, LoadError> {
-        let name = path.display().to_string();
-        let file = std::fs::File::open(path).map_err(|error| LoadError::unreadable(&name, &error))?;
-        let text = sheet_text(&name, file)?;
-        let mut sources = Sources::default();
-        let whole = sources.add(&name, Origin::File(path.into()), &text);
-        Self::parse(&sources, whole, Corner::Headed).map_err(|problem| sources.error(vec![problem]))
+        let name = path.file_name().and_then(|name| name.to_str()).filter(|_| !path.exists());
+        let (path, wanted) = match name.and_then(|name| name.rsplit_once('#')) {
+            Some((file, sheet)) => (path.with_file_name(file), Some(sheet)),
+            None => (path.into(), None),
+        };
+        let (name, mut sources) = (path.display().to_string(), Sources::default());
+        let file = std::fs::File::open(&path).map_err(|error| LoadError::unreadable(&name, &error))?;
+        let contents = Contents::read(&name, file, wanted)?;
+        Self::parse(&mut sources, &path, contents, Corner::Headed)
+            .map_err(|problem| sources.error(vec![problem]))
     }
 
-    pub(crate) fn parse(sources: &Sources, whole: Span, corner: Corner) -> Result<Self, Problem> {
-        let (lines, separator) = cells::split(sources.text(whole), whole)?;
+    /// Adds the contents of the file at `path` to `sources`, and finds their header and rows.
+    pub(crate) fn parse(
+        sources: &mut Sources,
+        path: &Path,
+        contents: Contents,
+        corner: Corner,
+    ) -> Result<Self, Problem> {
+        let (name, origin) = (path.display().to_string(), Origin::File(path.into()));
+        let (lines, whole, separator) = match contents.0 {
+            Format::Text(text) => {
+                let whole = sources.add(&name, origin, &text);
+                let (lines, separator) = separated::split(sources.text(whole), whole)?;
+                (lines, whole, separator)
+            }
+            Format::Workbook(sheet, grid) => {
+                let (lines, whole) = workbook::lines(sources, &format!("{name}#{sheet}"), origin, &grid)?;
+                // A number that is kept as text there may be from any country, as one between semicolons is.
+                (lines, whole, ';')
+            }
+        };
         let (header, rows) = header::divide(lines, whole, corner)?;
-        let decimals = Decimals::of(rows.iter().flatten().map(Cell::text), separator);
+        let typed = rows.iter().flatten().filter(|cell| !cell.is_number);
+        let decimals = Decimals::of(typed.map(Cell::text), separator);
         Ok(Self { sources: sources.clone(), header, rows, decimals })
     }
 
@@ -55,7 +80,13 @@ impl Sheet {
     /// A cell as the value of a setting: its text, or if it is a number, that with a decimal point.
     /// A number that could be read in two ways is an error.
     pub fn value(&self, cell: &Cell) -> Result<String, LoadError> {
-        let number = self.number(cell).map_err(|problem| self.sources.error(vec![problem]))?;
+        let path = self.header[cell.column].text();
+        // The bounds of an expectation are rates, from 0 to 1.
+        let percent = match path.starts_with("expect.") {
+            true => Percent::Share,
+            false => Percent::in_field(path.rsplit('.').next().unwrap_or(path)),
+        };
+        let number = self.quantity(cell, percent).map_err(|problem| self.sources.error(vec![problem]))?;
         Ok(number.unwrap_or_else(|| cell.text().into()))
     }
 
@@ -69,20 +100,61 @@ impl Sheet {
         self.sources.text(cell.span)
     }
 
+    /// The heading that is spelt so, or else the first that differs only as headings may.
+    pub(crate) fn column_called(&self, name: &str) -> Option<usize> {
+        let (headings, form) = (|| self.header.iter().map(Cell::text), folded(name));
+        headings()
+            .position(|heading| heading == name)
+            .or_else(|| headings().position(|it| folded(it) == form))
+    }
+
     /// The number in a cell, spelt as Rust reads it, or `None` if it is other text.
     pub(crate) fn number(&self, cell: &Cell) -> Result<Option<String>, Problem> {
-        number::read(cell.text(), self.decimals)
+        self.read_with(cell, number::read)
+    }
+
+    /// The number in a cell whose other text is a formula, so that a range or a percentage must not pass for one.
+    pub(crate) fn quantity(&self, cell: &Cell, percent: Percent) -> Result<Option<String>, Problem> {
+        self.read_with(cell, |text, decimals| number::quantity(text, decimals, percent))
+    }
+
+    fn read_with(
+        &self,
+        cell: &Cell,
+        read: impl Fn(&str, Decimals) -> number::Reading,
+    ) -> Result<Option<String>, Problem> {
+        read(cell.text(), if cell.is_number { Decimals::Point } else { self.decimals })
             .map_err(|(cause, help)| Problem::error(cell.span, format!("`{}` {cause}", cell.text()), help))
     }
 }
 
-/// The text of a sheet. `name` is what errors call it.
-pub(crate) fn sheet_text(name: &str, input: impl std::io::Read) -> Result<String, LoadError> {
-    const WORKBOOKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xD0\xCF\x11\xE0"];
-    let bytes = read_bytes(name, input)?;
-    if WORKBOOKS.iter().any(|start| bytes.starts_with(start)) {
-        let help = "in the spreadsheet, save or export the sheet as CSV in UTF-8";
-        return Err(LoadError::plain(format!("`{name}` is a workbook, not text"), help));
+/// What a sheet's file holds.
+pub(crate) struct Contents(Format);
+
+enum Format {
+    Text(String),
+    /// The name and the cells of one sheet.
+    Workbook(String, workbook::Grid),
+}
+
+impl Contents {
+    /// `name` is what errors call the file, and `wanted` the sheet, if it is a workbook.
+    pub(crate) fn read(
+        name: &str,
+        input: impl std::io::Read,
+        wanted: Option<&str>,
+    ) -> Result<Self, LoadError> {
+        let bytes = read_bytes(name, input)?;
+        if workbook::is_workbook(&bytes) {
+            return workbook::read(name, &bytes, wanted)
+                .map(|(sheet, grid)| Self(Format::Workbook(sheet, grid)));
+        }
+        match wanted {
+            Some(sheet) => Err(LoadError::plain(
+                format!("`{name}` is no workbook, so it has no sheet `{sheet}`"),
+                "leave out the name of the sheet, or name an .xlsx or .ods file",
+            )),
+            None => decode(name, &bytes).map(|text| Self(Format::Text(text))),
+        }
     }
-    decode(name, &bytes)
 }

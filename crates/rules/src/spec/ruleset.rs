@@ -68,7 +68,11 @@ pub(crate) struct BasicAttack {
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct Import {
     pub(crate) file: Name,
+    #[serde(default)]
+    pub(crate) sheet: Option<Name>,
     pub(crate) into: Name,
+    #[serde(default)]
+    pub(crate) extends: Option<Name>,
     #[serde(default)]
     pub(crate) columns: Map<Name>,
     #[serde(default)]

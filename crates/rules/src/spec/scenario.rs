@@ -27,6 +27,8 @@ pub(crate) struct Scenario {
     pub(crate) minimize: Option<Name>,
     /// Only the scenario in a saved battle has any.
     pub(crate) acted: Vec<Acted>,
+    /// Whether it comes from a battle that was saved in format version 1, whose rules are read as they were then.
+    pub(crate) first_edition: bool,
 }
 
 /// An action that a host has submitted. It is compiled for the characters and names that it brought, and never run.

@@ -6,15 +6,39 @@ use serde::Deserialize;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, IntoDeserializer, Visitor};
 
-use super::{Formula, Literal, Map, Spanned};
+use super::{Formula, Literal, Map, Name, Spanned};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Table {
     #[serde(rename = "file")]
     _file: Option<String>,
+    #[serde(rename = "sheet")]
+    _sheet: Option<String>,
+    #[serde(rename = "row")]
+    _row: Option<String>,
+    #[serde(rename = "column")]
+    _column: Option<String>,
+    #[serde(rename = "value")]
+    _value: Option<String>,
+    #[serde(rename = "ignore")]
+    _ignore: Vec<String>,
     pub(crate) rows: Map<Spanned<TableRow>, Formula>,
     pub(crate) default: Option<Formula>,
+}
+
+/// The [fields](crate::outline::TABLE_FILE_FIELDS) of a table that say where its rows are.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct TableFile {
+    pub(crate) file: Option<Name>,
+    pub(crate) sheet: Option<Name>,
+    /// The heading of the rows' keys, if they are not in the first column.
+    pub(crate) row: Option<Name>,
+    /// In a sheet with one line for each entry, the headings of its other key and of its value.
+    pub(crate) column: Option<Name>,
+    pub(crate) value: Option<Name>,
+    pub(crate) ignore: Option<Vec<Name>>,
 }
 
 #[derive(Clone, Debug)]

@@ -16,7 +16,7 @@ use skirmish_formula::did_you_mean;
 use super::{Node, Number, Pair, Value};
 use crate::Span;
 use crate::diagnostic::Problem;
-use crate::outline::{RULESET_FIELDS, SCENARIO_FIELDS, noun_of, written_variants};
+use crate::outline::{RULESET_FIELDS, SAVED_FIELDS, SCENARIO_FIELDS, noun_of, written_variants};
 
 pub(super) const SPANNED: &str = "$spanned";
 const RAW: &str = "$raw";
@@ -189,8 +189,7 @@ impl<'a> Reader<'a> {
     /// Notes the other fields, and says whether there are any. It is apart so that it is not compiled for each type.
     fn known_fields(self, known: &'static [&'static str]) -> Result<(Pairs<'a>, bool), Error> {
         let is_scenario = known.contains(&"characters") && known.contains(&"rules");
-        // Only a saved battle writes `acted`.
-        let offered = || known.iter().copied().filter(|field| !(is_scenario && *field == "acted"));
+        let offered = || known.iter().copied().filter(|field| !(is_scenario && SAVED_FIELDS.contains(field)));
         let pairs = match &self.node.value {
             Value::Record(_, pairs) => &pairs[..],
             Value::Word(_) => &[],

@@ -8,7 +8,9 @@ use super::{Node, Value, read};
 use crate::Span;
 use crate::choices::Party;
 use crate::diagnostic::Problem;
-use crate::outline::{CHOICE_FIELDS, MAP_FIELDS, NAMED_SECTIONS, SCENARIO_FIELDS, Section};
+use crate::outline::{
+    CHOICE_FIELDS, MAP_FIELDS, NAMED_SECTIONS, SCENARIO_FIELDS, Section, TABLE_FILE_FIELDS,
+};
 use crate::source::Sources;
 
 struct Segment {
@@ -24,9 +26,11 @@ pub(crate) fn apply_setting(scenario: &mut Node, sources: &Sources, span: Span) 
     let last = &path[path.len() - 1];
     let value = value(sources, value_span, &path)?;
     let in_rules = if path[0].name == "rules" { &path[1..] } else { &path[..] };
-    let names_file = |table: &Node| table.get("file").is_some();
+    let names_file = |table: &Node| TABLE_FILE_FIELDS.iter().any(|field| table.get(field).is_some());
     let too_late = match in_rules {
-        [tables, _, file] if tables.name == "tables" && file.name == "file" => Some(file),
+        [tables, _, file] if tables.name == "tables" && TABLE_FILE_FIELDS.contains(&file.name.as_str()) => {
+            Some(file)
+        }
         [tables, table] if tables.name == "tables" && names_file(&value) => Some(table),
         [tables] if tables.name == "tables" && value.pairs().iter().any(|pair| names_file(&pair.1)) => {
             Some(tables)
