@@ -60,6 +60,34 @@ fn no_command_overwrites_what_it_reads_or_any_ron_file() {
 }
 
 #[test]
+fn an_output_replaces_only_an_empty_file_or_one_of_its_own_kind() {
+    let folder = game();
+    folder.write("battle.ron", BATTLE.replace("])", r#"], expect: [WinRate(team: "A", min: 0)])"#));
+    let made = "skirmish run battle.ron --html page; skirmish test battle.ron --junit junit;
+        skirmish bench battle.ron --quick -n 2 --repeats 1 --save save;
+        for part in 1 2; do skirmish sim battle.ron -n 4 --shard $part/2 > part-$part.json; done";
+    shell(&folder, made).ok();
+    folder.write("levels.csv", "name,level\nOne,1\n").write("notes.html", "to do");
+    folder.write("map.xml", "<?xml version=\"1.0\"?>\n<map/>").write("late", " ".repeat(5_000) + "mine");
+    let names = ["page", "junit", "save", "part-1.json", "levels.csv", "notes.html", "map.xml", "late"];
+    for writer in WRITERS.map(|writer| writer.replace("FILE", "battle.ron")) {
+        let own = writer.rsplit("--").next().unwrap().replace("html", "page");
+        for name in names.into_iter().filter(|name| *name != own) {
+            let before = folder.read(name);
+            shell(&folder, &format!("skirmish {writer} {name}")).refused(&[name, "it is not a"]);
+            assert_eq!(folder.read(name), before, "{writer} {name}");
+        }
+        for before in [String::new(), folder.read(&own) + "\n\n"] {
+            let ran = shell(folder.write("out", &before), &format!("skirmish {writer} out"));
+            assert!(ran.code != Some(2) && folder.read("out") != before, "{writer}: {}", ran.err);
+        }
+    }
+    let first = folder.read("part-1.json");
+    shell(&folder, "skirmish merge --html part-*.json").refused(&["part-1.json", "not an HTML page"]);
+    assert_eq!(folder.read("part-1.json"), first);
+}
+
+#[test]
 fn shards_and_baselines_are_inputs_too() {
     let folder = game();
     let bench = "skirmish bench battle.ron --quick -n 2 --repeats 1";

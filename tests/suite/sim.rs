@@ -263,8 +263,46 @@ fn the_first_ctrl_c_is_answered_within_one_very_long_battle() {
     };
     let report = stop("sim --format json").json_with(130);
     assert_eq!((&report["partial"], &report["battles"]), (&json!(true), &json!(0)));
-    // It has nothing to report, so the signal itself ends it, which a shell shows as 130.
-    assert_eq!(stop("run").code, None);
+    assert_eq!(stop("run").code, Some(130));
+    assert!(stop("sim --watch").out.contains("partial"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_run_that_was_started_with_ctrl_c_ignored_goes_on() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let script = format!("trap '' INT; exec \"$0\" sim {DUEL} -n 1e11");
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_skirmish")]).current_dir(repository(""));
+    let output = crate::support::pressing_ctrl_c(&mut shell, 100);
+    assert_eq!((output.status.signal(), output.stdout.len()), (Some(9), 0));
+}
+
+#[test]
+#[ignore = "needs GNU parallel and rsync"]
+#[cfg(unix)]
+fn the_recipe_for_other_machines_sends_the_game_and_fetches_the_parts() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let manual = std::fs::read_to_string(repository("docs/commands.md")).unwrap();
+    let mut blocks = manual.split("```sh\n").filter_map(|block| block.split("```").next());
+    let recipe = blocks.find(|block| block.starts_with("parallel --sshloginfile")).unwrap();
+    // The other machine is a folder, and this script stands in for `ssh`: it drops the login and runs the rest there.
+    let (here, there) = (Folder::new(), Folder::new());
+    let stand_in = format!(
+        "#!/bin/sh\nshift\n[ \"$1\" = -- ] && shift\nexport HOME='{}'\ncd && exec sh -c \"$*\"\n",
+        there.path("").display()
+    );
+    here.write("login", stand_in).write("machines.txt", format!("2/{} far\n", here.path("login").display()));
+    std::fs::set_permissions(here.path("login"), PermissionsExt::from_mode(0o755)).unwrap();
+    here.skirmish(&["new", "game", "--template", "monsters"]).ok();
+    let programs = std::path::Path::new(env!("CARGO_BIN_EXE_skirmish")).parent().unwrap().display();
+    let script = format!("PATH='{programs}':$PATH\n{}", recipe.replace("1e8", "40"));
+    let mut shell = std::process::Command::new("bash");
+    shell.args(["-ec", &script]).current_dir(here.path("")).env("HOME", here.path(""));
+    assert_eq!(finish(&mut shell, b"").ok(), here.skirmish(&["sim", "game/battle.ron", "-n", "40"]).ok());
+    assert!(there.path("skirmish-work/game/chart.csv").exists());
 }
 
 #[test]

@@ -55,9 +55,21 @@ pub(crate) fn finish(command: &mut Command, input: &[u8]) -> Ran {
 }
 
 /// Runs a command until it is well under way, and then presses Ctrl-C once. It must end within five more
-/// seconds of processor time, which a busy machine does not stretch.
+/// seconds of processor time, which a busy machine does not stretch, and by that signal. Its code is then 130,
+/// as in a shell.
 #[cfg(target_os = "linux")]
 pub(crate) fn interrupted(command: &mut Command) -> Ran {
+    use std::os::unix::process::ExitStatusExt;
+
+    let output = pressing_ctrl_c(command, 530);
+    assert_eq!(output.status.signal(), Some(2), "Ctrl-C did not end it: {}", output.status);
+    Ran { code: Some(130), ..ended(output) }
+}
+
+/// Runs a command for 30 hundredths of a second of processor time, and presses Ctrl-C. If it is still running
+/// after `patience` hundredths in all, it is killed.
+#[cfg(target_os = "linux")]
+pub(crate) fn pressing_ctrl_c(command: &mut Command, patience: u64) -> std::process::Output {
     // Tests that were started in the background ignore Ctrl-C, and a child inherits that, though not a handler.
     static HANDLED: std::sync::Once = std::sync::Once::new();
     HANDLED.call_once(|| ctrlc::set_handler(|| std::process::exit(130)).unwrap());
@@ -78,11 +90,10 @@ pub(crate) fn interrupted(command: &mut Command) -> Ran {
         };
         assert!(runs_for(30), "it ended by itself");
         signal("INT");
-        if runs_for(530) {
+        if runs_for(patience) {
             signal("KILL");
-            panic!("it did not answer Ctrl-C");
         }
-        ended(output.join().unwrap())
+        output.join().unwrap()
     })
 }
 

@@ -1,7 +1,7 @@
 //! The files that flags such as `--html` name: checked before any work, and written whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
@@ -12,6 +12,48 @@ use super::output;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
+/// How much of a file shows whether it is a page or a JUnit report.
+const HEAD_BYTES: u64 = 4_096;
+
+/// What a flag writes. It replaces only a file that holds the same kind of thing, or nothing.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Content {
+    Page,
+    Junit,
+    Baseline,
+}
+
+impl Content {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Page => "an HTML page",
+            Self::Junit => "a JUnit report",
+            Self::Baseline => "a baseline",
+        }
+    }
+
+    /// Whether the file at `path` is missing, blank or of this kind.
+    fn may_replace(self, path: &Path) -> io::Result<bool> {
+        let mut head = Vec::new();
+        match File::open(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(true),
+            file => file?.take(HEAD_BYTES).read_to_end(&mut head)?,
+        };
+        let text = String::from_utf8_lossy(&head).to_ascii_lowercase();
+        let text = text.trim_start_matches('\u{feff}').trim_start();
+        Ok(match self {
+            _ if text.is_empty() => (head.len() as u64) < HEAD_BYTES,
+            Self::Page => text.starts_with("<!doctype html") || text.starts_with("<html"),
+            Self::Junit => {
+                let after_declaration = text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
+                after_declaration.map_or(text, |(_, root)| root.trim_start()).starts_with("<testsuite")
+            }
+            Self::Baseline => {
+                output::read_file(path).is_ok_and(|text| skirmish_lab::Bench::parse("", &text).is_ok())
+            }
+        })
+    }
+}
 
 /// A place that may be written to.
 #[derive(Debug)]
@@ -19,6 +61,7 @@ pub(super) struct Destination {
     /// As it was given.
     path: PathBuf,
     kind: Kind,
+    content: Content,
 }
 
 #[derive(Debug, PartialEq)]
@@ -36,25 +79,31 @@ enum Kind {
 }
 
 impl Destination {
-    /// The place that a flag names, if it is given. It must be writable, and none of the command's `inputs`.
-    pub(super) fn claim(path: Option<&Path>, inputs: &[PathBuf]) -> Result<Option<Self>, Failure> {
+    /// The place that a flag names, if it is given. It must be writable, none of the command's `inputs`, and no
+    /// file with another kind of content.
+    pub(super) fn claim(
+        content: Content,
+        path: Option<&Path>,
+        inputs: &[PathBuf],
+    ) -> Result<Option<Self>, Failure> {
         let Some(path) = path else { return Ok(None) };
         let refuse = |reason: &str| {
             let message = format!("`{}` would be overwritten, and {reason}", path.display());
             Err(Failure::new(message, "give the output a name of its own; nothing was written"))
         };
         if path != Path::new("-") && path.is_file() {
-            let is_ron = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ron"));
             let mut read = inputs.iter().filter_map(open).chain(Handle::stdin());
             if open(path).is_some_and(|own| read.any(|input| input == own)) {
                 return refuse("this command reads it");
             }
-            if is_ron(path) || path.canonicalize().is_ok_and(|path| is_ron(&path)) {
-                return refuse("it is a .ron file");
-            }
         }
         let kind = Kind::of(path).map_err(|error| unwritable(path, &error))?;
-        Ok(Some(Self { path: path.into(), kind }))
+        if let Kind::File(file) = &kind
+            && !content.may_replace(file).map_err(|error| unwritable(path, &error))?
+        {
+            return refuse(&format!("it is not {}", content.noun()));
+        }
+        Ok(Some(Self { path: path.into(), kind, content }))
     }
 
     /// Whether writing to one would undo writing to the other.
@@ -67,6 +116,10 @@ impl Destination {
             Kind::Instead | Kind::Stdout => output::print(content),
             Kind::Stderr => io::stderr().write_all(content.as_bytes()),
             Kind::Stream => File::options().append(true).open(&self.path)?.write_all(content.as_bytes()),
+            // The work may have taken hours since the place was claimed.
+            Kind::File(path) if !self.content.may_replace(path)? => {
+                Err(io::Error::other(format!("a file that is not {} is there now", self.content.noun())))
+            }
             // Written beside its place and then moved there, so that a failure leaves the old one whole.
             Kind::File(path) => {
                 let mut file = temporary_beside(path)?;

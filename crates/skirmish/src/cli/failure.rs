@@ -84,7 +84,7 @@ pub(super) fn conclude(ended: Ended) -> ExitCode {
         Ok(Verdict::Done) => 0,
         Ok(Verdict::ExpectationFailed) => 1,
         Ok(Verdict::BadInput) => 2,
-        Ok(Verdict::Interrupted) => 130,
+        Ok(Verdict::Interrupted) => super::interrupt::EXIT_CODE,
         // Whoever closed the pipe has all that they wanted.
         Err(Failure::Output(error, verdict)) if error.kind() == io::ErrorKind::BrokenPipe => {
             return conclude(Ok(verdict));

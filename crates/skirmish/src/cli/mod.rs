@@ -13,6 +13,7 @@ mod commands;
 mod destination;
 mod failure;
 mod interactive;
+mod interrupt;
 mod output;
 mod players;
 mod session;
@@ -28,13 +29,21 @@ use crate::Engine;
 use failure::Verdict;
 
 /// Runs the command that the process was given. The exit code is 0 when it is done, 1 when an
-/// expectation has failed, and 2 for bad input or usage.
+/// expectation has failed, and 2 for bad input or usage. After Ctrl-C it prints what it has, and then ends the
+/// process by that signal.
 pub fn main(engine: Engine) -> ExitCode {
-    run(engine, std::env::args_os())
+    // The shells of Windows leave patterns such as `part-*.json` to the program.
+    let code = run(engine, wild::args_os());
+    if interrupt::was_pressed() {
+        interrupt::die();
+    }
+    code
 }
 
-/// The same for any arguments, the first of which is the program's name.
+/// Runs the command in any arguments, the first of which is the program's name. The exit codes are those of
+/// [`main`], with 130 for a result that Ctrl-C has cut short.
 pub fn run(engine: Engine, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+    interrupt::reset();
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let command = match commands::Cli::try_parse_from(&arguments) {
         Ok(cli) => cli.command,

@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 use std::path::Path;
 
+use anstream::{AutoStream, ColorChoice};
 use skirmish_report::Look;
 
 use super::failure::Failure;
@@ -14,7 +15,8 @@ pub(super) fn stdout() -> BufWriter<StdoutLock<'static>> {
 
 /// What standard output can show. A pipe gets the same bytes whatever the terminal behind it.
 pub(super) fn look() -> Look {
-    let color = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    // On Windows, it is making the stream that switches the console's escape codes on.
+    let color = AutoStream::auto(io::stdout()).current_choice() == ColorChoice::AlwaysAnsi;
     let width = terminal_size::terminal_size()
         .filter(|_| io::stdout().is_terminal())
         .map(|(width, _)| usize::from(width.0));
@@ -24,6 +26,15 @@ pub(super) fn look() -> Look {
 pub(super) fn print(text: &str) -> io::Result<()> {
     let mut out = stdout();
     out.write_all(text.as_bytes())?;
+    out.flush()
+}
+
+/// Clears the terminal, if standard output is one.
+pub(super) fn clear_screen() -> io::Result<()> {
+    let mut out = AutoStream::always_ansi(io::stdout());
+    if out.is_terminal() {
+        out.write_all(b"\x1b[2J\x1b[H")?;
+    }
     out.flush()
 }
 

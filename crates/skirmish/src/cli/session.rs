@@ -1,7 +1,7 @@
-//! What the lab's commands share: threads, a progress bar, Ctrl-C, and where their results go.
+//! What the lab's commands share: threads, a progress bar, and where their results go.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,16 +11,13 @@ use skirmish_report::html::{Page, Provenance};
 use skirmish_report::words::quoted;
 
 use super::args::Input;
-use super::destination::{self, Destination};
+use super::destination::{self, Content, Destination};
 use super::failure::{Ended, Failure, Verdict};
-use super::output;
 use super::players::MaxStates;
+use super::{interrupt, output};
 use crate::{Engine, Scenario};
 
 const MAX_THREADS: u64 = 4_096;
-/// Whether the work in hand can stop early with a partial result, and whether it has been asked to.
-static STOPPABLE: AtomicBool = AtomicBool::new(false);
-static STOP: AtomicBool = AtomicBool::new(false);
 
 /// One run of the program.
 pub(super) struct Session {
@@ -66,12 +63,6 @@ impl Session {
         };
         let bar = work.total.map_or_else(ProgressBar::no_length, ProgressBar::new).with_message(work.unit);
         bar.set_style(ProgressStyle::with_template(layout).expect("the layout is valid"));
-        if work.stoppable {
-            // This fails if it is set already, by an earlier call or by the host, and either will do.
-            let _ = ctrlc::set_handler(on_interrupt);
-        }
-        STOP.store(false, Ordering::Relaxed);
-        STOPPABLE.store(work.stoppable, Ordering::Relaxed);
         let (threads, shown) =
             (threads.threads.map_or_else(cores, |threads| threads as usize), !bar.is_hidden());
         let progress = |done| {
@@ -79,9 +70,10 @@ impl Session {
                 bar.inc(done)
             }
         };
-        let result =
-            task(&Lab { progress: &progress, stop: &STOP, ..Lab::new(&self.engine.extensions, threads) });
-        STOPPABLE.store(false, Ordering::Relaxed);
+        let run = |stop: &AtomicBool| {
+            task(&Lab { progress: &progress, stop, ..Lab::new(&self.engine.extensions, threads) })
+        };
+        let result = if work.stoppable { interrupt::stoppable(run) } else { run(&AtomicBool::new(false)) };
         bar.finish_and_clear();
         result
     }
@@ -133,13 +125,6 @@ impl Session {
     }
 }
 
-/// The first Ctrl-C asks for the result so far, where there can be one; any other ends the program.
-fn on_interrupt() {
-    if !STOPPABLE.load(Ordering::Relaxed) || STOP.swap(true, Ordering::Relaxed) {
-        std::process::exit(130);
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
     #[default]
@@ -176,7 +161,10 @@ impl Outputs {
 
     /// The same for any inputs.
     pub(super) fn claim_beside(&self, inputs: &[PathBuf]) -> Result<Delivery, Failure> {
-        Ok(Delivery { format: self.format, page: Destination::claim(self.html.as_deref(), inputs)? })
+        Ok(Delivery {
+            format: self.format,
+            page: Destination::claim(Content::Page, self.html.as_deref(), inputs)?,
+        })
     }
 }
 

@@ -3,12 +3,13 @@
 //! It compares the files' contents a few times a second. That works the same on every system and
 //! with every editor, those that save by renaming included, and a scenario has only a few files.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::args::Input;
 use super::failure::{self, Ended, Failure, Verdict};
+use super::{interrupt, output};
 use crate::{Engine, Scenario};
 
 const INTERVAL: Duration = Duration::from_millis(150);
@@ -43,14 +44,15 @@ pub(super) fn repeat(
         let new: Vec<PathBuf> = read.into_iter().filter(|file| !files.contains(file)).collect();
         before.extend(contents(&new));
         files.extend(new);
-        if std::io::stdout().is_terminal() {
-            super::output::print("\x1b[2J\x1b[H")?;
-        }
+        output::clear_screen()?;
         let refusal = loaded.as_ref().err().cloned();
         match loaded.map_err(Failure::from).and_then(|scenario| command(&scenario)) {
             Err(Failure::Input(errors)) => failure::report(&errors),
-            ended @ (Err(Failure::Output(..)) | Ok(Verdict::Interrupted)) => return ended,
+            ended @ Err(Failure::Output(..)) => return ended,
             Ok(_) => {}
+        }
+        if interrupt::was_pressed() {
+            return Ok(Verdict::Interrupted);
         }
         let _ = writeln!(std::io::stderr(), "Watching for changes; Ctrl-C stops.");
         // A file that could not be read is not among `files`, so only loading again shows that it now can be.

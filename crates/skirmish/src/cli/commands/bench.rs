@@ -12,7 +12,7 @@ use skirmish_report::words::fixed;
 
 use crate::Engine;
 use crate::cli::args::{self, Input, Seed, Settings};
-use crate::cli::destination::{self, Destination};
+use crate::cli::destination::{self, Content, Destination};
 use crate::cli::failure::{Ended, Failure, Verdict};
 use crate::cli::output;
 use crate::cli::session::{Outputs, Session, cores};
@@ -74,7 +74,7 @@ impl Bench {
         let delivery =
             self.outputs.claim_beside(&[scenario.files(), Vec::from_iter(self.baseline.clone())].concat())?;
         // The baseline may be renewed in place: that is what `--save` is for.
-        let save = Destination::claim(self.save.as_deref(), &scenario.files())?;
+        let save = Destination::claim(Content::Baseline, self.save.as_deref(), &scenario.files())?;
         if save.iter().zip(&delivery.page).any(|(save, page)| save.collides_with(page)) {
             return Err(Failure::new("`--save` and `--html` name one file", "give each a name of its own"));
         }

@@ -9,7 +9,7 @@ use skirmish_report::html::{Page, Replay};
 use skirmish_report::{Board, log};
 
 use crate::cli::args::{Input, Seed, TextOrJson};
-use crate::cli::destination::{self, Destination};
+use crate::cli::destination::{self, Content, Destination};
 use crate::cli::failure::{Ended, Failure, Verdict};
 use crate::cli::players::Casting;
 use crate::cli::session::{Session, Threads};
@@ -62,7 +62,7 @@ impl Run {
                 let help = "leave out `--map`, or give the scenario one, such as `map: (size: (12, 8))`";
                 return Err(Failure::new("this scenario has no map to draw", help));
             }
-            let destination = Destination::claim(self.html.as_deref(), &scenario.files())?;
+            let destination = Destination::claim(Content::Page, self.html.as_deref(), &scenario.files())?;
             let players = &session.players(Threads::default(), self.casting.limit, scenario)?;
             let page =
                 destination.as_ref().map(|to| self.page(session, players, scenario).map(|page| (to, page)));

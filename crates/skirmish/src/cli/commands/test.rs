@@ -8,7 +8,7 @@ use skirmish_lab::{LabError, TestRun};
 use super::check::ron_files;
 use crate::Scenario;
 use crate::cli::args::{self, Seed, Settings};
-use crate::cli::destination::{self, Destination};
+use crate::cli::destination::{self, Content, Destination};
 use crate::cli::failure::{self, Ended, Verdict};
 use crate::cli::players::{Casting, default_battles};
 use crate::cli::session::{Format, Session, Threads, Work};
@@ -48,7 +48,8 @@ impl Test {
         let read =
             loaded.iter().map(|it| it.as_ref().map_or_else(|error| error.files().into(), Scenario::files));
         let inputs: Vec<PathBuf> = read.flatten().chain(files.iter().cloned()).collect();
-        let (junit, mut run) = (Destination::claim(self.junit.as_deref(), &inputs)?, TestRun::default());
+        let (junit, mut run) =
+            (Destination::claim(Content::Junit, self.junit.as_deref(), &inputs)?, TestRun::default());
         session.in_lab(self.threads, Work::whole("battles"), |lab| {
             for (file, scenario) in files.iter().zip(loaded) {
                 let test = |scenario: Scenario| {
