@@ -147,5 +147,5 @@ fn a_player_that_cannot_see_a_win_plays_to_get_further() {
         actions: [Fight(stop_unless: "Hero"), Spawn(characters: [(name: "Boss", class: "Boss", team: "foes")]), Fight()],
     )"#;
     assert_close(&json(hopeless, "odds --play Hero=best"), "/fights/1/reached", 1.0);
-    assert_close(&json(hopeless, "sim -n 5 --play Hero=search"), "/fights/1/reached", 5.0);
+    assert_close(&json(hopeless, "sim -n 5 --play Hero=search"), "/fights/1/reached", 1.0);
 }

@@ -59,10 +59,11 @@ pub enum RestoreError {
 
 /// A battle between two steps. It prints as RON, and `parse` reads that back.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(try_from = "super::versions::AnyVersion")]
 pub struct SavedBattle {
     pub(super) version: u32,
     pub(super) dice: [u64; 4],
+    #[serde(rename = "state")]
     pub(super) progress: SavedProgress,
     pub(super) characters: Vec<SavedCharacter>,
     pub(super) scenario: String,

@@ -12,8 +12,8 @@ mod format;
 mod names;
 mod progress;
 mod sheet;
-mod text;
 mod version_1;
+mod versions;
 
 pub use battle::{fork, restore, save};
 pub use format::{RestoreError, SaveError, SavedBattle};

@@ -1,6 +1,6 @@
 //! The functions that ask about the battle: `count`, `has`, `kind` and their like.
 
-use skirmish_formula::{Ast, AstKind, Error, Name, Node, lower};
+use skirmish_formula::{Ast, AstKind, Error, Name, Node, Role, lower};
 
 use super::cards::PILES;
 use super::compiler::{Compiler, Resolved};
@@ -24,6 +24,7 @@ pub(super) const FUNCTIONS: &[&str] = &[
     "signal",
     "won",
     "lookup",
+    "scale",
     "distance",
     "can_see",
     "standing_on",
@@ -46,7 +47,7 @@ impl Compiler<'_> {
             ("count", [group]) => Variable::Sum(self.group(group)?, Node::Constant(1.0).into()),
             ("count", [group, condition]) => {
                 let group = self.group(group)?;
-                let condition = self.of_each(group, condition)?;
+                let condition = self.of_each(group, condition, Role::Condition)?;
                 Variable::Sum(
                     group,
                     Node::If(Box::new([condition, Node::Constant(1.0), Node::Constant(0.0)])).into(),
@@ -54,12 +55,13 @@ impl Compiler<'_> {
             }
             ("sum", [group, each]) => {
                 let group = self.group(group)?;
-                Variable::Sum(group, self.of_each(group, each)?.into())
+                Variable::Sum(group, self.of_each(group, each, Role::Amount)?.into())
             }
             ("distance" | "can_see" | "standing_on" | "caught", _) => {
                 return self.map_function(name, arguments);
             }
             ("lookup", _) => return self.lookup(name, arguments),
+            ("scale", _) => return self.scale(name, arguments),
             ("has", [who, word]) => {
                 let who = self.who(who)?;
                 match self.kind_word(word)? {
@@ -192,7 +194,7 @@ impl Compiler<'_> {
     }
 
     /// A formula that is evaluated with `target` bound to each member of a group.
-    fn of_each(&mut self, group: Group, ast: &Ast) -> Resolved {
+    fn of_each(&mut self, group: Group, ast: &Ast, role: Role) -> Resolved {
         let is_ally = matches!(group, Group::Side(Side::Allies, _));
         let was_ally = std::mem::replace(&mut self.place.target_is_ally, is_ally);
         let outer =
@@ -201,6 +203,9 @@ impl Compiler<'_> {
             (true, false, false, false, false);
         let node = lower(ast, self);
         self.place.target_is_ally = was_ally;
+        if let Ok(node) = &node {
+            self.doubt(node, role, self.program.draft.sources.within(self.reads.span, &ast.span));
+        }
         let misses_members = self.ignores_target();
         (self.place.target, self.reads.target, self.reads.owner, self.reads.chance, self.reads.tracing) =
             outer;
