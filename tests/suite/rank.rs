@@ -303,3 +303,89 @@ fn cards_are_among_what_can_be_done_without_and_pools_without_a_maximum_are_no_s
     assert_eq!(gains("--without"), json!([["Jab", -1.0], ["Dud", 0.0]]));
     assert_eq!(Vec::from_iter(gains("--stats").as_array().unwrap().iter().map(|it| &it[0])), ["max_health"]);
 }
+
+fn case(name: &str) -> String {
+    std::fs::read_to_string(crate::support::repository(&format!("tests/cases/misreads/{name}.ron"))).unwrap()
+}
+
+fn names(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|it| it["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn gear_is_only_what_can_be_worn_together() {
+    let both_ways = case("gear-requires");
+    let one_way = both_ways.replace(r#"requires: "not has(owner, 'offhand')","#, "");
+    for scenario in [&both_ways, &one_way] {
+        let report = rank(scenario, "--gear Hero --metric damage");
+        assert_eq!(names(&report["candidates"]), ["Sword + Dirk", "Greataxe", "Sword", "Dirk", "nothing"]);
+        assert_eq!(report["best"]["result"]["value"], 12.0);
+        // Nor is an item ranked that would come between the character and what it wears.
+        let report =
+            rank(scenario, r#"--items Hero --metric damage --set characters.Hero.equipped=["Dirk"]"#);
+        assert_eq!(names(&report["left_out"]), ["Greataxe"]);
+    }
+}
+
+#[test]
+fn gear_has_an_item_that_others_make_wearable() {
+    let needy = |name: &str, wit: u32, skill: u32| {
+        let modifiers = format!(r#"[(stat: "wit", add: 2), (stat: "skill", add: {skill})]"#);
+        format!(r#""{name}": (slot: "{name}", value: 10, requires: "wit >= {wit}", modifiers: {modifiers}),"#)
+    };
+    // Wit is 10. The Crown needs the Cap, and the Orb needs both. The Rod and the Staff would need each other.
+    let chain = [
+        needy("Orb", 14, 9),
+        needy("Crown", 12, 5),
+        needy("Cap", 0, 0),
+        needy("Rod", 18, 9),
+        needy("Staff", 18, 9),
+    ];
+    let report = rank(&game(&chain.concat(), "", ""), "--gear A --exact");
+    assert_eq!(names(&report["candidates"]), ["Orb + Crown + Cap", "Crown + Cap", "Cap", "nothing"]);
+    assert_eq!(names(&report["left_out"]), ["Rod", "Staff"]);
+    // The same among too many sets to try them all.
+    let junk = (0..12).map(|index| item(&format!("J{index}"), &format!("s{index}"), 1, -0.5, 0));
+    let report = rank(&game(&(chain.concat() + &junk.collect::<String>()), "", ""), "--gear A --exact");
+    assert_eq!([&report["local"], &report["best"]["name"]], [&json!(true), &json!("Orb + Crown + Cap")]);
+    assert_eq!(names(&report["left_out"]), ["Rod", "Staff"]);
+}
+
+#[test]
+fn an_item_that_cannot_be_used_is_left_out_and_one_that_is_not_used_says_so() {
+    let scenario = case("unused-potion");
+    let potion =
+        |report: &Value| candidates(report).iter().find(|it| it["name"] == "Potion").unwrap().clone();
+    let report = rank(&scenario, "--items A --exact");
+    assert_eq!((names(&report["left_out"]), &report["best"]["name"]), (vec!["Crown"], &json!("Axe")));
+    assert_eq!(potion(&report)["unused"], "no tactic of A uses it");
+    for output in ["", " --html -"] {
+        let said = on(&scenario, &format!("rank --items A --exact{output}")).unwrapped();
+        assert!(said.contains("Potion (no tactic of A uses it)") && said.contains("never used"), "{said}");
+    }
+    let drinking = |when: &str| {
+        format!(r#"--items A --exact --set characters.A.tactics=[(use:"Potion",when:"{when}")]"#)
+    };
+    assert_eq!(potion(&rank(&scenario, &drinking("health>99")))["unused"], "A did not use it in 200 battles");
+    // Its `requires` does not hold as the battle begins, but does later.
+    let drunk = potion(&rank(&scenario, &(drinking("true") + " --set items.Potion.requires=health<5")));
+    assert!(drunk["unused"].is_null() && number(&drunk, "/gain/value") > 0.0, "{drunk}");
+}
+
+#[test]
+fn what_helps_an_enemy_is_not_said_to_help_the_character() {
+    let scenario =
+        game(&[item("Curse", "hand", 0, -5.0, 0), item("Club", "hand", 0, 4.0, 0)].concat(), "", "");
+    let worn = r#"--set characters.A.equipped=["Curse"] --set characters.A.abilities=["Focus"]"#;
+    for (question, headline) in [
+        ("--items A --team B", "Curse does most for B when A has it: +5"),
+        ("--gear A --team B", "Curse does most for B when A has it: +5"),
+        ("--gear A --lowest", "Curse does most against A when A has it: -5"),
+        ("--gear A --team B --lowest", "Club does most against B when A has it: -4"),
+        ("--stats A --team B --lowest", "max_health is the stat of A that does most against B"),
+        (&format!("--without A --team B {worn}"), "Curse does most for B, of all that A has: -5"),
+    ] {
+        let said = on(&scenario, &format!("rank {question} --exact")).unwrapped();
+        assert!(said.starts_with(headline), "{said}");
+    }
+}

@@ -17,6 +17,11 @@ pub(crate) fn gain(ranking: &Ranking, gain: &Estimate) -> (String, Option<String
     (digits.signed(gain.value), (!ranking.exact).then(|| digits.signed_span(gain.interval)))
 }
 
+/// The words that stand beside a candidate in a table or a chart.
+pub(crate) fn marks(candidate: &Ranked, tied: bool) -> impl Iterator<Item = &'static str> {
+    tied.then_some("tied").into_iter().chain(candidate.unused.as_ref().map(|_| "never used"))
+}
+
 /// What a candidate is called in a heading.
 pub(crate) fn noun(ranking: &Ranking) -> &'static str {
     match ranking.kind {
@@ -60,17 +65,33 @@ fn claim(first: &Ranked, ties: Vec<bool>, best: &str, order: &str) -> String {
     }
 }
 
+/// What sets the first candidate apart, and what its gain is for. It is said to be good for the character only if
+/// the order is by the wins of the character's own team.
+fn distinction(ranking: &Ranking) -> (String, &'static str) {
+    let who = ranking.character.as_deref().unwrap_or("");
+    let is_own = !ranking.lowest
+        && matches!(&ranking.watched, Watched::Team(team) if ranking.team.as_ref() == Some(team));
+    let aim = match (&ranking.watched, ranking.lowest) {
+        (Watched::Team(team), false) => format!("for {team}"),
+        (Watched::Team(team), true) => format!("against {team}"),
+        (Watched::Metric(metric), false) => format!("to raise {metric}"),
+        (Watched::Metric(metric), true) => format!("to lower {metric}"),
+    };
+    let tried = if ranking.local { ", of the sets tried" } else { "" };
+    match ranking.kind {
+        FieldKind::Vary => ("does best".into(), ""),
+        FieldKind::Items | FieldKind::Gear if is_own => (format!("does most for {who}{tried}"), ""),
+        FieldKind::Items | FieldKind::Gear => (format!("does most {aim} when {who} has it{tried}"), ""),
+        FieldKind::Stats if is_own => (format!("is worth most to {who}"), " for each point of it"),
+        FieldKind::Stats => (format!("is the stat of {who} that does most {aim}"), " for each point of it"),
+        FieldKind::Without if is_own => (format!("is what {who} misses most"), " without it"),
+        FieldKind::Without => (format!("does most {aim}, of all that {who} has"), " without it"),
+    }
+}
+
 pub(crate) fn headline(ranking: &Ranking) -> String {
     let Some(best) = &ranking.best else { return NOTHING_KNOWN.into() };
-    let (who, subject) = (ranking.character.as_deref().unwrap_or(""), subject(&ranking.watched));
-    let (what, per) = match ranking.kind {
-        FieldKind::Vary => ("does best".into(), ""),
-        FieldKind::Items => (format!("does most for {who}"), ""),
-        FieldKind::Gear if ranking.local => (format!("does most for {who}, of the sets tried"), ""),
-        FieldKind::Gear => (format!("does most for {who}"), ""),
-        FieldKind::Stats => (format!("is worth most to {who}"), " for each point of it"),
-        FieldKind::Without => (format!("is what {who} misses most"), " without it"),
-    };
+    let (subject, (what, per)) = (subject(&ranking.watched), distinction(ranking));
     let ties = ranking.candidates.iter().map(|candidate| candidate.tied).collect();
     let mut headline =
         format!("{}: {} on {subject}", claim(best, ties, &what, ""), phrase(ranking, &best.gain, per));
@@ -100,6 +121,12 @@ pub(crate) fn notes(ranking: &Ranking) -> Vec<String> {
     let one_sided: Vec<String> = one_sided.map(|stat| stat.name.clone()).collect();
     if !one_sided.is_empty() {
         notes.push(format!("Changed in one direction only: {}.", first_few(&one_sided, 8)));
+    }
+    let unused =
+        ranking.candidates.iter().filter_map(|it| Some(format!("{} ({})", it.name, it.unused.as_ref()?)));
+    let unused = Vec::from_iter(unused);
+    if !unused.is_empty() {
+        notes.push(format!("Never used, so ranked only for being carried: {}.", first_few(&unused, 8)));
     }
     let left_out: Vec<String> =
         ranking.left_out.iter().map(|it| format!("{} ({})", it.name, it.reason)).collect();

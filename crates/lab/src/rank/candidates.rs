@@ -12,6 +12,7 @@ pub(super) struct Candidate {
     pub(super) set: Vec<String>,
     pub(super) price: Option<f64>,
     pub(super) steps: Option<[f64; 2]>,
+    pub(super) unused: Option<String>,
     /// Its score in each contest that it is in.
     pub(super) contrasts: [Option<Contrast>; 2],
 }
@@ -27,7 +28,7 @@ impl Candidate {
     /// One that is scored by its gain over the scenario as it is.
     pub(super) fn new(name: String, set: Vec<String>) -> Self {
         let gain = Contrast { against: Vec::new(), per: 1.0 };
-        Self { name, set, price: None, steps: None, contrasts: [Some(gain), None] }
+        Self { name, set, price: None, steps: None, unused: None, contrasts: [Some(gain), None] }
     }
 
     pub(super) fn priced(self, price: f64) -> Self {
@@ -53,6 +54,7 @@ impl Candidate {
             price: self.price,
             worth,
             steps: self.steps,
+            unused: self.unused.clone(),
         }
     }
 }

@@ -5,11 +5,14 @@ use std::convert::Infallible;
 use skirmish_engine::EventKind;
 use skirmish_formula::number::plain;
 use skirmish_formula::{Fixed, did_you_mean};
-use skirmish_rules::program::{FeatureKind, Formula, GrantId, Member, Profile, Program, Word};
+use skirmish_rules::program::{FeatureKind, Formula, GrantId, Id, Member, Profile, Program, Strategy, Word};
 use skirmish_rules::{Scenario, path_part};
 
-use super::result::LeftOut;
-use crate::{Lab, LabError, replay};
+use crate::{Lab, LabError, SimOptions, replay};
+
+/// The battles that show whether an item is ever used, without and with a team that searches.
+const TRIALS: u64 = 200;
+const SEARCHED_TRIALS: u64 = 10;
 
 pub(super) struct Character<'a> {
     scenario: &'a Scenario,
@@ -31,6 +34,9 @@ pub(super) struct Item<'a> {
     pub(super) name: &'a str,
     pub(super) slot: Option<Word>,
     pub(super) price: f64,
+    pub(super) has_requirement: bool,
+    /// Whether using it is an action.
+    pub(super) is_usable: bool,
 }
 
 /// A stat that a character has.
@@ -100,31 +106,44 @@ impl<'a> Character<'a> {
         self.equipment(self.profile).find(|(taken, _)| *taken == Some(slot)).map(|(_, name)| name)
     }
 
-    /// The ruleset's items, and apart from them those that it may not equip.
-    pub(super) fn possible_items(&self, lab: &Lab<'_>) -> Result<(Vec<Item<'a>>, Vec<LeftOut>), LabError> {
-        let (rules, mut items, mut left_out) = (&self.program.rules, Vec::new(), Vec::new());
-        for id in rules.features.ids().filter(|id| rules.features[*id].kind == FeatureKind::Item) {
-            let (feature, name) = (&rules.features[id], self.label(id.into()));
-            if feature.slot.is_some() && feature.terms.requires.is_some() && !self.may_equip(lab, name)? {
-                left_out.push(LeftOut { name: name.into(), reason: "its `requires` does not hold".into() });
-            } else {
-                items.push(Item {
-                    name,
-                    slot: feature.slot,
-                    price: rules.grants[GrantId::from(id)].value.get(),
-                });
-            }
-        }
-        Ok((items, left_out))
+    /// The ruleset's items.
+    pub(super) fn all_items(&self) -> Vec<Item<'a>> {
+        let rules = &self.program.rules;
+        let ids = rules.features.ids().filter(|id| rules.features[*id].kind == FeatureKind::Item);
+        ids.map(|id| self.item(id.into())).collect()
     }
 
-    /// Has the engine try it, since starting equipment is not held to its `requires`.
-    fn may_equip(&self, lab: &Lab<'_>, item: &str) -> Result<bool, LabError> {
+    /// The items that it starts with equipped.
+    pub(super) fn worn(&self) -> Vec<Item<'a>> {
+        self.profile.items.iter().filter(|entry| entry.equipped).map(|entry| self.item(entry.item)).collect()
+    }
+
+    fn item(&self, grant: GrantId) -> Item<'a> {
+        let feature = self.program.rules.feature(grant);
+        Item {
+            name: self.label(grant),
+            slot: feature.slot,
+            price: self.program.rules.grants[grant].value.get(),
+            has_requirement: feature.terms.requires.is_some(),
+            is_usable: feature.is_action,
+        }
+    }
+
+    /// An action of the queue on an item, such as `Equip`, as RON.
+    pub(super) fn order(&self, action: &str, item: &Item<'_>) -> String {
+        format!("{action}(who: {:?}, item: {:?})", self.name, item.name)
+    }
+
+    /// The events of some `actions`, in a battle that has only this character, changed by `settings`.
+    pub(super) fn alone(
+        &self,
+        lab: &Lab<'_>,
+        settings: &[String],
+        actions: &[String],
+    ) -> Result<Vec<EventKind>, LabError> {
         let entry = self.program.written_at(&self.path)?.remove(0).unwrap_or_default();
-        let order = format!("(who: {:?}, item: {item:?})", self.name);
-        let alone = self.scenario.with_settings([
-            format!("characters=[{entry}]").as_str(),
-            &format!("actions=[Give{order}, Equip{order}]"),
+        let cast = [format!("characters=[{entry}]"), format!("actions=[{}]", actions.join(", "))];
+        let bare = [
             "characters.*.count=None",
             "characters.*.at=None",
             "characters.*.reserve=None",
@@ -136,13 +155,39 @@ impl<'a> Character<'a> {
             "play={}",
             "maximize=None",
             "minimize=None",
-        ])?;
-        let mut equipped = false;
+        ];
+        let all = cast.iter().chain(settings).map(String::as_str).chain(bare);
+        let (alone, mut events) = (self.scenario.with_settings(all)?, Vec::new());
         let _: Result<(), Infallible> = replay(lab.extensions, &alone, alone.seed(), 0, |event| {
-            equipped |= matches!(event.kind, EventKind::Equip { .. });
+            events.push(event.kind);
             Ok(())
         })?;
-        Ok(equipped)
+        Ok(events)
+    }
+
+    /// Why it never uses an item that it is given, or `None` if it does, or if its team plays without tactics.
+    pub(super) fn why_unused(&self, lab: &Lab<'_>, item: &Item<'_>) -> Result<Option<String>, LabError> {
+        let player = self.program.script.players.get(self.member.team.index());
+        if !item.is_usable || item.slot.is_some() || player.is_some_and(|it| *it != Strategy::Tactics) {
+            return Ok(None);
+        }
+        let scenario = self.scenario.with_settings(self.given(item))?;
+        let Program { rules, script, .. } = scenario.program();
+        let battles = if script.has_search() { SEARCHED_TRIALS } else { TRIALS };
+        let options = SimOptions { seed: scenario.seed(), battles, ..SimOptions::default() };
+        let sim = lab.sim_with(&lab.players_of(&scenario)?, &scenario, &options)?.report();
+        let first = &script.cast[scenario.program().character(&self.member.name).unwrap_or_default()];
+        let members = script.cast.iter().filter(|member| member.profile == first.profile);
+        let mut uses = members
+            .filter_map(|it| sim.characters.get(&script.rows[it.row as usize])?.abilities.get(item.name));
+        if sim.partial || uses.any(|used| used.uses > 0.0) {
+            return Ok(None);
+        }
+        let mut tactics = script.profiles[first.profile].tactics.iter().chain(&rules.last_tactics);
+        Ok(Some(match tactics.any(|id| *rules.tactics[*id].label == *item.name) {
+            true => format!("{} did not use it in {battles} battles", self.name),
+            false => format!("no tactic of {} uses it", self.name),
+        }))
     }
 
     /// The setting that has it do without these too, and no longer without those, unless that changes nothing.

@@ -6,11 +6,11 @@ use skirmish_rules::Scenario;
 use skirmish_rules::program::FeatureKind;
 
 use super::candidates::{Candidate, Contrast, Entrants};
-use super::character::Character;
-use super::gear;
+use super::character::{Character, Item};
 use super::judge::Judge;
 use super::result::{FieldKind, LeftOut};
 use super::standings::BY_PRICE;
+use super::{gear, requirements};
 use crate::rows::SEED_IS_FIXED;
 use crate::sweep::combinations;
 use crate::{Axis, LabError};
@@ -98,17 +98,35 @@ fn shortest_ending<'a>(path: &'a str, axes: &[Axis]) -> &'a str {
 }
 
 fn items(judge: &Judge<'_>, character: &Character<'_>) -> Result<Entrants, LabError> {
-    let (items, left_out) = character.possible_items(judge.lab)?;
-    let candidates = items.into_iter().map(|item| {
-        let mut candidate = Candidate::new(item.name.into(), character.given(&item)).priced(item.price);
+    let (lab, mut worn) = (judge.lab, Vec::new());
+    // An item that it wears against its `requires` already stands in no other's way.
+    for item in character.worn() {
+        worn.extend(requirements::are_met(lab, character, &[], &[item])?.then_some(item));
+    }
+    let entrants = lab.each(&character.all_items(), |lab, item| {
+        let (set, unused) = (character.given(item), character.why_unused(lab, item)?);
+        let is_met = |item: &Item<'_>| requirements::are_met(lab, character, &set, &[*item]);
+        // The `requires` of a potion may come to hold in the course of a battle.
+        let may_hold_later = item.is_usable && item.slot.is_none() && unused.is_none();
+        if !may_hold_later && !is_met(item)? {
+            return Ok(Err(LeftOut::new(item.name, "its `requires` does not hold")));
+        }
+        for other in worn.iter().filter(|other| other.slot != item.slot) {
+            if !is_met(other)? {
+                let reason = format!("the `requires` of {} does not hold with it", other.name);
+                return Ok(Err(LeftOut::new(item.name, reason)));
+            }
+        }
+        let mut candidate = Candidate { unused, ..Candidate::new(item.name.into(), set).priced(item.price) };
         // What it displaces was paid for too, so its price is set against an empty slot.
         let against =
             item.slot.and_then(|slot| character.equipped_in(slot)).map(|worn| character.lacking(worn));
         candidate.contrasts[BY_PRICE] =
             (item.price > 0.0).then(|| Contrast { against: against.unwrap_or_default(), per: item.price });
-        candidate
-    });
-    Ok(Entrants { candidates: candidates.collect(), left_out, local: false })
+        Ok(Ok(candidate))
+    })?;
+    let left_out = entrants.iter().filter_map(|entrant| entrant.as_ref().err().cloned()).collect();
+    Ok(Entrants { candidates: entrants.into_iter().flatten().collect(), left_out, local: false })
 }
 
 fn lacks(character: &Character<'_>) -> Entrants {
@@ -140,7 +158,7 @@ fn stats(judge: &mut Judge<'_>, character: &Character<'_>) -> Result<Entrants, L
         let [(down, against), (up, set)] = [-step, step].map(|change| side(change).unwrap_or_default());
         if down == up {
             let reason = format!("the rules fail with {} more and with {0} less", plain(step));
-            entrants.left_out.push(LeftOut { name: stat.name.into(), reason });
+            entrants.left_out.push(LeftOut::new(stat.name, reason));
             continue;
         }
         entrants.candidates.push(Candidate {

@@ -6,7 +6,9 @@ use skirmish_formula::number::less;
 use super::candidates::{Candidate, Entrants};
 use super::character::{Character, Item};
 use super::judge::Judge;
-use crate::LabError;
+use super::requirements;
+use super::result::LeftOut;
+use crate::{Lab, LabError};
 
 /// Past this many sets, only some are tried.
 const MAX_SETS: usize = 10_000;
@@ -14,6 +16,8 @@ const MAX_SETS: usize = 10_000;
 const MAX_NEIGHBOURS: usize = 1_000;
 /// The most steps, for each slot.
 const STEPS_PER_SLOT: usize = 3;
+const UNMET_IN_ANY_SET: &str = "its `requires` holds in no set";
+const UNMET_WITH_ONE: &str = "its `requires` does not hold, alone or with one other item";
 
 /// For each slot, the index of its item, if it has one.
 type Set = Vec<Option<usize>>;
@@ -30,21 +34,49 @@ pub(super) fn sets<'a>(
     character: &'a Character<'a>,
     budget: f64,
 ) -> Result<Entrants, LabError> {
-    let (mut items, left_out) = character.possible_items(judge.lab)?;
+    let mut items = character.all_items();
     items.retain(|item| item.slot.is_some() && !less(budget, item.price));
-    let mut slots = IndexMap::<_, Vec<Item<'_>>>::new();
-    items.into_iter().for_each(|item| slots.entry(item.slot).or_default().push(item));
-    slots.values_mut().for_each(|items| items.sort_by(|a, b| a.price.total_cmp(&b.price)));
-    let shop = Shop { character, slots: slots.into_values().collect(), budget };
+    let (mut shop, mut left_out) = (Shop::new(character, &items, budget), Vec::new());
+    if shop.all_sets().is_none() {
+        let names = requirements::out_of_reach(judge.lab, character, &items)?;
+        items.retain(|item| !names.contains(&item.name));
+        left_out.extend(names.into_iter().map(|name| LeftOut::new(name, UNMET_WITH_ONE)));
+        shop = Shop::new(character, &items, budget);
+    }
     let (sets, local) = match shop.all_sets() {
-        _ if shop.slots.is_empty() => (Vec::new(), false),
-        Some(sets) => (sets, false),
+        Some(sets) => (shop.wearable(judge.lab, sets)?, false),
         None => (shop.search(judge)?, true),
     };
-    Ok(Entrants { candidates: shop.candidates(&sets), left_out, local })
+    let worn: IndexSet<&str> = sets.iter().flat_map(|set| shop.items(set)).map(|item| item.name).collect();
+    let unworn = items.iter().filter(|item| !local && !worn.contains(item.name));
+    left_out.extend(unworn.map(|item| LeftOut::new(item.name, UNMET_IN_ANY_SET)));
+    let candidates = if worn.is_empty() { Vec::new() } else { shop.candidates(&sets) };
+    Ok(Entrants { candidates, left_out, local })
 }
 
 impl<'a> Shop<'a> {
+    fn new(character: &'a Character<'a>, items: &[Item<'a>], budget: f64) -> Self {
+        let mut slots = IndexMap::<_, Vec<Item<'_>>>::new();
+        items.iter().for_each(|item| slots.entry(item.slot).or_default().push(*item));
+        slots.values_mut().for_each(|items| items.sort_by(|a, b| a.price.total_cmp(&b.price)));
+        Self { character, slots: slots.into_values().collect(), budget }
+    }
+
+    /// Those of `sets` whose items can be worn together.
+    fn wearable(&self, lab: &Lab<'_>, sets: Vec<Set>) -> Result<Vec<Set>, LabError> {
+        let verdicts = lab.each(&sets, |lab, set| {
+            let items = self.items(set);
+            // A lab that has been stopped measures none of them.
+            Ok(lab.stopped()
+                || requirements::are_met(lab, self.character, &self.character.wearing(&items), &items)?)
+        })?;
+        Ok(sets
+            .into_iter()
+            .zip(verdicts)
+            .filter_map(|(set, is_wearable)| is_wearable.then_some(set))
+            .collect())
+    }
+
     fn items(&self, set: &Set) -> Vec<Item<'a>> {
         set.iter().zip(&self.slots).filter_map(|(index, slot)| Some(slot[(*index)?])).collect()
     }
@@ -83,14 +115,20 @@ impl<'a> Shop<'a> {
         })
     }
 
-    /// The dearest items that an even share of the budget buys. Bare, every set nearby might lose alike.
-    fn first_guess(&self) -> Set {
+    /// The dearest wearable items that an even share of the budget buys. Bare, every set nearby might lose alike.
+    fn first_guess(&self, lab: &Lab<'_>) -> Result<Set, LabError> {
         let mut set = vec![None; self.slots.len()];
         for (slot, items) in self.slots.iter().enumerate() {
             let share = (self.budget - self.price(&set)) / (self.slots.len() - slot) as f64;
-            set[slot] = items.iter().rposition(|item| item.price <= share);
+            for index in (0..items.partition_point(|item| item.price <= share)).rev() {
+                let filled = [&set[..slot], &[Some(index)], &set[slot + 1..]].concat();
+                if let Some(filled) = self.wearable(lab, vec![filled])?.pop() {
+                    set = filled;
+                    break;
+                }
+            }
         }
-        set
+        Ok(set)
     }
 
     /// `set`, and then those that differ from it in one slot.
@@ -118,10 +156,11 @@ impl<'a> Shop<'a> {
 
     /// Moves to the best set nearby until none is better, and gives the sets around that.
     fn search(&self, judge: &mut Judge<'_>) -> Result<Vec<Set>, LabError> {
-        let (mut set, mut visited, mut trading) = (self.first_guess(), IndexSet::new(), false);
+        let (mut set, mut visited, mut trading) = (self.first_guess(judge.lab)?, IndexSet::new(), false);
         for _ in 0..STEPS_PER_SLOT * self.slots.len() {
             visited.insert(set.clone());
             let near = thinned(if trading { self.trades(&set) } else { self.neighbours(&set) });
+            let near = self.wearable(judge.lab, near)?;
             match judge.leader(&self.candidates(&near))? {
                 Some(leader) if !visited.contains(&near[leader]) => {
                     (set, trading) = (near[leader].clone(), false)
@@ -132,7 +171,7 @@ impl<'a> Shop<'a> {
         }
         let mut last = self.neighbours(&set);
         last.extend(thinned(self.trades(&set)).into_iter().chain(visited));
-        Ok(last.into_iter().collect())
+        self.wearable(judge.lab, last.into_iter().collect())
     }
 }
 

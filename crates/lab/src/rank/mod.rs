@@ -10,6 +10,7 @@ mod field;
 mod gear;
 mod judge;
 mod race;
+mod requirements;
 mod result;
 mod standings;
 
@@ -78,6 +79,7 @@ impl Lab<'_> {
         Ok(Ranking {
             kind,
             character: character.map(String::from),
+            team: field.team(scenario)?,
             budget: if let Field::Gear(_, budget) = field { *budget } else { None },
             local,
             lowest,

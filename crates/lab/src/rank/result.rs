@@ -23,6 +23,8 @@ pub struct Ranking {
     pub kind: FieldKind,
     /// For whom.
     pub character: Option<String>,
+    /// That character's team.
+    pub team: Option<String>,
     /// The most that a set of gear may cost.
     pub budget: Option<f64>,
     /// Whether there were too many sets, so that only those near the best that a search found were ranked.
@@ -94,6 +96,9 @@ pub struct Ranked {
     /// For a stat, the two changes to it that were compared. `set` and `result` are those of the second.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<[f64; 2]>,
+    /// For an item that can be used but never is, why not. Its gain is then only that of carrying it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unused: Option<String>,
 }
 
 /// What an item gives for its price.
@@ -116,4 +121,10 @@ pub struct LeftOut {
     pub name: String,
     /// Why.
     pub reason: String,
+}
+
+impl LeftOut {
+    pub(super) fn new(name: &str, reason: impl Into<String>) -> Self {
+        Self { name: name.into(), reason: reason.into() }
+    }
 }

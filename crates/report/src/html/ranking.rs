@@ -64,7 +64,8 @@ fn ranked<'a>(
         let ((text, detail), drawn) = (gain(ranking, &score), scaled(&score, scale(ranking)));
         let price = candidate.price.map(|price| format!("price\u{a0}{}", plain(price)));
         let battles = (!ranking.exact).then(|| count(candidate.battles, "battle"));
-        let caption: Vec<String> = tied.then(|| "tied".into()).into_iter().chain(price.or(battles)).collect();
+        let caption: Vec<String> =
+            ranking::marks(candidate, tied).map(String::from).chain(price.or(battles)).collect();
         Bar {
             caption: caption.join(", "),
             interval: detail.is_some().then_some(drawn.interval),

@@ -14,8 +14,8 @@ use crate::{Look, Report, verdict};
 
 const MAX_ROWS: usize = 40;
 
-fn mark(tied: bool) -> Cell {
-    if tied { "tied" } else { "" }.into()
+fn mark(candidate: &Ranked, tied: bool) -> Cell {
+    Vec::from_iter(ranking::marks(candidate, tied)).join(", ").into()
 }
 
 /// A gain, its interval, and a bar for how far it goes in the direction that comes first, up to the `first`.
@@ -43,8 +43,13 @@ fn by_gain(ranking: &Ranking) -> Table {
             [name.clone(), price.map(plain).unwrap_or_default(), verdict::measured(&ranking.watched, result)];
         let gain = gain_cells(ranking, &candidate.gain, ranking.candidates[0].gain.value);
         let battles = if ranking.exact { String::new() } else { grouped(*battles) };
-        table
-            .row(start.map(Cell::from).into_iter().chain(gain).chain([battles.into(), mark(candidate.tied)]));
+        table.row(
+            start
+                .map(Cell::from)
+                .into_iter()
+                .chain(gain)
+                .chain([battles.into(), mark(candidate, candidate.tied)]),
+        );
     }
     table
 }
@@ -65,7 +70,7 @@ fn by_price(ranking: &Ranking) -> Table {
         let start =
             [item.name.clone(), item.price.map(plain).unwrap_or_default(), gain(ranking, &worth.total).0];
         let gain = gain_cells(ranking, &scaled(&worth.per_price, unit), items[0].1.per_price.value * unit);
-        table.row(start.map(Cell::from).into_iter().chain(gain).chain([mark(worth.tied)]));
+        table.row(start.map(Cell::from).into_iter().chain(gain).chain([mark(item, worth.tied)]));
     }
     table
 }
