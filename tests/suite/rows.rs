@@ -85,3 +85,42 @@ fn tuning_meets_the_targets_of_every_row() {
     assert!((number(&report, "/dials/0/value") - 0.25).abs() < 0.003, "{report}");
     assert_eq!(report["targets"][1]["file"], "Easy");
 }
+
+#[test]
+fn a_path_that_is_set_twice_is_refused_however_it_is_spelt() {
+    for (sheet, command, other) in [
+        ("constants.p\n0.5\n", "tune --expect --vary constants.p=0.0..1.0", "`--vary constants.p`"),
+        ("constants.p\n0.5\n", "sweep --vary rules.constants.p=0,1", "`--vary rules.constants.p`"),
+        ("characters.A.level\n2\n", "sweep --vary teams.A.level=1,2", "`--vary teams.A.level`"),
+        // The answer, as a `--set`, would give way to the column.
+        (
+            "characters.*.level\n2\n",
+            "tune --expect --vary characters.0.level=1..3",
+            "`--vary characters.0.level`",
+        ),
+        ("constants.p\n0.5\n", "sweep --set constants.p=1", "`--set constants.p`"),
+        ("characters.A.level,characters.*.level\n2,3\n", "sweep", "the column `characters.*.level`"),
+    ] {
+        with_sheet(sheet, command).refused(&["rows.csv:1:1", "is set twice", other]);
+    }
+    for (command, cause) in [
+        ("sweep --vary characters.A.level=1,2 --vary characters.0.level=3,4", "varied twice"),
+        ("rank --vary characters.A.level=1,2 --vary characters.*.level=3,4", "varied twice"),
+        ("tune --expect --vary constants.q=0..1 --vary rules.constants.q=0..1", "varied twice"),
+        ("sweep --set constants.p=1 --vary constants.p=0,1", "set twice"),
+        ("tune --set constants.p=1 --vary constants.p=0..1", "set twice"),
+    ] {
+        crate::support::on(TOSS, command).refused(&[cause]);
+    }
+}
+
+#[test]
+fn a_later_path_may_change_a_part_of_an_earlier_one() {
+    let sweep = "sweep --set constants.q=0.125 --exact --format json";
+    let report =
+        with_sheet("characters.*.level\n3\n", &format!("{sweep} --vary characters.A.level=1,2")).json();
+    assert_eq!(rates(&report), [0.625, 0.75]);
+    // An empty cell leaves the value of `--set`.
+    let report = with_sheet("name,constants.q,expect.0.max\nx,0.25,1\ny,,1\n", sweep).json();
+    assert_eq!(rates(&report), [0.75, 0.625]);
+}

@@ -36,6 +36,7 @@ mod layout;
 mod matchups;
 mod odds;
 mod overrides;
+mod paths;
 mod play;
 mod rank;
 mod replay;
@@ -68,10 +69,11 @@ pub use judgement::Judgement;
 pub use layout::{Ground, Layout};
 pub use matchups::{ClassRecord, Margin, Matchups};
 pub use odds::{FightOdds, Mean, MetricOdds, Odds, Opening, TeamOdds};
+pub use paths::set_or_varied;
 pub use play::{Lineup, Match, Menu, MoveValue, Players, Search, SearchResult, Suggestion};
 pub use rank::{Field, FieldKind, LeftOut, RankOptions, Ranked, Ranking, Worth};
 pub use replay::replay;
-pub use rows::{Row, Rows};
+pub use rows::{Row, Rows, Varied};
 pub use sim::{
     AbilityReport, CharacterReport, CheckReport, Falls, FightReport, FightTeam, Found, MetricReport,
     NeverFired, Precision, Replays, Rounds, Sample, Shard, Sim, SimOptions, TeamReport, UnusedTactic,

@@ -6,6 +6,7 @@ use serde::Serialize;
 use skirmish_rules::{Cell, Diagnostic, Scenario, Sheet, folded};
 
 use crate::LabError;
+use crate::paths::{self, paths_of};
 
 const MAX_ROWS: usize = 100_000;
 pub(crate) const SEED_IS_FIXED: &str =
@@ -22,6 +23,15 @@ pub struct Row {
     pub name: String,
     /// A setting for each cell that is not empty.
     pub set: Vec<String>,
+}
+
+/// The paths of a command's `--vary`.
+#[derive(Clone, Copy, Debug)]
+pub enum Varied<'a> {
+    /// Their values are applied after each row's.
+    Swept(&'a [&'a str]),
+    /// The same, but the answer is given as `--set`, which is applied before each row's values.
+    Tuned(&'a [&'a str]),
 }
 
 fn is_name(heading: &Cell) -> bool {
@@ -53,6 +63,49 @@ impl Rows {
                 .into());
         }
         Ok(Self(sheet))
+    }
+
+    /// Refuses a path that is set twice: by a column and by the `settings` of `--set`, a later column or `--vary`.
+    pub fn check_paths(
+        &self,
+        scenario: &Scenario,
+        settings: &[String],
+        varied: Varied<'_>,
+    ) -> Result<(), LabError> {
+        let (Varied::Swept(texts) | Varied::Tuned(texts)) = varied;
+        let mut filled =
+            vec![Vec::new(); self.0.header().iter().map(|it| it.column() + 1).max().unwrap_or(0)];
+        for (number, row) in self.0.rows().enumerate() {
+            row.iter().for_each(|cell| filled[cell.column()].push(number));
+        }
+        let is_used = |heading: &&Cell| is_path(heading) && !filled[heading.column()].is_empty();
+        let headings = Vec::from_iter(self.0.header().iter().filter(is_used));
+        let all = headings.iter().map(|heading| heading.text()).chain(texts.iter().copied());
+        let all = paths::Path::all(scenario, all.chain(paths_of(settings)));
+        let (columns, (varied_paths, set)) =
+            (&all[..headings.len()], all[headings.len()..].split_at(texts.len()));
+        for (index, (heading, column)) in headings.iter().zip(columns).enumerate() {
+            let rows = &filled[heading.column()];
+            let by_set =
+                set.iter().find(|set| rows.len() == self.0.rows().len() && column.replaces_all_of(set));
+            let by_column = headings.iter().zip(columns).skip(index + 1).find(|(heading, later)| {
+                later.replaces_all_of(column)
+                    && filled[heading.column()].iter().any(|row| rows.binary_search(row).is_ok())
+            });
+            let by_vary = varied_paths.iter().find(|path| {
+                path.replaces_all_of(column)
+                    || (matches!(varied, Varied::Tuned(_)) && column.replaces_any_of(path))
+            });
+            let (other, remedy) = match (by_vary, by_set, by_column) {
+                (Some(path), ..) => (format!("`--vary {}`", path.text), "vary another path"),
+                (_, Some(path), _) => (format!("`--set {}`", path.text), "that `--set`"),
+                (.., Some((_, path))) => (format!("the column `{}`", path.text), "that one"),
+                _ => continue,
+            };
+            let message = format!("`{}` is set twice: by this column, and by {other}", column.text);
+            return Err(self.0.error(heading, message, format!("remove this column, or {remedy}")).into());
+        }
+        Ok(())
     }
 
     /// Each row, with `scenario` as that row has it.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
 
+use crate::paths::{split_path, varied_once};
 use crate::{Judgement, Lab, LabError, Method, Reading, Row, Rows, Watched};
 
 const MAX_POINTS: usize = 100_000;
@@ -61,17 +62,6 @@ fn parse_number(text: &str) -> Result<Fixed, String> {
         .ok_or_else(|| format!("`{text}` is not a number up to 1e12"))
 }
 
-/// The path of `PATH=…`, which may have quoted parts, and the rest.
-pub(crate) fn split_path(text: &str) -> Result<(&str, &str), String> {
-    let mut quoted = false;
-    let separates = |c| {
-        quoted ^= c == '"';
-        c == '=' && !quoted
-    };
-    text.split_once(separates)
-        .ok_or_else(|| "expected PATH=VALUES, such as characters.Orc.level=1..10".into())
-}
-
 impl FromStr for Axis {
     type Err = String;
 
@@ -110,6 +100,7 @@ impl FromStr for Axis {
 /// Every combination of the axes' values and its settings, with the last axis changing fastest. `things` is
 /// what they are called.
 pub(crate) fn combinations(
+    scenario: &Scenario,
     axes: &[Axis],
     things: &str,
 ) -> Result<impl Iterator<Item = (Vec<String>, Vec<String>)>, LabError> {
@@ -120,7 +111,7 @@ pub(crate) fn combinations(
             "take larger steps, as in `PATH=0..1000:50`",
         ));
     }
-    varied_once(axes.iter().map(|axis| axis.path.as_str()))?;
+    varied_once(scenario, axes.iter().filter(|axis| !axis.is_rows()).map(|axis| axis.path.as_str()))?;
     Ok((0..count).map(move |point| {
         let mut stride = count;
         let (mut values, mut settings) = (Vec::new(), Vec::new());
@@ -132,13 +123,6 @@ pub(crate) fn combinations(
         }
         (values, settings)
     }))
-}
-
-pub(crate) fn varied_once<'a>(mut paths: impl Iterator<Item = &'a str>) -> Result<(), LabError> {
-    let mut seen = rustc_hash::FxHashSet::default();
-    paths.find(|path| !seen.insert(*path)).map_or(Ok(()), |twice| {
-        Err(LabError::new(format!("`{twice}` is varied twice"), "vary it once, or vary another path"))
-    })
 }
 
 /// The result of `sweep`.
@@ -199,7 +183,7 @@ impl Lab<'_> {
         watched: Watched,
         target: Option<f64>,
     ) -> Result<Sweep, LabError> {
-        let points = combinations(axes, "points in a sweep")?;
+        let points = combinations(scenario, axes, "points in a sweep")?;
         let mut sweep =
             Sweep { method, partial: false, watched, target, axes: axes.into(), points: Vec::new() };
         for (values, set) in points {

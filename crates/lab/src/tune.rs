@@ -9,8 +9,9 @@ use skirmish_formula::number::less;
 use skirmish_rules::Scenario;
 
 use crate::overrides::overrides;
+use crate::paths::split_path;
 use crate::rows::SEED_IS_FIXED;
-use crate::sweep::{parse_range, split_path};
+use crate::sweep::parse_range;
 use crate::{Estimate, Lab, LabError, Method, Reading, Watched};
 
 /// A fractional range is searched to about this share of its width.
@@ -46,6 +47,11 @@ impl FromStr for Span {
 }
 
 impl Span {
+    /// The path, as for `--set`.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
     /// How many steps its high end is from its low one.
     pub(crate) fn last(&self) -> i64 {
         (self.high - self.low + self.step - 1) / self.step

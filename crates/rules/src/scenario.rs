@@ -173,6 +173,17 @@ impl Program {
         Ok(values.into_iter().map(|value| value.map(written)).collect())
     }
 
+    /// For each path of `--set`, the places of the values that it leads to, or none if it leads nowhere. A place
+    /// starts with that of each value around it, so two spellings of a path can be compared.
+    pub fn places<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Vec<Vec<Vec<usize>>> {
+        let (mut sources, mut scenario) = (self.draft.sources.clone(), self.draft.tree.clone());
+        let places = |path| {
+            let span = sources.add("--set", Origin::Setting, &format!("{path}="));
+            tree::places(&mut scenario, &sources, span).unwrap_or_default()
+        };
+        paths.into_iter().map(places).collect()
+    }
+
     /// The text of the formula that was compiled from this place.
     pub fn formula_at(&self, span: Span) -> Option<&str> {
         fn find(node: &Node, span: Span) -> Option<&str> {

@@ -14,7 +14,7 @@ pub use result::{Dial, Fit, Goal};
 pub use trials::Case;
 
 use crate::overrides::overrides;
-use crate::sweep::varied_once;
+use crate::paths::varied_once;
 use crate::{Judgement, Lab, LabError, Method, Span};
 use search::Search;
 use trials::Trials;
@@ -28,13 +28,13 @@ impl Lab<'_> {
             let message = format!("{} numbers are past the limit of {MAX_DIALS} in one `tune`", spans.len());
             return Err(LabError::new(message, "tune one group of encounters at a time"));
         }
-        varied_once(spans.iter().map(|span| span.path.as_str()))?;
         cases.retain(|case| !case.scenario.program().script.expectations.is_empty());
         if cases.is_empty() {
             let help =
                 "give a scenario a list such as `expect: [WinRate(team: \"party\", min: 0.6, max: 0.7)]`";
             return Err(LabError::new("there is no `expect` list to tune for", help));
         }
+        varied_once(&cases[0].scenario, spans.iter().map(Span::path))?;
         let trials = Trials::new(self, &cases, spans, method)?;
         let written: Vec<Vec<f64>> = spans.iter().map(|span| start::values(&cases, &span.path)).collect();
         let fresh = match method {

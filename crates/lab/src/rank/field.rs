@@ -54,7 +54,7 @@ impl Field {
 pub(super) fn entrants(judge: &mut Judge<'_>, field: &Field) -> Result<Entrants, LabError> {
     let scenario = judge.scenario;
     let (entrants, lack) = match field {
-        Field::Vary(axes) => (varied(axes)?, "value to try"),
+        Field::Vary(axes) => (varied(scenario, axes)?, "value to try"),
         Field::Items(name) => (items(judge, &Character::find(scenario, name)?)?, "item that it can have"),
         Field::Gear(name, budget) => (
             gear::sets(judge, &Character::find(scenario, name)?, budget.unwrap_or(f64::INFINITY))?,
@@ -72,7 +72,7 @@ pub(super) fn entrants(judge: &mut Judge<'_>, field: &Field) -> Result<Entrants,
     Ok(entrants)
 }
 
-fn varied(axes: &[Axis]) -> Result<Entrants, LabError> {
+fn varied(scenario: &Scenario, axes: &[Axis]) -> Result<Entrants, LabError> {
     if axes.iter().any(|axis| axis.path == "seed") {
         return Err(LabError::new(SEED_IS_FIXED, "`sweep --vary seed=…` shows what seeds do"));
     }
@@ -83,7 +83,7 @@ fn varied(axes: &[Axis]) -> Result<Entrants, LabError> {
         Candidate::new(name.join(", "), set)
     };
     Ok(Entrants {
-        candidates: combinations(axes, "candidates")?.map(candidate).collect(),
+        candidates: combinations(scenario, axes, "candidates")?.map(candidate).collect(),
         ..Entrants::default()
     })
 }

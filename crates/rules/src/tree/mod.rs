@@ -23,5 +23,5 @@ pub(crate) use inherit::{Copied, EXTENDS_TOO_DEEP, MAX_EXTENDS, inherit};
 pub(crate) use node::{Node, Number, Pair, Value};
 pub(crate) use read::read;
 pub use set::path_part;
-pub(crate) use set::{apply_setting, part, replaced_by};
+pub(crate) use set::{apply_setting, part, places, replaced_by};
 pub(crate) use shape::{Shape, shape_at};

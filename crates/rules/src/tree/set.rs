@@ -333,3 +333,27 @@ pub(crate) fn part<'a>(node: &'a mut Node, name: &str, span: Span) -> Result<&'a
         )),
     }
 }
+
+/// Where the setting written at `span` leads: for each value, the position of each part on the way from the root.
+/// A field that is missing is added, so that other paths to it find the same place.
+pub(crate) fn places(scenario: &mut Node, sources: &Sources, span: Span) -> Result<Vec<Vec<usize>>, Problem> {
+    fn find(node: &Node, wanted: &IndexSet<*const Node>, way: &mut Vec<usize>, found: &mut Vec<Vec<usize>>) {
+        if wanted.contains(&std::ptr::from_ref(node)) {
+            return found.push(way.clone());
+        }
+        let items =
+            if let Value::List(items) | Value::Tuple(_, items) = &node.value { &items[..] } else { &[] };
+        for (position, part) in items.iter().chain(node.pairs().iter().map(|pair| &pair.1)).enumerate() {
+            way.push(position);
+            find(part, wanted, way, found);
+            way.pop();
+        }
+    }
+    let (path, _) = split(sources.text(span), span)?;
+    let (nodes, rest) = start(scenario, &path, span)?;
+    let wanted =
+        rest.iter().try_fold(nodes, descend)?.into_iter().map(|node| std::ptr::from_ref(node)).collect();
+    let mut found = Vec::new();
+    find(scenario, &wanted, &mut Vec::new(), &mut found);
+    Ok(found)
+}

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use skirmish_lab::{Axis, Method, Rows};
+use skirmish_lab::{Axis, Method, Rows, Varied, set_or_varied};
 
 use super::measure::{Measure, target};
 use crate::cli::args::Input;
@@ -46,7 +46,12 @@ impl Sweep {
         let (watched, method) = (measure.watched(&scenario, self.target)?, measure.method(&scenario, 10_000));
         let inputs = [scenario.files(), Vec::from_iter(self.rows.clone())].concat();
         let delivery = self.outputs.claim_beside(&inputs)?;
-        let rows = self.rows.as_ref().map(|path| Axis::of_rows(&Rows::read(path)?, &scenario)).transpose()?;
+        let (settings, varied) =
+            (&self.input.settings.settings, Vec::from_iter(self.vary.iter().map(|axis| &*axis.path)));
+        set_or_varied(&scenario, settings, &varied)?;
+        let rows = self.rows.as_deref().map(Rows::read).transpose()?;
+        rows.iter().try_for_each(|rows| rows.check_paths(&scenario, settings, Varied::Swept(&varied)))?;
+        let rows = rows.map(|rows| Axis::of_rows(&rows, &scenario)).transpose()?;
         let axes: Vec<Axis> = rows.into_iter().chain(self.vary.iter().cloned()).collect();
         let work = match method {
             Method::Sampled { battles, .. } => Work::battles(Some(

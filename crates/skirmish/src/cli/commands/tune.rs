@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use skirmish_lab::{Case, Rows, Span, Target};
+use skirmish_lab::{Case, Rows, Span, Target, Varied, set_or_varied};
 use skirmish_rules::FileKind;
 
 use super::check::ron_files;
@@ -57,6 +57,7 @@ impl Tune {
             _ if self.expect => self.fit(session),
             ([file], [span], None) => {
                 let scenario = self.settings.scenario(&session.engine, file)?;
+                set_or_varied(&scenario, &self.settings.settings, &[span.path()])?;
                 self.search(session, &self.measure.casting.apply(&scenario)?, span)
             }
             _ => Err(Failure::new(
@@ -95,7 +96,11 @@ impl Tune {
     /// Each scenario, or each of its rows.
     fn cases(&self, scenarios: &[&Scenario]) -> Result<Vec<Case>, Failure> {
         let (rows, mut cases) = (self.rows.as_deref().map(Rows::read).transpose()?, Vec::new());
+        let varied = Vec::from_iter(self.vary.iter().map(Span::path));
         for &scenario in scenarios {
+            rows.iter().try_for_each(|rows| {
+                rows.check_paths(scenario, &self.settings.settings, Varied::Tuned(&varied))
+            })?;
             let file = scenario.program().name();
             cases.extend(rows.is_none().then(|| Case { name: file.into(), scenario: scenario.clone() }));
             for row in rows.iter().flat_map(|rows| rows.apply(scenario)).take(MAX_CASES + 1) {
