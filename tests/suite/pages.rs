@@ -47,7 +47,9 @@ fn marked_duel() -> (Folder, String) {
 #[track_caller]
 fn page(folder: &Folder, command: &str, file: &str) -> String {
     let words = command.split(' ').map(|word| if word == "FILE" { file } else { word });
-    folder.skirmish(&words.chain(["--html", "page.html"]).collect::<Vec<_>>()).ok();
+    let ran = folder.skirmish(&words.chain(["--html", "page.html"]).collect::<Vec<_>>());
+    // The duel's sheet has a row that is not as expected.
+    assert_eq!(ran.code, Some(command.contains("--rows").into()), "{}", ran.err);
     folder.read("page.html")
 }
 

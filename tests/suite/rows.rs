@@ -28,7 +28,7 @@ fn rates(report: &Value) -> Vec<f64> {
 
 #[test]
 fn each_row_is_run_and_held_to_what_is_expected_of_it() {
-    let report = with_sheet(SHEET, "sweep --exact --format json").json();
+    let report = with_sheet(SHEET, "sweep --exact --format json").json_with(1);
     assert_eq!(rates(&report), [0.75, 0.5, 0.25]);
     let easy = &report["points"][0];
     assert_eq!(
@@ -43,7 +43,7 @@ fn each_row_is_run_and_held_to_what_is_expected_of_it() {
                 .contains("Not as expected: Hard (too low).")
         );
     }
-    assert!(with_sheet(SHEET, "sweep --exact --format csv").ok().ends_with(",0.4,0.6,false\n"));
+    assert!(with_sheet(SHEET, "sweep --exact --format csv").out.ends_with(",0.4,0.6,false\n"));
 }
 
 #[test]
@@ -57,7 +57,9 @@ fn rows_need_no_names_and_can_be_crossed_with_a_setting() {
 #[test]
 fn a_sheet_as_a_spreadsheet_saves_it_gives_the_same() {
     let saved = "\u{feff}My levels\r\n\r\n Name ;constants.p;;expect.0.max\r\n\"Easy\";0,75;;0,8\r\nPlain;;;\r\n;;;\r\nHard;0,25;;\r\n";
-    assert_eq!(with_sheet(saved, "sweep -n 50").ok(), with_sheet(SHEET, "sweep -n 50").ok());
+    let [saved, clean] =
+        [saved, SHEET].map(|sheet| with_sheet(sheet, "sweep -n 50 --format json").json_with(1));
+    assert_eq!(saved, clean);
 }
 
 #[test]
@@ -123,4 +125,25 @@ fn a_later_path_may_change_a_part_of_an_earlier_one() {
     // An empty cell leaves the value of `--set`.
     let report = with_sheet("name,constants.q,expect.0.max\nx,0.25,1\ny,,1\n", sweep).json();
     assert_eq!(rates(&report), [0.75, 0.625]);
+}
+
+#[test]
+fn test_holds_each_row_to_what_is_expected_of_it() {
+    let report = with_sheet(SHEET, "test -n 2000 --format json").json_with(1);
+    let files = report["files"].as_array().unwrap().iter();
+    assert_eq!(
+        Value::from_iter(files.map(|file| json!([file["file"], file["expectations"][0]["passed"]]))),
+        json!([["toss.ron, Easy", true], ["toss.ron, Plain", true], ["toss.ron, Hard", false]])
+    );
+    assert!(
+        with_sheet(SHEET, "test -n 2000 --junit -")
+            .out
+            .contains(r#"name="toss.ron, Hard" tests="1" failures="1""#)
+    );
+    let mended = SHEET.replace("0.25", "0.45");
+    for command in ["test -n 2000", "sweep --exact"] {
+        with_sheet(&mended, command).ok();
+    }
+    with_sheet("name,characters.A.class\nx,C\ny,E\n", "test -n 1e12").refused(&["rows.csv:3:3"]);
+    with_sheet(SHEET, "test --junit rows.csv").refused(&["rows.csv"]);
 }

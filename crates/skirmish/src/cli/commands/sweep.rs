@@ -21,7 +21,7 @@ pub(crate) struct Sweep {
     /// A path as for --set, with its values: LOW..HIGH, LOW..HIGH:STEP or A,B,C; once or twice
     #[arg(long, value_name = "PATH=VALUES", required_unless_present = "rows")]
     vary: Vec<Axis>,
-    /// A sheet with paths as headings and an optional column `name`, to run a row at a time
+    /// A sheet with paths as headings and an optional column `name`, to run a row at a time; without --vary, exit 1 if a row is not as expected
     #[arg(long, value_name = "FILE.csv")]
     rows: Option<PathBuf>,
     /// A win rate or mean to mark
@@ -64,6 +64,9 @@ impl Sweep {
         let mut provenance =
             session.provenance(&[&scenario], measure.seed(&scenario).filter(|_| !sweep.varies_seed()));
         provenance.files.extend(self.rows.iter().map(|path| path.display().to_string()));
-        delivery.deliver(&sweep, &provenance, Verdict::Done.unless_partial(sweep.partial))
+        // A grid is there to look for values, so most of its cells are meant to miss.
+        let is_off =
+            self.vary.is_empty() && sweep.points.iter().flat_map(|it| &it.expected).any(|it| !it.passed);
+        delivery.deliver(&sweep, &provenance, Verdict::passed(!is_off).unless_partial(sweep.partial))
     }
 }
