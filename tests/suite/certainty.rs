@@ -106,7 +106,8 @@ fn compare_covers_the_truth_at_least_93_times_in_100() {
     for (battles, difference) in [(1_000, 0.001), (200, 0.01), (50, 0.2)] {
         let second = first.with_settings([format!("constants.p={}", 0.5 + difference)]).unwrap();
         let covers = |seed: &u64| {
-            let comparison = Lab::new(&extensions, 1).compare(&first, &second, *seed, battles).unwrap();
+            let comparison =
+                Lab::new(&extensions, 1).compare(&first, &second, [Some(*seed); 2], battles).unwrap();
             holds(&json!(comparison.differences[0].interval), difference)
         };
         let covered = (0..200).filter(covers).count();
@@ -193,7 +194,7 @@ fn a_run_that_is_stopped_at_once_claims_nothing() {
     let (extensions, stop) = (Extensions::default(), AtomicBool::new(true));
     let (lab, toss) = (Lab { stop: &stop, ..Lab::new(&extensions, 1) }, Engine::new().parse(TOSS).unwrap());
     let (method, axes) = (Method::Sampled { seed: 0, battles: 9 }, ["seed=1,2".parse().unwrap()]);
-    let comparison = lab.compare(&toss, &toss, 0, 9).unwrap();
+    let comparison = lab.compare(&toss, &toss, [None; 2], 9).unwrap();
     let sweep = lab.sweep(&toss, &axes, method, Watched::Team("A".into()), None).unwrap();
     let sim = lab.sim(&toss, &SimOptions { battles: 9, ..SimOptions::default() }).unwrap().report();
     let look = Look::default();

@@ -67,3 +67,29 @@ fn a_map_does_not_keep_classes_from_being_listed_or_items_from_being_ranked() {
     assert!(on(&small_map, "list").ok().contains("Other"));
     assert!(on(DUEL, "rank --items A -n 20").ok().contains("Axe"));
 }
+
+#[test]
+fn a_second_seed_in_a_comparison_is_used_or_named() {
+    let mean = |seed: u32| {
+        on(DUEL, &format!("sim --seed {seed} -n 50 --format json")).json()["metrics"]["m"]["mean"].clone()
+    };
+    let folder = Folder::new();
+    let seeded = DUEL.replace("metrics:", "seed: 7, metrics:");
+    folder.write("a.ron", DUEL).write("b.ron", &seeded).write("c.ron", seeded.replace("add: 5", "add: 6"));
+    let compare =
+        |flags: &str| folder.skirmish(&Vec::from_iter(format!("compare -n 50 a.ron {flags}").split(' ')));
+    for (flags, seeds, said) in [
+        ("--set seed=7", [0, 7], "the first with seed 0 and the second with seed 7"),
+        ("--set seed=7 --seed 3", [3, 7], "the first with seed 3 and the second with seed 7"),
+        ("b.ron", [0, 7], "the first with seed 0 and the second with seed 7"),
+        ("b.ron --seed 3", [3, 3], "paired, with seed 3."),
+        ("c.ron", [0, 0], "paired, with seed 0 in place of the second one's own 7"),
+    ] {
+        let report = compare(&format!("{flags} --format json")).json();
+        let metric = report["differences"].as_array().unwrap().last().unwrap();
+        assert_eq!([&metric["first"], &metric["second"]], seeds.map(mean).each_ref(), "{flags}");
+        let text = compare(flags).unwrapped();
+        assert!(text.contains(said), "{text}");
+        assert_eq!(text.contains("every battle comes out the same"), flags == "b.ron --seed 3", "{text}");
+    }
+}

@@ -25,8 +25,13 @@ const ONE: i64 = 1_000_000;
 pub struct Comparison {
     /// The battles of each scenario.
     pub battles: u64,
-    /// Their seed.
+    /// The seed of the first.
     pub seed: u64,
+    /// The seed of the second, which is the same unless seeds are what is compared.
+    pub second_seed: u64,
+    /// The second scenario's own seed, if it differs from the first one's and was not used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unused_seed: Option<u64>,
     /// Whether it was stopped before all that were asked for.
     pub partial: bool,
     /// Whether the differences are exact: neither scenario has chance in it, or the two are the same.
@@ -164,13 +169,21 @@ impl Lab<'_> {
     }
 
     /// Compares `b` with `a`. Teams and metrics are matched by name.
+    ///
+    /// Each runs on its entry of `seeds`. Without one, the first runs on its own seed. The second then shares that,
+    /// since pairs on the same dice show a difference best, unless the two differ in nothing but their seeds.
     pub fn compare(
         &self,
         a: &Scenario,
         b: &Scenario,
-        seed: u64,
+        seeds: [Option<u64>; 2],
         battles: u64,
     ) -> Result<Comparison, LabError> {
+        let (seed, are_alike) =
+            (seeds[0].unwrap_or(a.seed()), a.program().identity() == b.program().identity());
+        let second_seed = seeds[1].unwrap_or(if are_alike && a.seed() != b.seed() { b.seed() } else { seed });
+        let unused_seed =
+            Some(b.seed()).filter(|own| seeds[1].is_none() && ![a.seed(), second_seed].contains(own));
         let scripts = [a, b].map(|scenario| &scenario.program().script);
         let teams: IndexSet<&str> =
             scripts.iter().flat_map(|script| script.teams.iter().map(|team| &**team)).collect();
@@ -194,7 +207,7 @@ impl Lab<'_> {
         let mut totals = vec![([Moments::default(); 3], 0); subjects.len()];
         [a, b].into_iter().try_for_each(|scenario| self.check_determinism(scenario, seed))?;
         let mut sides =
-            [Workers::<Vec<Record>>::new(self, a, seed, false)?, Workers::new(self, b, seed, false)?];
+            [Workers::<Vec<Record>>::new(self, a, seed, false)?, Workers::new(self, b, second_seed, false)?];
         let mut done = 0;
         while done < battles && !self.stopped() {
             let mut records = Vec::new();
@@ -213,7 +226,7 @@ impl Lab<'_> {
         }
         let uniform = totals.iter().flat_map(|(totals, _)| totals).all(|total| !total.varies());
         let exact = done > 0
-            && (a.program().identity() == b.program().identity()
+            && ((are_alike && seed == second_seed)
                 || (uniform && self.has_no_chance(a, seed)? && self.has_no_chance(b, seed)?));
         let differences = subjects.into_iter().zip(totals).map(|((quantity, name), (totals, differing))| {
             let [a, b, difference] = totals;
@@ -244,6 +257,8 @@ impl Lab<'_> {
         Ok(Comparison {
             battles: done,
             seed,
+            second_seed,
+            unused_seed,
             partial: done < battles,
             exact,
             differences: differences.collect(),

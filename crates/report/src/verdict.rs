@@ -277,6 +277,18 @@ pub(crate) fn is_rate(difference: &Difference) -> bool {
     matches!(difference.quantity, Quantity::WinRate | Quantity::Rate)
 }
 
+/// `with seed 3`, or what else there is to say of a comparison's seeds.
+pub(crate) fn seeds(comparison: &Comparison) -> String {
+    let Comparison { seed, second_seed, .. } = comparison;
+    match comparison.unused_seed {
+        _ if seed != second_seed => {
+            format!("the first with seed {seed} and the second with seed {second_seed}")
+        }
+        Some(unused) => format!("paired, with seed {seed} in place of the second one's own {unused}"),
+        None => format!("paired, with seed {seed}"),
+    }
+}
+
 pub(crate) fn comparison(comparison: &Comparison) -> String {
     if comparison.battles == 0 {
         return NOTHING_KNOWN.into();

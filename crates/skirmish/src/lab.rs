@@ -85,14 +85,10 @@ impl Lab {
         self.inner().odds(&self.prepared(scenario)?, self.max_states)
     }
 
-    /// Runs so many battles of each of two scenarios, on the same dice, and says what differs.
+    /// Runs so many battles of each of two scenarios, on the same dice, and says what differs. Two that differ
+    /// only in their seeds each run on their own, unless this lab has been given a seed.
     pub fn compare(&self, first: &Scenario, second: &Scenario, battles: u64) -> Result<Comparison, LabError> {
-        self.inner().compare(
-            &self.prepared(first)?,
-            &self.prepared(second)?,
-            self.seed_of(first),
-            battles.max(1),
-        )
+        self.inner().compare(&self.prepared(first)?, &self.prepared(second)?, [self.seed; 2], battles.max(1))
     }
 
     fn inner(&self) -> skirmish_lab::Lab<'_> {

@@ -29,8 +29,9 @@ impl Page for Comparison {
             }
         }
         let lead = format!(
-            "The second less the first, over {} on the same seeds. Whiskers are 95% intervals; a grey bar is no clear difference.",
-            count(self.battles, "battle")
+            "The second less the first, over {} of each, {}. Whiskers are 95% intervals; a grey bar is no clear difference.",
+            count(self.battles, "battle"),
+            verdict::seeds(self)
         );
         let body = html! {
             (section("How the endings differ", &lead, html! { (around_zero("Percentage points", &rates)) (notes[0]) }))

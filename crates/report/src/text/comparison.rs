@@ -50,9 +50,9 @@ impl Report for Comparison {
             );
         }
         let method = format!(
-            "{} of each, paired, with seed {}. Rates differ in percentage points.",
+            "{} of each, {}. Rates differ in percentage points.",
             count(self.battles, "battle"),
-            self.seed
+            verdict::seeds(self)
         );
         paragraphs([heading(&verdict::comparison(self), look), table.render(look), wrap(&method, 0, look)])
     }

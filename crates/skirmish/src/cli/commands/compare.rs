@@ -57,8 +57,11 @@ impl Compare {
         let (first, second) = (self.casting.apply(&first)?, self.casting.apply(&second)?);
         let battles = self.battles.unwrap_or(default_battles(&[&first, &second], 10_000));
         let (seed, delivery) = (self.seed.of(&first), self.outputs.claim(&[&first, &second])?);
+        let sets_seed =
+            self.settings.settings.iter().any(|it| it.split('=').next().map(str::trim) == Some("seed"));
+        let seeds = [self.seed.given(), if sets_seed { Some(second.seed()) } else { self.seed.given() }];
         let comparison = session.in_lab(self.threads, Work::battles(Some(2 * battles)), |lab| {
-            self.casting.limit.on(lab).compare(&first, &second, seed, battles)
+            self.casting.limit.on(lab).compare(&first, &second, seeds, battles)
         })?;
         let sides = delivery.page.is_some().then(|| Sides {
             files: [&first, &second].map(|scenario| scenario.program().name().into()),
