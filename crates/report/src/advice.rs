@@ -1,6 +1,6 @@
 //! What the text and the page of `advise` both say.
 
-use skirmish_lab::{Advice, Estimate, Mark, Mistake, MoveAdvice, Watched};
+use skirmish_lab::{Advice, Estimate, Mark, Mistake, MoveAdvice, Rung, Watched};
 
 use crate::verdict::{self, NOTHING_KNOWN, measured, subject};
 use crate::words::{Digits, count, grouped};
@@ -11,13 +11,15 @@ pub(crate) fn is_rate(advice: &Advice) -> bool {
 
 pub(crate) fn headline(advice: &Advice) -> String {
     let Some(tactics) = advice.tactics() else { return NOTHING_KNOWN.into() };
-    let result = |estimate| measured(&advice.watched, estimate);
-    let good = advice.good_play().map(|rung| format!(", and {} by {}", result(&rung.result), rung.play));
+    let result = |rung: &Rung, player: &str| {
+        let interval =
+            verdict::interval(&advice.watched, &rung.result).map(|interval| format!(" ({interval})"));
+        format!("{}{} by {player}", measured(&advice.watched, &rung.result), interval.unwrap_or_default())
+    };
+    let good = advice.good_play().map(|rung| format!(", and {}", result(rung, &rung.play)));
     let start = match &advice.watched {
-        Watched::Team(team) => format!("{team} wins {} by its tactics", result(&tactics.result)),
-        watched => {
-            format!("For {}, {} is {} by its tactics", advice.team, subject(watched), result(&tactics.result))
-        }
+        Watched::Team(team) => format!("{team} wins {}", result(tactics, "its tactics")),
+        watched => format!("For {}, {} is {}", advice.team, subject(watched), result(tactics, "its tactics")),
     };
     format!("{start}{}{}.", good.unwrap_or_default(), verdict::partial(advice.partial))
 }
@@ -44,8 +46,14 @@ pub(crate) fn remedy(mistake: &Mistake) -> String {
 
 /// `5.10 points`, and its interval.
 pub(crate) fn cost(advice: &Advice, cost: &Estimate) -> (String, String) {
-    let digits = Digits::of_difference(is_rate(advice)).telling(cost.interval);
-    (digits.show(cost.value) + if is_rate(advice) { " points" } else { "" }, digits.span(cost.interval))
+    let digits = Digits::of_difference(is_rate(advice));
+    let digits = digits.telling(if is_exact(cost) { [0.0, cost.value] } else { cost.interval });
+    let interval = if is_exact(cost) { "exactly".into() } else { digits.span(cost.interval) };
+    (digits.show(cost.value) + if is_rate(advice) { " points" } else { "" }, interval)
+}
+
+fn is_exact(cost: &Estimate) -> bool {
+    cost.interval[0] == cost.interval[1]
 }
 
 /// `Put this in its tactics as line 2`
@@ -67,6 +75,9 @@ pub(crate) fn notes(advice: &Advice) -> Vec<String> {
     let mistakes = match advice.mistakes.first() {
         _ if advice.partial => None,
         None => Some(format!("None of {tried} of one line clearly improves the tactics.")),
+        Some(_) if advice.mistakes.iter().all(|mistake| is_exact(&mistake.cost)) => Some(format!(
+            "Of {tried} of one line, the best were worked out exactly. Their gains need not add up."
+        )),
         Some(first) => Some(format!(
             "Of {tried} of one line, the best were measured again on {} fresh battles each. Their gains need not add up.",
             grouped(first.battles)

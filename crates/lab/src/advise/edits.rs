@@ -92,9 +92,14 @@ fn habits(program: &Program, action: &str, count: &MoveCount) -> Vec<Habit> {
 
 /// Each line taken out, and each habit put at each place.
 fn of_entry(program: &Program, index: usize, members: &[Member], habits: &[Habit]) -> Option<Vec<Edit>> {
-    let written = |id: &_| program.written_at(&program.rules.tactics[*id].path).ok()?.pop()?;
-    let lines = program.script.profiles[members[0].profile].tactics.iter().map(written);
-    let lines: Vec<String> = lines.collect::<Option<_>>()?;
+    // A written line is compiled once for each ability that its tag stands for, so the lines come from their list.
+    let lines: Vec<String> = match program.script.profiles[members[0].profile].tactics.first() {
+        Some(id) => {
+            let (list, _) = program.rules.tactics[*id].path.rsplit_once('.')?;
+            program.written_at(&format!("{list}.*")).ok()?.into_iter().collect::<Option<_>>()?
+        }
+        None => Vec::new(),
+    };
     let by_name = format!("characters.{}", path_part(&members[0].name));
     let entry = if program.written_at(&by_name).is_ok() { by_name } else { format!("characters.{index}") };
     let edit = |position: usize, habit: Option<&Habit>| {

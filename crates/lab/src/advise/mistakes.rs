@@ -21,6 +21,8 @@ const ACTIONS_A_HEAT: f64 = 4e6;
 const BATTLES: [u64; 2] = [20, 20_000];
 /// A move whose share of a character's turns grows by less than this is merely aimed otherwise.
 const SAME_SHARE: f64 = 0.03;
+/// Exact results that differ by less than this share of their size are equal.
+pub(super) const ROUNDING: f64 = 1e-9;
 
 /// A kind of decision that the tactics get wrong.
 #[derive(Clone, Debug, Serialize)]
@@ -65,10 +67,11 @@ struct Showing {
 
 impl Pupil<'_> {
     /// The mistakes, and how many changes were tried; or `None` once the lab is stopped. A battle takes about
-    /// `cost` actions.
+    /// `cost` actions. With the `exact` result of the tactics, each mistake's cost is worked out exactly too.
     pub(super) fn mistakes(
         &self,
         edits: Vec<Edit>,
+        exact: Option<f64>,
         cost: f64,
     ) -> Result<Option<(Vec<Mistake>, usize)>, LabError> {
         let is_dear = self.casting(Strategy::Tactics).iter().any(|player| player.looks_ahead());
@@ -104,19 +107,29 @@ impl Pupil<'_> {
         };
         let (Some(before), mut mistakes) = (breakdown(&self.scenario)?, Vec::new()) else { return Ok(None) };
         for (edit, Showing { gain, result, first_better }) in ranked {
-            let is_clear = gain.estimate(z_for(field.len() as u64), 1.0).interval[0] > 0.0;
+            let changed = self.scenario.with_settings([&edit.setting])?;
+            let (is_clear, cost, mended) =
+                match exact.and_then(|it| Some((it, self.exactly_by_tactics(&changed)?))) {
+                    Some((before, after)) => {
+                        let gain = self.sign * (after - before);
+                        (gain > ROUNDING * before.abs().max(1.0), Estimate::exact(gain), after)
+                    }
+                    None => (
+                        gain.estimate(z_for(field.len() as u64), 1.0).interval[0] > 0.0,
+                        gain.estimate(Z, 1.0),
+                        result,
+                    ),
+                };
             let Some(battle) = first_better.filter(|_| is_clear) else { continue };
-            let Some(after) = breakdown(&self.scenario.with_settings([&edit.setting])?)? else {
-                return Ok(None);
-            };
+            let Some(after) = breakdown(&changed)? else { return Ok(None) };
             let [instead_of, action] = exchange(edit, &before, &after);
             mistakes.push(Mistake {
                 who: edit.who.clone(),
                 instead_of,
                 action,
                 manner: edit.habit.as_ref().map_or(String::new(), |habit| habit.manner.clone()),
-                cost: gain.estimate(Z, 1.0),
-                mended: result,
+                cost,
+                mended,
                 tactic: edit.tactic.clone(),
                 index: edit.position,
                 remove: edit.habit.is_none(),
@@ -126,6 +139,7 @@ impl Pupil<'_> {
                 battle,
             });
         }
+        mistakes.sort_by(|a, b| b.cost.value.total_cmp(&a.cost.value));
         Ok(Some((mistakes, tried)))
     }
 

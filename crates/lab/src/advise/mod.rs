@@ -6,6 +6,7 @@
 mod edits;
 mod mistakes;
 mod moves;
+mod ties;
 
 use serde::Serialize;
 use skirmish_rules::program::{Id, Strategy, TeamId};
@@ -178,8 +179,7 @@ impl Pupil<'_> {
                 ((ACTIONS_A_RUNG / self.cost(player, first.sim.mean_actions)) as u64).clamp(fewest, most),
             )
         };
-        let share = if self.lab.max_states == DEFAULT_MAX_STATES { SHARE_OF_STATES } else { 1 };
-        let (for_best, mut rungs) = (Lab { max_states: self.lab.max_states / share, ..self.lab }, Vec::new());
+        let (for_best, mut rungs, mut solved) = (self.exact_lab(), Vec::new(), None);
         let ladder = [Strategy::Random, Strategy::Tactics].into_iter().chain(SEARCHES.map(Strategy::Search));
         for player in ladder.chain([Strategy::Best]) {
             let mut players = match player {
@@ -205,12 +205,37 @@ impl Pupil<'_> {
                 battles: exact.is_none().then_some(played.sim.battles),
             });
             rungs.push(played);
+            solved = exact.map(|_| players);
+        }
+        let exact = solved.as_ref().and_then(|_| self.exactly_by_tactics(&self.scenario));
+        if let Some(value) = exact {
+            (advice.ladder[1].result, advice.ladder[1].battles) = (Estimate::exact(value), None);
         }
         let (tactics, good) = (&rungs[1], &rungs[rungs.len() - 1]);
         advice.moves = moves::compare(self.scenario.program(), self.team, tactics, good);
         let edits = edits::suggest(&self.scenario, self.team, &good.counts);
-        let found = self.mistakes(edits, self.cost(Strategy::Tactics, first.sim.mean_actions))?;
+        match &solved {
+            Some(players) => self.unmark_ties(&mut advice.moves, players)?,
+            None => self.unmark_twins(&mut advice.moves, &edits)?,
+        }
+        let found = self.mistakes(edits, exact, self.cost(Strategy::Tactics, first.sim.mean_actions))?;
         Ok(found.map(|found| (advice.mistakes, advice.changes_tried) = found))
+    }
+
+    /// The lab, with the limit on states for what is worked out exactly here.
+    fn exact_lab(&self) -> Lab<'_> {
+        let share = if self.lab.max_states == DEFAULT_MAX_STATES { SHARE_OF_STATES } else { 1 };
+        Lab { max_states: self.lab.max_states / share, ..self.lab }
+    }
+
+    /// The exact result of the team's tactics in `scenario`, unless it has too many states. No team may search.
+    fn exactly_by_tactics(&self, scenario: &Scenario) -> Option<f64> {
+        let (lab, casting) = (Lab { progress: &|_| {}, ..self.exact_lab() }, self.casting(Strategy::Tactics));
+        let odds = match casting.contains(&Strategy::Best) {
+            true => lab.players_as(scenario, casting).ok()?.odds().ok()??,
+            false => lab.odds_without_decisions(scenario, &casting).ok()?,
+        };
+        Some(self.watched.in_odds(scenario, &odds).value)
     }
 
     /// The exact result of these players, unless one of them searches.

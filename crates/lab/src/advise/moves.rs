@@ -24,6 +24,16 @@ pub enum Mark {
     Useless,
 }
 
+impl Mark {
+    /// That of a move which was `offered` so often, was `needed` in some of those decisions and `good` in some.
+    pub(super) fn of(needed: u64, good: u64, offered: u64) -> Option<Self> {
+        let is_useless = wilson(good, offered)[1] < USELESS;
+        (wilson(needed, offered)[0] > DOMINANT)
+            .then_some(Self::Dominant)
+            .or(is_useless.then_some(Self::Useless))
+    }
+}
+
 /// One character's use of one ability or item, or of its attack.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -72,11 +82,7 @@ pub(super) fn compare(program: &Program, team: TeamId, tactics: &Played, good: &
         good_play: uses(&good.sim, who, action),
         offered,
         chosen_rate: share(made, offered),
-        mark: match wilson(made, offered) {
-            [low, _] if low > DOMINANT => Some(Mark::Dominant),
-            [_, high] if high < USELESS => Some(Mark::Useless),
-            _ => None,
-        },
+        mark: Mark::of(made, made, offered),
     };
     counts.into_iter().map(advice).collect()
 }

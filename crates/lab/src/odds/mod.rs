@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_engine::{Ending, Policy};
 use skirmish_rules::Scenario;
-use skirmish_rules::program::Id;
+use skirmish_rules::program::{Id, Strategy};
 
 use crate::graph::{Builder, Flow, Graph, Halt};
 use crate::play::{Lineup, Solution, policies};
@@ -106,11 +106,19 @@ impl Lab<'_> {
         if let Some(odds) = lab.players(scenario)?.exact_odds(|solution| opening::openings(&lab, solution))? {
             return Ok(Odds { lineup, ..odds });
         }
-        let policies = policies(&scenario.program().script.players);
-        let odds = Builder::run(&lab, scenario, &policies, (max_states, false), |mut builder| {
-            Ok(summarise(&Flow::through(&mut builder)?, &builder.graph))
-        })?;
+        let odds = lab.odds_without_decisions(scenario, &scenario.program().script.players)?;
         Ok(Odds { opening: lineup.as_ref().map(|_| Vec::new()), lineup, ..odds })
+    }
+
+    /// The exact odds with these players for the teams, of whom none looks ahead.
+    pub(crate) fn odds_without_decisions(
+        &self,
+        scenario: &Scenario,
+        players: &[Strategy],
+    ) -> Result<Odds, LabError> {
+        Builder::run(self, scenario, &policies(players), (self.max_states, false), |mut builder| {
+            Ok(summarise(&Flow::through(&mut builder)?, &builder.graph))
+        })
     }
 }
 

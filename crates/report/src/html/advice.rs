@@ -20,7 +20,7 @@ impl Page for Advice {
         let body = html! {
             (ladder(self))
             @if !self.mistakes.is_empty() {
-                (section("Where the tactics lose most", "Each cost is what the change gains, on fresh seeds.", html! {
+                (section("Where the tactics lose most", "Each cost is what the change gains, exactly or on fresh seeds.", html! {
                     @for it in &self.mistakes { (mistake(self, it, provenance)) }
                 }))
             }
