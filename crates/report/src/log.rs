@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 use skirmish_engine::{Event, EventKind};
 use skirmish_rules::{printable, printable_json};
 
-use crate::Look;
+use crate::look::Look;
 
 /// Writes an event's line, and under it any explanation.
 pub fn write_text(out: &mut impl Write, event: &Event, look: Look) -> io::Result<()> {

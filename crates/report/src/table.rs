@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use skirmish_rules::printable;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::Look;
+use crate::look::Look;
 
 const GAP: usize = 2;
 const BAR_WIDTH: usize = 20;
@@ -170,6 +170,11 @@ pub(crate) fn wrap(text: &str, hang: usize, look: Look) -> String {
 /// A line that stands out.
 pub(crate) fn heading(text: &str, look: Look) -> String {
     look.paint(Style::new().bold(), wrap(text, 0, look).trim_end()) + "\n"
+}
+
+/// Parts of a text, with a blank line between those that are not empty.
+pub(crate) fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 #[cfg(test)]

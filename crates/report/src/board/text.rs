@@ -8,7 +8,7 @@ use skirmish_rules::program::{BattleMap, Grid, Square};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Board, Piece};
-use crate::Look;
+use crate::look::Look;
 use crate::table::{PLAIN_WIDTH, wrap};
 use crate::words::first_few;
 

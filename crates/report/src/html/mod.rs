@@ -19,14 +19,10 @@ mod outcomes;
 mod page;
 mod ranking;
 mod replay;
+mod run;
 mod sweep;
 
-use skirmish_lab::{Odds, Sim};
-
 pub use battles::battles_to_watch;
+pub use outcomes::OddsWithSample;
 pub use page::{Page, Provenance, Replays, Sides};
 pub use replay::Replay;
-
-/// Exact odds, with a sample of the same scenario for the breakdowns that are not worked out exactly.
-#[derive(Clone, Copy, Debug)]
-pub struct OddsWithSample<'a>(pub &'a Odds, pub &'a Sim);

@@ -8,9 +8,13 @@ use super::chart::{Axis, Chart, Color, Mark, Ticks};
 use super::frame::{figures, left_out, name, section, sentence, table};
 use super::page::{Document, Page, Provenance};
 use super::replay::PLAYER;
-use super::{OddsWithSample, battles, falls};
+use super::{battles, falls};
 use crate::words::{Digits, count, fixed, grouped, percent, rounded};
 use crate::{breakdown, verdict};
+
+/// Exact odds, with a sample of the same scenario for the breakdowns that are not worked out exactly.
+#[derive(Clone, Copy, Debug)]
+pub struct OddsWithSample<'a>(pub &'a Odds, pub &'a Sim);
 
 const MAX_TEAMS: usize = 24;
 const MAX_CHARACTERS: usize = 24;

@@ -3,13 +3,14 @@
 use skirmish_lab::Advice;
 use skirmish_rules::printable;
 
-use super::paragraphs;
 use crate::advice::{self, is_rate};
+use crate::look::Look;
+use crate::report::Report;
 use crate::sheet::{Field, marked_csv};
 use crate::table::Align::{Bar, Left, Right};
-use crate::table::{Cell, Table, heading, wrap};
+use crate::table::{Cell, Table, heading, paragraphs, wrap};
+use crate::verdict;
 use crate::words::{fixed, grouped, percent, set_arguments};
-use crate::{Look, Report, verdict};
 
 const MAX_MOVES: usize = 40;
 

@@ -2,12 +2,12 @@
 
 use skirmish_lab::{Arrangement, Bench, Speed, SystemTime, Variant, VariantKind};
 
-use super::paragraphs;
+use crate::look::Look;
+use crate::report::Report;
 use crate::sheet::{Field, csv};
 use crate::table::Align::{Bar, Left, Right};
-use crate::table::{Cell, Table, heading, wrap};
+use crate::table::{Cell, Table, heading, paragraphs, wrap};
 use crate::words::{count, fixed, grouped, percent};
-use crate::{Look, Report};
 
 fn kind_name(kind: VariantKind) -> &'static str {
     match kind {

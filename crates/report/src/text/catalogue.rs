@@ -3,9 +3,10 @@
 use skirmish_formula::number::plain;
 use skirmish_lab::Catalogue;
 
+use crate::look::Look;
+use crate::report::Report;
 use crate::sheet::{Field, csv};
 use crate::table::{Align, Cell, Table, heading, wrap};
-use crate::{Look, Report};
 
 impl Report for Catalogue {
     fn text(&self, look: Look) -> String {

@@ -2,13 +2,13 @@
 
 use skirmish_lab::{Change, Comparison, Difference, Quantity};
 
-use super::paragraphs;
+use crate::look::Look;
+use crate::report::Report;
 use crate::sheet::{Field, marked_csv};
 use crate::table::Align::{Left, Right};
-use crate::table::{Cell, Table, heading, wrap};
+use crate::table::{Cell, Table, heading, paragraphs, wrap};
 use crate::verdict::{self, is_rate, signed};
 use crate::words::{Digits, count};
-use crate::{Look, Report};
 
 fn label(difference: &Difference) -> String {
     if difference.quantity == Quantity::WinRate {

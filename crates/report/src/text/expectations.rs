@@ -7,10 +7,12 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use skirmish_lab::{Judgement, TestFile, TestRun};
 use skirmish_rules::printable;
 
+use crate::look::Look;
+use crate::report::Report;
 use crate::sheet::{Field, csv};
 use crate::table::{heading, wrap};
+use crate::verdict;
 use crate::words::count;
-use crate::{Look, Report, verdict};
 
 /// What was expected, and what was found.
 fn finding(judgement: &Judgement) -> String {

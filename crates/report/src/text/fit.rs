@@ -3,14 +3,15 @@
 use skirmish_lab::{Dial, Fit, Goal};
 use skirmish_rules::printable;
 
-use super::paragraphs;
 use super::sweep::estimate_fields;
 use crate::fit::{self, DIAL_HEADINGS};
+use crate::look::Look;
+use crate::report::Report;
 use crate::sheet::{Field, csv};
 use crate::table::Align::{Left, Right};
-use crate::table::{Cell, Table, heading, wrap};
+use crate::table::{Cell, Table, heading, paragraphs, wrap};
+use crate::verdict;
 use crate::words::set_arguments;
-use crate::{Look, Report, verdict};
 
 impl Report for Fit {
     fn text(&self, look: Look) -> String {

@@ -2,12 +2,13 @@
 
 use skirmish_lab::Odds;
 
-use super::paragraphs;
+use crate::look::Look;
+use crate::report::Report;
 use crate::sheet::{Field, csv};
 use crate::table::Align::{Bar, Left, Right};
-use crate::table::{Cell, Table, heading, wrap};
+use crate::table::{Cell, Table, heading, paragraphs, wrap};
+use crate::verdict;
 use crate::words::{count, fixed, percent};
-use crate::{Look, Report, verdict};
 
 const MAX_OPENINGS: usize = 8;
 const MAX_MOVES: usize = 12;

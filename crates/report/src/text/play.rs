@@ -8,7 +8,7 @@ use skirmish_formula::number::plain;
 use skirmish_lab::Menu;
 use skirmish_rules::printable;
 
-use crate::Look;
+use crate::look::Look;
 use crate::table::Align::{Bar, Left, Right};
 use crate::table::{Cell, Table, heading, wrap};
 use crate::words::count;

@@ -3,14 +3,15 @@
 use skirmish_formula::number::plain;
 use skirmish_lab::{Estimate, Ranked, Ranking};
 
-use super::paragraphs;
 use super::sweep::estimate_fields;
+use crate::look::Look;
 use crate::ranking::{self, gain, noun, price_unit, scaled};
+use crate::report::Report;
 use crate::sheet::{Field, marked_csv};
 use crate::table::Align::{Bar, Left, Right};
-use crate::table::{Cell, Table, heading, wrap};
+use crate::table::{Cell, Table, heading, paragraphs, wrap};
+use crate::verdict;
 use crate::words::grouped;
-use crate::{Look, Report, verdict};
 
 const MAX_ROWS: usize = 40;
 

@@ -2,10 +2,11 @@
 
 use skirmish_lab::ScheduleListing;
 
+use crate::look::Look;
+use crate::report::Report;
 use crate::sheet::{Field, csv};
 use crate::table::Align::Left;
 use crate::table::Table;
-use crate::{Look, Report};
 
 impl Report for ScheduleListing {
     fn text(&self, look: Look) -> String {

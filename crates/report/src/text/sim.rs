@@ -3,12 +3,13 @@
 use skirmish_lab::{CharacterReport, Sim, wilson};
 
 use super::expectations::judgement_line;
-use super::{first_few, paragraphs};
+use crate::look::Look;
+use crate::report::Report;
 use crate::sheet::{Field, csv};
 use crate::table::Align::{Bar, Left, Right};
-use crate::table::{Cell, Table, heading, wrap};
-use crate::words::{Digits, count, fixed, grouped, percent, rounded};
-use crate::{Look, Report, breakdown, verdict};
+use crate::table::{Cell, Table, heading, paragraphs, wrap};
+use crate::words::{Digits, count, first_few, fixed, grouped, percent, rounded};
+use crate::{breakdown, verdict};
 
 /// The rows of a table that fit one screen with the others.
 const BRIEF_ROWS: usize = 8;

@@ -4,13 +4,13 @@ use indexmap::IndexSet;
 use skirmish_formula::number::plain;
 use skirmish_lab::{Estimate, Method, Sweep, SweepPoint, Tuning, Watched};
 
-use super::paragraphs;
+use crate::look::Look;
+use crate::report::Report;
 use crate::sheet::{Field, csv, marked_csv};
 use crate::table::Align::{Bar, Left, Right};
-use crate::table::{Cell, Table, heading, wrap};
+use crate::table::{Cell, Table, heading, paragraphs, wrap};
 use crate::verdict::{self, amount, interval};
 use crate::words::{count, fixed};
-use crate::{Look, Report};
 
 fn method(method: Method, most: &str, varies_seed: bool) -> String {
     match method {

@@ -1,4 +1,4 @@
-//! The page of `run`: a battle to step through.
+//! A battle to step through, on the page of `run` or over that of `sim`.
 
 mod cast;
 mod causes;
@@ -14,22 +14,11 @@ pub use record::Replay;
 
 use super::chart::Color;
 use super::frame::{name, section};
-use super::page::{Document, Page, Provenance};
 use crate::words::{count, fixed, grouped};
 
 /// The style sheet and the script of a page that has a player.
 pub(super) const PLAYER: (&str, &str) =
     (include_str!("replay.css"), concat!(include_str!("field.js"), include_str!("replay.js")));
-
-impl Page for Replay {
-    fn html(&self, provenance: &Provenance) -> String {
-        let body = html! {
-            noscript { p.left-out { "The player needs JavaScript. The log and the chart do not." } }
-            (self.player())
-        };
-        Document { player: Some(PLAYER), ..Document::new("Replay", self.verdict(), body) }.render(provenance)
-    }
-}
 
 impl Replay {
     pub(super) fn player(&self) -> Markup {
