@@ -23,6 +23,12 @@ function heights(page, color) {
 const token = (page, who) => page.locator(".token", { has: page.locator("title", { hasText: who }) });
 const card = (page, who) => page.locator(".card", { hasText: who });
 
+const shownLines = (page) => texts(page.locator("#log li:not(.heading):visible .line"));
+const currentLine = async (page) => (await texts(page.locator("#log [aria-current]:visible .line"))).join();
+// The squares that a line on the map goes through.
+const squaresOf = (line) => line.evaluate((line) => [...line.points].map(({ x, y }) => `${Math.floor(x)},${Math.floor(y)}`).join(" "));
+const [trail, arrow] = ["#walk", ".aim.head"].map((kind) => (page) => squaresOf(page.locator(kind)));
+
 // Ann walks from (0, 1) to 2 from Bob, who is at (5, 1), and throws a bomb with a range of 2 and a radius of 1.
 function onGrid({ hex = false, stop, range, area }) {
   const centre = (x, y) => (hex ? [x + 0.5 + (y % 2) / 2, (y * Math.sqrt(3)) / 2 + 1 / Math.sqrt(3)] : [x + 0.5, y + 0.5]);
@@ -91,6 +97,120 @@ export const cases = {
       await page.click("#zoom");
       [map, ann] = await boxes();
       assert(ann.width > 10 && Math.abs((ann.x - map.x) / map.width - 198 / 256) < 0.05);
+    },
+  },
+
+  wide: {
+    async "the part of a map that is in view has its coordinates"(page) {
+      await goTo(page, "casts Bomb");
+      for (const viewport of [{ width: 1100, height: 800 }, { width: 375, height: 700 }]) {
+        await page.setViewportSize(viewport);
+        await page.evaluate(() => new Promise(requestAnimationFrame));
+        const numbered = (kind, number) => page.locator(`#edges .${kind}`).getByText(number, { exact: true });
+        const parts = [page.locator("#field svg"), token(page, "Bob").locator(".body"), numbered("column", "45"), numbered("row", "30")];
+        const [map, bob, column, row] = await Promise.all(parts.map((part) => part.boundingBox()));
+        assert(Math.abs(column.x + column.width / 2 - bob.x - bob.width / 2) < 2 && column.y >= map.y - 1 && column.height > 9);
+        assert(Math.abs(row.y + row.height / 2 - bob.y - bob.height / 2) < 2 && row.x >= map.x);
+      }
+      await page.click("#zoom");
+      assert(await page.locator(".backdrop .rulers").isVisible());
+      assert.equal(await page.locator("#edges text").count(), 0);
+    },
+  },
+
+  ambush: {
+    async "an attack of opportunity comes after the walk so far, and says who provoked it"(page) {
+      const lines = ["Ann gets as far as (2, 0)", "Bob reacts, provoked by Ann", "Bob attacks Ann", "Ann takes 3 damage (HP 7)"];
+      assert.deepEqual((await shownLines(page)).slice(0, 6), [...lines, "Ann moves to (5, 0)", "Ann attacks Cy"]);
+      for (const text of lines) {
+        await goTo(page, text);
+        assert.deepEqual([await trail(page), await arrow(page)], ["0,0 1,0 2,0", text === lines[0] ? "" : "2,1 2,0"], text);
+      }
+      assert.match(await why(page, "gets as far"), /^chose attack/);
+      assert.match(await why(page, "Bob reacts"), /provoked by Ann, who steps from \(2, 0\) to \(3, 0\)/);
+      await goTo(page, "Ann moves to");
+      assert.equal(await trail(page), "0,0 1,0 2,0 3,0 4,0 5,0");
+      await goTo(page, "Ann attacks Cy");
+      assert.equal(await trail(page), "");
+    },
+  },
+
+  "ambush-fatal": {
+    async "a walk that ends in a defeat is shown too"(page) {
+      assert.equal((await shownLines(page))[0], "Ann gets as far as (2, 0)");
+      await goTo(page, "Ann is defeated");
+      assert.equal(await trail(page), "0,0 1,0 2,0");
+    },
+  },
+
+  counter: {
+    async "following a character keeps all that is done to it"(page) {
+      await page.selectOption("#filter", { label: "Ann" });
+      assert.deepEqual((await shownLines(page)).slice(0, 5), [
+        "Ann attacks Bob", "Bob takes 1 damage (HP 9)", "Bob strikes back", "It misses", "Ann attacks Bob",
+      ]);
+    },
+
+    async "the arrow is that of the one who strikes back"(page) {
+      for (const [text, squares] of [["Ann attacks Bob", "0,0 3,0"], ["Bob strikes back", "3,0 0,0"], ["It misses", "3,0 0,0"]]) {
+        await goTo(page, text);
+        assert.equal(await arrow(page), squares, text);
+      }
+    },
+
+    async "after the menu, Right goes to the character's next step"(page) {
+      await page.focus("#filter");
+      await page.keyboard.press("ArrowDown");
+      await page.keyboard.press("ArrowDown");
+      await page.keyboard.press("ArrowRight");
+      await page.keyboard.press("ArrowRight");
+      assert.deepEqual([await page.innerText("#filter option:checked"), await currentLine(page)], ["Cy", "Cy attacks Bob"]);
+    },
+
+    async "Enter presses a button that has the focus, but after an arrow key opens the why"(page) {
+      await page.focus("#next");
+      await page.keyboard.press("Enter");
+      assert.equal(await currentLine(page), "Round 1");
+      await page.keyboard.press("ArrowRight");
+      await page.keyboard.press("ArrowRight");
+      await page.keyboard.press("Enter");
+      assert.equal(await currentLine(page), "Bob takes 1 damage (HP 9)");
+      assert.equal(await page.locator("#log [aria-current] pre:visible").count(), 1);
+    },
+
+    async "while following, every way to a step leads to a line that is shown"(page) {
+      await goTo(page, "It misses");
+      await page.selectOption("#filter", { label: "Cy" });
+      assert.equal(await currentLine(page), "Round 1");
+      const reached = new Set();
+      for (let step = 0; step < (await page.locator("#log li").count()); step++) {
+        await page.locator("#scrubber").fill(String(step));
+        reached.add(await stepOf(page.locator("#log [aria-current]")));
+        assert.notEqual(await currentLine(page), "", `at ${step}`);
+      }
+      assert.equal(reached.size, await page.locator("#log li:visible").count());
+      await goTo(page, "Round 1");
+      await page.locator("#scrubber").press("ArrowUp");
+      assert.equal(await currentLine(page), "Cy attacks Bob");
+      for (const x of [100, 250, 400, 550, 700, 850]) {
+        await page.locator("#player .drawing.wide").click({ position: { x, y: 50 } });
+        assert.notEqual(await currentLine(page), "", `at ${x} pixels`);
+      }
+    },
+  },
+
+  types: {
+    async "a why has the row, the columns and each factor of a lookup"(page) {
+      assert.deepEqual((await why(page, "Cy takes")).split("\n"), [
+        "damage = lookup('chart', kind, target)[12] = 12",
+        "  chart, row Ember, column Moss: 4",
+        "  chart, row Ember, column Frost: 3",
+      ]);
+    },
+
+    async "a switch says who chose it, and why"(page) {
+      assert.match(await why(page, "Cy comes in for Bob"), /^Bob declared this[^]*chose Swap[^]*when round\[1\] == 1: yes/);
+      assert.equal(await why(page, "Bob comes in for Cy"), "Cy has fallen, and blue has no other reserve");
     },
   },
 

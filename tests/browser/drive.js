@@ -45,12 +45,27 @@ async function visit(page, file, check) {
   }
 }
 
+// The ordinary words that run over the end of a line. Code may break anywhere.
+function brokenWords() {
+  const [texts, range, broken] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), new Range(), []];
+  while (texts.nextNode()) {
+    if (texts.currentNode.parentElement.closest("code, pre, script, svg, footer")) continue;
+    for (const { 0: word, index } of texts.currentNode.data.matchAll(/(?<!\S)[A-Za-z]{2,15}(?![^\s.,:])/g)) {
+      range.setStart(texts.currentNode, index);
+      range.setEnd(texts.currentNode, index + word.length);
+      if (new Set([...range.getClientRects()].map((box) => box.top)).size > 1) broken.push(word);
+    }
+  }
+  return broken;
+}
+
 async function checkLayout(page, file) {
   for (const { name, viewport, colorScheme } of LOOKS) {
     await page.setViewportSize(viewport);
     await page.emulateMedia({ colorScheme });
     const width = await page.evaluate(() => document.documentElement.scrollWidth);
     assert(width <= viewport.width, `${file} is ${width} pixels wide in a ${name} window`);
+    assert.deepEqual(await page.evaluate(brokenWords), [], `${file} breaks words in a ${name} window`);
     if (process.env.SCREENSHOTS) {
       const path = join(process.env.SCREENSHOTS, `${file.replace("/", "-")}-${name}.png`);
       await page.screenshot({ path, fullPage: true });
@@ -131,7 +146,7 @@ async function checkReplay(page) {
   const visible = await page.locator("#log li:not(.heading):visible").evaluateAll((items) => items.map((item) => Number(item.dataset.event)));
   // A line is theirs if they are in it, or in what follows from it.
   const concerns = (event) =>
-    [event.who, event.source, event.target].includes(hit.who) ||
+    [event.who, event.source, event.target, event.other].includes(hit.who) ||
     events.some((later) => later.cause === event.id && concerns(later));
   const theirs = lines.filter((line) => line.who && concerns(line));
   assert(theirs.length > 0 && theirs.length < lines.length / 2);

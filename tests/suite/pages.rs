@@ -282,6 +282,62 @@ fn write_cases(folder: &Folder) {
             Damage(who: "Bob", amount: 5),
         ],
     )"#;
+    // Ann walks past Bob to get at Cy.
+    const AMBUSH: &str = r#"Scenario(
+        rules: (
+            stats: {"max_health": 10}, movement: 9, basic_attack: (range: 1), attack: [Damage(amount: 3)],
+            pools: {"reaction": (max: 1), "concentration": (max: 10), "inspiration": (max: 100)},
+            triggers: [(
+                on: Moving, of: Enemies, when: "distance(owner, subject) == 1 and distance(owner, destination) > 1",
+                cost: {"reaction": 1}, effects: [Perform(to: Subject)],
+            )],
+            classes: {"Runner": (), "Post": (tactics: [(use: "pass")])},
+        ),
+        map: (size: (7, 2)),
+        characters: [
+            (name: "Ann", class: "Runner", at: (0, 0), tactics: [(when: "is(target, Cy)")]),
+            (name: "Bob", class: "Post", team: "posts", at: (2, 1)),
+            (name: "Cy", class: "Post", team: "posts", at: (6, 0)),
+        ],
+        actions: [Fight(max_rounds: 1)],
+    )"#;
+    // Bob strikes back at whoever attacks him, and always misses Ann.
+    const COUNTER: &str = r#"Scenario(
+        rules: (
+            stats: {"max_health": 10},
+            attack: [If(when: "has(target, 'Nimble')", then: [Say(text: "It misses")], otherwise: [Damage(amount: 1)])],
+            classes: {"Nimble": (), "Plain": (), "Guard": (triggers: [(
+                on: AfterAttack, of: Enemies, effects: [Say(text: "{name} strikes back"), Perform(to: Subject, quiet: true)],
+            )])},
+        ),
+        map: (size: (7, 1)),
+        characters: [
+            (name: "Ann", class: "Nimble", team: "us", at: (0, 0)),
+            (name: "Cy", class: "Plain", team: "us", at: (6, 0)),
+            (name: "Bob", class: "Guard", at: (3, 0), tactics: [(use: "pass")]),
+        ],
+        actions: [Fight(max_rounds: 3)],
+    )"#;
+    const TYPES: &str = r#"Scenario(
+        rules: (
+            stats: {"max_health": 10}, turn_order: Declared(by: "max_health"),
+            tables: {"chart": (rows: {"Ember": {"Moss": 4, "Frost": 3}}, default: 1)},
+            abilities: {
+                "Scorch": (kind: "Ember", effects: [Damage(amount: "lookup('chart', kind, target)")]),
+                "Swap": (targets: Select(side: Allies, state: Reserve), effects: [Switch()], messages: {"cast": ""}),
+            },
+            classes: {
+                "Cub": (abilities: ["Scorch"], tactics: [(use: "Scorch")]),
+                "Fern": (tags: ["Moss", "Frost"], abilities: ["Swap"], tactics: [(use: "Swap", when: "round == 1")]),
+            },
+        ),
+        characters: [
+            (name: "Ann", class: "Cub"),
+            (name: "Bob", class: "Fern", team: "blue", stats: {"max_health": 11}),
+            (name: "Cy", class: "Fern", team: "blue", reserve: true),
+        ],
+        actions: [Fight(max_rounds: 2)],
+    )"#;
     let vast = FIELD.replace(r#"rows: [".......", ".......", ".......", "<.....#"]"#, "size: (256, 256)");
     let crowd = slog(1, 20).replacen("count: 20", r#"stats: {"max_health": 1000}"#, 1);
     let duel = DUEL.replace("NAME", "A");
@@ -291,6 +347,9 @@ fn write_cases(folder: &Folder) {
         .write("silent.ron", SILENT)
         .write("summons.ron", SUMMONS)
         .write("field.ron", FIELD)
+        .write("ambush.ron", AMBUSH)
+        .write("counter.ron", COUNTER)
+        .write("types.ron", TYPES)
         .write("vast.ron", vast.replace("(0, 1)", "(195, 200)").replace("(5, 1)", "(200, 200)"))
         .write("game.ron", crate::breakdown::GAME)
         .write("sizes.ron", SIZES)
@@ -309,6 +368,14 @@ fn write_cases(folder: &Folder) {
         ("diagonal", "run field.ron --set map.grid=Diagonal"),
         ("hex", "run field.ron --set map.grid=Hex"),
         ("vast", "run vast.ron"),
+        (
+            "wide",
+            "run vast.ron --set map.size=(60,40) --set characters.Ann.at=(40,30) --set characters.Bob.at=(45,30)",
+        ),
+        ("ambush", "run ambush.ron"),
+        ("ambush-fatal", "run ambush.ron --set attack.0.amount=10"),
+        ("counter", "run counter.ron"),
+        ("types", "run types.ron"),
         ("game", "run game.ron"),
         ("sim-game", "sim game.ron -n 2"),
         ("sim-field", r#"sim field.ron --set actions=[Fight()] --set rules.attack=[Damage(amount:10)] -n 2"#),

@@ -32,6 +32,11 @@ impl Plane {
         }
     }
 
+    /// How far down the middle of the first row is, and how far each row is from the next.
+    pub(super) fn rows(self) -> [f64; 2] {
+        if self.hex { [2.0 * HEX_QUARTER, 3.0 * HEX_QUARTER] } else { [0.5, 1.0] }
+    }
+
     /// The `transform` of an [`outline`](Self::outline), whose own units make every corner a whole number.
     pub(super) fn lattice(self) -> Option<String> {
         self.hex.then(|| format!("scale(.5 {HEX_QUARTER})"))
@@ -74,7 +79,7 @@ impl Backdrop<'_> {
         Plane { hex: self.layout.hex }
     }
 
-    fn size(&self) -> [u32; 2] {
+    pub(super) fn size(&self) -> [u32; 2] {
         [self.layout.rows.first().map_or(0, |row| row.chars().count()), self.layout.rows.len()]
             .map(|n| n as u32)
     }

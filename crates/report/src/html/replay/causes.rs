@@ -27,6 +27,10 @@ pub(super) struct Causes {
     heading: Option<usize>,
     /// The working of an action that has had no line yet, and the id of the action.
     waiting: (u64, Vec<String>),
+    /// The working of the parts of a walk that has had no line yet.
+    walked: Vec<String>,
+    /// If the last event was a `Say` with a line: its speaker, its cause and its step.
+    said: Option<(Arc<str>, Option<u64>, usize)>,
     /// Who last applied a status to a character, and at which step, if it had a line.
     applied: HashMap<[Arc<str>; 2], (Arc<str>, Option<usize>)>,
 }
@@ -49,6 +53,8 @@ impl Default for Causes {
             links: BTreeMap::new(),
             heading: Some(0),
             waiting: Default::default(),
+            walked: Vec::new(),
+            said: None,
             applied: HashMap::new(),
         }
     }
@@ -61,15 +67,30 @@ impl Causes {
 
     /// The step of the nearest line among an event's causes, short of its turn.
     pub(super) fn line_behind(&self, event: &Event) -> Option<usize> {
-        self.cause_of(event)?.line
+        self.announcement(event).or_else(|| self.cause_of(event)?.line)
+    }
+
+    /// The step that tells of a silent action in the ruleset's own words, just before it: "Ann strikes back".
+    pub(super) fn announcement(&self, event: &Event) -> Option<usize> {
+        use EventKind::*;
+        let (Attack { who, .. } | Cast { who, .. } | Use { who, .. }) = &event.kind else { return None };
+        let (speaker, cause, step) = self.said.as_ref()?;
+        (speaker == who && *cause == event.cause && event.text.trim().is_empty()).then_some(*step)
     }
 
     /// Takes the next event, with its `step` if it has a line. Returns working, and the step that it explains.
     pub(super) fn push(&mut self, event: &Event, step: Option<usize>) -> Option<(usize, Vec<String>)> {
         use EventKind::*;
+        let behind = self.line_behind(event);
+        self.said = if let (Say { who, .. }, Some(step)) = (&event.kind, step) {
+            Some((who.clone(), event.cause, step))
+        } else {
+            None
+        };
         let own = if is_worked_out(&event.kind) { &event.explanation[..] } else { &[] };
         if matches!(event.kind, FightStart { .. } | Round { .. } | Turn { .. } | FightEnd { .. }) {
             self.links.clear();
+            self.walked.clear();
             let heading = self.heading.take();
             if matches!(event.kind, FightStart { .. } | Round { .. }) {
                 self.heading = step.or(heading);
@@ -77,11 +98,19 @@ impl Causes {
             let owner = if matches!(event.kind, Turn { .. }) { heading } else { step };
             return Some((owner?, own.to_vec()));
         }
-        let (root, behind) = self.cause_of(event).map_or((event.id, None), |cause| (cause.root, cause.line));
+        let root = self.cause_of(event).map_or(event.id, |cause| cause.root);
         let (line, origin) = (step.or(behind), step.and_then(|_| self.origin(event)));
         self.link(event, root, line);
         if self.waiting.0 != root {
             self.waiting = (root, Vec::new());
+        }
+        // The parts of a walk do not follow from each other, but the next one with a line tells of them all.
+        if let Walk { source: None, next, .. } = &event.kind {
+            if next.is_some() && line.is_none() {
+                self.walked.extend(own.iter().take(MAX_WAITING - self.walked.len()).cloned());
+                return None;
+            }
+            self.waiting.1.append(&mut self.walked);
         }
         self.waiting.1.extend(origin.into_iter().chain(own.iter().cloned()));
         self.waiting.1.truncate(MAX_WAITING);

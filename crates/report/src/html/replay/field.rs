@@ -59,6 +59,12 @@ struct Sketch {
     /// The squares of a walk, from where it began.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     walk: Vec<Point>,
+    /// How many steps of that walk an earlier line has shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resumes: Option<usize>,
+    /// The sketch of the walk that this action interrupts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    during: Option<usize>,
     /// From the actor to its target.
     #[serde(skip_serializing_if = "Option::is_none")]
     aim: Option<[Point; 2]>,
@@ -90,6 +96,8 @@ pub(super) struct Field {
     sketch_of: BTreeMap<u64, usize>,
     /// The sketch of a walk whose line is still to come.
     unfinished: Option<usize>,
+    /// The sketch of a walk that has yet to end.
+    under_way: Option<usize>,
     shapes: IndexSet<String>,
     /// The shape of a range, by where it is from and how far it goes, on the current map.
     ranges: HashMap<[[u32; 2]; 2], Option<usize>>,
@@ -118,6 +126,7 @@ impl Field {
             sketches: Vec::new(),
             sketch_of: BTreeMap::new(),
             unfinished: None,
+            under_way: None,
             shapes: IndexSet::new(),
             ranges: HashMap::new(),
             shape_bytes: 0,
@@ -172,7 +181,7 @@ impl Field {
     /// Hands what has changed to a step: that of the `line` of an event, or else the last one.
     pub(super) fn settle(&mut self, scene: &mut Scene, line: Option<&Event>) {
         if let Some(event) = line {
-            scene.sketch = self.sketch_of.get(&event.id).copied();
+            (scene.sketch, self.unfinished) = (self.sketch_of.get(&event.id).copied(), None);
         } else if self.unfinished.is_some() {
             // A walk without a line shows with the next one, and not with what came before it.
             return;
@@ -215,20 +224,21 @@ impl Field {
     fn sketch(&mut self, event: &Event) -> usize {
         use EventKind::*;
         let mut sketch = event.cause.and_then(|cause| self.sketch_of.get(&cause)).copied();
+        // Triggers on a step follow from the walk's own cause, but are drawn with the walk.
+        sketch = self.under_way.max(sketch);
         let mut points = 0;
         match &event.kind {
             _ if self.current.is_none() => return 0,
             Turn { .. } | Round { .. } | FightStart { .. } | FightEnd { .. } => {
                 self.sketch_of.clear();
-                (sketch, self.unfinished) = (None, None);
+                (sketch, self.unfinished, self.under_way) = (None, None, None);
             }
             _ if self.sketches.len() == MAX_SKETCHES => self.sketches_left_out = true,
             Attack { who, target, .. } | Cast { who, target, .. } | Use { who, target, .. } => {
-                let target =
-                    target.as_ref().filter(|target| *target != who).and_then(|it| self.centre_of(it));
-                let aim = self.centre_of(who).zip(target).map(<[Point; 2]>::from);
-                (sketch, points) = (Some(self.sketches.len()), 3);
-                self.sketches.push(Sketch { token: self.number_of(who), aim, ..Sketch::default() });
+                (sketch, points) = (Some(self.aim(who, target.as_deref())), 3);
+            }
+            React { who, subject, .. } if who != subject => {
+                (sketch, points) = (Some(self.aim(who, Some(subject))), 3)
             }
             Reach { who, range, area, .. } => {
                 let (range, area) = (range.and_then(|range| self.range(who, range)), self.shape(area));
@@ -236,18 +246,24 @@ impl Field {
                     (self.sketches[sketch].range, self.sketches[sketch].area) = (range, area);
                 }
             }
-            Walk { who, path, source, .. } => {
+            Walk { who, path, source, next, .. } => {
                 let (token, plane) = (self.number_of(who), self.plane());
-                let begun =
-                    self.unfinished.filter(|it| source.is_none() && self.sketches[*it].token == token);
-                let index = begun.unwrap_or_else(|| {
-                    let walk = self.centre_of(who).into_iter().collect();
-                    self.sketches.push(Sketch { token, walk, ..Sketch::default() });
+                let is_own = |it: &usize| source.is_none() && self.sketches[*it].token == token;
+                let earlier = self.under_way.filter(is_own);
+                let index = self.unfinished.filter(is_own).unwrap_or_else(|| {
+                    let walk = earlier.map(|it| self.sketches[it].walk.clone());
+                    let resumes = walk.as_ref().map(|walk| walk.len().saturating_sub(1));
+                    let walk = walk.unwrap_or_else(|| self.centre_of(who).into_iter().collect());
+                    points = walk.len();
+                    self.sketches.push(Sketch { token, walk, resumes, ..Sketch::default() });
                     self.sketches.len() - 1
                 });
                 self.sketches[index].walk.extend(path.iter().map(|at| plane.centre(*at)));
                 self.unfinished = event.text.trim().is_empty().then_some(index);
-                (sketch, points) = (Some(index), 2 + path.len());
+                if next.is_some() || earlier.is_some() {
+                    self.under_way = next.map(|_| index);
+                }
+                (sketch, points) = (Some(index), points + 1 + path.len());
             }
             _ => {}
         }
@@ -256,6 +272,19 @@ impl Field {
             self.sketch_of.pop_first();
         }
         points * POINT_BYTES
+    }
+
+    /// Adds a sketch with an arrow from one character to another, and returns its index.
+    fn aim(&mut self, who: &str, target: Option<&str>) -> usize {
+        let target = target.filter(|target| *target != who).and_then(|target| self.centre_of(target));
+        let aim = self.centre_of(who).zip(target).map(<[Point; 2]>::from);
+        self.sketches.push(Sketch {
+            token: self.number_of(who),
+            aim,
+            during: self.under_way,
+            ..Sketch::default()
+        });
+        self.sketches.len() - 1
     }
 
     /// The shape of the squares that are in range and in sight.
@@ -314,7 +343,8 @@ impl Field {
                 svg role="img" aria-label="The map" {
                     marker #arrow viewBox="0 0 4 4" refX="3" refY="2" orient="auto" { path d="M0 0l4 2-4 2z" {} }
                     @for backdrop in &backdrops {
-                        g.backdrop data-bounds=(spaced(backdrop.bounds())) data-lattice=[backdrop.plane().lattice()] { (backdrop.render()) }
+                        g.backdrop data-bounds=(spaced(backdrop.bounds())) data-size=(spaced(backdrop.size().map(f64::from)))
+                            data-rows=(spaced(backdrop.plane().rows())) data-lattice=[backdrop.plane().lattice()] { (backdrop.render()) }
                     }
                     g #shapes { path #range {} path #area {} }
                     polyline #walk {}
@@ -329,6 +359,7 @@ impl Field {
                     }
                     // An arrow passes under the tokens on its way, and only its head is over them.
                     polyline.aim.head marker-end="url(#arrow)" {}
+                    g #edges .rulers {}
                 }
                 figcaption.map-key {
                     @for backdrop in &backdrops { span.grounds { (backdrop.key()) } }

@@ -13,6 +13,12 @@ pub(super) fn line(event: &Event, follows_line: bool) -> Option<String> {
         EventKind::Expect { holds: true, .. } => None,
         EventKind::Expect { that, at, .. } => Some(sentence(&format!("FAILED: {that} ({at})"))),
         EventKind::End { .. } => Some("The battle ends".into()),
+        // No line tells of a step that has yet to be taken.
+        EventKind::React { who, subject, step: Some(_), .. }
+            if who != subject && !event.text.trim().is_empty() && !event.text.contains(&**subject) =>
+        {
+            Some(sentence(&format!("{}, provoked by {subject}", event.text.trim_end())))
+        }
         _ if !event.text.trim().is_empty() => {
             let mut lines =
                 event.text.trim_matches('\n').split('\n').map(|line| sentence(&line.replace('\t', "  ")));
@@ -52,6 +58,7 @@ pub(super) fn parties(kind: &EventKind) -> [Option<&str>; 2] {
         | Attack { who, target: other, .. }
         | Cast { who, target: other, .. }
         | Use { who, target: other, .. }
+        | Say { who, other, .. }
         | Switch { who, replaces: other, .. }
         | Walk { who, source: other, .. } => [Some(who), other.as_deref()],
         Damage { who, source, .. }
@@ -79,7 +86,6 @@ pub(super) fn parties(kind: &EventKind) -> [Option<&str>; 2] {
         | Show { who, .. }
         | Item { who, .. }
         | Total { who, .. }
-        | Say { who, .. }
         | Pass { who, .. }
         | Recharge { who, .. }
         | Shift { who, .. }
@@ -88,4 +94,16 @@ pub(super) fn parties(kind: &EventKind) -> [Option<&str>; 2] {
         | Reach { who, .. } => [Some(who), None],
         _ => [None, None],
     }
+}
+
+/// For a part of a walk that goes on: the same without its path, and with a line that says where it has come to.
+pub(super) fn walk_so_far(event: &Event) -> Option<Event> {
+    let EventKind::Walk { who, path, next: Some(_), .. } = &event.kind else { return None };
+    let ([x, y], mut told) = (path.last()?, event.clone());
+    (told.text, told.explanation, told.vitals) =
+        (format!("{who} gets as far as ({x}, {y})"), Vec::new(), None);
+    if let EventKind::Walk { path, .. } = &mut told.kind {
+        path.clear();
+    }
+    Some(told)
 }

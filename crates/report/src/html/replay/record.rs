@@ -9,7 +9,7 @@ use skirmish_rules::Scenario;
 use super::cast::{Cast, Changes, State, Strength};
 use super::causes::Causes;
 use super::field::{Field, Scene};
-use super::lines::{line, parties, tone};
+use super::lines::{line, parties, tone, walk_so_far};
 use crate::html::frame::{name, sentence};
 use crate::words::count;
 
@@ -37,6 +37,8 @@ pub struct Replay {
     causes: Causes,
     /// Changes that wait for the next line, so that the last of a fight still shows who fought it.
     upcoming: Option<Changes>,
+    /// A walk that is under way and has had no line yet. It gets one if any other line interrupts it.
+    untold_walk: Option<Event>,
     /// Whether anybody has fallen or left since the field was last cleared.
     has_losses: bool,
     /// Whether a turn has begun that has had no line yet.
@@ -85,6 +87,7 @@ impl Replay {
             left_out: LeftOut::default(),
             causes: Causes::default(),
             upcoming: None,
+            untold_walk: None,
             has_losses: false,
             is_new_turn: false,
             step_bytes: 0,
@@ -94,7 +97,24 @@ impl Replay {
 
     /// Takes the next event.
     pub fn push(&mut self, event: &Event) {
-        let is_full = self.steps.len() > MAX_STEPS || self.step_bytes > MAX_STEP_BYTES;
+        if matches!(event.kind, EventKind::Walk { source: None, .. }) {
+            let walker = parties(&event.kind)[0];
+            self.untold_walk.take_if(|walk| parties(&walk.kind)[0] == walker);
+        }
+        let has_room = !self.is_full();
+        if let Some(walk) = self.untold_walk.take_if(|_| has_room && line(event, false).is_some()) {
+            self.take(&walk);
+        }
+        self.take(event);
+        self.untold_walk = walk_so_far(event).or(self.untold_walk.take());
+    }
+
+    fn is_full(&self) -> bool {
+        self.steps.len() > MAX_STEPS || self.step_bytes > MAX_STEP_BYTES
+    }
+
+    fn take(&mut self, event: &Event) {
+        let is_full = self.is_full();
         let sets_up =
             matches!(event.kind, EventKind::FightStart { .. } | EventKind::Enter { source: None, .. });
         if is_full || sets_up && (self.steps.len() > 1 || self.has_losses) {
@@ -120,7 +140,8 @@ impl Replay {
         if let (Some(field), Some(last)) = (&mut self.field, self.steps.last_mut()) {
             self.step_bytes += field.push(event, !is_full);
             if self.upcoming.is_none() {
-                field.settle(&mut last.scene, step.map(|_| event));
+                let is_told = step.or(self.causes.announcement(event)).is_some();
+                field.settle(&mut last.scene, is_told.then_some(event));
             }
         }
         if is_full && self.ending.is_none() {

@@ -105,9 +105,12 @@ function start(host) {
     host.focus({ preventScroll: true });
   }
 
+  // Goes to a step, or if its line is hidden, to the nearest one that is shown.
   function go(step) {
     pause();
-    show(step);
+    const before = lines.findLastIndex((line, index) => index <= step && !line.hidden);
+    const after = lines.findIndex((line, index) => index >= step && !line.hidden);
+    show(after >= 0 && (before < 0 || after - step < step - before) ? after : before);
   }
 
   function applyFilter() {
@@ -120,7 +123,9 @@ function start(host) {
       const traces = drawing.querySelectorAll('polyline[opacity="0.25"]');
       traces.forEach((trace, index) => trace.classList.toggle("chosen", String(index) === who));
     }
-    reveal(lines[current]);
+    for (const mark of byId("defeats").children) mark.hidden = lines[mark.value].hidden;
+    // Going back keeps the character's next line ahead.
+    show(lines[current].hidden ? nearest(-1) : current);
   }
 
   function follow(who) {
@@ -155,19 +160,28 @@ function start(host) {
   scrubber.addEventListener("input", () => go(scrubber.valueAsNumber));
   filter.addEventListener("change", applyFilter);
 
+  // The keys that a control keeps for itself while it has the focus.
+  const ownKeys = { SELECT: [" ", "Enter", "Home", "End"], BUTTON: [" ", "Enter"], SUMMARY: [" ", "Enter"] };
+  // The scrubber's own steps would land on hidden lines.
+  const scrubberKeys = { ...keys, ArrowUp: buttons.next, ArrowDown: buttons.back };
+  let usesPointer = false;
+
   host.onkeydown = (event) => {
-    const action = (event.shiftKey ? shiftedKeys : keys)[event.key];
-    const focused = event.target.tagName;
-    const taken = focused === "SELECT" || ([" ", "Enter"].includes(event.key) && ["BUTTON", "SUMMARY"].includes(focused));
-    if (action && !taken && !event.altKey && !event.ctrlKey && !event.metaKey) {
+    usesPointer = false;
+    const action = (event.shiftKey ? shiftedKeys : event.target === scrubber ? scrubberKeys : keys)[event.key];
+    const kept = ownKeys[event.target.tagName];
+    if (action && !kept?.includes(event.key) && !event.altKey && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
-      // A line that is no longer the current one must not keep Enter for itself.
-      if (focused === "SUMMARY") giveUpFocus(event.target);
+      // Once the keys move through the battle, Enter and Space are the player's too.
+      if (kept) giveUpFocus(event.target);
       action();
     }
   };
 
-  // Nor must a button that was clicked. One that was reached by the keyboard does.
+  filter.addEventListener("pointerdown", () => (usesPointer = true));
+  filter.addEventListener("change", () => usesPointer && giveUpFocus(filter));
+
+  // A button that was clicked does not keep Enter and Space. One that was reached by the keyboard does.
   player.addEventListener("click", (event) => {
     const control = event.target.closest("button, summary");
     if (control && event.detail > 0) giveUpFocus(control);
