@@ -136,9 +136,13 @@ fn the_defeated_take_no_turns_and_each_defeat_is_announced_once() {
 fn no_two_who_stand_ever_share_a_square() {
     for_scenarios(200, |text| {
         let (mut squares, mut defeated) = (BTreeMap::<Arc<str>, [u32; 2]>::new(), BTreeSet::new());
+        let mut teams = BTreeMap::new();
         for event in events(&Engine::new(), text) {
             let (who, path) = match event.kind {
-                EventKind::Enter { who, at, .. } => (who, Vec::from_iter(at)),
+                EventKind::Enter { who, at, team, .. } => {
+                    teams.insert(who.clone(), team);
+                    (who, Vec::from_iter(at))
+                }
                 EventKind::Place { who, at, .. } => (who, vec![at]),
                 EventKind::Walk { who, path, .. } => (who, path),
                 EventKind::Switch { who, replaces, at, .. } => {
@@ -160,10 +164,14 @@ fn no_two_who_stand_ever_share_a_square() {
                 }
                 _ => continue,
             };
-            for square in path {
+            for (index, &square) in path.iter().enumerate() {
                 squares.remove(&who);
+                // A walk may pass through allies, but not end on one.
+                let gives_way = |other| {
+                    defeated.contains(other) || (index + 1 < path.len() && teams[other] == teams[&who])
+                };
                 assert!(
-                    squares.iter().all(|(other, held)| *held != square || defeated.contains(other)),
+                    squares.iter().all(|(other, held)| *held != square || gives_way(other)),
                     "{who} on {square:?}"
                 );
                 squares.insert(who.clone(), square);

@@ -5,7 +5,7 @@ use skirmish_rules::program::*;
 use super::entry::{Entry, record};
 use crate::combat::Combat;
 use crate::eval::Access;
-use crate::observe::{EventKind, Observer};
+use crate::observe::{EventKind, Log, Observer};
 use crate::state::{Delivery, EventId, Parties, Walk};
 
 pub(crate) fn map(combat: &mut Combat<impl Access>, cause: EventId) {
@@ -54,11 +54,14 @@ pub(crate) fn walk(
 
 /// The part of a walk before a step to `next`, which waits for triggers. It has no line.
 pub(crate) fn walk_so_far(combat: &mut Combat<impl Access>, walk: &Walk, path: &[Square], next: Square) {
+    // The working so far has been shelved for the triggers, but belongs to this part.
+    combat.observer.note(Log::unshelve);
     record(combat, walk.cause, |combat| {
         let path = path.iter().map(|square| square.xy()).collect();
         let kind = EventKind::Walk { who: combat.name(walk.who), path, source: None, next: Some(next.xy()) };
         Entry::new(None, Parties::only(walk.who), kind)
     });
+    combat.observer.note(Log::shelve);
 }
 
 /// The range and the area of an action that has just begun.

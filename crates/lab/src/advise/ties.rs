@@ -11,6 +11,7 @@ use super::Pupil;
 use super::edits::Edit;
 use super::mistakes::ROUNDING;
 use super::moves::{Mark, MoveAdvice};
+use crate::play::Occasion;
 use crate::{LabError, Players};
 
 /// The battles of best play whose decisions are looked at.
@@ -40,28 +41,31 @@ impl Pupil<'_> {
                 &Start { seed: self.options.seed, number, ..Start::default() },
             );
             players.seat(&mut arena, 0);
+            let mut decisions = 0;
             while control::is_active(&arena.world, battle) {
                 arena.pass();
                 let Some(decision) = arena.decision(0) else { continue };
                 arena.copy(0, &mut copy);
-                let state = best.graph.find(&copy, &mut key)?.filter(|_| decision.moves > 1);
+                let legal = arena.moves(0)?;
+                let state = best.graph.find(&copy, &mut key)?.filter(|_| legal.len() > 1);
                 let round = copy.progress(program).round;
                 let member =
                     (*program.script.cast).get(decision.who.index()).filter(|it| it.team == self.team);
                 if let Some((state, member)) = state.zip(member) {
                     let visit =
                         visits.entry((best.graph.epoch(state, round), round, state)).or_insert_with(|| {
-                            let legal = arena
-                                .prompt(0)
-                                .choices()
-                                .iter()
-                                .map(|choice| choice.action.clone())
-                                .collect();
-                            (&program.script.rows[member.row as usize], legal, 0)
+                            let named = arena.names(0, decision.who, &legal).1.into_iter();
+                            (
+                                &program.script.rows[member.row as usize],
+                                named.map(|it| it.action).collect(),
+                                0,
+                            )
                         });
                     visit.2 += 1;
                 }
-                arena.decide(0, state.map_or(0, |state| best.choice(state, round)));
+                let luck = Occasion { seed: self.options.seed, battle: number, decisions }.own_seed();
+                arena.apply(0, legal[state.map_or(0, |state| best.choice(state, round).draw(luck))]);
+                decisions += 1;
             }
         }
         // For each move, how often it was the only best one, one of the best, and on offer.

@@ -106,11 +106,9 @@ impl Decider {
                 })?;
                 let round = self.copy.progress(self.scenario.program()).round;
                 let values = explain.then(|| best.appraise(state, round, &mut self.round_values));
-                let (choice, mix) = match best.choice(state, round) {
-                    Pick::Pure(choice) => (choice, None),
-                    Pick::Mixed(shares) => (luck::draw(shares, occasion.own_seed()), Some(shares.to_vec())),
-                };
-                (choice, mix, values.unwrap_or_default(), Vec::new())
+                let pick = best.choice(state, round);
+                let mix = if let Pick::Mixed(shares) = pick { Some(shares.to_vec()) } else { None };
+                (pick.draw(occasion.own_seed()), mix, values.unwrap_or_default(), Vec::new())
             }
             _ => unreachable!("a battle stops only for a team that looks ahead"),
         };
@@ -172,7 +170,7 @@ impl Decider {
 
 impl Occasion {
     /// The seed of the chance that a player uses for it.
-    pub(super) fn own_seed(self) -> u64 {
+    pub(crate) fn own_seed(self) -> u64 {
         luck::seed([self.seed, self.battle, self.decisions])
     }
 }

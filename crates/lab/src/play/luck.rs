@@ -1,5 +1,7 @@
 //! The chance that players use, which is apart from the battle's dice.
 
+use crate::graph::Pick;
+
 /// A seed from several numbers, by the finaliser of SplitMix64. It is written out, because a battle must stay what it is.
 pub(super) fn seed(parts: impl IntoIterator<Item = u64>) -> u64 {
     parts.into_iter().fold(0x5EA2_C400_0000_0001, |hash: u64, part| {
@@ -8,6 +10,16 @@ pub(super) fn seed(parts: impl IntoIterator<Item = u64>) -> u64 {
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
         mixed ^ (mixed >> 31)
     })
+}
+
+impl Pick<'_> {
+    /// The place of the move that is made with this luck.
+    pub(crate) fn draw(self, seed: u64) -> usize {
+        match self {
+            Self::Pure(choice) => choice,
+            Self::Mixed(shares) => draw(shares, seed),
+        }
+    }
 }
 
 /// The place of one of some weights, each with a chance in proportion. At least one must be above 0.

@@ -122,6 +122,9 @@ impl Grid {
     /// whole numbers, so it is exact and the same from either end.
     fn is_line_clear(self, a: Square, b: Square, blocks: impl Fn([i32; 2]) -> bool) -> bool {
         let (start, line @ [across, down]) = (self.axial(a), self.way(a, b));
+        if across.abs() + down.abs() <= 1 {
+            return true;
+        }
         // How far a point is to one side of the line, in units that depend on the line's length.
         let aside = |[q, r]: [i32; 2]| (across * r - down * q).abs();
         // The ways to the squares that share an edge with one, and to its corners in sixths of a step.

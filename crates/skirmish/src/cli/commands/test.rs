@@ -53,7 +53,8 @@ impl Test {
         let read =
             loaded.iter().map(|it| it.as_ref().map_or_else(|error| error.files().into(), Scenario::files));
         let inputs: Vec<PathBuf> = read.flatten().chain(files.iter().chain(&self.rows).cloned()).collect();
-        let (junit, mut run) = (Destination::claim(Content::Junit, self.junit.as_deref(), &inputs)?, TestRun::default());
+        let (junit, mut run) =
+            (Destination::claim(Content::Junit, self.junit.as_deref(), &inputs)?, TestRun::default());
         let rows = self.rows.as_deref().map(Rows::read).transpose()?;
         // A folder holds rulesets too.
         let is_scenario = |loaded: &&Scenario| loaded.program().kind() == FileKind::Scenario;
