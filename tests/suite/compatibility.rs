@@ -4,7 +4,7 @@
 //! which other tests show to be right. A later release may add keys to them, and nothing else.
 
 use serde_json::Value;
-use skirmish::{Abilities, BattleSetup, CharacterSheet, Engine, Health, Pile, SavedBattle, Stats};
+use skirmish::{Abilities, BattleSetup, CharacterSheet, Engine, Health, Pile, SavedBattle, Stats, Status};
 
 use crate::support::{repository, skirmish};
 
@@ -125,6 +125,29 @@ fn a_version_1_saved_battle_keeps_its_player_and_what_its_host_has_added() {
     assert_eq!(choices, Vec::from_iter(stored(RICH, "choices.txt").lines()));
     // A Bog Rat that was spawned in mid-fight.
     assert_eq!(battle.get::<Health>("Latecomer").map(Health::max), Some(14.0));
+}
+
+#[test]
+fn a_battle_that_was_saved_at_any_kind_of_decision_goes_on_as_it_would_have() {
+    for folder in ["tests/stored/v1-decisions", "tests/stored/v2-decisions"] {
+        let whole = events(&stored(folder, "log.jsonl"));
+        for name in ["declaring", "declared", "replacing", "replaced"] {
+            let text = stored(folder, &format!("{name}.ron"));
+            // A game may keep a save inside a file of its own, and so read it through serde.
+            for saved in [text.parse::<SavedBattle>().unwrap(), ron::from_str(&text).unwrap()] {
+                let engine = Engine::new();
+                let setup = BattleSetup::restore(&engine.scenario_of(&saved).unwrap(), saved);
+                let mut battle = engine.start(setup).unwrap();
+                while battle.run().unwrap() == Status::Waiting {
+                    battle.submit(&battle.prompt().choices().last().unwrap().clone()).unwrap();
+                }
+                let rest =
+                    Vec::from_iter(battle.take_events().iter().map(|it| serde_json::to_value(it).unwrap()));
+                assert!(rest.len() > 20 && rest.len() < whole.len() - 10, "it was saved in mid-fight");
+                assert_keeps(&whole[whole.len() - rest.len()..].into(), &rest.into());
+            }
+        }
+    }
 }
 
 #[test]

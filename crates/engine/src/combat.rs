@@ -12,9 +12,9 @@ use skirmish_rules::Span;
 use skirmish_rules::program::{BattleMap, CharacterId, ClassRules, PoolId, Program, Square, Terms};
 
 use crate::chance::Dice;
-use crate::character::{Part, Pool, Read, StoreMut, Write};
+use crate::character::{ByEntity, Part, Pool, Read, Store, StoreMut, Write};
 use crate::eval::{Access, Eval, Mode, class_of};
-use crate::observe::Log;
+use crate::observe::{Log, Recording, Tally};
 use crate::state::{BattleState, Frame, Members, MoveId, Next, Occasion, Parties, Rulebook};
 
 pub(crate) struct Combat<'a, A: Access> {
@@ -37,6 +37,25 @@ pub(crate) struct BattleData {
     pub(crate) dice: &'static mut Dice,
     pub(crate) log: Option<&'static mut Log>,
 }
+
+impl BattleDataItem<'_, '_> {
+    /// Its components, with its characters as these queries find them.
+    pub(crate) fn combat<'a, Q>(&'a mut self, queries: Q, tally: Option<&'a mut Tally>) -> Hosted<'a, Q>
+    where
+        ByEntity<'a, Q>: Store,
+    {
+        Combat {
+            program: self.rulebook.scenario.program(),
+            state: &mut self.state,
+            characters: ByEntity { entities: &self.members.0, queries },
+            dice: &mut *self.dice,
+            observer: Recording { log: self.log.as_deref_mut(), tally },
+        }
+    }
+}
+
+/// A battle among any other entities, with whichever dice and log it has.
+pub(crate) type Hosted<'a, Q> = Combat<'a, (ByEntity<'a, Q>, Dice, Recording<'a>)>;
 
 /// Makes an [`Eval`] of the fields of a [`Combat`] that it needs, which leaves the agenda free.
 macro_rules! eval_of {
@@ -68,6 +87,12 @@ impl<'a, A: Access> Combat<'a, A> {
     #[inline(always)]
     pub(crate) fn eval_for(&mut self, who: CharacterId) -> Eval<'_, A> {
         self.eval(Parties::only(who), &[])
+    }
+
+    /// For a formula of one of its actions, which has that action's params.
+    #[inline(always)]
+    pub(crate) fn eval_for_action(&mut self, who: CharacterId, action: MoveId) -> Eval<'_, A> {
+        self.eval(Parties::only(who), action.locals(&self.program.rules))
     }
 
     /// For a formula of the scenario, which has no owner.
@@ -104,17 +129,19 @@ impl<'a, A: Access> Combat<'a, A> {
     }
 
     /// The map and a character's square, if it is on one.
-    #[inline]
     pub(crate) fn locate(&self, who: CharacterId) -> Option<(&'a BattleMap, Square)> {
         let map = self.state.flow.map(self.program)?;
         Some((map, self.characters.square(map, who)?))
+    }
+
+    pub(crate) fn square(&self, who: CharacterId) -> Option<Square> {
+        Some(self.locate(who)?.1)
     }
 
     pub(crate) fn name(&self, who: CharacterId) -> Arc<str> {
         self.state.roster.name(self.program, who)
     }
 
-    #[inline(always)]
     pub(crate) fn stands(&self, who: CharacterId) -> bool {
         self.state.roster.stands(who)
     }
@@ -128,6 +155,11 @@ impl<'a, A: Access> Combat<'a, A> {
     /// Stops the battle with an error.
     pub(crate) fn fail(&mut self, span: Span, message: impl Into<String>, help: &str) {
         self.state.guard.fail(self.program, span, message, help);
+    }
+
+    /// The same where no one formula is to blame, at the queue's current action.
+    pub(crate) fn fail_in_step(&mut self, message: impl Into<String>, help: &str) {
+        self.fail(self.state.flow.step_span(self.program), message, help);
     }
 }
 

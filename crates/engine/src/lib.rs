@@ -40,7 +40,7 @@ mod snapshot;
 mod state;
 mod world;
 
-pub use arena::{Arena, Decision, End, Finished, Forecast, LookAheadError, Path, Preview, Sighting};
+pub use arena::{Arena, Decision, End, Finished, Path, Sighting};
 pub use chance::Effort;
 pub use character::{
     Abilities, Character, Class, Combatants, Experience, Health, InBattle, Inventory, Mana, Pools, Position,

@@ -168,10 +168,8 @@ impl Prompt {
     pub(crate) fn of(combat: &mut Combat<impl Access>, decision: Decision) -> Self {
         let mut choices = IndexMap::<_, _, FxBuildHasher>::default();
         for intent in moves::legal(combat, decision) {
-            if intent.approach == Approach::Stay
-                || intent.is_walk()
-                || decision.question == Question::Declaration
-            {
+            let is_one_decision = intent.approach == Approach::Stay || intent.is_walk();
+            if is_one_decision || decision.question == Question::Declaration {
                 choices.entry(Choice::of(combat, decision.who, intent)).or_insert(intent);
             }
         }

@@ -51,8 +51,7 @@ pub(crate) fn withdraw_plans(
 ) -> Vec<(CharacterId, Intent)> {
     let plans = flow.round_mut().plans.iter_mut().filter(|(who, _)| is_meant(*who));
     let withdrawn = Vec::from_iter(plans.filter_map(|(who, plan)| Some((*who, plan.take()?))));
-    agenda.push_in_order(
-        withdrawn.iter().map(|(who, _)| Task::Decide(Decision::new(*who, Question::Declaration))),
-    );
+    let decisions = withdrawn.iter().map(|(who, _)| Decision::new(*who, Question::Declaration));
+    agenda.push_in_order(decisions.map(Task::Decide));
     withdrawn
 }

@@ -48,7 +48,6 @@ pub struct Progress {
 }
 
 impl Snapshot {
-    #[inline]
     pub(crate) fn take(&mut self, state: &BattleState, characters: &impl Store) {
         self.flow.clone_from(&state.flow);
         self.roster.copy_from(&state.roster);
@@ -57,7 +56,6 @@ impl Snapshot {
         self.characters.iter_mut().zip(state.roster.ids()).for_each(|(copy, who)| copy.take(characters, who));
     }
 
-    #[inline]
     pub(crate) fn put_state(&self, state: &mut BattleState) {
         state.flow.clone_from(&self.flow);
         state.roster.copy_from(&self.roster);
@@ -66,7 +64,6 @@ impl Snapshot {
         state.fallen.forget();
     }
 
-    #[inline]
     pub(crate) fn put_characters(&self, characters: &mut impl StoreMut) {
         self.characters.iter().zip(self.roster.ids()).for_each(|(copy, who)| copy.put(characters, who));
     }
@@ -124,7 +121,6 @@ impl Snapshot {
 }
 
 impl Progress {
-    #[inline]
     pub(crate) fn of(flow: &Flow, program: &Program) -> Self {
         let FlowData { step, fight, counters: Counters { round, rounds, actions }, .. } = **flow;
         let fights = fight.map_or(flow.results.fights.len(), Id::index) as u32;
@@ -134,7 +130,6 @@ impl Progress {
 }
 
 /// Replaces `key` with that which a copy would have, of a battle without a program's own components.
-#[inline]
 pub(crate) fn key_of(program: &Program, state: &BattleState, characters: &impl Store, key: &mut Vec<u8>) {
     struct Lent<'a, S>(&'a Roster, &'a S);
 
@@ -149,7 +144,6 @@ pub(crate) fn key_of(program: &Program, state: &BattleState, characters: &impl S
 }
 
 /// The fields of a [`Snapshot`] in their order, and then the counters that can change the future.
-#[inline]
 fn write_key(
     program: &Program,
     state: (&Flow, &Roster, &Agenda),

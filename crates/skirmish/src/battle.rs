@@ -210,7 +210,9 @@ impl Battle {
     /// What one of the prompt's choices and the reactions to it would do, from so many tries. They have dice of
     /// their own, so this neither changes nor foretells the battle's.
     pub fn preview(&self, choice: &Choice, tries: u32) -> Result<Preview, LookAheadError> {
-        self.fork()?.arena.preview(0, choice, tries)
+        let mut copy = self.fork()?;
+        let intent = control::intent(&copy.arena.world, copy.entity, choice)?;
+        crate::preview::preview(&mut copy.arena, intent, tries)
     }
 
     /// The choice that a search with so many playouts would answer the prompt with. It never sees the battle's dice.

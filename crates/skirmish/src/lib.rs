@@ -34,16 +34,18 @@ pub mod cli;
 mod engine;
 #[cfg(feature = "lab")]
 pub mod lab;
+mod preview;
 
 pub use battle::{Battle, BattleSetup, StartError};
 pub use bevy_ecs;
 pub use engine::Engine;
+pub use preview::{Forecast, LookAheadError, Preview};
 pub use skirmish_engine::control::{ChoiceError, Status};
 pub use skirmish_engine::{
     Abilities, ActionError, BattleParam, Character, Choice, Class, Combatants, Context, CustomEffects,
-    Decisions, Defeat, Defeats, Event, EventKind, Experience, Forecast, Health, Hit, Hits, InBattle,
-    Inventory, LookAheadError, Mana, Move, Outcome, Phase, Pools, Position, Preview, Prompt, Refusal,
-    RestoreError, SaveError, SavedBattle, SetupError, Stats, Statuses, TurnEnds, TurnStarts, Vitals,
+    Decisions, Defeat, Defeats, Event, EventKind, Experience, Health, Hit, Hits, InBattle, Inventory, Mana,
+    Move, Outcome, Phase, Pools, Position, Prompt, Refusal, RestoreError, SaveError, SavedBattle, SetupError,
+    Stats, Statuses, TurnEnds, TurnStarts, Vitals,
 };
 pub use skirmish_rules::program::{CharacterId, Grid, Pile};
 pub use skirmish_rules::{

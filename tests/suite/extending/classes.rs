@@ -158,3 +158,66 @@ fn the_three_run_under_sim_odds_and_a_search() {
         assert_eq!(searched.teams.values().map(|team| team.wins).sum::<u64>(), 3);
     }
 }
+
+#[test]
+fn a_new_victims_triggers_fire_once_and_the_systems_do_not_see_the_hit_again() {
+    fn double(mut hits: Hits<Grudge>) {
+        hits.dealt(|_, hit, _| hit.amount *= 2.0);
+    }
+    let text = r#"(
+        rules: (
+            stats: {"max_health": 20}, attack: [Damage(amount: 4)],
+            triggers: [(on: Hitting, effects: [SetAmount(value: "amount + 1")])],
+            classes: {
+                "Unit": (), "Orc": (components: {"Grudge": ()}),
+                "Guardian": (components: {"Guardian": (rescues: 1)}, triggers: [(on: BeingHit, effects: [SetAmount(value: "amount - 3")])]),
+            },
+        ),
+        characters: [
+            (name: "Ward", class: "Unit", team: "H", start: {"health": 4}), (name: "G", class: "Guardian", team: "H"), (name: "Orc", class: "Orc"),
+        ],
+        actions: [Attack(who: "Orc", target: "Ward")],
+    )"#;
+    let engine = guardian::add(bare().system(Phase::Outgoing, double));
+    let mut battle = engine.start(BattleSetup::new(&engine.parse(text).unwrap())).unwrap();
+    battle.run().unwrap();
+    assert_eq!([health(&battle, "Ward"), health(&battle, "G")], [4.0, 20.0 - ((4.0 + 1.0) * 2.0 - 3.0)]);
+}
+
+#[test]
+fn a_system_chooses_who_replaces_its_character() {
+    fn last(mut decisions: Decisions<Grudge>) {
+        decisions.each(|_, choices, _| choices.last().cloned());
+    }
+    let text = r#"(
+        rules: (stats: {"max_health": 1}, attack: [Damage(amount: 1)], classes: {"Unit": (), "Chief": (components: {"Grudge": ()})}),
+        characters: [
+            (name: "Orc", class: "Unit"), (name: "Chief", class: "Chief", team: "H"),
+            (name: "First", class: "Unit", team: "H", reserve: true), (name: "Last", class: "Unit", team: "H", reserve: true),
+        ],
+        actions: [Fight(max_rounds: 1)],
+    )"#;
+    for (engine, newcomer) in [(bare(), "First"), (bare().system(Phase::Choose, last), "Last")] {
+        let mut battle = engine.start(BattleSetup::new(&engine.parse(text).unwrap())).unwrap();
+        battle.run().unwrap();
+        let switches = battle.take_events().into_iter().filter_map(|event| match event.kind {
+            EventKind::Switch { who, .. } => Some(who.to_string()),
+            _ => None,
+        });
+        assert_eq!(Vec::from_iter(switches), [newcomer]);
+    }
+}
+
+#[test]
+fn a_taunt_makes_a_players_move_without_a_prompt() {
+    let text = r#"(
+        rules: (stats: {"max_health": 9}, attack: [Damage(amount: 1)], statuses: {"Taunted": (tactics: [(target: Source)])}, classes: {"Unit": ()}),
+        characters: [(name: "Hero", class: "Unit"), (name: "Mage", class: "Unit", team: "F"), (name: "Guard", class: "Unit", team: "F")],
+        actions: [Do(who: "Guard", effects: [Apply(status: "Taunted", turns: 2, to: Enemy)]), Fight()],
+    )"#;
+    let engine = Engine::new();
+    let mut battle = engine.start(BattleSetup::new(&engine.parse(text).unwrap()).player("Hero")).unwrap();
+    battle.run().unwrap();
+    assert_eq!([health(&battle, "Mage"), health(&battle, "Guard")], [9.0, 9.0 - 2.0]);
+    assert_eq!(battle.prompt().choices(), [Choice::attack("Mage"), Choice::attack("Guard")]);
+}

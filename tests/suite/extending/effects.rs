@@ -49,7 +49,7 @@ fn events(effects: &str) -> Vec<EventKind> {
         rules: (
             stats: {{"max_health": 9}}, experience: (needed: 10), items: {{"Rope": ()}}, statuses: {{"Hot": (max_stacks: 5)}},
             abilities: {{"Jab": (uses: 1, effects: [Say(text: "jab")]), "Card": (effects: [Signal(name: "boo")])}},
-            triggers: [(on: Signal, when: "signal('boo')", effects: [Say(text: "boo"), GainXp(amount: "amount", to: Owner)])],
+            triggers: [(on: Signal, when: "signal('boo')", effects: [SetAmount(value: "amount + 2"), Say(text: "boo"), GainXp(amount: "amount", to: Owner)])],
             attack: [{effects}], classes: {{"Unit": (abilities: ["Jab"], deck: {{"Card": 3}})}},
         ),
         map: (size: (12, 1)),

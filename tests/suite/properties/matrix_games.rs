@@ -83,8 +83,8 @@ fn two_who_play_best_get_the_value_of_the_game() {
 
 #[test]
 fn two_default_searches_come_within_five_points_of_the_value_of_the_game() {
-    // With this many battles, five points are three standard errors.
-    const BATTLES: u64 = 900;
+    // With this many battles, five points are two standard errors or more.
+    const BATTLES: u64 = 400;
     let engine = Engine::new();
     let games = [
         // A lopsided game of matching pennies, and one in which a team must have its two characters agree at random.

@@ -7,15 +7,16 @@ use skirmish_rules::Diagnostic;
 use skirmish_rules::program::{CharacterId, State, TeamId};
 
 use super::{Arena, IS_BATTLE};
-use crate::chance::Dice;
-use crate::character::{ByEntity, Queries, Read};
-use crate::combat::Combat;
+
+use crate::character::{Queries, Read};
+use crate::combat::Hosted;
 use crate::narrate;
-use crate::observe::{Log, Recording, Vitals};
+use crate::observe::{Log, Vitals};
 use crate::prompt::{Choice, Prompt};
-use crate::rules::{decide, moves};
+use crate::rules::{decide, interject, moves};
 use crate::secrets::sees_hand;
 use crate::state::{BattleState, Intent, Next, Policy, Question};
+use crate::world::control;
 
 /// What a battle waits for its driver to answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,8 +56,6 @@ pub struct Sighting {
     pub hidden_cards: u32,
 }
 
-type Borrowed<'a, 'w, 's> = Combat<'a, (ByEntity<'a, &'a mut Queries<'w, 's>>, Dice, Recording<'a>)>;
-
 impl Arena {
     /// Gives each team in a slot its policy, whatever is restored there. A decision that waits is asked afresh.
     pub fn set_policies(&mut self, slot: usize, policies: &[Policy]) {
@@ -69,7 +68,6 @@ impl Arena {
     }
 
     /// The decision that the battle in a slot has stopped at, if any.
-    #[inline]
     pub fn decision(&self, slot: usize) -> Option<Decision> {
         Decision::of(self.world.get(self.slots[slot])?)
     }
@@ -92,6 +90,22 @@ impl Arena {
         let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
         battle.state.agenda.answer(intent);
         *battle.next = battle.state.next();
+    }
+
+    /// Makes a move of the prompt out of turn, and runs the battle until all reactions to it are done.
+    pub fn try_out(&mut self, slot: usize, intent: Intent) -> Result<(), Box<Diagnostic>> {
+        self.with_combat(slot, |combat| {
+            let awaited = combat.state.agenda.awaited().filter(|it| it.question != Question::Replacement);
+            if let Some(decision) = awaited {
+                combat.state.agenda.ask_again();
+                interject::act(combat, decision.who, intent);
+            }
+        });
+        let battle = self.slots[slot];
+        control::steer(&mut (&mut self.world).into(), battle, |state| state.is_resting = true);
+        self.settle(battle);
+        control::take_events(&mut self.world, battle);
+        control::status(&self.world, battle).map(drop)
     }
 
     /// The place among a decision's `moves` of the one that the character's own tactics would make. They may draw on
@@ -131,13 +145,10 @@ impl Arena {
         self.with_combat(slot, |combat| {
             let (program, roster) = (combat.program, &combat.state.roster);
             let sighting = |who| {
-                let (mut vitals, cards) = (
-                    narrate::vitals(&program.rules, &combat.characters, who),
-                    combat.characters.abilities(who),
-                );
-                let hidden = vitals
-                    .hand
-                    .take_if(|_| !teams.iter().any(|team| sees_hand(program, roster, *team, who, cards)));
+                let mut vitals = narrate::vitals(&program.rules, &combat.characters, who);
+                let sees =
+                    |team: &TeamId| sees_hand(program, roster, *team, who, combat.characters.abilities(who));
+                let hidden = vitals.hand.take_if(|_| !teams.iter().any(sees));
                 Sighting {
                     name: combat.name(who),
                     team: program.script.teams[roster[who].team].clone(),
@@ -159,19 +170,11 @@ impl Arena {
         }
     }
 
-    pub(super) fn with_combat<T>(
-        &mut self,
-        slot: usize,
-        work: impl FnOnce(&mut Borrowed<'_, '_, '_>) -> T,
-    ) -> T {
+    fn with_combat<T>(&mut self, slot: usize, work: impl FnOnce(&mut Hosted<'_, &mut Queries>) -> T) -> T {
         let (battles, mut queries) = self.by_entity.get_mut(&mut self.world).expect(IS_BATTLE);
         let mut battle = battles.get_inner(self.slots[slot]).expect(IS_BATTLE);
-        work(&mut Combat {
-            program: battle.rulebook.scenario.program(),
-            state: &mut battle.state,
-            characters: ByEntity { entities: &battle.members.0, queries: &mut queries },
-            dice: &mut *battle.dice,
-            observer: Recording { log: None, tally: None },
-        })
+        // Whatever is asked here leaves no trace in the log.
+        battle.log = None;
+        work(&mut battle.combat(&mut queries, None))
     }
 }

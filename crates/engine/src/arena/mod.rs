@@ -2,7 +2,6 @@
 
 mod decisions;
 mod paths;
-mod preview;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
@@ -24,7 +23,6 @@ use crate::world::{despawn_beyond, spawn_roster};
 
 pub use decisions::{Decision, Sighting};
 pub use paths::{End, Path};
-pub use preview::{Forecast, LookAheadError, Preview};
 
 const IS_BATTLE: &str = "a slot holds a battle";
 
@@ -120,7 +118,6 @@ impl Arena {
     }
 
     /// Moves every battle on by one pass.
-    #[inline]
     pub fn pass(&mut self) {
         self.schedule.run(&mut self.world);
         // In an `App` the host does these two; without them, memory would grow for ever.
@@ -138,7 +135,6 @@ impl Arena {
     }
 
     /// Whether the battle in a slot is over or has failed.
-    #[inline]
     pub fn is_done(&self, slot: usize) -> bool {
         self.world.get(self.slots[slot]) == Some(&Next::Done)
     }

@@ -15,31 +15,26 @@ pub(crate) trait Chance {
     fn tape(&mut self) -> Option<&mut Tape>;
 
     /// One of `0..count`. A choice of one draws nothing.
-    #[inline(always)]
     fn below(&mut self, count: u64) -> u64 {
         if count == 1 { 0 } else { self.pick(count) }
     }
 
     /// The index of one of some weights, none of them 0, each with a chance in proportion.
-    #[inline]
     fn weighted(&mut self, weights: &[u32]) -> usize {
         if weights.len() == 1 {
             return 0;
         }
         let total: u64 = weights.iter().copied().map(u64::from).sum();
         if let Some(tape) = self.tape() {
-            return tape
-                .choose(weights.len() as u64, |index| f64::from(weights[index as usize]) / total as f64)
-                as usize;
+            let share = |index| f64::from(weights[index as usize]) / total as f64;
+            return tape.choose(weights.len() as u64, share) as usize;
         }
         let (drawn, mut passed) = (self.pick(total), 0);
-        weights
-            .iter()
-            .take_while(|weight| {
-                passed += u64::from(**weight);
-                passed <= drawn
-            })
-            .count()
+        let is_passed = |weight: &&u32| {
+            passed += u64::from(**weight);
+            passed <= drawn
+        };
+        weights.iter().take_while(is_passed).count()
     }
 
     /// Puts `items` in an order chosen by chance.
@@ -51,7 +46,6 @@ pub(crate) trait Chance {
 
     /// Whether the pass should stop here. The ways through a pass multiply, while those that reach the same
     /// state at its end are merged.
-    #[inline(always)]
     fn wants_break(&mut self) -> bool {
         self.tape().is_some_and(Tape::breaks_here)
     }
@@ -60,34 +54,28 @@ pub(crate) trait Chance {
     fn start_afresh(&mut self, _seed: u64, _turn: [u64; 3]) {}
 
     /// Hands the round to a rule that reads it. Exact odds set rounds apart only if one does.
-    #[inline(always)]
     fn noting_round(&self, round: u32) -> u32 {
         round
     }
 }
 
 impl Chance for Stream {
-    #[inline]
     fn start_afresh(&mut self, seed: u64, [round, time, who]: [u64; 3]) {
         *self = stream(seed.wrapping_add(time), round << 32 | who);
     }
 
-    #[inline(always)]
     fn pick(&mut self, count: u64) -> u64 {
         Stream::below(self, count)
     }
 
-    #[inline(always)]
     fn chance(&mut self, probability: f64) -> bool {
         Stream::chance(self, probability)
     }
 
-    #[inline(always)]
     fn roll(&mut self, roll: &Roll) -> i64 {
         Stream::roll(self, roll)
     }
 
-    #[inline(always)]
     fn tape(&mut self) -> Option<&mut Tape> {
         None
     }
@@ -106,7 +94,6 @@ impl Chance for Tape {
         self.total(roll)
     }
 
-    #[inline(always)]
     fn tape(&mut self) -> Option<&mut Tape> {
         Some(self)
     }
@@ -132,7 +119,6 @@ fn mix(value: u64) -> u64 {
     z ^ (z >> 31)
 }
 
-#[inline]
 fn stream(seed: u64, number: u64) -> Stream {
     let a = mix(number ^ mix(seed));
     let b = mix(seed ^ mix(a));
@@ -141,7 +127,6 @@ fn stream(seed: u64, number: u64) -> Stream {
 
 impl Dice {
     /// The stream of one battle. No two pairs of seed and battle share one.
-    #[inline]
     pub(crate) fn new(seed: u64, battle: u64) -> Self {
         Self::Stream(stream(seed, battle))
     }
@@ -180,7 +165,6 @@ impl Chance for Dice {
         either!(self.roll(roll))
     }
 
-    #[inline]
     fn tape(&mut self) -> Option<&mut Tape> {
         either!(self.tape())
     }

@@ -49,7 +49,6 @@ impl Path {
     }
 
     /// The next question, which is added if it is new. A spoiled path has none.
-    #[inline]
     fn ask(&mut self, of: u64, ways: Option<Arc<[Way]>>) -> Option<usize> {
         if self.position == self.questions.len() && !self.is_spoiled {
             let follows_stop = self.width == self.at_stop.1 && self.width >= CUT_WIDTH;
@@ -68,7 +67,6 @@ impl Path {
         })
     }
 
-    #[inline]
     fn choose(&mut self, of: u64, probability: impl FnOnce(u64) -> f64) -> u64 {
         // Only a program's own system that is not deterministic can ask something else on a replay.
         let answer = self.ask(of, None).map_or(0, |asked| self.questions[asked].answer.min(of - 1));
@@ -138,7 +136,6 @@ impl Tape {
     }
 
     /// Whether to stop at a place where that is possible. A calculation merges its paths wherever it can.
-    #[inline]
     pub(super) fn breaks_here(&mut self) -> bool {
         let path = &mut self.path;
         if self.in_calculation {
@@ -161,7 +158,6 @@ impl Tape {
         self.path.position == self.path.questions.len()
     }
 
-    #[inline]
     pub(super) fn choose(&mut self, of: u64, probability: impl FnOnce(u64) -> f64) -> u64 {
         self.path.choose(of, probability)
     }
@@ -169,9 +165,8 @@ impl Tape {
     pub(super) fn total(&mut self, roll: &Roll) -> i64 {
         match self.distributions.entry(roll.clone()).or_insert_with(|| roll.distribution().map(Into::into)) {
             Some(totals) if totals.len() > 1 => {
-                return totals
-                    [self.path.choose(totals.len() as u64, |index| totals[index as usize].1) as usize]
-                    .0;
+                let answer = self.path.choose(totals.len() as u64, |index| totals[index as usize].1);
+                return totals[answer as usize].0;
             }
             Some(_) => {}
             None => self.path.width = f64::INFINITY,
@@ -194,7 +189,6 @@ impl Tape {
 
     /// Answers which way a calculation goes. Its `ways` must be given if that is a new question. Where it has
     /// none, its chance is asked about as it comes.
-    #[inline]
     pub(crate) fn take_way(&mut self, ways: Option<Arc<[Way]>>) -> Option<&Way> {
         let path = &mut self.path;
         let count = |ways: &Arc<[Way]>| ways.len().max(1) as u64;

@@ -23,7 +23,6 @@ impl Known {
     }
 
     /// Whether it can be cast at all, and its triggers fire.
-    #[inline(always)]
     pub(crate) fn is_at_hand(&self) -> bool {
         self.learned || self.cards[Pile::Hand] > 0
     }
@@ -51,14 +50,12 @@ impl Copies {
 impl std::ops::Index<Pile> for Copies {
     type Output = u16;
 
-    #[inline(always)]
     fn index(&self, pile: Pile) -> &u16 {
         &self.piles[pile as usize]
     }
 }
 
 impl std::ops::IndexMut<Pile> for Copies {
-    #[inline(always)]
     fn index_mut(&mut self, pile: Pile) -> &mut u16 {
         &mut self.piles[pile as usize]
     }
@@ -103,7 +100,6 @@ impl Abilities {
     }
 
     /// Each entry, to change how ready it is or where its cards are.
-    #[inline]
     pub(crate) fn entries(&mut self) -> &mut [Known] {
         &mut self.list
     }
@@ -126,7 +122,6 @@ impl Abilities {
     }
 
     /// Counts turns off every cooldown.
-    #[inline]
     pub(crate) fn cool_down(&mut self, turns: u32) {
         self.list.iter_mut().for_each(|known| known.ready_in = known.ready_in.saturating_sub(turns));
     }

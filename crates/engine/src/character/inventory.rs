@@ -21,7 +21,6 @@ impl Carried {
     }
 
     /// An item with a slot works while equipped, and one without while carried.
-    #[inline]
     pub(crate) fn in_effect(&self, rules: &Rules) -> bool {
         self.equipped || rules.feature(self.item).slot.is_none()
     }
@@ -66,10 +65,7 @@ impl Inventory {
 
     /// Takes one item off and puts another on at once, so that a swap between two larger maximums costs no health.
     pub(crate) fn swap(&mut self, rules: &Rules, off: Option<GrantId>, on: Option<GrantId>) -> Stale {
-        self.list
-            .iter_mut()
-            .filter(|carried| Some(carried.item) == off)
-            .for_each(|carried| carried.equipped = false);
+        self.list.iter_mut().for_each(|carried| carried.equipped &= Some(carried.item) != off);
         if let Some(carried) = self.list.iter_mut().find(|carried| Some(carried.item) == on) {
             carried.equipped = true;
         }

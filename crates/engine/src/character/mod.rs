@@ -21,8 +21,8 @@ pub use identity::{Character, Class, Combatants, InBattle};
 pub(crate) use inventory::Carried;
 pub use inventory::Inventory;
 pub(crate) use parts::{
-    AnyChanged, ColumnData, Columns, Copied, Part, Queries, ReadQueries, Store, StoreMut, Whole, fits, fresh,
-    rename,
+    AnyChanged, ColumnData, Columns, Copied, Part, Parts, Queries, ReadQueries, Store, StoreMut, Whole, fits,
+    fresh, rename,
 };
 pub(crate) use pools::Pool;
 pub use pools::{Health, Mana, Pools};

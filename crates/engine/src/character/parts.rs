@@ -61,13 +61,11 @@ macro_rules! parts {
         }
 
         impl<'w> Columns<'w> {
-            #[inline]
             pub(crate) fn reborrow(&mut self) -> Columns<'_> {
                 Columns { entities: self.entities, classes: self.classes, $($field: self.$field),* }
             }
 
             /// The characters must share a table, as they do in a fused arena.
-            #[inline]
             pub(crate) fn of(query: Query<'w, '_, ColumnData>) -> Self {
                 let table = query.contiguous_iter_inner().into_iter().flatten().next();
                 table.map_or_else(Self::default, |table| Self {
@@ -100,19 +98,16 @@ macro_rules! parts {
 
         impl Copied {
             /// What a copy of this character would be written as.
-            #[inline]
             pub(crate) fn lend(characters: &impl Store, who: CharacterId) -> Option<impl Serialize> {
                 Some(($(&characters.get::<$part>(who)?.$member),*))
             }
 
-            #[inline]
             pub(crate) fn take(&mut self, characters: &impl Store, who: CharacterId) {
                 $(if let Some(part) = characters.get::<$part>(who) {
                     self.$field.copy_from(&part.$member);
                 })*
             }
 
-            #[inline]
             pub(crate) fn put(&self, characters: &mut impl StoreMut, who: CharacterId) {
                 $(if let Some(part) = characters.get_mut::<$part>(who) {
                     part.$member.copy_from(&self.$field);
@@ -120,17 +115,17 @@ macro_rules! parts {
             }
         }
 
+        /// All of them, for reading.
+        pub(crate) type Parts<'a> = (&'a Class, $(&'a $part),*);
         /// Whoever has all that a fighter needs.
         pub(crate) type Whole = (With<Character>, With<Class>, $(With<$part>),*);
         pub(crate) type AnyChanged = Or<(Changed<Class>, $(Changed<$part>),*)>;
 
         $(impl Part for $part {
-            #[inline(always)]
             fn column<'c>(columns: &'c Columns<'_>) -> &'c [Self] {
                 columns.$field
             }
 
-            #[inline(always)]
             fn column_mut<'c>(columns: &'c mut Columns<'_>) -> &'c mut [Self] {
                 columns.$field
             }

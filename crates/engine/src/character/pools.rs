@@ -24,18 +24,15 @@ impl Pool {
         (min..=max).contains(&current).then_some(Self { current, min, max })
     }
 
-    #[inline]
     pub(crate) fn current(self) -> Fixed {
         self.current
     }
 
-    #[inline]
     pub(crate) fn max(self) -> Fixed {
         self.max
     }
 
     /// Adds to it, and returns the real change.
-    #[inline]
     pub(crate) fn shift(&mut self, amount: Fixed) -> Fixed {
         let before = self.current;
         self.current = (before + amount).min(self.max).max(self.min);
@@ -122,12 +119,10 @@ impl Pools {
         &self.list
     }
 
-    #[inline]
     pub(super) fn pool(&self, id: PoolId) -> Option<&Pool> {
         self.list.get(id.index().wrapping_sub(Self::BUILT_IN))
     }
 
-    #[inline]
     pub(super) fn pool_mut(&mut self, id: PoolId) -> Option<&mut Pool> {
         self.list.get_mut(id.index().wrapping_sub(Self::BUILT_IN))
     }

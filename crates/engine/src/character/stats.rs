@@ -31,7 +31,6 @@ pub(super) struct Numbers {
 }
 
 impl CopyFrom for Numbers {
-    #[inline]
     fn copy_from(&mut self, Self { bases, grown, values }: &Self) {
         self.bases = *bases;
         self.grown.copy_from(grown);
@@ -45,12 +44,10 @@ impl Stats {
         Self { numbers: Numbers { bases, grown: Vec::new(), values }, names: names.clone() }
     }
 
-    #[inline]
     pub(crate) fn bases(&self) -> ProfileId {
         self.numbers.bases
     }
 
-    #[inline]
     pub(crate) fn grown(&self, stat: StatId) -> Fixed {
         self.numbers.grown.get(stat.index()).copied().unwrap_or_default()
     }
@@ -67,12 +64,10 @@ impl Stats {
     }
 
     /// The stat at `index`, unless it has to be worked out on each reading.
-    #[inline(always)]
     pub(crate) fn stored(&self, index: usize) -> Option<f64> {
         self.numbers.values.get(index).copied().filter(|value| !value.is_nan())
     }
 
-    #[inline]
     pub(crate) fn store(&mut self, stat: StatId, value: Option<f64>) {
         self.numbers.values[stat.index()] = value.unwrap_or(f64::NAN);
     }

@@ -25,7 +25,6 @@ pub(crate) struct ActiveStatus {
 }
 
 impl ActiveStatus {
-    #[inline]
     pub(crate) fn new(
         status: FeatureId,
         source: CharacterId,
@@ -40,12 +39,10 @@ impl ActiveStatus {
     }
 
     /// Whether it is the one that `source` applying `status` adds to.
-    #[inline]
     pub(crate) fn is(&self, rules: &Rules, status: FeatureId, source: CharacterId) -> bool {
         self.status == status && (self.source == source || !rules.features[status].per_source)
     }
 
-    #[inline]
     pub(crate) fn stacks(&self) -> u32 {
         self.locals[STACKS] as u32
     }
@@ -68,7 +65,6 @@ impl Statuses {
     }
 
     /// Adds a status. One that is already there keeps its age and gains the stacks; the rest is replaced.
-    #[inline]
     pub(crate) fn add(&mut self, rules: &Rules, mut new: ActiveStatus) -> Stale {
         let feature = &rules.features[new.status];
         let earlier = self.list.iter_mut().find(|active| active.is(rules, new.status, new.source));
@@ -93,13 +89,11 @@ impl Statuses {
     }
 
     /// Marks those that the turn now beginning counts against.
-    #[inline]
     pub(crate) fn start_counting(&mut self) {
         self.list.iter_mut().for_each(|active| active.counting = active.turns.is_some());
     }
 
     /// Counts the turn now ending against those that were there when it began.
-    #[inline]
     pub(crate) fn count_down(&mut self) {
         for active in &mut self.list {
             active.turns = active.turns.map(|turns| turns.saturating_sub(take(&mut active.counting).into()));

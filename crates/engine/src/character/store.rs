@@ -24,28 +24,23 @@ pub(crate) trait Read: Store {
         found.copied().unwrap_or_default()
     }
 
-    #[inline]
     fn experience(&self, who: CharacterId) -> Experience {
         self.get(who).copied().unwrap_or_default()
     }
 
     /// Where a character is. A host may have copied its position from another map.
-    #[inline(always)]
     fn square(&self, map: &BattleMap, who: CharacterId) -> Option<Square> {
         self.get::<Position>(who)?.0.filter(|square| map.is_open(*square))
     }
 
-    #[inline(always)]
     fn abilities(&self, who: CharacterId) -> &[Known] {
         self.get::<Abilities>(who).map_or(&[], |abilities| &abilities.list)
     }
 
-    #[inline(always)]
     fn items(&self, who: CharacterId) -> &[Carried] {
         self.get::<Inventory>(who).map_or(&[], |inventory| &inventory.list)
     }
 
-    #[inline(always)]
     fn statuses(&self, who: CharacterId) -> &[ActiveStatus] {
         self.get::<Statuses>(who).map_or(&[], |statuses| &statuses.list)
     }
@@ -67,12 +62,10 @@ pub(crate) trait Write: StoreMut {
 impl<S: StoreMut> Write for S {}
 
 impl Store for Columns<'_> {
-    #[inline(always)]
     fn get<T: Part>(&self, who: CharacterId) -> Option<&T> {
         T::column(self).get(who.index())
     }
 
-    #[inline(always)]
     fn class(&self, who: CharacterId) -> Option<&Class> {
         self.classes.get(who.index())
     }
@@ -83,7 +76,6 @@ impl Store for Columns<'_> {
 }
 
 impl StoreMut for Columns<'_> {
-    #[inline(always)]
     fn get_mut<T: Part>(&mut self, who: CharacterId) -> Option<&mut T> {
         T::column_mut(self).get_mut(who.index())
     }
@@ -106,7 +98,6 @@ macro_rules! by_entity {
                 self.queries.class.get(self.entity(who)?).ok()
             }
 
-            #[inline]
             fn entity(&self, who: CharacterId) -> Option<Entity> {
                 *self.entities.get(who.index())?
             }

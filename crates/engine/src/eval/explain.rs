@@ -85,10 +85,8 @@ impl<A: Access> Eval<'_, A> {
         if !parts.is_empty() {
             let (indent, value, base) =
                 ("  ".repeat(nesting.indent.into()), plain(value), plain(base - grown));
-            log.head_working(
-                line,
-                format!("{indent}{name}'s {stat} is {value}: base {base}, {}", parts.join(", ")),
-            );
+            let parts = parts.join(", ");
+            log.head_working(line, format!("{indent}{name}'s {stat} is {value}: base {base}, {parts}"));
         }
         // A formula that reads a stat twice explains it once.
         let (earlier, new) = log.working.split_at(line);

@@ -21,7 +21,10 @@ pub(crate) fn class_of(
     characters: &impl Store,
     who: CharacterId,
 ) -> ClassId {
-    characters.class(who).map_or_else(|| program.script.profiles[roster[who].profile].class, |class| class.id)
+    match characters.class(who) {
+        Some(class) => class.id,
+        None => program.script.profiles[roster[who].profile].class,
+    }
 }
 
 /// What an evaluation is nested in.
@@ -61,7 +64,6 @@ pub(crate) struct Eval<'a, A: Access> {
 }
 
 impl<'a, A: Access> Eval<'a, A> {
-    #[inline(always)]
     pub(crate) fn on(self, occasion: Occasion) -> Self {
         Self { occasion, ..self }
     }
@@ -70,23 +72,14 @@ impl<'a, A: Access> Eval<'a, A> {
     #[inline(always)]
     pub(super) fn nested<'b>(&'b mut self, parties: Parties, locals: &'b [f64]) -> Eval<'b, A> {
         let (parties, occasion) = (parties.to_array(), Occasion::default());
-        Eval {
-            dice: self.dice,
-            guard: self.guard,
-            observer: self.observer,
-            parties,
-            occasion,
-            locals,
-            ..*self
-        }
+        let Eval { dice, guard, observer, .. } = self;
+        Eval { dice, guard, observer, parties, occasion, locals, ..*self }
     }
 
-    #[inline(always)]
     pub(super) fn owner(&self) -> CharacterId {
         self.parties[Party::Owner as usize]
     }
 
-    #[inline(always)]
     pub(super) fn who(&self, subject: Who) -> CharacterId {
         match subject {
             Who::Party(party) => self.parties[party as usize],
@@ -155,10 +148,8 @@ impl<'a, A: Access> Eval<'a, A> {
 
     #[cold]
     fn not_a_count(&mut self, value: f64) -> u32 {
-        self.refuse(
-            format!("{value} is not a count"),
-            "give a whole number from 0 to 1e9; `floor` and `max` help",
-        );
+        let help = "give a whole number from 0 to 1e9; `floor` and `max` help";
+        self.refuse(format!("{value} is not a count"), help);
         0
     }
 
@@ -189,6 +180,9 @@ impl<'a, A: Access> Eval<'a, A> {
     #[inline(always)]
     pub(crate) fn attribute(&mut self, who: CharacterId, attribute: Attribute) -> f64 {
         let (rules, characters) = (&self.program.rules, self.characters);
+        let statuses = |word| {
+            characters.statuses(who).iter().filter(move |active| rules.answers_to(active.status.into(), word))
+        };
         match attribute {
             Attribute::Stat(stat) => self.reading(who, Reading::Stat(stat).slot()),
             Attribute::Pool(pool) => self.reading(who, Reading::Pool(pool).slot()),
@@ -205,23 +199,15 @@ impl<'a, A: Access> Eval<'a, A> {
             Attribute::Rank => self.roster.rank(who).into(),
             Attribute::Has(word) => self.has(who, word).into(),
             Attribute::Stacks(word) => {
-                let statuses = characters.statuses(who).iter();
-                let meant = statuses.filter(|active| rules.answers_to(active.status.into(), word));
-                meant.fold(0.0, |total, active| total + active.locals[STACKS])
+                statuses(word).fold(0.0, |total, active| total + active.locals[STACKS])
             }
             Attribute::Turns(word) => {
-                let meant = characters
-                    .statuses(who)
-                    .iter()
-                    .filter(|active| rules.answers_to(active.status.into(), word));
-                meant.map(|active| active.turns.unwrap_or(MAX_COUNT)).max().unwrap_or(0).into()
+                statuses(word).map(|it| it.turns.unwrap_or(MAX_COUNT)).max().unwrap_or(0).into()
             }
             Attribute::Uses(word) => {
                 let meant =
                     characters.abilities(who).iter().filter(|known| rules.answers_to(known.ability, word));
-                meant
-                    .map(|known| f64::from(self.uses_left(who, known).unwrap_or(MAX_COUNT)))
-                    .fold(0.0, |a, b| a + b)
+                meant.fold(0.0, |total, it| total + f64::from(self.uses_left(who, it).unwrap_or(MAX_COUNT)))
             }
             Attribute::Cards(pile, word) => {
                 let is_meant = |known: &&Known| word.is_none_or(|word| rules.answers_to(known.ability, word));

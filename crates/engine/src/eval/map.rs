@@ -5,6 +5,7 @@ use skirmish_rules::program::*;
 use super::formula::Eval;
 use super::mode::Access;
 use crate::character::Read;
+use crate::state::Parties;
 
 impl<'a, A: Access> Eval<'a, A> {
     pub(super) fn square_of(&self, who: CharacterId) -> Option<Square> {
@@ -46,10 +47,8 @@ impl<'a, A: Access> Eval<'a, A> {
                 let (figure, centre) =
                     self.figure(area, from, at(self, self.parties[Party::Target as usize])?, locals);
                 self.count_work(self.roster.all_standing() as u32);
-                let squares = self
-                    .roster
-                    .on_side(*side, self.roster[me].team, State::Living)
-                    .filter_map(|who| at(self, who));
+                let members = self.roster.on_side(*side, self.roster[me].team, State::Living);
+                let squares = members.filter_map(|who| at(self, who));
                 squares.filter(|square| map.covers(figure, centre, *square)).count() as f64
             }
         })
@@ -81,6 +80,6 @@ impl<'a, A: Access> Eval<'a, A> {
     fn size(&mut self, formula: &Formula, locals: &[f64]) -> u32 {
         formula
             .known_count()
-            .unwrap_or_else(|| self.nested(crate::state::Parties::only(self.owner()), locals).count(formula))
+            .unwrap_or_else(|| self.nested(Parties::only(self.owner()), locals).count(formula))
     }
 }

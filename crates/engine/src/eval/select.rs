@@ -21,22 +21,18 @@ pub(crate) type Among<'s> = Option<&'s [(CharacterId, Square)]>;
 
 impl<'a, A: Access> Eval<'a, A> {
     /// A scenario's formula has no owner, and may have no characters.
-    #[inline(always)]
     fn own_team(&self) -> TeamId {
         self.roster.all().get(self.owner().index()).map_or(TeamId::default(), |owner| owner.team)
     }
 
     #[inline(never)]
     pub(super) fn sum(&mut self, group: Group, each: &Code<Variable>, locals: &[f64]) -> f64 {
+        let roster = self.roster;
         match group {
             Group::Side(side, state) => self.sum_over(side, self.own_team(), state, each, locals),
             Group::Team(team) => {
-                let states = [State::Living, State::Reserve]
-                    .into_iter()
-                    .take(1 + usize::from(self.roster.count_reserves(team) > 0));
-                states
-                    .map(|state| self.sum_over(Side::Allies, team, state, each, locals))
-                    .fold(0.0, |a, b| a + b)
+                let mut sum = |state| self.sum_over(Side::Allies, team, state, each, locals);
+                sum(State::Living) + if roster.count_reserves(team) > 0 { sum(State::Reserve) } else { 0.0 }
             }
         }
     }
@@ -81,9 +77,7 @@ impl<'a, A: Access> Eval<'a, A> {
             (self.parties[TARGET], seen) = (who, seen + 1);
             let line = self.observer.working();
             let goes_on = !self.is_among(among, who) || !self.passes(selector) || visit(self, who);
-            if let Some(log) = self.observer.log().filter(|log| log.working.len() > line) {
-                log.name_working(line, &self.roster.name(self.program, who));
-            }
+            self.observer.note(|log| log.name_working(line, || self.roster.name(self.program, who)));
             if !goes_on || self.guard.has_failed() {
                 break;
             }
@@ -104,10 +98,8 @@ impl<'a, A: Access> Eval<'a, A> {
     #[inline(always)]
     fn is_among(&mut self, among: Among<'_>, who: CharacterId) -> bool {
         among.is_none_or(|among| {
-            among
-                .binary_search_by_key(&who, |entry| entry.0)
-                .map(|index| self.nesting.stance = among[index].1.into())
-                .is_ok()
+            let found = among.binary_search_by_key(&who, |entry| entry.0);
+            found.map(|index| self.nesting.stance = among[index].1.into()).is_ok()
         })
     }
 
@@ -122,7 +114,6 @@ impl<'a, A: Access> Eval<'a, A> {
     }
 
     /// Whether a character is in the state that a selector asks for, and meets its conditions.
-    #[inline]
     pub(crate) fn allows(&mut self, selector: &'a Selector, who: CharacterId) -> bool {
         self.roster[who].is(selector.state) && self.meets(selector, who)
     }
@@ -186,11 +177,8 @@ impl<'a, A: Access> Eval<'a, A> {
         self.each_candidate(selector, among, |eval, who| {
             let rank = sign * eval.value(by);
             // Who is lowest is as good as random, which a branch would often mispredict.
-            (best, lowest) = std::hint::select_unpredictable(
-                number::less(rank, lowest),
-                (Some(who), rank),
-                (best, lowest),
-            );
+            let is_lower = number::less(rank, lowest);
+            (best, lowest) = std::hint::select_unpredictable(is_lower, (Some(who), rank), (best, lowest));
             true
         });
         best
@@ -237,7 +225,6 @@ impl<'a, A: Access> Eval<'a, A> {
 }
 
 /// What turns a pick's formula into a rank, of which the lowest is picked first.
-#[inline(always)]
 fn sign_of(pick: &Pick) -> f64 {
     if matches!(pick, Pick::Highest(_)) { -1.0 } else { 1.0 }
 }

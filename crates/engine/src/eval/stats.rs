@@ -36,7 +36,6 @@ impl<'a, A: Access> Eval<'a, A> {
     }
 
     /// The value of one of the owner's stats, unless it must be worked out on each reading.
-    #[inline]
     pub(crate) fn storable_stat(mut self, stat: StatId) -> Option<f64> {
         (self.nesting.storing, self.nesting.muted) = (true, true);
         Some(self.work_out(stat)).filter(|_| !self.nesting.unstorable)
@@ -92,7 +91,6 @@ impl<'a, A: Access> Eval<'a, A> {
     }
 
     /// What one stack of a modifier amounts to.
-    #[inline]
     pub(super) fn modifier_amount(&mut self, active: &Active<'a>) -> f64 {
         let formula = &active.modifier.amount;
         formula.code.constant().unwrap_or_else(|| {

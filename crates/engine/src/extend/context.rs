@@ -9,15 +9,12 @@ use skirmish_rules::program::{
     Variable, Who, Word,
 };
 
-use crate::chance::{Chance, Dice};
-use crate::character::{ByEntity, Health, Mana, Read, ReadQueries, Store};
-use crate::combat::Combat;
-use crate::observe::{EventKind, Observer, Recording};
+use crate::chance::Chance;
+use crate::character::{Health, Mana, Read, ReadQueries, Store};
+use crate::combat::Hosted;
+use crate::observe::{EventKind, Observer};
 use crate::prompt::Prompt;
 use crate::state::{Decision, EventId};
-
-/// A battle whose characters can only be read.
-type ReadOnly<'a, 'w, 's> = Combat<'a, (ByEntity<'a, &'a ReadQueries<'w, 's>>, Dice, Recording<'a>)>;
 
 /// Reads a battle, rolls its dice, and queues effects and log lines in it.
 ///
@@ -27,13 +24,13 @@ type ReadOnly<'a, 'w, 's> = Combat<'a, (ByEntity<'a, &'a ReadQueries<'w, 's>>, D
 ///
 /// A component may keep a [`CharacterId`]. One whose summon has left reads as nobody: not alive, and with nothing.
 pub struct Context<'a, 'w, 's> {
-    pub(super) combat: ReadOnly<'a, 'w, 's>,
+    pub(super) combat: Hosted<'a, &'a ReadQueries<'w, 's>>,
     pub(super) me: CharacterId,
     pub(super) cause: EventId,
 }
 
 impl<'a, 'w, 's> Context<'a, 'w, 's> {
-    pub(super) fn new(mut combat: ReadOnly<'a, 'w, 's>) -> Self {
+    pub(super) fn new(mut combat: Hosted<'a, &'a ReadQueries<'w, 's>>) -> Self {
         Self { me: CharacterId::default(), cause: combat.observer.event(|log| log.turn), combat }
     }
 
@@ -121,13 +118,10 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
 
     /// A character's stat with its modifiers, or the content of its pool, by name.
     pub fn stat(&mut self, who: CharacterId, name: &str) -> f64 {
-        let found = self
-            .combat
-            .program
-            .stat(name)
-            .map(Attribute::Stat)
-            .or_else(|| self.combat.program.pool(name).map(Attribute::Pool));
-        let known = self.combat.program.rules.stats.iter().map(|stat| &**stat);
+        let program = self.combat.program;
+        let found =
+            program.stat(name).map(Attribute::Stat).or_else(|| program.pool(name).map(Attribute::Pool));
+        let known = program.rules.stats.iter().map(|stat| &**stat);
         self.known(found, "stat", name, known).map_or(0.0, |attribute| self.read(who, attribute))
     }
 
@@ -152,7 +146,7 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
 
     /// A character's `x` and `y`, if it is on a map.
     pub fn position(&self, who: CharacterId) -> Option<[u32; 2]> {
-        self.combat.locate(who).map(|(_, square)| square.xy())
+        self.combat.square(who).map(|square| square.xy())
     }
 
     /// The steps between two characters if nothing were in the way, provided that both are on the map.
@@ -210,10 +204,8 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
     /// Adds a line to the log, at once. It is formatted only if the battle is being recorded.
     pub fn say(&mut self, text: impl std::fmt::Display) {
         if self.combat.observer.log().is_some() {
-            let (entity, kind) = (
-                self.combat.characters.entity(self.me),
-                EventKind::Say { who: self.name(self.me), other: None },
-            );
+            let entity = self.combat.characters.entity(self.me);
+            let kind = EventKind::Say { who: self.name(self.me), other: None };
             // What follows a fault would show stand-in numbers.
             let log = self.combat.observer.log().filter(|_| !self.combat.state.guard.has_failed());
             log.map(|log| log.record(self.cause, entity, kind, text.to_string(), None));
@@ -222,11 +214,8 @@ impl<'a, 'w, 's> Context<'a, 'w, 's> {
 
     pub(super) fn feature(&mut self, kind: FeatureKind, name: &str) -> Option<FeatureId> {
         let rules = &self.combat.program.rules;
-        let known = rules
-            .features
-            .iter()
-            .filter(|feature| feature.kind == kind)
-            .map(|feature| &*rules.words[feature.name].text);
+        let of_kind = rules.features.iter().filter(|feature| feature.kind == kind);
+        let known = of_kind.map(|feature| &*rules.words[feature.name].text);
         self.known(self.combat.program.feature(kind, name), kind.noun(), name, known)
     }
 

@@ -45,15 +45,8 @@ impl Context<'_, '_, '_> {
     /// The same with so many stacks.
     pub fn apply_stacks(&mut self, who: CharacterId, status: &str, turns: Option<u32>, stacks: u32) {
         if let Some(status) = self.feature(FeatureKind::Status, status) {
-            self.queue(
-                who,
-                Effect::Apply {
-                    status,
-                    turns: turns.map(whole),
-                    stacks: Some(whole(stacks)),
-                    with: Vec::new(),
-                },
-            );
+            let (turns, stacks) = (turns.map(whole), Some(whole(stacks)));
+            self.queue(who, Effect::Apply { status, turns, stacks, with: Vec::new() });
         }
     }
 
@@ -76,11 +69,8 @@ impl Context<'_, '_, '_> {
 
     /// Queues one of the ruleset's abilities, free of cost and turn.
     pub fn perform(&mut self, ability: &str, target: CharacterId) {
-        if let Some(ability) = self.feature(FeatureKind::Ability, ability) {
-            self.queue(
-                target,
-                Effect::Perform { ability: Some(ability), by: Party::Owner, with: Vec::new() },
-            );
+        if let ability @ Some(_) = self.feature(FeatureKind::Ability, ability) {
+            self.queue(target, Effect::Perform { ability, by: Party::Owner, with: Vec::new() });
         }
     }
 
@@ -151,10 +141,8 @@ impl Context<'_, '_, '_> {
 
     /// Queues my retreat from a character.
     pub fn walk_away(&mut self, from: CharacterId, steps: u32) {
-        self.queue_on_map(
-            from,
-            Effect::Walk { others: Selector::target(), within: None, steps: Some(whole(steps)) },
-        );
+        let (others, steps) = (Selector::target(), Some(whole(steps)));
+        self.queue_on_map(from, Effect::Walk { others, within: None, steps });
     }
 
     /// Queues a push away from me, or a pull if `steps` is negative.

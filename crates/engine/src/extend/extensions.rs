@@ -182,19 +182,14 @@ impl Extensions {
                     .map(|copy| entity.modify_component(|own: &mut T| own.clone_from(copy)))
             },
             write: |copy| copy.downcast_ref::<T>().map_or(Ok(String::new()), round_trip),
-            read: |text| {
-                ron::from_str::<T>(text)
-                    .map(|value| Arc::new(value) as Payload)
-                    .map_err(|error| error.to_string())
-            },
+            read: |text| Ok(Arc::new(ron::from_str::<T>(text).map_err(|error| error.to_string())?)),
         });
     }
 
     /// Lets `Custom` effects name `T`.
     pub fn add_effect<T: DeserializeOwned + Send + Sync + 'static>(&mut self, name: &str) {
-        self.register::<T>(name, |registry| registry.effect::<T>(name))
-            .effects
-            .push((name.into(), TypeId::of::<T>()));
+        let registered = self.register::<T>(name, |registry| registry.effect::<T>(name));
+        registered.effects.push((name.into(), TypeId::of::<T>()));
     }
 
     /// Adds a system to the end of a phase.
@@ -276,9 +271,8 @@ impl Extensions {
         if let Some(number) = self.0.numbers.iter().find(|it| !self.0.types.contains(&it.component.0)) {
             return Err(SetupError::OrphanNumber(number.name.clone()));
         }
-        for &OwnSystem { id: (_, system), phase, ref needs, .. } in
-            self.0.systems.iter().chain(&self.0.readers)
-        {
+        let all = self.0.systems.iter().chain(&self.0.readers);
+        for &OwnSystem { id: (_, system), phase, ref needs, .. } in all {
             if let Some(&(_, type_name)) = needs.types.iter().find(|(id, _)| !self.0.types.contains(id)) {
                 return Err(SetupError::Unregistered { system, type_name });
             }

@@ -62,10 +62,8 @@ impl Context<'_, '_, '_> {
             let help = format!("move the system to `Phase::Outgoing`{help}");
             return self.fail(format!("{change} after it had landed"), &help);
         } else if is_for_mitigation && self.combat.state.pass.mitigated {
-            return self.fail(
-                format!("{change} after it had been mitigated"),
-                "move the system to `Phase::Outgoing`",
-            );
+            let help = "move the system to `Phase::Outgoing`";
+            return self.fail(format!("{change} after it had been mitigated"), help);
         }
         let mine = Delivery { by: self.me, ..hit.delivery };
         if changed.cancelled {
@@ -80,12 +78,8 @@ impl Context<'_, '_, '_> {
             (hit.is_rerouted, self.combat.state.pass.has_new_victim) = (true, true);
             // The working so far is the hit's.
             self.combat.observer.note(Log::shelve);
-            narrate::redirection(
-                &mut self.combat,
-                before.victim,
-                "hit",
-                &Delivery { to: changed.victim, ..mine },
-            );
+            let delivery = Delivery { to: changed.victim, ..mine };
+            narrate::redirection(&mut self.combat, before.victim, "hit", &delivery);
             self.combat.observer.note(Log::unshelve);
         }
         if self.exists(changed.attacker) {
@@ -96,7 +90,7 @@ impl Context<'_, '_, '_> {
         }
         if changed.amount != before.amount {
             let amount = self.fixed(changed.amount).max(Fixed::ZERO);
-            if let Some(log) = self.combat.observer.log().filter(|log| log.explaining) {
+            if let Some(log) = self.combat.observer.explainer() {
                 let name = component.rsplit("::").next().unwrap_or(component);
                 log.working.push(format!("{name} changes {} to {amount}", hit.amount));
             }

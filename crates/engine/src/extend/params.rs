@@ -15,9 +15,9 @@ use smallvec::SmallVec;
 
 use super::context::Context;
 use super::hit::Hit;
-use crate::character::{ByEntity, ReadQueries};
-use crate::combat::{BattleData, Combat};
-use crate::observe::{Defeat, Recording};
+use crate::character::ReadQueries;
+use crate::combat::BattleData;
+use crate::observe::Defeat;
 use crate::phase::Phase;
 use crate::prompt::Choice;
 use crate::state::{BattleState, PendingHit, Policy};
@@ -52,9 +52,7 @@ impl Needs {
     pub(super) fn conflict(&self) -> bool {
         let mut world = World::new();
         let uses: Vec<_> = self.queries.iter().map(|access| access(&mut world)).collect();
-        uses.iter()
-            .enumerate()
-            .any(|(index, one)| uses[..index].iter().any(|other| !one.is_compatible(other)))
+        (0..uses.len()).any(|one| uses[..one].iter().any(|other| !uses[one].is_compatible(other)))
     }
 }
 
@@ -107,14 +105,7 @@ impl Access<'_, '_> {
     ) {
         for mut battle in &mut self.battles {
             if let Some(occurrence) = happened(&battle.state).filter(|_| !battle.state.guard.has_failed()) {
-                let combat = Combat {
-                    program: battle.rulebook.scenario.program(),
-                    state: &mut battle.state,
-                    characters: ByEntity { entities: &battle.members.0, queries: &self.characters },
-                    dice: &mut *battle.dice,
-                    observer: Recording { log: battle.log.as_deref_mut(), tally: None },
-                };
-                visit(occurrence, &mut Context::new(combat));
+                visit(occurrence, &mut Context::new(battle.combat(&self.characters, None)));
             }
         }
     }
@@ -194,11 +185,8 @@ impl<T: Component<Mutability = Mutable>> Hits<'_, '_, T> {
     ) {
         self.access.each(
             // A hit that comes back from a new victim's triggers has been through the phases before mitigation.
-            |state| {
-                state
-                    .pass
-                    .hit
-                    .filter(|hit| !hit.is_rerouted || state.pass.has_new_victim || state.pass.mitigated)
+            |BattleState { pass, .. }| {
+                pass.hit.filter(|hit| !hit.is_rerouted || pass.has_new_victim || pass.mitigated)
             },
             |pending, context| {
                 for who in hearers(&pending, context) {
@@ -250,17 +238,14 @@ impl<T: Component<Mutability = Mutable>> Decisions<'_, '_, T> {
             |decision, context| {
                 as_bearer(&mut self.bearers, decision.who, context, |state, context| {
                     let prompt = context.prompt(decision);
-                    let is_open = prompt.choices() != [Choice::pass()];
-                    let Some(choice) = is_open.then(|| visit(state, prompt.choices(), context)).flatten()
-                    else {
+                    let choices = Some(prompt.choices()).filter(|choices| *choices != [Choice::pass()]);
+                    let Some(choice) = choices.and_then(|choices| visit(state, choices, context)) else {
                         return;
                     };
+                    let help = "return one of those that it is given";
                     match prompt.intent(&choice) {
                         Ok(intent) => context.combat.state.agenda.answer(intent),
-                        Err(_) => context.fail(
-                            format!("`{choice}` is not a legal choice"),
-                            "return one of those that it is given",
-                        ),
+                        Err(_) => context.fail(format!("`{choice}` is not a legal choice"), help),
                     }
                 });
             },
@@ -299,9 +284,7 @@ impl<T: Component<Mutability = Mutable>> Defeats<'_, '_, T> {
             |state| state.pass.fall,
             |fall, context| {
                 context.cause = fall.cause;
-                let standing =
-                    context.combat.state.roster.on_side(Side::Everyone, Default::default(), State::Living);
-                let mut witnesses: Vec<_> = standing.chain([fall.who]).collect();
+                let mut witnesses = Vec::from_iter(context.combat.state.roster.standing().chain([fall.who]));
                 witnesses.sort_unstable();
                 witnesses.dedup();
                 for who in witnesses {
@@ -350,19 +333,13 @@ impl<E: Send + Sync, T: Component<Mutability = Mutable>> CustomEffects<'_, '_, E
         self.access.each(
             |state| state.pass.custom,
             |(address, parties, cause), context| {
-                let Op::Do { effect: Effect::Custom(payload), .. } =
-                    &context.combat.program.code[address as usize]
-                else {
-                    return;
-                };
-                if let Some(effect) = payload.downcast_ref() {
+                let op = &context.combat.program.code[address as usize];
+                if let Op::Do { effect: Effect::Custom(payload), .. } = op
+                    && let Some(effect) = payload.downcast_ref()
+                {
                     (context.me, context.cause) = (parties.owner, cause);
-                    visit(
-                        effect,
-                        parties.target,
-                        self.bearers.get_mut(context.entity(parties.target)).ok().as_deref_mut(),
-                        context,
-                    );
+                    let mut borne = self.bearers.get_mut(context.entity(parties.target)).ok();
+                    visit(effect, parties.target, borne.as_deref_mut(), context);
                 }
             },
         );

@@ -111,7 +111,7 @@ pub(crate) fn say(combat: &mut Combat<impl Access>, delivery: &Delivery, message
 
 /// Keeps the working of the action that a character has just declared, for [`declared_action`].
 pub(crate) fn declaration(combat: &mut Combat<impl Access>, who: CharacterId) {
-    if let Some(log) = combat.observer.log().filter(|log| log.explaining) {
+    if let Some(log) = combat.observer.explainer() {
         log.declared.insert(who, std::mem::take(&mut log.working));
     }
 }

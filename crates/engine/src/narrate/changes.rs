@@ -69,21 +69,14 @@ pub(crate) fn pool(
 
 pub(crate) fn defeat(combat: &mut Combat<impl Access>, fall: Fall) -> EventId {
     record(combat, fall.cause, |combat| {
-        let kind = EventKind::Defeat {
-            who: combat.name(fall.who),
-            source: fall.credited().map(|by| combat.name(by)),
-        };
+        let source = fall.credited().map(|by| combat.name(by));
+        let kind = EventKind::Defeat { who: combat.name(fall.who), source };
         Entry::new(Line::Defeat, Parties::affected(fall.who, fall.by), kind)
     })
 }
 
-pub(crate) fn revival(
-    combat: &mut Combat<impl Access>,
-    who: CharacterId,
-    by: CharacterId,
-    quiet: bool,
-    cause: EventId,
-) {
+pub(crate) fn revival(combat: &mut Combat<impl Access>, delivery: Delivery) {
+    let Delivery { to: who, by, quiet, cause, .. } = delivery;
     record(combat, cause, |combat| {
         let kind = EventKind::Revive { who: combat.name(who), source: combat.name(by) };
         Entry::new(Line::Revive, Parties::affected(who, by), kind).quiet(quiet)
@@ -98,11 +91,8 @@ fn status_entry(
     kind: EventKind,
 ) -> Entry {
     let entry = Entry::new(line, Parties::affected(who, active.source), kind);
-    entry.local(STACKS, active.locals[STACKS]).feature(
-        rules,
-        Some(active.status.into()),
-        Some(&active.locals),
-    )
+    let entry = entry.feature(rules, Some(active.status.into()), Some(&active.locals));
+    entry.local(STACKS, active.locals[STACKS])
 }
 
 /// A status that its bearer now has.
@@ -229,27 +219,14 @@ pub(crate) fn cards(
         let is_unseen =
             matches!((from, into), (Some(Pile::Draw), Pile::Hand) | (Some(Pile::Hand), Pile::Draw));
         let (holder, audience) = (delivery.to, combat.observer.log().map_or(&[][..], |log| &log.audience));
-        let sees = |team: &TeamId| {
-            sees_hand(
-                combat.program,
-                &combat.state.roster,
-                *team,
-                holder,
-                combat.characters.abilities(holder),
-            )
-        };
+        let held = combat.characters.abilities(holder);
+        let sees = |team: &TeamId| sees_hand(combat.program, &combat.state.roster, *team, holder, held);
         if is_unseen && !audience.is_empty() && !audience.iter().any(sees) {
             listed = if count == 1.0 { "a card".into() } else { format!("{count} cards") };
         }
         let line = match (from, into) {
             (Some(Pile::Draw), Pile::Hand) => Line::DrawCards,
-            (Some(Pile::Discard), Pile::Draw)
-                if combat
-                    .characters
-                    .abilities(delivery.to)
-                    .iter()
-                    .all(|known| known.cards[Pile::Discard] == 0) =>
-            {
+            (Some(Pile::Discard), Pile::Draw) if held.iter().all(|it| it.cards[Pile::Discard] == 0) => {
                 Line::Shuffle
             }
             (Some(_), Pile::Discard) => Line::Discard,

@@ -10,7 +10,7 @@ use crate::character::{Carried, Read, Stats, Store};
 use crate::combat::Combat;
 use crate::eval::Access;
 use crate::observe::{EventKind, Log, Observer, Outcome};
-use crate::state::{Ending, EventId, Parties, Policy};
+use crate::state::{Ending, EventId, Parties, Policy, Switch};
 
 pub(crate) fn arrival(
     combat: &mut Combat<impl Access>,
@@ -34,16 +34,12 @@ pub(crate) fn arrival(
     })
 }
 
-pub(crate) fn switch(
-    combat: &mut Combat<impl Access>,
-    newcomer: CharacterId,
-    leaver: Option<CharacterId>,
-    quiet: bool,
-    cause: EventId,
-) -> EventId {
+pub(crate) fn switch(combat: &mut Combat<impl Access>, switch: Switch) -> EventId {
+    let Switch { newcomer, quiet, cause, .. } = switch;
+    let leaver = Some(switch.leaver).filter(|leaver| *leaver != newcomer);
     record(combat, cause, |combat| {
         if let Some(reason) = why_replaced(combat, newcomer, leaver)
-            && let Some(log) = combat.observer.log().filter(|log| log.explaining)
+            && let Some(log) = combat.observer.explainer()
         {
             log.working.insert(0, reason);
         }
@@ -53,7 +49,7 @@ pub(crate) fn switch(
             at: combat.locate(newcomer).map(|(_, square)| square.xy()),
         };
         let line = if leaver.is_some() { Line::Switch } else { Line::ComeIn };
-        Entry::new(line, Parties::acting(newcomer, leaver.unwrap_or(newcomer)), kind).quiet(quiet)
+        Entry::new(line, Parties::acting(newcomer, switch.leaver), kind).quiet(quiet)
     })
 }
 
@@ -68,10 +64,10 @@ fn why_replaced(
     let Some(leaver) = leaver else {
         return Some(format!("nobody of {team_name} stands, so its first reserve comes in"));
     };
+    let is_between_turns =
+        state.flow.turn.actor.is_none() && state.flow.round.vacancies.first() == Some(&leaver);
     let choice = match state.policy(leaver) {
-        _ if state.flow.turn.actor.is_some() || state.flow.round.vacancies.first() != Some(&leaver) => {
-            return None;
-        }
+        _ if !is_between_turns => return None,
         _ if state.roster.count_reserves(team) == 0 => format!("{team_name} has no other reserve"),
         Policy::Tactics => format!("by its tactics {team_name} sends in its first reserve"),
         Policy::Random => format!("{team_name} picked this reserve at random"),
@@ -140,11 +136,8 @@ pub(crate) fn fight_end(combat: &mut Combat<impl Access>, ending: Ending) -> Eve
             Outcome::Timeout => (Line::Timeout, None),
             Outcome::Undecided => (Line::Stopped, None),
         };
-        let kind = EventKind::FightEnd {
-            fight: fight_name(combat),
-            rounds: combat.state.flow.counters.round,
-            outcome,
-        };
+        let rounds = combat.state.flow.counters.round;
+        let kind = EventKind::FightEnd { fight: fight_name(combat), rounds, outcome };
         Entry::new(line, None, kind).topic(fight_name(combat)).detail(winner)
     };
     heading(combat, |log| log.fight, |log| &mut log.fight, entry)
@@ -155,21 +148,15 @@ pub(crate) fn end(combat: &mut Combat<impl Access>, ending: Ending) {
         let (program, flow) = (combat.program, &combat.state.flow);
         let values = program.script.metrics.iter().zip(&flow.results.metrics);
         let metrics = values.map(|(metric, value)| (metric.name.clone(), value.get())).collect();
-        Entry::new(
-            None,
-            None,
-            EventKind::End { outcome: ending.outcome(program), actions: flow.counters.actions, metrics },
-        )
+        let (outcome, actions) = (ending.outcome(program), flow.counters.actions);
+        Entry::new(None, None, EventKind::End { outcome, actions, metrics })
     });
 }
 
 pub(crate) fn expectation(combat: &mut Combat<impl Access>, check: &Check, holds: bool) {
     record(combat, 0, |combat| {
-        Entry::new(
-            None,
-            None,
-            EventKind::Expect { that: check.text.clone(), holds, at: combat.program.place(check.that.span) },
-        )
+        let at = combat.program.place(check.that.span);
+        Entry::new(None, None, EventKind::Expect { that: check.text.clone(), holds, at })
     });
 }
 
@@ -187,11 +174,8 @@ pub(crate) fn show(combat: &mut Combat<impl Access>, who: CharacterId) {
             (rules.stats[stat].clone(), combat.eval_for(who).attribute(who, Attribute::Stat(stat)))
         });
         let (stats, level, xp) = (stats.collect(), experience.level(), experience.xp());
-        Entry::new(
-            Line::Show,
-            Parties::only(who),
-            EventKind::Show { who: combat.name(who), level, xp, pools, stats },
-        )
+        let kind = EventKind::Show { who: combat.name(who), level, xp, pools, stats };
+        Entry::new(Line::Show, Parties::only(who), kind)
     });
 }
 

@@ -95,10 +95,7 @@ pub(super) fn record<'a, A: Access>(
     cause: EventId,
     entry: impl FnOnce(&mut Combat<'a, A>) -> Entry,
 ) -> EventId {
-    if !A::Observer::MAY_LOG {
-        return 0;
-    }
-    if combat.observer.log().is_none() {
+    if !A::Observer::MAY_LOG || combat.observer.log().is_none() {
         return 0;
     }
     let entry = entry(combat);

@@ -10,19 +10,10 @@ use crate::state::{Delivery, EventId, Parties, Walk};
 
 pub(crate) fn map(combat: &mut Combat<impl Access>, cause: EventId) {
     record(combat, cause, |combat| {
-        let (grid, rows) = combat
-            .state
-            .flow
-            .map(combat.program)
-            .map_or_else(Default::default, |map| (map.grid, map.rows.to_vec()));
-        let walls = combat
-            .program
-            .rules
-            .terrain
-            .iter()
-            .filter(|terrain| terrain.cost == 0)
-            .map(|terrain| terrain.symbol);
-        Entry::new(None, None, EventKind::Map { grid, rows, walls: walls.collect() })
+        let map = combat.state.flow.map(combat.program);
+        let (grid, rows) = map.map_or_else(Default::default, |map| (map.grid, map.rows.to_vec()));
+        let walls = combat.program.rules.terrain.iter().filter(|terrain| terrain.cost == 0);
+        Entry::new(None, None, EventKind::Map { grid, rows, walls: walls.map(|wall| wall.symbol).collect() })
     });
 }
 
@@ -73,21 +64,17 @@ pub(crate) fn reach(
     locals: &[f64],
     cause: EventId,
 ) {
-    let Some(((map, from), (_, aim))) = combat.locate(parties.owner).zip(combat.locate(parties.target))
-    else {
-        return;
-    };
+    let squares = combat.locate(parties.owner).zip(combat.square(parties.target));
+    let Some(((map, from), aim)) = squares else { return };
     record(combat, cause, |combat| {
         let (line, work) = (combat.observer.working(), combat.state.guard.work);
         let mut eval = combat.eval(parties, locals);
         let range = reach.range.as_ref().map(|range| eval.ring(range, locals).bounds());
-        let area = reach.area.iter().map(|area| eval.figure(area, from, aim, locals)).flat_map(
-            |(figure, centre)| {
-                map.around(centre, figure.bounds()[1])
-                    .filter(move |square| map.is_open(*square) && map.covers(figure, centre, *square))
-            },
-        );
-        let area = area.map(Square::xy).collect();
+        let figure = reach.area.as_ref().map(|area| eval.figure(area, from, aim, locals));
+        let area = figure.map_or(Vec::new(), |(figure, centre)| {
+            let near = map.around(centre, figure.bounds()[1]).filter(|square| map.is_open(*square));
+            near.filter(|square| map.covers(figure, centre, *square)).map(Square::xy).collect()
+        });
         // Writing the log must not bring a battle closer to a limit.
         combat.state.guard.work = work;
         combat.observer.forget_working(line);

@@ -14,13 +14,9 @@ use crate::state::{Delivery, EventId, Frame, Parties};
 /// Adds to the working whose step has set off the trigger on top, if it is another character's.
 #[inline(always)]
 pub(crate) fn provocation(combat: &mut Combat<impl Access>) {
-    if combat.observer.log().is_none_or(|log| !log.explaining) {
-        return;
-    }
     let Frame { parties: Parties { owner, subject, .. }, occasion, .. } = *combat.state.agenda.top().0;
-    if let Some((to, (_, from))) =
-        occasion.destination.zip(combat.locate(subject)).filter(|_| owner != subject)
-    {
+    let is_wanted = combat.observer.explainer().is_some() && owner != subject;
+    if is_wanted && let Some((to, from)) = occasion.destination.zip(combat.square(subject)) {
         let (who, [x, y], [to_x, to_y]) = (combat.name(subject), from.xy(), to.xy());
         let line = format!("provoked by {who}, who steps from ({x}, {y}) to ({to_x}, {to_y})");
         combat.observer.note(|log| log.working.push(line));
@@ -35,11 +31,8 @@ pub(crate) fn reaction(combat: &mut Combat<impl Access>) -> EventId {
         let step = occasion.destination.map(Square::xy);
         let kind = EventKind::React { who, subject, using: origin.name(combat.program), step };
         let line = if origin.grant().is_some() { Line::ReactWith } else { Line::React };
-        Entry::new(line, parties, kind).feature(
-            &combat.program.rules,
-            origin.grant(),
-            Some(combat.state.agenda.top().1),
-        )
+        let (_, locals) = combat.state.agenda.top();
+        Entry::new(line, parties, kind).feature(&combat.program.rules, origin.grant(), Some(locals))
     })
 }
 
@@ -85,12 +78,8 @@ pub(crate) fn signal(
     let Delivery { to, by, cause, .. } = *delivery;
     record(combat, cause, |combat| {
         let (signal, amount) = (&combat.program.rules.words[name].text, amount.get());
-        let kind = EventKind::Signal {
-            who: combat.name(to),
-            source: combat.name(by),
-            signal: signal.clone(),
-            amount,
-        };
+        let (who, source) = (combat.name(to), combat.name(by));
+        let kind = EventKind::Signal { who, source, signal: signal.clone(), amount };
         Entry::new(Line::Signal, Parties::affected(to, by), kind).topic(signal.clone()).local(AMOUNT, amount)
     })
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem::take;
 use std::ops::Range;
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use skirmish_rules::program::{CharacterId, TeamId};
@@ -85,8 +86,8 @@ impl Log {
     }
 
     /// Says whom the working from `line` on is about.
-    pub(crate) fn name_working(&mut self, line: usize, name: &str) {
-        let outermost = self.working[line..].iter_mut().filter(|text| !text.starts_with(' '));
-        outermost.for_each(|text| text.insert_str(0, &format!("{name}: ")));
+    pub(crate) fn name_working(&mut self, line: usize, name: impl Fn() -> Arc<str>) {
+        let outermost = self.working.iter_mut().skip(line).filter(|text| !text.starts_with(' '));
+        outermost.for_each(|text| text.insert_str(0, &format!("{}: ", name())));
     }
 }

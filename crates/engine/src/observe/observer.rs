@@ -8,42 +8,40 @@ pub(crate) trait Observer {
     /// Whether [`log`](Self::log) can give one.
     const MAY_LOG: bool = false;
 
-    #[inline(always)]
     fn log(&mut self) -> Option<&mut Log> {
         None
     }
 
-    #[inline(always)]
     fn tally(&mut self) -> Option<&mut Tally> {
         None
     }
 
+    /// The log, if it keeps working.
+    fn explainer(&mut self) -> Option<&mut Log> {
+        self.log().filter(|log| log.explaining)
+    }
+
     /// Adds to the totals, if any are kept.
-    #[inline(always)]
     fn count(&mut self, add: impl FnOnce(&mut Tally)) {
         self.tally().map(add);
     }
 
     /// Changes the log, if there is one.
-    #[inline(always)]
     fn note(&mut self, change: impl FnOnce(&mut Log)) {
         self.log().map(change);
     }
 
     /// The id of one of the log's events, or 0 without a log.
-    #[inline(always)]
     fn event(&mut self, which: impl FnOnce(&Log) -> EventId) -> EventId {
         self.log().map_or(0, |log| which(log))
     }
 
     /// How many lines of working are waiting for the next event.
-    #[inline(always)]
     fn working(&mut self) -> usize {
         self.log().map_or(0, |log| log.working.len())
     }
 
     /// Drops those from `line` on, which have led to nothing.
-    #[inline(always)]
     fn forget_working(&mut self, line: usize) {
         self.note(|log| log.working.truncate(line));
     }
@@ -54,7 +52,6 @@ pub(crate) struct Unobserved;
 impl Observer for Unobserved {}
 
 impl Observer for &mut Tally {
-    #[inline(always)]
     fn tally(&mut self) -> Option<&mut Tally> {
         Some(self)
     }
@@ -69,12 +66,10 @@ pub(crate) struct Recording<'a> {
 impl Observer for Recording<'_> {
     const MAY_LOG: bool = true;
 
-    #[inline(always)]
     fn log(&mut self) -> Option<&mut Log> {
         self.log.as_deref_mut()
     }
 
-    #[inline(always)]
     fn tally(&mut self) -> Option<&mut Tally> {
         self.tally.as_deref_mut()
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::Resource;
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{FightId, GrantId, Id, Program, Square, TacticId, TeamId, TriggerId};
+use skirmish_rules::program::{FightId, GrantId, Id, Program, Square, TeamId};
 
 use crate::character::{ActiveStatus, Read};
 use crate::state::{BattleState, Combatant, Ending, Origin, PendingHit, Presence, Roster};
@@ -112,7 +112,6 @@ impl Tally {
         }
     }
 
-    #[inline(always)]
     pub(crate) fn row(&mut self, of: &Combatant) -> &mut RowTally {
         &mut self.rows[of.row as usize]
     }
@@ -131,16 +130,6 @@ impl Tally {
             let is_first = statuses[..index].iter().all(|earlier| earlier.status != active.status);
             *entry(&mut row.statuses, active.status.index()) += u64::from(is_first);
         }
-    }
-
-    #[inline(always)]
-    pub(crate) fn tactic(&mut self, tactic: TacticId) {
-        self.tactics[tactic.index()] += 1;
-    }
-
-    #[inline(always)]
-    pub(crate) fn trigger(&mut self, trigger: TriggerId) {
-        self.triggers[trigger.index()] += 1;
     }
 
     #[inline(always)]
@@ -186,7 +175,6 @@ impl Tally {
 }
 
 impl Origin {
-    #[inline]
     fn index(self) -> usize {
         let plain = match self {
             Self::Attack => 0,

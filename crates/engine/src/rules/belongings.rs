@@ -8,7 +8,7 @@ use crate::character::{Abilities, Carried, Inventory, Known, Read};
 use crate::combat::Combat;
 use crate::eval::{Access, Mode};
 use crate::narrate;
-use crate::state::{About, Delivery, MoveId, Obstacle, Parties, Refusal};
+use crate::state::{About, Delivery, MoveId, Obstacle, Refusal};
 
 /// The first of a character's abilities with this name.
 #[inline(always)]
@@ -17,11 +17,8 @@ pub(super) fn find_ability(
     who: CharacterId,
     name: Word,
 ) -> Result<Known, Obstacle> {
-    let found = combat
-        .characters
-        .abilities(who)
-        .iter()
-        .find(|known| combat.program.rules.is_named(known.ability, name));
+    let mut abilities = combat.characters.abilities(who).iter();
+    let found = abilities.find(|known| combat.program.rules.is_named(known.ability, name));
     found.copied().ok_or(Obstacle(Refusal::NoAbility, About::Name(name)))
 }
 
@@ -33,9 +30,8 @@ pub(super) fn find_item(
     name: Word,
 ) -> Result<GrantId, Obstacle> {
     let mut items = combat.characters.items(who).iter().map(|carried| carried.item);
-    items
-        .find(|item| combat.program.rules.is_named(*item, name))
-        .ok_or(Obstacle(Refusal::NoItem, About::Name(name)))
+    let found = items.find(|item| combat.program.rules.is_named(*item, name));
+    found.ok_or(Obstacle(Refusal::NoItem, About::Name(name)))
 }
 
 #[inline(always)]
@@ -44,14 +40,9 @@ pub(super) fn check_requirement(
     who: CharacterId,
     action: MoveId,
 ) -> Result<(), Obstacle> {
-    match &combat.terms(who, action).requires {
-        Some(requires)
-            if !combat.eval(Parties::only(who), action.locals(&combat.program.rules)).holds(requires) =>
-        {
-            Err(Obstacle(Refusal::NotAllowed, About::Move(action)))
-        }
-        _ => Ok(()),
-    }
+    let requires = combat.terms(who, action).requires.as_ref();
+    let holds = requires.is_none_or(|requires| combat.eval_for_action(who, action).holds(requires));
+    if holds { Ok(()) } else { Err(Obstacle(Refusal::NotAllowed, About::Move(action))) }
 }
 
 pub(super) fn learn(
@@ -121,7 +112,7 @@ pub(super) fn give(combat: &mut Combat<impl Mode>, delivery: &Delivery, item: Gr
     if piled.is_some_and(|pile| pile.count.checked_add(count).is_none()) {
         let (who, item) = (combat.name(delivery.to), rules.label(item));
         let message = format!("{who} went past the limit of 4,294,967,295 of the item `{item}`");
-        combat.fail(combat.state.flow.step_span(combat.program), message, "keep so large a number in a pool");
+        combat.fail_in_step(message, "keep so large a number in a pool");
     } else if count > 0 {
         stats::alter(combat, delivery.to, |inventory: &mut Inventory| inventory.add(rules, new));
         narrate::gift(combat, delivery, item, count);
@@ -133,23 +124,15 @@ pub(super) fn use_up(combat: &mut Combat<impl Mode>, who: CharacterId, item: Gra
     stats::alter(combat, who, |inventory: &mut Inventory| inventory.use_up(rules, item));
 }
 
-fn find_equipped(
-    combat: &Combat<impl Mode>,
-    who: CharacterId,
-    wanted: impl Fn(GrantId) -> bool,
-) -> Option<GrantId> {
-    combat
-        .characters
-        .items(who)
-        .iter()
-        .find(|carried| carried.equipped && wanted(carried.item))
-        .map(|carried| carried.item)
+fn equipped(combat: &Combat<impl Mode>, who: CharacterId) -> impl Iterator<Item = GrantId> {
+    combat.characters.items(who).iter().filter(|carried| carried.equipped).map(|carried| carried.item)
 }
 
 pub(super) fn equip(combat: &mut Combat<impl Mode>, who: CharacterId, name: Word) -> Result<(), Obstacle> {
     let (rules, item) = (&combat.program.rules, find_item(combat, who, name)?);
     check_requirement(combat, who, MoveId::Use(item))?;
-    let displaced = find_equipped(combat, who, |other| rules.feature(other).slot == rules.feature(item).slot);
+    let displaced =
+        equipped(combat, who).find(|other| rules.feature(*other).slot == rules.feature(item).slot);
     stats::alter(combat, who, |inventory: &mut Inventory| inventory.swap(rules, displaced, Some(item)));
     if let Some(displaced) = displaced.filter(|displaced| *displaced != item) {
         narrate::belonging(combat, Line::Unequip, who, displaced);
@@ -160,7 +143,8 @@ pub(super) fn equip(combat: &mut Combat<impl Mode>, who: CharacterId, name: Word
 
 pub(super) fn unequip(combat: &mut Combat<impl Mode>, who: CharacterId, name: Word) -> Result<(), Obstacle> {
     let rules = &combat.program.rules;
-    let item = find_equipped(combat, who, |item| rules.is_named(item, name))
+    let item = equipped(combat, who)
+        .find(|item| rules.is_named(*item, name))
         .ok_or(Obstacle(Refusal::NoItem, About::Name(name)))?;
     stats::alter(combat, who, |inventory: &mut Inventory| inventory.swap(rules, Some(item), None));
     narrate::belonging(combat, Line::Unequip, who, item);

@@ -54,11 +54,7 @@ pub(super) fn add(
     if copies.total().saturating_add(count) > MAX_COPIES.into() {
         let (who, card) = (combat.name(delivery.to), combat.program.rules.label(card));
         let message = format!("{who} went past the limit of 10,000 of the card `{card}`");
-        return combat.fail(
-            combat.state.flow.step_span(combat.program),
-            message,
-            "add one only `when` `cards(…)` is low",
-        );
+        return combat.fail_in_step(message, "add one only `when` `cards(…)` is low");
     }
     copies[pile] += count as u16;
     tell(combat, delivery, &[(card, count as u16)], None, pile);
@@ -78,9 +74,8 @@ pub(super) fn move_cards(
     };
     // The entries that have cards to give, and how many each has left.
     let (mut entries, mut left) = (SmallVec::<[usize; 16]>::new(), SmallVec::<[u32; 16]>::new());
-    for (index, known) in
-        combat.characters.abilities(who).iter().enumerate().filter(|(_, known)| is_meant(known))
-    {
+    let abilities = combat.characters.abilities(who).iter();
+    for (index, known) in abilities.enumerate().filter(|(_, known)| is_meant(known)) {
         entries.push(index);
         left.push(known.cards[route.from].into());
     }

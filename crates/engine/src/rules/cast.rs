@@ -36,20 +36,14 @@ pub(crate) fn cast(combat: &mut Combat<impl Mode>) -> Next {
         combat.state.agenda.push(Task::PutAway { who, card, cause });
     }
     let Some(target) = target else { return combat.state.next() };
-    let after = |on| Cue::new(on, Parties::acting(who, target), cause).using(action.grant());
+    let parties = Parties::acting(who, target);
+    let after = |on| Cue::new(on, parties, cause).using(action.grant());
     let has_sequel = match action {
         MoveId::Attack => triggers::raise_later(combat, after(Moment::AfterAttack)),
         MoveId::Cast(_) => triggers::raise_later(combat, after(Moment::AfterCast)),
         _ => false,
     };
-    effects::start_action(
-        combat,
-        Parties::acting(who, target),
-        action,
-        locals,
-        Begun::Chosen { has_sequel },
-        cause,
-    );
+    effects::start_action(combat, parties, action, locals, Begun::Chosen { has_sequel }, cause);
     combat.state.on_to(Next::Resolve)
 }
 
@@ -84,7 +78,7 @@ fn count_action(combat: &mut Combat<impl Mode>, who: CharacterId) {
     if combat.state.guard.actions_this_turn > MAX_ACTIONS_A_TURN {
         let message = format!("{} went past the limit of 10,000 actions in one turn", combat.name(who));
         let help = "give each of its actions a `cost` that runs out, or an `EndTurn()`";
-        combat.fail(combat.state.flow.step_span(combat.program), message, help);
+        combat.fail_in_step(message, help);
     }
 }
 
@@ -166,10 +160,9 @@ pub(super) fn check(
         MoveId::Attack => check_terms(combat, who, action),
         MoveId::Pass | MoveId::Walk | MoveId::Replace => Ok(()),
         MoveId::Cast(ability) => {
-            let known =
-                combat.characters.abilities(who).iter().find(|known| known.ability == ability).copied();
-            check_ability(combat, who, known.ok_or(Obstacle(Refusal::NoAbility, About::Grant(ability)))?)
-                .map(|_| ())
+            let known = combat.characters.abilities(who).iter().find(|known| known.ability == ability);
+            let known = *known.ok_or(Obstacle(Refusal::NoAbility, About::Grant(ability)))?;
+            check_ability(combat, who, known).map(drop)
         }
         MoveId::Use(item) if combat.characters.items(who).iter().any(|carried| carried.item == item) => {
             check_terms(combat, who, action)
@@ -186,10 +179,9 @@ pub(super) fn check_terms(
     action: MoveId,
 ) -> Result<(), Obstacle> {
     belongings::check_requirement(combat, who, action)?;
-    let (cost, locals) = (&combat.terms(who, action).cost, action.locals(&combat.program.rules));
-    let lacking = costs::lacking(combat, who, cost, |combat, price| {
-        combat.eval(Parties::only(who), locals).fixed(price)
-    });
+    let cost = &combat.terms(who, action).cost;
+    let lacking =
+        costs::lacking(combat, who, cost, |combat, it| combat.eval_for_action(who, action).fixed(it));
     lacking.map_or(Ok(()), |pool| Err(Obstacle(Refusal::CannotPay, About::Cost(action, pool))))
 }
 

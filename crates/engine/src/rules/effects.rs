@@ -9,7 +9,9 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Cue, Delivery, EventId, Frame, Intent, MoveId, Next, Origin, Parties, PendingHit, Task};
+use crate::state::{
+    Cue, Delivery, EventId, Frame, Intent, MoveId, Next, Origin, Parties, PendingHit, Switch, Task,
+};
 
 /// The frame of a list that starts now.
 #[inline(always)]
@@ -64,20 +66,16 @@ pub(super) fn start_action(
     };
     let intercepts = Some(combat.state.agenda.tasks().len() as u32);
     let aiming = Parties::aiming(parties.owner, parties.target);
-    let frame = Frame {
-        has_sequel: begun == Begun::Chosen { has_sequel: true },
-        ..frame_for(combat, aiming, origin, cause)
-    };
+    let has_sequel = begun == Begun::Chosen { has_sequel: true };
+    let frame = Frame { has_sequel, ..frame_for(combat, aiming, origin, cause) };
     combat.state.agenda.push_list(body, frame, locals)[PERFORMED] = (begun == Begun::Performed).into();
     if combat.observer.log().is_some()
         && let Some(reach) = &combat.terms(parties.owner, action).reach
     {
         narrate::reach(combat, parties, reach, locals, cause);
     }
-    triggers::raise(
-        combat,
-        Cue { intercepts, ..Cue::new(Moment::Acting, parties, cause).using(action.grant()) },
-    );
+    let cue = Cue::new(Moment::Acting, parties, cause).using(action.grant());
+    triggers::raise(combat, Cue { intercepts, ..cue });
 }
 
 /// Fires the triggers of the one whom the action on top has come to.
@@ -108,14 +106,8 @@ pub(super) fn apply_queued(
     cause: EventId,
 ) -> Option<Next> {
     let effect = combat.state.agenda.take_queued()?;
-    let frame = Frame {
-        parties,
-        origin: Origin::Code,
-        finished: true,
-        target_was_down: revives,
-        cause,
-        ..Frame::default()
-    };
+    let frame = Frame { parties, origin: Origin::Code, cause, ..Frame::default() };
+    let frame = Frame { finished: true, target_was_down: revives, ..frame };
     // The one local past the usual is for a signal's amount.
     combat.state.agenda.push_list(Body { start: 0, locals: PARAMS as u32 + 1 }, frame, &[]);
     let to = if let Effect::Walk { .. } = effect { Party::Owner } else { Party::Target };
@@ -184,8 +176,8 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
         }
         Effect::EndTurn => combat.state.flow.end_actions(),
         Effect::Switch => {
-            let owner = combat.state.agenda.top().0.parties.owner;
-            reserves::begin_switch(combat, owner, who, quiet, cause);
+            let leaver = combat.state.agenda.top().0.parties.owner;
+            reserves::begin_switch(combat, Switch { leaver, newcomer: who, quiet, cause });
         }
         Effect::Shift { by } => {
             let by = combat.eval_in_list().whole(by);
@@ -223,7 +215,6 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
     None
 }
 
-#[inline]
 fn count(combat: &mut Combat<impl Mode>, formula: &Option<Formula>) -> Option<u32> {
     formula.as_ref().map(|formula| combat.eval_in_list().count(formula))
 }

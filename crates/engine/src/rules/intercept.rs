@@ -35,11 +35,8 @@ pub(super) fn signal(
     let agenda = &mut combat.state.agenda;
     let (local, intercepts) = (agenda.top().0.locals + slot, Some(agenda.tasks().len() as u32));
     agenda.push(Task::Signal { amount, local });
-    let cue = Cue::new(Moment::Signal, Parties::answering(delivery.to, delivery.by), cause);
-    triggers::raise(
-        combat,
-        Cue { occasion: Occasion::of(Some(name), delivery.origin.grant()), intercepts, ..cue },
-    );
+    let occasion = Occasion::of(Some(name), delivery.origin.grant());
+    triggers::raise(combat, Cue { occasion, intercepts, ..delivery.cue(Moment::Signal, cause) });
 }
 
 /// `SetAmount`
@@ -96,14 +93,10 @@ pub(super) fn cancel(combat: &mut Combat<impl Mode>, delivery: &Delivery) {
 pub(super) fn redirect(combat: &mut Combat<impl Mode>, delivery: &Delivery) {
     let Some((moment, place)) = intercepted(combat).filter(|_| combat.is_up(delivery.to)) else { return };
     let (to, what) = (delivery.to, name_of(combat, place));
+    let is_area = |frame: &Frame| combat.terms(frame.parties.owner, action_of(frame)).targets.is_area();
     // Who it was aimed at, who made it, and the moment at which its target hears of it.
     let (from, maker, occasion, again) = match combat.state.agenda.tasks()[place] {
-        Task::Run(frame)
-            if moment == Moment::Acting
-                && combat.terms(frame.parties.owner, action_of(&frame)).targets.is_area() =>
-        {
-            return;
-        }
+        Task::Run(frame) if moment == Moment::Acting && is_area(&frame) => return,
         Task::Run(Frame { parties, origin, .. }) => {
             (parties.target, parties.owner, Occasion::of(None, origin.grant()), Moment::Targeted)
         }

@@ -11,7 +11,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::{Log, Observer};
-use crate::state::{Cue, EventId, Fall, Next, Parties, Task};
+use crate::state::{Cue, Delivery, EventId, Fall, Next, Parties, Task};
 
 /// Does the tasks of the `Experience` phase that are on top of the agenda.
 #[inline(never)]
@@ -47,7 +47,7 @@ fn gain(combat: &mut Combat<impl Mode>, who: CharacterId, xp: Fixed, quiet: bool
     let xp = xp.max(Fixed::ZERO);
     if experience.points() + xp > Fixed::MAX {
         let message = format!("{} went past the limit of 1e12 experience", combat.name(who));
-        return combat.fail(combat.state.flow.step_span(combat.program), message, "give less of it");
+        return combat.fail_in_step(message, "give less of it");
     }
     experience.set_points(experience.points() + xp);
     let cause = narrate::experience(combat, who, xp, quiet, cause);
@@ -63,11 +63,8 @@ fn check_level(combat: &mut Combat<impl Mode>, who: CharacterId, cause: EventId)
     let line = combat.observer.working();
     let needed = combat.eval_for(who).fixed(formula);
     if needed <= Fixed::ZERO {
-        return combat.fail(
-            formula.span,
-            format!("a level cannot take {needed} experience"),
-            "keep `needed` above 0",
-        );
+        let message = format!("a level cannot take {needed} experience");
+        return combat.fail(formula.span, message, "keep `needed` above 0");
     } else if now.points() < needed {
         return combat.observer.forget_working(line);
     }
@@ -80,11 +77,7 @@ fn check_level(combat: &mut Combat<impl Mode>, who: CharacterId, cause: EventId)
 fn level_up(combat: &mut Combat<impl Mode>, who: CharacterId, cause: EventId) {
     if combat.characters.experience(who).level() >= MAX_LEVEL {
         let message = format!("{} went past the limit of level 100,000", combat.name(who));
-        return combat.fail(
-            combat.state.flow.step_span(combat.program),
-            message,
-            "give `experience` a `max_level`",
-        );
+        return combat.fail_in_step(message, "give `experience` a `max_level`");
     }
     grow(combat, who, 1);
     let cause = narrate::level_up(combat, who, cause);
@@ -143,6 +136,6 @@ fn review(combat: &mut Combat<impl Mode>, who: CharacterId) {
     stats::refresh(combat, who, Stale(StatSet::ALL));
     standing::check(combat, Fall { who, by: who, cause: 0 });
     if standing::revive(combat, who) {
-        narrate::revival(combat, who, who, false, 0);
+        narrate::revival(combat, Delivery::by_rule(who, who, false, 0));
     }
 }

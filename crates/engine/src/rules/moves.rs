@@ -29,11 +29,8 @@ pub(super) fn forced(combat: &mut Combat<impl Access>, decision: Decision) -> Op
 }
 
 /// The legal moves. Further kinds of move are left out once there are `enough`.
-fn list(
-    combat: &mut Combat<impl Access>,
-    Decision { who, question, .. }: Decision,
-    enough: usize,
-) -> Vec<Intent> {
+fn list(combat: &mut Combat<impl Access>, decision: Decision, enough: usize) -> Vec<Intent> {
+    let Decision { who, question, .. } = decision;
     let (rules, roster) = (&combat.program.rules, &combat.state.roster);
     if question == Question::Replacement {
         let reserves = roster.on_side(Side::Allies, roster[who].team, State::Reserve);
@@ -83,16 +80,11 @@ fn add_action(
     let (program, targets, first) = (combat.program, &combat.terms(who, action).targets, moves.len());
     let usual = aims(combat, who, action, targets, Approach::Cheapest);
     let mut is_sure = action == MoveId::Attack && !usual.is_empty();
-    let (stays, walks) =
-        (usual.iter().find(|it| it.square().is_none()), usual.iter().find(|it| it.square().is_some()));
+    let [stays, walks] = [false, true].map(|walks| usual.iter().find(|it| it.square().is_some() == walks));
     let by_chance = |approach| Intent { action, target: None, approach };
     if targets.is_random() {
-        moves.extend(
-            stays
-                .map(|_| by_chance(Approach::Stay))
-                .into_iter()
-                .chain(walks.map(|_| by_chance(Approach::Cheapest))),
-        );
+        moves.extend(stays.map(|_| by_chance(Approach::Stay)));
+        moves.extend(walks.map(|_| by_chance(Approach::Cheapest)));
     } else {
         let own =
             if targets.is_area() { stays.or(walks).map(std::slice::from_ref).unwrap_or(&[]) } else { &usual };
@@ -125,9 +117,8 @@ fn add_action(
         let is_told = program.uses.moments.has_any([Moment::Acting, Moment::AfterAttack, Moment::AfterCast]);
         let mut distinct = IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
         for intent in moves.drain(first..).chain(extra) {
-            distinct
-                .entry((intent.target.filter(|_| is_told || !targets.is_area()), intent.approach))
-                .or_insert(intent);
+            let target = intent.target.filter(|_| is_told || !targets.is_area());
+            distinct.entry((target, intent.approach)).or_insert(intent);
         }
         moves.extend(distinct.into_values());
     }

@@ -64,11 +64,8 @@ fn place_followers(combat: &mut Combat<impl Mode>) -> u32 {
     let is_new =
         |who: &CharacterId| who.index() < flow.round.entrants as usize && !flow.round.line.has_place(*who);
     let unplaced = roster.on_side(Side::Everyone, Default::default(), State::Any).filter(is_new);
-    let places = Vec::from_iter(
-        unplaced
-            .filter(|who| standing::is_in_play(combat, *who))
-            .map(|who| Place { who, ..Place::default() }),
-    );
+    let in_play = unplaced.filter(|who| standing::is_in_play(combat, *who));
+    let places = Vec::from_iter(in_play.map(|who| Place { who, ..Place::default() }));
     line_of(combat).places.splice(0..0, places.into_iter().rev());
     line_of(combat).drop_index();
     0
@@ -150,9 +147,7 @@ fn rank<'a, M: Mode>(
         }
         let line = combat.observer.working();
         ranking.push((score(combat, who), who));
-        if let Some(log) = combat.observer.log().filter(|log| log.working.len() > line) {
-            log.name_working(line, &combat.state.roster.name(combat.program, who));
-        }
+        combat.observer.note(|log| log.name_working(line, || combat.state.roster.name(combat.program, who)));
     }
     ranking.sort_unstable();
     ranking.chunk_by_mut(|a, b| a.0 == b.0).for_each(|tied| combat.dice.shuffle(tied));

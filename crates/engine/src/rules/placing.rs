@@ -1,6 +1,6 @@
 //! Characters are put on the map: as they arrive, as a fight begins, and as they come back.
 
-use skirmish_rules::program::{BattleMap, CharacterId, Fight, Id, Side, Square, State};
+use skirmish_rules::program::{BattleMap, CharacterId, Fight, Id, Square};
 use smallvec::SmallVec;
 
 use crate::character::{Position, Read};
@@ -9,19 +9,17 @@ use crate::eval::{Access, Mode};
 use crate::narrate;
 use crate::state::{EventId, Holder, Paths};
 
-#[inline]
 pub(super) fn put(combat: &mut Combat<impl Mode>, who: CharacterId, square: Option<Square>) {
     combat.part_mut::<Position>(who).into_iter().for_each(|position| position.0 = square);
 }
 
 /// Starts a search of the map, in which whoever stands is in the way. If the ruleset says so, the allies of a
 /// `walker` let it pass.
-#[inline]
 pub(super) fn survey(combat: &mut Combat<impl Access>, map: &BattleMap, walker: Option<CharacterId>) {
     let (roster, paths) = (&combat.state.roster, &mut combat.state.paths);
     let passing = walker.filter(|_| combat.program.rules.allies_pass).map(|walker| roster[walker].team);
     paths.clear(map);
-    for who in roster.on_side(Side::Everyone, Default::default(), State::Living) {
+    for who in roster.standing() {
         let holder = if Some(roster[who].team) == passing { Holder::LetsPass } else { Holder::Blocks };
         combat.characters.square(map, who).into_iter().for_each(|square| paths.hold(square, holder));
     }
@@ -48,11 +46,7 @@ pub(super) fn place(combat: &mut Combat<impl Mode>, wishes: &[(CharacterId, Opti
         let from = if last.0 == wanted { last.1 } else { 0 };
         let Some(square) = nearest_free(map, &mut combat.state.paths, wanted, from) else {
             let message = format!("the map has no free square for {}", combat.name(who));
-            return combat.fail(
-                combat.state.flow.step_span(combat.program),
-                message,
-                "make it larger, or put fewer on it",
-            );
+            return combat.fail_in_step(message, "make it larger, or put fewer on it");
         };
         last = (wanted, map.grid.distance(wanted, square));
         take(combat, who, square);
@@ -68,17 +62,13 @@ fn take(combat: &mut Combat<impl Mode>, who: CharacterId, square: Square) {
 fn given_square(combat: &Combat<impl Mode>, who: CharacterId) -> Option<Square> {
     let (script, flow) = (&combat.program.script, &combat.state.flow);
     let own = script.profiles[combat.state.roster[who].profile].at.filter(|(map, _)| Some(*map) == flow.map);
-    flow.fight
-        .and_then(|fight| square_in(combat, &script.fights[fight], who))
-        .or(own.map(|(_, square)| square))
+    let of_fight = flow.fight.and_then(|fight| square_in(combat, &script.fights[fight], who));
+    of_fight.or(own.map(|(_, square)| square))
 }
 
 fn square_in(combat: &Combat<impl Mode>, fight: &Fight, who: CharacterId) -> Option<Square> {
-    let own = fight
-        .character_squares
-        .binary_search_by_key(&who, |entry| entry.0)
-        .map(|index| fight.character_squares[index].1);
-    own.ok().or_else(|| {
+    let own = fight.character_squares.binary_search_by_key(&who, |entry| entry.0);
+    own.ok().map(|index| fight.character_squares[index].1).or_else(|| {
         fight.team_squares.iter().find(|entry| entry.0 == combat.state.roster[who].team).map(|entry| entry.1)
     })
 }
@@ -110,10 +100,9 @@ pub(super) fn start_fight(combat: &mut Combat<impl Mode>, fight: &Fight, cause: 
         combat.state.roster.ids().for_each(|who| put(combat, who, None));
         narrate::map(combat, cause);
     }
-    let standing = combat.state.roster.on_side(Side::Everyone, Default::default(), State::Living);
-    let wishes = Vec::from_iter(
-        standing.filter(|who| is_new || square_in(combat, fight, *who).is_some()).map(|who| (who, None)),
-    );
+    let standing = combat.state.roster.standing();
+    let starters = standing.filter(|who| is_new || square_in(combat, fight, *who).is_some());
+    let wishes = Vec::from_iter(starters.map(|who| (who, None)));
     if !wishes.is_empty() {
         place(combat, &wishes);
         wishes.iter().for_each(|(who, _)| narrate::placing(combat, *who, cause));
@@ -123,9 +112,9 @@ pub(super) fn start_fight(combat: &mut Combat<impl Mode>, fight: &Fight, cause: 
 /// Has one who stands again do so where it fell, or as near to that as is free.
 #[inline(never)]
 pub(super) fn stand_up(combat: &mut Combat<impl Mode>, who: CharacterId) {
-    let before = combat.locate(who).map(|(_, square)| square);
+    let before = combat.square(who);
     place(combat, &[(who, before)]);
-    if combat.locate(who).map(|(_, square)| square) != before {
+    if combat.square(who) != before {
         narrate::placing(combat, who, 0);
     }
 }

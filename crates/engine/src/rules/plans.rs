@@ -7,7 +7,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Approach, Decision, Intent, MoveId, Next, Obstacle, Parties, Policy, Question, Task};
+use crate::state::{Approach, Decision, Intent, MoveId, Next, Obstacle, Policy, Question, Task};
 
 /// Asks everybody who stands what it will do in this round.
 ///
@@ -22,9 +22,8 @@ pub(super) fn ask_all(combat: &mut Combat<impl Mode>) {
     standing.sort_by_key(|who| {
         (state.policy(*who) == Policy::Driver).then(|| state.roster[*who].team.index()).unwrap_or(usize::MAX)
     });
-    state
-        .agenda
-        .push_in_order(standing.iter().map(|who| Task::Decide(Decision::new(*who, Question::Declaration))));
+    let decisions = standing.iter().map(|who| Decision::new(*who, Question::Declaration));
+    state.agenda.push_in_order(decisions.map(Task::Decide));
 }
 
 pub(super) fn declare(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) {
@@ -44,14 +43,9 @@ pub(super) fn line_up(combat: &mut Combat<impl Mode>) {
 
 /// Gives an action whose target is left to chance one. Any other move stays as it is.
 pub(super) fn aim_by_chance(combat: &mut Combat<impl Mode>, who: CharacterId, intent: Intent) -> Intent {
-    match intent {
-        Intent {
-            action: action @ (MoveId::Attack | MoveId::Cast(_) | MoveId::Use(_)),
-            target: None,
-            approach,
-        } => cast::aim(combat, who, action, approach).unwrap_or(intent),
-        _ => intent,
-    }
+    let is_open =
+        intent.target.is_none() && (intent.action == MoveId::Attack || intent.action.grant().is_some());
+    if is_open { cast::aim(combat, who, intent.action, intent.approach).unwrap_or(intent) } else { intent }
 }
 
 /// Goes on with a declared action, or loses the turn if that is no longer possible.
@@ -102,8 +96,7 @@ fn keeps_its_aim(combat: &mut Combat<impl Mode>, who: CharacterId, intent: Inten
 
 fn allows(combat: &mut Combat<impl Mode>, who: CharacterId, action: MoveId, target: CharacterId) -> bool {
     let (targets, line) = (&combat.terms(who, action).targets, combat.observer.working());
-    let allows =
-        combat.eval(Parties::only(who), action.locals(&combat.program.rules)).allows(targets, target);
+    let allows = combat.eval_for_action(who, action).allows(targets, target);
     combat.observer.forget_working(line);
     allows
 }

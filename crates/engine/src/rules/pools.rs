@@ -9,7 +9,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::{Log, Observer};
-use crate::state::{Cue, Delivery, EventId, Fall, Parties, Task};
+use crate::state::{Cue, Delivery, EventId, Fall, Task};
 
 /// Whether an effect that only the living can take reaches its target.
 #[inline(always)]
@@ -95,14 +95,9 @@ fn tell_change(combat: &mut Combat<impl Mode>, delivery: &Delivery, pool: PoolId
 }
 
 fn begin_healing(combat: &mut Combat<impl Mode>, delivery: &Delivery, amount: Fixed) {
-    let waits = combat.program.uses.moments.has(Moment::BeingHealed) && {
-        let cue = Cue::new(Moment::BeingHealed, Parties::answering(delivery.to, delivery.by), delivery.cause);
-        triggers::hold(
-            combat,
-            Task::Heal { delivery: *delivery, amount },
-            &[cue.using(delivery.origin.grant())],
-        )
-    };
+    let (healing, cue) =
+        (Task::Heal { delivery: *delivery, amount }, delivery.cue(Moment::BeingHealed, delivery.cause));
+    let waits = combat.program.uses.moments.has(cue.on) && triggers::hold(combat, healing, &[cue]);
     if !waits {
         heal(combat, delivery, amount);
     }
@@ -115,7 +110,7 @@ pub(super) fn resume_healing(combat: &mut Combat<impl Mode>, delivery: &Delivery
 }
 
 fn heal(combat: &mut Combat<impl Mode>, delivery: &Delivery, amount: Fixed) {
-    let Delivery { to: who, by, origin, quiet, .. } = *delivery;
+    let Delivery { to: who, by, origin, .. } = *delivery;
     let healed = combat.shift(who, PoolId::HEALTH, amount);
     let revives = standing::revive(combat, who);
     combat.observer.count(|tally| {
@@ -123,10 +118,9 @@ fn heal(combat: &mut Combat<impl Mode>, delivery: &Delivery, amount: Fixed) {
     });
     let cause = narrate::healing(combat, delivery, healed);
     if revives {
-        narrate::revival(combat, who, by, quiet, cause);
+        narrate::revival(combat, Delivery { cause, ..*delivery });
     }
     if healed > Fixed::ZERO {
-        let cue = Cue::new(Moment::Healed, Parties::answering(who, by), cause).using(origin.grant());
-        triggers::raise(combat, Cue { amount: healed, ..cue });
+        triggers::raise(combat, Cue { amount: healed, ..delivery.cue(Moment::Healed, cause) });
     }
 }

@@ -28,11 +28,8 @@ pub(super) fn aim(
     if terms.reach.is_some() || matches!(approach, Approach::Keeping(_)) {
         return aim_on_map(combat, parties, action, selector, approach);
     }
-    let target = combat.eval(parties, action.locals(&combat.program.rules)).aim(
-        selector,
-        None,
-        terms.targets.is_area(),
-    );
+    let locals = action.locals(&combat.program.rules);
+    let target = combat.eval(parties, locals).aim(selector, None, terms.targets.is_area());
     target.map(|target| Intent::new(action, Some(target))).ok_or(Refusal::NoTarget)
 }
 
@@ -84,7 +81,6 @@ pub(super) fn range(combat: &mut Combat<impl Access>, who: CharacterId, action: 
 }
 
 /// Whether a target would be in range from a square. Everybody is in range of itself.
-#[inline(always)]
 fn is_in_range(map: &BattleMap, range: Option<Figure>, from: Square, target: Option<Square>) -> bool {
     range.is_none_or(|range| target.is_some_and(|target| map.covers(range, from, target)))
 }
@@ -129,7 +125,7 @@ pub(super) fn stances(
 fn by_preference(combat: &mut Combat<impl Access>, who: CharacterId, approach: Approach) -> Vec<Square> {
     let mut squares = walk::reachable(combat, who).to_vec();
     if let (Approach::Keeping(distance), Some((map, _))) = (approach, combat.locate(who)) {
-        let enemies = enemy_squares(combat, map, who);
+        let enemies = enemy_squares(combat, who);
         squares.sort_by_cached_key(|square| Reverse(walk::clearance(map, *square, &enemies).min(distance)));
     }
     squares
@@ -145,13 +141,9 @@ pub(super) fn retreat(
     by_preference(combat, who, approach).first().copied().filter(|best| *best != here)
 }
 
-pub(super) fn enemy_squares(
-    combat: &Combat<impl Access>,
-    map: &BattleMap,
-    who: CharacterId,
-) -> SmallVec<[Square; 16]> {
+fn enemy_squares(combat: &Combat<impl Access>, who: CharacterId) -> SmallVec<[Square; 16]> {
     let enemies = combat.state.roster.on_side(Side::Enemies, combat.state.roster[who].team, State::Living);
-    enemies.filter_map(|enemy| combat.characters.square(map, enemy)).collect()
+    enemies.filter_map(|enemy| combat.square(enemy)).collect()
 }
 
 /// Whether an action that was aimed earlier still has its target in range, and a way to where it is taken from.
@@ -159,12 +151,9 @@ pub(super) fn still_holds(combat: &mut Combat<impl Mode>, who: CharacterId, inte
     let range =
         range(combat, who, intent.action).filter(|_| intent.target.is_some_and(|target| target != who));
     let Some((map, here)) = combat.locate(who) else { return range.is_none() };
-    is_in_range(
-        map,
-        range,
-        intent.square().unwrap_or(here),
-        intent.target.and_then(|target| combat.characters.square(map, target)),
-    ) && intent.square().is_none_or(|from| walk::reachable(combat, who).contains(&from))
+    let there = intent.target.and_then(|target| combat.square(target));
+    is_in_range(map, range, intent.square().unwrap_or(here), there)
+        && intent.square().is_none_or(|from| walk::reachable(combat, who).contains(&from))
 }
 
 /// What one does for whom no tactic is possible: it walks towards the nearest enemy, unless one is near enough
@@ -172,10 +161,8 @@ pub(super) fn still_holds(combat: &mut Combat<impl Mode>, who: CharacterId, inte
 #[inline(never)]
 pub(super) fn advance(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
     let (map, here) = combat.locate(who)?;
-    let (enemies, near) = (
-        enemy_squares(combat, map, who),
-        range(combat, who, MoveId::Attack).map_or(1, |range| range.bounds()[1]),
-    );
+    let enemies = enemy_squares(combat, who);
+    let near = range(combat, who, MoveId::Attack).map_or(1, |range| range.bounds()[1]);
     if enemies.iter().any(|enemy| map.covers(Figure::Ring { min: 0, max: near }, here, *enemy)) {
         return None;
     }

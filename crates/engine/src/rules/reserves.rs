@@ -7,7 +7,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Combatant, Cue, Decision, Delivery, EventId, Intent, Parties, Question, Roster, Task};
+use crate::state::{Combatant, Cue, Decision, Delivery, Intent, Parties, Question, Roster, Switch, Task};
 
 /// Whether two can change places now. A summon leaves with its fight, so it has no place to give.
 fn can_switch(roster: &Roster, leaver: CharacterId, newcomer: CharacterId) -> bool {
@@ -21,26 +21,14 @@ fn has_place(combatant: &Combatant) -> bool {
 }
 
 /// Has two change places, once the `Leaving` triggers are done.
-pub(super) fn begin_switch(
-    combat: &mut Combat<impl Mode>,
-    leaver: CharacterId,
-    newcomer: CharacterId,
-    quiet: bool,
-    cause: EventId,
-) {
+pub(super) fn begin_switch(combat: &mut Combat<impl Mode>, switch @ Switch { leaver, newcomer, .. }: Switch) {
     if can_switch(&combat.state.roster, leaver, newcomer) {
-        combat.state.agenda.push(Task::Switch { leaver, newcomer, quiet, cause });
-        triggers::raise(combat, Cue::new(Moment::Leaving, Parties::acting(leaver, newcomer), cause));
+        combat.state.agenda.push(Task::Switch(switch));
+        triggers::raise(combat, Cue::new(Moment::Leaving, Parties::acting(leaver, newcomer), switch.cause));
     }
 }
 
-pub(super) fn switch(
-    combat: &mut Combat<impl Mode>,
-    leaver: CharacterId,
-    newcomer: CharacterId,
-    quiet: bool,
-    cause: EventId,
-) {
+pub(super) fn switch(combat: &mut Combat<impl Mode>, switch @ Switch { leaver, newcomer, .. }: Switch) {
     let (roster, flow) = (&mut combat.state.roster, &mut combat.state.flow);
     if !can_switch(roster, leaver, newcomer) {
         return;
@@ -51,16 +39,11 @@ pub(super) fn switch(
     round.line.hand_over(leaver, newcomer);
     let targets = round.planned().filter_map(|plan| plan.target.as_mut());
     targets.filter(|target| **target == leaver).for_each(|target| *target = newcomer);
-    come_in(combat, newcomer, Some(leaver), quiet, cause);
+    come_in(combat, switch);
 }
 
-fn come_in(
-    combat: &mut Combat<impl Mode>,
-    newcomer: CharacterId,
-    leaver: Option<CharacterId>,
-    quiet: bool,
-    cause: EventId,
-) {
+/// Without anybody to replace, the newcomer is its own `leaver`.
+fn come_in(combat: &mut Combat<impl Mode>, switch @ Switch { leaver, newcomer, .. }: Switch) {
     let (roster, flow) = (&mut combat.state.roster, &mut combat.state.flow);
     roster.set_benched(newcomer, false);
     if let Err(place) = flow.round.newcomers.binary_search(&newcomer) {
@@ -68,15 +51,12 @@ fn come_in(
     }
     combat.observer.count(|tally| tally.row(&roster[newcomer]).switches += 1);
     if flow.map.is_some() {
-        let square = leaver.and_then(|leaver| Some(combat.locate(leaver)?.1));
-        leaver.into_iter().for_each(|leaver| placing::put(combat, leaver, None));
+        let square = combat.square(leaver).filter(|_| leaver != newcomer);
+        placing::put(combat, leaver, None);
         placing::place(combat, &[(newcomer, square)]);
     }
-    let cause = narrate::switch(combat, newcomer, leaver, quiet, cause);
-    triggers::raise(
-        combat,
-        Cue::new(Moment::Entered, Parties::answering(newcomer, leaver.unwrap_or(newcomer)), cause),
-    );
+    let cause = narrate::switch(combat, switch);
+    triggers::raise(combat, Cue::new(Moment::Entered, Parties::answering(newcomer, leaver), cause));
 }
 
 /// Notes one who has fallen, for a reserve to replace between turns.
@@ -113,14 +93,15 @@ pub(super) fn fill_vacancy(combat: &mut Combat<impl Mode>) {
         combat.state.agenda.push(Task::Decide(Decision::new(fallen, Question::Replacement)));
     } else if let Some(newcomer) = roster.team_with_only_reserves().and_then(first_reserve) {
         let cause = combat.observer.event(|log| log.round.max(log.fight));
-        come_in(combat, newcomer, None, false, cause);
+        come_in(combat, Switch { leaver: newcomer, newcomer, quiet: false, cause });
     }
 }
 
 /// Has the reserve that is the move's target take the place of a fallen character.
-pub(super) fn replace(combat: &mut Combat<impl Mode>, fallen: CharacterId, intent: Intent) {
+pub(super) fn replace(combat: &mut Combat<impl Mode>, leaver: CharacterId, intent: Intent) {
     let cause = combat.observer.event(|log| log.round.max(log.fight));
-    begin_switch(combat, fallen, intent.target.unwrap_or(fallen), false, cause);
+    let newcomer = intent.target.unwrap_or(leaver);
+    begin_switch(combat, Switch { leaver, newcomer, quiet: false, cause });
 }
 
 /// Moves one who stands back by so many ranks, or as far as there are any.
@@ -132,10 +113,8 @@ pub(super) fn shift(combat: &mut Combat<impl Mode>, delivery: &Delivery, by: i64
         return;
     }
     for passed in 1..=(to - from).abs() {
-        roster.swap_seats(
-            who,
-            roster.nth_standing(Side::Allies, team, (from + passed * by.signum() - 1) as u32),
-        );
+        let rank = (from + passed * by.signum() - 1) as u32;
+        roster.swap_seats(who, roster.nth_standing(Side::Allies, team, rank));
         combat.state.guard.effects += 1;
     }
     narrate::shift(combat, delivery);

@@ -8,7 +8,7 @@ use crate::chance::{Chance, Reached};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::observe::Observer;
-use crate::state::{Delivery, Next, Task};
+use crate::state::{Delivery, Frame, Next, Task};
 
 const MAX_EFFECTS: u32 = 10_000_000;
 /// A pass stops once this many events are waiting, so that a long action's log is still streamed.
@@ -18,12 +18,9 @@ const EVENTS_A_PASS: usize = 1024;
 pub(crate) fn resolve(combat: &mut Combat<impl Mode>) -> Next {
     loop {
         let handed_to = match combat.state.agenda.tasks().last() {
-            Some(Task::Run(frame)) => {
-                if !frame.pending || triggers::try_start(combat) {
-                    run_list(combat)
-                } else {
-                    None
-                }
+            Some(&Task::Run(Frame { pending, .. })) => {
+                let runs = !pending || triggers::try_start(combat);
+                if runs { run_list(combat) } else { None }
             }
             _ => do_task(combat),
         };
@@ -71,14 +68,11 @@ fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
                         effects::apply(combat, effect, &delivery)
                     }
                 };
-                if last && handed_to.is_none() && combat.state.agenda.tasks().len() == depth {
+                let is_alone = handed_to.is_none() && combat.state.agenda.tasks().len() == depth;
+                if last && is_alone {
                     combat.observer.note(|log| log.settle(cause, true));
                 }
-                if last
-                    || handed_to.is_some()
-                    || combat.state.agenda.tasks().len() != depth
-                    || should_pause(combat)
-                {
+                if last || !is_alone || should_pause(combat) {
                     return handed_to;
                 }
             }
@@ -114,9 +108,7 @@ fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
         Task::Signal { amount, local } => combat.state.agenda.locals_from(local)[0] = amount.get(),
         Task::Step(walk, step) => walk::resume(combat, walk, step),
         Task::Cancelled => combat.observer.note(|log| _ = log.shelved.pop()),
-        Task::Switch { leaver, newcomer, quiet, cause } => {
-            reserves::switch(combat, leaver, newcomer, quiet, cause)
-        }
+        Task::Switch(switch) => reserves::switch(combat, switch),
         Task::Release { source, status, cause } => statuses::end_released(combat, source, status, cause),
         Task::MoveCards { delivery, route, count } => cards::move_cards(combat, &delivery, route, count),
         Task::PutAway { who, card, cause } => cards::put_away(combat, who, card, cause),

@@ -16,8 +16,7 @@ use crate::state::{About, Approach, Intent, MoveId, Obstacle, Origin, Pace, Part
 #[inline(never)]
 pub(super) fn enter_all(combat: &mut Combat<impl Mode>) {
     combat.state.flow.finish_entering();
-    let enter = |who| Task::Enter { who, by: None, level: None, quiet: true, cause: 0 };
-    combat.state.agenda.push_in_order(combat.state.roster.ids().map(enter));
+    combat.state.agenda.push_in_order(combat.state.roster.ids().map(Task::enter));
 }
 
 #[inline(never)]
@@ -86,11 +85,8 @@ fn attempt<'a, M: Mode>(
 }
 
 fn check_up(combat: &Combat<impl Mode>, who: CharacterId) -> Result<(), Obstacle> {
-    if combat.is_up(who) || combat.state.roster[who].is_alive() {
-        Ok(())
-    } else {
-        Err(Obstacle(Refusal::IsDefeated, About::Nothing))
-    }
+    let is_up = combat.is_up(who) || combat.state.roster[who].is_alive();
+    is_up.then_some(()).ok_or(Obstacle(Refusal::IsDefeated, About::Nothing))
 }
 
 fn run_for(combat: &mut Combat<impl Mode>, who: CharacterId, body: Body) {
@@ -100,10 +96,8 @@ fn run_for(combat: &mut Combat<impl Mode>, who: CharacterId, body: Body) {
 
 /// Runs the current `Do` for the next member of its team who is alive among these ids.
 pub(super) fn do_for_team(combat: &mut Combat<impl Mode>, next: u32, end: u32) {
-    let (Step::DoTeam(team, body), _) = combat.program.script.steps[combat.state.flow.step as usize - 1]
-    else {
-        return;
-    };
+    let (step, _) = &combat.program.script.steps[combat.state.flow.step as usize - 1];
+    let Step::DoTeam(team, body) = *step else { return };
     let roster = &combat.state.roster;
     let is_meant = |who: &CharacterId| roster[*who].team == team && roster[*who].is_alive();
     let member = if roster.count_reserves(team) > 0 {
@@ -127,9 +121,8 @@ fn give_order(
 ) -> Result<(), Obstacle> {
     check_up(combat, who)?;
     let is_reserve = |who: &CharacterId| combat.state.roster[*who].is(State::Reserve);
-    if let Some(reserve) =
-        [Some(who), target.filter(|_| matches!(order, Order::Attack))].into_iter().flatten().find(is_reserve)
-    {
+    let parties = [Some(who), target.filter(|_| matches!(order, Order::Attack))];
+    if let Some(reserve) = parties.into_iter().flatten().find(is_reserve) {
         return Err(Obstacle(Refusal::InReserve, About::Character(reserve)));
     }
     if let Some(status) = statuses::hindrance(combat, who) {
@@ -143,18 +136,13 @@ fn give_order(
         Order::Cast(name) => cast::check_named(combat, who, FeatureKind::Ability, name)?,
         Order::Use(name) => cast::check_named(combat, who, FeatureKind::Item, name)?,
         Order::CastAt(index) => {
-            let known = usize::try_from(index)
-                .ok()
-                .and_then(|index| combat.characters.abilities(who).get(index).copied());
+            let known = combat.characters.abilities(who).get(index.try_into().unwrap_or(usize::MAX)).copied();
             cast::check_ability(combat, who, known.ok_or(Obstacle(Refusal::NoAbility, About::Index(index)))?)?
         }
     };
+    let aims = target.is_none() && (action != MoveId::Attack || combat.terms(who, action).targets.is_area());
     let intent =
-        if target.is_none() && (action != MoveId::Attack || combat.terms(who, action).targets.is_area()) {
-            cast::aim(combat, who, action, Approach::Stay)?
-        } else {
-            Intent::new(action, target)
-        };
+        if aims { cast::aim(combat, who, action, Approach::Stay)? } else { Intent::new(action, target) };
     if let Some(target) = target.filter(|_| !reach::still_holds(combat, who, intent)) {
         return Err(Obstacle(Refusal::OutOfRange, About::Character(target)));
     }

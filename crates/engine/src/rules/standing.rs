@@ -11,7 +11,6 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::state::{Fall, Next, Presence, Task};
 
-#[inline(always)]
 fn has_health(combat: &Combat<impl Mode>, who: CharacterId) -> bool {
     combat.characters.pool(who, PoolId::HEALTH).current() > Fixed::ZERO
 }
@@ -50,7 +49,6 @@ pub(super) fn lingers(combat: &Combat<impl Mode>, who: CharacterId) -> bool {
 }
 
 /// Has a character who is alive without health fall, as soon as what is on top of that on the agenda is done.
-#[inline]
 pub(super) fn check(combat: &mut Combat<impl Mode>, fall: Fall) {
     if !has_health(combat, fall.who) && combat.state.roster[fall.who].is_alive() {
         combat.state.agenda.push(Task::Fall(fall));
@@ -66,7 +64,6 @@ pub(super) fn confirm(combat: &mut Combat<impl Mode>, fall: Fall) -> Option<Next
 }
 
 /// Brings a defeated character back if it has health, and says whether it did.
-#[inline]
 pub(super) fn revive(combat: &mut Combat<impl Mode>, who: CharacterId) -> bool {
     let revives = combat.state.roster[who].presence() == Presence::Defeated && has_health(combat, who);
     if revives {

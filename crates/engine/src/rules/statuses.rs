@@ -28,10 +28,7 @@ pub(super) fn apply(
         && combat.characters.statuses(who).iter().any(|active| active.status == status);
     if stats::alter(combat, who, |statuses: &mut Statuses| statuses.add(rules, active)) {
         let cause = narrate::applied(combat, delivery, status);
-        triggers::raise(
-            combat,
-            Cue::new(Moment::Applied, Parties::answering(who, by), cause).using(Some(status.into())),
-        );
+        triggers::raise(combat, delivery.cue(Moment::Applied, cause).using(Some(status.into())));
         if renews {
             release(combat, who, Some(status), cause);
         }
@@ -133,11 +130,8 @@ pub(super) fn expire(combat: &mut Combat<impl Mode>, who: CharacterId) {
         let active = combat.characters.statuses(who)[index].clone();
         combat.state.agenda.push(Task::Expire(who));
         // Its triggers are gathered while it is still there, and follow from the event below.
-        let cue = Cue::new(
-            Moment::Expired,
-            Parties::answering(who, active.source),
-            combat.observer.event(|log| log.last + 1),
-        );
+        let expiry = combat.observer.event(|log| log.last + 1);
+        let cue = Cue::new(Moment::Expired, Parties::answering(who, active.source), expiry);
         triggers::raise(combat, cue.using(Some(active.status.into())));
         stats::alter(combat, who, |statuses: &mut Statuses| statuses.set_stacks(rules, index, 0));
         narrate::expired(combat, who, &active);

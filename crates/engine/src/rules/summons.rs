@@ -25,7 +25,7 @@ pub(super) fn join(
 ) {
     let waiting = combat.state.agenda.tasks().len();
     if combat.state.flow.map.is_some() {
-        let (roster, near) = (&combat.state.roster, by.and_then(|by| Some(combat.locate(by)?.1)));
+        let (roster, near) = (&combat.state.roster, by.and_then(|by| combat.square(by)));
         let will_stand = |who: &CharacterId| {
             roster[*who].presence() == Presence::Waiting
                 && !combat.program.script.profiles[roster[*who].profile].reserve
@@ -43,10 +43,8 @@ pub(super) fn join(
         roster.set_alive(who);
         let arrival = narrate::arrival(combat, who, by, quiet, cause);
         if combat.stands(who) && combat.state.flow.stage != Stage::Joining {
-            triggers::raise_later(
-                combat,
-                Cue::new(Moment::Entered, Parties::answering(who, by.unwrap_or(who)), arrival),
-            );
+            let parties = Parties::answering(who, by.unwrap_or(who));
+            triggers::raise_later(combat, Cue::new(Moment::Entered, parties, arrival));
         }
         // A host may have taken its health while it waited.
         standing::check(combat, Fall { who, by: who, cause });
@@ -63,15 +61,10 @@ pub(super) fn summon(
 ) {
     let (program, roster, Delivery { to: by, quiet, cause, .. }) =
         (combat.program, &mut combat.state.roster, *delivery);
-    let Some(name) =
-        program.script.profiles[profile].summon.as_ref().filter(|_| roster.all().len() < MAX_CHARACTERS)
-    else {
+    let name = program.script.profiles[profile].summon.as_ref();
+    let Some(name) = name.filter(|_| roster.all().len() < MAX_CHARACTERS) else {
         let message = "summons went past the limit of 1,000,000 characters in a battle";
-        return combat.fail(
-            combat.state.flow.step_span(program),
-            message,
-            "summon only `when` `count(allies)` is low",
-        );
+        return combat.fail_in_step(message, "summon only `when` `count(allies)` is low");
     };
     let number = NonZeroU32::MIN.saturating_add(name.taken).saturating_add(*roster.summoned_as(name));
     *roster.summoned_as(name) += 1;

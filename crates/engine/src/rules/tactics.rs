@@ -1,6 +1,6 @@
 //! A character does what the first of its tactics that is possible says.
 
-use skirmish_rules::program::{CharacterId, GrantId, Program, Selector, Tactic, TacticAction, TacticId};
+use skirmish_rules::program::{CharacterId, GrantId, Id, Program, Selector, Tactic, TacticAction, TacticId};
 
 use super::{cast, reach};
 use crate::character::Read;
@@ -45,7 +45,7 @@ fn advance(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
         return None;
     }
     let walk = reach::advance(combat, who)?;
-    if let Some(log) = combat.observer.log().filter(|log| log.explaining) {
+    if let Some(log) = combat.observer.explainer() {
         log.working.push("no tactic is possible, so it walks towards the enemy".into());
     }
     Some(walk)
@@ -79,7 +79,7 @@ fn weigh(combat: &mut Combat<impl Mode>, parties: Parties, tactics: &[TacticId])
         let verdict = follow(combat, parties, tactic, tactics);
         narrate::tactic(combat, tactic, verdict.map(|_| ()), line);
         if let Ok(intent) = verdict {
-            combat.observer.count(|tally| tally.tactic(id));
+            combat.observer.count(|tally| tally.tactics[id.index()] += 1);
             return Some(intent);
         }
     }

@@ -95,13 +95,8 @@ fn gather_from(combat: &mut Combat<impl Mode>, cue: &Cue, tier: &Tier, subject: 
         (&combat.program.rules, cue.parties.owner, Call { priority: tier.priority, subject });
     let waits = |feature: &Feature| feature.triggers.moments.has(cue.on);
     if tier.statuses {
-        for active in combat
-            .characters
-            .statuses(who)
-            .iter()
-            .rev()
-            .filter(|active| waits(&rules.features[active.status]))
-        {
+        let statuses = combat.characters.statuses(who).iter().rev();
+        for active in statuses.filter(|active| waits(&rules.features[active.status])) {
             push(&mut combat.state.agenda, rules, cue, call, Bearing::Status(active));
         }
     }
@@ -113,9 +108,8 @@ fn gather_from(combat: &mut Combat<impl Mode>, cue: &Cue, tier: &Tier, subject: 
         }
     }
     if tier.abilities {
-        for known in
-            combat.characters.abilities(who).iter().rev().filter(|known| waits(rules.feature(known.ability)))
-        {
+        let abilities = combat.characters.abilities(who).iter().rev();
+        for known in abilities.filter(|known| waits(rules.feature(known.ability))) {
             // Each card in the hand has its own.
             for _ in 0..known.cards[Pile::Hand].max(known.learned.into()) {
                 push(&mut combat.state.agenda, rules, cue, call, Bearing::Granted(known.ability));
@@ -200,23 +194,23 @@ fn push(agenda: &mut Agenda, rules: &Rules, cue: &Cue, call: Call, bearing: Bear
 /// Starts the pending trigger on top if it still fires now that those before it have run, and otherwise drops it.
 #[inline(never)]
 pub(super) fn try_start(combat: &mut Combat<impl Mode>) -> bool {
-    let (&mut Frame { trigger: Some(id), parties: Parties { owner, subject, .. }, .. }, _) =
-        combat.state.agenda.top()
-    else {
-        unreachable!("only triggers are pending")
-    };
+    let Frame { trigger, parties: Parties { owner, subject, .. }, .. } = *combat.state.agenda.top().0;
+    let id = trigger.expect("only triggers are pending");
     let trigger = &combat.program.rules.triggers[id];
     let line = combat.observer.working();
-    let fires = (combat.is_up(owner) || fires_for_the_down(combat, trigger, owner, subject))
+    let is_own_defeat = trigger.on == Moment::Defeated && owner == subject;
+    let fires = (combat.is_up(owner)
+        || is_own_defeat
+        || (trigger.while_defeated && standing::lingers(combat, owner)))
         && !combat.state.agenda.chain().contains(&(owner, id))
         && catch_up(combat, trigger)
         && trigger.limit.is_none_or(|limit| combat.state.agenda.uses().is_within(limit, (owner, id)))
         && (trigger.cost.is_empty() || can_pay(combat, owner, trigger))
         && trigger.when.as_ref().is_none_or(|when| combat.eval_in_list().holds(when));
-    if let Some(log) =
-        combat.observer.log().filter(|log| trigger.of != Audience::Owner && log.working.len() > line)
-    {
-        log.name_working(line, &combat.state.roster.name(combat.program, owner));
+    if trigger.of != Audience::Owner {
+        combat
+            .observer
+            .note(|log| log.name_working(line, || combat.state.roster.name(combat.program, owner)));
     }
     let (owner_was_down, subject_was_down) = (!combat.stands(owner), !combat.stands(subject));
     let agenda = &mut combat.state.agenda;
@@ -234,22 +228,12 @@ pub(super) fn try_start(combat: &mut Combat<impl Mode>) -> bool {
     agenda.fire((owner, id), trigger.limit);
     // A long chain is slow to search, so it counts for more.
     combat.state.guard.effects += agenda.chain().len() as u32 / 256;
-    combat.observer.count(|tally| tally.trigger(id));
+    combat.observer.count(|tally| tally.triggers[id.index()] += 1);
     narrate::provocation(combat);
     if !trigger.cost.is_empty() {
         react(combat, owner, trigger);
     }
     true
-}
-
-fn fires_for_the_down(
-    combat: &Combat<impl Mode>,
-    trigger: &Trigger,
-    owner: CharacterId,
-    subject: CharacterId,
-) -> bool {
-    (trigger.on == Moment::Defeated && owner == subject)
-        || (trigger.while_defeated && standing::lingers(combat, owner))
 }
 
 #[inline(never)]

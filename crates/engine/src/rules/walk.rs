@@ -31,7 +31,6 @@ pub(super) fn movement_left(combat: &mut Combat<impl Access>, who: CharacterId) 
 }
 
 /// The cheapest square that is a goal, of those that cost a character at most `budget`.
-#[inline]
 fn search(
     combat: &mut Combat<impl Access>,
     who: CharacterId,
@@ -45,6 +44,17 @@ fn search(
     goal
 }
 
+/// The way there.
+fn way(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    budget: u32,
+    is_goal: impl FnMut(Square) -> bool,
+) -> Option<Way> {
+    let ((map, here), goal) = (combat.locate(who)?, search(combat, who, budget, is_goal)?);
+    Some(combat.state.paths.way(map, here, goal))
+}
+
 /// The squares that a character can get to in its turn, the cheapest first, which is its own.
 pub(super) fn reachable<'c>(combat: &'c mut Combat<impl Access>, who: CharacterId) -> &'c [Square] {
     let budget = movement_left(combat, who);
@@ -54,7 +64,6 @@ pub(super) fn reachable<'c>(combat: &'c mut Combat<impl Access>, who: CharacterI
 }
 
 /// How far a square is from the nearest of some others.
-#[inline]
 pub(super) fn clearance(map: &BattleMap, square: Square, others: &[Square]) -> u32 {
     others.iter().map(|other| map.grid.distance(square, *other)).min().unwrap_or(u32::MAX)
 }
@@ -73,8 +82,7 @@ fn way_toward(
     let nearest = clearance(map, here, others).saturating_sub(within);
     let is_goal =
         |square| map.grid.distance(here, square) >= nearest && clearance(map, square, others) <= within;
-    let goal = search(combat, who, u32::MAX - 1, is_goal)?;
-    Some(combat.state.paths.way(map, here, goal))
+    way(combat, who, u32::MAX - 1, is_goal)
 }
 
 /// The way to the cheapest square from which an enemy is in `range` and in sight. With `behind_others`, the way is
@@ -102,8 +110,7 @@ fn way_into_range(
             && enemies.iter().any(|enemy| map.covers(range, square, *enemy))
     };
     if !behind_others {
-        let goal = search(combat, who, u32::MAX - 1, is_goal)?;
-        return Some(combat.state.paths.way(map, here, goal));
+        return way(combat, who, u32::MAX - 1, is_goal);
     }
     let paths = &mut combat.state.paths;
     paths.clear(map);
@@ -166,12 +173,8 @@ pub(super) fn away(combat: &mut Combat<impl Mode>, delivery: &Delivery, others: 
     let (who, others) = (delivery.to, squares_of(combat, others, delivery.to));
     let Some((map, here)) = combat.locate(who) else { return };
     search(combat, who, budget, |_| false);
-    let farthest = combat
-        .state
-        .paths
-        .reached
-        .iter()
-        .min_by_key(|square| std::cmp::Reverse(clearance(map, **square, &others)));
+    let reached = combat.state.paths.reached.iter();
+    let farthest = reached.min_by_key(|square| std::cmp::Reverse(clearance(map, **square, &others)));
     if let Some(&goal) = farthest.filter(|goal| **goal != here) {
         begin(combat, who, goal, budget, false, delivery);
     }
@@ -180,13 +183,9 @@ pub(super) fn away(combat: &mut Combat<impl Mode>, delivery: &Delivery, others: 
 fn squares_of(
     combat: &Combat<impl Mode>,
     others: &[CharacterId],
-    walker: CharacterId,
+    but: CharacterId,
 ) -> SmallVec<[Square; 16]> {
-    others
-        .iter()
-        .filter(|other| **other != walker)
-        .filter_map(|other| Some(combat.locate(*other)?.1))
-        .collect()
+    others.iter().filter(|other| **other != but).filter_map(|other| combat.square(*other)).collect()
 }
 
 fn begin(
@@ -207,8 +206,8 @@ fn begin(
 /// Takes steps until the walk is over, or one must wait for triggers. `untold` are those that the log has yet to hear of.
 fn go_on(combat: &mut Combat<impl Mode>, mut walk: Walk, mut untold: SmallVec<[Square; 8]>) {
     let Walk { who, at, goal, budget, cause, .. } = walk;
-    let way = (at != goal).then(|| way_to(combat, who, goal, budget)).flatten().unwrap_or_default();
-    for stride in way.split_inclusive(|(_, cost)| *cost > 0) {
+    let way = (at != goal).then(|| way(combat, who, budget, |square| square == goal)).flatten();
+    for stride in way.unwrap_or_default().split_inclusive(|(_, cost)| *cost > 0) {
         let step @ (square, _) = stride[stride.len() - 1];
         let mut cue = Cue::new(Moment::Moving, Parties::only(who), cause);
         cue.occasion.destination = Some(square);
@@ -224,13 +223,6 @@ fn go_on(combat: &mut Combat<impl Mode>, mut walk: Walk, mut untold: SmallVec<[S
         untold.extend(stride.iter().map(|(square, _)| *square));
     }
     finish(combat, &walk, &untold);
-}
-
-/// The way to a free square, if it costs at most `budget`.
-fn way_to(combat: &mut Combat<impl Mode>, who: CharacterId, goal: Square, budget: u32) -> Option<Way> {
-    let (map, here) = combat.locate(who)?;
-    search(combat, who, budget, |square| square == goal)?;
-    Some(combat.state.paths.way(map, here, goal))
 }
 
 /// Moves to the last square of a `stride`, through the allies who stand on the others.
@@ -256,9 +248,9 @@ pub(super) fn resume(combat: &mut Combat<impl Mode>, mut walk: Walk, step: Optio
     let has_lost_turn = (!walk.began_hindered && statuses::hindrance(combat, walk.who).is_some())
         || (walk.spends && combat.state.flow.stage == Stage::Acted);
     let can_walk = combat.stands(walk.who) && !has_lost_turn;
-    let is_in_place = combat.locate(walk.who).is_some_and(|(_, here)| here == walk.at);
+    let is_in_place = combat.square(walk.who) == Some(walk.at);
     if let Some((square, cost)) = step.filter(|_| is_in_place && can_walk)
-        && let Some(stride) = way_to(combat, walk.who, square, cost.min(walk.budget))
+        && let Some(stride) = way(combat, walk.who, cost.min(walk.budget), |reached| reached == square)
     {
         take_step(combat, &mut walk, &stride);
         return go_on(combat, walk, stride.iter().map(|(square, _)| *square).collect());
@@ -266,23 +258,15 @@ pub(super) fn resume(combat: &mut Combat<impl Mode>, mut walk: Walk, step: Optio
     finish(combat, &walk, &[]);
 }
 
-fn finish(
-    combat: &mut Combat<impl Mode>,
-    &Walk { who, at, goal, spends, steps, quiet, cause, .. }: &Walk,
-    untold: &[Square],
-) {
+fn finish(combat: &mut Combat<impl Mode>, walk: &Walk, untold: &[Square]) {
+    let Walk { who, at, goal, spends, steps, quiet, cause, .. } = *walk;
     // One who has been stopped would otherwise just set out again.
     if spends && (at != goal || steps == 0) {
         combat.state.flow.halt();
     }
     if steps > 0 {
-        let cause = narrate::walk(
-            combat,
-            Line::Walk,
-            &Delivery::by_rule(who, who, quiet || !combat.stands(who), cause),
-            untold,
-            steps,
-        );
+        let delivery = Delivery::by_rule(who, who, quiet || !combat.stands(who), cause);
+        let cause = narrate::walk(combat, Line::Walk, &delivery, untold, steps);
         has_moved(combat, who, who, cause);
     }
 }
@@ -306,9 +290,8 @@ pub(super) fn push(combat: &mut Combat<impl Mode>, delivery: &Delivery, pusher: 
         };
         next.filter(|next| map.neighbours(at).any(|open| open == *next) && combat.state.paths.is_free(*next))
     };
-    let path = Vec::from_iter(
-        std::iter::successors(Some(start), onward).skip(1).take(steps.unsigned_abs() as usize),
-    );
+    let line = std::iter::successors(Some(start), onward).skip(1);
+    let path = Vec::from_iter(line.take(steps.unsigned_abs() as usize));
     if let Some(&end) = path.last() {
         placing::put(combat, who, Some(end));
         let cause = narrate::walk(combat, Line::Push, delivery, &path, path.len() as u32);

@@ -111,10 +111,8 @@ fn roster(names: Names<'_>, saved: &[SavedCharacter]) -> Checked<Roster> {
     for character in &saved[cast..] {
         let summon = need(character.summon.as_ref().filter(|summon| summon.by < cast), "summon")?;
         let profile = names.profile(&(summon.name.clone(), summon.class.clone(), summon.level), true)?;
-        let summoned = Summoned {
-            number: need(NonZeroU32::new(summon.number), "summon")?,
-            by: CharacterId::new(summon.by),
-        };
+        let number = need(NonZeroU32::new(summon.number), "summon")?;
+        let summoned = Summoned { number, by: CharacterId::new(summon.by) };
         let row = need(program.script.profiles[profile].summon.as_ref(), "summon")?.row;
         roster.add(Combatant::new(profile, roster[summoned.by].team, row, Some(summoned)));
     }

@@ -8,8 +8,8 @@ use skirmish_rules::program::{FeatureKind, GrantId, Id, MAX_COPIES, MAX_LEVEL, P
 use super::format::{CharacterState, RestoreError, SaveError, SavedCards, SavedGrant, SavedStatus};
 use super::names::{Checked, Names, need};
 use crate::character::{
-    Abilities, ActiveStatus, Carried, Class, Copies, Experience, Health, Inventory, Known, Mana, Pool, Pools,
-    Position, Stats, Statuses,
+    Abilities, ActiveStatus, Carried, Class, Copies, Experience, Health, Inventory, Known, Mana, Parts, Pool,
+    Pools, Position, Stats, Statuses,
 };
 use crate::extend::{Extensions, numbers};
 
@@ -20,9 +20,9 @@ pub(super) fn save(
     profile: ProfileId,
     extensions: &Extensions,
 ) -> Result<CharacterState, SaveError> {
-    let (class, health, mana, pools, stats, experience, abilities, inventory, statuses) =
-        entity.components::<(&Class, &Health, &Mana, &Pools, &Stats, &Experience, &Abilities, &Inventory, &Statuses)>();
-    let rules = &names.program.rules;
+    let (class, health, mana, pools, stats, experience, abilities, inventory, statuses, position) =
+        entity.components::<Parts>();
+    let (rules, abilities, items) = (&names.program.rules, abilities.list(), inventory.list());
     let pools = rules.pools.iter().zip([&health.0, &mana.0].into_iter().chain(pools.list()));
     let grown = rules.stats.ids().map(|stat| (rules.stats[stat].to_string(), stats.grown(stat)));
     let status = |active: &ActiveStatus| SavedStatus {
@@ -34,40 +34,22 @@ pub(super) fn save(
         params: active.locals[PARAMS..].to_vec(),
     };
     let cards = |(ability, &Known { learned, cards, .. }): (usize, &Known)| {
-        (!learned || cards != Copies::default()).then_some(SavedCards {
-            ability,
-            learned,
-            deck: cards.deck,
-            piles: cards.piles,
-        })
+        let Copies { deck, piles } = cards;
+        (!learned || cards != Copies::default()).then_some(SavedCards { ability, learned, deck, piles })
     };
     let own = extensions.components().iter().filter_map(|kind| Some((kind, (kind.copy)(entity)?)));
     Ok(CharacterState {
         class: (class.id != names.program.script.profiles[profile].class).then(|| class.name().into()),
         stats_of: (stats.bases() != profile).then(|| names.save_profile(stats.bases())),
         level: experience.level(),
-        at: entity.get().and_then(Position::get).map(|[x, y]| (x as u8, y as u8)),
+        at: position.get().map(|[x, y]| (x as u8, y as u8)),
         xp: experience.points(),
         pools: pools.map(|(rules, pool)| (rules.name.to_string(), (pool.current(), pool.max()))).collect(),
         grown: grown.filter(|(_, grown)| *grown != Fixed::ZERO).collect(),
-        abilities: abilities
-            .list()
-            .iter()
-            .map(|known| (names.save_grant(known.ability), known.ready_in))
-            .collect(),
-        used: abilities
-            .list()
-            .iter()
-            .map(|known| known.used)
-            .enumerate()
-            .filter(|(_, used)| *used > 0)
-            .collect(),
-        cards: abilities.list().iter().enumerate().filter_map(cards).collect(),
-        items: inventory
-            .list()
-            .iter()
-            .map(|carried| (names.save_grant(carried.item), carried.count, carried.equipped))
-            .collect(),
+        abilities: abilities.iter().map(|known| (names.save_grant(known.ability), known.ready_in)).collect(),
+        used: abilities.iter().map(|known| known.used).enumerate().filter(|(_, used)| *used > 0).collect(),
+        cards: abilities.iter().enumerate().filter_map(cards).collect(),
+        items: items.iter().map(|it| (names.save_grant(it.item), it.count, it.equipped)).collect(),
         statuses: statuses.list().iter().map(status).collect(),
         components: own
             .map(|(kind, copy)| Ok((kind.name.clone(), kind.save(&copy)?)))
@@ -111,21 +93,13 @@ pub(super) fn restore(
         let count = need(Some(*count).filter(|count| *count > 0), "item")?;
         Ok(Carried { item: names.grant(FeatureKind::Item, item)?, count, equipped: *equipped })
     };
+    let statuses = state.statuses.iter().map(|saved| status(names, saved)).collect::<Checked<_>>()?;
     entity.insert((
-        (
-            Health(pools.remove(0)),
-            Mana(pools.remove(0)),
-            Pools::of(scenario, pools),
-            stats,
-            Experience::new(level, state.xp),
-            Position(state.at.map(|(x, y)| Square::new(x, y))),
-        ),
+        (Health(pools.remove(0)), Mana(pools.remove(0)), Pools::of(scenario, pools)),
+        (stats, Experience::new(level, state.xp), Position(state.at.map(|(x, y)| Square::new(x, y)))),
         Abilities::new(scenario, abilities(names, state)?),
         Inventory::new(scenario, state.items.iter().map(carried).collect::<Checked<_>>()?),
-        Statuses::new(
-            scenario,
-            state.statuses.iter().map(|saved| status(names, saved)).collect::<Checked<_>>()?,
-        ),
+        Statuses::new(scenario, statuses),
     ));
     numbers::follow(&mut entity);
     Ok(())

@@ -38,21 +38,16 @@ impl Names<'_> {
 
     pub(super) fn grant(self, kind: FeatureKind, saved: &SavedGrant) -> Checked<GrantId> {
         let (grants, feature) = (&self.program.rules.grants, self.program.feature(kind, &saved.0));
-        need(
-            grants.ids().find(|id| Some(grants[*id].feature) == feature && self.save_grant(*id) == *saved),
-            kind.noun(),
-        )
+        let is_it = |id: &GrantId| Some(grants[*id].feature) == feature && self.save_grant(*id) == *saved;
+        need(grants.ids().find(is_it), kind.noun())
     }
 
     pub(super) fn save_profile(self, id: ProfileId) -> SavedProfile {
         let (script, profile) = (&self.program.script, &self.program.script.profiles[id]);
         let first = || script.cast.iter().find(|member| member.profile == id).map(|member| &member.name);
         let name = profile.summon.as_ref().map(|summon| &summon.name).or_else(first);
-        (
-            name.map(ToString::to_string).unwrap_or_default(),
-            self.program.class_name(profile.class).to_string(),
-            profile.level,
-        )
+        let class = self.program.class_name(profile.class).to_string();
+        (name.map(ToString::to_string).unwrap_or_default(), class, profile.level)
     }
 
     /// The profile of a summon, or unless `of_summon`, of one of the scenario's characters if there is such a one.

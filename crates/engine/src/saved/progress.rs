@@ -66,13 +66,8 @@ pub(super) fn restore(names: Names<'_>, roster: Roster, saved: &SavedProgress) -
     flow.visit_ids(&mut check);
     decisions.iter_mut().flat_map(Decision::ids_mut).for_each(check);
     need(is_sound.then_some(()), "progress")?;
-    let mut state = BattleState {
-        flow: flow.into(),
-        roster,
-        pace: Pace::Steps,
-        is_resting: saved.resting,
-        ..BattleState::default()
-    };
+    let mut state = BattleState { flow: flow.into(), roster, ..BattleState::default() };
+    (state.pace, state.is_resting) = (Pace::Steps, saved.resting);
     for decision in decisions {
         state.agenda.push(Task::Decide(decision));
         state.agenda.ask_again();
@@ -80,11 +75,8 @@ pub(super) fn restore(names: Names<'_>, roster: Roster, saved: &SavedProgress) -
     let Program { rules, script, .. } = names.program;
     for (who, path, times) in &saved.trigger_uses {
         let id = need(rules.triggers.find(|trigger| trigger.path == *path), "trigger")?;
-        state.agenda.uses_mut().add(
-            need(rules.triggers[id].limit, "trigger")?,
-            (names.who(*who)?, id),
-            *times,
-        );
+        let limit = need(rules.triggers[id].limit, "trigger")?;
+        state.agenda.uses_mut().add(limit, (names.who(*who)?, id), *times);
     }
     for summon in script.profiles.iter().filter_map(|profile| profile.summon.as_ref()) {
         *state.roster.summoned_as(summon) =
@@ -94,10 +86,8 @@ pub(super) fn restore(names: Names<'_>, roster: Roster, saved: &SavedProgress) -
 }
 
 /// Whether a battle of this scenario can stand so, as far as the rules rely on it.
-fn is_sound(
-    names: Names<'_>,
-    SavedProgress { flow, counters, decisions, events, .. }: &SavedProgress,
-) -> bool {
+fn is_sound(names: Names<'_>, saved: &SavedProgress) -> bool {
+    let SavedProgress { flow, counters, decisions, events, .. } = saved;
     let (Program { script, rules, .. }, line) = (names.program, &flow.round.line);
     let current = flow.step.checked_sub(1).and_then(|step| script.steps.get(step as usize));
     let fight = if let Some((Step::Fight(fight), _)) = current { Some(*fight) } else { None };
@@ -114,11 +104,8 @@ fn is_sound(
     let mut endings = flow.results.fights.iter().copied().chain(ending).chain(flow.results.verdict.flatten());
     let to_come = line.places.iter().filter(|place| !place.came_up).count();
     flow.step as usize <= script.steps.len()
-        && if in_fight {
-            fight.is_some() && flow.fight == fight
-        } else {
-            flow.fight.is_none() && decisions.is_empty()
-        }
+        && flow.fight == fight.filter(|_| in_fight)
+        && if in_fight { fight.is_some() } else { decisions.is_empty() }
         && in_turn == flow.turn.actor.is_some()
         && flow.map.is_none_or(|map| map.index() < script.maps.len())
         && endings.all(|ending| !matches!(ending, Ending::Win(team) if team.index() >= script.teams.len()))

@@ -7,30 +7,15 @@ use skirmish_rules::program::{GrantId, Id, PARAMS, Rules};
 use skirmish_rules::{CharacterSheet, SheetAbility, SheetItem, SheetStatus};
 
 use super::format::SaveError;
-use crate::character::{
-    Abilities, Character, Class, Experience, Health, Inventory, Mana, Pools, Stats, Statuses, fits,
-};
+use crate::character::{Character, Parts, fits};
 use crate::extend::Extensions;
 use crate::state::{BattleState, Rulebook};
 
 /// The sheet of a character as it stands. Cooldowns, `uses` and the piles of its cards belong to the battle.
 pub fn sheet(world: &World, character: Entity) -> Result<CharacterSheet, SaveError> {
     let entity = world.get_entity(character).map_err(|_| SaveError::NoCharacter)?;
-    let (character, class, health, mana, pools, stats, experience, abilities, inventory, statuses) =
-        entity
-            .get_components::<(
-                &Character,
-                &Class,
-                &Health,
-                &Mana,
-                &Pools,
-                &Stats,
-                &Experience,
-                &Abilities,
-                &Inventory,
-                &Statuses,
-            )>()
-            .map_err(|_| SaveError::NoCharacter)?;
+    let (character, (class, health, mana, pools, stats, experience, abilities, inventory, statuses, _)) =
+        entity.get_components::<(&Character, Parts)>().map_err(|_| SaveError::NoCharacter)?;
     let battle = world.get::<Rulebook>(character.battle).zip(world.get::<BattleState>(character.battle));
     let (Rulebook { scenario, names }, BattleState { roster, .. }) = battle.ok_or(SaveError::NoBattle)?;
     if !fits(entity, names, roster.all().len()) {

@@ -66,9 +66,8 @@ pub fn build_schedule(
             fused::systems(plan.only).map(|system| (None, vec![system])).collect()
         }
         ScheduleKind::Fused => {
-            return Err(SetupError::Schedule(
-                "a program's own components and systems need the phased one".into(),
-            ));
+            let cause = "a program's own components and systems need the phased one";
+            return Err(SetupError::Schedule(cause.into()));
         }
     };
     world.insert_resource(extensions.clone());

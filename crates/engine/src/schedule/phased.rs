@@ -4,12 +4,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use skirmish_rules::program::{StatSet, Uses};
 
-use crate::chance::Dice;
-use crate::character::{ByEntity, Queries, Stale, Store};
+use crate::character::{Queries, Stale, Store};
 use crate::clock::{Maker, maker};
-use crate::combat::{BattleData, Combat};
+use crate::combat::{BattleData, Hosted};
 use crate::extend::Extensions;
-use crate::observe::{Defeat, Recording, Tally};
+use crate::observe::{Defeat, Tally};
 use crate::phase::Phase;
 use crate::prompt::Prompt;
 use crate::rules::decide::Systems;
@@ -57,9 +56,6 @@ fn engine_systems(phase: Phase, only: Option<&Uses>, has_own: bool) -> Vec<Maker
     }
 }
 
-/// How this schedule reaches a battle: among any other entities, with whichever dice and log it has.
-type Phased<'a, 'w, 's> = (ByEntity<'a, &'a mut Queries<'w, 's>>, Dice, Recording<'a>);
-
 /// Every battle in the `World`, with its characters.
 #[derive(SystemParam)]
 struct Battles<'w, 's> {
@@ -73,7 +69,7 @@ impl<'w, 's> Battles<'w, 's> {
     fn step(
         &mut self,
         wanted: Next,
-        mut step: impl for<'a> FnMut(&mut Combat<'a, Phased<'a, 'w, 's>>, Entity) -> Next,
+        mut step: impl for<'a> FnMut(&mut Hosted<'a, &'a mut Queries<'w, 's>>, Entity) -> Next,
     ) {
         self.each(|next, _| next == wanted, |combat, battle, _| step(combat, battle));
     }
@@ -83,17 +79,12 @@ impl<'w, 's> Battles<'w, 's> {
     fn each(
         &mut self,
         is_due: impl Fn(Next, &BattleState) -> bool,
-        mut step: impl for<'a> FnMut(&mut Combat<'a, Phased<'a, 'w, 's>>, Entity, Next) -> Next,
+        mut step: impl for<'a> FnMut(&mut Hosted<'a, &'a mut Queries<'w, 's>>, Entity, Next) -> Next,
     ) {
         for mut battle in self.battles.iter_mut().filter(|battle| is_due(*battle.next, &battle.state)) {
-            let combat = &mut Combat {
-                program: battle.rulebook.scenario.program(),
-                state: &mut battle.state,
-                characters: ByEntity { entities: &battle.members.0, queries: &mut self.characters },
-                dice: &mut *battle.dice,
-                observer: Recording { log: battle.log.as_deref_mut(), tally: self.tally.as_deref_mut() },
-            };
-            *battle.next = step(combat, battle.entity, *battle.next);
+            let (entity, next) = (battle.entity, *battle.next);
+            *battle.next =
+                step(&mut battle.combat(&mut self.characters, self.tally.as_deref_mut()), entity, next);
         }
     }
 }

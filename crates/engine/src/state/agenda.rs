@@ -59,7 +59,6 @@ impl Agenda {
         &mut self.tasks
     }
 
-    #[inline(always)]
     pub(crate) fn push(&mut self, task: Task) {
         self.tasks.push(task);
     }
@@ -126,7 +125,6 @@ impl Agenda {
 /// Lists of effects.
 impl Agenda {
     /// Clears the locals that will not be read again, so that situations which differ only in those are one.
-    #[inline]
     pub(crate) fn forget_dead_locals(&mut self, program: &Program) {
         for task in &self.tasks {
             // A trigger's `when` is no instruction of its list.
@@ -140,12 +138,8 @@ impl Agenda {
     #[inline(always)]
     pub(crate) fn push_list(&mut self, body: Body, frame: Frame, given: &[f64]) -> &mut [f64] {
         let start = self.locals.len();
-        self.tasks.push(Task::Run(Frame {
-            address: body.start,
-            locals: start as u32,
-            picked: self.picked.len() as u32,
-            ..frame
-        }));
+        let picked = self.picked.len() as u32;
+        self.tasks.push(Task::Run(Frame { address: body.start, locals: start as u32, picked, ..frame }));
         // Four at a time is a few stores for most lists, where an exact length would take two calls.
         while self.locals.len() < start + body.locals as usize {
             self.locals.extend_from_slice(&[0.0; 4]);

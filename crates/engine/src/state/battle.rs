@@ -119,13 +119,8 @@ impl BattleState {
         }
         self.agenda.drop_finished();
         match self.agenda.tasks().last() {
-            Some(
-                Task::Gain { .. }
-                | Task::CheckLevel { .. }
-                | Task::LevelUp { .. }
-                | Task::Enter { .. }
-                | Task::Review(_),
-            ) => Next::Experience,
+            Some(Task::Gain { .. } | Task::CheckLevel { .. } | Task::LevelUp { .. }) => Next::Experience,
+            Some(Task::Enter { .. } | Task::Review(_)) => Next::Experience,
             Some(Task::Spawn) => Next::Spawn,
             Some(Task::Decide(Decision { answer: Answer::Awaited, .. })) => Next::Decision,
             Some(Task::Decide(_)) | None if self.is_resting => Next::Rest,
@@ -156,13 +151,11 @@ impl BattleState {
     }
 
     /// `next`, unless something has failed.
-    #[inline(always)]
     pub(crate) fn on_to(&self, next: Next) -> Next {
         if self.guard.has_failed() { Next::Done } else { next }
     }
 
     /// Whether the flow can go on: nothing is on the agenda, and nothing has failed.
-    #[inline(always)]
     pub(crate) fn is_clear(&self) -> bool {
         self.agenda.tasks().is_empty() && !self.guard.has_failed()
     }

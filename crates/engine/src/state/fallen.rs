@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use skirmish_rules::program::{CharacterId, Id, PoolId, Side, State};
+use skirmish_rules::program::{CharacterId, Id, PoolId};
 
 use super::roster::{Presence, Roster};
 use crate::character::Read;
@@ -24,7 +24,6 @@ struct Known {
 }
 
 impl Fallen {
-    #[inline]
     pub(crate) fn forget(&mut self) {
         self.0 = None;
     }
@@ -41,7 +40,6 @@ impl Fallen {
         self.0.take_if(|known| known.all.contains(&who));
     }
 
-    #[inline]
     pub(crate) fn add(&mut self, who: CharacterId) {
         self.0.iter_mut().for_each(|known| _ = known.since.insert(who));
     }
@@ -51,7 +49,7 @@ impl Fallen {
         let counts = |who: &CharacterId| roster[*who].is_present() && roster[*who].summoned.is_none();
         let Some(known) = &self.0 else { return roster.ids().filter(counts).for_each(visit) };
         let is_down = |who: &CharacterId| roster.all().get(who.index()).is_some_and(|it| !it.is_alive());
-        let standing = roster.on_side(Side::Everyone, Default::default(), State::Living);
+        let standing = roster.standing();
         standing.chain(known.since.iter().copied().filter(is_down)).filter(counts).for_each(visit);
     }
 
@@ -82,7 +80,6 @@ fn left_of(characters: &impl Read, who: CharacterId) -> Left {
     [health.current(), health.max(), mana.current(), mana.max()].map(|amount| amount.millionths().into())
 }
 
-#[inline]
 fn add(totals: &mut Vec<Left>, team: usize, more: Left) {
     if totals.len() <= team {
         totals.resize(team + 1, Left::default());

@@ -19,7 +19,6 @@ pub(crate) enum MoveId {
 
 impl MoveId {
     /// The ability or item.
-    #[inline]
     pub(crate) fn grant(self) -> Option<GrantId> {
         match self {
             Self::Attack | Self::Pass | Self::Walk | Self::Replace => None,
@@ -28,7 +27,6 @@ impl MoveId {
     }
 
     /// The locals that its formulas start with.
-    #[inline]
     pub(crate) fn locals(self, rules: &Rules) -> &[f64] {
         self.grant().map_or(&[], |grant| &rules.grants[grant].locals)
     }

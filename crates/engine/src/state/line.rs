@@ -59,13 +59,11 @@ impl Line {
     }
 
     /// Starts a round in which whoever has an id below `followers` and no place follows the places.
-    #[inline]
     pub(crate) fn start_round(&mut self, followers: u32) {
         self.left = self.places.len() as u32;
         self.rest = if self.left < followers { 0 } else { followers }..followers;
     }
 
-    #[inline]
     pub(crate) fn has_place(&self, who: CharacterId) -> bool {
         self.placed.binary_search(&who).is_ok()
     }

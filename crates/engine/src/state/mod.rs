@@ -31,5 +31,5 @@ pub(crate) use paths::{Holder, Paths, Step};
 pub(crate) use renumber::Renumbering;
 pub(crate) use roster::{Combatant, OnSide, Presence, Roster, Summoned};
 pub(crate) use task::{
-    Cue, Delivery, EventId, Fall, Frame, Occasion, Origin, Parties, PendingHit, Task, Walk,
+    Cue, Delivery, EventId, Fall, Frame, Occasion, Origin, Parties, PendingHit, Switch, Task, Walk,
 };

@@ -63,18 +63,15 @@ impl Paths {
         mark
     }
 
-    #[inline]
     pub(crate) fn hold(&mut self, square: Square, holder: Holder) {
         self.mark(square).holder = Some(holder);
     }
 
-    #[inline]
     pub(crate) fn is_free(&mut self, square: Square) -> bool {
         self.mark(square).holder.is_none()
     }
 
     /// Goes through the free squares that cost at most `budget` to reach, and returns the first that is a goal.
-    #[inline]
     pub(crate) fn search(
         &mut self,
         map: &BattleMap,

@@ -19,7 +19,6 @@ fn lowest_bit(n: usize) -> usize {
 }
 
 impl Counts {
-    #[inline]
     pub(super) fn total(&self) -> u32 {
         self.total
     }
@@ -30,7 +29,6 @@ impl Counts {
         self.tree.push(self.total - self.before(length + 1 - lowest_bit(length + 1)));
     }
 
-    #[inline]
     pub(super) fn add(&mut self, index: usize, change: i32) {
         self.total = self.total.wrapping_add_signed(change);
         let mut node = index + 1;
@@ -41,7 +39,6 @@ impl Counts {
     }
 
     /// The total of the counts before `index`.
-    #[inline]
     pub(super) fn before(&self, mut index: usize) -> u32 {
         let mut sum = 0;
         while index > 0 {
@@ -52,18 +49,14 @@ impl Counts {
     }
 
     /// The index that the unit numbered `rank` falls in, and its rank within that count.
-    #[inline]
     pub(super) fn find(&self, mut rank: u32) -> (usize, u32) {
         let mut index = 0;
         let mut step = (self.tree.len() + 1).next_power_of_two() / 2;
         while step > 0 {
             let sum = self.tree.get(index + step - 1).copied().unwrap_or(u32::MAX);
             // Which way it goes is a coin toss, which a branch would mispredict half the time.
-            (index, rank) = std::hint::select_unpredictable(
-                sum <= rank,
-                (index + step, rank.wrapping_sub(sum)),
-                (index, rank),
-            );
+            let beyond = (index + step, rank.wrapping_sub(sum));
+            (index, rank) = std::hint::select_unpredictable(sum <= rank, beyond, (index, rank));
             step /= 2;
         }
         (index, rank)
@@ -79,7 +72,6 @@ pub(super) struct RankSet {
 }
 
 impl RankSet {
-    #[inline]
     pub(super) fn len(&self) -> u32 {
         self.counts.total()
     }
@@ -93,14 +85,12 @@ impl RankSet {
     }
 
     /// Adds a number that it lacks, for a `change` of 1, or removes one that it has, for -1.
-    #[inline]
     pub(super) fn change(&mut self, number: usize, change: i32) {
         self.words[number / 64] ^= 1 << (number % 64);
         self.counts.add(number / 64, change);
     }
 
     /// The member that has `rank` smaller ones.
-    #[inline]
     pub(super) fn nth(&self, rank: u32) -> usize {
         let (word, rank) = self.counts.find(rank);
         word * 64 + (0..rank).fold(self.words[word], |bits, _| bits & (bits - 1)).trailing_zeros() as usize

@@ -18,9 +18,10 @@ use super::ending::Ending;
 use super::rank_set::{Counts, RankSet};
 use crate::copy::CopyFrom;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Presence {
     /// Its `Spawn` is yet to come.
+    #[default]
     Waiting,
     Standing,
     Defeated,
@@ -38,7 +39,7 @@ pub(crate) struct Summoned {
 }
 
 /// A character's part in its battle.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Combatant {
     /// What it started as, which also has its tags and tactics.
     pub(crate) profile: ProfileId,
@@ -62,31 +63,17 @@ pub(crate) struct Combatant {
 impl Combatant {
     /// One who is still waiting.
     pub(crate) fn new(profile: ProfileId, team: TeamId, row: u32, summoned: Option<Summoned>) -> Self {
-        Self {
-            profile,
-            team,
-            row,
-            summoned,
-            controlled: false,
-            benched: false,
-            left_behind: false,
-            presence: Presence::Waiting,
-            seat: 0,
-            place: 0,
-        }
+        Self { profile, team, row, summoned, ..Self::default() }
     }
 
-    #[inline]
     pub(crate) fn presence(&self) -> Presence {
         self.presence
     }
 
-    #[inline]
     pub(crate) fn seat(&self) -> usize {
         self.seat as usize
     }
 
-    #[inline]
     pub(crate) fn is(&self, state: State) -> bool {
         match self.presence {
             Presence::Standing => matches!(state, State::Living | State::Any),
@@ -97,13 +84,11 @@ impl Combatant {
     }
 
     /// Whether it stands or is in reserve.
-    #[inline]
     pub(crate) fn is_alive(&self) -> bool {
         matches!(self.presence, Presence::Standing | Presence::Reserve)
     }
 
     /// Whether it has joined the battle, and has not been taken out.
-    #[inline]
     pub(crate) fn is_present(&self) -> bool {
         !matches!(self.presence, Presence::Waiting | Presence::Gone)
     }
@@ -155,14 +140,12 @@ pub(crate) struct Roster {
 impl std::ops::Index<CharacterId> for Roster {
     type Output = Combatant;
 
-    #[inline]
     fn index(&self, id: CharacterId) -> &Combatant {
         &self.combatants[id.index()]
     }
 }
 
 impl Roster {
-    #[inline]
     pub(crate) fn all(&self) -> &[Combatant] {
         &self.combatants
     }
@@ -310,7 +293,6 @@ impl Roster {
         if self.stands(id) { self.teams[team.index()].standing.rank(place as usize) + 1 } else { 0 }
     }
 
-    #[inline(always)]
     pub(crate) fn stands(&self, id: CharacterId) -> bool {
         self[id].presence == Presence::Standing
     }
@@ -328,12 +310,11 @@ impl Roster {
         teams.iter().position(|team| team.flags() == [0, 1]).map(TeamId::new)
     }
 
-    #[inline]
     pub(crate) fn count_reserves(&self, team: TeamId) -> u32 {
         self.teams.get(team.index()).map_or(0, |team| team.reserves)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn first_enemy(&self, team: TeamId) -> Option<CharacterId> {
         if self[self.first?].team == team { self.first_of_others } else { self.first }
     }
@@ -344,11 +325,8 @@ impl Roster {
         if self.displaced > 0 {
             return ids.map(|id| CharacterId::new(id as usize)).find(|id| self.stands(*id));
         }
-        self.everyone
-            .standing
-            .next(ids.start as usize)
-            .filter(|id| *id < ids.end as usize)
-            .map(CharacterId::new)
+        let first = self.everyone.standing.next(ids.start as usize);
+        first.filter(|id| *id < ids.end as usize).map(CharacterId::new)
     }
 
     /// All the members of a team that have joined the battle, whatever has become of them.
@@ -365,13 +343,13 @@ impl Roster {
             (Side::Enemies, teams @ [_, _]) => (&teams[1 - team.index()], false),
             _ => (&self.everyone, side == Side::Enemies),
         };
-        OnSide {
-            roster: self,
-            group,
-            places: 0..group.members.len(),
-            state,
-            without: has_allies.then_some(team),
-        }
+        let without = has_allies.then_some(team);
+        OnSide { roster: self, group, places: 0..group.members.len(), state, without }
+    }
+
+    /// All who stand, likewise.
+    pub(crate) fn standing(&self) -> OnSide<'_> {
+        self.on_side(Side::Everyone, TeamId::default(), State::Living)
     }
 
     /// The same for one character.
@@ -381,13 +359,11 @@ impl Roster {
         OnSide { roster: self, group: &self.everyone, places: seat..seat + 1, state, without: None }
     }
 
-    #[inline]
     pub(crate) fn all_standing(&self) -> usize {
         self.everyone.standing.len() as usize
     }
 
     /// How many stand on `side`, as seen from `team`.
-    #[inline]
     pub(crate) fn count_standing(&self, side: Side, team: TeamId) -> u32 {
         let allies = self.teams.get(team.index()).map_or(0, |team| team.standing.len());
         match side {
@@ -398,7 +374,6 @@ impl Roster {
     }
 
     /// The one numbered `rank` among those who stand on `side`, going team by team.
-    #[inline]
     pub(crate) fn nth_standing(&self, side: Side, team: TeamId, rank: u32) -> CharacterId {
         let (team, rank) = match side {
             Side::Allies => (team.index(), rank),
@@ -412,7 +387,6 @@ impl Roster {
 }
 
 impl CopyFrom for Roster {
-    #[inline]
     fn copy_from(&mut self, other: &Self) {
         if self.combatants == other.combatants {
             self.summoned.copy_from(&other.summoned);

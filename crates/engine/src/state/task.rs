@@ -21,43 +21,36 @@ pub(crate) struct Parties {
 }
 
 impl Parties {
-    #[inline]
     pub(crate) fn only(who: CharacterId) -> Self {
         Self { owner: who, target: who, source: who, subject: who }
     }
 
     /// `owner` acts on `target`.
-    #[inline]
     pub(crate) fn acting(owner: CharacterId, target: CharacterId) -> Self {
         Self { owner, target, source: owner, subject: owner }
     }
 
     /// The same in an action, whose subject is the one that it is aimed at: its area stays there while `target`
     /// goes through those who are in it.
-    #[inline]
     pub(crate) fn aiming(owner: CharacterId, target: CharacterId) -> Self {
         Self { subject: target, ..Self::acting(owner, target) }
     }
 
     /// `owner` is acted on by `source`.
-    #[inline]
     pub(crate) fn affected(owner: CharacterId, source: CharacterId) -> Self {
         Self { owner, target: owner, source, subject: owner }
     }
 
     /// `owner` answers what `other` has done.
-    #[inline]
     pub(crate) fn answering(owner: CharacterId, other: CharacterId) -> Self {
         Self { owner, target: other, source: other, subject: owner }
     }
 
     /// In the order of [`Party`].
-    #[inline]
     pub(crate) fn to_array(self) -> [CharacterId; 4] {
         [self.owner, self.target, self.source, self.subject]
     }
 
-    #[inline]
     pub(crate) fn get(self, party: Party) -> CharacterId {
         self.to_array()[party as usize]
     }
@@ -78,7 +71,6 @@ pub(crate) enum Origin {
 }
 
 impl Origin {
-    #[inline]
     pub(crate) fn grant(self) -> Option<GrantId> {
         if let Self::Feature(grant) = self { Some(grant) } else { None }
     }
@@ -112,13 +104,11 @@ pub(crate) struct Cue {
 }
 
 impl Cue {
-    #[inline]
     pub(crate) fn new(on: Moment, parties: Parties, cause: EventId) -> Self {
         let occasion = Occasion::default();
         Self { on, parties, occasion, amount: Fixed::ZERO, dealt: Fixed::ZERO, intercepts: None, cause }
     }
 
-    #[inline]
     pub(crate) fn using(self, using: Option<GrantId>) -> Self {
         Self { occasion: Occasion::of(None, using), ..self }
     }
@@ -172,6 +162,11 @@ impl Delivery {
         Self { to, by, origin: Origin::Trigger, locals: None, on_purpose: true, quiet, cause }
     }
 
+    /// A moment of the one that it is delivered to.
+    pub(crate) fn cue(&self, on: Moment, cause: EventId) -> Cue {
+        Cue::new(on, Parties::answering(self.to, self.by), cause).using(self.origin.grant())
+    }
+
     /// What a list of effects does to one of its parties.
     #[inline(always)]
     pub(crate) fn of(frame: &Frame, party: Party, quiet: bool) -> Self {
@@ -223,6 +218,15 @@ impl Fall {
     }
 }
 
+/// A character and the reserve that takes its place.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Switch {
+    pub(crate) leaver: CharacterId,
+    pub(crate) newcomer: CharacterId,
+    pub(crate) quiet: bool,
+    pub(crate) cause: EventId,
+}
+
 /// A walk that is under way.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Walk {
@@ -265,12 +269,7 @@ pub(crate) enum Task {
     Cancelled,
     Fall(Fall),
     /// A character and a reserve change places, once the `Leaving` triggers are done.
-    Switch {
-        leaver: CharacterId,
-        newcomer: CharacterId,
-        quiet: bool,
-        cause: EventId,
-    },
+    Switch(Switch),
     /// Ends the statuses that end with this one of their `source`, or with any if that has fallen.
     Release {
         source: CharacterId,
@@ -349,6 +348,11 @@ pub(crate) enum Task {
 }
 
 impl Task {
+    /// The entry of one of the scenario's own characters.
+    pub(crate) fn enter(who: CharacterId) -> Self {
+        Self::Enter { who, by: None, level: None, quiet: true, cause: 0 }
+    }
+
     /// What `SetAmount` changes, if it is waiting for triggers.
     #[inline(always)]
     pub(crate) fn amount(&mut self) -> Option<&mut Fixed> {

@@ -6,9 +6,9 @@ use skirmish_rules::{Action, LoadError};
 
 use super::control::{interrupt, steer};
 use super::spawn::make_room;
-use crate::character::{ByEntity, Queries, rename};
-use crate::combat::{BattleData, Combat};
-use crate::observe::Recording;
+use crate::character::{Queries, rename};
+use crate::combat::BattleData;
+
 use crate::rules::interject;
 use crate::state::{BattleState, Members, Renumbering, Rulebook};
 
@@ -47,14 +47,7 @@ pub fn act(world: &mut World, battle: Entity, action: &Action) -> Result<(), Act
     if let Ok((battles, mut queries)) = access.get_mut(world)
         && let Ok(mut battle) = battles.get_inner(battle)
     {
-        let combat = &mut Combat::<(_, _, _)> {
-            program: battle.rulebook.scenario.program(),
-            state: &mut battle.state,
-            characters: ByEntity { entities: &battle.members.0, queries: &mut queries },
-            dice: &mut *battle.dice,
-            observer: Recording { log: battle.log.as_deref_mut(), tally: None },
-        };
-        interject::step(combat, &step);
+        interject::step(&mut battle.combat(&mut queries, None), &step);
     }
     steer(&mut world.into(), battle, |_| {});
     Ok(())

@@ -10,7 +10,7 @@ use crate::chance::Dice;
 use crate::observe::{Event, Log, Outcome};
 pub use crate::prompt::ChoiceError;
 use crate::prompt::{Choice, Prompt};
-use crate::state::{BattleState, Members, Next, Pace, Rulebook, Task};
+use crate::state::{BattleState, Intent, Members, Next, Pace, Rulebook, Task};
 
 /// How a battle is started.
 #[derive(Clone, Debug, Default)]
@@ -46,22 +46,12 @@ pub fn start(world: &mut World, battle: Entity, scenario: &Scenario, start: &Sta
     state.roster.enlist(program);
     // The entity may have been a battle before.
     despawn_beyond(world, battle, 0);
-    let (rulebook, mut entity) =
-        (Rulebook { scenario: scenario.clone(), names: scenario.clone() }, world.entity_mut(battle));
-    entity.insert((
-        rulebook,
-        state,
-        Members::default(),
-        Dice::new(start.seed, start.number),
-        Next::BeginTurn,
-        Prompt::default(),
-    ));
+    let rulebook = Rulebook { scenario: scenario.clone(), names: scenario.clone() };
+    let (dice, mut entity) = (Dice::new(start.seed, start.number), world.entity_mut(battle));
+    entity.insert((rulebook, state, Members::default(), dice, Next::BeginTurn, Prompt::default()));
     if start.record {
-        entity.insert(Log {
-            explaining: program.explains(),
-            audience: start.audience.clone(),
-            ..Log::default()
-        });
+        let audience = start.audience.clone();
+        entity.insert(Log { explaining: program.explains(), audience, ..Log::default() });
     }
     spawn_roster(world, battle);
 }
@@ -93,10 +83,8 @@ pub fn reseed(world: &mut World, battle: Entity, seed: u64, number: u64) {
 
 /// Has a battle stop for a character's decisions from now on.
 pub fn add_player(world: &mut World, battle: Entity, who: CharacterId) {
-    world
-        .get_mut::<BattleState>(battle)
-        .into_iter()
-        .for_each(|mut state| state.roster.set_controlled(who, true));
+    let state = world.get_mut::<BattleState>(battle);
+    state.into_iter().for_each(|mut state| state.roster.set_controlled(who, true));
 }
 
 /// The scenario that a battle runs, with whatever a host's actions have added to it.
@@ -123,11 +111,8 @@ pub fn is_active(world: &World, battle: Entity) -> bool {
 
 /// Where a battle stands, or the error that has stopped it.
 pub fn status(world: &World, battle: Entity) -> Result<Status, Box<Diagnostic>> {
-    let parts = world
-        .get_entity(battle)
-        .ok()
-        .and_then(|entity| entity.get_components::<(&Next, &BattleState, &Rulebook)>().ok());
-    let Some((next, BattleState { flow, guard, .. }, rulebook)) = parts else {
+    let parts = world.get::<Next>(battle).zip(world.get(battle)).zip(world.get::<Rulebook>(battle));
+    let Some(((next, BattleState { flow, guard, .. }), rulebook)) = parts else {
         return Ok(Status::Over(Outcome::Undecided));
     };
     match (&guard.fault, flow.ending()) {
@@ -149,16 +134,18 @@ pub fn take_events(world: &mut World, battle: Entity) -> Vec<(Option<Entity>, Ev
 
 /// The id and the entity of the character with this name.
 pub fn character(world: &World, battle: Entity, name: &str) -> Option<(CharacterId, Entity)> {
-    let who = world
-        .get::<BattleState>(battle)?
-        .roster
-        .find(world.get::<Rulebook>(battle)?.scenario.program(), name)?;
+    let who = world.get::<BattleState>(battle)?.roster.find(scenario(world, battle)?.program(), name)?;
     Some((who, (*world.get::<Members>(battle)?.0.get(who.index())?)?))
+}
+
+/// The move that one of the choices of a battle's [`Prompt`] stands for.
+pub fn intent(world: &World, battle: Entity, choice: &Choice) -> Result<Intent, ChoiceError> {
+    world.get::<Prompt>(battle).ok_or(ChoiceError::NotWaiting)?.intent(choice)
 }
 
 /// Answers a battle's [`Prompt`].
 pub fn submit(world: &mut World, battle: Entity, choice: &Choice) -> Result<(), ChoiceError> {
-    let intent = world.get::<Prompt>(battle).ok_or(ChoiceError::NotWaiting)?.intent(choice)?;
+    let intent = intent(world, battle, choice)?;
     steer(&mut world.into(), battle, |state| state.agenda.answer(intent));
     Ok(())
 }
@@ -175,8 +162,7 @@ pub fn append(world: &mut World, battle: Entity, action: &Action) -> Result<(), 
         state.is_resting = false;
         let make_room =
             [Task::Dismiss { keep: known as u32 }, Task::Enlist].into_iter().take(2 * arrivals.len());
-        let enter = arrivals.map(|who| Task::Enter { who, by: None, level: None, quiet: true, cause: 0 });
-        state.agenda.push_in_order(make_room.chain(enter));
+        state.agenda.push_in_order(make_room.chain(arrivals.map(Task::enter)));
     });
     Ok(())
 }

@@ -51,10 +51,7 @@ impl Watch {
 
 /// Puts what follows from a change to a character's components on its battle's agenda.
 pub fn review(world: &mut World, battle: Entity, who: CharacterId) {
-    let parts = world
-        .get_entity(battle)
-        .ok()
-        .and_then(|battle| battle.get_components::<(&Rulebook, &Members)>().ok());
+    let parts = world.get(battle).zip(world.get(battle));
     let Some((Rulebook { scenario, names }, Members(members))) = parts else { return };
     let Some(entity) = members[who.index()].and_then(|entity| world.get_entity(entity).ok()) else { return };
     let (does_fit, scenario) = (fits(entity, names, members.len()), scenario.clone());

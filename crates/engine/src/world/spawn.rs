@@ -113,9 +113,8 @@ fn spawn(world: &mut World, battle: Entity, id: CharacterId) -> Option<Entity> {
     own.iter().for_each(|(insert, value)| insert(&mut entity, value));
     numbers::follow(&mut entity);
     let entity = entity.id();
-    world
-        .get_resource_mut::<Arrivals>()
-        .into_iter()
-        .for_each(|mut all| all.0.push((entity, character.clone())));
+    if is_hosted {
+        world.resource_mut::<Arrivals>().0.push((entity, character));
+    }
     Some(entity)
 }

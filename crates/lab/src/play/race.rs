@@ -22,9 +22,9 @@ const PATIENCE: u32 = 6;
 const PLAYOUTS_A_LOOK: u32 = 32;
 /// The move of the tactics gives way only to one that leads it by this many standard errors. Among moves that are
 /// nearly equal, the one that looks best is mostly lucky, and following luck at every decision loses to the tactics.
-fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
+const SURE_LEAD: f64 = 2.5;
+/// What a lead in health counts for in that test, against a win. In a long fight it shows a better move far sooner.
+const WEIGHT_OF_MARGIN: f64 = 3.0;
 
 /// One move in the race.
 #[derive(Clone, Default)]
@@ -101,8 +101,7 @@ impl Runner {
         root: &Root<'_>,
         (number, policies): (u64, &[Policy]),
     ) -> Result<(), LabError> {
-        let looks = knob("TREE", 1.0) > 0.0
-            && self.looks < PATIENCE * (self.finds + 1) + self.record.playouts / PLAYOUTS_A_LOOK;
+        let looks = self.looks < PATIENCE * (self.finds + 1) + self.record.playouts / PLAYOUTS_A_LOOK;
         playouts.begin(root, number, looks.then_some(policies));
         playouts.arena.apply(0, root.moves[self.choice]);
         let finds = looks && descend(playouts, tree, root)?;
@@ -116,14 +115,14 @@ impl Runner {
     /// Whether its lead over another runner, on the same dice, is more than luck: in its results, or in those together
     /// with its margins.
     fn surely_beats(&self, other: &Self) -> bool {
-        [0.0, knob("W", 1.0)].into_iter().any(|weight| {
+        [0.0, WEIGHT_OF_MARGIN].into_iter().any(|weight| {
             let merit = |outcome: &Outcome| outcome.value + weight * outcome.margin;
             let leads =
                 self.outcomes.iter().zip(&other.outcomes).map(|(own, other)| merit(own) - merit(other));
             let count = leads.len() as f64;
             let mean = leads.clone().sum::<f64>() / count;
             let variance = leads.map(|lead| (lead - mean).powi(2)).sum::<f64>() / count;
-            mean > knob("Z", 2.0) * (variance / count).sqrt()
+            mean > SURE_LEAD * (variance / count).sqrt()
         })
     }
 }
