@@ -169,7 +169,7 @@ fn a_new_victims_triggers_fire_once_and_the_systems_do_not_see_the_hit_again() {
             stats: {"max_health": 20}, attack: [Damage(amount: 4)],
             triggers: [(on: Hitting, effects: [SetAmount(value: "amount + 1")])],
             classes: {
-                "Unit": (), "Orc": (components: {"Grudge": ()}),
+                "Unit": (), "Orc": (components: {"Grudge": (gain: 0)}),
                 "Guardian": (components: {"Guardian": (rescues: 1)}, triggers: [(on: BeingHit, effects: [SetAmount(value: "amount - 3")])]),
             },
         ),
@@ -190,7 +190,7 @@ fn a_system_chooses_who_replaces_its_character() {
         decisions.each(|_, choices, _| choices.last().cloned());
     }
     let text = r#"(
-        rules: (stats: {"max_health": 1}, attack: [Damage(amount: 1)], classes: {"Unit": (), "Chief": (components: {"Grudge": ()})}),
+        rules: (stats: {"max_health": 1}, attack: [Damage(amount: 1)], classes: {"Unit": (), "Chief": (components: {"Grudge": (gain: 0)})}),
         characters: [
             (name: "Orc", class: "Unit"), (name: "Chief", class: "Chief", team: "H"),
             (name: "First", class: "Unit", team: "H", reserve: true), (name: "Last", class: "Unit", team: "H", reserve: true),

@@ -33,14 +33,15 @@ fn game(engine: &Engine, tenths: &[Vec<u32>], signs: usize, teams: [usize; 2]) -
     let text = format!(
         r#"(
         rules: (
-            stats: {{"max_health": 1, "digit": 1}}, pools: {{"sign": (start: 0)}}, turn_order: Declared(by: "0"),
+            stats: {{"max_health": 1, "digit": 1}}, pools: {{"sign": (start: 0), "tenths": (start: 0)}}, turn_order: Declared(by: "0"),
             basic_attack: (targets: Owner), abilities: {{{abilities}}}, classes: {{"Hand": (abilities: {known:?})}},
         ),
         characters: [{characters}],
         actions: [
             Fight(max_rounds: 1),
-            Do(who: "red0", effects: [If(when: "chance(({chance}) / 10)", then: [Damage(amount: 1, to: Enemies)], otherwise: [Damage(amount: 1, to: Select(side: Allies, when: "not is(target, owner)")), Damage(amount: 1)])]),
+            Do(who: "red0", effects: [Restore(pool: "tenths", amount: "{chance}"), If(when: "chance(tenths / 10)", then: [Damage(amount: 1, to: Enemies)], otherwise: [Damage(amount: 1, to: Select(side: Allies, when: "not is(target, owner)")), Damage(amount: 1)])]),
         ],
+        metrics: {{"chance": "red0.tenths / 10"}},
     )"#
     );
     load(engine, &text)
@@ -83,7 +84,7 @@ fn two_who_play_best_get_the_value_of_the_game() {
 
 #[test]
 fn two_default_searches_come_within_five_points_of_the_value_of_the_game() {
-    // With this many battles, five points are two standard errors or more.
+    // With this many battles, five points are two standard errors or more. Red's mean chance varies less than its wins.
     const BATTLES: u64 = 400;
     let engine = Engine::new();
     let games = [
@@ -98,7 +99,7 @@ fn two_default_searches_come_within_five_points_of_the_value_of_the_game() {
         let scenario = game(&engine, &tenths, signs, teams);
         let exact = both(&engine, Strategy::Best).odds(&scenario).unwrap().teams["red"].win_rate;
         let searched =
-            both(&engine, "search".parse().unwrap()).sim(&scenario, BATTLES).unwrap().teams["red"].win_rate;
+            both(&engine, "search".parse().unwrap()).sim(&scenario, BATTLES).unwrap().metrics["chance"].mean;
         assert!(
             (exact - value).abs() < 1e-9 && (searched - value).abs() < 0.05,
             "{tenths:?}: {exact}, {searched}"

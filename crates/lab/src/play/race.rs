@@ -22,7 +22,7 @@ const PATIENCE: u32 = 6;
 const PLAYOUTS_A_LOOK: u32 = 32;
 /// The move of the tactics gives way only to one that leads it by this many standard errors. Among moves that are
 /// nearly equal, the one that looks best is mostly lucky, and following luck at every decision loses to the tactics.
-const SURE_LEAD: f64 = 2.5;
+const SURE_LEAD: f64 = 2.25;
 /// What a lead in health counts for in that test, against a win. In a long fight it shows a better move far sooner.
 const WEIGHT_OF_MARGIN: f64 = 3.0;
 
@@ -66,8 +66,9 @@ pub(super) fn think(
         let merit = |runner: &Runner| yardstick.merit(&runner.record);
         field[..racing].sort_by(|a, b| merit(b).total_cmp(&merit(a)));
         let left = if playouts.budget == 0 { 1 } else { racing.div_ceil(2) };
+        // The move of the tactics always gets to the final, since an early lead over it may be luck.
         if let Some(usual) = (left..racing).find(|place| field[*place].choice == root.usual)
-            && !field[0].surely_beats(&field[usual])
+            && (left > 1 || !field[0].surely_beats(&field[usual]))
         {
             field[left - 1..=usual].rotate_right(1);
         }
@@ -113,16 +114,17 @@ impl Runner {
     }
 
     /// Whether its lead over another runner, on the same dice, is more than luck: in its results, or in those together
-    /// with its margins.
+    /// with its margins. Later playouts count for more, as in a [`Record`].
     fn surely_beats(&self, other: &Self) -> bool {
         [0.0, WEIGHT_OF_MARGIN].into_iter().any(|weight| {
             let merit = |outcome: &Outcome| outcome.value + weight * outcome.margin;
             let leads =
                 self.outcomes.iter().zip(&other.outcomes).map(|(own, other)| merit(own) - merit(other));
-            let count = leads.len() as f64;
-            let mean = leads.clone().sum::<f64>() / count;
-            let variance = leads.map(|lead| (lead - mean).powi(2)).sum::<f64>() / count;
-            mean > SURE_LEAD * (variance / count).sqrt()
+            let total = (leads.len() * (leads.len() + 1) / 2) as f64;
+            let weighted = leads.zip(1_u32..).map(|(lead, number)| (lead, f64::from(number) / total));
+            let mean = weighted.clone().map(|(lead, share)| share * lead).sum::<f64>();
+            let variance = weighted.map(|(lead, share)| (share * (lead - mean)).powi(2)).sum::<f64>();
+            mean > SURE_LEAD * variance.sqrt()
         })
     }
 }

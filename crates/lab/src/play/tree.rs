@@ -22,7 +22,7 @@ pub(super) struct Outcome {
     pub(super) actions: f64,
 }
 
-/// The playouts of one move.
+/// The playouts of one move. Each counts in proportion to its number, since the tree knew less at the earlier ones.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Record {
     pub(super) playouts: u32,
@@ -32,7 +32,7 @@ pub(super) struct Record {
 impl Record {
     pub(super) fn add(&mut self, outcome: Outcome) {
         self.playouts += 1;
-        let (mean, share) = (&mut self.mean, 1.0 / f64::from(self.playouts));
+        let (mean, share) = (&mut self.mean, 2.0 / f64::from(self.playouts + 1));
         mean.value += share * (outcome.value - mean.value);
         mean.margin += share * (outcome.margin - mean.margin);
         mean.actions += share * (outcome.actions - mean.actions);
