@@ -1,7 +1,5 @@
 //! No verdict claims more than was measured.
 
-use std::sync::atomic::AtomicBool;
-
 use serde_json::{Value, json};
 use skirmish::Engine;
 use skirmish_engine::Extensions;
@@ -191,8 +189,9 @@ fn the_headline_leads_with_what_mostly_happens() {
 
 #[test]
 fn a_run_that_is_stopped_at_once_claims_nothing() {
-    let (extensions, stop) = (Extensions::default(), AtomicBool::new(true));
-    let (lab, toss) = (Lab { stop: &stop, ..Lab::new(&extensions, 1) }, Engine::new().parse(TOSS).unwrap());
+    let extensions = Extensions::default();
+    let (lab, toss) =
+        (Lab { stop: &|| true, ..Lab::new(&extensions, 1) }, Engine::new().parse(TOSS).unwrap());
     let (method, axes) = (Method::Sampled { seed: 0, battles: 9 }, ["seed=1,2".parse().unwrap()]);
     let comparison = lab.compare(&toss, &toss, [None; 2], 9).unwrap();
     let sweep = lab.sweep(&toss, &axes, method, Watched::Team("A".into()), None).unwrap();

@@ -30,6 +30,7 @@ mod paths;
 mod play;
 mod properties;
 mod rank;
+mod requests;
 mod rows;
 mod run;
 mod settings;

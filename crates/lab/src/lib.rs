@@ -48,8 +48,6 @@ mod tune;
 mod watched;
 mod workers;
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use skirmish_engine::Extensions;
 
 pub use advise::{Advice, AdviceOptions, Mark, Mistake, MoveAdvice, Rung};
@@ -97,25 +95,24 @@ pub struct Lab<'a> {
     pub max_states: usize,
     /// Told of work done: battles, or for exact odds, states.
     pub progress: &'a (dyn Fn(u64) + Sync),
-    /// Once this is set, no more work is begun.
-    pub stop: &'a AtomicBool,
+    /// Once this says so, no more work is begun.
+    pub stop: &'a (dyn Fn() -> bool + Sync),
 }
 
 impl<'a> Lab<'a> {
     /// A lab with this many threads, that reports nothing and is never stopped.
     pub fn new(extensions: &'a Extensions, threads: usize) -> Self {
-        static NEVER: AtomicBool = AtomicBool::new(false);
         Self {
             extensions,
             threads,
             batch: None,
             max_states: DEFAULT_MAX_STATES,
             progress: &|_| {},
-            stop: &NEVER,
+            stop: &|| false,
         }
     }
 
     fn stopped(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
+        (self.stop)()
     }
 }

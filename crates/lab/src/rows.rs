@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::Serialize;
-use skirmish_rules::{Cell, Diagnostic, Scenario, Sheet, folded};
+use skirmish_rules::{Cell, Diagnostic, FileSystem, Scenario, Sheet, folded};
 
 use crate::LabError;
 use crate::paths::{self, paths_of};
@@ -44,8 +44,8 @@ fn is_path(heading: &Cell) -> bool {
 
 impl Rows {
     /// Reads a sheet.
-    pub fn read(path: &Path) -> Result<Self, LabError> {
-        let sheet = Sheet::read(path)?;
+    pub fn read(file_system: &FileSystem, path: &Path) -> Result<Self, LabError> {
+        let sheet = Sheet::read(file_system, path)?;
         let (header, help) =
             (sheet.header(), "head each column with a path as for --set, such as `characters.Orc.level`");
         if let Some(second) = header.iter().filter(|heading| is_name(heading)).nth(1) {

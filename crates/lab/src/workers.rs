@@ -6,10 +6,9 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::{Duration, Instant};
 
 use skirmish_engine::control::Start;
-use skirmish_engine::{Arena, Finished, Snapshot, Tally};
+use skirmish_engine::{Arena, Finished, ScheduleKind, Snapshot, Tally};
 use skirmish_rules::Scenario;
 
 use crate::arenas::opening;
@@ -18,9 +17,13 @@ use crate::play::{Decider, Occasion};
 use crate::{Lab, LabError, Players};
 
 const NO_FAULT: u64 = u64::MAX;
-/// Battles are run in waves, which grow until they take this long. The same time is given to the battles
-/// under way once the lab is stopped; if they need more, their whole wave is dropped.
-const WAVE_TIME: Duration = Duration::from_millis(250);
+/// Battles are run in waves, which grow until each thread has this much work in one: so many actions, or about a
+/// quarter of a second. Battles that are under way when the lab is stopped get as much again; if they need more, their
+/// whole wave is dropped.
+const WORK_A_WAVE: u64 = 500_000;
+/// What a pass counts as, and a fused one that has run through all its turns.
+const WORK_A_PASS: u64 = 16;
+const WORK_A_LONG_PASS: u64 = 4_096;
 /// The most battles that a worker takes at once.
 const LARGEST_CHUNK: u64 = 64;
 
@@ -37,6 +40,8 @@ pub(crate) struct Worker<C> {
     /// The number of the battle in each slot, and how many decisions it has stopped at.
     numbers: Vec<Option<u64>>,
     decisions: Vec<u64>,
+    /// How much it has done so far, in actions.
+    work: u64,
 }
 
 /// One wave of battles, and those of them that have yet to be handed out.
@@ -111,9 +116,11 @@ impl<'a, C: Collector> Workers<'a, C> {
     pub(crate) fn run(&mut self, battles: Range<u64>) -> Result<u64, LabError> {
         let mut next = battles.start;
         while next < battles.end && !self.lab.stopped() {
-            let (start, size) = (Instant::now(), self.wave.min(battles.end - next));
+            let (before, size) = (self.all[0].work, self.wave.min(battles.end - next));
             next += self.run_wave(next..next + size)?;
-            if size == self.wave && (start.elapsed() < WAVE_TIME || size < 8 * self.lab.threads as u64) {
+            if size == self.wave
+                && (self.all[0].work - before < WORK_A_WAVE || size < 8 * self.lab.threads as u64)
+            {
                 self.wave *= 8;
             }
         }
@@ -162,7 +169,14 @@ impl<C: Collector> Worker<C> {
         let mut arena = lab.arena(scenario, timed)?;
         arena.swap_tally(Tally::new(scenario.program()));
         let decider = players.decider(lab, scenario)?;
-        Ok(Self { arena, collected: C::default(), decider, numbers: Vec::new(), decisions: Vec::new() })
+        Ok(Self {
+            arena,
+            collected: C::default(),
+            decider,
+            numbers: Vec::new(),
+            decisions: Vec::new(),
+            work: 0,
+        })
     }
 
     /// Takes over the slot that has just been added.
@@ -179,7 +193,9 @@ impl<C: Collector> Worker<C> {
         let Some(decision) = self.arena.decision(slot) else { return Ok(()) };
         let occasion = Occasion { seed, battle, decisions: self.decisions[slot] };
         self.decisions[slot] += 1;
-        decider.decide((&mut self.arena, slot), decision, occasion, false)
+        decider.decide((&mut self.arena, slot), decision, occasion, false)?;
+        self.work += std::mem::take(&mut decider.searched_actions);
+        Ok(())
     }
 
     /// Takes what has been counted so far, and counts on from nothing.
@@ -191,11 +207,14 @@ impl<C: Collector> Worker<C> {
     /// the fault that is reported is the same on any number of threads.
     fn run(&mut self, wave: &Wave<'_>) -> Option<(u64, LabError)> {
         let (mut own, mut fault, mut stopped_at) = (0..0, None, None);
+        let is_fused = wave.lab.schedule() == ScheduleKind::Fused;
         let mut running = (0..wave.slots).take_while(|slot| self.refill(*slot, wave, &mut own)).count();
         while running > 0 {
             self.arena.pass();
+            let is_long = is_fused && !self.arena.is_done(0) && self.arena.decision(0).is_none();
+            self.work += if is_long { WORK_A_LONG_PASS } else { WORK_A_PASS };
             let abandons =
-                wave.lab.stopped() && stopped_at.get_or_insert_with(Instant::now).elapsed() > WAVE_TIME;
+                wave.lab.stopped() && self.work - *stopped_at.get_or_insert(self.work) > WORK_A_WAVE;
             for slot in 0..self.numbers.len() {
                 let decided = if abandons { Ok(()) } else { self.decide(slot, wave.seed) };
                 let is_over = |number: &mut u64| {
@@ -206,7 +225,10 @@ impl<C: Collector> Worker<C> {
                 };
                 let Some(number) = self.numbers[slot].take_if(is_over) else { continue };
                 match decided.and_then(|()| Ok(self.arena.result(slot)?)) {
-                    Ok(Some(result)) => self.collected.collect(number, &result),
+                    Ok(Some(result)) => {
+                        self.work += result.actions;
+                        self.collected.collect(number, &result);
+                    }
                     Err(error) if wave.lowest_fault.fetch_min(number, Ordering::Relaxed) > number => {
                         fault = Some((number, error))
                     }

@@ -1,13 +1,12 @@
 //! Finds and reads the files that another file names.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use skirmish_formula::closest;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::Problem;
+use crate::file_system::{FileSystem, similar_file, without_dots};
 use crate::source::{Origin, Sources, read_text};
 use crate::{LoadError, Span};
 
@@ -30,7 +29,7 @@ impl Found {
             _ => Path::new(""),
         };
         let name = name.replace('\\', "/");
-        if let Some(files) = &sources.in_memory {
+        if let FileSystem::Memory(files) = &sources.file_system {
             let path = without_dots(&folder.join(name));
             if files.contains_key(&path) {
                 return Ok(Self { identity: path.clone(), path, named_at });
@@ -81,46 +80,11 @@ impl Found {
         read: impl FnOnce(&str, Box<dyn Read>) -> Result<T, LoadError>,
     ) -> Result<T, Problem> {
         let name = self.name();
-        let file: io::Result<Box<dyn Read>> = match &sources.in_memory {
-            Some(files) => Ok(Box::new(io::Cursor::new(files[&self.path].clone()))),
-            None => File::open(&self.path).map(|file| Box::new(file) as _),
-        };
-        let file = file.map_err(|error| LoadError::unreadable(&name, &error));
-        file.and_then(|file| read(&name, file)).map_err(|error| {
+        sources.file_system.open(&self.path).and_then(|file| read(&name, file)).map_err(|error| {
             sources.await_file(&self.path);
             let cause = &error.diagnostics[0];
             let place = cause.location.as_ref().map_or(String::new(), |place| format!("{place}: "));
             Problem::error(self.named_at, format!("{place}{}", cause.message), &cause.help)
         })
     }
-}
-
-/// A path with each `.` and `..` carried out, as far as that can be done without a disk.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            other => plain.push(other),
-        }
-    }
-    plain
-}
-
-/// Suggests a file beside a missing one, whose name is nearly the same.
-pub(crate) fn similar_file(missing: &Path) -> Option<String> {
-    let wanted = missing.file_stem().filter(|_| !missing.exists())?.to_str()?;
-    let extension = missing.extension().and_then(|given| given.to_str());
-    let ending = format!(
-        ".{}",
-        extension.filter(|given| matches!(*given, "csv" | "tsv" | "xlsx" | "ods")).unwrap_or("ron")
-    );
-    let folder = missing.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    let names = folder.read_dir().ok()?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    let mut stems: Vec<String> = names.filter_map(|name| Some(name.strip_suffix(&ending)?.into())).collect();
-    stems.sort();
-    let stems = stems.iter().map(String::as_str);
-    let nearest = stems.clone().find(|stem| *stem == wanted).or_else(|| closest(wanted, stems))?;
-    Some(format!("did you mean `{nearest}{ending}`?"))
 }

@@ -6,6 +6,7 @@
 //! | Module | Holds |
 //! | --- | --- |
 //! | `span`, `diagnostic` | places in a text, and errors at them |
+//! | `file_system` | the disk, or files in memory |
 //! | `source`, `files`, `sheet` | texts, decoded and normalised; finding a file that another names; the cells of a sheet |
 //! | `outline`, `choices` | the fields that edits know by name, and the variants that a program keeps as written |
 //! | `tree` | values that know their place; `extends` and `--set` are edits of it |
@@ -26,6 +27,7 @@ mod compile;
 mod crowd;
 mod diagnostic;
 mod draft;
+mod file_system;
 mod files;
 mod first_edition;
 mod import;
@@ -43,6 +45,7 @@ mod tree;
 pub use builder::{Action, CharacterBuilder, ScenarioBuilder};
 pub use character_sheet::{CharacterSheet, CharacterSheetError, SheetAbility, SheetItem, SheetStatus};
 pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable, printable_json};
+pub use file_system::{FileSystem, Files};
 pub use first_edition::as_first_edition;
 pub use loader::{BuiltIn, Loader};
 pub use outline::{FORMAT_VERSION, FileKind};
@@ -50,6 +53,6 @@ pub use program::Program;
 pub use registry::{Payload, Registry};
 pub use scenario::{Aim, Scenario};
 pub use sheet::{Cell, Sheet, folded};
-pub use source::{Files, read_text};
+pub use source::read_text;
 pub use span::Span;
 pub use tree::{Edit, path_part};

@@ -1,17 +1,18 @@
 //! Finds and reads a scenario's files, and merges the rulesets that they name.
 
 use std::collections::HashSet;
-use std::fs::File;
+
 use std::path::{Path, PathBuf};
 
 use skirmish_formula::{closest, did_you_mean};
 
 use crate::diagnostic::Problem;
 use crate::draft::Draft;
-use crate::files::{Found, similar_file};
+use crate::file_system::FileSystem;
+use crate::files::Found;
 use crate::import::Importer;
 use crate::outline::{RULESET_FIELDS, SCENARIO_FIELDS};
-use crate::source::{Files, Origin, Sources, read_text};
+use crate::source::{Origin, Sources, read_text};
 use crate::tree::{self, EXTENDS_TOO_DEEP, MAX_EXTENDS, Node, Number, Value};
 use crate::{FORMAT_VERSION, FileKind, LoadError, Registry, Scenario, ScenarioBuilder, Span};
 
@@ -26,6 +27,9 @@ pub type BuiltIn = (&'static str, &'static str);
 pub struct Loader {
     /// The rulesets that a name without `.ron` can mean.
     pub built_ins: &'static [BuiltIn],
+    /// Where files are read. If they are in memory and one names a file that is not there, that is among the error's
+    /// [files](LoadError::files).
+    pub file_system: FileSystem,
     /// The Rust types that the files may name.
     pub registry: Registry,
     /// Changes to make, each as `PATH=VALUE`.
@@ -37,18 +41,16 @@ pub struct Loader {
 impl Loader {
     /// Loads a file, or for the path `-`, standard input. It must be of the kind `wanted`, if one is given.
     pub fn file(&self, path: &Path, wanted: Option<FileKind>) -> Result<Scenario, LoadError> {
-        if path == Path::new("-") {
+        if path == Path::new("-") && matches!(self.file_system, FileSystem::Disk) {
             let name = "<standard input>";
             return self.text(name, &read_text(name, std::io::stdin().lock())?, wanted);
         }
-        let name = path.display().to_string();
-        let text = File::open(path)
-            .map_err(|error| match similar_file(path) {
-                Some(help) => LoadError::plain(format!("cannot read `{name}`: {error}"), help),
-                None => LoadError::unreadable(&name, &error),
-            })
-            .and_then(|file| read_text(&name, file))?;
-        self.load(&name, Origin::File(path.into()), &text, wanted)
+        self.load(&path.display().to_string(), Origin::File(path.into()), &self.text_of(path)?, wanted)
+    }
+
+    /// The text of any file.
+    pub fn text_of(&self, path: &Path) -> Result<String, LoadError> {
+        read_text(&path.display().to_string(), self.file_system.open(path)?)
     }
 
     /// Loads a text. Paths in it start from the working directory.
@@ -56,27 +58,15 @@ impl Loader {
         self.load(name, Origin::Text, text, wanted)
     }
 
-    /// Loads `path` from among `files`, and reads nothing from the disk. If it names a file that is not among
-    /// them, that is among the error's [files](LoadError::files).
-    pub fn in_memory(
-        &self,
-        path: &Path,
-        files: &Files,
-        wanted: Option<FileKind>,
-    ) -> Result<Scenario, LoadError> {
-        let (name, mut sources) = (path.display().to_string(), Sources::default());
-        let text = read_text(&name, files.get(path).map_or(&[][..], |bytes| bytes))?;
-        let whole = sources.add(&name, Origin::File(path.into()), &text);
-        sources.in_memory = Some(files.clone());
-        self.compile(sources, whole, wanted)
-    }
-
     /// Loads a built-in ruleset by name, or else a file of either kind.
     pub fn rules(&self, name_or_path: &Path) -> Result<Scenario, LoadError> {
         let name = name_or_path.to_string_lossy();
         match self.built_ins.iter().find(|(known, _)| *known == name) {
             Some((name, text)) => self.load(&built_in_name(name), Origin::BuiltIn, text, None),
-            None if name == "-" || name_or_path.extension().is_some() || name_or_path.exists() => {
+            None if name == "-"
+                || name_or_path.extension().is_some()
+                || self.file_system.has(name_or_path) =>
+            {
                 self.file(name_or_path, None)
             }
             None => Err(LoadError::plain(
@@ -100,18 +90,10 @@ impl Loader {
     ) -> Result<Scenario, LoadError> {
         let mut sources = Sources::default();
         let whole = sources.add(name, origin, text);
-        self.compile(sources, whole, wanted)
-    }
-
-    fn compile(
-        &self,
-        mut sources: Sources,
-        whole: Span,
-        wanted: Option<FileKind>,
-    ) -> Result<Scenario, LoadError> {
+        sources.file_system = self.file_system.clone();
         let (tree, kind) =
             self.assemble(&mut sources, whole, wanted).map_err(|problems| sources.error(problems))?;
-        sources.in_memory = None;
+        sources.file_system = FileSystem::default();
         // Formulas that show their working hide their dice from the checks, so the plain ones are compiled first.
         let plain = Scenario::compile(Draft {
             sources,

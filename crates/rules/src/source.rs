@@ -1,6 +1,5 @@
 //! The text of files, and places in it.
 
-use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -11,6 +10,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::Span;
 use crate::diagnostic::{Diagnostic, LoadError, Location, Problem, Severity};
+use crate::file_system::FileSystem;
 
 pub(crate) const MAX_FILE_BYTES: u64 = 64 << 20;
 /// The bytes from one of a text's milestones to the next.
@@ -64,12 +64,9 @@ impl Source {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sources {
     texts: Vec<Arc<Source>>,
-    /// While a scenario is loaded from memory, what takes the place of the disk.
-    pub(crate) in_memory: Option<Files>,
+    /// Where the files that these texts name are read, while they are being loaded.
+    pub(crate) file_system: FileSystem,
 }
-
-/// The contents of files, by path.
-pub type Files = HashMap<PathBuf, Arc<[u8]>>;
 
 impl Sources {
     /// Adds a text and returns its whole span. Line ends and accents get one spelling here, so that

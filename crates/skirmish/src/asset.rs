@@ -13,7 +13,7 @@ use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetApp, AssetLoader, AssetPath, LoadContext};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
-use skirmish_rules::{FileKind, Files};
+use skirmish_rules::{FileKind, FileSystem, Files, Loader};
 
 use crate::{Action, CharacterBuilder, Engine, LoadError, Scenario};
 
@@ -99,7 +99,8 @@ impl<A: Loaded> AssetLoader for Loader<A> {
         reader.read_to_end(&mut bytes).await?;
         let mut files = Files::from([(PathBuf::from(own.path()), bytes.into())]);
         loop {
-            let error = match self.0.loader().in_memory(own.path(), &files, Some(A::KIND)) {
+            let loader = Loader { file_system: FileSystem::of(files.clone()), ..self.0.loader() };
+            let error = match loader.file(own.path(), Some(A::KIND)) {
                 Ok(loaded) => return Ok(A::WRAP(loaded)),
                 Err(error) => error,
             };

@@ -175,8 +175,8 @@ impl Engine {
         Loader {
             built_ins: built_in::RULESETS,
             registry: self.extensions.registry().clone().with_systems(self.extensions.has_systems()),
-            settings: Vec::new(),
             explain: self.explain,
+            ..Loader::default()
         }
     }
 }

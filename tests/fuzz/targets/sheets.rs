@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use skirmish_fuzz::assert_all_print_safely;
-use skirmish_rules::{Files, Loader};
+use skirmish_rules::{FileSystem, Loader};
 
 const USES: [&str; 5] = [
     r#"import: [(file: "sheet.csv", into: "classes", columns: {"HP": "max_health"})]"#,
@@ -19,9 +19,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&choice, sheet)) = bytes.split_first() else { return };
     let used = USES[usize::from(choice) % USES.len()];
     let rules = format!(r#"Ruleset(stats: {{"max_health": 9, "max_mana": 9, "power": 1}}, {used})"#);
-    let files = Files::from([("rules.ron".into(), rules.as_bytes().into()), ("sheet.csv".into(), sheet.into())]);
-    let loader = Loader::default();
-    match loader.in_memory(Path::new("rules.ron"), &files, None) {
+    let files = FileSystem::of([("rules.ron".into(), rules.as_bytes().into()), ("sheet.csv".into(), sheet.into())]);
+    let loader = Loader { file_system: files, ..Loader::default() };
+    match loader.file(Path::new("rules.ron"), None) {
         Ok(rules) => {
             assert_all_print_safely(&rules.warnings());
             assert_eq!(loader.text("again", &rules.to_ron(), None).unwrap().to_ron(), rules.to_ron());

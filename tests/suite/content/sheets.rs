@@ -10,7 +10,7 @@ use crate::support::Folder;
 /// Each row as `heading=value` pairs.
 pub(super) fn read(content: impl AsRef<[u8]>) -> Result<Vec<String>, LoadError> {
     let folder = Folder::new();
-    let sheet = Sheet::read(&folder.write("sheet.csv", content).path("sheet.csv"))?;
+    let sheet = Sheet::read(&Default::default(), &folder.write("sheet.csv", content).path("sheet.csv"))?;
     let pair = |cell: &skirmish_rules::Cell| {
         Ok(format!("{}={}", sheet.header()[cell.column()].text(), sheet.value(cell)?))
     };

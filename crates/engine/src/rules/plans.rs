@@ -20,7 +20,7 @@ pub(super) fn ask_all(combat: &mut Combat<impl Mode>) {
     let standing = std::iter::successors(first(0), |who| first(who.index() as u32 + 1));
     let mut standing = smallvec::SmallVec::<[_; 16]>::from_iter(standing);
     standing.sort_by_key(|who| {
-        (state.policy(*who) == Policy::Driver).then(|| state.roster[*who].team.index()).unwrap_or(usize::MAX)
+        if state.policy(*who) == Policy::Driver { state.roster[*who].team.index() } else { usize::MAX }
     });
     let decisions = standing.iter().map(|who| Decision::new(*who, Question::Declaration));
     state.agenda.push_in_order(decisions.map(Task::Decide));

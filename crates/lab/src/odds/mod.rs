@@ -93,6 +93,12 @@ pub struct FightOdds {
 impl Lab<'_> {
     /// The exact odds, unless there are more than `max_states` states.
     pub fn odds(&self, scenario: &Scenario, max_states: usize) -> Result<Odds, LabError> {
+        // A part of the odds is no answer, so they are not stopped half-way.
+        Lab { max_states, stop: &|| false, ..*self }.odds_unless_stopped(scenario)
+    }
+
+    /// The exact odds, within this lab's limit on states. If the lab is stopped, that is an error.
+    pub fn odds_unless_stopped(&self, scenario: &Scenario) -> Result<Odds, LabError> {
         if scenario.program().script.has_search() {
             return Err(LabError::new(
                 "a search samples, so its odds cannot be worked out exactly",
@@ -101,8 +107,7 @@ impl Lab<'_> {
         }
         self.check_determinism(scenario, 0)?;
         let lineup = Lineup::of(scenario.program());
-        // A part of the odds is no answer, so they are not stopped half-way.
-        let lab = Lab { max_states, stop: Lab::new(self.extensions, 1).stop, ..*self };
+        let lab = *self;
         if let Some(odds) = lab.players(scenario)?.exact_odds(|solution| opening::openings(&lab, solution))? {
             return Ok(Odds { lineup, ..odds });
         }

@@ -54,6 +54,8 @@ pub(crate) struct Decider {
     pub(super) search: Option<Search>,
     round_values: RoundValues,
     pub(crate) counts: MoveCounts,
+    /// The actions of its playouts since this was last taken.
+    pub(crate) searched_actions: u64,
     /// Scratch space.
     copy: Snapshot,
     key: Vec<u8>,
@@ -70,6 +72,7 @@ impl Players {
             search,
             round_values: RoundValues::default(),
             counts: MoveCounts::new(),
+            searched_actions: 0,
             copy: Snapshot::default(),
             key: Vec::new(),
         }))
@@ -95,6 +98,7 @@ impl Decider {
         let (choice, mix, values, playouts) = match (player, &mut self.search, &self.players.best) {
             (Strategy::Search(playouts), Some(search), _) => {
                 let result = search.think(&self.copy, &moves, playouts, occasion.own_seed())?;
+                self.searched_actions += result.actions;
                 let (playouts, values) = result.moves.into_iter().unzip();
                 (result.choice, result.mix, values, playouts)
             }

@@ -29,6 +29,7 @@ use crate::{Lab, LabError, Players};
 use options::FIND;
 
 const FIRST_CHECK: u64 = 1_000;
+const FIRST_INTERIM: u64 = 32;
 
 impl Lab<'_> {
     /// Samples battles. If the lab is stopped, the result covers those done so far.
@@ -36,7 +37,7 @@ impl Lab<'_> {
         self.sim_with(&self.players_of(scenario)?, scenario, options)
     }
 
-    /// The same with the scenario's [players](Self::players) at hand.
+    /// Samples battles with the scenario's [players](Self::players) at hand.
     pub fn sim_with(
         &self,
         players: &Players,
@@ -46,12 +47,34 @@ impl Lab<'_> {
         self.sample(players, scenario, options, 0..options.battles)
     }
 
+    /// Samples battles, and shows the sample to `interim` each time that it has grown fourfold.
+    pub fn sim_in_parts(
+        &self,
+        players: &Players,
+        scenario: &Scenario,
+        options: &SimOptions,
+        interim: &dyn Fn(&Sample),
+    ) -> Result<Sample, LabError> {
+        self.sample_in_parts(players, scenario, options, 0..options.battles, Some(interim))
+    }
+
     pub(crate) fn sample(
         &self,
         players: &Players,
         scenario: &Scenario,
         options: &SimOptions,
         battles: Range<u64>,
+    ) -> Result<Sample, LabError> {
+        self.sample_in_parts(players, scenario, options, battles, None)
+    }
+
+    fn sample_in_parts(
+        &self,
+        players: &Players,
+        scenario: &Scenario,
+        options: &SimOptions,
+        battles: Range<u64>,
+        interim: Option<&dyn Fn(&Sample)>,
     ) -> Result<Sample, LabError> {
         let probed =
             options.find.as_ref().map(|formula| scenario.program().with_probe(FIND, formula)).transpose()?;
@@ -63,16 +86,19 @@ impl Lab<'_> {
         while next < battles.end && !options.precision.is_some_and(|points| sample.is_precise(points / 100.0))
         {
             // The counts at which precision is checked are fixed, so the answer does not depend on timing.
-            let end = if options.precision.is_some() {
-                (next + FIRST_CHECK.max(next / 16)).min(battles.end)
-            } else {
-                battles.end
+            let part = match (options.precision, interim) {
+                (Some(_), _) => FIRST_CHECK.max(next / 16),
+                (None, Some(_)) => FIRST_INTERIM.max(3 * next),
+                (None, None) => battles.end,
             };
+            let end = (next + part).min(battles.end);
             next += workers.run(next..end)?;
             sample.absorb(&mut workers, scenario);
             if next < end {
                 sample.partial = true;
                 break;
+            } else if let Some(interim) = interim.filter(|_| next < battles.end) {
+                interim(&sample);
             }
         }
         sample.exact = !sample.totals.metrics.is_empty()

@@ -96,3 +96,16 @@ pub enum Score {
     /// How many actions.
     Actions,
 }
+
+/// As text, such as `"search:500"`.
+impl serde::Serialize for Strategy {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_str(self)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Strategy {
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        String::deserialize(from)?.parse().map_err(serde::de::Error::custom)
+    }
+}

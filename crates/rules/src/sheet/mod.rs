@@ -13,6 +13,7 @@ pub(crate) use header::Corner;
 pub use header::folded;
 
 use crate::diagnostic::{LoadError, Problem};
+use crate::file_system::FileSystem;
 use crate::source::{Origin, Sources, decode, read_bytes};
 use number::Decimals;
 pub(crate) use number::Percent;
@@ -28,15 +29,14 @@ pub struct Sheet {
 
 impl Sheet {
     /// Reads the sheet in a file. `game.xlsx#Levels` is the sheet `Levels` of that workbook. It has at least one row.
-    pub fn read(path: &Path) -> Result<Self, LoadError> {
-        let name = path.file_name().and_then(|name| name.to_str()).filter(|_| !path.exists());
+    pub fn read(file_system: &FileSystem, path: &Path) -> Result<Self, LoadError> {
+        let name = path.file_name().and_then(|name| name.to_str()).filter(|_| !file_system.has(path));
         let (path, wanted) = match name.and_then(|name| name.rsplit_once('#')) {
             Some((file, sheet)) => (path.with_file_name(file), Some(sheet)),
             None => (path.into(), None),
         };
         let (name, mut sources) = (path.display().to_string(), Sources::default());
-        let file = std::fs::File::open(&path).map_err(|error| LoadError::unreadable(&name, &error))?;
-        let contents = Contents::read(&name, file, wanted)?;
+        let contents = Contents::read(&name, file_system.open(&path)?, wanted)?;
         Self::parse(&mut sources, &path, contents, Corner::Headed)
             .map_err(|problem| sources.error(vec![problem]))
     }

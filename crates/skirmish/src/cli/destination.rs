@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use super::failure::{Ended, Failure, Verdict};
+use super::failure::{Ended, Failure};
 use super::output;
+use crate::lab::Verdict;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -48,9 +49,9 @@ impl Content {
                 let after_declaration = text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
                 after_declaration.map_or(text, |(_, root)| root.trim_start()).starts_with("<testsuite")
             }
-            Self::Baseline => {
-                output::read_file(path).is_ok_and(|text| skirmish_lab::Bench::parse("", &text).is_ok())
-            }
+            Self::Baseline => skirmish_rules::Loader::default()
+                .text_of(path)
+                .is_ok_and(|text| skirmish_lab::Bench::parse("", &text).is_ok()),
         })
     }
 }

@@ -3,27 +3,10 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use crate::lab::Verdict;
 use crate::{Diagnostic, LoadError, SetupError};
 
-/// How a command that did its work has turned out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Verdict {
-    Done,
-    ExpectationFailed,
-    /// Errors in the input have been reported as part of the results.
-    BadInput,
-    Interrupted,
-}
-
 impl Verdict {
-    pub(super) fn passed(passed: bool) -> Self {
-        if passed { Self::Done } else { Self::ExpectationFailed }
-    }
-
-    pub(super) fn unless_partial(self, partial: bool) -> Self {
-        if partial { Self::Interrupted } else { self }
-    }
-
     /// This verdict, once its result has been printed. It stands even if the reader has gone.
     pub(super) fn after(self, printed: io::Result<()>) -> Ended {
         printed.map(|()| self).map_err(|error| Failure::Output(error, self))

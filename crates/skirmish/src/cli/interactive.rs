@@ -10,8 +10,9 @@ use skirmish_report::words::{percent, rounded};
 use skirmish_report::{Board, log, menu, standings};
 use skirmish_rules::printable;
 
-use super::failure::{Ended, Failure, Verdict};
+use super::failure::{Ended, Failure};
 use super::output;
+use crate::lab::Verdict;
 use crate::{Choice, Scenario};
 
 /// No move is longer, and input without line ends must not fill the memory.

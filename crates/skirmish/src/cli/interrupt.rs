@@ -10,15 +10,14 @@ pub(super) const EXIT_CODE: u8 = 130;
 static STOPPABLE: AtomicBool = AtomicBool::new(false);
 static PRESSED: AtomicBool = AtomicBool::new(false);
 
-/// Does work that stops early once the flag that it is given is set.
-pub(super) fn stoppable<T>(work: impl FnOnce(&AtomicBool) -> T) -> T {
+/// Says whether the work from now on stops early once Ctrl-C [was pressed](was_pressed).
+pub(super) fn set_stoppable(is_stoppable: bool) {
     static HANDLER: Once = Once::new();
-    // This fails if the signal is ignored, as in a background job, or if the host handles it. Both must stay so.
-    HANDLER.call_once(|| _ = ctrlc::try_set_handler(on_press));
-    STOPPABLE.store(true, Ordering::Relaxed);
-    let result = work(&PRESSED);
-    STOPPABLE.store(false, Ordering::Relaxed);
-    result
+    if is_stoppable {
+        // This fails if the signal is ignored, as in a background job, or if the host handles it. Both must stay so.
+        HANDLER.call_once(|| _ = ctrlc::try_set_handler(on_press));
+    }
+    STOPPABLE.store(is_stoppable, Ordering::Relaxed);
 }
 
 fn on_press() {

@@ -8,15 +8,14 @@
 //! }
 //! ```
 
-mod args;
 mod commands;
+mod delivery;
 mod destination;
 mod failure;
 mod interactive;
 mod interrupt;
 mod output;
-mod players;
-mod session;
+mod progress;
 mod watch;
 
 use std::ffi::OsString;
@@ -26,7 +25,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::Engine;
-use failure::Verdict;
+use crate::lab::{Invocation, Lab, Verdict};
 
 /// Runs the command that the process was given. The exit code is 0 when it is done, 1 when an
 /// expectation has failed, and 2 for bad input or usage. After Ctrl-C it prints what it has, and then ends the
@@ -58,9 +57,9 @@ pub fn run(engine: Engine, arguments: impl IntoIterator<Item = impl Into<OsStrin
             );
         }
     };
-    let arguments = arguments.iter().map(|argument| argument.to_string_lossy().into()).collect();
-    let work =
-        move || failure::conclude(commands::dispatch(&session::Session { engine, arguments }, &command));
+    let mut lab = Lab::new(&engine).monitor(std::sync::Arc::new(progress::Progress::default()));
+    lab.invocation = Invocation(arguments.iter().map(|argument| argument.to_string_lossy().into()).collect());
+    let work = move || failure::conclude(commands::dispatch(&lab, &command));
     match std::thread::Builder::new().stack_size(skirmish_lab::STACK_BYTES).spawn(work) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => failure::conclude(Err(failure::Failure::new(

@@ -1,12 +1,9 @@
-//! Standard output, and reading what an earlier command wrote.
+//! Standard output.
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
-use std::path::Path;
 
 use anstream::{AutoStream, ColorChoice};
 use skirmish_report::Look;
-
-use super::failure::Failure;
 
 /// Buffered standard output. Flush it, or a full disk goes unnoticed.
 pub(super) fn stdout() -> BufWriter<StdoutLock<'static>> {
@@ -36,12 +33,4 @@ pub(super) fn clear_screen() -> io::Result<()> {
         out.write_all(b"\x1b[2J\x1b[H")?;
     }
     out.flush()
-}
-
-/// The text of a file that an earlier command wrote.
-pub(super) fn read_file(path: &Path) -> Result<String, Failure> {
-    let name = path.display().to_string();
-    let file = std::fs::File::open(path)
-        .map_err(|error| Failure::new(format!("cannot read `{name}`: {error}"), "check the path"))?;
-    Ok(skirmish_rules::read_text(&name, file)?)
 }

@@ -7,10 +7,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::args::Input;
-use super::failure::{self, Ended, Failure, Verdict};
+use super::failure::{self, Ended, Failure};
+
 use super::{interrupt, output};
-use crate::{Engine, Scenario};
+use crate::Scenario;
+use crate::lab::{Input, Lab, Verdict};
 
 const INTERVAL: Duration = Duration::from_millis(150);
 const LOOKS_PER_LOAD: u64 = 4;
@@ -19,15 +20,10 @@ fn contents(files: &[PathBuf]) -> Vec<Option<Vec<u8>>> {
     files.iter().map(|file| std::fs::read(file).ok()).collect()
 }
 
-/// Loads the scenario and does `command`: once, or if it is to `watch`, until it is interrupted.
-pub(super) fn repeat(
-    engine: &Engine,
-    input: &Input,
-    watch: bool,
-    command: impl Fn(&Scenario) -> Ended,
-) -> Ended {
+/// Does a command about a scenario: once, or if it is to `watch`, until it is interrupted.
+pub(super) fn repeat(lab: &Lab, input: &Input, watch: bool, command: impl Fn() -> Ended) -> Ended {
     if !watch {
-        return command(&input.load(engine)?);
+        return command();
     }
     if !input.file.is_file() {
         return Err(Failure::new(
@@ -39,14 +35,14 @@ pub(super) fn repeat(
     loop {
         // Read before loading, so that a save in between is not missed.
         let mut before = contents(&files);
-        let loaded = input.load(engine);
+        let loaded = lab.scenario(&input.file, &input.set);
         let read = loaded.as_ref().map_or_else(|error| error.files().to_vec(), Scenario::files);
         let new: Vec<PathBuf> = read.into_iter().filter(|file| !files.contains(file)).collect();
         before.extend(contents(&new));
         files.extend(new);
         output::clear_screen()?;
-        let refusal = loaded.as_ref().err().cloned();
-        match loaded.map_err(Failure::from).and_then(|scenario| command(&scenario)) {
+        let refusal = loaded.err();
+        match command() {
             Err(Failure::Input(errors)) => failure::report(&errors),
             ended @ Err(Failure::Output(..)) => return ended,
             Ok(_) => {}
@@ -56,7 +52,7 @@ pub(super) fn repeat(
         }
         let _ = writeln!(std::io::stderr(), "Watching for changes; Ctrl-C stops.");
         // A file that could not be read is not among `files`, so only loading again shows that it now can be.
-        let loads_otherwise = || refusal.is_some() && input.load(engine).err() != refusal;
+        let loads_otherwise = || refusal.is_some() && lab.scenario(&input.file, &input.set).err() != refusal;
         for look in 1_u64.. {
             if contents(&files) != before || (look % LOOKS_PER_LOAD == 0 && loads_otherwise()) {
                 break;

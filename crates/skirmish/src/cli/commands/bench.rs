@@ -1,25 +1,15 @@
 //! `skirmish bench` and `skirmish schedule`
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
-use skirmish_engine::ScheduleKind;
-use skirmish_lab::{BenchOptions, Lab};
 use skirmish_report::Report;
-use skirmish_report::words::fixed;
 
-use crate::Engine;
-use crate::cli::args::{self, Input, Seed, Settings};
+use crate::cli::delivery::Outputs;
 use crate::cli::destination::{self, Content, Destination};
-use crate::cli::failure::{Ended, Failure, Verdict};
+use crate::cli::failure::{Ended, Failure};
 use crate::cli::output;
-use crate::cli::session::{Outputs, Session, cores};
-
-fn up_to(most: u64) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=most)
-}
+use crate::lab::{BenchRequest, Lab, Request, ScheduleRequest, Verdict};
 
 /// Time a scenario: both schedules, each system, and other executors, batches, threads and sizes
 #[derive(Args)]
@@ -29,101 +19,30 @@ fn up_to(most: u64) -> RangedU64ValueParser<usize> {
 )]
 pub(crate) struct Bench {
     #[command(flatten)]
-    input: Input,
-    /// The battles of a repeat [default: the baseline's, or a fifth of a second's worth]
-    #[arg(short = 'n', long, value_name = "N", value_parser = args::battles)]
-    battles: Option<u64>,
-    /// How often to repeat each measurement, after a warm-up
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = up_to(1_000))]
-    repeats: usize,
-    /// The numbers of battles per World to try, under the phased schedule
-    #[arg(long, value_name = "A,B", value_delimiter = ',', default_value = "1,8,32,128,512", value_parser = up_to(65_536))]
-    batches: Vec<usize>,
-    /// The numbers of threads to try [default: 1, 2, 4 and so on, up to all cores]
-    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = up_to(4_096))]
-    threads: Vec<usize>,
-    /// The factors to multiply the characters by; 0 for none
-    #[arg(long, value_name = "A,B", value_delimiter = ',', default_value = "1,10,100")]
-    crowds: Vec<u32>,
-    /// Try no other configuration
-    #[arg(long, conflicts_with_all = ["batches", "threads", "crowds"])]
-    quick: bool,
+    request: BenchRequest,
     /// Save the result as a baseline
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Compare with a saved baseline; exit 1 if this run is too much slower
-    #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
-    /// How much longer than the baseline's an action may take
-    #[arg(long, value_name = "PERCENT", default_value_t = 10.0, value_parser = args::positive, requires = "baseline")]
-    max_slowdown: f64,
-    #[command(flatten)]
-    seed: Seed,
     #[command(flatten)]
     outputs: Outputs,
 }
 
 impl Bench {
-    pub(super) fn run(&self, session: &Session) -> Ended {
-        let read = |path: &PathBuf| {
-            let name = path.display().to_string();
-            Ok::<_, Failure>((skirmish_lab::Bench::parse(&name, &output::read_file(path)?)?, name))
-        };
-        let (scenario, baseline) =
-            (self.input.load(&session.engine)?, self.baseline.as_ref().map(read).transpose()?);
-        let delivery =
-            self.outputs.claim_beside(&[scenario.files(), Vec::from_iter(self.baseline.clone())].concat())?;
-        // The baseline may be renewed in place: that is what `--save` is for.
-        let save = Destination::claim(Content::Baseline, self.save.as_deref(), &scenario.files())?;
-        if save.iter().zip(&delivery.page).any(|(save, page)| save.collides_with(page)) {
+    pub(super) fn run(&self, lab: &Lab) -> Ended {
+        let job = self.request.prepare(lab)?;
+        let page = Destination::claim(Content::Page, self.outputs.html.as_deref(), &job.inputs)?;
+        // The baseline, which is the last input, may be renewed in place: that is what `--save` is for.
+        let scenario = &job.inputs[..job.inputs.len() - self.request.baseline.iter().len()];
+        let save = Destination::claim(Content::Baseline, self.save.as_deref(), scenario)?;
+        if save.iter().zip(&page).any(|(save, page)| save.collides_with(page)) {
             return Err(Failure::new("`--save` and `--html` name one file", "give each a name of its own"));
         }
-        let mut options = self.options(self.seed.of(&scenario));
-        if let Some((baseline, name)) = &baseline {
-            options.battles = options.battles.or(Some(baseline.battles));
-            options.seed = self.seed.given().unwrap_or(baseline.seed);
-            baseline.check_is_of(name, &scenario, &options)?;
-        }
-        // No progress bar, which would be timed too.
-        let bench = Lab::new(&session.engine.extensions, 1).bench(&scenario, &options)?;
-        let slowdown = baseline.map(|(baseline, name)| bench.slowdown(&name, &baseline)).transpose()?;
-        let passed = slowdown.is_none_or(|slowdown| slowdown <= self.max_slowdown);
+        let answer = job.run()?;
         // A run that fails must not become the baseline.
-        let saved = save.as_ref().filter(|_| passed).map(|save| (save, skirmish_report::json(&bench)));
-        let page = delivery.page(&bench, &session.provenance(&[&scenario], Some(options.seed)));
-        let (files, text) = (saved.into_iter().chain(page), delivery.format.render(&bench));
-        let ended = destination::deliver_text(files, &text, Verdict::passed(passed));
-        if let Some(slowdown) = slowdown {
-            let (verdict, direction) =
-                (if passed { "ok" } else { "FAILED" }, if slowdown > 0.0 { "more" } else { "less" });
-            let (size, most) = (fixed(slowdown.abs(), 1), self.max_slowdown);
-            let _ = writeln!(
-                std::io::stderr(),
-                "{verdict}: an action takes {size}% {direction} time than in the baseline; {most}% more is allowed"
-            );
-        }
-        ended
-    }
-
-    fn options(&self, seed: u64) -> BenchOptions {
-        let doubling = std::iter::successors(Some(1), |threads| Some(threads * 2))
-            .take_while(|threads| *threads < cores())
-            .chain([cores()]);
-        let threads = if self.threads.is_empty() { doubling.collect() } else { self.threads.clone() };
-        let (batches, threads, crowds) = if self.quick {
-            Default::default()
-        } else {
-            (self.batches.clone(), threads, self.crowds.clone())
-        };
-        BenchOptions {
-            seed,
-            battles: self.battles,
-            repeats: self.repeats,
-            executors: !self.quick,
-            batches,
-            threads,
-            crowds,
-        }
+        let saved =
+            save.as_ref().filter(|_| answer.verdict == Verdict::Done).map(|save| (save, answer.json()));
+        let files = saved.into_iter().chain(page.as_ref().zip(answer.html()?));
+        destination::deliver_text(files, &self.outputs.format.render(&answer.result), answer.verdict)
     }
 }
 
@@ -133,13 +52,8 @@ impl Bench {
     after_help = "Examples:\n  skirmish schedule\n  skirmish schedule battle.ron --format dot | dot -Tsvg > schedule.svg"
 )]
 pub(crate) struct Schedule {
-    /// A scenario; the systems that it cannot need are then left out, as they are when it runs
-    file: Option<PathBuf>,
     #[command(flatten)]
-    settings: Settings,
-    /// Show the fused schedule, which the lab uses unless a program has added to the engine
-    #[arg(long)]
-    fused: bool,
+    request: ScheduleRequest,
     /// dot is for Graphviz
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -156,23 +70,14 @@ enum Format {
 }
 
 impl Schedule {
-    pub(super) fn run(&self, engine: &Engine) -> Ended {
-        if self.file.is_none() && !self.settings.settings.is_empty() {
-            return Err(Failure::new(
-                "there is no scenario for `--set` to change",
-                "name one, or leave `--set` out",
-            ));
-        }
-        let scenario = self.file.as_ref().map(|file| self.settings.scenario(engine, file)).transpose()?;
-        let kind = if self.fused { ScheduleKind::Fused } else { ScheduleKind::Phased };
-        let listing = skirmish_lab::schedule_of(&engine.extensions, scenario.as_ref(), kind)?;
-        output::print(&match self.format {
+    pub(super) fn run(&self, lab: &Lab) -> Ended {
+        let listing = lab.ask(&self.request)?.result;
+        Verdict::Done.after(output::print(&match self.format {
             Format::Text => listing.text(output::look()),
             Format::Json => skirmish_report::json(&listing),
             Format::Csv => listing.csv(),
             Format::Dot => skirmish_report::graphviz(&listing),
             Format::Mermaid => skirmish_report::mermaid(&listing),
-        })?;
-        Ok(Verdict::Done)
+        }))
     }
 }

@@ -3,9 +3,10 @@
 use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::cli::failure::{Ended, Verdict};
+use crate::cli::failure::Ended;
+
 use crate::cli::output;
-use crate::cli::session::Session;
+use crate::lab::{Lab, Verdict};
 
 /// Print a script that completes commands and flags in a shell
 #[derive(Args)]
@@ -18,10 +19,10 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(super) fn run(&self, session: &Session, mut cli: Command) -> Ended {
+    pub(super) fn run(&self, lab: &Lab, mut cli: Command) -> Ended {
         // Into memory first, since the generator panics if its writer fails.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut cli, session.command([]), &mut script);
+        clap_complete::generate(self.shell, &mut cli, lab.invocation.command([]), &mut script);
         output::print(&String::from_utf8_lossy(&script))?;
         Ok(Verdict::Done)
     }

@@ -7,9 +7,10 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 use skirmish_rules::printable;
 
-use crate::cli::failure::{Ended, Failure, Verdict};
+use crate::cli::failure::{Ended, Failure};
+
 use crate::cli::output;
-use crate::cli::session::Session;
+use crate::lab::{Lab, Verdict};
 
 /// A game to start from. Each has a `battle.ron`.
 #[derive(Clone)]
@@ -64,7 +65,7 @@ pub(crate) struct New {
 }
 
 impl New {
-    pub(super) fn run(&self, session: &Session) -> Ended {
+    pub(super) fn run(&self, lab: &Lab) -> Ended {
         let files = self.template.files;
         let paths: Vec<PathBuf> = files.iter().map(|(name, _)| self.folder.join(name)).collect();
         if let Some(taken) = paths.iter().find(|path| path.symlink_metadata().is_ok()) {
@@ -88,7 +89,7 @@ impl New {
         let shown = |path: &PathBuf| printable(&path.to_string_lossy()).into_owned();
         let mut names: Vec<String> = paths.iter().map(shown).collect();
         let (last, battle) = (names.pop().unwrap_or_default(), shown(&self.folder.join("battle.ron")));
-        let [run, sim] = ["run", "sim"].map(|command| session.command([command, &battle]));
+        let [run, sim] = ["run", "sim"].map(|command| lab.invocation.command([command, &battle]));
         output::print(&format!("Wrote {} and {last}. Try:\n  {run}\n  {sim}\n", names.join(", ")))?;
         Ok(Verdict::Done)
     }

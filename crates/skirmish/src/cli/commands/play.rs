@@ -6,16 +6,15 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use skirmish_games::{Console, Game, Language, PlayError, Terminal, log_line};
-use skirmish_lab::Lab;
+
 use skirmish_rules::FileKind;
 use skirmish_rules::program::MAX_CHARACTERS;
 
-use crate::cli::args::{Seed, Settings};
-use crate::cli::failure::{Ended, Failure, Verdict};
-use crate::cli::players::Casting;
-use crate::cli::session::{Session, Threads, Work};
+use crate::cli::failure::{Ended, Failure};
+
+use crate::Scenario;
 use crate::cli::{interactive, output};
-use crate::{Engine, Scenario};
+use crate::lab::{Lab, Players, Stage, Unit, Verdict};
 
 const DEFAULT_WIDTH: NonZeroU32 = NonZeroU32::new(3).unwrap();
 
@@ -35,14 +34,16 @@ pub(crate) struct Play {
     #[arg(long = "as", value_name = "TEAM", conflicts_with_all = ["rules", "width", "lang"])]
     teams: Vec<String>,
     #[command(flatten)]
-    casting: Casting,
-    #[command(flatten)]
-    seed: Seed,
+    players: Players,
+    /// The seed, in place of the scenario's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// An edited copy of the game's ruleset
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
-    #[command(flatten)]
-    settings: Settings,
+    /// Change a value, such as classes.Warrior.stats.strength=17; may be repeated
+    #[arg(long, value_name = "PATH=VALUE")]
+    set: Vec<String>,
     /// For log-line: how many people stand on the log [default: 3]
     #[arg(long, value_name = "N", value_parser = width, allow_negative_numbers = true)]
     width: Option<NonZeroU32>,
@@ -72,15 +73,15 @@ fn width(text: &str) -> Result<NonZeroU32, &'static str> {
 }
 
 impl Play {
-    pub(super) fn run(&self, session: &Session) -> Ended {
+    pub(super) fn run(&self, lab: &Lab) -> Ended {
         let name = GameName::from_str(&self.game.to_string_lossy(), true).ok();
         match name.filter(|_| self.teams.is_empty()) {
-            Some(name) => self.line_game(name, &session.engine),
-            None => self.scenario(session),
+            Some(name) => self.line_game(name, lab),
+            None => self.scenario(lab),
         }
     }
 
-    fn scenario(&self, session: &Session) -> Ended {
+    fn scenario(&self, lab: &Lab) -> Ended {
         if self.game == Path::new("-") {
             return Err(Failure::new("standard input is for your moves", "give the scenario as a file"));
         } else if self.teams.is_empty() && self.game.extension().is_none() && !self.game.is_file() {
@@ -90,8 +91,8 @@ impl Play {
                 help,
             ));
         }
-        let scenario = self.casting.apply(&self.settings.scenario(&session.engine, &self.game)?)?;
-        let (program, seed) = (scenario.program(), self.seed.of(&scenario));
+        let scenario = self.players.apply(lab, &lab.scenario(&self.game, &self.set)?)?;
+        let (program, seed) = (scenario.program(), lab.seed_for(self.seed, &scenario));
         let known = Vec::from_iter(program.script.teams.iter().take(20).map(|team| &**team)).join(", ");
         let refuse =
             |message: String| Failure::new(message, format!("give `--as` one of its teams: {known}"));
@@ -100,12 +101,15 @@ impl Play {
         }
         let team = |name: &String| program.team(name).ok_or_else(|| refuse(format!("unknown team `{name}`")));
         let own = self.teams.iter().map(team).collect::<Result<Vec<_>, _>>()?;
-        let begin = |lab: &Lab<'_>| self.casting.limit.on(lab).begin_match(&scenario, &own, seed);
-        interactive::play(session.in_lab(Threads::default(), Work::whole("states"), begin)?, &scenario)
+        let lab = self.players.limit(lab)?;
+        interactive::play(
+            lab.stage(Stage::whole(Unit::States), |lab| lab.begin_match(&scenario, &own, seed))?,
+            &scenario,
+        )
     }
 
-    fn line_game(&self, name: GameName, engine: &Engine) -> Ended {
-        if self.seed.given().is_some() || !self.casting.arguments(true).is_empty() {
+    fn line_game(&self, name: GameName, lab: &Lab) -> Ended {
+        if self.seed.is_some() || !self.players.arguments(lab, true).is_empty() {
             return Err(Failure::new("`--seed` and `--play` are for a scenario only", "leave them out"));
         }
         let terminal = Terminal { input: io::stdin().is_terminal(), output: io::stdout().is_terminal() };
@@ -121,12 +125,12 @@ impl Play {
         if self.width.is_some() || self.lang.is_some() {
             return Err(Failure::new("`--width` and `--lang` are for `log-line` only", "leave them out"));
         }
-        game.play(&self.rules(game, engine)?, &engine.extensions, console)?;
+        game.play(&self.rules(game, lab)?, &lab.engine.extensions, console)?;
         Ok(Verdict::Done)
     }
 
     fn log_line(&self, console: &mut Console<'_>) -> Ended {
-        if self.rules.is_some() || !self.settings.settings.is_empty() {
+        if self.rules.is_some() || !self.set.is_empty() {
             return Err(Failure::new("`log-line` has no ruleset", "leave out `--rules` and `--set`"));
         }
         let language = if self.lang == Some(Lang::De) { Language::German } else { Language::English };
@@ -134,12 +138,12 @@ impl Play {
         Ok(Verdict::Done)
     }
 
-    fn rules(&self, game: Game, engine: &Engine) -> Result<Scenario, Failure> {
+    fn rules(&self, game: Game, lab: &Lab) -> Result<Scenario, Failure> {
         let path = self.rules.as_deref().unwrap_or(Path::new(game.ruleset()));
         if path == Path::new("-") {
             return Err(Failure::new("standard input is for the game's lines", "give `--rules` a file"));
         }
-        let rules = self.settings.loader(engine).rules(path)?;
+        let rules = lab.rules(Some(path), &self.set)?;
         if rules.program().kind() != FileKind::Ruleset {
             let message = format!("`{}` is a scenario, where a ruleset is needed", path.display());
             return Err(Failure::new(message, "give the file that has the classes; `run` plays a scenario"));
