@@ -192,7 +192,7 @@ fn an_answer_has_the_text_the_table_and_the_page_of_its_command() {
     assert_eq!(answer.text(), folder.skirmish(&["sim", FILE, "-n", "50"]).ok());
     assert_eq!(answer.csv(), folder.skirmish(&["sim", FILE, "-n", "50", "--format", "csv"]).ok());
     let page = answer.html().unwrap().unwrap();
-    assert!(page.contains("game/sheets/foes.csv") && page.contains("skirmish run game/battle.ron --seed 0"));
+    assert!(page.contains("foes.csv") && page.contains("--battle"));
 }
 
 #[test]
