@@ -12,11 +12,10 @@ const section = (page, title) => page.locator("section", { has: page.getByRole("
 const numbered = (name, from, to) => Array.from({ length: to - from + 1 }, (_, index) => `${name} ${from + index}`);
 const fill = (bar) => bar.locator(".fill").evaluate((fill) => getComputedStyle(fill).backgroundColor);
 const PARTY = ["Brenna", "Isolde", "Osric"];
-const [BLUE, ORANGE, GREEN] = ["#0072B2", "#D55E00", "#009E73"];
 
-// The bold lines of one colour in the wide chart, each as its heights in pixels from the top.
-function heights(page, color) {
-  const lines = page.locator(`.drawing.wide polyline[stroke="${color}"][stroke-width="2"]`);
+// The bold lines of one team in the wide chart, each as its heights in pixels from the top.
+function heights(page, team) {
+  const lines = page.locator(`.drawing.wide [data-mark="line"][data-series="${team}"] polyline`);
   return lines.evaluateAll((lines) => lines.map((line) => [...line.points].map((point) => point.y)));
 }
 
@@ -244,8 +243,8 @@ export const cases = {
 
   "sim-game": {
     async "cards drawn stand against those played"(page) {
-      assert.deepEqual(await texts(section(page, "Cards").locator(".label, .value")), [
-        "Jab Ann", "50% 2.00 of 4.00", "Dud Ann", "0% 0.00 of 2.00",
+      assert.deepEqual(await texts(section(page, "Cards").locator(".label, .plot, .value")), [
+        "Jab Ann", "Drawn 4.00 · Played 2.00", "50%", "Dud Ann", "Drawn 2.00 · Played 0.00", "0%",
       ]);
       assert.deepEqual(await texts(section(page, "Passes").locator("tbody tr")), ["Bob 1.00 1.00 2.00 0.00", "Cy 0.00 0.00 0.00 1.00"]);
     },
@@ -287,9 +286,15 @@ export const cases = {
       }
     },
 
+    async "following a character picks out its line of health"(page) {
+      await page.selectOption("#filter", { label: "Isolde" });
+      const opacities = await page.locator('.wide [data-mark="trace"]').evaluateAll((all) => all.map((it) => getComputedStyle(it).opacity));
+      assert.deepEqual(opacities.slice(0, 3), ["0.25", "1", "0.25"]);
+    },
+
     async "each wave is charted from full health"(page) {
-      const [[full]] = await heights(page, BLUE);
-      assert.deepEqual((await heights(page, ORANGE)).map(([first]) => first), [full, full, full]);
+      const [[full]] = await heights(page, 0);
+      assert.deepEqual((await heights(page, 1)).map(([first]) => first), [full, full, full]);
       const ticks = (await page.locator(".drawing.wide text").allTextContents()).map((text) => text.trim());
       assert.deepEqual(ticks.filter((text) => !text.endsWith("%")), ["Guardroom", "Crypt", "Lair"]);
     },
@@ -379,8 +384,8 @@ export const cases = {
   crowd: {
     async "those without a card count in the chart"(page) {
       // The twelve with cards fall first, and 8 of 20 are left.
-      const [[full], [team]] = [(await heights(page, BLUE))[0], await heights(page, ORANGE)];
-      const none = await page.locator('.drawing.wide polyline[opacity="0.25"]').last().evaluate((line) => [...line.points].at(-1).y);
+      const [[full], [team]] = [(await heights(page, 0))[0], await heights(page, 1)];
+      const none = await page.locator('.drawing.wide [data-mark="trace"] polyline').last().evaluate((line) => [...line.points].at(-1).y);
       assert(Math.abs((none - team.at(-1)) / (none - full) - 0.4) < 0.01);
     },
   },
@@ -455,10 +460,10 @@ export const cases = {
 
   "sweep-numbers": {
     async "the closest value is marked"(page) {
-      assert.match(await page.innerText(".figures"), /Closest value\s+6\s/);
-      assert.deepEqual(await texts(page.locator("tbody th")), ["2", "4", "6 (closest)", "8"]);
+      assert.match(await page.innerText(".figures"), /rules\.stats\.max_health\s+6\s/);
+      assert.deepEqual(await texts(page.locator("tbody tr", { hasText: "closest" }).locator("th")), ["6"]);
       const place = (circle) => circle.evaluate((circle) => [circle.cx.baseVal.value, circle.cy.baseVal.value]);
-      const [ring, dots] = [`[stroke="${GREEN}"]`, `[fill="${BLUE}"]`].map((kind) => page.locator(`.wide circle${kind}`));
+      const [ring, dots] = ["rings", "dots"].map((kind) => page.locator(`.wide [data-mark="${kind}"] circle`));
       assert.deepEqual(await place(ring), await place(dots.nth(2)));
     },
   },
@@ -469,6 +474,21 @@ export const cases = {
       // Their health is 100, 10 and 1, on an axis up to 100.
       assert.deepEqual(await page.locator(".fill").evaluateAll((all) => all.map((fill) => fill.style.width)), ["100%", "10%", "1%"]);
       assert.equal(await page.locator("svg").count(), 0);
+    },
+  },
+
+  "sweep-wide": {
+    async "no cell shows through the pinned labels on a phone"(page) {
+      await page.setViewportSize({ width: 375, height: 700 });
+      const [map, label] = [page.locator(".scrolls:has(.heat)"), page.locator(".heat tbody th").first()];
+      const pictures = [];
+      for (const distance of [40, 65, 90]) {
+        await map.evaluate((map, distance) => map.scrollTo(distance, 0), distance);
+        assert.equal(await map.evaluate((map) => map.scrollLeft), distance);
+        const clip = { ...(await map.boundingBox()), width: Math.floor((await label.boundingBox()).width) - 1 };
+        pictures.push(await page.screenshot({ clip }));
+      }
+      assert(pictures.every((picture) => picture.equals(pictures[0])));
     },
   },
 

@@ -34,3 +34,4 @@ mod rows;
 mod run;
 mod settings;
 mod sim;
+mod wording;

@@ -395,6 +395,10 @@ fn write_cases(folder: &Folder) {
             "sweep-names",
             "sweep sizes.ron --vary characters.A.class=Giant,Knight,Rat --metric size --target 20 -n 2",
         ),
+        (
+            "sweep-wide",
+            "sweep duel.ron --vary rules.stats.max_health=4..8 --vary characters.B.stats.power=0..12 -n 20",
+        ),
         ("matchups", "matchups sizes.ron -n 10"),
     ] {
         folder.write(&format!("cases/{name}.html"), page(folder, command, ""));

@@ -54,8 +54,8 @@ use skirmish_engine::Extensions;
 
 pub use advise::{Advice, AdviceOptions, Mark, Mistake, MoveAdvice, Rung};
 pub use bench::{
-    Arrangement, Bench, BenchOptions, PhaseListing, ScheduleListing, ScheduleSpeed, Speed, SystemTime,
-    Variant, VariantKind, schedule_of,
+    Arrangement, BaselineCheck, Bench, BenchOptions, PhaseListing, ScheduleListing, ScheduleSpeed, Speed,
+    SystemTime, Variant, VariantKind, schedule_of,
 };
 pub use catalogue::{Catalogue, ClassSheet, FeatureSheet, LevelStats, catalogue};
 pub use compare::{Change, Comparison, Difference, Quantity};

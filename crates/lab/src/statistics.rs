@@ -38,6 +38,11 @@ impl Estimate {
         Self { value, interval: [value; 2] }
     }
 
+    /// The value and its interval, multiplied by a factor above 0.
+    pub fn scaled(self, factor: f64) -> Self {
+        Self { value: self.value * factor, interval: self.interval.map(|end| end * factor) }
+    }
+
     /// The same with an interval that stays within `limit` of 0.
     pub(crate) fn within(self, limit: f64) -> Self {
         Self { interval: self.interval.map(|end| end.clamp(-limit, limit)), ..self }

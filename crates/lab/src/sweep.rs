@@ -4,12 +4,15 @@ use std::str::FromStr;
 
 use serde::Serialize;
 use skirmish_formula::Fixed;
+use skirmish_formula::number::less;
 use skirmish_rules::Scenario;
 
 use crate::paths::{split_path, varied_once};
-use crate::{Judgement, Lab, LabError, Method, Reading, Row, Rows, Watched};
+use crate::{Estimate, Judgement, Lab, LabError, Method, Reading, Row, Rows, Watched};
 
 const MAX_POINTS: usize = 100_000;
+/// The share of the results' range within which a point is close to a target that lies among them.
+const CLOSE_SHARE: f64 = 0.125;
 const TOO_MANY: &str = "this range is past the limit of 100,000 points; take larger steps";
 
 /// A setting and its values: `PATH=1..10`, `PATH=0..1:0.25` or `PATH=a,b,c`.
@@ -149,11 +152,18 @@ impl Sweep {
         self.axes.iter().any(|axis| axis.path == "seed")
     }
 
-    /// The index of the point nearest the target, if there is one; the first among equals.
+    /// The index of the point nearest the target, if any is close to it; the first among equals.
+    ///
+    /// A point is close if its interval comes within the tolerance of `tune`. Where results lie on both sides of
+    /// the target, a share of their range is close enough too, since a sweep takes large steps.
     pub fn closest(&self) -> Option<usize> {
-        let target = self.target?;
-        let distance = |index: &usize| (self.points[*index].reading.of(&self.watched).value - target).abs();
-        (0..self.points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        let (target, results) = (self.target?, self.points.iter().map(|it| it.reading.of(&self.watched)));
+        let values = results.clone().map(|result| result.value);
+        let (low, high) = (values.clone().reduce(f64::min)?, values.reduce(f64::max)?);
+        let step = if (low..=high).contains(&target) { (high - low) * CLOSE_SHARE } else { 0.0 };
+        let distance = |(_, result): &(usize, Estimate)| (result.value - target).abs();
+        let (index, nearest) = results.enumerate().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+        (!less(self.watched.tolerance(target).max(step), nearest.gap_to(target))).then_some(index)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::overrides::overrides;
 use crate::paths::split_path;
 use crate::rows::SEED_IS_FIXED;
 use crate::sweep::parse_range;
-use crate::{Estimate, Lab, LabError, Method, Reading, Watched};
+use crate::{Dial, Estimate, Lab, LabError, Method, Reading, Watched};
 
 /// A fractional range is searched to about this share of its width.
 const FINEST_SHARE: i64 = 1_000;
@@ -79,12 +79,8 @@ pub struct Target {
 }
 
 impl Target {
-    /// Unless it is given: for a rate 2.5 points, or less near 0% and 100%; for a mean a twentieth.
     fn tolerance(&self) -> f64 {
-        self.tolerance.unwrap_or(match self.watched {
-            Watched::Team(_) => (self.value.min(1.0 - self.value) / 4.0).min(0.025),
-            Watched::Metric(_) => self.value.abs() / 20.0,
-        })
+        self.tolerance.unwrap_or(self.watched.tolerance(self.value))
     }
 }
 
@@ -118,6 +114,21 @@ pub struct Tuning {
     pub confirmation_seed: Option<u64>,
     /// Every value that was tried, in order of size.
     pub trials: Vec<Trial>,
+}
+
+impl Tuning {
+    /// The setting and its answer, as `tune --expect` gives each of its own.
+    pub fn dial(&self) -> Dial {
+        Dial {
+            path: self.path.clone(),
+            range: [0, self.trials.len() - 1].map(|index| self.trials[index].value),
+            from: None,
+            value: self.value,
+            absent_from: Vec::new(),
+            no_effect: self.no_effect,
+            overridden_by: self.overridden_by.clone(),
+        }
+    }
 }
 
 /// One value that was tried.

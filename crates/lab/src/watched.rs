@@ -42,6 +42,20 @@ impl Watched {
         }
     }
 
+    /// Whether it is a rate from 0 to 1.
+    pub fn is_rate(&self) -> bool {
+        matches!(self, Self::Team(_))
+    }
+
+    /// How far from a target a value may be by default: for a rate 2.5 points, or less near 0% and 100%; for a
+    /// mean a twentieth.
+    pub(crate) fn tolerance(&self, target: f64) -> f64 {
+        match self {
+            Self::Team(_) => (target.min(1.0 - target) / 4.0).min(0.025),
+            Self::Metric(_) => target.abs() / 20.0,
+        }
+    }
+
     /// Whether the team that looks ahead in this scenario plays for the least of it.
     pub fn is_minimized(&self, scenario: &Scenario) -> bool {
         let goal = Lineup::of(scenario.program()).and_then(|lineup| lineup.minimize);

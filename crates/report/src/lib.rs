@@ -1,24 +1,25 @@
 //! Events and results as text, JSON, CSV and HTML.
 //!
+//! Each of the `results` is worded once, as a `document`, which `text` and `html` lay out.
+//!
 //! Whatever users wrote stays text in all of them: control characters are escaped for the terminal,
 //! formulas are defused for spreadsheets, and markup is escaped for pages.
 
-mod advice;
 mod board;
-mod breakdown;
-mod fit;
+mod document;
 pub mod html;
 pub mod log;
 mod look;
-mod ranking;
+mod play;
 mod report;
+mod results;
 mod sheet;
-mod table;
 mod text;
-mod verdict;
 pub mod words;
 
 pub use board::Board;
+pub use document::Document;
 pub use look::Look;
+pub use play::{menu, standings};
 pub use report::{Report, json};
-pub use text::{graphviz, junit, menu, mermaid, sim_details, standings};
+pub use results::{graphviz, junit, mermaid, sim_details};

@@ -1,13 +1,19 @@
-//! The forms that every result has: text, CSV and JSON.
+//! The forms that every result has: a document, CSV and JSON.
 
+use crate::document::Document;
+use crate::html::provenance::Provenance;
 use crate::look::Look;
 
 /// A result that can be shown to a person or opened in a spreadsheet.
 pub trait Report: serde::Serialize {
-    /// For a terminal or a plain file.
-    fn text(&self, look: Look) -> String;
+    /// All that is said of the result. The `provenance` adds what only a page shows, such as replays.
+    fn document(&self, provenance: &Provenance) -> Document;
     /// Its main table.
     fn csv(&self) -> String;
+    /// Its document, for a terminal or a plain file.
+    fn text(&self, look: Look) -> String {
+        self.document(&Provenance::default()).text(look)
+    }
 }
 
 /// A value as one JSON document, with a line end.

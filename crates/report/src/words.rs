@@ -2,6 +2,7 @@
 
 use skirmish_formula::NumberFormat;
 use skirmish_formula::number::{equal, less};
+use skirmish_lab::Estimate;
 
 pub use skirmish_formula::number::grouped;
 
@@ -48,6 +49,7 @@ pub(crate) struct Digits {
     unit: Unit,
     /// Decimals beyond the usual.
     extra: u8,
+    signed: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,12 +65,17 @@ impl Digits {
 
     /// For a rate, or else for a mean.
     pub(crate) fn of(is_rate: bool) -> Self {
-        Self { unit: if is_rate { Unit::Percent } else { Unit::Number }, extra: 0 }
+        Self { unit: if is_rate { Unit::Percent } else { Unit::Number }, extra: 0, signed: false }
     }
 
     /// For a difference of rates, or else of means.
     pub(crate) fn of_difference(is_rate: bool) -> Self {
-        Self { unit: if is_rate { Unit::Points } else { Unit::Number }, extra: 0 }
+        Self { unit: if is_rate { Unit::Points } else { Unit::Number }, ..Self::of(is_rate) }
+    }
+
+    /// With a `+` before what is above 0.
+    pub(crate) fn signed(self) -> Self {
+        Self { signed: true, ..self }
     }
 
     pub(crate) fn finer(self, extra: u8) -> Self {
@@ -93,34 +100,40 @@ impl Digits {
     }
 
     pub(crate) fn show(self, value: f64) -> String {
-        match self.unit {
+        let number = match self.unit {
             Unit::Percent => percent(value, 1 + self.extra),
             Unit::Points => fixed(value * 100.0, 2 + self.extra),
             Unit::Number => rounded_finer(value, self.extra),
-        }
+        };
+        when(self.signed && value > 0.0, "+") + &number
     }
 
-    /// The same with a sign.
-    pub(crate) fn signed(self, value: f64) -> String {
-        format!("{}{}", if value > 0.0 { "+" } else { "" }, self.show(value))
+    /// An estimate's value, with as many digits as its interval has.
+    pub(crate) fn value(self, estimate: Estimate) -> String {
+        self.telling(estimate.interval).show(estimate.value)
     }
 
-    /// `49.8% to 50.4%`
-    pub(crate) fn span(self, interval: [f64; 2]) -> String {
-        interval.map(|end| self.telling(interval).show(end)).join(" to ")
+    /// `49.8% to 50.4%`, or nothing for an exact value.
+    pub(crate) fn interval(self, Estimate { interval, .. }: Estimate) -> String {
+        when(interval[0] != interval[1], interval.map(|end| self.telling(interval).show(end)).join(" to "))
     }
 
-    /// `-0.20 to +1.35`
-    pub(crate) fn signed_span(self, interval: [f64; 2]) -> String {
-        interval.map(|end| self.telling(interval).signed(end)).join(" to ")
+    /// `50.1% (49.8% to 50.4%)`, with `words` after the value.
+    pub(crate) fn phrase(self, estimate: Estimate, words: &str) -> String {
+        let interval = self.interval(estimate);
+        self.value(estimate) + words + &when(!interval.is_empty(), format!(" ({interval})"))
     }
+}
+
+/// `words` if the condition holds, and otherwise nothing.
+pub(crate) fn when(condition: bool, words: impl Into<String>) -> String {
+    if condition { words.into() } else { String::new() }
 }
 
 /// The first few of some names, and how many more there are.
 pub(crate) fn first_few(names: &[String], shown: usize) -> String {
     let more = names.len().saturating_sub(shown);
-    names[..names.len() - more].join(", ")
-        + &if more > 0 { format!(" and {more} more") } else { String::new() }
+    names[..names.len() - more].join(", ") + &when(more > 0, format!(" and {more} more"))
 }
 
 /// A word of a command, quoted for a shell if it needs that.

@@ -12,7 +12,9 @@ use skirmish_engine::ScheduleKind;
 use skirmish_rules::Scenario;
 
 pub use listing::{PhaseListing, ScheduleListing, schedule_of};
-pub use result::{Arrangement, Bench, BenchOptions, ScheduleSpeed, Speed, SystemTime, Variant, VariantKind};
+pub use result::{
+    Arrangement, BaselineCheck, Bench, BenchOptions, ScheduleSpeed, Speed, SystemTime, Variant, VariantKind,
+};
 
 use crate::arenas::batch_for;
 use crate::sim::fingerprint;
@@ -69,6 +71,7 @@ impl Lab<'_> {
             schedule_ns: idle_pass_ns * passes_an_action,
             timing_overhead_ns: (timed.idle_pass() - idle_pass_ns).max(0.0) * passes_an_action,
             systems,
+            baseline: None,
             arrangements: lab.arrangements(scenario, options, battles)?,
             variants: [
                 lab.configurations(scenario, options, battles, sample)?,

@@ -65,6 +65,24 @@ pub struct Bench {
     pub arrangements: Vec<Arrangement>,
     /// Other configurations, all of which gave the same results.
     pub variants: Vec<Variant>,
+    /// How it stands to a baseline, if it was held to one.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<BaselineCheck>,
+}
+
+/// How a run stands to a saved one.
+#[derive(Clone, Debug, Serialize)]
+pub struct BaselineCheck {
+    /// The baseline's file.
+    pub file: String,
+    /// The median time of an action there.
+    pub ns_per_action: f64,
+    /// How many percent more time an action takes now.
+    pub slowdown: f64,
+    /// How many percent more it may take.
+    pub max_slowdown: f64,
+    /// Whether it keeps to that.
+    pub passed: bool,
 }
 
 /// A speed, over several repeats.
@@ -190,8 +208,8 @@ impl Bench {
         Err(LabError::new(format!("the baseline `{name}` {cause}"), help))
     }
 
-    /// How many percent more time an action takes than in a baseline of the same battles.
-    pub fn slowdown(&self, name: &str, baseline: &Self) -> Result<f64, LabError> {
+    /// Holds this run to the baseline in the file called `name`: an action may take `max_slowdown` percent longer.
+    pub fn hold_to(&mut self, name: &str, baseline: &Self, max_slowdown: f64) -> Result<(), LabError> {
         if self.actions != baseline.actions {
             let cause = format!(
                 "the baseline `{name}` is of other battles: they took {} actions, not {}",
@@ -199,6 +217,11 @@ impl Bench {
             );
             return Err(LabError::new(cause, "save a new one with `--save`"));
         }
-        Ok((self.speed.ns_per_action / baseline.speed.ns_per_action - 1.0) * 100.0)
+        let ns_per_action = baseline.speed.ns_per_action;
+        let slowdown = (self.speed.ns_per_action / ns_per_action - 1.0) * 100.0;
+        let passed = slowdown <= max_slowdown;
+        self.baseline =
+            Some(BaselineCheck { file: name.into(), ns_per_action, slowdown, max_slowdown, passed });
+        Ok(())
     }
 }

@@ -4,7 +4,6 @@ use indexmap::IndexSet;
 
 use super::result::{LeftOut, Ranked, Worth};
 use super::standings::{BY_GAIN, BY_PRICE, Standing};
-use crate::Estimate;
 
 #[derive(Clone, Debug)]
 pub(super) struct Candidate {
@@ -35,19 +34,25 @@ impl Candidate {
         Self { price: Some(price), ..self }
     }
 
+    /// The settings that its gain is measured against.
+    pub(super) fn baseline(&self) -> &[String] {
+        &self.contrasts[BY_GAIN].as_ref().expect("every candidate has a gain").against
+    }
+
     /// As it is reported, with whether it is tied in each contest, and its place for its price.
     pub(super) fn ranked(&self, standing: &Standing, tied: [bool; 2], place: usize) -> Ranked {
-        let worth = standing.scores[BY_PRICE].zip(self.price).map(|((per_price, _), price)| {
-            let total = Estimate {
-                value: per_price.value * price,
-                interval: per_price.interval.map(|end| end * price),
-            };
-            Worth { total, per_price, place, tied: tied[BY_PRICE] }
+        let worth = standing.scores[BY_PRICE].zip(self.price).map(|((per_price, _), price)| Worth {
+            total: per_price.scaled(price),
+            per_price,
+            place,
+            tied: tied[BY_PRICE],
         });
         Ranked {
             name: self.name.clone(),
             set: self.set.clone(),
             result: standing.result,
+            baseline: standing.baseline,
+            confirmed: standing.confirmed,
             gain: standing.scores[BY_GAIN].expect("every candidate has a gain").0,
             battles: standing.battles,
             tied: tied[BY_GAIN],

@@ -41,7 +41,8 @@ impl Judge<'_> {
                         Some((Estimate::exact((own - result(&contrast.against)?) / contrast.per), false));
                 }
             }
-            Some(Standing { result: Estimate::exact(own), battles, scores })
+            let baseline = Estimate::exact(result(candidate.baseline())?);
+            Some(Standing { result: Estimate::exact(own), baseline, battles, confirmed: false, scores })
         };
         let mut standings: Vec<Standing> = candidates.iter().map_while(standing).collect();
         let size = results.iter().flatten().fold(1.0, |size: f64, result| size.max(result.abs()));

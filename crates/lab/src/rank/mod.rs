@@ -52,30 +52,36 @@ impl Lab<'_> {
         let Entrants { candidates, left_out, local } = field::entrants(&mut judge, field)?;
         // Where the question is what each is worth, even the worst needs a figure that can be read.
         let all_matter = !matches!(kind, FieldKind::Vary | FieldKind::Gear);
-        let standings = match judge.exactly(&candidates)? {
+        let mut standings = match judge.exactly(&candidates)? {
             Some(standings) => standings,
             None => judge.race(&candidates, all_matter)?,
         };
-        let orders = CONTESTS.map(|contest| judge.order(&candidates, &standings.candidates, contest));
+        let winners = CONTESTS.map(|it| judge.order(&candidates, &standings.candidates, it).first().copied());
+        for contest in CONTESTS {
+            if let Some(winner) = winners[contest].filter(|_| standings.chosen[contest]) {
+                judge.confirm(&candidates[winner], &mut standings.candidates[winner])?;
+            }
+        }
+        // A winner stays first whatever its fresh figures are, since choosing by those would make them lucky too.
+        let orders = CONTESTS.map(|contest| {
+            let mut order = judge.order(&candidates, &standings.candidates, contest);
+            order.sort_by_key(|index| Some(*index) != winners[contest]);
+            order
+        });
         let shared = CONTESTS.map(|contest| {
             let contending = |standing: &&Standing| standing.scores[contest].is_some_and(|score| score.1);
             standings.candidates.iter().filter(contending).count() > 1
         });
         let mut places = vec![0; candidates.len()];
         orders[BY_PRICE].iter().zip(1..).for_each(|(index, place)| places[*index] = place);
-        let ranked = |index: usize, measured: &Standing| {
-            let tied = CONTESTS.map(|contest| {
-                shared[contest] && standings.candidates[index].scores[contest].is_some_and(|score| score.1)
-            });
-            candidates[index].ranked(measured, tied, places[index])
+        let ranked = |index: usize| {
+            let standing = &standings.candidates[index];
+            let tied = CONTESTS.map(|it| shared[it] && standing.scores[it].is_some_and(|score| score.1));
+            candidates[index].ranked(standing, tied, places[index])
         };
-        let mut winners = [None, None];
-        for contest in CONTESTS {
-            let Some(&first) = orders[contest].first() else { continue };
-            let fresh = if standings.chosen[contest] { judge.confirm(&candidates[first])? } else { None };
-            winners[contest] = Some(ranked(first, fresh.as_ref().unwrap_or(&standings.candidates[first])));
-        }
-        let [best, best_for_price] = winners;
+        let [best, best_for_price] = winners.map(|winner| winner.map(ranked));
+        // A stat is measured against a step down, and not against the scenario as it is.
+        let beside_best = best.as_ref().filter(|_| kind != FieldKind::Stats).map(|best| best.baseline);
         Ok(Ranking {
             kind,
             character: character.map(String::from),
@@ -87,13 +93,10 @@ impl Lab<'_> {
             seed: if let Method::Sampled { seed, .. } = method { Some(seed) } else { None },
             battles: judge.battles,
             partial: standings.partial || self.stopped(),
-            baseline: standings.baseline,
+            baseline: beside_best.or(standings.baseline),
             best,
             best_for_price,
-            candidates: orders[BY_GAIN]
-                .iter()
-                .map(|index| ranked(*index, &standings.candidates[*index]))
-                .collect(),
+            candidates: orders[BY_GAIN].iter().map(|index| ranked(*index)).collect(),
             left_out,
             watched,
         })

@@ -44,6 +44,8 @@ struct Figures {
     seed: u64,
     battles: u64,
     results: Moments,
+    /// The results of a candidate's baseline in the same battles.
+    baseline: Moments,
     scores: [Paired; 2],
 }
 
@@ -95,17 +97,23 @@ impl<'j> Judge<'j> {
         let mut standings =
             Standings { partial: !whole, chosen: chosen.map(|it| it && whole), ..Standings::default() };
         if race.baseline.battles > 0 {
-            standings.baseline = Some(race.result(&race.baseline));
+            standings.baseline = Some(race.result(race.baseline.results));
             standings.candidates = (0..candidates.len()).map(|index| race.standing(index)).collect();
         }
         Ok(standings)
     }
 
-    /// One candidate's figures on yet another seed, unless the lab is stopped first.
-    pub(super) fn confirm(&mut self, candidate: &Candidate) -> Result<Option<Standing>, LabError> {
+    /// Replaces a winner's figures with those of yet another seed, unless the lab is stopped first. Whether it
+    /// could be the best stays as the race found it.
+    pub(super) fn confirm(&mut self, winner: &Candidate, standing: &mut Standing) -> Result<(), LabError> {
         let (seed, battles) = self.sampling();
-        let mut race = Race::new(self, std::slice::from_ref(candidate), battles);
-        Ok(race.look(&[0], seed.wrapping_add(CONFIRMATION), 0..battles, false)?.then(|| race.standing(0)))
+        let mut race = Race::new(self, std::slice::from_ref(winner), battles);
+        if !standing.confirmed && race.look(&[0], seed.wrapping_add(CONFIRMATION), 0..battles, false)? {
+            let fresh = race.standing(0);
+            let scores = CONTESTS.map(|it| Some((fresh.scores[it]?.0, standing.scores[it]?.1)));
+            *standing = Standing { confirmed: true, scores, ..fresh };
+        }
+        Ok(())
     }
 
     /// The candidate that a short race finds best, unless the lab is stopped first.
@@ -231,6 +239,9 @@ impl<'r, 'j> Race<'r, 'j> {
             };
             let Some(own) = own else { return Ok(None) };
             runner.figures.on(seed).add(&own);
+            for result in known(candidate.baseline()).into_iter().flatten() {
+                runner.figures.baseline.add(*result);
+            }
             for contest in CONTESTS {
                 let Some(scores) = scores(candidate, &own, contest) else { continue };
                 scores.iter().for_each(|score| runner.figures.scores[contest].add(*score));
@@ -261,10 +272,10 @@ impl<'r, 'j> Race<'r, 'j> {
         }
     }
 
-    fn result(&self, figures: &Figures) -> Estimate {
+    fn result(&self, results: Moments) -> Estimate {
         match self.judge.watched {
-            Watched::Team(_) => figures.results.rate(),
-            Watched::Metric(_) => figures.results.estimate(),
+            Watched::Team(_) => results.rate(),
+            Watched::Metric(_) => results.estimate(),
         }
     }
 
@@ -277,6 +288,7 @@ impl<'r, 'j> Race<'r, 'j> {
             let score = self.estimate(index, figures.scores[contest], per, Z).within(limit);
             Some((score, contending[contest].is_some()))
         };
-        Standing { result: self.result(figures), battles: figures.battles, scores: CONTESTS.map(score) }
+        let [result, baseline] = [figures.results, figures.baseline].map(|results| self.result(results));
+        Standing { result, baseline, battles: figures.battles, confirmed: false, scores: CONTESTS.map(score) }
     }
 }

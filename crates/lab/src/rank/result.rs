@@ -41,11 +41,11 @@ pub struct Ranking {
     pub battles: u64,
     /// Whether it was stopped early.
     pub partial: bool,
-    /// The scenario as it is, unless it was stopped before that was measured.
+    /// The scenario as it is, in the battles of the first candidate, unless it was stopped before any.
     pub baseline: Option<Estimate>,
-    /// The first candidate, with figures that had no part in choosing it.
+    /// The first of the `candidates`.
     pub best: Option<Ranked>,
-    /// The same for the item that is best for its price.
+    /// The one of the `candidates` that is best for its price.
     pub best_for_price: Option<Ranked>,
     /// The candidates, best first; for `without`, the greatest loss first.
     pub candidates: Vec<Ranked>,
@@ -81,10 +81,14 @@ pub struct Ranked {
     pub set: Vec<String>,
     /// The watched number with it.
     pub result: Estimate,
-    /// That less the baseline, battle by battle; for a stat, the change for each point.
+    /// The scenario as it is, in the same battles as `result`; for a stat, the result of its step down.
+    pub baseline: Estimate,
+    /// The result less that baseline, battle by battle; for a stat, the change for each point.
     pub gain: Estimate,
     /// The battles behind these figures.
     pub battles: u64,
+    /// Whether those battles were run after it had won, so that its figures had no part in choosing it.
+    pub confirmed: bool,
     /// Whether it is among several that cannot be told from the best.
     pub tied: bool,
     /// The `value` of an item, or of a set of them.

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Board, Piece};
 use crate::look::Look;
-use crate::table::{PLAIN_WIDTH, wrap};
+use crate::text::{PLAIN_WIDTH, wrap};
 use crate::words::first_few;
 
 const MAX_ROWS: usize = 40;

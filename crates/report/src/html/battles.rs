@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use skirmish_lab::Sim;
 
 use super::frame::{command, name, section, sentence};
-use super::page::Replays;
+use super::provenance::Replays;
 use crate::words::grouped;
 
 /// The battles that the page of a `sim` offers: what each is, and its number.
@@ -25,7 +25,7 @@ pub fn battles_to_watch(sim: &Sim) -> Vec<(String, u64)> {
 }
 
 /// `run` is the command that replays a battle, once its number is added.
-pub(super) fn render(sim: &Sim, run: &str, replays: &Replays) -> Markup {
+pub(crate) fn render(sim: &Sim, run: &str, replays: &Replays) -> Markup {
     let content = html! {
         noscript { p.left-out { "The player needs JavaScript." } }
         dl.commands {

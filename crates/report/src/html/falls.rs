@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 use skirmish_lab::{Falls, FightReport, Sim};
 
-use super::chart::Color;
 use super::frame::{left_out, name, section, sentence};
 use super::map::{Backdrop, Plane, brief, spaced};
+use crate::document::Color;
 use crate::words::rounded;
 
 const MAX_MAPS: usize = 4;
@@ -18,7 +18,7 @@ const MAX_WHOLE: f64 = 40.0;
 const MARGIN: f64 = 4.0;
 
 /// `source` says where the numbers come from, if not from the page's own battles.
-pub(super) fn render(sim: &Sim, source: &str) -> Markup {
+pub(crate) fn render(sim: &Sim, source: &str) -> Markup {
     let fights = sim.fights.iter().filter(|fight| !fight.falls.is_empty());
     let fights = Vec::from_iter(fights.filter_map(|fight| Some((fight, fight.layout.as_deref()?))));
     let lead = format!("The area of a disc is how often somebody falls on its square.{source}");

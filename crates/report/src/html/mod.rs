@@ -1,28 +1,22 @@
 //! Self-contained pages.
 //!
-//! All markup goes through `maud` and all charts through `plotters`, both of which escape text. Every
-//! list on a page has a limit, and a page says what its limits left out.
+//! All markup goes through `maud`, which escapes text. Every list on a page has a limit, and a page says
+//! what its limits left out.
 
-mod advice;
-mod bars;
-mod battles;
-mod bench;
+pub(crate) mod battles;
 mod chart;
-mod comparison;
-mod falls;
-mod fit;
-mod frame;
+pub(crate) mod falls;
+pub(crate) mod frame;
 mod heat;
 mod map;
-mod matchups;
-mod outcomes;
 mod page;
-mod ranking;
+pub(crate) mod provenance;
 mod replay;
-mod run;
-mod sweep;
+mod table;
 
 pub use battles::battles_to_watch;
-pub use outcomes::OddsWithSample;
-pub use page::{Page, Provenance, Replays, Sides};
+pub use page::Page;
+pub use provenance::{Provenance, Replays, Sides};
 pub use replay::Replay;
+
+pub use crate::results::OddsWithSample;

@@ -1,19 +1,22 @@
-//! A whole page: the document around a result, and what made it.
-
-use std::collections::BTreeMap;
-use std::sync::Arc;
+//! A document as a whole page.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use skirmish_rules::{Edit, printable};
+use skirmish_rules::printable;
 
-use super::frame::{command, left_out, name, sentence, wrapping};
-use super::replay::Replay;
+use super::frame::{command, left_out, name, section, sentence, wrapping};
+use super::provenance::Provenance;
+use super::replay::{PLAYER, Replay};
+use super::{chart, heat, table};
+use crate::document::{Block, Document, Place, Section};
+use crate::report::Report;
 
 const STYLE: &str = include_str!("page.css");
 /// Nothing can be fetched. The only image is the empty icon, which keeps browsers from asking for one.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 const MAX_FILES: usize = 50;
+/// The most blocks of a section, and the most names of a block.
+const MAX_ENTRIES: usize = 50;
 
 /// A result that can be shown as a page.
 pub trait Page {
@@ -21,68 +24,38 @@ pub trait Page {
     fn html(&self, provenance: &Provenance) -> String;
 }
 
-/// What made a page.
-#[derive(Clone, Debug, Default)]
-pub struct Provenance {
-    /// The files that were read.
-    pub files: Vec<String>,
-    /// The seed, unless the result depends on none.
-    pub seed: Option<u64>,
-    /// The version of the program.
-    pub version: String,
-    /// The command, quoted for a shell.
-    pub command: String,
-    /// The command that replays one of its battles, once ` --battle K` is added.
-    pub replay: Option<String>,
-    /// For a `sim`, its [`battles_to_watch`](super::battles_to_watch).
-    pub replays: Replays,
-    /// For a comparison, what was compared.
-    pub sides: Option<Sides>,
+impl<T: Report> Page for T {
+    fn html(&self, provenance: &Provenance) -> String {
+        self.document(provenance).html(provenance)
+    }
 }
 
-/// Battles by number: the replay of each, or why there is none.
-pub type Replays = BTreeMap<u64, Result<Arc<Replay>, String>>;
-
-/// The two scenarios of a comparison.
-#[derive(Clone, Debug)]
-pub struct Sides {
-    /// The file of each.
-    pub files: [String; 2],
-    /// The values that they differ in.
-    pub edits: Vec<Edit>,
-}
-
-/// One page.
-pub(super) struct Document {
-    /// What kind of page it is.
-    pub(super) kind: &'static str,
-    /// The answer, in a sentence.
-    pub(super) verdict: String,
-    /// What the answer is about, which stands with it.
-    pub(super) subject: Markup,
-    pub(super) body: Markup,
-    /// Its own style sheet and script, if it is interactive.
-    pub(super) player: Option<(&'static str, &'static str)>,
+impl Page for Replay {
+    fn html(&self, provenance: &Provenance) -> String {
+        let mut document = Document { has_player: true, ..Document::new("Replay", self.verdict()) };
+        document.picture(html! {
+            noscript { p.left-out { "The player needs JavaScript. The log and the chart do not." } }
+            (self.player())
+        });
+        document.html(provenance)
+    }
 }
 
 impl Document {
-    pub(super) fn new(kind: &'static str, verdict: String, body: Markup) -> Self {
-        Self { kind, verdict, subject: html! {}, body, player: None }
-    }
-
-    pub(super) fn render(self, provenance: &Provenance) -> String {
-        let verdict = sentence(&self.verdict);
-        let scripts = if self.player.is_some() { "; script-src 'unsafe-inline'" } else { "" };
+    /// The document as one page, which fetches nothing.
+    pub fn html(&self, provenance: &Provenance) -> String {
+        let (headline, (style, script)) = (sentence(&self.headline), PLAYER);
+        let (header, main): (Vec<_>, _) = self.sections.iter().partition(|it| it.place == Place::Header);
         let page = html! {
             (DOCTYPE)
             html lang="en" {
                 head {
                     meta charset="utf-8";
-                    meta http-equiv="Content-Security-Policy" content={ (POLICY) (scripts) };
+                    meta http-equiv="Content-Security-Policy" content={ (POLICY) @if self.has_player { "; script-src 'unsafe-inline'" } };
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     link rel="icon" href="data:,";
-                    title { (self.kind) ": " (verdict) }
-                    style { (PreEscaped(STYLE)) @if let Some((style, _)) = self.player { (PreEscaped(style)) } }
+                    title { (self.kind) ": " (headline) }
+                    style { (PreEscaped(STYLE)) @if self.has_player { (PreEscaped(style)) } }
                 }
                 body {
                     header {
@@ -90,16 +63,60 @@ impl Document {
                             strong { "Skirmish" } span { (self.kind) }
                             @if let Some(file) = provenance.files.first() { span { (name(file)) } }
                         }
-                        h1 { (wrapping(&verdict)) }
-                        (self.subject)
+                        h1 { (wrapping(&headline)) }
+                        @if !self.lead.is_empty() { p.lead { (sentence(&self.lead)) } }
+                        @for section in header { (panel(section)) }
                     }
-                    main { (self.body) }
+                    main {
+                        @for run in main.chunk_by(|a, b| a.place == b.place) {
+                            @let panels = html! { @for section in run { (panel(section)) } };
+                            @if run[0].place == Place::HalfPage { .columns { (panels) } } @else { (panels) }
+                        }
+                    }
                     (footer(provenance))
-                    @if let Some((_, script)) = self.player { script type="module" { (PreEscaped(script)) } }
+                    @if self.has_player { script type="module" { (PreEscaped(script)) } }
                 }
             }
         };
         page.into_string() + "\n"
+    }
+}
+
+fn panel(Section { title, lead, blocks: all, .. }: &Section) -> Markup {
+    if title.is_empty() || all.is_empty() { blocks(all) } else { section(title, lead, blocks(all)) }
+}
+
+/// If there are too many blocks, failures come first.
+fn blocks(all: &[Block]) -> Markup {
+    let mut shown = Vec::from_iter(all);
+    shown.sort_by_key(|it| all.len() > MAX_ENTRIES && !matches!(it, Block::Finding { passed: false, .. }));
+    html! { @for it in shown.iter().take(MAX_ENTRIES) { (block(it)) } (left_out(all.len(), MAX_ENTRIES, "notes")) }
+}
+
+fn block(block: &Block) -> Markup {
+    let code =
+        |label: &str, line: &str| html! { dl.commands { dt { (sentence(label)) } dd { (command(line)) } } };
+    html! {
+        @match block {
+            Block::Note(text) => p { (sentence(text)) },
+            Block::Finding { passed, mark, text } => p { span.badge.failed[!passed] { (mark) } " " (sentence(text)) },
+            Block::Names(label, names) => {
+                dl.commands { dt { (label) } @for it in names.iter().take(MAX_ENTRIES) { dd { code { (sentence(it)) } } } }
+                (left_out(names.len(), MAX_ENTRIES, "names"))
+            }
+            Block::Code(label, line) => (code(label, line)),
+            Block::List(title, entries) => { p { strong { (sentence(title)) } } (blocks(entries)) }
+            Block::Step(number, text, lines) => {
+                p.step { span.badge.failed { (number) } " " strong { (sentence(text)) } }
+                @for (label, line) in lines { (code(label, line)) }
+            }
+            Block::Table(it) => (table::render(it)),
+            Block::Grid(it) => (heat::render(it)),
+            Block::Figures(all) => dl.figures { @for (label, value) in all { div { dt { (wrapping(&name(label))) } dd { (name(value)) } } } },
+            Block::Chart(it) => (chart::render(it)),
+            Block::Picture(markup) => (markup),
+            Block::LeftOut(what) => p.left-out { "Left out: " (what) "." },
+        }
     }
 }
 

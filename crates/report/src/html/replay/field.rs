@@ -16,7 +16,7 @@ use skirmish_rules::program::{BattleMap, Figure, Grid, Square};
 use super::cast::Cast;
 use super::lines::parties;
 use crate::board::Board;
-use crate::html::chart::Color;
+use crate::document::Color;
 use crate::html::frame::name;
 use crate::html::map::{Backdrop, Plane, brief, spaced};
 use crate::words::count;

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::record::Replay;
-use crate::html::chart::{Axis, Chart, Color, Mark, Point, Ticks};
-use crate::html::frame::spread;
+use crate::document::{Axis, Chart, Color, Mark, Point, Ticks, spread};
 
 /// The most steps at which the chart shows health.
 const MAX_STEPS: usize = 400;
@@ -15,7 +14,7 @@ const MAX_FIGHTS: usize = 40;
 pub(super) fn chart(replay: &Replay) -> Chart {
     let Replay { cast, steps, fights, .. } = replay;
     let (mut traces, mut waves) = (vec![Vec::new(); cast.cards.len()], BTreeMap::<_, Vec<_>>::new());
-    let (mut states, charted) = (BTreeMap::new(), spread(steps.len(), MAX_STEPS));
+    let (mut states, charted) = (BTreeMap::new(), spread(steps.len(), MAX_STEPS, None));
     for (index, step) in steps.iter().enumerate() {
         states.extend(&step.changes);
         if charted.binary_search(&index).is_err() {
@@ -30,11 +29,10 @@ pub(super) fn chart(replay: &Replay) -> Chart {
             extend(waves.entry((strength.team, strength.wave)).or_default(), index, strength.health);
         }
     }
-    // `replay.js` counts on one trace for each card, so none may be empty.
-    let traces = traces.into_iter().zip(&cast.cards).map(|(line, card)| {
-        (Color::Series(card.team), Mark::Trace(if line.is_empty() { vec![(0.0, 0.0)] } else { line }))
-    });
-    let lines = waves.into_iter().map(|((team, _), line)| (Color::Series(team), Mark::Line(line)));
+    // `replay.js` counts on one trace for each card, in their order.
+    let traces =
+        traces.into_iter().zip(&cast.cards).map(|(line, card)| (Mark::Trace, Color::Series(card.team), line));
+    let lines = waves.into_iter().map(|((team, _), line)| (Mark::Line, Color::Series(team), line));
     let last = (steps.len() - 1) as f64;
     let fights = if (2..=MAX_FIGHTS).contains(&fights.len()) { &fights[..] } else { &[] };
     let starts = || fights.iter().map(|(start, _)| *start as f64);
@@ -44,12 +42,13 @@ pub(super) fn chart(replay: &Replay) -> Chart {
         [] => ("Step", Ticks::Whole),
         _ => ("Steps, fight by fight", Ticks::Named(names.collect())),
     };
-    let borders = starts().skip(1).map(|start| (Color::Muted, Mark::Border(start)));
+    let borders =
+        starts().skip(1).map(|start| (Mark::Border, Color::Muted, vec![(start, 0.0), (start, 1.0)]));
     let legend =
         cast.teams.iter().enumerate().map(|(index, team)| (Color::Series(index), team.name.to_string()));
     Chart {
-        x: Axis::over(title, ticks, [0.0, last]),
-        y: Axis::over("Share of full health", Ticks::Percent, [0.0, 1.0]),
+        x: Axis::new(title, ticks, &[0.0, last]),
+        y: Axis::new("Share of full health", Ticks::Percent, &[0.0, 1.0]),
         marks: borders.chain(traces).chain(lines).collect(),
         legend: legend.take(MAX_LEGEND).collect(),
     }

@@ -12,8 +12,9 @@ use skirmish_engine::Outcome;
 
 pub use record::Replay;
 
-use super::chart::Color;
+use super::chart;
 use super::frame::{name, section};
+use crate::document::Color;
 use crate::words::{count, fixed, grouped};
 
 /// The style sheet and the script of a page that has a player.
@@ -38,7 +39,7 @@ impl Replay {
                 (section(
                     "Health over time",
                     "Bold lines are teams, and faint ones their characters. Click to go to a step.",
-                    health::chart(self).render(),
+                    chart::render(&health::chart(self)),
                 ))
             }
         }

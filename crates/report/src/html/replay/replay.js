@@ -120,7 +120,7 @@ function start(host) {
     }
     for (const card of cards) card.classList.toggle("chosen", card.dataset.who === who);
     for (const drawing of chart.querySelectorAll(".drawing")) {
-      const traces = drawing.querySelectorAll('polyline[opacity="0.25"]');
+      const traces = drawing.querySelectorAll('[data-mark="trace"]');
       traces.forEach((trace, index) => trace.classList.toggle("chosen", String(index) === who));
     }
     for (const mark of byId("defeats").children) mark.hidden = lines[mark.value].hidden;

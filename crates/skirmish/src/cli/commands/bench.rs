@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use skirmish_engine::ScheduleKind;
 use skirmish_lab::{BenchOptions, Lab};
 use skirmish_report::Report;
-use skirmish_report::words::fixed;
+use skirmish_report::html::Provenance;
 
 use crate::Engine;
 use crate::cli::args::{self, Input, Seed, Settings};
@@ -85,22 +85,21 @@ impl Bench {
             baseline.check_is_of(name, &scenario, &options)?;
         }
         // No progress bar, which would be timed too.
-        let bench = Lab::new(&session.engine.extensions, 1).bench(&scenario, &options)?;
-        let slowdown = baseline.map(|(baseline, name)| bench.slowdown(&name, &baseline)).transpose()?;
-        let passed = slowdown.is_none_or(|slowdown| slowdown <= self.max_slowdown);
+        let mut bench = Lab::new(&session.engine.extensions, 1).bench(&scenario, &options)?;
+        // A baseline holds one run, without how that stood to an earlier one.
+        let alone = skirmish_report::json(&bench);
+        if let Some((baseline, name)) = &baseline {
+            bench.hold_to(name, baseline, self.max_slowdown)?;
+        }
+        let passed = bench.baseline.as_ref().is_none_or(|check| check.passed);
         // A run that fails must not become the baseline.
-        let saved = save.as_ref().filter(|_| passed).map(|save| (save, skirmish_report::json(&bench)));
+        let saved = save.as_ref().filter(|_| passed).map(|save| (save, alone));
         let page = delivery.page(&bench, &session.provenance(&[&scenario], Some(options.seed)));
         let (files, text) = (saved.into_iter().chain(page), delivery.format.render(&bench));
         let ended = destination::deliver_text(files, &text, Verdict::passed(passed));
-        if let Some(slowdown) = slowdown {
-            let (verdict, direction) =
-                (if passed { "ok" } else { "FAILED" }, if slowdown > 0.0 { "more" } else { "less" });
-            let (size, most) = (fixed(slowdown.abs(), 1), self.max_slowdown);
-            let _ = writeln!(
-                std::io::stderr(),
-                "{verdict}: an action takes {size}% {direction} time than in the baseline; {most}% more is allowed"
-            );
+        // The result may have gone to a file, while a log of CI should still say why the command failed.
+        if baseline.is_some() {
+            let _ = writeln!(std::io::stderr(), "{}", bench.document(&Provenance::default()).headline());
         }
         ended
     }

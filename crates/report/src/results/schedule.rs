@@ -2,27 +2,26 @@
 
 use skirmish_lab::ScheduleListing;
 
-use crate::look::Look;
+use crate::document::{Document, Place, Table};
+use crate::html::provenance::Provenance;
 use crate::report::Report;
-use crate::sheet::{Field, csv};
-use crate::table::Align::Left;
-use crate::table::Table;
+use crate::sheet::{csv, row};
 
 impl Report for ScheduleListing {
-    fn text(&self, look: Look) -> String {
-        let mut table = Table::new([("Phase", Left), ("Systems, in order", Left)]);
-        for phase in &self.phases {
-            table.row([(&phase.phase).into(), phase.systems.first().map_or("-", String::as_str).into()]);
-            phase.systems.iter().skip(1).for_each(|system| table.row(["".into(), system.into()]));
-        }
-        table.render(look)
+    fn document(&self, _: &Provenance) -> Document {
+        let rows =
+            self.phases.iter().flat_map(|it| (0..it.systems.len().max(1)).map(move |index| (it, index)));
+        let table = Table::of(rows)
+            .name("Phase", |(it, index)| if index == 0 { &it.phase } else { "" })
+            .name("Systems, in order", |(it, index)| it.systems.get(index).map_or("-", String::as_str));
+        let mut document = Document::new("Schedule", String::new());
+        document.section(Place::Body, "Phases", "").add(table);
+        document
     }
 
     fn csv(&self) -> String {
-        let rows = self.phases.iter().flat_map(|phase| {
-            phase.systems.iter().map(|system| vec![Field::from(&*phase.phase), system.as_str().into()])
-        });
-        csv(["phase", "system"], rows)
+        let rows = self.phases.iter().flat_map(|it| it.systems.iter().map(|system| row![it.phase, *system]));
+        csv(false, ["phase", "system"], rows)
     }
 }
 

@@ -7,85 +7,52 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use skirmish_lab::{Judgement, TestFile, TestRun};
 use skirmish_rules::printable;
 
-use crate::look::Look;
+use super::phrases::{finding, judged};
+use crate::document::{Block, Document, Place};
+use crate::html::provenance::Provenance;
 use crate::report::Report;
-use crate::sheet::{Field, csv};
-use crate::table::{heading, wrap};
-use crate::verdict;
-use crate::words::count;
-
-/// What was expected, and what was found.
-fn finding(judgement: &Judgement) -> String {
-    let Some(actual) = judgement.actual else { return judgement.what.clone() };
-    let digits = verdict::judgement_digits(judgement);
-    let show = |value: f64| digits.show(value);
-    let expected = verdict::bounds(judgement, digits);
-    let [low, high] = actual.interval;
-    let interval = if low == high { String::new() } else { format!(" ({} to {})", show(low), show(high)) };
-    let doubt = if judgement.conclusive { "" } else { "; the sample is too small to decide, so raise -n" };
-    format!("{}: expected {expected}, actual {}{interval}{doubt}", judgement.what, show(actual.value))
-}
-
-pub(super) fn judgement_line(judgement: &Judgement) -> String {
-    format!(
-        "{}{} {}",
-        if judgement.passed { "ok" } else { "FAILED" },
-        if judgement.conclusive { "" } else { "?" },
-        finding(judgement)
-    )
-}
+use crate::sheet::{csv, row};
+use crate::words::{count, when};
 
 /// The place and the working of a failure.
 fn details(judgement: &Judgement) -> impl Iterator<Item = String> {
-    judgement
-        .details
-        .iter()
-        .cloned()
-        .chain(judgement.at.iter().map(|at| format!("at {at}")))
-        .filter(|_| !judgement.passed)
+    let place = judgement.at.iter().map(|at| format!("at {at}"));
+    judgement.details.iter().cloned().chain(place).filter(|_| !judgement.passed)
 }
 
 impl Report for TestRun {
-    fn text(&self, look: Look) -> String {
-        let mut out = String::new();
-        for file in self.files.iter().filter(|file| !file.expectations.is_empty()) {
-            out += &heading(&format!("{} ({})", file.file, count(file.battles, "battle")), look);
-            for judgement in &file.expectations {
-                out += &wrap(&format!("  {}", judgement_line(judgement)), 6, look);
-                out.extend(details(judgement).map(|line| format!("      {}\n", printable(&line))));
-            }
-        }
+    fn document(&self, _: &Provenance) -> Document {
+        let entry =
+            |it| [judged(it)].into_iter().chain(details(it).map(|line| Block::Code(String::new(), line)));
+        let files = self.files.iter().filter(|file| !file.expectations.is_empty()).map(|file| {
+            let title = format!("{} ({})", file.file, count(file.battles, "battle"));
+            Block::List(title, file.expectations.iter().flat_map(entry).collect())
+        });
         let remarks = [(self.inconclusive, "too close to call"), (self.errors, "with errors")];
-        let [inconclusive, errors] = remarks
-            .map(|(number, what)| if number > 0 { format!(", {number} {what}") } else { String::new() });
-        out + &format!(
-            "{} passed, {} failed{inconclusive}; {}{errors}\n",
-            self.passed,
-            self.failed,
-            count(self.files.len() as u64, "file")
-        )
+        let [close, errors] = remarks.map(|(number, what)| when(number > 0, format!(", {number} {what}")));
+        let all = count(self.files.len() as u64, "file");
+        let total = format!("{} passed, {} failed{close}; {all}{errors}", self.passed, self.failed);
+        let mut document = Document::new("Tests", String::new());
+        document.section(Place::Body, "Expectations", "").extend(files).add(Block::Note(total));
+        document
     }
 
     fn csv(&self) -> String {
         let rows = self.files.iter().flat_map(|file| {
-            file.expectations.iter().map(|judgement| {
-                let words = [
-                    &*file.file,
-                    &judgement.what,
-                    &judgement.passed.to_string(),
-                    &judgement.conclusive.to_string(),
+            file.expectations.iter().map(|it| {
+                let [passed, conclusive] = [it.passed, it.conclusive].map(|flag| flag.to_string());
+                row![
+                    file.file,
+                    it.what,
+                    passed,
+                    conclusive,
+                    it.min,
+                    it.max,
+                    it.actual.map(|actual| actual.value)
                 ]
-                .map(Field::from);
-                words
-                    .into_iter()
-                    .chain(
-                        [judgement.min, judgement.max, judgement.actual.map(|actual| actual.value)]
-                            .map(Field::from),
-                    )
-                    .collect()
             })
         });
-        csv(["file", "what", "passed", "conclusive", "min", "max", "actual"], rows)
+        csv(false, ["file", "what", "passed", "conclusive", "min", "max", "actual"], rows)
     }
 }
 

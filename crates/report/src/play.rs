@@ -1,0 +1,62 @@
+//! What somebody who plays at the terminal is shown.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use skirmish_engine::Sighting;
+use skirmish_formula::number::plain;
+use skirmish_lab::Menu;
+use skirmish_rules::printable;
+
+use crate::document::{Bar, Scale, Table};
+use crate::look::Look;
+use crate::text::{heading, wrap};
+use crate::words::{count, when};
+
+/// Past this many characters, the rest are only counted.
+const MOST_SHOWN: usize = 40;
+/// What a pool without a maximum has for one.
+const NO_MAXIMUM: f64 = 1e12;
+
+/// A line for each character with its health, its other pools and its statuses, and then each hand of cards.
+pub fn standings(all: &[Sighting], look: Look) -> String {
+    let pool = |(pool, &[now, max]): (&Arc<str>, &[f64; 2])| match max {
+        NO_MAXIMUM => (now != 0.0).then(|| format!("{pool} {}", plain(now))),
+        _ => (max != 0.0).then(|| format!("{pool} {}/{}", plain(now), plain(max))),
+    };
+    let stands = |it: &&Sighting| it.vitals.pools[0][0] > 0.0;
+    let state = |it: &Sighting| {
+        let (reserve, pools) = (it.in_reserve.then(|| "in reserve".into()), it.vitals.pools.iter().skip(1));
+        let notes = reserve.into_iter().chain(pools.filter_map(pool)).chain(counted(&it.vitals.statuses));
+        if stands(&it) { Vec::from_iter(notes).join(", ") } else { "defeated".into() }
+    };
+    let hands = all.iter().take(MOST_SHOWN).filter(stands).map(|it| {
+        let hidden = (it.hidden_cards > 0).then(|| count(it.hidden_cards.into(), "card"));
+        let cards = Vec::from_iter(it.vitals.hand.iter().flat_map(counted).chain(hidden)).join(", ");
+        wrap(&when(!cards.is_empty(), format!("{} holds {cards}", it.name)), 2, look)
+    });
+    let table = Table::of(all.iter().map(|it| (it, it.vitals.pools[0])))
+        .name("Name", |(it, _)| &*it.name)
+        .name("Team", |(it, _)| &*it.team)
+        .number("Health", |(_, health)| health.map(plain).join("/"))
+        .bars(|(_, [health, most])| Bar::new("", Scale::Rate, (health / most.max(1e-6)).clamp(0.0, 1.0)))
+        .name("", |(it, _)| state(it));
+    let unseen = all.len().saturating_sub(MOST_SHOWN);
+    table.text(MOST_SHOWN, look)
+        + &when(unseen > 0, format!("and {unseen} more\n"))
+        + &String::from_iter(hands)
+}
+
+/// `Guard`, or `Guard x2`.
+fn counted(all: &IndexMap<Arc<str>, u32>) -> impl Iterator<Item = String> {
+    all.iter().map(|(name, count)| if *count == 1 { name.to_string() } else { format!("{name} x{count}") })
+}
+
+/// A menu's choices, numbered from 1.
+pub fn menu(menu: &Menu, look: Look) -> String {
+    let (choices, who) = (&menu.listed, printable(&menu.who));
+    let width = choices.len().to_string().len() + 2;
+    let line =
+        |(choice, number): (_, usize)| format!("{number:width$}. {}\n", printable(&format!("{choice}")));
+    heading(&format!("What does {who} do?"), look) + &choices.iter().zip(1..).map(line).collect::<String>()
+}

@@ -1,0 +1,23 @@
+//! The wording of each kind of result, as a document, and its CSV.
+
+mod advice;
+mod bench;
+mod breakdown;
+mod catalogue;
+mod comparison;
+mod curve;
+mod expectations;
+mod histogram;
+mod matchups;
+mod odds;
+mod phrases;
+mod ranking;
+mod schedule;
+mod sim;
+mod sweep;
+mod tuning;
+
+pub use expectations::junit;
+pub use odds::OddsWithSample;
+pub use schedule::{graphviz, mermaid};
+pub use sim::sim_details;
