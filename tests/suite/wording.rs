@@ -88,9 +88,9 @@ fn a_benchmark_has_the_verdict_on_its_baseline_in_every_form() {
     let folder = Folder::new();
     let bench = |flags: &str| -> Ran {
         folder
-            .skirmish(&Vec::from_iter(format!("bench toss.ron --quick -n 4 --repeats 1 {flags}").split(' ')))
+            .skirmish(&Vec::from_iter(format!("bench duel.ron --quick -n 4 --repeats 1 {flags}").split(' ')))
     };
-    folder.write("toss.ron", TOSS);
+    folder.write("duel.ron", r#"(characters: [(name: "A", class: "Orc"), (name: "B", class: "Orc")])"#);
     bench("--save base.json").ok();
     let mut baseline: Value = serde_json::from_str(&folder.read("base.json")).unwrap();
     for (nanoseconds, code, mark) in [(1e-6, 1, "FAILED"), (1e15, 0, "ok")] {
@@ -208,7 +208,8 @@ fn a_grid_of_rows_marks_each_cell_that_misses_its_band() {
 
 #[test]
 fn both_ways_of_tuning_give_their_answer_alike() {
-    for aim in ["--target 0.5", "--expect"] {
+    // Only a skill of 25 gives 50%.
+    for aim in ["--target 0.5", "--expect --set expect.0.min=0.495 --set expect.0.max=0.505"] {
         let tune = format!("tune --exact --vary characters.A.stats.skill=0..50 {aim}");
         assert_both_say(&tune, &["--set characters.A.stats.skill=25", "0 to 50", "win rate of A", "50.0%"]);
     }

@@ -24,7 +24,10 @@ pub(super) fn render(table: &Table) -> Markup {
                         @for row in rows {
                             tr {
                                 th.name scope="row" { (wrapping(&name(&columns[0].cells[*row]))) }
-                                @for it in &columns[1..] { td.name[it.role == Role::Name] { (name(&it.cells[*row])) } }
+                                @for it in &columns[1..] { td.name[it.role == Role::Name] {
+                                    // A column without a heading holds marks, which a terminal points at with `<-`.
+                                    @if it.heading.is_empty() { (name(&it.cells[*row].replace("<-", "←"))) } @else { (name(&it.cells[*row])) }
+                                } }
                             }
                         }
                     }
@@ -46,7 +49,10 @@ fn ends(bars: &[&Bar]) -> [f64; 2] {
     let mut round = powers.flat_map(|power| [1.0, 2.0, 3.0, 4.0, 6.0, 8.0].map(|digit| digit * power));
     let reach = round.find(|end| *end >= furthest).filter(|_| furthest > 0.0).unwrap_or(furthest.max(1.0));
     // The mere tip of a whisker does not give a gain another side.
-    let goes = |sign: f64| bars.iter().any(|bar| sign * bar.value > reach / 50.0);
+    let goes = |sign: f64| {
+        bars.iter().any(|it| sign * it.value > reach / 50.0)
+            || drawn.clone().any(|end| sign * end > reach / 10.0)
+    };
     match (bars[0].scale, goes(-1.0), goes(1.0)) {
         (Scale::Rate, ..) => [0.0, 1.0],
         (Scale::Amount, ..) if drawn.clone().all(|value| value >= 0.0) => [0.0, reach],

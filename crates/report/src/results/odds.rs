@@ -25,8 +25,10 @@ impl Page for OddsWithSample<'_> {
     fn html(&self, provenance: &Provenance) -> String {
         let (mut document, sample) = (self.0.document(provenance), self.1);
         let source = format!(" Not exact: from a sample of {}.", count(sample.battles, "battle"));
+        let notes = document.sections.pop();
         breakdown::add(&mut document, sample, &source);
         document.picture(falls::render(sample, &source));
+        document.sections.extend(notes);
         document.html(provenance)
     }
 }

@@ -279,7 +279,7 @@ fn notes(ranking: &Ranking) -> Vec<String> {
         ),
         None => "Each figure is exact.".into(),
     });
-    let fresh = "Measured again after winning, so that no luck is in its figures and a rival may show more:";
+    let fresh = "Measured again after winning, to keep luck out of the figures, so a rival may show more:";
     notes.push(listing(fresh, all().filter(|it| it.confirmed).map(|it| it.name.clone()), 2));
     notes
 }

@@ -18,6 +18,7 @@ const MAX_BARS: usize = 50;
 const MAX_TABLE_ROWS: usize = 101;
 const MAX_GRID: [usize; 2] = [41, 21];
 const MAX_NAMED_MISSES: usize = 8;
+const TARGET: &str = "The dashed line is the target.";
 
 /// A sweep as it is shown, with the values of a setting in order of size if they are numbers.
 struct View<'a> {
@@ -41,12 +42,13 @@ impl Report for Sweep {
             document.figures([setting(0), setting(1), ("The closest gives", gives), ("Target", target)]);
         }
         let is_grid = self.axes.len() > 1;
+        let by = format!("By {}", if self.axes[0].is_rows() { "row" } else { &self.axes[0].path });
         match &self.axes[0] {
             _ if is_grid => document.section(Place::Body, &title, "").add(view.grid()),
             axis if axis.is_rows() || numbers(axis).is_some() => {
-                document.section(Place::Page, &title, "").extend(view.curve())
+                document.section(Place::Page, &by, "").extend(view.curve())
             }
-            _ => document.section(Place::Page, &title, "").add(view.bars()),
+            _ => document.section(Place::Page, &by, &when(self.target.is_some(), TARGET)).add(view.bars()),
         };
         document.section(if is_grid { Place::Page } else { Place::Body }, "The points", "").add(view.table());
         document.notes([curve::method(self.method, "", self.varies_seed())]);
@@ -161,8 +163,10 @@ impl<'a> View<'a> {
         let misses = points
             .iter()
             .filter_map(|it| miss(it).map(|miss| format!("{} ({})", self.setting(it), standing(miss))));
+        // The names of a grid's cells are long, and most cells are meant to miss.
+        let named = if sweep.axes.len() > 1 { 2 } else { 6 };
         let (mut verdict, judged) =
-            (listing(" Not as expected:", misses, 6), || points.iter().flat_map(|it| &it.expected));
+            (listing(" Not as expected:", misses, named), || points.iter().flat_map(|it| &it.expected));
         if verdict.is_empty() && judged().next().is_some() {
             let close = judged().filter(|it| !it.conclusive).count();
             let doubt = when(close > 0, format!(", though for {close} it is too close to call"));

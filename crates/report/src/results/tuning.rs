@@ -4,7 +4,7 @@ use skirmish_formula::number::plain;
 use skirmish_lab::{Dial, Estimate, Fit, Goal, Method, Tuning};
 
 use super::curve::{self, CLOSEST};
-use super::phrases::{self, bounds, digits, listing, subject};
+use super::phrases::{self, WHISKERS, bounds, digits, listing, subject};
 use crate::document::{Bar, Block, Color, Document, Medium, Place, Scale, Table};
 use crate::html::provenance::Provenance;
 use crate::report::Report;
@@ -60,11 +60,12 @@ fn answer(headline: String, set: &[String], dials: &[Dial], aims: &[Aim]) -> Doc
         .heaviest(MAX_TARGETS, "targets, those that hold", |it| f64::from(!it.passed));
     let mut document = Document::new("Tuning", headline);
     let title = if aims.iter().all(|it| it.passed) { "The values" } else { "The nearest values" };
-    document.section(Place::Body, "To try them", "").add(Block::Code(String::new(), set_arguments(set)));
-    document.section(Place::Body, title, "").add(dials);
     document
-        .section(Place::Body, "The targets", "The green box is what is expected. Orange is a miss.")
-        .add(targets);
+        .section(Place::Body, "To try the answer", "")
+        .add(Block::Code(String::new(), set_arguments(set)));
+    document.section(Place::Body, title, "").add(dials);
+    let lead = format!("The green box is what is expected, and orange is a miss. {WHISKERS}");
+    document.section(Place::Body, "The targets", &lead).add(targets);
     document
 }
 
