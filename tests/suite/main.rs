@@ -35,3 +35,4 @@ mod rows;
 mod run;
 mod settings;
 mod sim;
+mod wording;
