@@ -26,7 +26,7 @@ struct Record(Node);
 
 impl Record {
     fn new(name: Option<&str>) -> Self {
-        Self(node(Value::Record(name.map(Into::into), Vec::new())))
+        Self(node(Value::Record(name.map(Into::into), Default::default())))
     }
 
     fn with(mut self, field: &str, value: Node) -> Self {
@@ -35,7 +35,7 @@ impl Record {
     }
 
     fn with_entry(mut self, field: &str, key: &str, value: Node) -> Self {
-        let mut map = self.0.take(field).unwrap_or(node(Value::Map(Vec::new())));
+        let mut map = self.0.take(field).unwrap_or(node(Value::Map(Default::default())));
         map.put(key, Span::default(), value);
         self.with(field, map)
     }

@@ -20,6 +20,6 @@ impl Program {
                 character.put("count", character.span, count);
             }
         }
-        Scenario::recompile(draft, ["actions=[Fight()]", "metrics={}", "expect=[]"])
+        self.recompile(draft, ["actions=[Fight()]", "metrics={}", "expect=[]"])
     }
 }

@@ -1,7 +1,5 @@
 //! A scenario that has been read and merged but not compiled, so it can still be edited.
 
-use std::sync::Arc;
-
 use crate::diagnostic::Problem;
 use crate::outline::Section;
 use crate::source::{Origin, Sources};
@@ -14,7 +12,9 @@ pub(crate) struct Draft {
     /// The scenario, with its whole ruleset inline. Compiling writes out what its records inherit.
     pub(crate) tree: Node,
     /// The ruleset as it was before that, if there was any. A setting changes this, and so reaches the heirs.
-    pub(crate) rules_with_heirs: Option<Arc<Node>>,
+    pub(crate) rules_with_heirs: Option<Node>,
+    /// The settings that the user has given, which its files lack.
+    pub(crate) settings: Vec<String>,
     pub(crate) kind: FileKind,
     pub(crate) registry: Registry,
     pub(crate) explain: bool,
@@ -26,9 +26,7 @@ impl Draft {
         &mut self,
         settings: impl IntoIterator<Item = S>,
     ) -> Result<(), LoadError> {
-        if let Some(rules) = self.rules_with_heirs.take() {
-            self.tree.put("rules", rules.span, Arc::unwrap_or_clone(rules));
-        }
+        self.restore_heirs();
         for setting in settings {
             let span = self.sources.add("--set", Origin::Setting, setting.as_ref());
             tree::apply_setting(&mut self.tree, &self.sources, span)
@@ -36,6 +34,27 @@ impl Draft {
                 .map_err(|problem| self.sources.error(vec![problem]))?;
         }
         Ok(())
+    }
+
+    /// Goes back to the ruleset as it was before its records inherited.
+    pub(crate) fn restore_heirs(&mut self) {
+        if let Some(rules) = self.rules_with_heirs.take() {
+            self.tree.put("rules", rules.span, rules);
+        }
+    }
+
+    /// If no setting has touched the rules since this was cloned from `original`, takes over what they inherit there.
+    /// Says whether it has.
+    pub(crate) fn share_rules(&mut self, original: &Self) -> bool {
+        let (Some(own), Some(inherited)) = (self.tree.get("rules"), original.tree.get("rules")) else {
+            return false;
+        };
+        let is_same = own.shares_pairs_with(original.rules_with_heirs.as_ref().unwrap_or(inherited));
+        if is_same {
+            self.tree.put("rules", inherited.span, inherited.clone());
+            self.rules_with_heirs.clone_from(&original.rules_with_heirs);
+        }
+        is_same
     }
 
     /// Refuses a setting that has left the rules in files, which only the loader reads.
@@ -66,7 +85,7 @@ impl Draft {
     /// Writes out what its records inherit.
     pub(crate) fn inherit(&mut self) -> Result<(), LoadError> {
         if let Some(rules) = self.tree.get_mut("rules").filter(|rules| rules.has_heirs()) {
-            self.rules_with_heirs = Some(Arc::new(rules.clone()));
+            self.rules_with_heirs = Some(rules.clone());
             tree::inherit(rules).map_err(|problems| self.sources.error(problems))?;
         }
         Ok(())

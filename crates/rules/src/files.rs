@@ -96,7 +96,7 @@ impl Found {
 }
 
 /// A path with each `.` and `..` carried out, as far as that can be done without a disk.
-fn without_dots(path: &Path) -> PathBuf {
+pub(crate) fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

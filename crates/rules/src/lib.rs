@@ -5,10 +5,11 @@
 //!
 //! | Module | Holds |
 //! | --- | --- |
-//! | `span`, `diagnostic` | places in a text, and errors at them |
+//! | `shared`, `span`, `diagnostic` | copy on write; places in a text, and errors at them |
 //! | `source`, `files`, `sheet` | texts, decoded and normalised; finding a file that another names; the cells of a sheet |
 //! | `outline`, `choices` | the fields that edits know by name, and the variants that a program keeps as written |
 //! | `tree` | values that know their place; `extends` and `--set` are edits of it |
+//! | `setting`, `reachable` | one `PATH=VALUE`; the part of a ruleset that a scenario can come to use |
 //! | `first_edition` | the mark on the rules of an old saved battle |
 //! | `character_sheet`, `builder` | characters and scenarios that are put together in code |
 //! | `spec`, `registry` | the file format as serde types, and the Rust types that it may name |
@@ -16,8 +17,9 @@
 //! | `draft` | a scenario's whole tree, which can still be edited |
 //! | [`program`] | tables, indices and instructions, with the draft that they came from |
 //! | `compile` | a draft to a program |
-//! | `scenario`, `crowd` | the handle on a program, and changed copies of one |
+//! | `scenario`, `variant`, `crowd` | the handle on a program, and changed copies of one |
 //! | `loader` | files to a scenario |
+//! | `edit` | settings, written into those files |
 
 mod builder;
 mod character_sheet;
@@ -26,29 +28,36 @@ mod compile;
 mod crowd;
 mod diagnostic;
 mod draft;
+mod edit;
 mod files;
 mod first_edition;
 mod import;
 mod loader;
 mod outline;
 pub mod program;
+mod reachable;
 mod registry;
 mod scenario;
+mod setting;
+mod shared;
 mod sheet;
 mod source;
 mod span;
 mod spec;
 mod tree;
+mod variant;
 
 pub use builder::{Action, CharacterBuilder, ScenarioBuilder};
 pub use character_sheet::{CharacterSheet, CharacterSheetError, SheetAbility, SheetItem, SheetStatus};
 pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable, printable_json};
+pub use edit::EditedFile;
 pub use first_edition::as_first_edition;
 pub use loader::{BuiltIn, Loader};
 pub use outline::{FORMAT_VERSION, FileKind};
 pub use program::Program;
 pub use registry::{Payload, Registry};
 pub use scenario::{Aim, Scenario};
+pub use setting::{MalformedSetting, Setting};
 pub use sheet::{Cell, Sheet, folded};
 pub use source::{Files, read_text};
 pub use span::Span;

@@ -16,7 +16,7 @@ use crate::tree::{self, EXTENDS_TOO_DEEP, MAX_EXTENDS, Node, Number, Value};
 use crate::{FORMAT_VERSION, FileKind, LoadError, Registry, Scenario, ScenarioBuilder, Span};
 
 const MAX_RULESETS: usize = 1_000;
-const DEFAULT_RULES: &str = "standard";
+pub(crate) const DEFAULT_RULES: &str = "standard";
 
 /// A ruleset that is part of the program: its name and its text.
 pub type BuiltIn = (&'static str, &'static str);
@@ -64,11 +64,16 @@ impl Loader {
         files: &Files,
         wanted: Option<FileKind>,
     ) -> Result<Scenario, LoadError> {
-        let (name, mut sources) = (path.display().to_string(), Sources::default());
-        let text = read_text(&name, files.get(path).map_or(&[][..], |bytes| bytes))?;
-        let whole = sources.add(&name, Origin::File(path.into()), &text);
-        sources.in_memory = Some(files.clone());
+        let (sources, whole) = open_in_memory(path, files)?;
         self.compile(sources, whole, wanted)
+    }
+
+    /// Reads and merges the file at `path` among `files`, and does not compile it.
+    pub(crate) fn assembly(&self, path: &Path, files: &Files) -> Result<Assembly, LoadError> {
+        let ((mut sources, whole), mut layers) = (open_in_memory(path, files)?, Vec::new());
+        let assembled = self.assemble(&mut sources, whole, None, Some(&mut layers));
+        let (tree, kind) = assembled.map_err(|problems| sources.error(problems))?;
+        Ok(Assembly { sources, whole, tree, kind, layers })
     }
 
     /// Loads a built-in ruleset by name, or else a file of either kind.
@@ -110,13 +115,14 @@ impl Loader {
         wanted: Option<FileKind>,
     ) -> Result<Scenario, LoadError> {
         let (tree, kind) =
-            self.assemble(&mut sources, whole, wanted).map_err(|problems| sources.error(problems))?;
+            self.assemble(&mut sources, whole, wanted, None).map_err(|problems| sources.error(problems))?;
         sources.in_memory = None;
         // Formulas that show their working hide their dice from the checks, so the plain ones are compiled first.
         let plain = Scenario::compile(Draft {
             sources,
             tree,
             rules_with_heirs: None,
+            settings: self.settings.clone(),
             kind,
             registry: self.registry.clone(),
             explain: false,
@@ -130,13 +136,17 @@ impl Loader {
         sources: &mut Sources,
         whole: Span,
         wanted: Option<FileKind>,
+        noted: Option<&mut Vec<Layer>>,
     ) -> Result<(Node, FileKind), Vec<Problem>> {
         let (node, kind) =
             document(sources, tree::read(sources, whole).map_err(one)?, wanted).map_err(one)?;
         let head = Span { end: node.span.start, ..node.span };
         let (mut scenario, mut rules) = (node, None);
         if kind == FileKind::Ruleset {
-            rules = Some(std::mem::replace(&mut scenario, Node::new(head, Value::Record(None, Vec::new()))));
+            rules = Some(std::mem::replace(
+                &mut scenario,
+                Node::new(head, Value::Record(None, Default::default())),
+            ));
             scenario.put("actions", head, Node::new(head, Value::List(Vec::new())));
         }
         let settings =
@@ -151,12 +161,14 @@ impl Loader {
         let mut layers = Layers::default();
         self.gather(sources, rules, 0, &mut layers).map_err(one)?;
         if let Some(constants) = scenario.take("constants").filter(|constants| !constants.is_none()) {
-            let mut layer =
-                Node::new(layers.rulesets[layers.rulesets.len() - 1].span, Value::Record(None, Vec::new()));
+            let mut layer = Node::new(
+                layers.rulesets[layers.rulesets.len() - 1].span,
+                Value::Record(None, Default::default()),
+            );
             layer.put("constants", constants.span, constants);
             layers.rulesets.push(layer);
         }
-        scenario.put("rules", head, merged(sources, layers.rulesets)?);
+        scenario.put("rules", head, merged(sources, layers.rulesets, noted)?);
         let problems: Vec<_> = others
             .iter()
             .filter_map(|(_, span)| tree::apply_setting(&mut scenario, sources, *span).err())
@@ -245,6 +257,43 @@ impl Loader {
     }
 }
 
+fn open_in_memory(path: &Path, files: &Files) -> Result<(Sources, Span), LoadError> {
+    let (name, mut sources) = (path.display().to_string(), Sources::default());
+    let text = read_text(&name, files.get(path).map_or(&[][..], |bytes| bytes))?;
+    let whole = sources.add(&name, Origin::File(path.into()), &text);
+    sources.in_memory = Some(files.clone());
+    Ok((sources, whole))
+}
+
+/// A scenario's whole tree, with the texts that it was merged from.
+pub(crate) struct Assembly {
+    pub(crate) sources: Sources,
+    /// All of the main file.
+    pub(crate) whole: Span,
+    pub(crate) tree: Node,
+    pub(crate) kind: FileKind,
+    /// The lowest first.
+    pub(crate) layers: Vec<Layer>,
+}
+
+/// One of the texts that a scenario's rules are merged from.
+pub(crate) enum Layer {
+    /// The place of a ruleset's record.
+    Ruleset(Span),
+    /// The rows of a sheet, or of all the sheets of one ruleset's tables.
+    Sheet(Node),
+}
+
+impl Assembly {
+    /// The file at `path` as it is written, without the rules that it names.
+    pub(crate) fn of_one_file(path: &Path, files: &Files) -> Result<Self, LoadError> {
+        let (sources, whole) = open_in_memory(path, files)?;
+        let read = tree::read(&sources, whole).and_then(|node| document(&sources, node, None));
+        let (tree, kind) = read.map_err(|problem| sources.error(vec![problem]))?;
+        Ok(Self { sources, whole, tree, kind, layers: Vec::new() })
+    }
+}
+
 /// The rulesets that make up a scenario's rules.
 #[derive(Default)]
 struct Layers {
@@ -256,8 +305,12 @@ struct Layers {
     open: Vec<(PathBuf, String)>,
 }
 
-/// Lays each ruleset over its sheets, and those over the rulesets before it.
-fn merged(sources: &mut Sources, rulesets: Vec<Node>) -> Result<Node, Vec<Problem>> {
+/// Lays each ruleset over its sheets, and those over the rulesets before it. Each layer is added to `noted`.
+fn merged(
+    sources: &mut Sources,
+    rulesets: Vec<Node>,
+    mut noted: Option<&mut Vec<Layer>>,
+) -> Result<Node, Vec<Problem>> {
     let (mut importer, mut problems) = (Importer::new(&rulesets), Vec::new());
     let mut whole = Node::new(Span::START, Value::Word("None".into()));
     for mut ruleset in rulesets {
@@ -267,7 +320,14 @@ fn merged(sources: &mut Sources, rulesets: Vec<Node>) -> Result<Node, Vec<Proble
         {
             own.splice(..0, earlier);
         }
-        for layer in importer.sheets_of(sources, &mut ruleset)?.into_iter().chain([ruleset]) {
+        let sheets = importer.sheets_of(sources, &mut ruleset)?;
+        // A scenario's `constants` have the place of the ruleset under them, and are no text of their own.
+        if let Some(noted) = &mut noted
+            && !matches!(noted.last(), Some(Layer::Ruleset(span)) if *span == ruleset.span)
+        {
+            noted.extend(sheets.iter().cloned().map(Layer::Sheet).chain([Layer::Ruleset(ruleset.span)]));
+        }
+        for layer in sheets.into_iter().chain([ruleset]) {
             whole.merge(layer, &mut problems);
         }
     }

@@ -23,15 +23,6 @@ impl Scenario {
         compile::program(draft).map(|program| Self(Arc::new(program)))
     }
 
-    /// Compiles another scenario's draft again, with these settings.
-    pub(crate) fn recompile<S: AsRef<str>>(
-        mut draft: Draft,
-        settings: impl IntoIterator<Item = S>,
-    ) -> Result<Self, LoadError> {
-        draft.set(settings)?;
-        Self::compile(draft)
-    }
-
     /// The seed that the file gives, or 0.
     pub fn seed(&self) -> u64 {
         self.0.seed
@@ -52,12 +43,13 @@ impl Scenario {
         &self,
         settings: impl IntoIterator<Item = S>,
     ) -> Result<Self, LoadError> {
-        let mut settings = settings.into_iter().peekable();
-        if settings.peek().is_none() {
-            Ok(self.clone())
-        } else {
-            Self::recompile(self.0.draft.clone(), settings)
+        let settings = Vec::from_iter(settings.into_iter().map(|setting| setting.as_ref().to_owned()));
+        if settings.is_empty() {
+            return Ok(self.clone());
         }
+        let mut draft = self.0.draft.clone();
+        draft.settings.extend_from_slice(&settings);
+        self.0.recompile(draft, settings)
     }
 
     /// A copy with these characters in it, such as a party from its [sheets](crate::CharacterSheet).
@@ -88,7 +80,7 @@ impl Scenario {
             *old = new;
         }
         draft.tree.put("characters", Span::START, Node::new(Span::START, Value::List(entries)));
-        Self::recompile(draft, [""; 0])
+        self.0.recompile(draft, [""; 0])
     }
 
     /// The scenario as one RON text with its whole ruleset inline, which loads without any other file.
@@ -120,6 +112,19 @@ pub enum Aim<'a> {
 
 /// What the other crates need of a scenario beyond its public face.
 impl Program {
+    /// Compiles a changed clone of its draft, with these settings. Rules that stay as they are compile only once.
+    pub(crate) fn recompile<S: AsRef<str>>(
+        &self,
+        mut draft: Draft,
+        settings: impl IntoIterator<Item = S>,
+    ) -> Result<Scenario, LoadError> {
+        draft.set(settings)?;
+        if !draft.share_rules(&self.draft) {
+            return Scenario::compile(draft);
+        }
+        compile::with_same_rules(draft, &self.reuse).map(|program| Scenario(Arc::new(program)))
+    }
+
     /// What its first source is called.
     pub fn name(&self) -> &str {
         &self.draft.sources.get(Span::default()).name
@@ -211,7 +216,7 @@ impl Program {
         );
         let mut draft = self.draft.clone();
         ["play", "maximize", "minimize"].iter().for_each(|field| _ = draft.tree.take(field));
-        Scenario::recompile(
+        self.recompile(
             draft,
             [
                 format!("characters=[{characters}]"),
@@ -250,7 +255,7 @@ impl Program {
         for (field, value) in SAVED_FIELDS.into_iter().zip(saved) {
             value.into_iter().for_each(|value| draft.tree.put(field, value.span, value));
         }
-        Scenario::recompile(draft, [""; 0]).ok()
+        scenario.0.recompile(draft, [""; 0]).ok()
     }
 
     fn identity_of(tree: Node) -> String {
@@ -307,7 +312,7 @@ impl Program {
         for (team, player) in players {
             let whole = draft.sources.add("--play", Origin::Setting, &format!("{team}={player}"));
             let name = Span { end: whole.start + team.len() as u32, ..whole };
-            let play = play.get_or_insert_with(|| Node::new(whole, Value::Map(Vec::new())));
+            let play = play.get_or_insert_with(|| Node::new(whole, Value::Map(Default::default())));
             play.put(team, name, Node::new(whole, Value::Text(player.to_string().into())));
         }
         play.into_iter().for_each(|play| draft.tree.put("play", play.span, play));
@@ -320,7 +325,7 @@ impl Program {
             draft.tree.take(other);
             draft.tree.put(field, span, Node::new(span, Value::Text(draft.sources.text(span).into())));
         }
-        Scenario::recompile(draft, [""; 0])
+        self.recompile(draft, [""; 0])
     }
 
     /// The same scenario, compiled so that its formulas can show their working.
@@ -349,7 +354,7 @@ impl Program {
         // Most leave nothing behind that a saved battle would need.
         if lasting(&program) != lasting(self) {
             let (span, tree) = (node.span, &mut program.draft.tree);
-            let mut entry = Node::new(span, Value::Record(None, Vec::new()));
+            let mut entry = Node::new(span, Value::Record(None, Default::default()));
             entry.put("action", span, node);
             if let Some(map) = map {
                 entry.put("map", span, Node::new(span, Value::Number((map.index() as f64).into())));

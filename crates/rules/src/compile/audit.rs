@@ -29,8 +29,14 @@ fn unused_help(meant: Option<&str>) -> String {
 impl Compiler<'_> {
     /// Notes that what follows is the scenario's.
     pub(super) fn close_ruleset(&mut self) {
-        let Program { symbols, rules, .. } = &mut *self.program;
+        let Program { symbols, rules, uses, .. } = &mut *self.program;
+        symbols.ruleset_uses = uses.clone();
         symbols.pending.ruleset_words = (symbols.pending.words.len(), rules.words.to_vec());
+    }
+
+    /// Whether what is written at `span` has passed its audit already, as a part of the whole ruleset.
+    pub(super) fn is_audited(&self, span: Span) -> bool {
+        self.program.symbols.is_pruned && self.program.draft.sources.get(span).origin != Origin::Setting
     }
 
     /// Answers the questions that compiling left open.
@@ -70,7 +76,8 @@ impl Compiler<'_> {
         let words = &self.program.rules.words;
         let must_exist = matches!(question, Question::Status | Question::Item | Question::Ability);
         let is_known = fits(&words[word]) || self.program.symbols.declared_tags.contains(&word);
-        if is_known || self.swamped() || (!must_exist && self.has_many_warnings()) {
+        if is_known || self.swamped() || (!must_exist && (self.has_many_warnings() || self.is_audited(span)))
+        {
             return;
         }
         let fitting = |words| <[Meanings]>::iter(words).filter(|word| fits(word)).map(|word| &*word.text);
@@ -149,7 +156,9 @@ impl Compiler<'_> {
         self.program.symbols.pending = Default::default();
         // A Rust system can read any stat, perform any ability and apply any status, unseen from here.
         let sees_all_uses = !self.program.draft.registry.has_systems;
-        for (name, stat) in self.program.symbols.stats.clone().iter().filter(|(_, stat)| !stat.used) {
+        let unused =
+            self.program.symbols.stats.iter().filter(|(_, stat)| !stat.used && !self.is_audited(stat.span));
+        for (name, stat) in &Vec::from_iter(unused.map(|(name, stat)| (name.clone(), stat.clone()))) {
             let others = self
                 .program
                 .symbols
@@ -167,6 +176,9 @@ impl Compiler<'_> {
                 let help = unused_help(meant);
                 self.warn(stat.span, format!("no formula or message reads the stat `{name}`"), &help);
             }
+        }
+        if self.program.symbols.is_pruned {
+            return;
         }
         if sees_all_uses {
             self.audit_decks();
@@ -223,8 +235,10 @@ impl Compiler<'_> {
 
     fn audit_definition(&mut self, index: usize) {
         let symbols = &self.program.symbols;
-        let Some((name, definition)) =
-            symbols.definitions.get_index(index).filter(|(_, definition)| !definition.used)
+        let Some((name, definition)) = symbols
+            .definitions
+            .get_index(index)
+            .filter(|(_, definition)| !definition.used && !self.is_audited(definition.formula.span))
         else {
             return;
         };

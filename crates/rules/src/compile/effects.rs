@@ -295,7 +295,7 @@ impl Compiler<'_> {
     }
 
     fn custom(&mut self, name: &spec::Name, with: Option<spec::Raw>) -> Option<Effect> {
-        let empty = tree::Node::new(name.span, Value::Record(None, Vec::new()));
+        let empty = tree::Node::new(name.span, Value::Record(None, Default::default()));
         let fields = with.map_or(empty, |raw| self.program.symbols.raw[raw.0].clone());
         self.payload("effect", name, &fields, |registry| &registry.effects).map(Effect::Custom)
     }

@@ -33,24 +33,70 @@ mod tactics;
 mod terms;
 mod triggers;
 
+use std::sync::{Arc, PoisonError};
+
 use skirmish_formula::Edition;
 
 use crate::draft::Draft;
+use crate::program::reuse::{CompiledRules, Reuse, RulesContext};
 use crate::program::symbols::Symbols;
-use crate::program::{MapId, Program, Step};
+use crate::program::{MapId, Program, Step, Uses};
 use crate::spec::{self, Literal, Spanned};
 use crate::tree::{self, Node, Value};
 use crate::{LoadError, Span};
 use compiler::{Compiler, run};
 
 pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
+    let (program, scenario) = blank(draft)?;
+    whole(program, &scenario)
+}
+
+/// Compiles a draft whose ruleset has been cut down from one that `uses` these mechanisms. It keeps all of them, since
+/// some decide whether a player is asked about a move.
+pub(crate) fn pruned(draft: Draft, uses: &Uses) -> Result<Program, LoadError> {
+    let (mut program, scenario) = blank(draft)?;
+    (program.uses, program.symbols.is_pruned) = (uses.clone(), true);
+    whole(program, &scenario)
+}
+
+/// Compiles a draft whose rules are those of the programs that share `reuse`.
+pub(crate) fn with_same_rules(draft: Draft, reuse: &Arc<Reuse>) -> Result<Program, LoadError> {
+    let mut without_rules = draft.tree.clone();
+    without_rules.take("rules");
+    let context = RulesContext::of(&without_rules, draft.explain);
+    let latest = || reuse.compiled.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = latest().clone().filter(|compiled| compiled.context == context);
+    let compiled = match known {
+        Some(compiled) => compiled,
+        None => {
+            let ((mut program, scenario), mut inlined_bytes) = (blank(draft.clone())?, 0);
+            run(&mut program, |compiler| {
+                compiler.ruleset(&scenario);
+                inlined_bytes = compiler.inlined_bytes;
+            })?;
+            latest().insert(Arc::new(CompiledRules { program, context, inlined_bytes })).clone()
+        }
+    };
+    let mut program = Program { draft, reuse: reuse.clone(), ..compiled.program.clone() };
+    let scenario: spec::Scenario = tree::deserialize(&without_rules, &mut program.symbols.raw)
+        .map_err(|problems| program.draft.sources.error(problems))?;
+    program.seed = scenario.seed;
+    run(&mut program, |compiler| {
+        compiler.inlined_bytes = compiled.inlined_bytes;
+        compiler.scenario(&scenario);
+    })?;
+    with_acted(program, &scenario)
+}
+
+/// A program with nothing compiled yet, and what its draft says.
+fn blank(draft: Draft) -> Result<(Program, spec::Scenario), LoadError> {
     let mut symbols = Symbols::default();
     let scenario: spec::Scenario =
         tree::deserialize(&draft.tree, &mut symbols.raw).map_err(|problems| draft.sources.error(problems))?;
     if scenario.first_edition {
         symbols.edition = Edition::First;
     }
-    let mut program = Program {
+    let program = Program {
         rules: Default::default(),
         script: Default::default(),
         code: Vec::new(),
@@ -60,36 +106,22 @@ pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
         symbols,
         warnings: Vec::new(),
         draft,
+        reuse: Default::default(),
     };
+    Ok((program, scenario))
+}
+
+fn whole(mut program: Program, scenario: &spec::Scenario) -> Result<Program, LoadError> {
     run(&mut program, |compiler| {
-        let rules = &scenario.rules;
-        compiler.declare_stats(rules);
-        if !compiler.classes_fit(rules) {
-            return;
+        if compiler.ruleset(scenario) {
+            compiler.scenario(scenario);
         }
-        compiler.declare_definitions(rules);
-        compiler.tables(rules);
-        compiler.constants();
-        compiler.declare_tags(rules);
-        compiler.terrain(&scenario);
-        compiler.declare_features(rules);
-        compiler.declare_classes(rules);
-        compiler.declare_namesakes();
-        compiler.pools(rules);
-        compiler.basic_attacks(rules);
-        compiler.features(rules);
-        compiler.classes(rules);
-        compiler.progress_and_order(rules);
-        compiler.close_ruleset();
-        compiler.script(&scenario);
-        compiler.summons_for_systems();
-        compiler.fill_summons();
-        compiler.link_stats();
-        compiler.audit_references();
-        compiler.audit_ruleset();
-        compiler.audit_tables();
-        compiler.audit_maps();
     })?;
+    with_acted(program, scenario)
+}
+
+/// Compiles the actions that a host had submitted to a saved battle.
+fn with_acted(mut program: Program, scenario: &spec::Scenario) -> Result<Program, LoadError> {
     for spec::Acted { action, map } in &scenario.acted {
         let map = map.and_then(|map| program.script.maps.ids().nth(map));
         outside_queue(&mut program, action, map)?;
@@ -146,6 +178,47 @@ pub(crate) fn probe(program: &mut Program, name: &str, span: Span, formula: Stri
 }
 
 impl Compiler<'_> {
+    /// Compiles the ruleset, and says whether it is safe to go on. [`RulesContext`] lists what this reads of the rest
+    /// of the scenario.
+    fn ruleset(&mut self, scenario: &spec::Scenario) -> bool {
+        let rules = &scenario.rules;
+        self.declare_stats(rules);
+        if !self.classes_fit(rules) {
+            return false;
+        }
+        self.declare_definitions(rules);
+        self.tables(rules);
+        self.constants();
+        self.declare_tags(rules);
+        self.terrain(scenario);
+        self.declare_features(rules);
+        self.declare_classes(rules);
+        self.declare_namesakes();
+        self.pools(rules);
+        self.basic_attacks(rules);
+        self.features(rules);
+        self.classes(rules);
+        self.progress_and_order(rules);
+        self.close_ruleset();
+        true
+    }
+
+    /// Compiles all of a scenario but its `rules`, which it does not read, and audits the whole.
+    fn scenario(&mut self, scenario: &spec::Scenario) {
+        self.script(scenario);
+        self.summons_for_systems();
+        self.fill_summons();
+        self.link_stats();
+        self.audit_references();
+        self.audit_ruleset();
+        let tables = self.program.symbols.tables.notes.values();
+        let mut keys = tables.flat_map(|table| table.keys.iter().flat_map(|keys| keys.values()));
+        if !self.program.symbols.is_pruned || keys.any(|span| !self.is_audited(*span)) {
+            self.audit_tables();
+        }
+        self.audit_maps();
+    }
+
     /// Adds an action to the queue of a program that is otherwise complete.
     fn late_action(&mut self, action: &Spanned<spec::Action>, map: Option<MapId>) {
         let cast = self.program.script.cast.len();

@@ -104,7 +104,10 @@ impl Compiler<'_> {
 
     pub(super) fn feature_named(&mut self, kind: FeatureKind, name: &Name) -> Option<FeatureId> {
         let feature = self.look_up(kind.noun(), name, |symbols| &symbols.features[kind as usize])?;
-        self.program.symbols.feature_notes[feature].used = true;
+        // Writing copies the notes if they are shared.
+        if !self.program.symbols.feature_notes[feature].used {
+            self.program.symbols.feature_notes[feature].used = true;
+        }
         Some(feature)
     }
 

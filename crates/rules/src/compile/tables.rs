@@ -115,7 +115,7 @@ impl Compiler<'_> {
 
     /// Makes a word find the keys that spell it, as a heading may, in the tables from `first` on.
     pub(super) fn link_word(&mut self, word: Word, first: usize) {
-        let (Tables { notes, by_form }, rules) = (&self.program.symbols.tables, &mut self.program.rules);
+        let (Tables { notes, by_form }, rules) = (&*self.program.symbols.tables, &mut self.program.rules);
         if notes.is_empty() {
             return;
         }

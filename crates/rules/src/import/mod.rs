@@ -51,7 +51,7 @@ impl Importer {
             imports.iter().map(|import| self.import(sources, import)).collect::<Result<_, _>>()?;
         if let Some(Node { span, value: Value::Map(tables) }) = layer.get_mut("tables") {
             let mut read = Vec::new();
-            for (name, table) in tables {
+            for (name, table) in tables.iter_mut() {
                 table.get_mut("rows").into_iter().for_each(table::spell_keys);
                 read.extend(self.table(sources, table)?.map(|rows| (name.clone(), rows)));
             }
@@ -62,7 +62,7 @@ impl Importer {
 
     /// Takes the fields that name a sheet out of a table, and gives a table with that sheet's rows.
     fn table(&mut self, sources: &mut Sources, table: &mut Node) -> Result<Option<Node>, Vec<Problem>> {
-        let mut fields = Node::new(table.span, Value::Record(None, Vec::new()));
+        let mut fields = Node::new(table.span, Value::Record(None, Default::default()));
         for field in TABLE_FILE_FIELDS {
             table.take(field).into_iter().for_each(|value| fields.put(field, value.span, value));
         }
@@ -137,7 +137,7 @@ impl Importer {
 
 /// A record with one field, which is a map.
 fn record(field: &str, span: Span, entries: Vec<Pair>) -> Node {
-    let mut record = Node::new(span, Value::Record(None, Vec::new()));
-    record.put(field, span, Node::new(span, Value::Map(entries)));
+    let mut record = Node::new(span, Value::Record(None, Default::default()));
+    record.put(field, span, Node::new(span, Value::Map(entries.into())));
     record
 }

@@ -39,7 +39,7 @@ pub(super) fn records(
                 problems.push(Problem::error(name.span, message, "remove one row, or rename it; if another column tells them apart, have `columns` make that a part of the `name` too"));
             }
             Some(name) => {
-                let mut record = Node::new(name.span, Value::Record(None, Vec::new()));
+                let mut record = Node::new(name.span, Value::Record(None, Default::default()));
                 if let Some(parent) = columns.parent.as_ref().filter(|parent| parent.value != name.value) {
                     record.put(
                         "extends",
@@ -206,7 +206,7 @@ impl Row<'_> {
         let index =
             modifiers.iter().position(|modifier| is_of_stat(modifier) && modifier.get(operation).is_some());
         let index = index.unwrap_or_else(|| {
-            let mut modifier = Node::new(cell.span, Value::Record(None, Vec::new()));
+            let mut modifier = Node::new(cell.span, Value::Record(None, Default::default()));
             modifier.put("stat", cell.span, Node::new(cell.span, Value::Text(stat.into())));
             modifiers.push(modifier);
             modifiers.len() - 1

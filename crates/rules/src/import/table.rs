@@ -59,7 +59,8 @@ pub(super) fn listed_rows(
         let (_, entries) = rows.entry(row.to_string()).or_insert((row, Vec::new()));
         entries.extend(entry.map(|entry| (column, entry)));
     }
-    let pair = |(row, entries): (Node, Vec<Pair>)| (row.clone(), Node::new(row.span, Value::Map(entries)));
+    let pair =
+        |(row, entries): (Node, Vec<Pair>)| (row.clone(), Node::new(row.span, Value::Map(entries.into())));
     Ok(rows.into_values().map(pair).collect())
 }
 
@@ -113,7 +114,7 @@ pub(super) fn rows(
 /// Makes text of the keys that are numbers, as they are in a sheet and in a path, so that all three meet.
 pub(super) fn spell_keys(map: &mut Node) {
     if let Value::Map(pairs) = &mut map.value {
-        for (key, value) in pairs {
+        for (key, value) in pairs.iter_mut() {
             if let Value::Number(_) = key.value {
                 key.value = Value::Text(key.to_string().into());
             }

@@ -90,10 +90,10 @@ impl Vocabulary {
         };
         let fields: Vec<_> = record.pairs().iter().filter(matters).cloned().collect();
         if !fields.is_empty() {
-            let blank = || Node::new(record.span, Value::Record(None, Vec::new()));
+            let blank = || Node::new(record.span, Value::Record(None, Default::default()));
             let known = self.records[section as usize].entry(name.into()).or_insert_with(blank);
             // The real merge reports what is wrong with it.
-            known.merge(Node::new(record.span, Value::Record(None, fields)), &mut Vec::new());
+            known.merge(Node::new(record.span, Value::Record(None, fields.into())), &mut Vec::new());
         }
     }
 

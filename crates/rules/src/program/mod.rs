@@ -12,6 +12,7 @@ mod map;
 mod message;
 mod players;
 mod reach;
+pub(crate) mod reuse;
 mod script;
 pub(crate) mod symbols;
 mod terms;
@@ -70,6 +71,7 @@ pub struct Program {
     pub(crate) symbols: Symbols,
     pub(crate) warnings: Vec<Problem>,
     pub(crate) draft: Draft,
+    pub(crate) reuse: Arc<reuse::Reuse>,
 }
 
 /// Which mechanisms a program uses.

@@ -9,9 +9,10 @@ use skirmish_formula::Edition;
 
 use super::{
     CharacterId, ClassId, FeatureId, GrantId, Meanings, PoolId, Profile, ProfileId, StatId, Table, TeamId,
-    Terms, Word,
+    Terms, Uses, Word,
 };
 use crate::Span;
+use crate::shared::Shared;
 use crate::spec::{self, Name, Pair};
 use crate::tree::Node;
 
@@ -19,7 +20,7 @@ use crate::tree::Node;
 pub(crate) type Names<T> = IndexMap<String, T, FxBuildHasher>;
 
 /// What the compiler knows beyond the tables that the engine needs. It stays with the program, so
-/// that actions can be added later.
+/// that actions can be added later. The tables that an action seldom changes are shared between copies.
 #[derive(Clone, Default)]
 pub(crate) struct Symbols {
     pub(crate) raw: Vec<Node>,
@@ -27,19 +28,19 @@ pub(crate) struct Symbols {
     pub(crate) stats: Names<Stat>,
     pub(crate) pools: Names<PoolId>,
     pub(crate) definitions: Names<Definition>,
-    pub(crate) tables: Tables,
+    pub(crate) tables: Shared<Tables>,
     pub(crate) maps: MapNotes,
-    pub(crate) classes: Names<ClassId>,
-    pub(crate) class_notes: Table<ClassId, ClassNotes>,
+    pub(crate) classes: Shared<Names<ClassId>>,
+    pub(crate) class_notes: Shared<Table<ClassId, ClassNotes>>,
     /// By [`FeatureKind`](super::FeatureKind): the names of features.
-    pub(crate) features: [Names<FeatureId>; 3],
+    pub(crate) features: Shared<[Names<FeatureId>; 3]>,
     /// By [`FeatureKind`](super::FeatureKind): the display names given to them.
     pub(crate) labels: [Names<FeatureId>; 3],
     /// By kind: the features that a name is given to anywhere in a class, or outside all classes.
-    pub(crate) namesakes: [Names<FxHashMap<Option<ClassId>, Vec<FeatureId>>>; 3],
-    pub(crate) feature_notes: Table<FeatureId, FeatureNotes>,
-    pub(crate) grants: FxHashMap<(FeatureId, Word, bool, Vec<u64>), GrantId>,
-    pub(crate) words: FxHashMap<Arc<str>, Word>,
+    pub(crate) namesakes: Shared<[Names<FxHashMap<Option<ClassId>, Vec<FeatureId>>>; 3]>,
+    pub(crate) feature_notes: Shared<Table<FeatureId, FeatureNotes>>,
+    pub(crate) grants: Shared<FxHashMap<(FeatureId, Word, bool, Vec<u64>), GrantId>>,
+    pub(crate) words: Shared<FxHashMap<Arc<str>, Word>>,
     /// The ruleset's `tags`, which rules may ask about though nothing bears them.
     pub(crate) declared_tags: FxHashSet<Word>,
     pub(crate) teams: Names<TeamId>,
@@ -66,6 +67,11 @@ pub(crate) struct Symbols {
     pub(crate) tactic_bytes: usize,
     /// Whether any trigger waits for `Targeted`.
     pub(crate) aims: bool,
+    /// The mechanisms that the ruleset uses, whatever the scenario.
+    pub(crate) ruleset_uses: Uses,
+    /// Whether the ruleset has been cut down to what the scenario can reach. The whole ruleset has passed the audits,
+    /// so only what settings have written is audited again.
+    pub(crate) is_pruned: bool,
     pub(crate) pending: Pending,
 }
 

@@ -16,6 +16,7 @@ use crate::diagnostic::{LoadError, Problem};
 use crate::source::{Origin, Sources, decode, read_bytes};
 use number::Decimals;
 pub(crate) use number::Percent;
+pub(crate) use separated::{CellPlace, CellPlaces};
 
 /// A sheet in CSV or TSV or from a workbook, without its title and its empty rows and columns.
 #[derive(Clone, Debug)]

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::cells::{Cell, Line, Lines, is_unseen};
+use super::number::Decimals;
 use crate::Span;
 use crate::diagnostic::Problem;
 
@@ -22,6 +23,15 @@ struct Field {
     ends_line: bool,
     /// What is wrong with its quotes.
     fault: Option<&'static str>,
+}
+
+impl Field {
+    /// The place of its text without the space around that.
+    fn trimmed(&self, text: &str) -> Range<usize> {
+        let from_start = text[self.inside.clone()].trim_start_matches(is_unseen);
+        let start = self.inside.end - from_start.len();
+        start..start + from_start.trim_end_matches(is_unseen).len()
+    }
 }
 
 /// The fields of `text` from `start` on.
@@ -100,11 +110,11 @@ pub(super) fn split(text: &str, whole: Span) -> Result<(Vec<Line>, char), Proble
         if let Some(fault) = field.fault {
             return Err(Problem::error(span(field.start, 0), fault, QUOTING));
         }
-        let from_start = text[field.inside.clone()].trim_start_matches(is_unseen);
-        let written = from_start.trim_end_matches(is_unseen);
+        let place = field.trimmed(text);
+        let written = &text[place.clone()];
         if !written.is_empty() {
             let text = if field.is_quoted { written.replace("\"\"", "\"").into() } else { written.into() };
-            let span = span(field.inside.end - from_start.len(), written.len());
+            let span = span(place.start, written.len());
             lines.push(Cell { text, column, span, is_number: false })?;
         }
         column += 1;
@@ -113,4 +123,39 @@ pub(super) fn split(text: &str, whole: Span) -> Result<(Vec<Line>, char), Proble
         }
     }
     Ok((lines.done, separator))
+}
+
+/// Where every cell of a sheet stands, the empty ones too, and how the sheet is written.
+pub(crate) struct CellPlaces {
+    pub(crate) all: Vec<CellPlace>,
+    pub(crate) separator: char,
+    pub(crate) has_decimal_commas: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct CellPlace {
+    pub(crate) line: usize,
+    pub(crate) column: usize,
+    /// Inside any quotes, and without the space around it.
+    pub(crate) text: Range<usize>,
+    pub(crate) is_quoted: bool,
+}
+
+impl CellPlaces {
+    /// `text` has been [`split`] without an error.
+    pub(crate) fn of(text: &str) -> Self {
+        let ((separator, start), mut line, mut column) = (separator(text), 0, 0);
+        let place = |field: Field| {
+            let place = CellPlace { line, column, text: field.trimmed(text), is_quoted: field.is_quoted };
+            (line, column) = if field.ends_line { (line + 1, 0) } else { (line, column + 1) };
+            place
+        };
+        let all = Vec::from_iter(fields(text, start, separator).map(place));
+        let has_decimal_commas =
+            match Decimals::of(all.iter().map(|cell| &text[cell.text.clone()]), separator) {
+                Decimals::Unknown => separator == ';',
+                known => known == Decimals::Comma,
+            };
+        Self { all, separator, has_decimal_commas }
+    }
 }

@@ -14,25 +14,50 @@ pub struct Edit {
     pub path: String,
     /// What each has there, as RON, unless it has nothing.
     pub values: [Option<String>; 2],
+    /// For a character without `tactics` of its own, the path of its class's list, which is then its value.
+    pub inherited_from: [Option<String>; 2],
+}
+
+impl Edit {
+    /// `path` starts from the scenario's root.
+    pub(crate) fn new(path: &[String], values: [Option<&Node>; 2]) -> Self {
+        let values = values.map(|node| node.map(Node::to_string));
+        Self { path: written(path), values, inherited_from: [None, None] }
+    }
 }
 
 /// The smallest values that differ, in the order of the first tree.
 pub(crate) fn edits(trees: [&Node; 2]) -> Vec<Edit> {
     let mut found = Vec::new();
-    compare(trees.map(Some), &mut Vec::new(), &mut found);
+    compare(trees, trees.map(Some), &mut Vec::new(), &mut found);
     found
 }
 
-fn compare(nodes: [Option<&Node>; 2], path: &mut Vec<String>, found: &mut Vec<Edit>) {
+fn compare(trees: [&Node; 2], nodes: [Option<&Node>; 2], path: &mut Vec<String>, found: &mut Vec<Edit>) {
     let Some(parts) = comparable_parts(nodes, path) else {
-        let values = nodes.map(|node| node.map(Node::to_string));
-        return found.extend((values[0] != values[1]).then(|| Edit { path: written(path), values }));
+        return found.extend(Some(Edit::new(path, nodes)).filter(|edit| edit.values[0] != edit.values[1]));
     };
     for key in parts.iter().flat_map(IndexMap::keys).collect::<IndexSet<_>>() {
         path.push(key.clone());
-        compare(parts.each_ref().map(|parts| parts.get(key).copied()), path, found);
+        let (values, known) = (parts.each_ref().map(|parts| parts.get(key).copied()), found.len());
+        compare(trees, values, path, found);
+        for side in (0..2).filter(|side| key == "tactics" && values[*side].is_none_or(Node::is_none)) {
+            if let Some((edit, (class, list))) =
+                found.get_mut(known).zip(class_tactics(trees[side], nodes[side]))
+            {
+                edit.values[side] = Some(list.to_string());
+                edit.inherited_from[side] = Some(format!("classes.{}.tactics", path_part(class)));
+            }
+        }
         path.pop();
     }
+}
+
+/// The class of a character's entry, and that class's tactics.
+fn class_tactics<'a>(scenario: &'a Node, character: Option<&'a Node>) -> Option<(&'a str, &'a Node)> {
+    let class = character?.get("class")?.text()?;
+    let list = ["rules", "classes", class, "tactics"].iter().try_fold(scenario, |node, key| node.get(key))?;
+    Some((class, list)).filter(|_| !list.is_none())
 }
 
 /// The parts of two values by name, if they are enough alike to be compared part by part.

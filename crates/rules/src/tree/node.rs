@@ -1,6 +1,7 @@
 //! A value with its place, and reaching its parts.
 
 use crate::Span;
+use crate::shared::Shared;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
@@ -20,9 +21,9 @@ pub(crate) enum Value {
     /// A field's name, or a variant without data, `None` among them.
     Word(Box<str>),
     List(Vec<Node>),
-    Map(Vec<Pair>),
+    Map(Shared<Vec<Pair>>),
     /// `Name(field: value)`, with or without the name. `()` is one too.
-    Record(Option<Box<str>>, Vec<Pair>),
+    Record(Option<Box<str>>, Shared<Vec<Pair>>),
     /// `Name(a, b)`, with or without the name.
     Tuple(Option<Box<str>>, Vec<Node>),
 }
@@ -94,7 +95,20 @@ impl Node {
         }
     }
 
-    pub(super) fn pairs_mut(&mut self) -> Option<&mut Vec<Pair>> {
+    /// The items of a list or a tuple.
+    pub(crate) fn items(&self) -> &[Node] {
+        if let Value::List(items) | Value::Tuple(_, items) = &self.value { items } else { &[] }
+    }
+
+    /// Whether the two are clones of one map or record, and neither has changed since.
+    pub(crate) fn shares_pairs_with(&self, other: &Self) -> bool {
+        match (&self.value, &other.value) {
+            (Value::Map(a), Value::Map(b)) | (Value::Record(_, a), Value::Record(_, b)) => a.is_same(b),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn pairs_mut(&mut self) -> Option<&mut Vec<Pair>> {
         match &mut self.value {
             Value::Map(pairs) | Value::Record(_, pairs) => Some(pairs),
             _ => None,

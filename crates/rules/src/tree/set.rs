@@ -62,11 +62,27 @@ pub(crate) fn apply_setting(scenario: &mut Node, sources: &Sources, span: Span) 
         // A table's new row is a map of its columns.
         if path[0].name == "tables" && index == 3 {
             let new_rows = nodes.iter_mut().filter(|row| matches!(row.value, Value::Record(..)));
-            new_rows.for_each(|row| row.value = Value::Map(Vec::new()));
+            new_rows.for_each(|row| row.value = Value::Map(Default::default()));
         }
     }
     nodes.into_iter().for_each(|node| *node = value.clone());
     Ok(())
+}
+
+/// Each part of the path of the setting written at `span`, as a text, and then its value.
+pub(crate) fn parts_of_setting(sources: &Sources, span: Span) -> Result<Vec<Node>, Problem> {
+    let (path, value_span) = split(sources.text(span), span)?;
+    let value = value(sources, value_span, &path)?;
+    Ok(path
+        .into_iter()
+        .map(|part| Node::new(part.span, Value::Text(part.name.into())))
+        .chain([value])
+        .collect())
+}
+
+/// The bytes before the `=` of a setting, unless `text` is no setting.
+pub(crate) fn path_length(text: &str) -> Option<usize> {
+    split(text, Span::START).ok().map(|(_, value)| value.start as usize - 1)
 }
 
 /// The values that the setting written at `span` would replace. Where it would add one, there is `None`.
@@ -296,7 +312,7 @@ fn members<'a>(scenario: &'a mut Node, team: &Segment) -> Result<Vec<&'a mut Nod
 /// The part of `node` called `name`, which is written at `span`. A missing field is added, empty.
 pub(crate) fn part<'a>(node: &'a mut Node, name: &str, span: Span) -> Result<&'a mut Node, Problem> {
     if let Value::Word(variant) = &node.value {
-        node.value = Value::Record(Some(variant.clone()).filter(|_| !node.is_none()), Vec::new());
+        node.value = Value::Record(Some(variant.clone()).filter(|_| !node.is_none()), Default::default());
     }
     if matches!(node.value, Value::Record(..)) && name.parse::<usize>().is_ok() {
         let help = "end the path before the position and give a whole list, as in `items=[\"Potion\"]`";
@@ -306,7 +322,8 @@ pub(crate) fn part<'a>(node: &'a mut Node, name: &str, span: Span) -> Result<&'a
     let blank =
         |old: &Node| old.is_none() || matches!(&old.value, Value::Record(None, fields) if fields.is_empty());
     if node.get(name).is_none_or(|old| is_map && blank(old)) {
-        let empty = if is_map { Value::Map(Vec::new()) } else { Value::Record(None, Vec::new()) };
+        let empty =
+            if is_map { Value::Map(Default::default()) } else { Value::Record(None, Default::default()) };
         node.put(name, span, Node::new(span, empty));
     }
     let found = node.describe();

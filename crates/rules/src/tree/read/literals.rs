@@ -161,7 +161,7 @@ impl<'a> Reader<'a> {
         if self.eat('=') || starts_number(self.rest()) {
             fields.push(field("end", self.number()?));
         }
-        Ok(Value::Record(None, fields))
+        Ok(Value::Record(None, fields.into()))
     }
 
     fn number(&mut self) -> Result<Node, Problem> {

@@ -52,6 +52,12 @@ pub(crate) fn read(sources: &Sources, span: Span) -> Result<Node, Problem> {
     }
 }
 
+/// The offset of the first character from `at` on that is neither space nor a comment, in a text that has been read.
+pub(crate) fn after_comments(text: &str, at: usize) -> usize {
+    let mut reader = Reader { text, at, source: 0, depth: 0, some_at: None, last_text: 0..0 };
+    reader.skip().map_or(at, |()| reader.at)
+}
+
 impl Reader<'_> {
     /// Passes over `#![enable(..)]`: all that those switch on is accepted anyway.
     fn headers(&mut self) -> Result<(), Problem> {
@@ -84,7 +90,7 @@ impl Reader<'_> {
         let rest = self.rest();
         let value = match self.peek() {
             Some('[') => Value::List(self.sequence(']', Self::value)?),
-            Some('{') => Value::Map(self.map()?),
+            Some('{') => Value::Map(self.map()?.into()),
             Some('(') => self.parenthesised(None)?,
             Some('"') => self.string()?,
             Some('r') if starts_raw_string(rest) => self.raw_string()?,
@@ -151,7 +157,7 @@ impl Reader<'_> {
                 word => Ok(Node::new(reader.span(start, reader.at), Value::Word(word.into()))),
             }
         })?;
-        Ok(Value::Record(name, fields))
+        Ok(Value::Record(name, fields.into()))
     }
 
     fn map(&mut self) -> Result<Vec<Pair>, Problem> {
