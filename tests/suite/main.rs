@@ -32,5 +32,7 @@ mod properties;
 mod rank;
 mod rows;
 mod run;
+mod set;
 mod settings;
 mod sim;
+mod variants;

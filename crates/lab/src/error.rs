@@ -1,7 +1,7 @@
 //! Why a question could not be answered.
 
 use skirmish_engine::{SaveError, SetupError};
-use skirmish_rules::{Diagnostic, LoadError};
+use skirmish_rules::{Diagnostic, LoadError, Setting};
 
 /// One or more errors, each with its cause and remedy.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -31,7 +31,8 @@ impl LabError {
     }
 
     /// The same errors, said to have come up with these settings.
-    pub(crate) fn with(self, settings: &[String]) -> Self {
+    pub(crate) fn with(self, settings: &[Setting]) -> Self {
+        let settings = Vec::from_iter(settings.iter().map(Setting::as_ref));
         if settings.is_empty() { self } else { self.during(&format!("with {}", settings.join(" and "))) }
     }
 

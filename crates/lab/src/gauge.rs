@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use skirmish_rules::Scenario;
+use skirmish_rules::{Scenario, Setting};
 
 use crate::sim::Bounds;
 use crate::statistics::share;
@@ -77,18 +77,17 @@ impl Lab<'_> {
     pub(crate) fn measure(
         &self,
         scenario: &Scenario,
-        settings: &[String],
+        settings: &[Setting],
         method: Method,
         watched: Option<&Watched>,
     ) -> Result<Option<Reading>, LabError> {
         let changed = || {
-            let scenario = scenario.with_settings(settings)?;
+            let scenario = scenario.variant(settings)?;
             watched.map_or(Ok(()), |it| it.check(&scenario)).map(|()| scenario)
         };
         let measure = || match (changed()?, method) {
             (scenario, Method::Sampled { seed, battles }) => {
-                let has_own_seed = settings.iter().any(|setting| setting.starts_with("seed="));
-                let seed = if has_own_seed { scenario.seed() } else { seed };
+                let seed = if settings.iter().any(Setting::is_seed) { scenario.seed() } else { seed };
                 let players = self.players_of(&scenario)?;
                 let scenario = watched.map(|it| it.for_sampling(&scenario)).unwrap_or(scenario);
                 let sample = self.sim_with(

@@ -21,6 +21,7 @@
 //! | `sweep`, `tune`, `fit`, `rank` | the questions that try many settings |
 
 mod advise;
+mod apply;
 mod arenas;
 mod bench;
 mod catalogue;
@@ -53,6 +54,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use skirmish_engine::Extensions;
 
 pub use advise::{Advice, AdviceOptions, Mark, Mistake, MoveAdvice, Rung};
+pub use apply::shell_quoted;
 pub use bench::{
     Arrangement, Bench, BenchOptions, PhaseListing, ScheduleListing, ScheduleSpeed, Speed, SystemTime,
     Variant, VariantKind, schedule_of,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::Serialize;
-use skirmish_rules::{Cell, Diagnostic, Scenario, Sheet, folded};
+use skirmish_rules::{Cell, Diagnostic, LoadError, Scenario, Setting, Sheet, folded};
 
 use crate::LabError;
 use crate::paths::{self, paths_of};
@@ -23,6 +23,12 @@ pub struct Row {
     pub name: String,
     /// A setting for each cell that is not empty.
     pub set: Vec<String>,
+}
+
+impl Row {
+    pub(crate) fn new(name: String, set: &[Setting]) -> Self {
+        Self { name, set: set.iter().map(Setting::to_string).collect() }
+    }
 }
 
 /// The paths of a command's `--vary`.
@@ -113,17 +119,26 @@ impl Rows {
         &'a self,
         scenario: &'a Scenario,
     ) -> impl Iterator<Item = Result<(Row, Scenario), LabError>> + 'a {
-        self.0.rows().zip(1..).map(|(cells, number): (_, usize)| {
+        let rows = self.compiled(|set| scenario.program().changed(set));
+        rows.map(|row| row.map(|(name, set, changed)| (Row::new(name, &set), changed)))
+    }
+
+    /// Each row's name and settings, with the scenario that `compile` makes of those settings.
+    pub(crate) fn compiled(
+        &self,
+        compile: impl Fn(&[Setting]) -> Result<Scenario, LoadError>,
+    ) -> impl Iterator<Item = Result<(String, Vec<Setting>, Scenario), LabError>> {
+        self.0.rows().zip(1..).map(move |(cells, number): (_, usize)| {
             let name = cells.iter().find(|cell| is_name(self.heading(cell)));
             let name = name.map_or_else(|| format!("row {number}"), |cell| cell.text().into());
             let values: Vec<&Cell> = cells.iter().filter(|cell| is_path(self.heading(cell))).collect();
             let set = values.iter().map(|cell| self.setting(cell)).collect::<Result<Vec<_>, _>>()?;
-            let changed = scenario.with_settings(&set).map_err(|error| {
+            let changed = compile(&set).map_err(|error| {
                 let located =
                     error.diagnostics().iter().flat_map(|error| self.locate(error, &name, &values, &set));
                 LabError(located.collect())
             })?;
-            Ok((Row { name, set }, changed))
+            Ok((name, set, changed))
         })
     }
 
@@ -131,20 +146,21 @@ impl Rows {
         &self.0.header()[cell.column()]
     }
 
-    fn setting(&self, cell: &Cell) -> Result<String, LabError> {
+    fn setting(&self, cell: &Cell) -> Result<Setting, LabError> {
         let value = match self.0.value(cell)? {
             // As spreadsheets write them.
             value if matches!(&*value, "TRUE" | "FALSE") => value.to_lowercase(),
             value => value,
         };
-        Ok(format!("{}={value}", self.heading(cell).text()))
+        Ok(Setting::written(self.heading(cell).text(), value))
     }
 
     /// An error in one of a row's settings, moved to the heading or the cell that it came from.
-    fn locate(&self, error: &Diagnostic, row: &str, cells: &[&Cell], set: &[String]) -> Vec<Diagnostic> {
+    fn locate(&self, error: &Diagnostic, row: &str, cells: &[&Cell], set: &[Setting]) -> Vec<Diagnostic> {
         let place = error.location.as_ref().filter(|place| place.file == "--set");
-        let found =
-            place.and_then(|place| Some((place, set.iter().position(|it| it.contains(&place.excerpt()))?)));
+        let found = place.and_then(|place| {
+            Some((place, set.iter().position(|it| it.as_ref().contains(&place.excerpt()))?))
+        });
         let Some((place, index)) = found else {
             return LabError(vec![error.clone()]).during(&format!("in the row `{row}`")).0;
         };

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 use skirmish_formula::Fixed;
-use skirmish_rules::Scenario;
+use skirmish_rules::{Scenario, Setting};
 
 use crate::paths::{split_path, varied_once};
 use crate::{Judgement, Lab, LabError, Method, Reading, Row, Rows, Watched};
@@ -21,13 +21,14 @@ pub struct Axis {
     pub values: Vec<String>,
     /// For the rows of a sheet, whose path is `name` and whose values are their names: the settings of each.
     #[serde(skip)]
-    rows: Option<Vec<Vec<String>>>,
+    rows: Option<Vec<Vec<Setting>>>,
 }
 
 impl Axis {
     /// The rows of a sheet. Each is tried on `scenario` now, so that a bad one costs no battles.
     pub fn of_rows(rows: &Rows, scenario: &Scenario) -> Result<Self, LabError> {
-        let rows = rows.apply(scenario).map(|row| row.map(|(row, _)| (row.name, row.set)));
+        let rows =
+            rows.compiled(|set| scenario.variant(set)).map(|row| row.map(|(name, set, _)| (name, set)));
         let (values, rows) = rows.collect::<Result<_, _>>()?;
         Ok(Self { path: "name".into(), values, rows: Some(rows) })
     }
@@ -37,10 +38,11 @@ impl Axis {
         self.rows.is_some()
     }
 
-    fn settings(&self, index: usize) -> Vec<String> {
-        self.rows
-            .as_ref()
-            .map_or_else(|| vec![format!("{}={}", self.path, self.values[index])], |rows| rows[index].clone())
+    fn settings(&self, index: usize) -> Vec<Setting> {
+        self.rows.as_ref().map_or_else(
+            || vec![Setting::written(&self.path, &self.values[index])],
+            |rows| rows[index].clone(),
+        )
     }
 }
 
@@ -103,7 +105,7 @@ pub(crate) fn combinations(
     scenario: &Scenario,
     axes: &[Axis],
     things: &str,
-) -> Result<impl Iterator<Item = (Vec<String>, Vec<String>)>, LabError> {
+) -> Result<impl Iterator<Item = (Vec<String>, Vec<Setting>)>, LabError> {
     let count = axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.values.len()));
     if count > MAX_POINTS {
         return Err(LabError::new(
@@ -190,7 +192,7 @@ impl Lab<'_> {
             let Some(reading) = self.measure(scenario, &set, method, Some(&sweep.watched))? else {
                 return Ok(Sweep { partial: true, ..sweep });
             };
-            let row = axes[0].is_rows().then(|| Row { name: values[0].clone(), set });
+            let row = axes[0].is_rows().then(|| Row::new(values[0].clone(), &set));
             let expected = reading.judgement(&sweep.watched).filter(|_| row.is_some());
             sweep.points.push(SweepPoint { values, row, reading, expected });
         }

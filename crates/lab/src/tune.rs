@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::Serialize;
 use skirmish_formula::Fixed;
 use skirmish_formula::number::less;
-use skirmish_rules::Scenario;
+use skirmish_rules::{Scenario, Setting};
 
 use crate::overrides::overrides;
 use crate::paths::split_path;
@@ -62,8 +62,8 @@ impl Span {
         Fixed::from_millionths((self.low + steps * self.step).min(self.high))
     }
 
-    pub(crate) fn setting(&self, steps: i64) -> String {
-        format!("{}={}", self.path, self.value(steps))
+    pub(crate) fn setting(&self, steps: i64) -> Setting {
+        Setting::written(&self.path, self.value(steps))
     }
 }
 
@@ -118,6 +118,8 @@ pub struct Tuning {
     pub confirmation_seed: Option<u64>,
     /// Every value that was tried, in order of size.
     pub trials: Vec<Trial>,
+    /// The `skirmish set` command that writes the value, if it reaches the target and the scenario is in a file.
+    pub apply: Option<String>,
 }
 
 /// One value that was tried.
@@ -255,6 +257,7 @@ impl Lab<'_> {
             confirmed,
             confirmation_seed,
             trials,
+            apply: crate::apply::command(scenario, &[span.setting(best)]).filter(|_| reached && !no_effect),
             watched,
         })
     }

@@ -5,7 +5,7 @@ mod import;
 mod sheets;
 mod tables;
 mod templates;
-mod workbooks;
+pub(crate) mod workbooks;
 
 use crate::support::Folder;
 

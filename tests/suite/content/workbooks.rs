@@ -24,7 +24,7 @@ fn share(cell: &str) -> Option<f64> {
     Some(cell.strip_suffix('%')?.parse::<f64>().ok()? / 100.0)
 }
 
-fn xlsx(sheets: Sheets<'_>) -> Vec<u8> {
+pub(crate) fn xlsx(sheets: Sheets<'_>) -> Vec<u8> {
     let (mut files, mut names, mut links) = (Vec::new(), String::new(), String::new());
     for (index, (name, rows)) in sheets.iter().enumerate() {
         let (mut data, mut merged) = (String::new(), String::new());

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use skirmish_rules::program::{CharacterId, Id, Member, TeamId};
-use skirmish_rules::{Program, Scenario, path_part};
+use skirmish_rules::{Program, Scenario, Setting};
 
 use crate::play::{MoveCount, MoveCounts};
 
@@ -23,8 +23,19 @@ pub(super) struct Edit {
     /// The line that is put there, or without a `habit`, that is taken out.
     pub(super) tactic: String,
     pub(super) habit: Option<Habit>,
-    /// The argument of `--set` that makes it.
-    pub(super) setting: String,
+    /// The path of the character's entry.
+    pub(super) entry: String,
+    /// The whole list with this change, each line as RON.
+    pub(super) lines: Vec<String>,
+    /// The path of the list that it changes, if that is not the character's own.
+    pub(super) inherited_from: Option<String>,
+}
+
+impl Edit {
+    /// The setting that makes the change. It has every line, since a character's list replaces its class's.
+    pub(super) fn setting(&self) -> Setting {
+        Setting::written(&format!("{}.tactics", self.entry), format_args!("[{}]", self.lines.join(", ")))
+    }
 }
 
 /// A move, and when or at whom it is made.
@@ -48,7 +59,7 @@ pub(super) fn suggest(scenario: &Scenario, team: TeamId, counts: &MoveCounts) ->
         own.for_each(|((_, action), count)| moves.entry(action).or_default().merge(count.clone()));
         if members[0].team == team {
             let habits = moves.iter().flat_map(|(action, count)| habits(program, action, count));
-            edits.extend(of_entry(program, index, members, &Vec::from_iter(habits)).into_iter().flatten());
+            edits.extend(of_entry(program, index, members, &Vec::from_iter(habits)));
         }
     }
     edits
@@ -91,17 +102,17 @@ fn habits(program: &Program, action: &str, count: &MoveCount) -> Vec<Habit> {
 }
 
 /// Each line taken out, and each habit put at each place.
-fn of_entry(program: &Program, index: usize, members: &[Member], habits: &[Habit]) -> Option<Vec<Edit>> {
-    // A written line is compiled once for each ability that its tag stands for, so the lines come from their list.
-    let lines: Vec<String> = match program.script.profiles[members[0].profile].tactics.first() {
-        Some(id) => {
-            let (list, _) = program.rules.tactics[*id].path.rsplit_once('.')?;
-            program.written_at(&format!("{list}.*")).ok()?.into_iter().collect::<Option<_>>()?
-        }
-        None => Vec::new(),
-    };
-    let by_name = format!("characters.{}", path_part(&members[0].name));
+fn of_entry(program: &Program, index: usize, members: &[Member], habits: &[Habit]) -> Vec<Edit> {
+    let by_name = Setting::path_of(&["characters", &members[0].name]);
     let entry = if program.written_at(&by_name).is_ok() { by_name } else { format!("characters.{index}") };
+    let class = program.class_name(program.script.profiles[members[0].profile].class);
+    let (own, of_class) = (format!("{entry}.tactics"), Setting::path_of(&["classes", class, "tactics"]));
+    let is_written = |list: &&String| program.written_at(list).is_ok_and(|lists| lists[0].is_some());
+    let list = [&own, &of_class].into_iter().find(is_written);
+    // A written line is compiled once for each ability that its tag stands for, so the lines come from their list.
+    let lines = list.and_then(|list| program.written_at(&format!("{list}.*")).ok()).unwrap_or_default();
+    let lines = Vec::from_iter(lines.into_iter().flatten());
+    let inherited_from = list.filter(|list| **list != own).cloned();
     let edit = |position: usize, habit: Option<&Habit>| {
         let mut lines = lines.clone();
         let tactic = match habit {
@@ -111,17 +122,18 @@ fn of_entry(program: &Program, index: usize, members: &[Member], habits: &[Habit
             }
             None => lines.remove(position),
         };
-        let setting = format!("{entry}.tactics=[{}]", lines.join(", "));
         Edit {
             who: program.script.rows[members[0].row as usize].clone(),
             position,
             tactic,
             habit: habit.cloned(),
-            setting,
+            entry: entry.clone(),
+            lines,
+            inherited_from: inherited_from.clone(),
         }
     };
     let added =
         habits.iter().flat_map(|habit| (0..=lines.len()).map(move |position| (position, Some(habit))));
     let removed = (0..lines.len()).map(|position| (position, None));
-    Some(removed.chain(added).map(|(position, habit)| edit(position, habit)).collect())
+    removed.chain(added).map(|(position, habit)| edit(position, habit)).collect()
 }

@@ -10,7 +10,7 @@ use skirmish_rules::program::Strategy;
 use super::Pupil;
 use super::edits::Edit;
 use crate::statistics::{Paired, Z, z_for};
-use crate::{Estimate, Lab, LabError, Sim};
+use crate::{Estimate, Lab, LabError, Sim, apply};
 
 /// How many changes each heat has at most. The last is the final, on a fresh seed.
 const FIELDS: [usize; 4] = [480, 120, 24, 6];
@@ -47,8 +47,18 @@ pub struct Mistake {
     pub index: usize,
     /// Whether the line is to be taken out, rather than put in.
     pub remove: bool,
-    /// The arguments of `--set` that do so.
+    /// The character's whole list once it is mended, each line as RON. It replaces the list of the character's class.
+    pub tactics: Vec<String>,
+    /// The path of the class's list, if the character has none of its own so far.
+    pub inherited_from: Option<String>,
+    /// The file that the list goes in, unless the scenario is in none.
+    pub file: Option<String>,
+    /// The path of the character's entry there, such as `characters.Brenna`. The list is that entry's `tactics`.
+    pub entry: String,
+    /// The arguments of `--set` that try the list.
     pub set: Vec<String>,
+    /// The `skirmish set` command that writes the list into the file.
+    pub apply: Option<String>,
     /// The seed that it was measured on.
     pub seed: u64,
     /// How many battles that took.
@@ -107,7 +117,7 @@ impl Pupil<'_> {
         };
         let (Some(before), mut mistakes) = (breakdown(&self.scenario)?, Vec::new()) else { return Ok(None) };
         for (edit, Showing { gain, result, first_better }) in ranked {
-            let changed = self.scenario.with_settings([&edit.setting])?;
+            let changed = self.scenario.variant(&[edit.setting()])?;
             let (is_clear, cost, mended) =
                 match exact.and_then(|it| Some((it, self.exactly_by_tactics(&changed)?))) {
                     Some((before, after)) => {
@@ -133,7 +143,12 @@ impl Pupil<'_> {
                 tactic: edit.tactic.clone(),
                 index: edit.position,
                 remove: edit.habit.is_none(),
-                set: vec![edit.setting.clone()],
+                tactics: edit.lines.clone(),
+                inherited_from: edit.inherited_from.clone(),
+                file: self.scenario.program().file().map(|file| file.display().to_string()),
+                entry: edit.entry.clone(),
+                set: vec![edit.setting().into()],
+                apply: apply::command(&self.scenario, &[edit.setting()]),
                 seed,
                 battles,
                 battle,
@@ -157,8 +172,7 @@ impl Pupil<'_> {
         let Some(before) = outcomes(&self.lab, &self.scenario)? else { return Ok(None) };
         let showings = self.lab.each(field, |lab, edit| {
             // A change that the rules do not allow, or have no answer to, is no advice.
-            let scenario =
-                (!lab.stopped()).then(|| self.scenario.with_settings([&edit.setting]).ok()).flatten();
+            let scenario = (!lab.stopped()).then(|| self.scenario.variant(&[edit.setting()]).ok()).flatten();
             let after = scenario.and_then(|scenario| outcomes(lab, &scenario).ok().flatten());
             Ok(after.filter(|after| *after != before).map(|after| {
                 let gains = || {

@@ -109,7 +109,7 @@ impl Pupil<'_> {
             };
             let has_mark = moves.iter().any(|other| other.who == advice.who && other.mark.is_some());
             let outcomes = edits.iter().find(is_plain_first).filter(|_| has_mark).and_then(|edit| {
-                let scenario = self.scenario.with_settings([&edit.setting]).ok()?;
+                let scenario = self.scenario.variant(&[edit.setting()]).ok()?;
                 let players = lab.players_as(&scenario, casting.clone()).ok()?;
                 lab.outcomes_of(players, &scenario, &self.watched, self.options.seed, 0..battles).ok()?
             });

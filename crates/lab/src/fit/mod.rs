@@ -74,7 +74,8 @@ impl Lab<'_> {
         Ok(Fit {
             method,
             reached,
-            set: spans.iter().zip(&point).map(|(span, steps)| span.setting(*steps)).collect(),
+            set: spans.iter().zip(&point).map(|(span, steps)| span.setting(*steps).into()).collect(),
+            apply: search.trials.commands(&point).filter(|_| reached),
             confirmation_seed: if let Method::Sampled { seed, .. } = fresh { Some(seed) } else { None },
             dials: spans.iter().enumerate().map(dial).collect(),
             targets,

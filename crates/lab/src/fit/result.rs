@@ -14,6 +14,8 @@ pub struct Fit {
     pub reached: bool,
     /// The `--set` arguments: the answer, or else the best compromise.
     pub set: Vec<String>,
+    /// The `skirmish set` commands that write them, if every target holds and the scenarios are in files.
+    pub apply: Option<String>,
     /// The fresh seed.
     pub confirmation_seed: Option<u64>,
     /// The numbers that were varied.

@@ -2,10 +2,10 @@
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
-use skirmish_rules::Scenario;
 use skirmish_rules::program::Measure;
+use skirmish_rules::{Scenario, Setting};
 
-use crate::{Estimate, Judgement, Lab, LabError, Method, Span, TestFile};
+use crate::{Estimate, Judgement, Lab, LabError, Method, Span, TestFile, apply};
 
 /// The battles that show whether a number affects a scenario at all.
 const PROBE_BATTLES: u64 = 256;
@@ -33,7 +33,7 @@ enum Bearing {
 }
 
 /// A scenario, its settings, and its battles.
-type Trial = (usize, Vec<String>, u64);
+type Trial = (usize, Vec<Setting>, u64);
 
 pub(super) struct Trials<'a> {
     lab: &'a Lab<'a>,
@@ -90,7 +90,7 @@ impl<'a> Trials<'a> {
         let ends: [Point; 2] = [0, 1].map(|end| self.spans.iter().map(|span| end * span.last()).collect());
         let idle = self.lab.each(&pairs, |lab, &(case, dial)| {
             let (span, method) = (&self.spans[dial], Method::Sampled { seed, battles: PROBE_BATTLES });
-            let is_idle = |others: Vec<String>| {
+            let is_idle = |others: Vec<Setting>| {
                 let at = |steps| {
                     let settings = [&others[..], &[span.setting(steps)]].concat();
                     lab.measure(&self.cases[case].scenario, &settings, method, None)
@@ -123,8 +123,22 @@ impl<'a> Trials<'a> {
             .map(|it| it.0)
     }
 
+    /// The commands that write a point into the files: one for each scenario's file, unless one of them has none.
+    pub(super) fn commands(&self, point: &Point) -> Option<String> {
+        let cases = self
+            .cases
+            .iter()
+            .enumerate()
+            .map(|(index, case)| (case, self.settings(index, point, Bearing::Idle)));
+        let changed = cases.filter(|(_, settings)| !settings.is_empty());
+        let commands: IndexSet<String> = changed
+            .map(|(case, settings)| apply::command(&case.scenario, &settings))
+            .collect::<Option<_>>()?;
+        Some(Vec::from_iter(commands).join(" && ")).filter(|commands| !commands.is_empty())
+    }
+
     /// A point's settings for one scenario: those with at least this bearing on it.
-    fn settings(&self, case: usize, point: &Point, least: Bearing) -> Vec<String> {
+    fn settings(&self, case: usize, point: &Point, least: Bearing) -> Vec<Setting> {
         let dials = self.spans.iter().zip(point).zip(&self.bearings[case]);
         dials
             .filter(|(_, bearing)| **bearing >= least)
@@ -140,12 +154,17 @@ impl<'a> Trials<'a> {
         &self,
         lab: &Lab<'_>,
         case: usize,
-        settings: &[String],
+        settings: &[Setting],
         method: Method,
     ) -> Result<Vec<Judgement>, LabError> {
         let judge = || {
-            let (scenario, mut file) =
-                (self.cases[case].scenario.with_settings(settings)?, TestFile::default());
+            let (own, mut file) = (&self.cases[case].scenario, TestFile::default());
+            // Duels bring in classes that the scenario need not name.
+            let scenario = if has_duels(&self.cases[case]) {
+                own.program().changed(settings)
+            } else {
+                own.variant(settings)
+            }?;
             let (seed, battles) =
                 if let Method::Sampled { seed, battles } = method { (seed, battles) } else { (0, 0) };
             let alike = battles > 0 && lab.has_no_chance(&scenario, seed)?;

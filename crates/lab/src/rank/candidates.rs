@@ -1,6 +1,7 @@
 //! A candidate: some settings, and what its scores are measured against.
 
 use indexmap::IndexSet;
+use skirmish_rules::Setting;
 
 use super::result::{LeftOut, Ranked, Worth};
 use super::standings::{BY_GAIN, BY_PRICE, Standing};
@@ -9,7 +10,7 @@ use crate::Estimate;
 #[derive(Clone, Debug)]
 pub(super) struct Candidate {
     pub(super) name: String,
-    pub(super) set: Vec<String>,
+    pub(super) set: Vec<Setting>,
     pub(super) price: Option<f64>,
     pub(super) steps: Option<[f64; 2]>,
     pub(super) unused: Option<String>,
@@ -20,13 +21,13 @@ pub(super) struct Candidate {
 /// A score: a candidate's result, less that with other settings, for each of so many units.
 #[derive(Clone, Debug)]
 pub(super) struct Contrast {
-    pub(super) against: Vec<String>,
+    pub(super) against: Vec<Setting>,
     pub(super) per: f64,
 }
 
 impl Candidate {
     /// One that is scored by its gain over the scenario as it is.
-    pub(super) fn new(name: String, set: Vec<String>) -> Self {
+    pub(super) fn new(name: String, set: Vec<Setting>) -> Self {
         let gain = Contrast { against: Vec::new(), per: 1.0 };
         Self { name, set, price: None, steps: None, unused: None, contrasts: [Some(gain), None] }
     }
@@ -46,7 +47,7 @@ impl Candidate {
         });
         Ranked {
             name: self.name.clone(),
-            set: self.set.clone(),
+            set: self.set.iter().map(Setting::to_string).collect(),
             result: standing.result,
             gain: standing.scores[BY_GAIN].expect("every candidate has a gain").0,
             battles: standing.battles,
@@ -60,7 +61,7 @@ impl Candidate {
 }
 
 /// The settings that these candidates' scores are measured against, the baseline's first.
-pub(super) fn controls<'a>(candidates: impl IntoIterator<Item = &'a Candidate>) -> IndexSet<&'a [String]> {
+pub(super) fn controls<'a>(candidates: impl IntoIterator<Item = &'a Candidate>) -> IndexSet<&'a [Setting]> {
     let contrasts = candidates.into_iter().flat_map(|candidate| candidate.contrasts.iter().flatten());
     [&[][..]].into_iter().chain(contrasts.map(|contrast| &contrast.against[..])).collect()
 }

@@ -6,7 +6,7 @@ use skirmish_engine::EventKind;
 use skirmish_formula::number::plain;
 use skirmish_formula::{Fixed, did_you_mean};
 use skirmish_rules::program::{FeatureKind, Formula, GrantId, Id, Member, Profile, Program, Strategy, Word};
-use skirmish_rules::{Scenario, path_part};
+use skirmish_rules::{Scenario, Setting};
 
 use crate::{Lab, LabError, SimOptions, replay};
 
@@ -20,8 +20,8 @@ pub(super) struct Character<'a> {
     member: &'a Member,
     profile: &'a Profile,
     name: String,
-    /// Its entry, for `--set`.
-    path: String,
+    /// Its entry, as RON.
+    entry: String,
     /// Its own `items`, as RON without the brackets.
     items: String,
     /// Its own `without`.
@@ -49,15 +49,10 @@ pub(super) struct Stat<'a> {
     base: &'a Formula,
 }
 
-/// Names as a list in RON, whose strings are written as Rust's are.
-fn list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    format!("{:?}", Vec::from_iter(names))
-}
-
 impl<'a> Character<'a> {
     /// The entry of this name. With a `count`, it stands for all of them.
     pub(super) fn find(scenario: &'a Scenario, name: &str) -> Result<Self, LabError> {
-        let (program, path) = (scenario.program(), format!("characters.{}", path_part(name)));
+        let (program, path) = (scenario.program(), Setting::path_of(&["characters", name]));
         let entries: Vec<String> =
             program.written_at("characters.*.name").into_iter().flatten().flatten().collect();
         let cast = || program.script.cast.iter();
@@ -74,7 +69,13 @@ impl<'a> Character<'a> {
         let without =
             program.written_at(&format!("{path}.without.*")).into_iter().flatten().flatten().collect();
         let profile = &program.script.profiles[member.profile];
-        Ok(Self { scenario, program, member, profile, name: name.into(), path, items, without })
+        let entry = program.written_at(&path)?.remove(0).unwrap_or_default();
+        Ok(Self { scenario, program, member, profile, name: name.into(), entry, items, without })
+    }
+
+    /// The path of a field of its entry.
+    fn field(&self, field: &'static str) -> [&str; 3] {
+        ["characters", &self.name, field]
     }
 
     pub(super) fn team(&self) -> &'a str {
@@ -138,26 +139,26 @@ impl<'a> Character<'a> {
     pub(super) fn alone(
         &self,
         lab: &Lab<'_>,
-        settings: &[String],
+        settings: &[Setting],
         actions: &[String],
     ) -> Result<Vec<EventKind>, LabError> {
-        let entry = self.program.written_at(&self.path)?.remove(0).unwrap_or_default();
-        let cast = [format!("characters=[{entry}]"), format!("actions=[{}]", actions.join(", "))];
+        let cast = [("characters", &self.entry), ("actions", &actions.join(", "))];
+        let cast = cast.map(|(path, entries)| Setting::written(path, format_args!("[{entries}]")));
         let bare = [
-            "characters.*.count=None",
-            "characters.*.at=None",
-            "characters.*.reserve=None",
-            "characters.*.tactics=[]",
+            ("characters.*.count", "None"),
+            ("characters.*.at", "None"),
+            ("characters.*.reserve", "None"),
+            ("characters.*.tactics", "[]"),
             // Its fights may have had the only maps.
-            if self.program.uses.map { "map=(size:(1,1))" } else { "map=None" },
-            "metrics={}",
-            "expect=[]",
-            "play={}",
-            "maximize=None",
-            "minimize=None",
+            ("map", if self.program.uses.map { "(size:(1,1))" } else { "None" }),
+            ("metrics", "{}"),
+            ("expect", "[]"),
+            ("play", "{}"),
+            ("maximize", "None"),
+            ("minimize", "None"),
         ];
-        let all = cast.iter().chain(settings).map(String::as_str).chain(bare);
-        let (alone, mut events) = (self.scenario.with_settings(all)?, Vec::new());
+        let all = [&cast, settings, &bare.map(|(path, value)| Setting::written(path, value))].concat();
+        let (alone, mut events) = (self.scenario.variant(&all)?, Vec::new());
         let _: Result<(), Infallible> = replay(lab.extensions, &alone, alone.seed(), 0, |event| {
             events.push(event.kind);
             Ok(())
@@ -171,7 +172,7 @@ impl<'a> Character<'a> {
         if !item.is_usable || item.slot.is_some() || player.is_some_and(|it| *it != Strategy::Tactics) {
             return Ok(None);
         }
-        let scenario = self.scenario.with_settings(self.given(item))?;
+        let scenario = self.scenario.variant(&self.given(item))?;
         let Program { rules, script, .. } = scenario.program();
         let battles = if script.has_search() { SEARCHED_TRIALS } else { TRIALS };
         let options = SimOptions { seed: scenario.seed(), battles, ..SimOptions::default() };
@@ -191,10 +192,10 @@ impl<'a> Character<'a> {
     }
 
     /// The setting that has it do without these too, and no longer without those, unless that changes nothing.
-    fn doing_without(&self, these: &[&str], those: &[&str]) -> Option<String> {
+    fn doing_without(&self, these: &[&str], those: &[&str]) -> Option<Setting> {
         let kept = self.without.iter().map(String::as_str).filter(|name| !those.contains(name));
         let names: Vec<&str> = kept.chain(these.iter().copied().filter(|name| !self.lacks(name))).collect();
-        (names != self.without).then(|| format!("{}.without={}", self.path, list(names)))
+        (names != self.without).then(|| Setting::list(&self.field("without"), names))
     }
 
     fn lacks(&self, name: &str) -> bool {
@@ -202,31 +203,33 @@ impl<'a> Character<'a> {
     }
 
     /// The settings that take an ability or item from it.
-    pub(super) fn lacking(&self, name: &str) -> Vec<String> {
+    pub(super) fn lacking(&self, name: &str) -> Vec<Setting> {
         Vec::from_iter(self.doing_without(&[name], &[]))
     }
 
     /// The settings that give it an item: equipped, if that has a slot.
-    pub(super) fn given(&self, item: &Item<'_>) -> Vec<String> {
+    pub(super) fn given(&self, item: &Item<'_>) -> Vec<Setting> {
         let setting = if item.slot.is_some() {
             let others = self.equipment(self.profile).filter(|(slot, _)| *slot != item.slot);
-            format!("{}.equipped={}", self.path, list(others.map(|(_, name)| name).chain([item.name])))
+            Setting::list(&self.field("equipped"), others.map(|(_, name)| name).chain([item.name]))
         } else {
             let comma = if self.items.is_empty() { "" } else { ", " };
-            format!("{}.items=[{}{comma}{:?}]", self.path, self.items, item.name)
+            // Its own items may be records, so this is no list of names.
+            let items = format!("[{}{comma}{:?}]", self.items, item.name);
+            Setting::written(&Setting::path_of(&self.field("items")), items)
         };
         [setting].into_iter().chain(self.doing_without(&[], &[item.name])).collect()
     }
 
     /// The settings with which it has equipped these, and nothing else.
-    pub(super) fn wearing(&self, set: &[Item<'_>]) -> Vec<String> {
+    pub(super) fn wearing(&self, set: &[Item<'_>]) -> Vec<Setting> {
         let names: Vec<&str> = set.iter().map(|item| item.name).collect();
         let of_class = self.equipment(self.program.class_profile(self.profile.class));
         let shed: Vec<&str> = of_class
             .filter(|(slot, _)| set.iter().all(|item| item.slot != *slot))
             .map(|(_, name)| name)
             .collect();
-        let setting = format!("{}.equipped={}", self.path, list(names.iter().copied()));
+        let setting = Setting::list(&self.field("equipped"), names.iter().copied());
         [setting].into_iter().chain(self.doing_without(&shed, &names)).collect()
     }
 
@@ -244,14 +247,19 @@ impl<'a> Character<'a> {
     }
 
     /// The settings that add to a stat's base.
-    pub(super) fn changed(&self, stat: &Stat<'_>, change: f64) -> Option<Vec<String>> {
-        let base = match stat.constant {
-            Some(base) => plain(base + change),
+    pub(super) fn changed(&self, stat: &Stat<'_>, change: f64) -> Option<Vec<Setting>> {
+        let path = ["characters", &self.name, "stats", stat.name];
+        let setting = match stat.constant {
+            Some(base) => Setting::number(&path, base + change),
             None => {
                 let sign = if change < 0.0 { '-' } else { '+' };
-                format!("({}) {sign} {}", self.program.formula_at(stat.base.span)?, plain(change.abs()))
+                let base = self.program.formula_at(stat.base.span)?;
+                Setting::written(
+                    &Setting::path_of(&path),
+                    format_args!("({base}) {sign} {}", plain(change.abs())),
+                )
             }
         };
-        Some(vec![format!("{}.stats.{}={base}", self.path, path_part(stat.name))])
+        Some(vec![setting])
     }
 }

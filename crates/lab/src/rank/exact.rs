@@ -1,6 +1,7 @@
 //! Standings without a race: from `odds`, or from one battle each where there is no chance.
 
 use indexmap::IndexSet;
+use skirmish_rules::Setting;
 
 use super::candidates::{Candidate, controls};
 use super::judge::Judge;
@@ -13,7 +14,7 @@ const TIE: f64 = 1e-12;
 impl Judge<'_> {
     /// The exact standings, unless they must be sampled.
     pub(super) fn exactly(&mut self, candidates: &[Candidate]) -> Result<Option<Standings>, LabError> {
-        let mut all: IndexSet<&[String]> = controls(candidates);
+        let mut all: IndexSet<&[Setting]> = controls(candidates);
         all.extend(candidates.iter().map(|candidate| &candidate.set[..]));
         let method = match self.method {
             Method::Sampled { seed, .. } if self.have_no_chance(&all, seed)? => {
@@ -22,7 +23,7 @@ impl Judge<'_> {
             Method::Sampled { .. } => return Ok(None),
             exact => exact,
         };
-        let measure = |lab: &Lab<'_>, settings: &&[String]| {
+        let measure = |lab: &Lab<'_>, settings: &&[Setting]| {
             if lab.stopped() {
                 return Ok(None);
             }
@@ -32,7 +33,7 @@ impl Judge<'_> {
         let results = self.lab.each(&Vec::from_iter(all.iter().copied()), measure)?;
         let battles = u64::from(matches!(method, Method::Sampled { .. }));
         self.battles += battles * results.iter().flatten().count() as u64;
-        let result = |settings: &[String]| results[all.get_index_of(settings)?];
+        let result = |settings: &[Setting]| results[all.get_index_of(settings)?];
         let standing = |candidate: &Candidate| {
             let (own, mut scores) = (result(&candidate.set)?, [None; 2]);
             for (score, contrast) in scores.iter_mut().zip(&candidate.contrasts) {
@@ -65,9 +66,9 @@ impl Judge<'_> {
         }))
     }
 
-    fn have_no_chance(&self, all: &IndexSet<&[String]>, seed: u64) -> Result<bool, LabError> {
+    fn have_no_chance(&self, all: &IndexSet<&[Setting]>, seed: u64) -> Result<bool, LabError> {
         for settings in all {
-            let scenario = self.scenario.with_settings(*settings);
+            let scenario = self.scenario.variant(settings);
             let scenario = scenario.map_err(|error| LabError::from(error).with(settings))?;
             if self.lab.stopped() || !self.lab.has_no_chance(&scenario, seed)? {
                 return Ok(false);

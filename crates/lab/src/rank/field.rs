@@ -149,7 +149,7 @@ fn stats(judge: &mut Judge<'_>, character: &Character<'_>) -> Result<Entrants, L
         let mut side = |change: f64| {
             let emptied = stat.is_maximum && stat.constant.is_some_and(|base| base + change < 0.0);
             let set = character.changed(&stat, change).filter(|_| !emptied)?;
-            let tried = judge.scenario.with_settings(&set).map_err(LabError::from).and_then(|scenario| {
+            let tried = judge.scenario.variant(&set).map_err(LabError::from).and_then(|scenario| {
                 judge.lab.outcomes(&scenario, judge.watched, scenario.seed(), 0..TRIAL_BATTLES)
             });
             judge.battles += if matches!(tried, Ok(Some(_))) { TRIAL_BATTLES } else { 0 };

@@ -76,6 +76,15 @@ impl Lab<'_> {
             winners[contest] = Some(ranked(first, fresh.as_ref().unwrap_or(&standings.candidates[first])));
         }
         let [best, best_for_price] = winners;
+        let partial = standings.partial || self.stopped();
+        // The first of `--without` is the greatest loss, and an item that gains nothing is no answer.
+        let is_answer = |best: &&Ranked| match kind {
+            FieldKind::Without => false,
+            FieldKind::Vary | FieldKind::Gear => !partial,
+            FieldKind::Items | FieldKind::Stats => !partial && sign * best.gain.value > 0.0,
+        };
+        let apply =
+            best.as_ref().filter(is_answer).and_then(|best| crate::apply::command(scenario, &best.set));
         Ok(Ranking {
             kind,
             character: character.map(String::from),
@@ -86,7 +95,7 @@ impl Lab<'_> {
             exact: standings.exact,
             seed: if let Method::Sampled { seed, .. } = method { Some(seed) } else { None },
             battles: judge.battles,
-            partial: standings.partial || self.stopped(),
+            partial,
             baseline: standings.baseline,
             best,
             best_for_price,
@@ -95,6 +104,7 @@ impl Lab<'_> {
                 .map(|index| ranked(*index, &standings.candidates[*index]))
                 .collect(),
             left_out,
+            apply,
             watched,
         })
     }

@@ -9,6 +9,8 @@
 
 use std::ops::Range;
 
+use skirmish_rules::Setting;
+
 use super::candidates::{Candidate, controls};
 use super::judge::Judge;
 use super::standings::{BY_GAIN, CONTESTS, Standing, Standings};
@@ -204,8 +206,8 @@ impl<'r, 'j> Race<'r, 'j> {
     /// Adds some battles to the sums of the whole field, or if the lab is stopped, to none of them.
     fn run(&mut self, field: &[usize], seed: u64, battles: Range<u64>) -> Result<bool, LabError> {
         let (Judge { lab, scenario, watched, sign, .. }, candidates) = (&*self.judge, self.candidates);
-        let outcomes = |lab: &Lab<'_>, settings: &&[String]| {
-            let run = || lab.outcomes(&scenario.with_settings(*settings)?, watched, seed, battles.clone());
+        let outcomes = |lab: &Lab<'_>, settings: &&[Setting]| {
+            let run = || lab.outcomes(&scenario.variant(settings)?, watched, seed, battles.clone());
             if lab.stopped() { Ok(None) } else { run().map_err(|error: LabError| error.with(settings)) }
         };
         // What others are measured against is run first, and kept.
@@ -213,7 +215,7 @@ impl<'r, 'j> Race<'r, 'j> {
         shared.extend(self.leaders.iter().flatten().map(|leader| &candidates[*leader].set[..]));
         let kept = lab.each(&Vec::from_iter(shared.iter().copied()), outcomes)?;
         let Some(kept) = kept.into_iter().collect::<Option<Vec<_>>>() else { return Ok(false) };
-        let known = |settings: &[String]| shared.get_index_of(settings).map(|index| &kept[index]);
+        let known = |settings: &[Setting]| shared.get_index_of(settings).map(|index| &kept[index]);
         let scores = |candidate: &Candidate, own: &[i64], contest: usize| {
             let contrast = candidate.contrasts[contest].as_ref()?;
             let score = |(own, other): (&i64, &i64)| (own - other) as f64 / 1e6 / contrast.per;

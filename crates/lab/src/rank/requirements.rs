@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use skirmish_engine::EventKind;
-use skirmish_rules::path_part;
+use skirmish_rules::Setting;
 
 use super::character::{Character, Item};
 use crate::{Lab, LabError};
@@ -17,7 +17,7 @@ const LENT_SLOT: &str = "slot on trial";
 pub(super) fn are_met(
     lab: &Lab<'_>,
     character: &Character<'_>,
-    settings: &[String],
+    settings: &[Setting],
     items: &[Item<'_>],
 ) -> Result<bool, LabError> {
     let items = Vec::from_iter(items.iter().filter(|item| item.has_requirement));
@@ -25,7 +25,7 @@ pub(super) fn are_met(
         return Ok(true);
     }
     let lent = items.iter().filter(|item| item.slot.is_none());
-    let lent = lent.map(|item| format!("items.{}.slot={LENT_SLOT}", path_part(item.name)));
+    let lent = lent.map(|item| Setting::text(&["items", item.name, "slot"], LENT_SLOT));
     let each = |action| items.iter().map(move |item| character.order(action, item));
     let mut actions = Vec::from_iter(each("Unequip"));
     actions.extend(items.iter().flat_map(|_| each("Equip")));

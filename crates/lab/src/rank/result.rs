@@ -51,6 +51,8 @@ pub struct Ranking {
     pub candidates: Vec<Ranked>,
     /// What could not be ranked.
     pub left_out: Vec<LeftOut>,
+    /// The `skirmish set` command that writes `best`, if that is a change to make and the scenario is in a file.
+    pub apply: Option<String>,
 }
 
 pub(super) fn direction(kind: FieldKind, lowest: bool) -> f64 {

@@ -5,6 +5,7 @@
 
 mod looking_ahead;
 mod plain_loop;
+mod variants;
 
 use std::alloc::System;
 use std::hint::black_box;
@@ -165,6 +166,18 @@ fn main() {
             || milliseconds(&format!("check {PARTY}")),
             version,
         );
+    }
+    if runs("variants") {
+        let [small, large] = [100, 1_000].map(variants::game);
+        let time = |game: &tempfile::TempDir, command: &str| variants::seconds(game.path(), command);
+        let rank = |game| time(game, "rank DIR/battle.ron --items A -n 1000 --threads 1");
+        ratio("`rank --items` of 1,000 items, against 100", "s", 5, || rank(&large), || rank(&small));
+        let sweep = |battles: u32| {
+            time(&large, &format!("sweep DIR/battle.ron --rows DIR/pairs.csv -n {battles} --threads 1"))
+        };
+        // With one battle each, a sweep is all that it does beside its battles.
+        let title = "a sweep of 1,000 pairings with 500 battles each, against one battle each";
+        ratio(title, "s", 5, || sweep(500), || sweep(1));
     }
     if runs("allocations") {
         allocations();

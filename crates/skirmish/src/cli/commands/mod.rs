@@ -13,6 +13,7 @@ mod odds;
 mod play;
 mod rank;
 mod run;
+mod set;
 mod sim;
 mod sweep;
 mod test;
@@ -55,6 +56,7 @@ pub(super) enum Command {
     Test(test::Test),
     Check(check::Check),
     List(list::List),
+    Set(set::Set),
     New(new::New),
     Play(play::Play),
     Bench(bench::Bench),
@@ -79,6 +81,7 @@ pub(super) fn dispatch(session: &Session, command: &Command) -> Ended {
         Command::Test(command) => command.run(session),
         Command::Check(command) => command.run(engine),
         Command::List(command) => command.run(engine),
+        Command::Set(command) => command.run(engine),
         Command::New(command) => command.run(session),
         Command::Play(command) => command.run(session),
         Command::Bench(command) => command.run(session),
