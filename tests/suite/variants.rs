@@ -15,8 +15,10 @@ fn results(scenario: &Scenario) -> serde_json::Value {
 /// Asserts that both short ways give the battles of the whole text, and returns the pruned copy.
 #[track_caller]
 fn assert_alike(scenario: &Scenario, setting: &Setting) -> Scenario {
-    let (whole, pruned) =
-        (scenario.with_settings([setting]).unwrap(), scenario.variant(&[setting.clone()]).unwrap());
+    let (whole, pruned) = (
+        scenario.with_settings([setting]).unwrap(),
+        scenario.variant(std::slice::from_ref(setting)).unwrap(),
+    );
     let wanted = results(&Engine::new().parse(&whole.to_ron()).unwrap());
     assert_eq!(results(&whole), wanted, "{scenario:?} with {setting}");
     assert_eq!(results(&pruned), wanted, "{scenario:?} with {setting}, pruned");

@@ -10,6 +10,10 @@ use crate::paths::{split_path, varied_once};
 use crate::{Judgement, Lab, LabError, Method, Reading, Row, Rows, Watched};
 
 const MAX_POINTS: usize = 100_000;
+/// Up to this many battles a point, each thread takes whole points, so that no thread waits for a point to compile.
+const SMALL_POINT_BATTLES: u64 = 2_000;
+/// The small points that are handed out at a time, for each thread.
+const POINTS_A_THREAD: usize = 32;
 const TOO_MANY: &str = "this range is past the limit of 100,000 points; take larger steps";
 
 /// A setting and its values: `PATH=1..10`, `PATH=0..1:0.25` or `PATH=a,b,c`.
@@ -185,16 +189,23 @@ impl Lab<'_> {
         watched: Watched,
         target: Option<f64>,
     ) -> Result<Sweep, LabError> {
-        let points = combinations(scenario, axes, "points in a sweep")?;
+        let mut points = combinations(scenario, axes, "points in a sweep")?.peekable();
         let mut sweep =
             Sweep { method, partial: false, watched, target, axes: axes.into(), points: Vec::new() };
-        for (values, set) in points {
-            let Some(reading) = self.measure(scenario, &set, method, Some(&sweep.watched))? else {
-                return Ok(Sweep { partial: true, ..sweep });
-            };
-            let row = axes[0].is_rows().then(|| Row::new(values[0].clone(), &set));
-            let expected = reading.judgement(&sweep.watched).filter(|_| row.is_some());
-            sweep.points.push(SweepPoint { values, row, reading, expected });
+        let is_small = matches!(method, Method::Sampled { battles: ..=SMALL_POINT_BATTLES, .. });
+        let at_a_time = if is_small { POINTS_A_THREAD * self.threads } else { 1 };
+        while points.peek().is_some() {
+            let batch = Vec::from_iter(points.by_ref().take(at_a_time));
+            let readings = self.each(&batch, |lab, (_, set)| match lab.stopped() {
+                true => Ok(None),
+                false => lab.measure(scenario, set, method, Some(&sweep.watched)),
+            })?;
+            for ((values, set), reading) in batch.into_iter().zip(readings) {
+                let Some(reading) = reading else { return Ok(Sweep { partial: true, ..sweep }) };
+                let row = axes[0].is_rows().then(|| Row::new(values[0].clone(), &set));
+                let expected = reading.judgement(&sweep.watched).filter(|_| row.is_some());
+                sweep.points.push(SweepPoint { values, row, reading, expected });
+            }
         }
         Ok(sweep)
     }

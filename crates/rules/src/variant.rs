@@ -9,8 +9,8 @@ use crate::{LoadError, Program, Scenario, Setting, Span, compile, tree};
 
 impl Scenario {
     /// A copy with these settings whose battles are those of [`with_settings`](Self::with_settings), at a cost that
-    /// does not grow with the ruleset: it lacks the classes, abilities, items and statuses that it cannot reach.
-    /// So it serves to run battles, but not to be listed, saved or changed again.
+    /// does not grow with the ruleset: it lacks the classes, abilities, items and statuses that it cannot reach,
+    /// and the default messages. So it serves to run battles, but not to be shown, saved or changed again.
     #[doc(hidden)]
     pub fn variant(&self, settings: &[Setting]) -> Result<Self, LoadError> {
         if settings.is_empty() {

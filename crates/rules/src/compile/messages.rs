@@ -44,6 +44,10 @@ impl Compiler<'_> {
     /// The ruleset's messages, with a default for each that it lacks.
     pub(super) fn ruleset_messages(&mut self, given: &Map<Name>) -> Messages {
         let mut messages = self.messages(given, &Holders::Anyone, None);
+        // Nobody reads the log of a pruned program, and the defaults would be half of its compiling.
+        if self.program.symbols.is_pruned {
+            return messages;
+        }
         for spec in LINES.iter().filter(|spec| given.get(spec.key).is_none()) {
             let place = Place { built_ins_first: true, ..place_of(spec, &Holders::Anyone, &[]) };
             let text = Name { span: Default::default(), value: spec.default.into() };
