@@ -33,6 +33,8 @@ mod rank;
 mod requests;
 mod rows;
 mod run;
+mod set;
 mod settings;
 mod sim;
+mod variants;
 mod wording;

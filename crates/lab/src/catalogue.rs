@@ -12,6 +12,7 @@ use crate::{LabError, replay};
 
 /// A ruleset's merged content.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Catalogue {
     /// Whether growth rolls dice, so that the stats shown are one sample.
     pub sampled_growth: bool,
@@ -29,6 +30,7 @@ pub struct Catalogue {
 
 /// A class.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct ClassSheet {
     /// What it knows.
     pub abilities: Vec<String>,
@@ -43,6 +45,7 @@ pub struct ClassSheet {
 
 /// A class's stats at one level.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct LevelStats {
     /// The level.
     pub level: u32,

@@ -16,6 +16,7 @@ const LOGGED_EVENTS: u64 = 100_000;
 
 /// The expectations of one file.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct TestFile {
     /// Its path.
     pub file: String,
@@ -29,6 +30,7 @@ pub struct TestFile {
 
 /// The result of `test`.
 #[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
 pub struct TestRun {
     /// How many expectations held.
     pub passed: usize,

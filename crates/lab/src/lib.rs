@@ -21,6 +21,7 @@
 //! | `sweep`, `tune`, `fit`, `rank` | the questions that try many settings |
 
 mod advise;
+mod apply;
 mod arenas;
 mod bench;
 mod catalogue;
@@ -51,6 +52,7 @@ mod workers;
 use skirmish_engine::Extensions;
 
 pub use advise::{Advice, AdviceOptions, Mark, Mistake, MoveAdvice, Rung};
+pub use apply::shell_quoted;
 pub use bench::{
     Arrangement, BaselineCheck, Bench, BenchOptions, PhaseListing, ScheduleListing, ScheduleSpeed, Speed,
     SystemTime, Variant, VariantKind, schedule_of,

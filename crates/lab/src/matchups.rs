@@ -11,6 +11,7 @@ use crate::{Estimate, Lab, LabError, SimOptions};
 
 /// The result of `matchups`.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Matchups {
     /// The seed.
     pub seed: u64,
@@ -28,6 +29,7 @@ pub struct Matchups {
 
 /// One class's duels.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct ClassRecord {
     /// Its win rate against all other classes.
     pub overall: Estimate,

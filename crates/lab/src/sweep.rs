@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::Serialize;
 use skirmish_formula::Fixed;
 use skirmish_formula::number::less;
-use skirmish_rules::Scenario;
+use skirmish_rules::{Scenario, Setting};
 
 use crate::paths::{split_path, varied_once};
 use crate::{Estimate, Judgement, Lab, LabError, Method, Reading, Row, Rows, Watched};
@@ -13,10 +13,15 @@ use crate::{Estimate, Judgement, Lab, LabError, Method, Reading, Row, Rows, Watc
 const MAX_POINTS: usize = 100_000;
 /// The share of the results' range within which a point is close to a target that lies among them.
 const CLOSE_SHARE: f64 = 0.125;
+/// Up to this many battles a point, each thread takes whole points, so that no thread waits for a point to compile.
+const SMALL_POINT_BATTLES: u64 = 2_000;
+/// The small points that are handed out at a time, for each thread.
+const POINTS_A_THREAD: usize = 32;
 const TOO_MANY: &str = "this range is past the limit of 100,000 points; take larger steps";
 
 /// A setting and its values: `PATH=1..10`, `PATH=0..1:0.25` or `PATH=a,b,c`.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Axis {
     /// The path, as for `--set`.
     pub path: String,
@@ -24,13 +29,14 @@ pub struct Axis {
     pub values: Vec<String>,
     /// For the rows of a sheet, whose path is `name` and whose values are their names: the settings of each.
     #[serde(skip)]
-    rows: Option<Vec<Vec<String>>>,
+    rows: Option<Vec<Vec<Setting>>>,
 }
 
 impl Axis {
     /// The rows of a sheet. Each is tried on `scenario` now, so that a bad one costs no battles.
     pub fn of_rows(rows: &Rows, scenario: &Scenario) -> Result<Self, LabError> {
-        let rows = rows.apply(scenario).map(|row| row.map(|(row, _)| (row.name, row.set)));
+        let rows =
+            rows.compiled(|set| scenario.variant(set)).map(|row| row.map(|(name, set, _)| (name, set)));
         let (values, rows) = rows.collect::<Result<_, _>>()?;
         Ok(Self { path: "name".into(), values, rows: Some(rows) })
     }
@@ -40,10 +46,11 @@ impl Axis {
         self.rows.is_some()
     }
 
-    fn settings(&self, index: usize) -> Vec<String> {
-        self.rows
-            .as_ref()
-            .map_or_else(|| vec![format!("{}={}", self.path, self.values[index])], |rows| rows[index].clone())
+    fn settings(&self, index: usize) -> Vec<Setting> {
+        self.rows.as_ref().map_or_else(
+            || vec![Setting::written(&self.path, &self.values[index])],
+            |rows| rows[index].clone(),
+        )
     }
 }
 
@@ -106,7 +113,7 @@ pub(crate) fn combinations(
     scenario: &Scenario,
     axes: &[Axis],
     things: &str,
-) -> Result<impl Iterator<Item = (Vec<String>, Vec<String>)>, LabError> {
+) -> Result<impl Iterator<Item = (Vec<String>, Vec<Setting>)>, LabError> {
     let count = axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.values.len()));
     if count > MAX_POINTS {
         return Err(LabError::new(
@@ -130,6 +137,7 @@ pub(crate) fn combinations(
 
 /// The result of `sweep`.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Sweep {
     /// How each point was measured.
     #[serde(flatten)]
@@ -169,6 +177,7 @@ impl Sweep {
 
 /// One point of a sweep.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct SweepPoint {
     /// Its value on each axis.
     pub values: Vec<String>,
@@ -193,16 +202,23 @@ impl Lab<'_> {
         watched: Watched,
         target: Option<f64>,
     ) -> Result<Sweep, LabError> {
-        let points = combinations(scenario, axes, "points in a sweep")?;
+        let mut points = combinations(scenario, axes, "points in a sweep")?.peekable();
         let mut sweep =
             Sweep { method, partial: false, watched, target, axes: axes.into(), points: Vec::new() };
-        for (values, set) in points {
-            let Some(reading) = self.measure(scenario, &set, method, Some(&sweep.watched))? else {
-                return Ok(Sweep { partial: true, ..sweep });
-            };
-            let row = axes[0].is_rows().then(|| Row { name: values[0].clone(), set });
-            let expected = reading.judgement(&sweep.watched).filter(|_| row.is_some());
-            sweep.points.push(SweepPoint { values, row, reading, expected });
+        let is_small = matches!(method, Method::Sampled { battles: ..=SMALL_POINT_BATTLES, .. });
+        let at_a_time = if is_small { POINTS_A_THREAD * self.threads } else { 1 };
+        while points.peek().is_some() {
+            let batch = Vec::from_iter(points.by_ref().take(at_a_time));
+            let readings = self.each(&batch, |lab, (_, set)| match lab.stopped() {
+                true => Ok(None),
+                false => lab.measure(scenario, set, method, Some(&sweep.watched)),
+            })?;
+            for ((values, set), reading) in batch.into_iter().zip(readings) {
+                let Some(reading) = reading else { return Ok(Sweep { partial: true, ..sweep }) };
+                let row = axes[0].is_rows().then(|| Row::new(values[0].clone(), &set));
+                let expected = reading.judgement(&sweep.watched).filter(|_| row.is_some());
+                sweep.points.push(SweepPoint { values, row, reading, expected });
+            }
         }
         Ok(sweep)
     }

@@ -9,6 +9,7 @@ use crate::LabError;
 
 /// A schedule, in the order in which it runs.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct ScheduleListing {
     /// Its phases.
     pub phases: Vec<PhaseListing>,
@@ -16,6 +17,7 @@ pub struct ScheduleListing {
 
 /// One phase.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct PhaseListing {
     /// Its name.
     pub phase: String,

@@ -29,6 +29,7 @@ pub struct BenchOptions {
 
 /// The result of `bench`. Saved as JSON, it is a baseline.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Bench {
     /// The version of this format.
     pub version: u32,
@@ -72,6 +73,7 @@ pub struct Bench {
 
 /// How a run stands to a saved one.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct BaselineCheck {
     /// The baseline's file.
     pub file: String,
@@ -87,6 +89,7 @@ pub struct BaselineCheck {
 
 /// A speed, over several repeats.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Speed {
     /// The median time of an action.
     pub ns_per_action: f64,
@@ -100,6 +103,7 @@ pub struct Speed {
 
 /// The speed of one schedule.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ScheduleSpeed {
     /// `fused` or `phased`.
     pub schedule: String,
@@ -125,6 +129,7 @@ pub struct Arrangement {
 
 /// The time of one system.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct SystemTime {
     /// Its phase.
     pub phase: String,
@@ -157,6 +162,7 @@ pub enum VariantKind {
 
 /// The speed of another configuration.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Variant {
     /// What differs.
     pub kind: VariantKind,

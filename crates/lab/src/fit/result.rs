@@ -6,6 +6,7 @@ use crate::{Estimate, Judgement, Method};
 
 /// The result of `tune --expect`.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Fit {
     /// How each scenario was measured, at most.
     #[serde(flatten)]
@@ -14,6 +15,8 @@ pub struct Fit {
     pub reached: bool,
     /// The `--set` arguments: the answer, or else the best compromise.
     pub set: Vec<String>,
+    /// The `skirmish set` commands that write them, if every target holds and the scenarios are in files.
+    pub apply: Option<String>,
     /// The fresh seed.
     pub confirmation_seed: Option<u64>,
     /// The numbers that were varied.
@@ -24,6 +27,7 @@ pub struct Fit {
 
 /// One number that was varied.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Dial {
     /// Its path.
     pub path: String,
@@ -43,6 +47,7 @@ pub struct Dial {
 
 /// One target.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Goal {
     /// Its scenario.
     pub file: String,

@@ -1,6 +1,7 @@
 //! A candidate: some settings, and what its scores are measured against.
 
 use indexmap::IndexSet;
+use skirmish_rules::Setting;
 
 use super::result::{LeftOut, Ranked, Worth};
 use super::standings::{BY_GAIN, BY_PRICE, Standing};
@@ -8,7 +9,7 @@ use super::standings::{BY_GAIN, BY_PRICE, Standing};
 #[derive(Clone, Debug)]
 pub(super) struct Candidate {
     pub(super) name: String,
-    pub(super) set: Vec<String>,
+    pub(super) set: Vec<Setting>,
     pub(super) price: Option<f64>,
     pub(super) steps: Option<[f64; 2]>,
     pub(super) unused: Option<String>,
@@ -19,13 +20,13 @@ pub(super) struct Candidate {
 /// A score: a candidate's result, less that with other settings, for each of so many units.
 #[derive(Clone, Debug)]
 pub(super) struct Contrast {
-    pub(super) against: Vec<String>,
+    pub(super) against: Vec<Setting>,
     pub(super) per: f64,
 }
 
 impl Candidate {
     /// One that is scored by its gain over the scenario as it is.
-    pub(super) fn new(name: String, set: Vec<String>) -> Self {
+    pub(super) fn new(name: String, set: Vec<Setting>) -> Self {
         let gain = Contrast { against: Vec::new(), per: 1.0 };
         Self { name, set, price: None, steps: None, unused: None, contrasts: [Some(gain), None] }
     }
@@ -35,7 +36,7 @@ impl Candidate {
     }
 
     /// The settings that its gain is measured against.
-    pub(super) fn baseline(&self) -> &[String] {
+    pub(super) fn baseline(&self) -> &[Setting] {
         &self.contrasts[BY_GAIN].as_ref().expect("every candidate has a gain").against
     }
 
@@ -49,7 +50,7 @@ impl Candidate {
         });
         Ranked {
             name: self.name.clone(),
-            set: self.set.clone(),
+            set: self.set.iter().map(Setting::to_string).collect(),
             result: standing.result,
             baseline: standing.baseline,
             confirmed: standing.confirmed,
@@ -65,7 +66,7 @@ impl Candidate {
 }
 
 /// The settings that these candidates' scores are measured against, the baseline's first.
-pub(super) fn controls<'a>(candidates: impl IntoIterator<Item = &'a Candidate>) -> IndexSet<&'a [String]> {
+pub(super) fn controls<'a>(candidates: impl IntoIterator<Item = &'a Candidate>) -> IndexSet<&'a [Setting]> {
     let contrasts = candidates.into_iter().flat_map(|candidate| candidate.contrasts.iter().flatten());
     [&[][..]].into_iter().chain(contrasts.map(|contrast| &contrast.against[..])).collect()
 }

@@ -82,6 +82,15 @@ impl Lab<'_> {
         let [best, best_for_price] = winners.map(|winner| winner.map(ranked));
         // A stat is measured against a step down, and not against the scenario as it is.
         let beside_best = best.as_ref().filter(|_| kind != FieldKind::Stats).map(|best| best.baseline);
+        let partial = standings.partial || self.stopped();
+        // The first of `--without` is the greatest loss, and an item that gains nothing is no answer.
+        let is_answer = |best: &&Ranked| match kind {
+            FieldKind::Without => false,
+            FieldKind::Vary | FieldKind::Gear => !partial,
+            FieldKind::Items | FieldKind::Stats => !partial && sign * best.gain.value > 0.0,
+        };
+        let apply =
+            best.as_ref().filter(is_answer).and_then(|best| crate::apply::command(scenario, &best.set));
         Ok(Ranking {
             kind,
             character: character.map(String::from),
@@ -92,12 +101,13 @@ impl Lab<'_> {
             exact: standings.exact,
             seed: if let Method::Sampled { seed, .. } = method { Some(seed) } else { None },
             battles: judge.battles,
-            partial: standings.partial || self.stopped(),
+            partial,
             baseline: beside_best.or(standings.baseline),
             best,
             best_for_price,
             candidates: orders[BY_GAIN].iter().map(|index| ranked(*index)).collect(),
             left_out,
+            apply,
             watched,
         })
     }

@@ -18,6 +18,7 @@ pub enum FieldKind {
 
 /// The result of `rank`.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Ranking {
     /// What was ranked.
     pub kind: FieldKind,
@@ -51,6 +52,8 @@ pub struct Ranking {
     pub candidates: Vec<Ranked>,
     /// What could not be ranked.
     pub left_out: Vec<LeftOut>,
+    /// The `skirmish set` command that writes `best`, if that is a change to make and the scenario is in a file.
+    pub apply: Option<String>,
 }
 
 pub(super) fn direction(kind: FieldKind, lowest: bool) -> f64 {
@@ -74,6 +77,7 @@ impl Ranking {
 
 /// One candidate.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Ranked {
     /// What it is called.
     pub name: String,
@@ -107,6 +111,7 @@ pub struct Ranked {
 
 /// What an item gives for its price.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
 pub struct Worth {
     /// Its gain over an empty slot, which is its `gain` unless it displaces another.
     pub total: Estimate,
@@ -120,6 +125,7 @@ pub struct Worth {
 
 /// Something that is no candidate.
 #[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
 pub struct LeftOut {
     /// An item or a stat.
     pub name: String,

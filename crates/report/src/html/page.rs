@@ -124,7 +124,7 @@ fn footer(provenance: &Provenance) -> Markup {
     html! {
         footer {
             dl {
-                dt { "Command" } dd { (command(&provenance.command)) }
+                @if !provenance.command.is_empty() { dt { "Command" } dd { (command(&provenance.command)) } }
                 dt { "Files" }
                 dd {
                     @for file in provenance.files.iter().take(MAX_FILES) { div { (printable(file)) } }

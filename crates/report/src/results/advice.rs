@@ -2,7 +2,7 @@
 
 use skirmish_lab::{Advice, Estimate, Mark, Mistake, MoveAdvice, Rung, Watched};
 
-use super::phrases::{self, NOTHING_KNOWN, WHISKERS, digits, subject};
+use super::phrases::{self, APPLY, NOTHING_KNOWN, WHISKERS, digits, subject};
 use crate::document::{Bar, Block, Color, Document, Medium, Place, Scale, Table};
 use crate::html::provenance::Provenance;
 use crate::report::Report;
@@ -93,15 +93,24 @@ fn step(advice: &Advice, mistake: &Mistake, number: usize, run: &str) -> Block {
         cost.interval
     });
     let cost = digits.phrase(*cost, &when(is_rate, " points")) + &when(is_exact(cost), " (exactly)");
-    let instruction = match mistake.remove {
-        true => format!("Take line {} out of its tactics", mistake.index + 1),
-        false => format!("Put this in its tactics as line {}", mistake.index + 1),
-    };
-    let lines = vec![
-        (instruction, mistake.tactic.clone()),
+    let change = format!(
+        "The change is to {} line {}",
+        if mistake.remove { "take out" } else { "put in" },
+        mistake.index + 1
+    );
+    let file = mistake.file.as_ref().map_or(String::new(), |file| format!(" in {file}"));
+    let replaces =
+        when(mistake.inherited_from.is_some(), ", since a character's own list replaces its class's");
+    let mut lines = vec![
+        (change, mistake.tactic.clone()),
+        (
+            format!("Give {}{file} this whole list{replaces}", mistake.entry),
+            format!("tactics: [{}]", mistake.tactics.join(", ")),
+        ),
         ("To try it".into(), set_arguments(&mistake.set)),
         ("To see it, without that and with it".into(), format!("{run} --seed {seed} --battle {battle}")),
     ];
+    lines.extend(mistake.apply.clone().map(|command| (APPLY.into(), command)));
     Block::Step(number, format!("{}. The mistake costs {cost}.", remedy(mistake)), lines)
 }
 

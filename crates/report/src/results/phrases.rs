@@ -5,6 +5,8 @@ use skirmish_lab::{Judgement, Lineup, Watched};
 use crate::document::{Block, Color, Scale};
 use crate::words::{Digits, first_few, percent, when};
 
+/// The label of the `skirmish set` command that applies an answer.
+pub(super) const APPLY: &str = "To write it into the files";
 pub(super) const NOTHING_KNOWN: &str =
     "It was stopped before anything was measured (partial: stopped early).";
 pub(super) const WHISKERS: &str = "Whiskers are 95% intervals.";

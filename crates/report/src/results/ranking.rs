@@ -39,7 +39,10 @@ impl Report for Ranking {
         against_price(&mut document, self);
         let best = self.best.iter().filter(|best| !best.set.is_empty());
         let trial = |it: &Ranked| Block::Code(format!("To try {lack}{}", it.name), set_arguments(&it.set));
-        document.notes(notes(self)).extend(best.map(trial));
+        document.notes(notes(self)).extend(
+            best.map(trial)
+                .chain(self.apply.clone().map(|command| Block::Code(phrases::APPLY.into(), command))),
+        );
         document
     }
 

@@ -28,8 +28,13 @@ struct Aim {
     standing: String,
 }
 
-/// The answer of either solver. `set` is its `--set` arguments.
-fn answer(headline: String, set: &[String], dials: &[Dial], aims: &[Aim]) -> Document {
+/// The answer of either solver. `set` is its `--set` arguments, and `apply` the command that writes them.
+fn answer(
+    headline: String,
+    (set, apply): (&[String], &Option<String>),
+    dials: &[Dial],
+    aims: &[Aim],
+) -> Document {
     let change = |it: &Dial, from: f64| when(it.value > from, "+") + &plain(it.value - from);
     let dials = Table::of(dials)
         .name("Number", |it| &it.path)
@@ -62,7 +67,13 @@ fn answer(headline: String, set: &[String], dials: &[Dial], aims: &[Aim]) -> Doc
     let title = if aims.iter().all(|it| it.passed) { "The values" } else { "The nearest values" };
     document
         .section(Place::Body, "To try the answer", "")
-        .add(Block::Code(String::new(), set_arguments(set)));
+        .add(Block::Code(String::new(), set_arguments(set)))
+        .extend(
+            apply
+                .iter()
+                .flat_map(|commands| commands.lines())
+                .map(|line| Block::Code(phrases::APPLY.into(), line.into())),
+        );
     document.section(Place::Body, title, "").add(dials);
     let lead = format!("The green box is what is expected, and orange is a miss. {WHISKERS}");
     document.section(Place::Body, "The targets", &lead).add(targets);
@@ -85,8 +96,12 @@ impl Report for Tuning {
             standing: if *reached { "ok" } else { "missed" }.into(),
         };
         let dial = self.dial();
-        let mut document =
-            answer(tuning_headline(self, &dial), &[format!("{path}={value}")], &[dial], &[aim]);
+        let mut document = answer(
+            tuning_headline(self, &dial),
+            (&[format!("{path}={value}")], &self.apply),
+            &[dial],
+            &[aim],
+        );
         let is_closest = |tried: f64| *reached && tried == self.value;
         let points = Vec::from_iter(trials.iter().map(|it| (it.value, it.result)));
         let closest = points.iter().find(|it| is_closest(it.0)).map(|(x, it)| (&*value, (*x, it.value)));
@@ -160,7 +175,7 @@ impl Report for Fit {
         let aims = Vec::from_iter(self.targets.iter().map(aim));
         // Two targets may measure one thing, so a sentence gives their bounds too.
         let names = Vec::from_iter(aims.iter().map(|it| format!("{} ({})", it.label, it.expected)));
-        let mut document = answer(fit_headline(self, &names), &self.set, &self.dials, &aims);
+        let mut document = answer(fit_headline(self, &names), (&self.set, &self.apply), &self.dials, &aims);
         document.notes(fit_notes(self, &names));
         document
     }

@@ -28,13 +28,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use skirmish_lab::{
-    AbilityReport, Advice, Arrangement, Axis, Bench, Catalogue, Change, CharacterReport, CheckReport,
-    ClassRecord, ClassSheet, Comparison, Dial, Difference, Estimate, Falls, FeatureSheet, FieldKind,
-    FightOdds, FightReport, FightTeam, Fit, Goal, Judgement, LabError, LeftOut, LevelStats, Lineup, Margin,
-    Mark, Matchups, Mean, Method, MetricOdds, MetricReport, Mistake, MoveAdvice, MoveValue, NeverFired, Odds,
-    Opening, PhaseListing, Quantity, Ranked, Ranking, Reading, Replays, Rounds, Rung, ScheduleListing,
-    ScheduleSpeed, Shard, Sim, Speed, Suggestion, Sweep, SweepPoint, SystemTime, TeamOdds, TeamReport,
-    TestFile, TestRun, Trial, Tuning, UnusedTactic, UnusedTrigger, Variant, VariantKind, Watched, Worth,
+    AbilityReport, Advice, Arrangement, Axis, BaselineCheck, Bench, Catalogue, Change, CharacterReport,
+    CheckReport, ClassRecord, ClassSheet, Comparison, Dial, Difference, Estimate, Falls, FeatureSheet,
+    FieldKind, FightOdds, FightReport, FightTeam, Fit, Goal, Judgement, LabError, LeftOut, LevelStats,
+    Lineup, Margin, Mark, Matchups, Mean, Method, MetricOdds, MetricReport, Mistake, MoveAdvice, MoveValue,
+    NeverFired, Odds, Opening, PhaseListing, Quantity, Ranked, Ranking, Reading, Replays, Rounds, Rung,
+    ScheduleListing, ScheduleSpeed, Shard, Sim, Speed, Suggestion, Sweep, SweepPoint, SystemTime, TeamOdds,
+    TeamReport, TestFile, TestRun, Trial, Tuning, UnusedTactic, UnusedTrigger, Variant, VariantKind, Watched,
+    Worth,
 };
 use skirmish_lab::{DEFAULT_MAX_STATES, Rows, SimOptions};
 pub use skirmish_rules::program::{Strategy, StrategyError};

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use skirmish_lab::shell_quoted;
 use skirmish_report::html::Provenance;
-use skirmish_report::words::quoted;
 
 use crate::Scenario;
 
@@ -16,7 +16,8 @@ impl Invocation {
     pub(crate) fn command<'a>(&self, arguments: impl IntoIterator<Item = &'a str>) -> String {
         let program =
             self.0.first().and_then(|path| Path::new(path).file_stem()?.to_str()).unwrap_or("skirmish");
-        Vec::from_iter([quoted(program)].into_iter().chain(arguments.into_iter().map(quoted))).join(" ")
+        Vec::from_iter([shell_quoted(program)].into_iter().chain(arguments.into_iter().map(shell_quoted)))
+            .join(" ")
     }
 
     /// The making of a result from these scenarios and other files.

@@ -1,5 +1,6 @@
 //! `skirmish bench` and `skirmish schedule`
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
@@ -38,11 +39,21 @@ impl Bench {
             return Err(Failure::new("`--save` and `--html` name one file", "give each a name of its own"));
         }
         let answer = job.run()?;
-        // A run that fails must not become the baseline.
-        let saved =
-            save.as_ref().filter(|_| answer.verdict == Verdict::Done).map(|save| (save, answer.json()));
+        // A baseline holds one run, without how that stood to an earlier one. A run that fails must not become one.
+        let mut alone = answer.result.clone();
+        let check = alone.baseline.take();
+        let saved = save
+            .as_ref()
+            .filter(|_| answer.verdict == Verdict::Done)
+            .map(|save| (save, skirmish_report::json(&alone)));
         let files = saved.into_iter().chain(page.as_ref().zip(answer.html()?));
-        destination::deliver_text(files, &self.outputs.format.render(&answer.result), answer.verdict)
+        let ended =
+            destination::deliver_text(files, &self.outputs.format.render(&answer.result), answer.verdict);
+        // The result may have gone to a file, while a log of CI should still say why the command failed.
+        if check.is_some() {
+            let _ = writeln!(std::io::stderr(), "{}", answer.result.document(&Default::default()).headline());
+        }
+        ended
     }
 }
 

@@ -7,6 +7,7 @@ mod list;
 mod new;
 mod play;
 mod run;
+mod set;
 mod sim;
 mod test;
 
@@ -81,6 +82,7 @@ pub(super) enum Command {
     Test(test::Test),
     Check(check::Check),
     List(list::List),
+    Set(set::Set),
     New(new::New),
     Play(play::Play),
     Bench(bench::Bench),
@@ -104,6 +106,7 @@ pub(super) fn dispatch(lab: &Lab, command: &Command) -> Ended {
         Command::Test(command) => command.run(lab),
         Command::Check(command) => command.run(lab),
         Command::List(command) => command.run(lab),
+        Command::Set(command) => command.run(lab),
         Command::New(command) => command.run(lab),
         Command::Play(command) => command.run(lab),
         Command::Bench(command) => command.run(lab),

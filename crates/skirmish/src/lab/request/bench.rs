@@ -102,10 +102,11 @@ impl Request for BenchRequest {
                 options.seed = self.seed.or(lab.seed).unwrap_or(baseline.seed);
                 baseline.check_is_of(name, &scenario, &options)?;
             }
-            let bench = skirmish_lab::Lab::new(&lab.engine.extensions, 1).bench(&scenario, &options)?;
-            let slowdown = baseline.map(|(baseline, name)| bench.slowdown(&name, &baseline)).transpose()?;
-            let verdict =
-                Verdict::passed(slowdown.is_none_or(|it| it <= self.max_slowdown.unwrap_or(USUAL_SLOWDOWN)));
+            let mut bench = skirmish_lab::Lab::new(&lab.engine.extensions, 1).bench(&scenario, &options)?;
+            if let Some((baseline, name)) = &baseline {
+                bench.hold_to(name, baseline, self.max_slowdown.unwrap_or(USUAL_SLOWDOWN))?;
+            }
+            let verdict = Verdict::passed(bench.baseline.as_ref().is_none_or(|check| check.passed));
             Ok(Answer::new(bench, verdict).with_page(lab.invocation.provenance(
                 &[scenario],
                 &[],

@@ -5,8 +5,8 @@ use std::slice::from_ref;
 
 use serde::{Deserialize, Serialize};
 use skirmish_lab::{Case, Span, Target, Varied, set_or_varied};
-use skirmish_report::html::{Page, Provenance};
-use skirmish_report::{Look, Report};
+use skirmish_report::html::Provenance;
+use skirmish_report::{Document, Report};
 use skirmish_rules::FileKind;
 
 #[cfg(feature = "cli")]
@@ -167,10 +167,10 @@ impl TuneRequest {
 }
 
 impl Report for Tuned {
-    fn text(&self, look: Look) -> String {
+    fn document(&self, provenance: &Provenance) -> Document {
         match self {
-            Self::Target(tuning) => tuning.text(look),
-            Self::Lists(fit) => fit.text(look),
+            Self::Target(tuning) => tuning.document(provenance),
+            Self::Lists(fit) => fit.document(provenance),
         }
     }
 
@@ -178,15 +178,6 @@ impl Report for Tuned {
         match self {
             Self::Target(tuning) => tuning.csv(),
             Self::Lists(fit) => fit.csv(),
-        }
-    }
-}
-
-impl Page for Tuned {
-    fn html(&self, provenance: &Provenance) -> String {
-        match self {
-            Self::Target(tuning) => tuning.html(provenance),
-            Self::Lists(fit) => fit.html(provenance),
         }
     }
 }
