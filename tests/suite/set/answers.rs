@@ -119,7 +119,7 @@ fn the_text_of_an_answer_has_its_command_and_that_of_advice_the_whole_list() {
     }
     let advice = ask(&folder, "advise -n 20");
     let text = folder.skirmish(&["advise", "-n", "20", FILE]).ok();
-    let mistake = &advice["mistakes"][0];
+    let mistake = &advice["mistakes"][1];
     let lines =
         Vec::from_iter(mistake["tactics"].as_array().unwrap().iter().map(|line| line.as_str().unwrap()));
     assert!(lines.len() > 1 && text.contains(&format!("tactics: [{}]", lines.join(", "))), "{text}");

@@ -97,10 +97,13 @@ fn headline(comparison: &Comparison) -> String {
     format!("{verdict}{}.", phrases::partial(comparison.partial))
 }
 
-fn edit(Edit { path, values, .. }: &Edit) -> Block {
-    let [from, to] = values.each_ref().map(
-        |value| html! { @if let Some(it) = value { code { (sentence(it)) } } @else { em { "not set" } } },
-    );
+fn edit(Edit { path, values, inherited_from, .. }: &Edit) -> Block {
+    let [from, to] = [0, 1].map(|side| {
+        html! {
+            @if let Some(it) = &values[side] { code { (sentence(it)) } } @else { em { "not set" } }
+            @if let Some(list) = &inherited_from[side] { " " em { "from " (sentence(list)) } }
+        }
+    });
     Block::Picture(html! { p.edit { strong { (wrapping(&sentence(path))) } " " span { (from) " → " (to) } } })
 }
 
