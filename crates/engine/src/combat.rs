@@ -78,19 +78,16 @@ macro_rules! eval_of {
 }
 
 impl<'a, A: Access> Combat<'a, A> {
-    #[inline(always)]
     pub(crate) fn eval<'e>(&'e mut self, parties: Parties, locals: &'e [f64]) -> Eval<'e, A> {
         eval_of!(self, parties, Occasion::default(), locals)
     }
 
     /// For a formula that is about one character.
-    #[inline(always)]
     pub(crate) fn eval_for(&mut self, who: CharacterId) -> Eval<'_, A> {
         self.eval(Parties::only(who), &[])
     }
 
     /// For a formula of one of its actions, which has that action's params.
-    #[inline(always)]
     pub(crate) fn eval_for_action(&mut self, who: CharacterId, action: MoveId) -> Eval<'_, A> {
         self.eval(Parties::only(who), action.locals(&self.program.rules))
     }
@@ -101,20 +98,17 @@ impl<'a, A: Access> Combat<'a, A> {
     }
 
     /// For a formula in the list of effects that is being run.
-    #[inline(always)]
     pub(crate) fn eval_in_list(&mut self) -> Eval<'_, A> {
         let (frame, locals) = self.state.agenda.top();
         eval_of!(self, frame.parties, frame.occasion, locals)
     }
 
     /// The same, with the list's frame and locals apart, so that they can be changed on the way.
-    #[inline(always)]
     pub(crate) fn split_list(&mut self) -> (Eval<'_, A>, &mut Frame, &mut [f64]) {
         let (frame, locals) = self.state.agenda.top();
         (eval_of!(self, frame.parties, frame.occasion, &[]), frame, locals)
     }
 
-    #[inline(always)]
     pub(crate) fn class(&self, who: CharacterId) -> &'a ClassRules {
         &self.program.rules.classes[class_of(self.program, &self.state.roster, &self.characters, who)]
     }
@@ -147,7 +141,6 @@ impl<'a, A: Access> Combat<'a, A> {
     }
 
     /// Whether a character can act and be acted on.
-    #[inline(always)]
     pub(crate) fn is_up(&self, who: CharacterId) -> bool {
         self.state.flow.is_up(self.program, &self.state.roster, who)
     }
@@ -165,12 +158,10 @@ impl<'a, A: Access> Combat<'a, A> {
 
 impl<M: Mode> Combat<'_, M> {
     /// One of a character's components, for a change.
-    #[inline(always)]
     pub(crate) fn part_mut<T: Part>(&mut self, who: CharacterId) -> Option<&mut T> {
         self.changing(who).get_mut(who)
     }
 
-    #[inline(always)]
     pub(crate) fn pool_mut(&mut self, who: CharacterId, pool: PoolId) -> Option<&mut Pool> {
         self.changing(who).pool_mut(who, pool)
     }
@@ -182,7 +173,6 @@ impl<M: Mode> Combat<'_, M> {
     }
 
     /// Every change that a rule makes to a character comes through here.
-    #[inline(always)]
     fn changing(&mut self, who: CharacterId) -> &mut M::Characters {
         self.state.fallen.before_change(who);
         &mut self.characters

@@ -5,13 +5,15 @@
 //! one process; a [`SavedBattle`](crate::SavedBattle) is good for ever.
 
 use std::mem::take;
+use std::ops::Range;
 
 use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize, Serializer};
+use skirmish_formula::Fixed;
 use skirmish_rules::Payload;
 use skirmish_rules::program::{CharacterId, Id, Program, TeamId};
 
-use crate::character::{Copied, Store, StoreMut};
+use crate::character::{Copied, Pool, Read, Store, StoreMut};
 use crate::copy::CopyFrom;
 use crate::extend::Extensions;
 use crate::saved::SaveError;
@@ -102,15 +104,27 @@ impl Snapshot {
         };
         let own = self.own.iter().map(text).collect::<Result<Vec<_>, _>>()?;
         let Self { flow, roster, agenda, characters, own: _ } = self;
-        write_key(program, (flow, roster, agenda), characters, &own, key);
+        write_amounts(characters.iter().flat_map(Copied::pools), key);
+        write_rest(program, (flow, roster, agenda), characters, &own, key);
         Ok(())
+    }
+
+    /// The part of a key that says what is in each pool, by character and then by pool, in eight bytes each.
+    #[inline]
+    pub fn amounts_in(key: &[u8]) -> Range<usize> {
+        4..u32::from_le_bytes([key[0], key[1], key[2], key[3]]) as usize
     }
 
     /// The state that has this key, at this progress.
     pub fn from_key(key: &[u8], extensions: &Extensions, at: &Progress) -> Self {
         const SOUND: &str = "a key is read as it was written";
+        let amounts = Self::amounts_in(key);
         let (mut snapshot, own): (Self, Vec<(usize, CharacterId, &str)>) =
-            postcard::from_bytes(key).expect(SOUND);
+            postcard::from_bytes(&key[amounts.end..]).expect(SOUND);
+        let pools = snapshot.characters.iter_mut().flat_map(Copied::pools_mut);
+        for (pool, amount) in pools.zip(key[amounts].as_chunks().0) {
+            pool.set_current(Fixed::from_millionths(i64::from_le_bytes(*amount)));
+        }
         let read = |(kind, who, text): (usize, _, _)| {
             (kind, who, (extensions.components()[kind].read)(text).expect(SOUND))
         };
@@ -140,11 +154,21 @@ pub(crate) fn key_of(program: &Program, state: &BattleState, characters: &impl S
     }
 
     let BattleState { flow, roster, agenda, .. } = state;
-    write_key(program, (flow, roster, agenda), &Lent(roster, characters), &[], key);
+    let pools_of = |who| program.rules.pools.ids().map(move |pool| characters.pool(who, pool));
+    write_amounts(roster.ids().flat_map(pools_of), key);
+    write_rest(program, (flow, roster, agenda), &Lent(roster, characters), &[], key);
 }
 
-/// The fields of a [`Snapshot`] in their order, and then the counters that can change the future.
-fn write_key(
+/// Starts a key with where its amounts end, and then those amounts.
+fn write_amounts(pools: impl Iterator<Item = Pool>, key: &mut Vec<u8>) {
+    key.resize(4, 0);
+    pools.for_each(|pool| key.extend_from_slice(&pool.current().millionths().to_le_bytes()));
+    let end = key.len() as u32;
+    key[..4].copy_from_slice(&end.to_le_bytes());
+}
+
+/// Adds the fields of a [`Snapshot`] in their order, and then the counters that can change the future.
+fn write_rest(
     program: &Program,
     state: (&Flow, &Roster, &Agenda),
     characters: &impl Serialize,
@@ -153,7 +177,6 @@ fn write_key(
 ) {
     let (uses, Counters { rounds, actions, .. }) = (&program.uses, state.0.counters);
     let read = (uses.rounds.then_some(rounds), uses.actions.then_some(actions));
-    key.clear();
     *key = postcard::serialize_with_flavor(&(state, characters, own, read), KeyWriter(take(key)))
         .expect("a `Vec` takes any state");
 }

@@ -1,13 +1,18 @@
 //! For exact odds: takes a battle down every path that its dice allow, as far as the next state.
 
+use std::cell::Cell;
+
 use skirmish_formula::Fixed;
+use skirmish_rules::program::PoolSet;
 use skirmish_rules::{Diagnostic, Program};
 
 use super::{Arena, Decision, IS_BATTLE};
 use crate::chance::{Chance, Dice, Effort, Tape};
-use crate::character::Columns;
+use crate::character::{Columns, Watched};
+use crate::combat::Combat;
+use crate::observe::Unobserved;
 use crate::saved::SaveError;
-use crate::schedule::{ScheduleKind, step_unobserved};
+use crate::schedule::{ScheduleKind, run};
 use crate::snapshot::{Progress, Snapshot, key_of};
 use crate::state::{BattleState, Ending, Intent, Next, Pace, Rulebook};
 
@@ -25,6 +30,8 @@ pub struct Path<'a> {
     pub key: &'a mut Vec<u8>,
     /// How far the battle has come.
     pub progress: Progress,
+    /// Whether it has stopped within a turn only to be merged with other paths.
+    pub is_cut: bool,
     state: &'a BattleState,
 }
 
@@ -46,7 +53,7 @@ impl<'a> Path<'a> {
     fn taken(
         tape: &mut Tape,
         program: &Program,
-        state: &'a BattleState,
+        state: &'a mut BattleState,
         key: &'a mut Vec<u8>,
     ) -> Option<Self> {
         Some(Self {
@@ -55,6 +62,7 @@ impl<'a> Path<'a> {
             has_read_round: tape.take_round_was_read(),
             key,
             progress: Progress::of(&state.flow, program),
+            is_cut: is_within_turn(state.next()),
             state,
         })
     }
@@ -77,10 +85,14 @@ impl<'a> Path<'a> {
     }
 }
 
+fn is_within_turn(next: Next) -> bool {
+    next.is_active() && next != Next::BeginTurn
+}
+
 /// Whether a battle has come to a state: it is between two turns, needs a decision, is over, or has more paths
 /// ahead than its tape wants to take together.
-fn has_arrived(next: Next, dice: &mut Dice) -> bool {
-    !next.is_active() || next == Next::BeginTurn || dice.wants_break()
+fn has_arrived(next: Next, dice: &mut impl Chance) -> bool {
+    !is_within_turn(next) || dice.wants_break()
 }
 
 impl Arena {
@@ -104,21 +116,21 @@ impl Arena {
         loop {
             self.pass();
             let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
-            if has_arrived(*battle.next, &mut battle.dice) {
+            if has_arrived(*battle.next, &mut *battle.dice) {
                 return;
             }
         }
     }
 
     /// Calls `visit` with each path from a battle to its next state. If it waits for a decision, that gets the
-    /// `answer`. The arena must [use a tape](Self::use_tape).
+    /// `answer`. The arena must [use a tape](Self::use_tape). Returns the pools that any path may have touched.
     pub fn each_path<E: From<SaveError>>(
         &mut self,
         from: &Snapshot,
         answer: Option<Intent>,
         key: &mut Vec<u8>,
         mut visit: impl FnMut(Path<'_>) -> Result<(), E>,
-    ) -> Result<(), E> {
+    ) -> Result<PoolSet, E> {
         self.tape().reset();
         let rulebook = self.world.get::<Rulebook>(self.slots[0]).expect(IS_BATTLE);
         let may_summon = rulebook.scenario.program().uses.summons;
@@ -129,6 +141,7 @@ impl Arena {
                 (battles.get_inner(self.slots[0]).expect(IS_BATTLE), Columns::of(columns));
             let (program, state, dice) =
                 (battle.rulebook.scenario.program(), battle.state.into_inner(), battle.dice.into_inner());
+            let (tape, touched) = (dice.tape().expect(HAS_TAPE), Cell::default());
             loop {
                 from.put_state(state);
                 from.put_characters(&mut characters);
@@ -137,17 +150,18 @@ impl Arena {
                 }
                 let mut next = state.next();
                 loop {
-                    next = step_unobserved(program, state, characters.reborrow(), dice, next);
-                    if has_arrived(next, dice) {
+                    let (characters, observer) = (Watched(characters.reborrow(), &touched), Unobserved);
+                    let combat = Combat { program, state, characters, dice: tape, observer };
+                    next = run::<(_, Tape, _)>(combat, next);
+                    if has_arrived(next, tape) {
                         break;
                     }
                 }
                 state.agenda.forget_dead_locals(program);
                 key_of(program, state, &characters, key);
-                let tape = dice.tape().expect(HAS_TAPE);
                 Path::taken(tape, program, state, key).map(&mut visit).transpose()?;
                 if !tape.advance() {
-                    return Ok(());
+                    return Ok(touched.get());
                 }
             }
         }
@@ -164,9 +178,9 @@ impl Arena {
             let mut battle = self.battles.get_mut(&mut self.world, self.slots[0]).expect(IS_BATTLE);
             let (program, tape) = (battle.rulebook.scenario.program(), battle.dice.tape().expect(HAS_TAPE));
             reached.key(program, &self.extensions, key)?;
-            Path::taken(tape, program, &battle.state, key).map(&mut visit).transpose()?;
+            Path::taken(tape, program, &mut battle.state, key).map(&mut visit).transpose()?;
             if !tape.advance() {
-                return Ok(());
+                return Ok(PoolSet::ALL);
             }
         }
     }

@@ -31,4 +31,4 @@ pub(crate) use stats::Stale;
 pub use stats::Stats;
 pub use statuses::Statuses;
 pub(crate) use statuses::{ActiveStatus, stacks_by_name};
-pub(crate) use store::{ByEntity, Read, Write};
+pub(crate) use store::{ByEntity, Read, Watched, Write};

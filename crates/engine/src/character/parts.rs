@@ -159,6 +159,14 @@ parts! {
 }
 
 impl Copied {
+    pub(crate) fn pools(&self) -> impl Iterator<Item = Pool> {
+        [self.health, self.mana].into_iter().chain(self.pools.iter().copied())
+    }
+
+    pub(crate) fn pools_mut(&mut self) -> impl Iterator<Item = &mut Pool> {
+        [&mut self.health, &mut self.mana].into_iter().chain(&mut self.pools)
+    }
+
     pub(crate) fn abilities_mut(&mut self) -> &mut [Known] {
         &mut self.abilities
     }

@@ -11,6 +11,8 @@ use crate::copy::CopyFrom;
 /// A quantity that stays within its bounds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Pool {
+    /// A state's key holds this apart from the rest.
+    #[serde(skip)]
     current: Fixed,
     min: Fixed,
     max: Fixed,
@@ -28,6 +30,11 @@ impl Pool {
         self.current
     }
 
+    /// For a pool that has been read from a key.
+    pub(crate) fn set_current(&mut self, current: Fixed) {
+        self.current = current;
+    }
+
     pub(crate) fn max(self) -> Fixed {
         self.max
     }
@@ -40,7 +47,6 @@ impl Pool {
     }
 
     /// Takes as much of `amount`, which is not negative, as there is above 0, and returns that.
-    #[inline(always)]
     pub(crate) fn take(&mut self, amount: Fixed) -> Fixed {
         let taken = amount.min(self.current);
         self.current = Fixed::from_millionths(self.current.millionths() - taken.millionths());

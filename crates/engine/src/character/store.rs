@@ -1,7 +1,10 @@
 //! The two ways to find a character's components, and the readings that rules take of them.
 
+use std::any::TypeId;
+use std::cell::Cell;
+
 use bevy_ecs::prelude::*;
-use skirmish_rules::program::{BattleMap, CharacterId, Id, PoolId, Square};
+use skirmish_rules::program::{BattleMap, CharacterId, Id, PoolId, PoolSet, Square};
 
 use super::abilities::{Abilities, Known};
 use super::experience::Experience;
@@ -78,6 +81,40 @@ impl Store for Columns<'_> {
 impl StoreMut for Columns<'_> {
     fn get_mut<T: Part>(&mut self, who: CharacterId) -> Option<&mut T> {
         T::column_mut(self).get_mut(who.index())
+    }
+}
+
+/// Columns that note each pool that is read or changed, so that exact odds know what a turn depends on.
+pub(crate) struct Watched<'a>(pub(crate) Columns<'a>, pub(crate) &'a Cell<PoolSet>);
+
+impl Watched<'_> {
+    fn note<T: Part>(&self, who: CharacterId) {
+        let pools = [TypeId::of::<Health>(), TypeId::of::<Mana>(), TypeId::of::<Pools>()];
+        if let Some(pool) = pools.iter().position(|part| *part == TypeId::of::<T>()) {
+            self.1.update(|touched| touched.with(who, PoolId::new(pool)));
+        }
+    }
+}
+
+impl Store for Watched<'_> {
+    fn get<T: Part>(&self, who: CharacterId) -> Option<&T> {
+        self.note::<T>(who);
+        self.0.get(who)
+    }
+
+    fn class(&self, who: CharacterId) -> Option<&Class> {
+        self.0.class(who)
+    }
+
+    fn entity(&self, who: CharacterId) -> Option<Entity> {
+        self.0.entity(who)
+    }
+}
+
+impl StoreMut for Watched<'_> {
+    fn get_mut<T: Part>(&mut self, who: CharacterId) -> Option<&mut T> {
+        self.note::<T>(who);
+        self.0.get_mut(who)
     }
 }
 

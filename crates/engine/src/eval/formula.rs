@@ -14,7 +14,6 @@ use crate::state::{Ending, Flow, Guard, Occasion, Parties, Roster};
 const MAX_WORK: u32 = 200_000_000;
 
 /// A character's class. One who is gone has the one that it started with.
-#[inline(always)]
 pub(crate) fn class_of(
     program: &Program,
     roster: &Roster,
@@ -161,7 +160,6 @@ impl<'a, A: Access> Eval<'a, A> {
     }
 
     /// Counts work against the limit. False if there is no point in going on.
-    #[inline(always)]
     pub(super) fn count_work(&mut self, steps: u32) -> bool {
         self.guard.work = self.guard.work.saturating_add(steps);
         if self.guard.work > MAX_WORK {
@@ -315,18 +313,15 @@ impl<A: Access> Env<Variable> for Eval<'_, A> {
         if roll.is_few() { self.dice.roll(roll) } else { self.roll_many(roll) }
     }
 
-    #[inline(always)]
     fn below(&mut self, count: u64) -> u64 {
         self.dice.pick(count)
     }
 
-    #[inline(always)]
     fn chance(&mut self, probability: f64) -> bool {
         self.dice.chance(probability)
     }
 
     #[cold]
-    #[inline(never)]
     fn fail(&mut self, error: EvalError) {
         self.refuse(error.to_string(), error.help());
     }

@@ -9,7 +9,6 @@ use super::mode::Access;
 use crate::character::Read;
 
 impl<A: Access> Eval<'_, A> {
-    #[inline(never)]
     pub(super) fn lookup(&mut self, lookup: &Lookup, locals: &[f64]) -> f64 {
         let (mut row, mut column) = (KeyValue::Only, KeyValue::Only);
         let keys =

@@ -11,7 +11,6 @@ use crate::observe::{EventKind, Log, Observer};
 use crate::state::{About, Delivery, EventId, Frame, Intent, MoveId, Obstacle, Parties, Refusal};
 
 /// An action whose params are as in `locals`.
-#[inline(always)]
 pub(crate) fn action(
     combat: &mut Combat<impl Access>,
     who: CharacterId,
@@ -127,7 +126,6 @@ pub(crate) fn declared_action(combat: &mut Combat<impl Access>, who: CharacterId
 }
 
 /// Heads the working from `line` on with what became of a tactic. Without a reason, its `when` does not hold.
-#[inline(always)]
 pub(crate) fn tactic(
     combat: &mut Combat<impl Access>,
     tactic: &Tactic,

@@ -12,7 +12,6 @@ use crate::observe::{EventKind, Observer};
 use crate::secrets::sees_hand;
 use crate::state::{Delivery, EventId, Fall, Parties, PendingHit};
 
-#[inline(always)]
 pub(crate) fn hit(combat: &mut Combat<impl Access>, hit: &PendingHit, dealt: Fixed) -> EventId {
     let Delivery { to, by, origin, cause, .. } = hit.delivery;
     record(combat, cause, |combat| {
@@ -32,7 +31,6 @@ pub(crate) fn hit(combat: &mut Combat<impl Access>, hit: &PendingHit, dealt: Fix
     })
 }
 
-#[inline(always)]
 pub(crate) fn healing(combat: &mut Combat<impl Access>, delivery: &Delivery, healed: Fixed) -> EventId {
     record(combat, delivery.cause, |combat| {
         let kind = EventKind::Heal {
@@ -46,7 +44,6 @@ pub(crate) fn healing(combat: &mut Combat<impl Access>, delivery: &Delivery, hea
     })
 }
 
-#[inline(always)]
 pub(crate) fn pool(
     combat: &mut Combat<impl Access>,
     delivery: &Delivery,
@@ -96,7 +93,6 @@ fn status_entry(
 }
 
 /// A status that its bearer now has.
-#[inline(always)]
 pub(crate) fn applied(combat: &mut Combat<impl Access>, delivery: &Delivery, status: FeatureId) -> EventId {
     let Delivery { to, by, quiet, cause, .. } = *delivery;
     record(combat, cause, |combat| {
@@ -195,7 +191,6 @@ pub(crate) fn recharge(combat: &mut Combat<impl Access>, delivery: &Delivery, ab
 }
 
 /// Cards that have gone `into` a pile, each with its count. Nothing is told of none.
-#[inline(always)]
 pub(crate) fn cards(
     combat: &mut Combat<impl Access>,
     delivery: &Delivery,

@@ -84,7 +84,6 @@ pub(crate) fn departure(combat: &mut Combat<impl Access>, who: CharacterId) {
 }
 
 /// Records an event that those after it follow from, and keeps its id in one of the log's fields.
-#[inline(always)]
 fn heading<'a, A: Access>(
     combat: &mut Combat<'a, A>,
     cause: fn(&Log) -> EventId,
@@ -109,7 +108,6 @@ pub(crate) fn fight_start(combat: &mut Combat<impl Access>) -> EventId {
     heading(combat, |_| 0, |log| &mut log.fight, entry)
 }
 
-#[inline(always)]
 pub(crate) fn round(combat: &mut Combat<impl Access>) -> EventId {
     let round = combat.state.flow.counters.round;
     combat.observer.note(|log| log.declared.clear());
@@ -119,7 +117,6 @@ pub(crate) fn round(combat: &mut Combat<impl Access>) -> EventId {
     heading(combat, |log| log.fight, |log| &mut log.round, entry)
 }
 
-#[inline(always)]
 pub(crate) fn turn(combat: &mut Combat<impl Access>, who: CharacterId) -> EventId {
     let entry = |combat: &mut Combat<_>| {
         Entry::new(Line::Turn, Parties::only(who), EventKind::Turn { who: combat.name(who) })

@@ -89,7 +89,6 @@ impl Entry {
 }
 
 /// Records an event that follows from `cause`, if there is a log, and returns its id.
-#[inline(always)]
 pub(super) fn record<'a, A: Access>(
     combat: &mut Combat<'a, A>,
     cause: EventId,
@@ -102,7 +101,6 @@ pub(super) fn record<'a, A: Access>(
     write(combat, cause, entry)
 }
 
-#[inline(never)]
 fn write(combat: &mut Combat<impl Access>, cause: EventId, entry: Entry) -> EventId {
     let (rules, who) = (&combat.program.rules, entry.parties.map(|parties| parties.owner));
     let (feature, class) =

@@ -26,7 +26,6 @@ pub(crate) fn placing(combat: &mut Combat<impl Access>, who: CharacterId, cause:
 }
 
 /// A part of a walk, or of a push as `line` says, which has taken so many `steps` in all.
-#[inline(always)]
 pub(crate) fn walk(
     combat: &mut Combat<impl Access>,
     line: Line,
@@ -56,7 +55,6 @@ pub(crate) fn walk_so_far(combat: &mut Combat<impl Access>, walk: &Walk, path: &
 }
 
 /// The range and the area of an action that has just begun.
-#[inline(always)]
 pub(crate) fn reach(
     combat: &mut Combat<impl Access>,
     parties: Parties,

@@ -12,7 +12,6 @@ use crate::observe::{EventKind, Observer};
 use crate::state::{Delivery, EventId, Frame, Parties};
 
 /// Adds to the working whose step has set off the trigger on top, if it is another character's.
-#[inline(always)]
 pub(crate) fn provocation(combat: &mut Combat<impl Access>) {
     let Frame { parties: Parties { owner, subject, .. }, occasion, .. } = *combat.state.agenda.top().0;
     let is_wanted = combat.observer.explainer().is_some() && owner != subject;

@@ -17,7 +17,6 @@ const RESHUFFLE: CardRoute =
     CardRoute { card: None, from: Pile::Discard, into: Pile::Draw, reshuffles: false };
 
 /// Gives everybody its deck back, for a new fight.
-#[inline(always)]
 pub(super) fn gather(combat: &mut Combat<impl Mode>) {
     for who in combat.state.roster.ids().take_while(|_| combat.program.uses.cards) {
         combat.part_mut(who).into_iter().for_each(Abilities::gather_cards);
@@ -61,7 +60,6 @@ pub(super) fn add(
 }
 
 /// Moves up to `count` cards, picked at random where that makes a difference.
-#[inline(never)]
 pub(super) fn move_cards(
     combat: &mut Combat<impl Mode>,
     delivery: &Delivery,

@@ -72,7 +72,6 @@ fn keep_turn(combat: &mut Combat<impl Mode>, who: CharacterId) {
     count_action(combat, who);
 }
 
-#[inline(never)]
 fn count_action(combat: &mut Combat<impl Mode>, who: CharacterId) {
     combat.state.guard.actions_this_turn += 1;
     if combat.state.guard.actions_this_turn > MAX_ACTIONS_A_TURN {
@@ -102,7 +101,6 @@ fn pay(combat: &mut Combat<impl Mode>, who: CharacterId, action: MoveId) -> bool
 }
 
 /// Starts an ability's cooldown, and counts one of its uses.
-#[inline(always)]
 fn wear(combat: &mut Combat<impl Mode>, who: CharacterId, ability: GrantId, cooldown: u32) {
     let is_limited = combat.program.rules.feature(ability).uses.is_some();
     let Some(abilities) = (cooldown > 0 || is_limited).then(|| combat.part_mut::<Abilities>(who)).flatten()

@@ -136,7 +136,6 @@ fn at_random(combat: &mut Combat<impl Mode>, decision: Decision) -> Intent {
 }
 
 /// Has chance pick a move's target if that is left to it. For a declared move it does so once all have declared.
-#[inline(never)]
 fn made_now(combat: &mut Combat<impl Mode>, decision: Decision, intent: Intent) -> Intent {
     if decision.question == Question::Action {
         plans::aim_by_chance(combat, decision.who, intent)

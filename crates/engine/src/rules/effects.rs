@@ -14,7 +14,6 @@ use crate::state::{
 };
 
 /// The frame of a list that starts now.
-#[inline(always)]
 pub(super) fn frame_for(
     combat: &Combat<impl Mode>,
     parties: Parties,
@@ -88,7 +87,6 @@ pub(super) fn aim(combat: &mut Combat<impl Mode>) {
 }
 
 /// The hit of a `Damage` whose amount has been calculated.
-#[inline(always)]
 pub(super) fn as_hit(effect: &Effect, delivery: Delivery, amount: Fixed) -> PendingHit {
     let Effect::Damage { kind, mitigated, one_of_several, .. } = *effect else {
         unreachable!("only a `Damage` hits")
@@ -98,7 +96,6 @@ pub(super) fn as_hit(effect: &Effect, delivery: Delivery, amount: Fixed) -> Pend
 }
 
 /// Does the effect that a program's own system has queued, as a list that has nothing else in it.
-#[inline(never)]
 pub(super) fn apply_queued(
     combat: &mut Combat<impl Mode>,
     parties: Parties,
@@ -116,7 +113,6 @@ pub(super) fn apply_queued(
 }
 
 /// Does an effect of the list on top. Returns the phase that must take over, if any.
-#[inline(never)]
 pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &Delivery) -> Option<Next> {
     let Delivery { to: who, quiet, cause, .. } = *delivery;
     let rules = &combat.program.rules;

@@ -20,7 +20,6 @@ pub(super) fn strike(combat: &mut Combat<impl Mode>, hit: PendingHit) -> Option<
 
 /// Has the hit in flight wait on the agenda if any trigger intercepts it, and says whether it does. The attacker's
 /// triggers see a hit only once.
-#[inline(never)]
 pub(crate) fn intercept(combat: &mut Combat<impl Mode>) -> bool {
     let Some(hit) = combat.state.pass.hit else { return false };
     let Delivery { to: victim, by: attacker, cause, .. } = hit.delivery;
@@ -35,7 +34,6 @@ pub(crate) fn intercept(combat: &mut Combat<impl Mode>) -> bool {
 }
 
 /// Whether a hit can land on its victim. Only one that is aimed there on purpose reaches a reserve, or one who lingers.
-#[inline(always)]
 pub(super) fn reaches(combat: &Combat<impl Mode>, &Delivery { to, on_purpose, .. }: &Delivery) -> bool {
     combat.is_up(to)
         || (on_purpose && (combat.state.roster[to].is_alive() || standing::is_in_play(combat, to)))
@@ -55,7 +53,6 @@ pub(super) fn resume(combat: &mut Combat<impl Mode>, hit: PendingHit) -> Option<
 }
 
 /// Tells a hit's list what it has `dealt`.
-#[inline(always)]
 pub(crate) fn credit(
     combat: &mut Combat<impl Access>,
     delivery: &Delivery,

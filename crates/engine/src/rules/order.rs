@@ -154,7 +154,6 @@ fn rank<'a, M: Mode>(
     ranking
 }
 
-#[inline(never)]
 fn sort_line<'a, M: Mode>(
     combat: &mut Combat<'a, M>,
     score: impl FnMut(&mut Combat<'a, M>, CharacterId) -> Fixed,

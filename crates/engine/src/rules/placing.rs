@@ -27,7 +27,6 @@ pub(super) fn survey(combat: &mut Combat<impl Access>, map: &BattleMap, walker: 
 }
 
 /// Puts characters on the map, if there is one, each on the free square that is nearest to the one that it wants.
-#[inline(never)]
 pub(super) fn place(combat: &mut Combat<impl Mode>, wishes: &[(CharacterId, Option<Square>)]) {
     let Some(map) = combat.state.flow.map(combat.program) else { return };
     wishes.iter().for_each(|(who, _)| put(combat, *who, None));
@@ -93,7 +92,6 @@ fn nearest_free(map: &BattleMap, paths: &mut Paths, wanted: Square, mut radius: 
 }
 
 /// Changes to the map of the fight that is beginning, and puts those on it who are to start anew.
-#[inline(never)]
 pub(super) fn start_fight(combat: &mut Combat<impl Mode>, fight: &Fight, cause: EventId) {
     let is_new = combat.state.flow.move_to(fight.map);
     if is_new {
@@ -110,7 +108,6 @@ pub(super) fn start_fight(combat: &mut Combat<impl Mode>, fight: &Fight, cause: 
 }
 
 /// Has one who stands again do so where it fell, or as near to that as is free.
-#[inline(never)]
 pub(super) fn stand_up(combat: &mut Combat<impl Mode>, who: CharacterId) {
     let before = combat.square(who);
     place(combat, &[(who, before)]);

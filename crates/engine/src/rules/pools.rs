@@ -12,7 +12,6 @@ use crate::observe::{Log, Observer};
 use crate::state::{Cue, Delivery, EventId, Fall, Task};
 
 /// Whether an effect that only the living can take reaches its target.
-#[inline(always)]
 pub(super) fn reaches(combat: &Combat<impl Mode>, delivery: &Delivery) -> bool {
     combat.is_up(delivery.to) || (delivery.on_purpose && combat.state.roster[delivery.to].is_present())
 }

@@ -34,13 +34,11 @@ pub(crate) fn resolve(combat: &mut Combat<impl Mode>) -> Next {
     }
 }
 
-#[inline(always)]
 fn should_pause(combat: &mut Combat<impl Mode>) -> bool {
     combat.dice.wants_break() || combat.observer.log().is_some_and(|log| log.events.len() >= EVENTS_A_PASS)
 }
 
 /// Runs the list on top until it ends or puts something above itself. Returns the phase that must take over, if any.
-#[inline(always)]
 fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
     let (code, depth) = (&combat.program.code, combat.state.agenda.tasks().len());
     loop {
@@ -134,7 +132,6 @@ fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
 }
 
 /// False if the battle cannot go on.
-#[inline(always)]
 pub(super) fn is_within_limit(combat: &mut Combat<impl Mode>) -> bool {
     if combat.state.guard.effects > MAX_EFFECTS {
         too_many_effects(combat);

@@ -16,7 +16,6 @@ fn has_health(combat: &Combat<impl Mode>, who: CharacterId) -> bool {
 }
 
 /// Whether a character takes turns: it stands, or it lingers.
-#[inline(always)]
 pub(super) fn is_in_play(combat: &Combat<impl Mode>, who: CharacterId) -> bool {
     combat.stands(who) || (combat.program.uses.while_defeated && lingers(combat, who))
 }

@@ -21,7 +21,6 @@ pub(super) fn alter<T: Part>(
     combat.part_mut(who).map(change).map(|stale| refresh(combat, who, stale)).is_some()
 }
 
-#[inline(never)]
 pub(crate) fn refresh(combat: &mut Combat<impl Mode>, who: CharacterId, Stale(stale): Stale) {
     let (rules, script) = (&combat.program.rules, &combat.program.script);
     let Some(bases) = combat.characters.get(who).map(Stats::bases).filter(|_| !stale.is_empty()) else {

@@ -108,7 +108,6 @@ fn with_durations<'c>(combat: &'c mut Combat<impl Mode>, who: CharacterId) -> Op
 }
 
 /// Marks the statuses that the turn now beginning counts against.
-#[inline(always)]
 pub(super) fn start_counting(combat: &mut Combat<impl Mode>, who: CharacterId) {
     with_durations(combat, who).map(Statuses::start_counting);
 }
@@ -122,7 +121,6 @@ pub(super) fn count_down(combat: &mut Combat<impl Mode>, who: CharacterId) {
 }
 
 /// Ends the statuses that have no turns left, stopping for the triggers of each.
-#[inline(never)]
 pub(super) fn expire(combat: &mut Combat<impl Mode>, who: CharacterId) {
     let (rules, waiting) = (&combat.program.rules, combat.state.agenda.tasks().len());
     while let Some(index) = combat.characters.statuses(who).iter().position(|active| active.turns == Some(0))

@@ -52,7 +52,6 @@ pub(super) fn join(
     combat.state.agenda.waiting()[waiting..].reverse();
 }
 
-#[inline(never)]
 pub(super) fn summon(
     combat: &mut Combat<impl Mode>,
     delivery: &Delivery,

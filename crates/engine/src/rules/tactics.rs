@@ -87,7 +87,6 @@ fn weigh(combat: &mut Combat<impl Mode>, parties: Parties, tactics: &[TacticId])
 }
 
 /// What a tactic would do, or why not. Without a reason, its `when` does not hold.
-#[inline(always)]
 fn follow(
     combat: &mut Combat<impl Mode>,
     parties: Parties,

@@ -89,7 +89,6 @@ fn gather_from_others(combat: &mut Combat<impl Mode>, cue: &Cue, tier: &Tier) {
 
 /// Pushes the owner's triggers so that the ruleset's run first, then the class's, the abilities', the items' and
 /// the statuses'. `subject` is what the one whose moment it is, is to the owner.
-#[inline(never)]
 fn gather_from(combat: &mut Combat<impl Mode>, cue: &Cue, tier: &Tier, subject: Audience) {
     let (rules, who, call) =
         (&combat.program.rules, cue.parties.owner, Call { priority: tier.priority, subject });
@@ -140,7 +139,6 @@ enum Bearing<'a> {
 }
 
 /// Pushes those of the triggers that wait for the call. A status's have its applier as their source.
-#[inline(never)]
 fn push(agenda: &mut Agenda, rules: &Rules, cue: &Cue, call: Call, bearing: Bearing<'_>) {
     let (triggers, origin, given, status): (_, _, &[f64], _) = match bearing {
         Bearing::Class(triggers) => (triggers, Origin::Trigger, &[], None),
@@ -236,13 +234,11 @@ pub(super) fn try_start(combat: &mut Combat<impl Mode>) -> bool {
     true
 }
 
-#[inline(never)]
 fn can_pay(combat: &mut Combat<impl Mode>, owner: CharacterId, trigger: &Trigger) -> bool {
     costs::lacking(combat, owner, &trigger.cost, |combat, price| combat.eval_in_list().fixed(price)).is_none()
 }
 
 /// Pays for the trigger on top, and tells of it as of an action.
-#[inline(never)]
 fn react(combat: &mut Combat<impl Mode>, owner: CharacterId, trigger: &Trigger) {
     costs::charge(combat, owner, &trigger.cost, |combat, price| combat.eval_in_list().fixed(price));
     let cause = narrate::reaction(combat);
@@ -256,7 +252,6 @@ fn react(combat: &mut Combat<impl Mode>, owner: CharacterId, trigger: &Trigger) 
 
 /// Brings the `stacks` and `amount` of the trigger on top up to date. False if its feature has gone, or the
 /// action that it answers.
-#[inline(always)]
 fn catch_up(combat: &mut Combat<impl Mode>, trigger: &Trigger) -> bool {
     let (rules, agenda) = (&combat.program.rules, &mut combat.state.agenda);
     if let Some(waiting) = agenda.top().0.intercepts.map(|place| &mut agenda.waiting()[place as usize]) {

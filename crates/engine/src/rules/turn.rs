@@ -46,7 +46,6 @@ pub(crate) fn begin(combat: &mut Combat<impl Mode>) -> Next {
 }
 
 /// Whose turn it is, unless the round or the fight is over.
-#[inline(always)]
 fn next_actor(combat: &mut Combat<impl Mode>, fight: &Fight) -> Option<CharacterId> {
     if fight::end_if_over(combat, fight) {
         return None;
@@ -59,7 +58,6 @@ fn next_actor(combat: &mut Combat<impl Mode>, fight: &Fight) -> Option<Character
     })
 }
 
-#[inline(always)]
 fn start(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
     let state = &mut *combat.state;
     state.flow.begin_turn(who);

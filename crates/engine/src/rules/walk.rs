@@ -239,7 +239,6 @@ fn take_step(combat: &mut Combat<impl Mode>, walk: &mut Walk, stride: &[Step]) {
 }
 
 /// Takes a step that has waited for its triggers, unless they have stopped it or made it impossible.
-#[inline(never)]
 pub(super) fn resume(combat: &mut Combat<impl Mode>, mut walk: Walk, step: Option<Step>) {
     combat.observer.note(Log::unshelve);
     if walk.spends {

@@ -31,7 +31,6 @@ fn tape<'c>(combat: &'c mut Combat<'_, impl Mode>) -> &'c mut Tape {
 }
 
 /// Goes one of the ways of the list on top. `calculate` goes along one path.
-#[inline(never)]
 pub(super) fn take_one<'a, M: Mode>(
     combat: &mut Combat<'a, M>,
     calculate: impl Fn(&mut Combat<'a, M>) -> Reached + Copy,

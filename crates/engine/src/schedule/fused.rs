@@ -1,7 +1,7 @@
 //! One system that takes a battle through every step.
 
 use bevy_ecs::prelude::*;
-use skirmish_rules::program::{Program, Uses};
+use skirmish_rules::program::Uses;
 
 use crate::chance::{Chance, Dice};
 use crate::character::{ColumnData, Columns};
@@ -11,7 +11,7 @@ use crate::eval::Mode;
 use crate::observe::{Tally, Unobserved};
 use crate::rules::decide::Systems;
 use crate::rules::{cast, decide, defeat, hit, level, resolve, turn};
-use crate::state::{BattleState, Next, Pace};
+use crate::state::{Next, Pace};
 use crate::world::muster_summons;
 
 /// A pass ends after this many turns, so that whoever runs a very long battle can stop it.
@@ -33,24 +33,15 @@ fn run_battle(mut battles: Query<BattleData>, characters: Query<ColumnData>, tal
             Combat { program, state, characters, dice, observer: tally.into_inner() },
             *battle.next,
         ),
-        (dice, _) => step_unobserved(program, state, characters, dice, *battle.next),
+        (dice, _) => {
+            run::<(_, _, _)>(Combat { program, state, characters, dice, observer: Unobserved }, *battle.next)
+        }
     };
-}
-
-/// One pass of a battle that keeps no totals.
-pub(crate) fn step_unobserved(
-    program: &Program,
-    state: &mut BattleState,
-    characters: Columns<'_>,
-    dice: &mut Dice,
-    next: Next,
-) -> Next {
-    run::<(_, _, _)>(Combat { program, state, characters, dice, observer: Unobserved }, next)
 }
 
 /// Steps a battle from `next` on, until it needs something that no step gives it.
 #[inline(never)]
-fn run<M: Mode>(mut combat: Combat<M>, mut next: Next) -> Next {
+pub(crate) fn run<M: Mode>(mut combat: Combat<M>, mut next: Next) -> Next {
     let combat = &mut combat;
     let mut turns =
         if combat.state.pace == Pace::Turns { u32::from(next == Next::BeginTurn) } else { TURNS_A_PASS };

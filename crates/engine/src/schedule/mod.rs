@@ -9,4 +9,4 @@ mod fused;
 mod phased;
 
 pub use build::{Plan, ScheduleKind, SkirmishSchedule, build_schedule};
-pub(crate) use fused::step_unobserved;
+pub(crate) use fused::run;

@@ -152,7 +152,6 @@ impl Agenda {
     }
 
     /// The list that is being run, and its locals.
-    #[inline(always)]
     pub(crate) fn top(&mut self) -> (&mut Frame, &mut [f64]) {
         let Some(Task::Run(frame)) = self.tasks.last_mut() else { unreachable!("a list is being run") };
         let locals = &mut self.locals[frame.locals as usize..];
@@ -178,7 +177,6 @@ impl Agenda {
 
     /// Binds a loop's next target, passing over any who have fallen since they were picked. After the last it
     /// binds the one from before the loop, and goes on at `exit`.
-    #[inline(always)]
     pub(crate) fn next_target(&mut self, roster: &Roster, exit: Address) {
         while let Some(LoopTarget { who, was_down, is_outer }) = self.picked.pop() {
             if is_outer || was_down || roster.stands(who) {

@@ -138,7 +138,6 @@ impl BattleState {
     }
 
     /// Who answers a character's decisions. Where the lab has given no policies, a player may control it.
-    #[inline(always)]
     pub(crate) fn policy(&self, who: CharacterId) -> Policy {
         let combatant = &self.roster[who];
         let own = if combatant.controlled { Policy::Driver } else { Policy::Tactics };

@@ -229,7 +229,6 @@ impl Flow {
         (self.0.stage, self.0.turn.actor) = (Stage::Choosing, Some(who));
     }
 
-    #[inline(always)]
     pub(crate) fn choose(&mut self, intent: Intent) {
         self.0.stage = Stage::Chosen(intent);
         if intent.square().is_none() {
@@ -244,7 +243,6 @@ impl Flow {
     }
 
     /// Takes the chosen move. It is the turn's last unless the actor is told to [choose again](Self::choose_again).
-    #[inline(always)]
     pub(crate) fn take_chosen(&mut self) -> Option<(CharacterId, Intent)> {
         let Stage::Chosen(intent) = self.stage else { return None };
         self.0.stage = if self.fight.is_some() { Stage::Acted } else { Stage::Closing };
@@ -316,7 +314,6 @@ impl Flow {
     }
 
     /// Whether a character can act and be acted on.
-    #[inline(always)]
     pub(crate) fn is_up(&self, program: &Program, roster: &Roster, who: CharacterId) -> bool {
         roster.stands(who) || (self.is_lenient(program) && roster[who].presence() != Presence::Gone)
     }

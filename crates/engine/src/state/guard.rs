@@ -17,7 +17,6 @@ pub(crate) struct Guard {
 }
 
 impl Guard {
-    #[inline(always)]
     pub(crate) fn has_failed(&self) -> bool {
         self.fault.is_some()
     }
@@ -34,7 +33,6 @@ impl Guard {
     }
 
     /// Starts the counts of one turn or queued action afresh.
-    #[inline(always)]
     pub(crate) fn new_action(&mut self) {
         (self.effects, self.work, self.actions_this_turn) = (0, 0, 0);
     }

@@ -69,7 +69,6 @@ impl Line {
     }
 
     /// Takes the next place of the round, in any order but a timeline.
-    #[inline(always)]
     pub(crate) fn next_place(&mut self) -> Option<CharacterId> {
         self.left = self.left.checked_sub(1)?;
         Some(self.places[self.left as usize].who)

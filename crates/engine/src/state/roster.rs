@@ -353,7 +353,6 @@ impl Roster {
     }
 
     /// The same for one character.
-    #[inline(always)]
     pub(crate) fn just(&self, id: CharacterId, state: State) -> OnSide<'_> {
         let seat = self[id].seat();
         OnSide { roster: self, group: &self.everyone, places: seat..seat + 1, state, without: None }

@@ -354,7 +354,6 @@ impl Task {
     }
 
     /// What `SetAmount` changes, if it is waiting for triggers.
-    #[inline(always)]
     pub(crate) fn amount(&mut self) -> Option<&mut Fixed> {
         match self {
             Self::Hit(PendingHit { amount, .. })

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use skirmish_engine::Policy;
+use skirmish_engine::{Policy, Snapshot};
 use skirmish_rules::Scenario;
 
-use super::census::estimate_states;
-use super::explorer::{Explorer, Findings, Job, Obstacle};
+use super::census::{Estimate, estimate_cuts, estimate_states};
+use super::explorer::{Counts, Findings, Job, explore};
+use super::stepper::{Bounds, Obstacle, PATHS_A_REPLAY, Stepper};
 use super::{Graph, Kind, State, StateId, States};
 use crate::arenas::opening;
 use crate::jobs::in_parallel;
@@ -28,8 +29,9 @@ const EDGES_A_STATE: usize = 20;
 const REPLAYS_A_STATE: usize = 200;
 /// Transitions are numbered with 32 bits.
 const MAX_EDGES: usize = 4_000_000_000;
-/// About this many paths through a calculation take as long as one replay.
-const PATHS_A_REPLAY: usize = 4;
+/// A folded turn may have more transitions than a cut one. This many of those do not count towards the limit, and
+/// after that turns keep their cuts.
+const MAX_SURPLUS: usize = 16_000_000;
 
 /// Why the building of a graph has stopped.
 pub(crate) enum Halt {
@@ -71,14 +73,17 @@ pub(crate) struct Builder<'a> {
     lab: Lab<'a>,
     policies: &'a [Policy],
     max_states: usize,
-    explorers: Vec<Explorer>,
+    steppers: Vec<Stepper>,
     /// The work so far.
     bytes: usize,
     explored: usize,
     replays: usize,
     waves: usize,
-    /// The calculations that have been counted in, since each thread goes through them for itself.
+    counts: Counts,
+    /// The calculations and the steps from cuts that have been counted in, since each thread goes through them for
+    /// itself.
     calculations: FxHashSet<u64>,
+    cuts: FxHashSet<u64>,
     /// At how many states the next census is due.
     census_at: usize,
 }
@@ -106,18 +111,20 @@ impl<'a> Builder<'a> {
         };
         let (mut key, progress) = (Vec::new(), opening.progress(scenario.program()));
         graph.key(&opening, &mut key)?;
-        graph.states.insert(key.into(), State { progress, kind: Kind::Chance, moves: Default::default() });
+        graph.states.insert(key.into(), State::new(progress, Kind::Chance));
         let builder = Self {
             graph,
             lab: *lab,
             policies,
             max_states: max_states.min(StateId::MAX as usize / 4),
-            explorers: Vec::new(),
+            steppers: Vec::new(),
             bytes: 0,
             explored: 0,
             replays: 0,
             waves: 0,
+            counts: Counts::default(),
             calculations: FxHashSet::default(),
+            cuts: FxHashSet::default(),
             census_at: CENSUS_AT_STATES,
         };
         match work(builder) {
@@ -128,8 +135,15 @@ impl<'a> Builder<'a> {
 
     /// The states that other limits go by: those of the default limit at least, so that a low limit refuses
     /// only for its states.
-    pub(crate) fn allowance(&self) -> usize {
+    fn allowance(&self) -> usize {
         self.max_states.max(DEFAULT_MAX_STATES)
+    }
+
+    /// The allowance for going through transitions again and again, with room for those that folding has added.
+    pub(crate) fn allowance_for_sweeps(&self) -> usize {
+        let edges = self.graph.edges.len();
+        let growth = edges.max(1) as f64 / (edges - self.counts.surplus).max(1) as f64;
+        (self.allowance() as f64 * growth) as usize
     }
 
     /// Finds the transitions in this round of those of `states` that have none yet.
@@ -153,13 +167,14 @@ impl<'a> Builder<'a> {
 
     fn explore_chunk(&mut self, states: &[StateId], round: u32) -> Result<(), Halt> {
         let threads = self.lab.threads.min(states.len().div_ceil(32));
-        while self.explorers.len() < threads {
-            self.explorers.push(Explorer::new(&self.lab, &self.graph.scenario, self.policies)?);
+        while self.steppers.len() < threads {
+            self.steppers.push(Stepper::new(&self.lab, &self.graph.scenario, self.policies)?);
         }
         let (max_states, max_paths) = (self.max_states, 10.0 * self.allowance() as f64);
-        let job = Job { graph: &self.graph, states, round, next: 0.into(), max_states, max_paths };
+        let bounds = Bounds { graph: &self.graph, max_states, max_paths };
+        let job = Job { bounds, states, round, next: 0.into(), folds: self.counts.surplus < MAX_SURPLUS };
         let (mut all, mut obstacles) = (Vec::new(), Vec::new());
-        for outcome in in_parallel(&mut self.explorers[..threads], |explorer| explorer.explore(&job)) {
+        for outcome in in_parallel(&mut self.steppers[..threads], |stepper| explore(stepper, &job)) {
             outcome.map_or_else(|obstacle| obstacles.push(obstacle), |findings| all.push(findings));
         }
         match obstacles.into_iter().min_by_key(|(place, _)| *place).map(|(_, obstacle)| obstacle) {
@@ -193,7 +208,7 @@ impl<'a> Builder<'a> {
                             let entry = graph.states.entry(key.clone());
                             let id = entry.index() as StateId;
                             entry.or_insert_with(|| {
-                                self.bytes += key.len();
+                                self.bytes += key.len() - Snapshot::amounts_in(key).end;
                                 state.clone()
                             });
                             id
@@ -213,10 +228,14 @@ impl<'a> Builder<'a> {
             state.moves[variant] = moves;
         }
         graph.views.extend(all.iter().flat_map(|findings| findings.views.iter().copied()));
-        let efforts = all.iter().flat_map(|findings| &findings.efforts);
+        let efforts = all.iter().flat_map(|findings| &findings.work.calculations);
         let new = efforts.filter(|effort| effort.once_for.is_none_or(|key| self.calculations.insert(key)));
         self.replays += new.map(|effort| effort.paths).sum::<usize>() / PATHS_A_REPLAY;
-        self.replays += all.iter().map(|findings| findings.replays).sum::<usize>();
+        for Findings { counts, work, .. } in all {
+            let new = work.cuts.iter().filter(|(step, _)| self.cuts.insert(*step));
+            self.replays += counts.replays + new.map(|(_, replays)| replays).sum::<usize>();
+            self.counts += *counts;
+        }
         self.explored += sources.len();
         (self.lab.progress)((graph.len() - known) as u64);
     }
@@ -234,16 +253,18 @@ impl<'a> Builder<'a> {
         }
         // How many states like those so far there is room for.
         let room = |used: usize, of: usize, allowed: usize| allowed as f64 * of as f64 / used.max(1) as f64;
-        let (edges, explored) = (self.graph.edges.len(), self.explored);
+        let (edges, explored) = (self.graph.edges.len() - self.counts.surplus, self.explored);
+        let replayed = explored.max(self.counts.states + self.cuts.len());
         let by_size = room(self.bytes, states, allowance.saturating_mul(BYTES_A_STATE));
         let by_edges = room(edges, explored, allowance.saturating_mul(EDGES_A_STATE).min(MAX_EDGES));
-        let by_replays = room(self.replays, explored, allowance.saturating_mul(REPLAYS_A_STATE));
-        if by_size < states as f64 || by_edges.min(by_replays) < explored as f64 {
+        let by_replays = room(self.replays, replayed, allowance.saturating_mul(REPLAYS_A_STATE));
+        if by_size < states as f64 || by_edges < explored as f64 || by_replays < replayed as f64 {
             return Err(Halt::TooLarge(format!(
                 "this scenario's states are too large, or branch too widely, for the limit of {limit} states"
             )));
         }
-        let work = [states, self.waves / 2, self.bytes / BYTES_A_STATE, self.replays / EDGES_A_STATE];
+        let work =
+            [states, replayed, self.waves / 2, self.bytes / BYTES_A_STATE, self.replays / EDGES_A_STATE];
         if work.into_iter().all(|work| work <= self.census_at) {
             return Ok(());
         }
@@ -251,7 +272,11 @@ impl<'a> Builder<'a> {
         let room = by_size.min(4.0 * by_edges).min(4.0 * by_replays).min(limit as f64);
         let census = |samples| estimate_states(&self.lab, &self.graph, self.policies, samples);
         let (mut samples, mut before) = (3 * self.census_at, 0.0);
-        let mut estimate = census(samples)?;
+        let between_turns = census(samples)?;
+        let mut estimate = between_turns.states;
+        if (room / 50.0..=1.2 * room).contains(&estimate) {
+            self.check_cuts(between_turns, by_size.min(limit as f64))?;
+        }
         // Sampling is far cheaper than exploring, so it goes on while a doubtful estimate still grows.
         while (room / 10.0..=1.2 * room).contains(&estimate)
             && estimate > 1.2 * before
@@ -259,15 +284,39 @@ impl<'a> Builder<'a> {
             && !self.lab.stopped()
         {
             (samples, before) = (4 * samples, estimate);
-            estimate = census(samples)?;
+            estimate = census(samples)?.states;
         }
         self.census_at = if estimate < room / 10.0 { usize::MAX } else { self.census_at * 4 };
         if estimate > 1.2 * room {
-            let what = if room < limit as f64 { "large or widely branching states" } else { "states" };
-            return Err(Halt::TooLarge(format!(
-                "sampling shows that this scenario has at least {estimate:.0e} {what}, past the limit of {limit}"
-            )));
+            return Err(self.too_many_by_sampling(estimate, room));
         }
         Ok(())
+    }
+
+    /// Refuses a scenario whose states between turns may fit in the `room`, but not with those within turns.
+    fn check_cuts(&self, between_turns: Estimate, room: f64) -> Result<(), Halt> {
+        let Counts { states, cut, folded, surplus, .. } = self.counts;
+        // The share of turns that are likely to be explored before folding stops.
+        let reached = MAX_SURPLUS as f64 / (surplus.max(1) as f64 / states as f64 * between_turns.states);
+        let unfolded = 1.0 - reached.min(1.0) * folded as f64 / cut.max(1) as f64;
+        // The turns that cannot be folded are those with the most cuts, so they count twice.
+        let kept = (2.0 * unfolded).min(1.0);
+        if cut == 0 || kept == 0.0 {
+            return Ok(());
+        }
+        let enough = (1.2 * room - between_turns.states) / kept;
+        let cuts = estimate_cuts(&self.lab, &self.graph, self.policies, between_turns, enough)?;
+        if cuts > enough {
+            return Err(self.too_many_by_sampling(between_turns.states + kept * cuts, room));
+        }
+        Ok(())
+    }
+
+    fn too_many_by_sampling(&self, estimate: f64, room: f64) -> Halt {
+        let limit = self.max_states;
+        let what = if room < limit as f64 { "large or widely branching states" } else { "states" };
+        Halt::TooLarge(format!(
+            "sampling shows that this scenario has at least {estimate:.0e} {what}, past the limit of {limit}"
+        ))
     }
 }

@@ -1,42 +1,49 @@
-//! Finds a state's transitions, by replaying each of its moves with every answer that the dice can give.
+//! Finds the transitions of some states on one thread, and the new states that they lead to.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rustc_hash::FxHashMap;
-use skirmish_engine::control::Start;
-use skirmish_engine::{Arena, Effort, Intent, Path, Policy, Snapshot};
-use skirmish_rules::Scenario;
+use skirmish_engine::Intent;
 use skirmish_rules::program::TurnOrder;
 
-use super::{Edge, Graph, Kind, State, StateId, States};
-use crate::{Lab, LabError};
-
-/// Why a state could not be explored.
-pub(super) enum Obstacle {
-    /// A rule has read the round, which the graph's states leave out.
-    ReadsRound,
-    TooManyStates,
-    TooManyPaths,
-    Error(LabError),
-}
-
-impl<E: Into<LabError>> From<E> for Obstacle {
-    fn from(error: E) -> Self {
-        Self::Error(error.into())
-    }
-}
+use super::step::{Outcome, Step};
+use super::stepper::{Bounds, Obstacle, Source, Stepper, Work};
+use super::{Edge, StateId, States};
+use crate::LabError;
 
 /// Some states to explore, which threads take one by one.
 pub(super) struct Job<'a> {
-    pub(super) graph: &'a Graph,
+    pub(super) bounds: Bounds<'a>,
     pub(super) states: &'a [StateId],
     pub(super) round: u32,
     pub(super) next: AtomicUsize,
-    pub(super) max_states: usize,
-    /// The most paths of one move.
-    pub(super) max_paths: f64,
+    /// Whether turns are to be folded where they can be.
+    pub(super) folds: bool,
+}
+
+/// Counts of the moves that have been explored.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counts {
+    /// The replays of their first steps, whether or not those were known, and how many states they are from.
+    /// Steps from cuts are in the [`Work`] instead.
+    pub(super) replays: usize,
+    pub(super) states: usize,
+    /// How many of those steps have cuts, and how many of these have been folded.
+    pub(super) cut: usize,
+    pub(super) folded: usize,
+    /// How many more transitions folded moves have than their first steps.
+    pub(super) surplus: usize,
+}
+
+impl std::ops::AddAssign for Counts {
+    fn add_assign(&mut self, more: Self) {
+        self.replays += more.replays;
+        self.states += more.states;
+        self.cut += more.cut;
+        self.folded += more.folded;
+        self.surplus += more.surplus;
+    }
 }
 
 /// What one thread has found.
@@ -48,129 +55,97 @@ pub(super) struct Findings {
     /// A destination past the known states is one of `fresh`.
     pub(super) edges: Vec<Edge>,
     pub(super) fresh: States,
-    /// The [views](Graph::views) of the explored states.
+    /// The [views](super::Graph::views) of the explored states.
     pub(super) views: Vec<(StateId, u64)>,
-    pub(super) replays: usize,
-    pub(super) efforts: Vec<Effort>,
+    pub(super) counts: Counts,
+    pub(super) work: Work,
 }
 
-pub(super) struct Explorer {
-    arena: Arena,
-    /// Scratch space: a path's key, and where each kind of transition is among the edges.
-    key: Vec<u8>,
-    places: FxHashMap<(StateId, u16, u8), usize>,
-}
-
-impl Explorer {
-    pub(super) fn new(lab: &Lab<'_>, scenario: &Scenario, policies: &[Policy]) -> Result<Self, LabError> {
-        let mut arena = lab.arena(scenario, false)?;
-        arena.add(scenario, &Start::default());
-        arena.set_policies(0, policies);
-        arena.use_tape();
-        Ok(Self { arena, key: Vec::new(), places: FxHashMap::default() })
+/// Explores states until there are none left, or up to the place of one that cannot be.
+pub(super) fn explore(stepper: &mut Stepper, job: &Job<'_>) -> Result<Findings, (usize, Obstacle)> {
+    let mut explorer = Explorer { stepper, job, findings: Findings::default() };
+    loop {
+        let (place, first) = (job.next.fetch_add(1, Ordering::Relaxed), explorer.findings.moves.len());
+        let Some(&state) = job.states.get(place) else { break };
+        explorer.expand(state).map_err(|obstacle| {
+            job.next.fetch_max(job.states.len(), Ordering::Relaxed);
+            (place, obstacle)
+        })?;
+        explorer.findings.explored.push((place, first..explorer.findings.moves.len()));
     }
+    Ok(Findings { work: explorer.stepper.take_work(), ..explorer.findings })
+}
 
-    /// Explores states until there are none left, or up to the place of one that cannot be.
-    pub(super) fn explore(&mut self, job: &Job<'_>) -> Result<Findings, (usize, Obstacle)> {
-        let mut findings = Findings::default();
-        loop {
-            let (place, first) = (job.next.fetch_add(1, Ordering::Relaxed), findings.moves.len());
-            let Some(&state) = job.states.get(place) else { break };
-            self.expand(state, job, &mut findings).map_err(|obstacle| {
-                job.next.fetch_max(job.states.len(), Ordering::Relaxed);
-                (place, obstacle)
-            })?;
-            findings.explored.push((place, first..findings.moves.len()));
+struct Explorer<'a> {
+    stepper: &'a mut Stepper,
+    job: &'a Job<'a>,
+    findings: Findings,
+}
+
+impl Explorer<'_> {
+    fn expand(&mut self, id: StateId) -> Result<(), Obstacle> {
+        let bounds = &self.job.bounds;
+        let (key, state) = bounds.graph.states.get_index(id as usize).expect("it is one of its states");
+        let from = self.stepper.begin(bounds.graph, key, state, self.job.round);
+        let moves = self.moves(id, &from)?;
+        self.findings.counts.states += usize::from(!from.is_cut);
+        for answer in moves.iter().copied().map(Some).chain(moves.is_empty().then_some(None)) {
+            let step = self.stepper.step(&from, answer, bounds)?;
+            let has_cuts = step.outcomes.iter().any(|outcome| self.stepper.is_cut(outcome));
+            let whole = if has_cuts && self.job.folds {
+                self.stepper.fold(&from, answer, &step, bounds)?
+            } else {
+                None
+            };
+            let (taken, counts) = (whole.as_ref().unwrap_or(&step), &mut self.findings.counts);
+            counts.surplus += taken.outcomes.len().saturating_sub(step.outcomes.len());
+            if !from.is_cut {
+                counts.replays += step.replays;
+                counts.cut += usize::from(has_cuts);
+                counts.folded += usize::from(whole.is_some());
+            }
+            let first = self.findings.edges.len();
+            for outcome in &taken.outcomes {
+                let to = self.destination(&from, taken, outcome)?;
+                self.findings.edges.push(outcome.advance.edge(outcome.probability, to));
+            }
+            self.findings.moves.push(first..self.findings.edges.len());
         }
-        findings.efforts = self.arena.take_efforts();
-        Ok(findings)
+        Ok(())
     }
 
     /// The legal moves of a state, if it is a decision. If that hides anything from its team, its view is noted.
-    fn moves(
-        &mut self,
-        state: StateId,
-        battle: &Snapshot,
-        job: &Job<'_>,
-        findings: &mut Findings,
-    ) -> Result<Vec<Intent>, LabError> {
-        let (Some(team), program) = (job.graph.decider(state), job.graph.scenario.program()) else {
+    fn moves(&mut self, state: StateId, from: &Source) -> Result<Vec<Intent>, LabError> {
+        let graph = self.job.bounds.graph;
+        let (Some(team), program) = (graph.decider(state), graph.scenario.program()) else {
             return Ok(Vec::new());
         };
-        self.arena.restore(0, battle, None);
-        let moves = self
-            .arena
-            .moves(0)
-            .map_err(|fault| LabError::from(fault).during("in a battle that can happen"))?;
+        let (battle, arena) = (self.stepper.battle(from, graph), &mut self.stepper.arena);
+        arena.restore(0, battle, None);
+        let moves =
+            arena.moves(0).map_err(|fault| LabError::from(fault).during("in a battle that can happen"))?;
         if moves.len() > 1
             && (program.uses.cards || matches!(program.rules.turn_order, TurnOrder::Declared(_)))
         {
-            let mut view = battle.clone();
+            let (mut view, mut key) = (battle.clone(), Vec::new());
             if view.conceal(program, team) {
-                job.graph.key(&view, &mut self.key)?;
+                graph.key(&view, &mut key)?;
                 let hasher = BuildHasherDefault::<DefaultHasher>::default();
-                findings.views.push((state, hasher.hash_one((&self.key, &moves))));
+                self.findings.views.push((state, hasher.hash_one((&key, &moves))));
             }
         }
         Ok(moves)
     }
 
-    fn expand(&mut self, state: StateId, job: &Job<'_>, findings: &mut Findings) -> Result<(), Obstacle> {
-        let battle = job.graph.battle(state, job.round);
-        let from = battle.progress(job.graph.scenario.program());
-        let moves = self.moves(state, &battle, job, findings)?;
-        for answer in moves.iter().copied().map(Some).chain(moves.is_empty().then_some(None)) {
-            let (first, places) = (findings.edges.len(), &mut self.places);
-            places.clear();
-            self.arena.each_path(&battle, answer, &mut self.key, |mut path| {
-                let (to, progress) = (findings.destination(&mut path, job)?, path.progress);
-                // One turn begins far fewer actions and rounds than these hold.
-                let (actions, rounds) =
-                    ((progress.actions - from.actions) as u16, (progress.rounds - from.rounds) as u8);
-                let place = *places.entry((to, actions, rounds)).or_insert_with(|| {
-                    let entry =
-                        if progress.fights == from.fights { Edge::SAME_FIGHT } else { progress.round as u8 };
-                    findings.edges.push(Edge { probability: 0.0, to, actions, rounds, entry });
-                    findings.edges.len() - 1
-                });
-                findings.edges[place].probability += path.probability;
-                findings.replays += 1;
-                Ok::<_, Obstacle>(())
-            })?;
-            findings.moves.push(first..findings.edges.len());
-        }
-        Ok(())
-    }
-}
-
-impl Findings {
-    /// The state that a path has led to, which is added if it is new.
+    /// The state that an outcome leads to, which is added if it is new.
     #[inline]
-    fn destination(&mut self, path: &mut Path<'_>, job: &Job<'_>) -> Result<StateId, Obstacle> {
-        if path.has_read_round && !job.graph.by_round {
-            return Err(Obstacle::ReadsRound);
-        } else if path.width > job.max_paths {
-            return Err(Obstacle::TooManyPaths);
-        } else if let Some(fault) = path.fault() {
-            return Err(LabError(vec![fault.clone()]).during("in a battle that can happen").into());
-        }
-        job.graph.add_round(path.progress.round, path.key);
-        let (known, key) = (&job.graph.states, &path.key[..]);
-        Ok(match known.get_index_of(key).or_else(|| Some(known.len() + self.fresh.get_index_of(key)?)) {
+    fn destination(&mut self, from: &Source, step: &Step, outcome: &Outcome) -> Result<StateId, Obstacle> {
+        let (Bounds { graph, max_states, .. }, fresh) = (&self.job.bounds, &mut self.findings.fresh);
+        let (known, key) = (&graph.states, self.stepper.key_after(from, step, outcome));
+        Ok(match known.get_index_of(key).or_else(|| Some(known.len() + fresh.get_index_of(key)?)) {
             Some(state) => state,
-            None if known.len() + self.fresh.len() > job.max_states => return Err(Obstacle::TooManyStates),
-            None => {
-                let state = State { progress: path.progress, kind: kind(path), moves: Default::default() };
-                known.len() + self.fresh.insert_full(key.into(), state).0
-            }
+            None if known.len() + fresh.len() > *max_states => return Err(Obstacle::TooManyStates),
+            None => known.len() + fresh.insert_full(key.into(), self.stepper.state_after(from, outcome)).0,
         } as StateId)
-    }
-}
-
-/// What kind of state a path has led to.
-fn kind(path: &Path<'_>) -> Kind {
-    match path.decision() {
-        Some(decision) => Kind::Decision(decision.team, decision.question),
-        None => path.end().map_or(Kind::Chance, |end| Kind::End(Box::new(end))),
     }
 }

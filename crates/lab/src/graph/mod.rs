@@ -1,14 +1,18 @@
 //! The states of a scenario and the transitions between them: what exact odds and best play are read from.
 //!
 //! A state is a snapshot between two turns or at a decision, or within a turn whose chance has too many paths
-//! to go through whole. Its transitions are found once, by replaying it with every answer that its dice can
-//! give (`explorer`), for as many states as are asked for (`builder`). A state does not say which round it
-//! is in unless a rule reads that, so probability is pushed through the graph round by round (`flow`).
+//! to go through whole. A move is replayed with every answer that its dice can give, once for all the states that
+//! agree on what it touches (`stepper`). That gives a state's transitions (`explorer`), for as many states as are
+//! asked for (`builder`). A state does not say which round it is in unless a rule reads that, so probability is
+//! pushed through the graph round by round (`flow`).
 
 mod builder;
 mod census;
 mod explorer;
 mod flow;
+mod memo;
+mod step;
+mod stepper;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -62,6 +66,8 @@ impl Edge {
 enum Kind {
     /// It goes on by itself, as if by one move.
     Chance,
+    /// It goes on by itself too, from the middle of a turn that the engine has cut to merge its paths.
+    Cut,
     Decision(TeamId, Question),
     End(Box<End>),
 }
@@ -76,6 +82,10 @@ struct State {
 }
 
 impl State {
+    fn new(progress: Progress, kind: Kind) -> Self {
+        Self { progress, kind, moves: Default::default() }
+    }
+
     #[inline]
     fn variant(&self, round: u32) -> usize {
         usize::from(self.progress.max_rounds.is_some_and(|most| round >= most))

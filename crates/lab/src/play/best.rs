@@ -81,7 +81,7 @@ impl Solution {
         let by_round = program.uses.rounds || program.uses.actions;
         Builder::run(lab, scenario, policies, (max_states, by_round), |mut builder| {
             let earliest = explore_all(&mut builder)?;
-            let (allowance, graph) = (builder.allowance(), builder.graph);
+            let (allowance, graph) = (builder.allowance_for_sweeps(), builder.graph);
             let deciders = policies.iter().map(|it| *it == Policy::Driver);
             let games = if deciders.clone().filter(|it| *it).count() > 1 {
                 MatrixGames::of(&graph, &earliest)

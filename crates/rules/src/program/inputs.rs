@@ -1,9 +1,9 @@
-//! What each instruction depends on. Exact odds use it to merge equal situations, and to work out the
-//! chances of a calculation just once.
+//! What each instruction depends on, and which pools a turn has depended on. Exact odds use them to merge
+//! equal situations, and to work out the chances of a calculation or a turn just once.
 
 use skirmish_formula::Code;
 
-use super::Variable;
+use super::{CharacterId, Id, PoolId, Variable};
 
 /// Some of a list's locals. Those past the first 63 count as one, which is never [cleared](Self::clear).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +24,39 @@ impl Slots {
             locals[left.trailing_zeros() as usize] = 0.0;
             left &= left - 1;
         }
+    }
+}
+
+/// Some pools of some characters. A character's pools other than health and mana count as one, and every set has
+/// the pools of the characters past the first 21.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PoolSet(u64);
+
+impl PoolSet {
+    /// Every pool of every character.
+    pub const ALL: Self = Self(u64::MAX);
+
+    #[inline]
+    fn bit(who: CharacterId, pool: PoolId) -> u64 {
+        if who.index() < 21 { 1 << (3 * who.index() + pool.index().min(2)) } else { 0 }
+    }
+
+    /// The set with one more pool.
+    #[inline]
+    pub fn with(self, who: CharacterId, pool: PoolId) -> Self {
+        Self(self.0 | Self::bit(who, pool))
+    }
+
+    /// The pools that are in either set.
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether the set has a character's pool.
+    #[inline]
+    pub fn has(self, who: CharacterId, pool: PoolId) -> bool {
+        Self::bit(who, pool) & !self.0 == 0
     }
 }
 
