@@ -186,3 +186,66 @@ fn a_dice_war_has_a_state_for_each_situation() {
     assert_close(&report, "/teams/A/win_rate", 0.567_592_872_135);
     assert!(number(&report, "/states") < 300.0, "{}", report["states"]);
 }
+
+#[test]
+fn signals_performs_and_reactions_leave_no_states_within_a_turn() {
+    // There are two orders and 59 by 34 healths. Each has two turns, and in the Ogre's the shield may be up.
+    let situations = 2.0 * 59.0 * 34.0;
+    for (file, rate, states_each) in
+        [("ogre", 0.675_767_976_056, 2.0), ("ogre-with-shield", 0.887_395_632_024, 3.0)]
+    {
+        let file = format!("tests/cases/answers/{file}.ron");
+        let [one, three] = ["1", "3"]
+            .map(|threads| skirmish(&["odds", &file, "--format", "json", "--threads", threads]).json());
+        assert_close(&one, "/teams/Ogre/win_rate", rate);
+        assert!(number(&one, "/states") < situations * states_each, "{}", one["states"]);
+        assert_eq!(one, three);
+    }
+}
+
+#[test]
+fn a_turn_is_shared_only_by_states_that_agree_on_each_pool_that_any_of_its_paths_reads() {
+    // A loses a d4 of a pool of 10. Then, past a cut, only a natural 20 reads what is left, 7.5 on average.
+    for pool in ["health", "mana", "focus"] {
+        let scenario = format!(
+            r#"(
+                rules: (
+                    stats: {{"max_health": 10, "max_mana": 10}}, pools: {{"focus": (max: 10)}},
+                    abilities: {{"Tire": (targets: Owner, effects: [Spend(pool: "{pool}", amount: "d4")])}},
+                    attack: [
+                        Let(name: "die", value: "d20"), Signal(name: "roll", amount: "die"),
+                        If(when: "signalled == 20", then: [Damage(amount: "{pool} + d6")], otherwise: [Damage(amount: "d6")]),
+                    ],
+                    classes: {{"Unit": (abilities: ["Tire"]), "Wall": (stats: {{"max_health": 100}})}},
+                ),
+                characters: [(name: "A", class: "Unit"), (name: "B", class: "Wall")],
+                actions: [Cast(who: "A", ability: "Tire"), Attack(who: "A", target: "B")],
+                metrics: {{"dealt": "100 - B.health", "product": "(100 - B.health) * A.{pool}"}},
+            )"#
+        );
+        let report = on(&scenario, "odds --format json").json();
+        assert_close(&report, "/metrics/dealt/mean", 3.5 + 7.5 / 20.0);
+        // The mean of the squares of 6 to 9 is 57.5.
+        assert_close(&report, "/metrics/product/mean", 3.5 * 7.5 + 57.5 / 20.0);
+    }
+}
+
+#[test]
+fn a_turn_whose_chance_can_repeat_for_ever_keeps_its_cuts() {
+    // A attacks until it hits, and then deals 1 damage half the time.
+    let scenario = r#"(
+        rules: (stats: {"max_health": 10}, turn: ManyActions, classes: {"Unit": (), "Post": (attack: [EndTurn()])}, attack: [
+            Let(name: "die", value: "d20"), Signal(name: "roll", amount: "die"),
+            If(when: "signalled + d4 > 12", then: [Damage(amount: "d2 - 1"), EndTurn()]),
+        ]),
+        characters: [(name: "A", class: "Unit"), (name: "B", class: "Post")],
+        actions: [Fight(max_rounds: 2)],
+        metrics: {"dealt": "10 - B.health"},
+    )"#;
+    assert_close(&on(scenario, "odds --format json").json(), "/metrics/dealt/mean", 2.0 * 0.5);
+}
+
+#[test]
+fn too_many_states_within_turns_are_found_by_sampling() {
+    skirmish(&["odds", "assets/templates/cards/battle.ron"]).refused(&["sampling shows", "`sim`"]);
+}

@@ -6,7 +6,7 @@ use skirmish::{BattleSetup, Engine, EventKind, Outcome};
 use skirmish_engine::Extensions;
 use skirmish_lab::{Lab, Sim, SimOptions};
 
-use super::generate::{SMALL, runner};
+use super::generate::{SMALL, WIDE_DICE, runner};
 use super::{for_scenarios, load, stepped};
 
 #[test]
@@ -106,4 +106,29 @@ fn sim_agrees_with_odds_and_about_95_percent_of_its_intervals_cover_them() {
     // Three standard errors either side of 95%, at 240 intervals.
     let coverage = f64::from(covering) / f64::from(intervals);
     assert!((0.908..0.992).contains(&coverage), "{covering} of {intervals}");
+}
+
+/// The phased schedule does not watch which pools a move touches, so under it every state is replayed by itself.
+#[test]
+fn sharing_moves_between_states_and_folding_turns_change_no_odds() {
+    let folded = Cell::new(0);
+    let outcome = runner(40).run(&WIDE_DICE.scenario(), |text| {
+        let (scenario, extensions) = (load(&Engine::new(), &text.0), Extensions::default());
+        let lab = Lab::new(&extensions, 1);
+        let Ok(plain) = Lab { batch: Some(1), ..lab }.odds(&scenario, 3_000) else {
+            return Err(proptest::test_runner::TestCaseError::reject("too large"));
+        };
+        let shared = lab.odds(&scenario, 3_000).unwrap();
+        folded.set(folded.get() + u32::from(shared.states < plain.states));
+        let figures = |odds: &skirmish_lab::Odds| {
+            let (red, health) = (odds.teams["red"].win_rate, odds.metrics["health"].mean);
+            [red, health, odds.draw_rate, odds.timeout_rate, odds.mean_actions, odds.mean_rounds]
+        };
+        for (shared, plain) in figures(&shared).into_iter().zip(figures(&plain)) {
+            assert!((shared - plain).abs() < 1e-9, "{shared}, not {plain}");
+        }
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(folded.get() >= 3, "only {} scenarios had a turn folded", folded.get());
 }

@@ -130,6 +130,13 @@ fn main() {
             || program(&format!("odds {DUEL}")).0,
             || seconds(|| plain_loop::duels(2_000_000)).0,
         );
+        ratio(
+            "exact odds of a tabletop duel with signals and a shield, against those of the duel",
+            "s",
+            REPEATS,
+            || program("odds tests/cases/answers/ogre-with-shield.ron --threads 1").0,
+            || program(&format!("odds {DUEL} --threads 1")).0,
+        );
     }
     let party = || action(&format!("{PARTY} -n 40000 --threads 1"));
     if runs("copying") {

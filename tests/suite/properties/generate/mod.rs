@@ -103,6 +103,15 @@ pub(super) const SMALL: Size = Size {
     sequel: 0,
 };
 
+/// As few states, with dice that are wide enough for exact odds to cut turns, and amounts that read pools.
+pub(super) const WIDE_DICE: Size = Size {
+    amounts: &["d10 - 1", "d12 // 2", "d9 + health // 2", "d10 - rage"],
+    newer_amounts: &["d10 - d2"],
+    health: 6..=12,
+    rounds: 1..=2,
+    ..SMALL
+};
+
 const MOMENTS: &[&str] = &[
     "FightStart",
     "FightEnd",
