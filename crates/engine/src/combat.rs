@@ -109,6 +109,7 @@ impl<'a, A: Access> Combat<'a, A> {
         (eval_of!(self, frame.parties, frame.occasion, &[]), frame, locals)
     }
 
+    #[inline(always)]
     pub(crate) fn class(&self, who: CharacterId) -> &'a ClassRules {
         &self.program.rules.classes[class_of(self.program, &self.state.roster, &self.characters, who)]
     }

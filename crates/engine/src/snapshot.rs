@@ -187,7 +187,6 @@ struct KeyWriter(Vec<u8>);
 impl Flavor for KeyWriter {
     type Output = Vec<u8>;
 
-    #[inline(always)]
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
         self.0.push(byte);
         Ok(())

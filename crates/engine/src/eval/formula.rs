@@ -14,6 +14,7 @@ use crate::state::{Ending, Flow, Guard, Occasion, Parties, Roster};
 const MAX_WORK: u32 = 200_000_000;
 
 /// A character's class. One who is gone has the one that it started with.
+#[inline(always)]
 pub(crate) fn class_of(
     program: &Program,
     roster: &Roster,
