@@ -106,6 +106,8 @@ fn a_comparison_shows_the_tactics_that_a_character_inherits() {
     let lists = [r#"[(use: "show"), (use: "Jab")]"#, r#"[(use: "Jab")]"#];
     assert_eq!(edit.values, lists.map(|list| Some(list.to_owned())));
     assert_eq!(edit.inherited_from, [Some("classes.Fencer.tactics".into()), None]);
+    let compare = ["compare", FILE, "--set", "characters.Ann.tactics=[]", "-n", "9", "--html", "-"];
+    assert!(game(BATTLE).skirmish(&compare).ok().contains("from classes.Fencer.tactics"));
 }
 
 #[test]
