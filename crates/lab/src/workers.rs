@@ -21,9 +21,10 @@ const NO_FAULT: u64 = u64::MAX;
 /// quarter of a second. Battles that are under way when the lab is stopped get as much again; if they need more, their
 /// whole wave is dropped.
 const WORK_A_WAVE: u64 = 500_000;
-/// What a pass counts as, and a fused one that has run through all its turns.
-const WORK_A_PASS: u64 = 16;
-const WORK_A_LONG_PASS: u64 = 4_096;
+/// What a pass counts as if its battle goes on, and a fused one that has run through all the turns that it may. Both are
+/// on the high side, since one turn can roll millions of dice.
+const WORK_A_PASS: u64 = 256;
+const WORK_A_LONG_PASS: u64 = 65_536;
 /// The most battles that a worker takes at once.
 const LARGEST_CHUNK: u64 = 64;
 
@@ -211,8 +212,11 @@ impl<C: Collector> Worker<C> {
         let mut running = (0..wave.slots).take_while(|slot| self.refill(*slot, wave, &mut own)).count();
         while running > 0 {
             self.arena.pass();
-            let is_long = is_fused && !self.arena.is_done(0) && self.arena.decision(0).is_none();
-            self.work += if is_long { WORK_A_LONG_PASS } else { WORK_A_PASS };
+            self.work += match is_fused {
+                true if self.arena.is_done(0) => 0,
+                true if self.arena.decision(0).is_none() => WORK_A_LONG_PASS,
+                _ => WORK_A_PASS,
+            };
             let abandons =
                 wave.lab.stopped() && self.work - *stopped_at.get_or_insert(self.work) > WORK_A_WAVE;
             for slot in 0..self.numbers.len() {
