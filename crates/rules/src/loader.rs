@@ -255,9 +255,9 @@ impl Loader {
 
 fn open_in_memory(path: &Path, files: &Files) -> Result<(Sources, Span), LoadError> {
     let (name, mut sources) = (path.display().to_string(), Sources::default());
-    let text = read_text(&name, files.get(path).map_or(&[][..], |bytes| bytes))?;
-    let whole = sources.add(&name, Origin::File(path.into()), &text);
     sources.file_system = FileSystem::of(files.clone());
+    let text = read_text(&name, sources.file_system.open(path)?)?;
+    let whole = sources.add(&name, Origin::File(path.into()), &text);
     Ok((sources, whole))
 }
 
