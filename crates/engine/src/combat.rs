@@ -151,7 +151,7 @@ impl<'a, A: Access> Combat<'a, A> {
         self.state.guard.fail(self.program, span, message, help);
     }
 
-    /// The same where no one formula is to blame, at the queue's current action.
+    /// Stops the battle with an error that no one formula is to blame for, placed at the queue's current action.
     pub(crate) fn fail_in_step(&mut self, message: impl Into<String>, help: &str) {
         self.fail(self.state.flow.step_span(self.program), message, help);
     }

@@ -3,7 +3,7 @@
 /// Which reading a formula gets. A saved battle goes on with the one that it began with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Edition {
-    /// That of battles saved in format version 1: `3d6!>4` compares the total of `3d6!` with 4.
+    /// The reading of battles saved in format version 1: `3d6!>4` compares the total of `3d6!` with 4.
     First,
     /// In `3d6!>4`, the faces above 4 explode.
     #[default]

@@ -36,7 +36,7 @@ impl Row {
 pub enum Varied<'a> {
     /// Their values are applied after each row's.
     Swept(&'a [&'a str]),
-    /// The same, but the answer is given as `--set`, which is applied before each row's values.
+    /// Their values are tried after each row's, but the answer is a `--set`, which is applied before the row's.
     Tuned(&'a [&'a str]),
 }
 

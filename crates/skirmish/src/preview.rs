@@ -26,7 +26,7 @@ pub enum LookAheadError {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Preview {
-    /// Those whose health it changed or whom it gave a status, in any of them.
+    /// The characters whose health the choice changed, or whom it gave a status, in any try.
     pub characters: IndexMap<Arc<str>, Forecast>,
 }
 

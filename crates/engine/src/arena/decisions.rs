@@ -140,7 +140,7 @@ impl Arena {
         })
     }
 
-    /// Those who have joined the battle in a slot, in the order listed, as some teams see them between them.
+    /// The characters who have joined a slot's battle, in the order listed. A hand shows if any of `teams` sees it.
     pub fn sightings(&mut self, slot: usize, teams: &[TeamId]) -> Vec<Sighting> {
         self.with_combat(slot, |combat| {
             let (program, roster) = (combat.program, &combat.state.roster);

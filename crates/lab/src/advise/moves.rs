@@ -25,7 +25,7 @@ pub enum Mark {
 }
 
 impl Mark {
-    /// That of a move which was `offered` so often, was `needed` in some of those decisions and `good` in some.
+    /// A move's mark, from how often it was the only best move (`needed`), one of the best (`good`), and `offered`.
     pub(super) fn of(needed: u64, good: u64, offered: u64) -> Option<Self> {
         let is_useless = wilson(good, offered)[1] < USELESS;
         (wilson(needed, offered)[0] > DOMINANT)

@@ -60,7 +60,7 @@ impl Seen {
         for visit in self.0.values() {
             stages.entry(stage(visit.turns)).or_default()[visit.battles.min(3) as usize - 1] += 1.0;
         }
-        // That few battles have met may be luck, so it is taken that two standard deviations more could have.
+        // A low count of states that two battles both met may be luck, so it is raised by two standard deviations.
         let most_twice = |twice: f64| at_a_time * ((twice / at_a_time + 1.0).sqrt() + 1.0).powi(2);
         let of_stage = |&[once, twice, more]: &[f64; 3]| {
             once + twice + more + once * (once - 1.0) / (2.0 * most_twice(twice))

@@ -13,13 +13,13 @@ pub struct Lineup {
     /// What the team that looks ahead plays for, if not for winning.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub maximize: Option<String>,
-    /// The same, where less is better.
+    /// What the team that looks ahead plays for, if less of it is better.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub minimize: Option<String>,
 }
 
 impl Lineup {
-    /// That of a program, unless it says nothing of who plays.
+    /// A program's lineup, unless the program says nothing of who plays.
     pub(crate) fn of(program: &Program) -> Option<Self> {
         let script = &program.script;
         let goal = script.goal.filter(|_| script.players.iter().any(|player| player.looks_ahead()));

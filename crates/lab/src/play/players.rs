@@ -38,7 +38,7 @@ impl Lab<'_> {
         self.cast(scenario, scenario.program().script.players.clone())
     }
 
-    /// The same with these players for its teams, and without counting states among a command's battles.
+    /// Readies these players for a scenario's teams. Solving for `best` is not reported as progress.
     pub(crate) fn players_as(
         &self,
         scenario: &Scenario,
@@ -47,7 +47,7 @@ impl Lab<'_> {
         Lab { progress: &|_| {}, ..*self }.cast(scenario, players)
     }
 
-    /// Those that a scenario asks for, likewise.
+    /// Readies the players that a scenario asks for, without reporting progress.
     pub(crate) fn players_of(&self, scenario: &Scenario) -> Result<Players, LabError> {
         self.players_as(scenario, scenario.program().script.players.clone())
     }

@@ -62,7 +62,7 @@ impl<'a> Shop<'a> {
         Self { character, slots: slots.into_values().collect(), budget }
     }
 
-    /// Those of `sets` whose items can be worn together.
+    /// The `sets` whose items can be worn together.
     fn wearable(&self, lab: &Lab<'_>, sets: Vec<Set>) -> Result<Vec<Set>, LabError> {
         let verdicts = lab.each(&sets, |lab, set| {
             let items = self.items(set);

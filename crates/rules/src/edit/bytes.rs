@@ -52,7 +52,7 @@ pub(super) fn spliced_text(saved: &str, mut splices: Vec<Splice>) -> String {
 struct Cursor<'a> {
     saved: &'a str,
     at: usize,
-    /// The same place in the loaded text.
+    /// The offset in the loaded text that matches `at` in the saved one.
     loaded: usize,
 }
 

@@ -61,7 +61,7 @@ impl Op {
 
 /// An effect that changes the battle, whether RON or a program's own system asks for it.
 ///
-/// Those of a system wait in the battle's state, so they can be serialised. Their formulas are all constants.
+/// The effects that a system queues wait in the battle's state, so they can be serialised. Their formulas are constants.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the fields are those of the effect in RON")]
 #[repr(u8)]

@@ -43,7 +43,7 @@ pub(super) struct Line {
 #[derive(Default)]
 pub(super) struct Lines {
     pub(super) done: Vec<Line>,
-    /// Those of the line that is being read.
+    /// The cells of the line that is being read.
     cells: Vec<Cell>,
     count: usize,
     after_gap: bool,

@@ -59,7 +59,7 @@ pub trait Request: Serialize + DeserializeOwned {
 
 /// A request whose files have been read and checked.
 pub struct Job<'a, T> {
-    /// Those files.
+    /// The files that the request reads.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line writes files"))]
     pub(crate) inputs: Vec<PathBuf>,
     work: Box<dyn FnOnce() -> Result<Answer<T>, LabError> + 'a>,
