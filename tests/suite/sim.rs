@@ -289,9 +289,10 @@ fn the_recipe_for_other_machines_sends_the_game_and_fetches_the_parts() {
     let mut blocks = manual.split("```sh\n").filter_map(|block| block.split("```").next());
     let recipe = blocks.find(|block| block.starts_with("parallel --sshloginfile")).unwrap();
     // The other machine is a folder, and this script stands in for `ssh`: it drops the login and runs the rest there.
+    // Like `sshd` it sets `SHELL`, without which GNU parallel runs no job and says nothing.
     let (here, there) = (Folder::new(), Folder::new());
     let stand_in = format!(
-        "#!/bin/sh\nshift\n[ \"$1\" = -- ] && shift\nexport HOME='{}'\ncd && exec sh -c \"$*\"\n",
+        "#!/bin/sh\nshift\n[ \"$1\" = -- ] && shift\nexport SHELL=/bin/sh HOME='{}'\ncd && exec sh -c \"$*\"\n",
         there.path("").display()
     );
     here.write("login", stand_in).write("machines.txt", format!("2/{} far\n", here.path("login").display()));
@@ -300,7 +301,7 @@ fn the_recipe_for_other_machines_sends_the_game_and_fetches_the_parts() {
     let programs = std::path::Path::new(env!("CARGO_BIN_EXE_skirmish")).parent().unwrap().display();
     let script = format!("PATH='{programs}':$PATH\n{}", recipe.replace("1e8", "40"));
     let mut shell = std::process::Command::new("bash");
-    shell.args(["-ec", &script]).current_dir(here.path("")).env("HOME", here.path(""));
+    shell.args(["-ec", &script]).current_dir(here.path("")).env("HOME", here.path("")).env_remove("SHELL");
     assert_eq!(finish(&mut shell, b"").ok(), here.skirmish(&["sim", "game/battle.ron", "-n", "40"]).ok());
     assert!(there.path("skirmish-work/game/chart.csv").exists());
 }
