@@ -12,8 +12,9 @@ use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
 
 use crate::statistics::{Moments, Z};
+use crate::trained::{Spread, blocks, by_practice};
 use crate::workers::{Collector, Workers};
-use crate::{Estimate, Lab, LabError, Players, Watched};
+use crate::{Estimate, Lab, LabError, Players, Practice, Watched};
 
 /// How many battles' results are held at once.
 const CHUNK: u64 = 32_768;
@@ -38,6 +39,9 @@ pub struct Comparison {
     pub exact: bool,
     /// Win rates first, then other endings, length and metrics.
     pub differences: Vec<Difference>,
+    /// How the practice of each trained player has turned out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub practice: Vec<Practice>,
 }
 
 /// The kinds of thing that are compared.
@@ -108,13 +112,45 @@ impl Collector for Vec<Record> {
     }
 }
 
-/// Runs these battles, and returns their records in order.
-fn run(workers: &mut Workers<'_, Vec<Record>>, battles: Range<u64>) -> Result<Vec<Record>, LabError> {
-    workers.run(battles)?;
-    let mut records = Vec::new();
-    workers.all.iter_mut().for_each(|worker| records.append(&mut worker.collected));
-    records.sort_unstable_by_key(|record| record.number);
-    Ok(records)
+/// Runs the battles of one scenario. It has workers for the players of each practice.
+struct Recorder<'a>(Vec<Workers<'a, Vec<Record>>>);
+
+impl<'a> Recorder<'a> {
+    fn new(lab: &Lab<'a>, practices: &'a [Scenario], seed: u64) -> Result<Self, LabError> {
+        practices.iter().map(|it| Workers::new(lab, it, seed, false)).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// The records of these battles, in order. If the lab is stopped they are the first so many, or none where that
+    /// would leave a practice out.
+    fn run(&mut self, battles: Range<u64>) -> Result<Vec<Record>, LabError> {
+        let (mut records, practices) = (Vec::new(), self.0.len());
+        for (workers, block) in self.0.iter_mut().zip(blocks(battles.clone(), practices)) {
+            workers.run(block)?;
+            workers.all.iter_mut().for_each(|worker| records.append(&mut worker.collected));
+        }
+        if practices > 1 && (records.len() as u64) < battles.end - battles.start {
+            records.clear();
+        }
+        records.sort_unstable_by_key(|record| record.number);
+        Ok(records)
+    }
+
+    /// The watched number in each of these battles, in millionths. `None` means that the lab was stopped first.
+    fn outcomes(
+        mut self,
+        scenario: &Scenario,
+        watched: &Watched,
+        battles: Range<u64>,
+    ) -> Result<Option<Vec<i64>>, LabError> {
+        watched.check(scenario)?;
+        let read = match (watched, watched.undeclared_length(scenario)) {
+            (_, Some(length)) => reader(scenario, Quantity::Length, length),
+            (Watched::Team(team), _) => reader(scenario, Quantity::WinRate, team),
+            (Watched::Metric(metric), _) => reader(scenario, Quantity::Metric, metric),
+        };
+        let records = self.run(battles.clone())?;
+        Ok((records.len() as u64 == battles.end - battles.start).then(|| records.iter().map(read).collect()))
+    }
 }
 
 /// Reads one number, in millionths, from a battle of one of the scenarios.
@@ -146,7 +182,7 @@ impl Lab<'_> {
         seed: u64,
         battles: Range<u64>,
     ) -> Result<Option<Vec<i64>>, LabError> {
-        self.outcomes_of(self.players_of(scenario)?, scenario, watched, seed, battles)
+        Recorder::new(self, &by_practice(scenario), seed)?.outcomes(scenario, watched, battles)
     }
 
     /// The same with these players.
@@ -158,14 +194,8 @@ impl Lab<'_> {
         seed: u64,
         battles: Range<u64>,
     ) -> Result<Option<Vec<i64>>, LabError> {
-        watched.check(scenario)?;
-        let read = match (watched, watched.undeclared_length(scenario)) {
-            (_, Some(length)) => reader(scenario, Quantity::Length, length),
-            (Watched::Team(team), _) => reader(scenario, Quantity::WinRate, team),
-            (Watched::Metric(metric), _) => reader(scenario, Quantity::Metric, metric),
-        };
-        let records = run(&mut Workers::played_by(players, self, scenario, seed, false)?, battles.clone())?;
-        Ok((records.len() as u64 == battles.end - battles.start).then(|| records.iter().map(read).collect()))
+        Recorder(vec![Workers::played_by(players, self, scenario, seed, false)?])
+            .outcomes(scenario, watched, battles)
     }
 
     /// Compares `b` with `a`. Teams and metrics are matched by name.
@@ -204,56 +234,65 @@ impl Lab<'_> {
             .chain(common)
             .chain(metrics.map(|name| (Quantity::Metric, name)))
             .collect();
-        let mut totals = vec![([Moments::default(); 3], 0); subjects.len()];
+        let mut totals = vec![([Moments::default(); 3], Spread::default(), 0); subjects.len()];
         [a, b].into_iter().try_for_each(|scenario| self.check_determinism(scenario, seed))?;
+        let squad = self.practise_across([a, b].map(Scenario::clone), true)?;
+        let (practice, [a, b]) = (squad.practice(a), &[a, b].map(|scenario| squad.assign(scenario)));
+        let practices = [a, b].map(by_practice);
         let mut sides =
-            [Workers::<Vec<Record>>::new(self, a, seed, false)?, Workers::new(self, b, second_seed, false)?];
+            [Recorder::new(self, &practices[0], seed)?, Recorder::new(self, &practices[1], second_seed)?];
         let mut done = 0;
         while done < battles && !self.stopped() {
             let mut records = Vec::new();
-            for (workers, side) in sides.iter_mut().zip(["the first", "the second"]) {
-                let ran = run(workers, done..(done + CHUNK).min(battles));
+            for (recorder, side) in sides.iter_mut().zip(["the first", "the second"]) {
+                let ran = recorder.run(done..(done + CHUNK).min(battles));
                 records.push(ran.map_err(|error| error.during(&format!("in {side} scenario")))?);
             }
-            for (&(quantity, name), (totals, differing)) in subjects.iter().zip(&mut totals) {
+            for (&(quantity, name), (totals, spread, differing)) in subjects.iter().zip(&mut totals) {
                 let [read_a, read_b] = [a, b].map(|scenario| reader(scenario, quantity, name));
-                for (a, b) in records[0].iter().map(&read_a).zip(records[1].iter().map(&read_b)) {
+                let pairs = || records[0].iter().map(&read_a).zip(records[1].iter().map(&read_b));
+                for (a, b) in pairs() {
                     totals.iter_mut().zip([a, b, b - a]).for_each(|(total, value)| total.add(value));
                     *differing += u64::from(a != b);
                 }
+                let differences = pairs().map(|(a, b)| (b - a) as f64 / ONE as f64);
+                spread.add_all(differences, practices[0].len().max(practices[1].len()));
             }
             done += records[0].len().min(records[1].len()) as u64;
         }
-        let uniform = totals.iter().flat_map(|(totals, _)| totals).all(|total| !total.varies());
+        let uniform = totals.iter().flat_map(|(totals, ..)| totals).all(|total| !total.varies());
         let exact = done > 0
             && ((are_alike && seed == second_seed)
                 || (uniform && self.has_no_chance(a, seed)? && self.has_no_chance(b, seed)?));
-        let differences = subjects.into_iter().zip(totals).map(|((quantity, name), (totals, differing))| {
-            let [a, b, difference] = totals;
-            let difference = match quantity {
-                _ if exact => Estimate::exact(difference.mean()),
-                Quantity::WinRate | Quantity::Rate => difference.paired(Z, 1.0).within(1.0),
-                Quantity::Length | Quantity::Metric => difference.paired(Z, a.step()),
-            };
-            let change = match difference.interval {
-                _ if exact && differing == 0 => Change::Identical,
-                // A handful of battles that all differ alike prove nothing.
-                _ if !exact && done < 10 => Change::Unclear,
-                [low, _] if low > 0.0 => Change::Higher,
-                [_, high] if high < 0.0 => Change::Lower,
-                _ => Change::Unclear,
-            };
-            Difference {
-                quantity,
-                name: name.into(),
-                first: a.mean(),
-                second: b.mean(),
-                difference: difference.value,
-                interval: difference.interval,
-                differing,
-                change,
-            }
-        });
+        let differences =
+            subjects.into_iter().zip(totals).map(|((quantity, name), (totals, spread, differing))| {
+                let [a, b, difference] = totals;
+                let difference = match quantity {
+                    _ if exact => Estimate::exact(difference.mean()),
+                    Quantity::WinRate | Quantity::Rate => {
+                        spread.widen(difference.paired(Z, 1.0), Z).within(1.0)
+                    }
+                    Quantity::Length | Quantity::Metric => spread.widen(difference.paired(Z, a.step()), Z),
+                };
+                let change = match difference.interval {
+                    _ if exact && differing == 0 => Change::Identical,
+                    // A handful of battles that all differ alike prove nothing.
+                    _ if !exact && done < 10 => Change::Unclear,
+                    [low, _] if low > 0.0 => Change::Higher,
+                    [_, high] if high < 0.0 => Change::Lower,
+                    _ => Change::Unclear,
+                };
+                Difference {
+                    quantity,
+                    name: name.into(),
+                    first: a.mean(),
+                    second: b.mean(),
+                    difference: difference.value,
+                    interval: difference.interval,
+                    differing,
+                    change,
+                }
+            });
         Ok(Comparison {
             battles: done,
             seed,
@@ -262,6 +301,7 @@ impl Lab<'_> {
             partial: done < battles,
             exact,
             differences: differences.collect(),
+            practice,
         })
     }
 }

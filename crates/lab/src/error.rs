@@ -18,6 +18,13 @@ impl LabError {
         Self(vec![Diagnostic::plain(message, help)])
     }
 
+    /// The file called `name` has a later format `version` than the `newest` that can be read.
+    pub(crate) fn too_new(name: &str, version: u32, newest: u32) -> Self {
+        let message =
+            format!("`{name}` has format version {version}, and this program reads up to version {newest}");
+        Self::new(message, "install a newer skirmish")
+    }
+
     /// The same battles have come out differently, which only a program's own systems can cause.
     pub(crate) fn not_deterministic(message: impl Into<String>) -> Self {
         let help = "a system may use only its registered components, its own battle's characters and the dice of its `Context`";
@@ -25,7 +32,8 @@ impl LabError {
     }
 
     /// The same errors, each with `circumstance` added to its cause.
-    pub(crate) fn during(mut self, circumstance: &str) -> Self {
+    #[doc(hidden)]
+    pub fn during(mut self, circumstance: &str) -> Self {
         self.0.iter_mut().for_each(|error| error.message = format!("{} ({circumstance})", error.message));
         self
     }

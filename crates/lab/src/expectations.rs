@@ -7,7 +7,7 @@ use skirmish_engine::EventKind;
 use skirmish_rules::program::{Measure, Strategy};
 use skirmish_rules::{Diagnostic, Scenario};
 
-use crate::{CheckReport, Judgement, Lab, LabError, Players, SimOptions};
+use crate::{CheckReport, Judgement, Lab, LabError, Players, Practice, SimOptions};
 
 /// `test` writes the logs of this many battles, or fewer with a search, unless they come to so many events first.
 const LOGGED_BATTLES: u64 = 100;
@@ -26,6 +26,9 @@ pub struct TestFile {
     pub expectations: Vec<Judgement>,
     /// What kept it from being tested.
     pub errors: Vec<Diagnostic>,
+    /// How the practice of each trained player has turned out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub practice: Vec<Practice>,
 }
 
 /// The result of `test`.
@@ -63,6 +66,7 @@ impl TestRun {
 impl Lab<'_> {
     /// Tests a scenario on `battles` battles, or on one if it has no chance in it or expects nothing of them.
     pub fn test(&self, scenario: &Scenario, seed: u64, battles: u64) -> Result<TestFile, LabError> {
+        let scenario = &self.practised(scenario)?;
         let players = self.players_of(scenario)?;
         let (program, exact) = (scenario.program(), self.draws_no_dice(&players, scenario, seed)?);
         let sampled = |measure: &Measure| !matches!(measure, Measure::Matchups(..));
@@ -74,7 +78,11 @@ impl Lab<'_> {
             &SimOptions { seed, battles: if asks && !exact { battles } else { 1 }, ..SimOptions::default() },
         )?;
         self.write_logs(&players, scenario, seed, sample.battles())?;
-        let mut file = TestFile { battles: sample.battles(), ..TestFile::default() };
+        let mut file = TestFile {
+            battles: sample.battles(),
+            practice: Practice::all_in(program),
+            ..TestFile::default()
+        };
         let mut replays_left = 20;
         for (check, report) in program.script.checks.iter().zip(sample.report().checks) {
             let at = program.place(check.that.span);

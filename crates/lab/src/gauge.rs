@@ -5,8 +5,9 @@ use serde::Serialize;
 use skirmish_rules::{Scenario, Setting};
 
 use crate::sim::Bounds;
-use crate::statistics::share;
-use crate::{Estimate, Judgement, Lab, LabError, SimOptions, Watched};
+use crate::statistics::{Z, share};
+use crate::trained::{Spread, blocks, by_practice};
+use crate::{Estimate, Judgement, Lab, LabError, MetricReport, Sample, SimOptions, Watched};
 
 /// How to measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -24,6 +25,12 @@ pub enum Method {
         /// The limit on states.
         max_states: usize,
     },
+}
+
+impl Method {
+    pub(crate) fn is_sampled(self) -> bool {
+        matches!(self, Self::Sampled { .. })
+    }
 }
 
 /// What was measured.
@@ -46,6 +53,23 @@ pub struct Reading {
 }
 
 impl Reading {
+    fn of_sample(sample: &Sample, scenario: &Scenario) -> Self {
+        let report = sample.report();
+        let estimate = |metric: MetricReport| Estimate { value: metric.mean, interval: metric.interval };
+        Self {
+            teams: sample.win_rates().map(|(team, rate)| (team.clone(), rate)).collect(),
+            metrics: report.metrics.into_iter().map(|(name, metric)| (name, estimate(metric))).collect(),
+            draw_rate: share(report.draws, report.battles),
+            timeout_rate: share(report.timeouts, report.battles),
+            mean_rounds: report.rounds.mean,
+            bounds: Bounds::all_in(scenario),
+        }
+    }
+
+    fn estimates(&mut self) -> impl Iterator<Item = &mut Estimate> {
+        self.teams.values_mut().chain(self.metrics.values_mut())
+    }
+
     /// The watched number, held to all that `expect` says of it, if that is anything.
     pub(crate) fn judgement(&self, watched: &Watched) -> Option<Judgement> {
         let own = || self.bounds.iter().filter(|bounds| bounds.watched() == *watched);
@@ -89,28 +113,8 @@ impl Lab<'_> {
         let measure = || match (changed()?, method) {
             (scenario, Method::Sampled { seed, battles }) => {
                 let seed = if settings.iter().any(Setting::is_seed) { scenario.seed() } else { seed };
-                let players = self.players_of(&scenario)?;
                 let scenario = watched.map(|it| it.for_sampling(&scenario)).unwrap_or(scenario);
-                let sample = self.sim_with(
-                    &players,
-                    &scenario,
-                    &SimOptions { seed, battles, ..SimOptions::default() },
-                )?;
-                let report = sample.report();
-                Ok((!report.partial).then(|| Reading {
-                    teams: sample.win_rates().map(|(team, rate)| (team.clone(), rate)).collect(),
-                    metrics: report
-                        .metrics
-                        .into_iter()
-                        .map(|(name, metric)| {
-                            (name, Estimate { value: metric.mean, interval: metric.interval })
-                        })
-                        .collect(),
-                    draw_rate: share(report.draws, battles),
-                    timeout_rate: share(report.timeouts, battles),
-                    mean_rounds: report.rounds.mean,
-                    bounds: Bounds::all_in(&scenario),
-                }))
+                self.sampled_reading(&scenario, seed, battles)
             }
             (_, Method::Exact { .. }) if self.stopped() => Ok(None),
             (scenario, Method::Exact { max_states }) => {
@@ -138,5 +142,39 @@ impl Lab<'_> {
             }
         };
         measure().map_err(|error: LabError| error.with(settings))
+    }
+
+    /// The players of each practice get a share of the battles.
+    fn sampled_reading(
+        &self,
+        scenario: &Scenario,
+        seed: u64,
+        battles: u64,
+    ) -> Result<Option<Reading>, LabError> {
+        let (practices, options) =
+            (by_practice(scenario), SimOptions { seed, battles, ..SimOptions::default() });
+        let sample = |(scenario, block)| self.sample(&self.players_of(scenario)?, scenario, &options, block);
+        let samples = practices.iter().zip(blocks(0..battles, practices.len())).map(sample);
+        let samples = samples.collect::<Result<Vec<_>, LabError>>()?;
+        let mut whole = samples[0].clone();
+        samples[1..].iter().for_each(|sample| whole.merge(sample));
+        if whole.partial {
+            return Ok(None);
+        }
+        let mut reading = Reading::of_sample(&whole, scenario);
+        let mut spreads = vec![Spread::default(); reading.estimates().count()];
+        for (practice, sample) in samples.iter().enumerate().filter(|_| samples.len() > 1) {
+            let mut own = Reading::of_sample(sample, scenario);
+            spreads
+                .iter_mut()
+                .zip(own.estimates())
+                .for_each(|(it, own)| it.add(practice, own.value, sample.battles()));
+        }
+        reading
+            .estimates()
+            .zip(spreads)
+            .for_each(|(estimate, spread)| *estimate = spread.widen(*estimate, Z));
+        reading.teams.values_mut().for_each(|rate| *rate = rate.as_rate());
+        Ok(Some(reading))
     }
 }

@@ -1,5 +1,6 @@
 //! Work that is shared out among threads.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::{Lab, LabError};
@@ -21,6 +22,22 @@ pub(crate) fn in_parallel<W: Send, T: Send>(workers: &mut [W], work: impl Fn(&mu
             .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         [work(first)].into_iter().chain(joined).collect()
     })
+}
+
+/// Runs `work` on each of `jobs` with its place, on up to so many threads, and gives the answers in order.
+pub(crate) fn in_shares<J: Send, T: Send>(
+    threads: usize,
+    jobs: &mut [J],
+    work: impl Fn(u64, &mut J) -> T + Sync,
+) -> Vec<T> {
+    let (mut threads, waiting) = (vec![(); threads.min(jobs.len())], Mutex::new(jobs.iter_mut().zip(0..)));
+    let next = || waiting.lock().expect("taking a job does not panic").next();
+    let answers = in_parallel(&mut threads, |()| {
+        Vec::from_iter(std::iter::from_fn(next).map(|(job, place)| (place, work(place, job))))
+    });
+    let mut answers = Vec::from_iter(answers.into_iter().flatten());
+    answers.sort_unstable_by_key(|(place, _)| *place);
+    answers.into_iter().map(|(_, answer)| answer).collect()
 }
 
 impl Lab<'_> {

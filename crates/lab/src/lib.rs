@@ -12,6 +12,8 @@
 //! | `judgement` | a value held to its bounds |
 //! | `layout`, `rows`, `overrides` | maps for reports, a sheet's rows as settings, and what hides a setting |
 //! | `arenas`, `jobs` | the `World`s that battles run in, and the threads that share out work |
+//! | `fingerprint`, `luck`, `outcome` | a stable hash, the players' own chance, and what came of a battle for a team |
+//! | `trained` | the player that practises |
 //! | `graph` | every state of a battle, and the chances between them |
 //! | `play` | the players that look ahead |
 //! | `replay`, `workers` | running one battle, and many |
@@ -28,14 +30,17 @@ mod catalogue;
 mod compare;
 mod error;
 mod expectations;
+mod fingerprint;
 mod fit;
 mod gauge;
 mod graph;
 mod jobs;
 mod judgement;
 mod layout;
+mod luck;
 mod matchups;
 mod odds;
+mod outcome;
 mod overrides;
 mod paths;
 mod play;
@@ -45,6 +50,7 @@ mod rows;
 mod sim;
 mod statistics;
 mod sweep;
+mod trained;
 mod tune;
 mod watched;
 mod workers;
@@ -81,6 +87,7 @@ pub use sim::{
 };
 pub use statistics::{Estimate, wilson};
 pub use sweep::{Axis, Sweep, SweepPoint};
+pub use trained::{CurvePoint, Practice, TrainedPlayer, Training, has_trainee};
 pub use tune::{Span, Target, Trial, Tuning};
 pub use watched::Watched;
 
@@ -97,6 +104,8 @@ pub struct Lab<'a> {
     pub max_states: usize,
     /// Told of work done: battles, or for exact odds, states.
     pub progress: &'a (dyn Fn(u64) + Sync),
+    /// Told what share of their practice trained players have done, from 0 to 1.
+    pub practice_progress: &'a (dyn Fn(f64) + Sync),
     /// Once this says so, no more work is begun.
     pub stop: &'a (dyn Fn() -> bool + Sync),
 }
@@ -110,6 +119,7 @@ impl<'a> Lab<'a> {
             batch: None,
             max_states: DEFAULT_MAX_STATES,
             progress: &|_| {},
+            practice_progress: &|_| {},
             stop: &|| false,
         }
     }

@@ -6,8 +6,9 @@ use skirmish_formula::did_you_mean;
 use skirmish_rules::program::Strategy;
 use skirmish_rules::{Action, CharacterBuilder, Scenario};
 
-use crate::statistics::share;
-use crate::{Estimate, Lab, LabError, SimOptions};
+use crate::statistics::{Z, share};
+use crate::trained::{Spread, blocks, by_practice};
+use crate::{Estimate, Lab, LabError, Practice, SimOptions};
 
 /// The result of `matchups`.
 #[derive(Clone, Debug, Serialize)]
@@ -25,6 +26,9 @@ pub struct Matchups {
     pub first_win_rate: f64,
     /// How often neither wins.
     pub no_winner_rate: f64,
+    /// How the practice of each trained player has turned out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub practice: Vec<Practice>,
 }
 
 /// One class's duels.
@@ -47,6 +51,25 @@ pub struct Margin {
     pub health_left: f64,
     /// How long they take.
     pub rounds: f64,
+}
+
+/// How many of some duels a class has won.
+#[derive(Clone, Copy, Default)]
+struct Wins {
+    wins: u64,
+    duels: u64,
+    spread: Spread,
+}
+
+impl Wins {
+    fn add(&mut self, practice: usize, wins: u64, duels: u64) {
+        (self.wins, self.duels) = (self.wins + wins, self.duels + duels);
+        self.spread.add(practice, share(wins, duels), duels);
+    }
+
+    fn rate(&self) -> Estimate {
+        self.spread.widen(Estimate::rate(self.wins, self.duels), Z).as_rate()
+    }
 }
 
 impl Lab<'_> {
@@ -80,51 +103,59 @@ impl Lab<'_> {
                 "add a class, or `sim` a duel between two of the one",
             ));
         }
-        // `wins[a][b]`: those of class a against class b, from either side.
-        let (mut wins, mut first_wins, mut decided) = (vec![vec![0; count]; count], 0, 0);
-        let mut margins = vec![vec![Margin::default(); count]; count];
-        for (pair, (first, second)) in
-            (0..count).flat_map(|first| (0..count).map(move |second| (first, second))).enumerate()
-        {
-            let duel = program.recast(
-                &[("first", first), ("second", second)]
-                    .map(|(name, class)| CharacterBuilder::new(name, classes[class]).level(level)),
-                &[Action::fight()],
-            )?;
-            let duel = match player {
-                Strategy::Tactics => duel,
-                _ => duel.program().played(&[("first", player), ("second", player)], None)?,
-            };
-            // Each pair has its own battle numbers, so that their results are independent, as the intervals assume.
-            let numbers = pair as u64 * battles..(pair as u64 + 1) * battles;
-            let sample = self.players_of(&duel).and_then(|players| {
-                self.sample(&players, &duel, &SimOptions { seed, ..SimOptions::default() }, numbers)
-            });
-            let report = sample
-                .map_err(|error| error.during(&format!("{} against {}", classes[first], classes[second])))?
-                .report();
-            wins[first][second] += report.teams[0].wins;
-            wins[second][first] += report.teams[1].wins;
-            for (side, own, other) in [(0, first, second), (1, second, first)] {
-                let team =
-                    report.teams.get_index(side).and_then(|(team, _)| report.fights.first()?.teams.get(team));
-                // Each side has half of the duels.
-                margins[own][other].health_left += team.map_or(0.0, |team| team.health_left) / 2.0;
-                margins[own][other].rounds += report.rounds.mean / 2.0;
+        let pairs = || (0..count).flat_map(|first| (0..count).map(move |second| (first, second)));
+        let duel = |(first, second): (usize, usize)| {
+            let duellists = [("first", first), ("second", second)];
+            let duellists =
+                duellists.map(|(name, class)| CharacterBuilder::new(name, classes[class]).level(level));
+            let duel = program.recast(&duellists, &[Action::fight()])?;
+            match player {
+                Strategy::Tactics => Ok(duel),
+                _ => duel.program().played(&[("first", player), ("second", player)], None),
             }
-            first_wins += report.teams[0].wins;
-            decided += report.teams[0].wins + report.teams[1].wins;
+        };
+        let is_trained = matches!(player, Strategy::Trained(_));
+        let squad = self.practise_across(pairs().filter(|_| is_trained).flat_map(duel), true)?;
+        // `wins[a][b]`: those of class a against class b, from either side.
+        let (mut wins, mut first_wins, mut decided) = (vec![vec![Wins::default(); count]; count], 0, 0);
+        let (mut overall, mut margins) =
+            (vec![Wins::default(); count], vec![vec![Margin::default(); count]; count]);
+        for (pair, (first, second)) in (0..).zip(pairs()) {
+            let practices = by_practice(&squad.assign(&duel((first, second))?));
+            // Each pair has its own battle numbers, so that their results are independent, as the intervals assume.
+            let numbers = blocks(pair * battles..(pair + 1) * battles, practices.len());
+            for (practice, (duel, numbers)) in practices.iter().zip(numbers).enumerate() {
+                let sample = self.players_of(duel).and_then(|players| {
+                    self.sample(&players, duel, &SimOptions { seed, ..SimOptions::default() }, numbers)
+                });
+                let report = sample
+                    .map_err(|error| {
+                        error.during(&format!("{} against {}", classes[first], classes[second]))
+                    })?
+                    .report();
+                // Each side has half of the duels.
+                let weight = share(report.battles, battles) / 2.0;
+                for (side, own, other) in [(0, first, second), (1, second, first)] {
+                    wins[own][other].add(practice, report.teams[side].wins, report.battles);
+                    if own != other {
+                        overall[own].add(practice, report.teams[side].wins, report.battles);
+                    }
+                    let team = report
+                        .teams
+                        .get_index(side)
+                        .and_then(|(team, _)| report.fights.first()?.teams.get(team));
+                    margins[own][other].health_left += team.map_or(0.0, |team| team.health_left) * weight;
+                    margins[own][other].rounds += report.rounds.mean * weight;
+                }
+                first_wins += report.teams[0].wins;
+                decided += report.teams[0].wins + report.teams[1].wins;
+            }
         }
-        let record = |(own, wins): (usize, &Vec<u64>)| {
-            let against = classes
-                .iter()
-                .zip(wins)
-                .map(|(other, wins)| (other.to_string(), Estimate::rate(*wins, 2 * battles)))
-                .collect();
-            let overall =
-                Estimate::rate(wins.iter().sum::<u64>() - wins[own], 2 * battles * (count as u64 - 1));
-            let margins = classes.iter().map(ToString::to_string).zip(margins[own].iter().copied()).collect();
-            (classes[own].to_string(), ClassRecord { overall, against, margins })
+        let record = |(own, wins): (usize, &Vec<Wins>)| {
+            let names = || classes.iter().map(ToString::to_string);
+            let against = names().zip(wins.iter().map(Wins::rate)).collect();
+            let margins = names().zip(margins[own].iter().copied()).collect();
+            (classes[own].to_string(), ClassRecord { overall: overall[own].rate(), against, margins })
         };
         let total = battles * (count * count) as u64;
         let classes = wins.iter().enumerate().map(record).collect();
@@ -135,6 +166,7 @@ impl Lab<'_> {
             classes,
             first_win_rate: share(first_wins, total),
             no_winner_rate: share(total - decided, total),
+            practice: squad.practice(rules),
         })
     }
 }

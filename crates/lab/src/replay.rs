@@ -5,6 +5,7 @@ use skirmish_engine::{Arena, Event, Extensions, Plan};
 use skirmish_rules::Scenario;
 
 use crate::play::Occasion;
+use crate::trained::by_practice;
 use crate::{Lab, LabError, Players};
 
 /// Runs battle `number` of a seed with every team following its tactics, as [`Players::replay`] does.
@@ -54,8 +55,11 @@ impl Players {
 }
 
 impl Lab<'_> {
-    /// Whether a battle draws no dice, so that every other is the same.
+    /// Whether a battle draws no dice, so that every other is the same. The luck of practice counts as dice.
     pub(crate) fn has_no_chance(&self, scenario: &Scenario, seed: u64) -> Result<bool, LabError> {
+        if by_practice(scenario).len() > 1 {
+            return Ok(false);
+        }
         // Solving takes far longer than finding the dice in a battle by the tactics.
         let by_tactics = self.draws_no_dice(&Players::default(), scenario, seed)?;
         let is_played = !scenario.program().script.players.is_empty();

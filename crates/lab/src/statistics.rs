@@ -25,7 +25,7 @@ pub(crate) fn share(part: impl Into<i128>, whole: impl Into<i128>) -> f64 {
 }
 
 /// A value with its 95% interval. An exact one has an interval of no width.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     /// The value.
     pub value: f64,
@@ -46,6 +46,11 @@ impl Estimate {
     /// The same with an interval that stays within `limit` of 0.
     pub(crate) fn within(self, limit: f64) -> Self {
         Self { interval: self.interval.map(|end| end.clamp(-limit, limit)), ..self }
+    }
+
+    /// The same with an interval that stays from 0 to 1.
+    pub(crate) fn as_rate(self) -> Self {
+        Self { interval: self.interval.map(|end| end.clamp(0.0, 1.0)), ..self }
     }
 
     /// How far `value` lies outside the interval.

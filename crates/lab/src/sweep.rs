@@ -8,7 +8,7 @@ use skirmish_formula::number::less;
 use skirmish_rules::{Scenario, Setting};
 
 use crate::paths::{split_path, varied_once};
-use crate::{Estimate, Judgement, Lab, LabError, Method, Reading, Row, Rows, Watched};
+use crate::{Estimate, Judgement, Lab, LabError, Method, Practice, Reading, Row, Rows, Watched};
 
 const MAX_POINTS: usize = 100_000;
 /// The share of the results' range within which a point is close to a target that lies among them.
@@ -152,6 +152,9 @@ pub struct Sweep {
     pub axes: Vec<Axis>,
     /// The points, with the last axis changing fastest.
     pub points: Vec<SweepPoint>,
+    /// How the practice of each trained player has turned out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub practice: Vec<Practice>,
 }
 
 impl Sweep {
@@ -202,9 +205,19 @@ impl Lab<'_> {
         watched: Watched,
         target: Option<f64>,
     ) -> Result<Sweep, LabError> {
-        let mut points = combinations(scenario, axes, "points in a sweep")?.peekable();
-        let mut sweep =
-            Sweep { method, partial: false, watched, target, axes: axes.into(), points: Vec::new() };
+        let all = Vec::from_iter(combinations(scenario, axes, "points in a sweep")?);
+        let squad = self.practise_with(scenario, all.iter().map(|(_, set)| &set[..]), method.is_sampled())?;
+        let (practice, scenario, mut points) =
+            (squad.practice(scenario), &squad.assign(scenario), all.into_iter().peekable());
+        let mut sweep = Sweep {
+            method,
+            partial: false,
+            watched,
+            target,
+            axes: axes.into(),
+            points: Vec::new(),
+            practice,
+        };
         let is_small = matches!(method, Method::Sampled { battles: ..=SMALL_POINT_BATTLES, .. });
         let at_a_time = if is_small { POINTS_A_THREAD * self.threads } else { 1 };
         while points.peek().is_some() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 use skirmish_formula::Fixed;
 use skirmish_formula::number::less;
@@ -12,12 +13,14 @@ use crate::overrides::overrides;
 use crate::paths::split_path;
 use crate::rows::SEED_IS_FIXED;
 use crate::sweep::parse_range;
-use crate::{Dial, Estimate, Lab, LabError, Method, Reading, Watched};
+use crate::{Dial, Estimate, Lab, LabError, Method, Practice, Reading, Watched};
 
 /// A fractional range is searched to about this share of its width.
 const FINEST_SHARE: i64 = 1_000;
 /// If the ends are on the same side of the target, the range is looked at in this many parts.
 const SCAN_PARTS: i64 = 8;
+/// A trained player practises at the ends of so many parts of the range.
+const PRACTICE_PARTS: i64 = 15;
 /// A trial starts with this share of the battles, which settles those that are far from the target.
 const QUICK_SHARE: u64 = 16;
 
@@ -117,6 +120,9 @@ pub struct Tuning {
     pub trials: Vec<Trial>,
     /// The `skirmish set` command that writes the value, if it reaches the target and the scenario is in a file.
     pub apply: Option<String>,
+    /// How the practice of each trained player has turned out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub practice: Vec<Practice>,
 }
 
 impl Tuning {
@@ -220,6 +226,11 @@ impl Lab<'_> {
         target: Target,
     ) -> Result<Tuning, LabError> {
         let (tolerance, Target { watched, value: target, .. }) = (target.tolerance(), target);
+        let values =
+            IndexSet::<i64>::from_iter((0..=PRACTICE_PARTS).map(|part| span.last() * part / PRACTICE_PARTS));
+        let settings = Vec::from_iter(values.into_iter().map(|steps| span.setting(steps)));
+        let squad = self.practise_with(scenario, settings.chunks(1), method.is_sampled())?;
+        let (practice, scenario) = (squad.practice(scenario), &squad.assign(scenario));
         let (trials, readings) = Default::default();
         let mut search =
             Search { lab: self, scenario, span, watched: &watched, target, method, trials, readings };
@@ -272,6 +283,7 @@ impl Lab<'_> {
             trials,
             apply: crate::apply::command(scenario, &[span.setting(best)]).filter(|_| reached && !no_effect),
             watched,
+            practice,
         })
     }
 }

@@ -42,6 +42,12 @@ impl Watched {
         }
     }
 
+    /// The name of a team of this scenario: the one that is named, or else its first.
+    pub fn team_of(scenario: &Scenario, team: Option<&str>) -> Result<String, LabError> {
+        let (Self::Team(name) | Self::Metric(name)) = Self::of(scenario, team, None)?;
+        Ok(name)
+    }
+
     /// Whether it is a rate from 0 to 1.
     pub fn is_rate(&self) -> bool {
         matches!(self, Self::Team(_))

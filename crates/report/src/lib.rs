@@ -22,4 +22,4 @@ pub use document::Document;
 pub use look::Look;
 pub use play::{menu, standings};
 pub use report::{Report, json};
-pub use results::{graphviz, junit, mermaid, sim_details};
+pub use results::{graphviz, junit, mermaid, practice_notes, sim_details};

@@ -4,7 +4,18 @@ use crate::diagnostic::Problem;
 use crate::outline::Section;
 use crate::source::{Origin, Sources};
 use crate::tree::{self, Node};
-use crate::{FileKind, LoadError, Registry, Span};
+use crate::{FileKind, LoadError, Payload, Registry, Setting, Span};
+
+/// The player of a team that plays `trained`, once that has practised or has been read from a file.
+#[derive(Clone, Debug)]
+pub struct AssignedPlayer {
+    /// The team.
+    pub team: String,
+    /// A hash of the player, unless it follows from the scenario.
+    pub fingerprint: String,
+    /// What the engine consults.
+    pub model: Payload,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Draft {
@@ -15,6 +26,10 @@ pub(crate) struct Draft {
     pub(crate) rules_with_heirs: Option<Node>,
     /// The settings that the user has given, which its files lack.
     pub(crate) settings: Vec<String>,
+    /// Every setting that has been applied since it was loaded, the lab's own included.
+    pub(crate) changes: Vec<Setting>,
+    /// Its variants have the same.
+    pub(crate) assigned_players: Vec<AssignedPlayer>,
     pub(crate) kind: FileKind,
     pub(crate) registry: Registry,
     pub(crate) explain: bool,
@@ -32,6 +47,7 @@ impl Draft {
             tree::apply_setting(&mut self.tree, &self.sources, span)
                 .and_then(|()| self.needs_no_files(span))
                 .map_err(|problem| self.sources.error(vec![problem]))?;
+            self.changes.extend(setting.as_ref().parse::<Setting>());
         }
         Ok(())
     }

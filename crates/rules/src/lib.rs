@@ -52,6 +52,7 @@ mod variant;
 pub use builder::{Action, CharacterBuilder, ScenarioBuilder};
 pub use character_sheet::{CharacterSheet, CharacterSheetError, SheetAbility, SheetItem, SheetStatus};
 pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable, printable_json};
+pub use draft::AssignedPlayer;
 pub use edit::EditedFile;
 pub use file_system::{FileSystem, Files};
 pub use first_edition::as_first_edition;

@@ -119,6 +119,8 @@ impl Loader {
             tree,
             rules_with_heirs: None,
             settings: self.settings.clone(),
+            changes: self.settings.iter().flat_map(|setting| setting.parse()).collect(),
+            assigned_players: Vec::new(),
             kind,
             registry: self.registry.clone(),
             explain: false,

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::draft::Draft;
+use crate::draft::{AssignedPlayer, Draft};
 use crate::outline::SAVED_FIELDS;
-use crate::program::{Formula, Id, MapId, Metric, ProfileId, Step, Strategy, Variable};
+use crate::program::{Formula, Id, MapId, Metric, ProfileId, Step, Strategy, TeamId, Variable};
 use crate::source::Origin;
 use crate::tree::{self, Edit, Node, Value};
 use crate::{Action, CharacterBuilder, Diagnostic, FileKind, LoadError, Program, Span, compile};
@@ -216,6 +216,7 @@ impl Program {
         );
         let mut draft = self.draft.clone();
         ["play", "maximize", "minimize"].iter().for_each(|field| _ = draft.tree.take(field));
+        draft.assigned_players.clear();
         self.recompile(
             draft,
             [
@@ -230,7 +231,23 @@ impl Program {
     /// A text that two programs share exactly when their battles are the same. It leaves out layout,
     /// comments, the order of fields, the seed and what is only expected of the results.
     pub fn identity(&self) -> String {
-        Self::identity_of(self.draft.tree.clone())
+        let fingerprints = self.draft.assigned_players.iter().map(|player| player.fingerprint.as_str());
+        Self::identity_of(self.draft.tree.clone()) + &String::from_iter(fingerprints)
+    }
+
+    /// The player that a team has been given for when it plays `trained`.
+    pub fn assigned_player(&self, team: TeamId) -> Option<&AssignedPlayer> {
+        self.draft.assigned_players.iter().find(|player| *player.team == *self.script.teams[team])
+    }
+
+    /// A copy whose teams have these players, in place of any that they had.
+    pub fn with_assigned_players(&self, players: impl IntoIterator<Item = AssignedPlayer>) -> Scenario {
+        let mut program = self.clone();
+        for player in players {
+            program.draft.assigned_players.retain(|earlier| earlier.team != player.team);
+            program.draft.assigned_players.push(player);
+        }
+        Scenario(Arc::new(program))
     }
 
     /// The values in which `other` differs, of those that shape a battle.
@@ -310,6 +327,7 @@ impl Program {
         let mut draft = self.draft.clone();
         let mut play = draft.tree.take("play").filter(|play| matches!(play.value, Value::Map(_)));
         for (team, player) in players {
+            draft.assigned_players.retain(|assigned| assigned.team != *team);
             let whole = draft.sources.add("--play", Origin::Setting, &format!("{team}={player}"));
             let name = Span { end: whole.start + team.len() as u32, ..whole };
             let play = play.get_or_insert_with(|| Node::new(whole, Value::Map(Default::default())));

@@ -32,6 +32,11 @@ impl Program {
         &self.draft.settings
     }
 
+    /// Every setting that it has been given, those of [`changed`](Self::changed) and of a variant included.
+    pub fn changes(&self) -> &[Setting] {
+        &self.draft.changes
+    }
+
     /// The file that it was loaded from, unless it came from a text.
     pub fn file(&self) -> Option<&Path> {
         if let Origin::File(path) = &self.draft.sources.get(Span::START).origin { Some(path) } else { None }

@@ -18,12 +18,22 @@ pub struct BattleSetup {
     number: Option<u64>,
     players: Vec<String>,
     saved: Option<Box<SavedBattle>>,
+    #[cfg(feature = "lab")]
+    trained: Vec<(String, skirmish_lab::TrainedPlayer)>,
 }
 
 impl BattleSetup {
     /// The battle that `skirmish run` gives for this scenario.
     pub fn new(scenario: &Scenario) -> Self {
-        Self { scenario: scenario.clone(), seed: None, number: None, players: Vec::new(), saved: None }
+        Self {
+            scenario: scenario.clone(),
+            seed: None,
+            number: None,
+            players: Vec::new(),
+            saved: None,
+            #[cfg(feature = "lab")]
+            trained: Vec::new(),
+        }
     }
 
     /// A saved battle, with the dice and players that it had. `scenario` must be the one that it was
@@ -51,11 +61,29 @@ impl BattleSetup {
         self
     }
 
+    /// Has a trained player play a team, apart from the characters that a [`player`](Self::player) controls. A saved
+    /// battle does not hold it, so give it again with [`restore`](Self::restore).
+    #[cfg(feature = "lab")]
+    pub fn trained(mut self, team: &str, player: &crate::lab::TrainedPlayer) -> Self {
+        self.trained.push((team.into(), player.clone()));
+        self
+    }
+
     /// Makes `battle` this battle.
     pub(crate) fn start_in(&self, world: &mut World, battle: Entity) -> Result<(), StartError> {
         let program = self.scenario.program();
         world.resource::<Extensions>().check_for(program)?;
         let (seed, number) = (self.seed.unwrap_or(self.scenario.seed()), self.number.unwrap_or(0));
+        #[cfg(feature = "lab")]
+        let models = self.trained.iter().map(|(name, player)| {
+            let team = program.team(name).ok_or_else(|| StartError::UnknownTeam(name.clone()))?;
+            let foreign = |error: skirmish_lab::LabError| {
+                StartError::ForeignPlayer(error.diagnostics()[0].clone().into())
+            };
+            Ok((team, player.source_for(program, team).map_err(foreign)?))
+        });
+        #[cfg(feature = "lab")]
+        let models = models.collect::<Result<Vec<_>, StartError>>()?;
         if let Some(saved) = &self.saved {
             skirmish_engine::restore(world, battle, &self.scenario, saved)?;
             if self.seed.or(self.number).is_some() {
@@ -65,6 +93,8 @@ impl BattleSetup {
             let start = Start { seed, number, record: true, pace: Pace::Steps, ..Start::default() };
             control::start(world, battle, &self.scenario, &start);
         }
+        #[cfg(feature = "lab")]
+        models.iter().for_each(|(team, source)| control::set_model(world, battle, *team, source));
         for name in &self.players {
             let (who, _) = control::character(world, battle, name)
                 .ok_or_else(|| StartError::UnknownPlayer(name.clone()))?;
@@ -87,6 +117,12 @@ pub enum StartError {
     /// A player's character is not in the scenario.
     #[error("the scenario has no character `{0}` for a player to control")]
     UnknownPlayer(String),
+    /// A trained player's team is not in the scenario.
+    #[error("the scenario has no team `{0}` for a trained player")]
+    UnknownTeam(String),
+    /// A trained player is of a wholly different game.
+    #[error("{0}")]
+    ForeignPlayer(Box<Diagnostic>),
 }
 
 /// A battle in a `World` of its own.

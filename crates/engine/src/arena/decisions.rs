@@ -8,14 +8,15 @@ use skirmish_rules::program::{CharacterId, State, TeamId};
 
 use super::{Arena, IS_BATTLE};
 
-use crate::character::{Queries, Read};
-use crate::combat::Hosted;
+use crate::character::{Columns, Queries, Read};
+use crate::combat::{Combat, Hosted};
 use crate::narrate;
-use crate::observe::{Log, Vitals};
+use crate::observe::{Log, Unobserved, Vitals};
 use crate::prompt::{Choice, Prompt};
-use crate::rules::{decide, interject, moves};
+use crate::rules::{consult, decide, interject, moves};
+use crate::schedule::ScheduleKind;
 use crate::secrets::sees_hand;
-use crate::state::{BattleState, Intent, Next, Policy, Question};
+use crate::state::{BattleState, Intent, Model, Next, Observation, Policy, Question};
 use crate::world::control;
 
 /// What a battle waits for its driver to answer.
@@ -56,11 +57,41 @@ pub struct Sighting {
     pub hidden_cards: u32,
 }
 
+/// Evaluates `$work` with a slot's battle as a `$combat` that keeps no log. Searches and practice do so for every
+/// decision, so under the fused schedule it reaches the characters by their columns.
+macro_rules! ask {
+    ($arena:ident[$slot:ident], |$combat:ident| $work:expr) => {
+        if $arena.kind == ScheduleKind::Fused {
+            let (battles, columns) = $arena.columns.get_mut(&mut $arena.world).expect(IS_BATTLE);
+            let battle = battles.get_inner($arena.slots[$slot]).expect(IS_BATTLE);
+            let $combat = &mut Combat::<(_, _, _)> {
+                program: battle.rulebook.scenario.program(),
+                state: battle.state.into_inner(),
+                characters: Columns::of(columns),
+                dice: battle.dice.into_inner(),
+                observer: Unobserved,
+            };
+            $work
+        } else {
+            $arena.with_combat($slot, |$combat| $work)
+        }
+    };
+}
+
 impl Arena {
     /// Gives each team in a slot its policy, whatever is restored there. A decision that waits is asked afresh.
+    /// A team's model is that of the player that the scenario has for it.
     pub fn set_policies(&mut self, slot: usize, policies: &[Policy]) {
         let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
         policies.clone_into(&mut battle.state.policies);
+        let program = battle.rulebook.scenario.program();
+        for (team, _) in program.script.teams.ids().zip(policies).filter(|(_, it)| **it == Policy::Model) {
+            if !battle.state.has_seat(team)
+                && let Some(source) = program.assigned_player(team).and_then(|it| it.model.downcast_ref())
+            {
+                battle.state.seat(program, team, source);
+            }
+        }
         if *battle.next == Next::Decision {
             battle.state.agenda.ask_again();
             *battle.next = battle.state.next();
@@ -74,7 +105,7 @@ impl Arena {
 
     /// The legal moves of that decision, or the fault of a rule that was asked about them.
     pub fn moves(&mut self, slot: usize) -> Result<Vec<Intent>, Box<Diagnostic>> {
-        self.with_combat(slot, |combat| {
+        ask!(self[slot], |combat| {
             let moves = combat.state.agenda.awaited().map(|decision| moves::legal(combat, decision));
             combat.state.guard.fault.clone().map_or(Ok(moves.unwrap_or_default()), Err)
         })
@@ -111,19 +142,26 @@ impl Arena {
     /// The place among a decision's `moves` of the one that the character's own tactics would make. They may draw on
     /// the slot's dice.
     pub fn move_of_tactics(&mut self, slot: usize, moves: &[Intent]) -> Option<usize> {
-        let (made, targets) = self.with_combat(slot, |combat| {
+        ask!(self[slot], |combat| {
             let decision = combat.state.agenda.awaited()?;
             let made = decide::by_tactics(combat, decision);
-            let targets = &combat.terms(decision.who, made.action).targets;
-            Some((made, (targets.is_area(), targets.is_random())))
-        })?;
-        // A move stands for each target that chance may give it, and for each nominal target of its area.
-        let stands_for_it = |legal: &Intent| match targets {
-            (true, _) => legal.approach == made.approach,
-            (_, is_random) => is_random && legal.target.is_none(),
-        };
-        let like = || moves.iter().rposition(|legal| legal.action == made.action && stands_for_it(legal));
-        moves.iter().position(|legal| *legal == made).or_else(like)
+            moves::place_of(combat, decision, moves, made)
+        })
+    }
+
+    /// The place among a decision's `moves` of the one that a model makes. `seen` is room for what it is shown.
+    pub fn move_of_model(
+        &mut self,
+        slot: usize,
+        moves: &[Intent],
+        model: &mut dyn Model,
+        seen: &mut Observation,
+    ) -> Option<usize> {
+        ask!(self[slot], |combat| {
+            let decision = combat.state.agenda.awaited()?;
+            let usual = decide::by_tactics(combat, decision);
+            Some(consult::by_model(combat, decision, (moves, usual), model, seen))
+        })
     }
 
     /// Has each later turn in a slot get dice of its own, which follow from those that the slot has now. Playouts that

@@ -39,6 +39,11 @@ impl Pool {
         self.max
     }
 
+    /// What it holds and its maximum, roughly.
+    pub(crate) fn as_floats(self) -> (f32, f32) {
+        (self.current.get() as f32, self.max.get() as f32)
+    }
+
     /// Adds to it, and returns the real change.
     pub(crate) fn shift(&mut self, amount: Fixed) -> Fixed {
         let before = self.current;

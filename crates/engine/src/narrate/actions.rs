@@ -150,3 +150,30 @@ pub(crate) fn tactic(
     };
     log.head_working(line, heading);
 }
+
+/// The working of a model's choice: the move at `chosen`, and the few others that it liked most.
+pub(crate) fn preferences(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    moves: &[Intent],
+    shares: &[f32],
+    chosen: usize,
+) {
+    const MOST_MOVES: usize = 5;
+    let mut order = Vec::from_iter(0..moves.len());
+    order.sort_by(|a, b| (*b == chosen).cmp(&(*a == chosen)).then(shares[*b].total_cmp(&shares[*a])));
+    let line = |place: usize| {
+        let (intent, mark) = (moves[place], if place == chosen { " (chosen)" } else { "" });
+        let target = intent.target.map_or(String::new(), |target| format!(" on {}", combat.name(target)));
+        let word = if intent.is_walk() { "to" } else { "from" };
+        let square =
+            intent.square().map(Square::xy).map_or(String::new(), |[x, y]| format!(" {word} ({x}, {y})"));
+        let action = intent.action.label(&combat.program.rules);
+        format!("  {action}{target}{square}: prefers it {:.0}%{mark}", 100.0 * shares[place])
+    };
+    let heading = format!("{} plays trained:", combat.name(who));
+    let lines = Vec::from_iter([heading].into_iter().chain(order.into_iter().take(MOST_MOVES).map(line)));
+    if let Some(log) = combat.observer.explainer().filter(|log| log.working.len() < Log::MAX_WORKING) {
+        log.working.extend(lines);
+    }
+}

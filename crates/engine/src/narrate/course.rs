@@ -71,7 +71,7 @@ fn why_replaced(
         _ if state.roster.count_reserves(team) == 0 => format!("{team_name} has no other reserve"),
         Policy::Tactics => format!("by its tactics {team_name} sends in its first reserve"),
         Policy::Random => format!("{team_name} picked this reserve at random"),
-        Policy::Driver => format!("the player of {team_name} chose this reserve"),
+        Policy::Model | Policy::Driver => format!("the player of {team_name} chose this reserve"),
     };
     Some(format!("{} has fallen, and {choice}", combat.name(leaver)))
 }

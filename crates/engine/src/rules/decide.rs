@@ -5,11 +5,12 @@
 
 use skirmish_rules::program::CharacterId;
 
-use super::{moves, plans, reserves, statuses, tactics};
+use super::{consult, moves, plans, reserves, statuses, tactics};
 use crate::chance::Chance;
 use crate::combat::Combat;
 use crate::eval::{Access, Mode};
 use crate::narrate;
+use crate::observe::Observer;
 use crate::state::{Answer, Decision, Intent, Next, Policy, Question, Stage, Task};
 
 /// Whether a program's own `Decisions` systems are yet to see the decisions that would go to tactics.
@@ -108,6 +109,7 @@ fn settle(combat: &mut Combat<impl Mode>, decision: Decision, systems: Systems) 
         (None, Policy::Tactics) if systems == Systems::Done => Some(by_tactics(combat, decision)),
         (None, Policy::Tactics) => None,
         (None, Policy::Random) => Some(at_random(combat, decision)),
+        (None, Policy::Model) => Some(by_model(combat, decision)),
         (None, Policy::Driver) => moves::forced(combat, decision),
     };
     match (answer, question) {
@@ -126,6 +128,16 @@ pub(crate) fn by_tactics(combat: &mut Combat<impl Mode>, decision: Decision) -> 
         Question::Replacement => moves::legal(combat, decision)[0],
         _ => tactics::own(combat, decision.who),
     }
+}
+
+/// A model is shown what the tactics would do, whose working explains nothing then.
+#[inline(never)]
+fn by_model(combat: &mut Combat<impl Mode>, decision: Decision) -> Intent {
+    let line = combat.observer.working();
+    let usual = by_tactics(combat, decision);
+    combat.observer.forget_working(line);
+    let intent = consult::by_seated_model(combat, decision, usual);
+    made_now(combat, decision, intent)
 }
 
 #[inline(never)]

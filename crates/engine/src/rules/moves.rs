@@ -28,6 +28,23 @@ pub(super) fn forced(combat: &mut Combat<impl Access>, decision: Decision) -> Op
     }
 }
 
+/// The place among the `legal` moves of the one that stands for a move that the tactics have `made`.
+pub(crate) fn place_of(
+    combat: &Combat<impl Access>,
+    decision: Decision,
+    legal: &[Intent],
+    made: Intent,
+) -> Option<usize> {
+    let targets = &combat.terms(decision.who, made.action).targets;
+    // A move stands for each target that chance may give it, and for each nominal target of its area.
+    let stands_for_it = |legal: &Intent| match targets.is_area() {
+        true => legal.approach == made.approach,
+        false => targets.is_random() && legal.target.is_none(),
+    };
+    let like = || legal.iter().rposition(|legal| legal.action == made.action && stands_for_it(legal));
+    legal.iter().position(|legal| *legal == made).or_else(like)
+}
+
 /// The legal moves. Further kinds of move are left out once there are `enough`.
 fn list(combat: &mut Combat<impl Access>, decision: Decision, enough: usize) -> Vec<Intent> {
     let Decision { who, question, .. } = decision;

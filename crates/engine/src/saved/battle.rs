@@ -26,7 +26,12 @@ pub fn save(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
 /// Makes `copy` in another `World` equal to a battle that is between two steps, and resting.
 pub fn fork(world: &World, battle: Entity, (other, copy): (&mut World, Entity)) -> Result<(), SaveError> {
     let scenario = control::scenario(world, battle).ok_or(SaveError::NoBattle)?;
-    restore_state(other, copy, scenario, &save_state(world, battle)?).map_err(|_| SaveError::NotAtRest)
+    restore_state(other, copy, scenario, &save_state(world, battle)?).map_err(|_| SaveError::NotAtRest)?;
+    let seats = world.get::<BattleState>(battle).into_iter().flat_map(|state| &state.seats);
+    for (team, seat) in scenario.program().script.teams.ids().zip(seats) {
+        seat.iter().for_each(|seat| control::set_model(other, copy, team, &seat.source));
+    }
+    Ok(())
 }
 
 /// All of it but its scenario.

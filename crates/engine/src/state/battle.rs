@@ -1,14 +1,17 @@
 //! The components of a battle's entity.
 
+use std::sync::Arc;
+
 use bevy_ecs::prelude::*;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{Address, CharacterId, Effect, Id};
+use skirmish_rules::program::{Address, CharacterId, Effect, Id, Program, TeamId};
 
 use super::agenda::Agenda;
 use super::decision::{Answer, Decision, Policy};
 use super::fallen::Fallen;
 use super::flow::{Flow, Stage};
 use super::guard::Guard;
+use super::model::{ModelSource, Seat};
 use super::paths::Paths;
 use super::roster::Roster;
 use super::task::{EventId, Fall, Parties, PendingHit, Task};
@@ -39,6 +42,8 @@ pub(crate) struct BattleState {
     pub(crate) paths: Paths,
     /// Each team's policy, if the lab has given any.
     pub(crate) policies: Vec<Policy>,
+    /// By team, the model that plays it, if any does.
+    pub(crate) seats: Vec<Option<Box<Seat>>>,
     pub(crate) pace: Pace,
     /// Whether it waits to be resumed, once its effects are done.
     pub(crate) is_resting: bool,
@@ -137,11 +142,25 @@ impl BattleState {
         }
     }
 
-    /// Who answers a character's decisions. Where the lab has given no policies, a player may control it.
+    /// Who answers a character's decisions. Where the lab has given no policies, a player may control it, or a
+    /// model play its team.
     pub(crate) fn policy(&self, who: CharacterId) -> Policy {
-        let combatant = &self.roster[who];
-        let own = if combatant.controlled { Policy::Driver } else { Policy::Tactics };
-        self.policies.get(combatant.team.index()).copied().unwrap_or(own)
+        let (combatant, team) = (&self.roster[who], self.roster[who].team.index());
+        let own = if combatant.controlled { Policy::Driver } else { Policy::Model };
+        match self.policies.get(team).copied().unwrap_or(own) {
+            Policy::Model if !self.has_seat(combatant.team) => Policy::Tactics,
+            policy => policy,
+        }
+    }
+
+    pub(crate) fn has_seat(&self, team: TeamId) -> bool {
+        matches!(self.seats.get(team.index()), Some(Some(_)))
+    }
+
+    /// Has a model play a team of this battle's program.
+    pub(crate) fn seat(&mut self, program: &Program, team: TeamId, source: &Arc<dyn ModelSource>) {
+        self.seats.resize_with(self.seats.len().max(team.index() + 1), || None);
+        self.seats[team.index()] = Seat::new(source, program);
     }
 
     /// Whether only a new step may move it on: it rests, or has an answer that it has yet to act on.

@@ -14,6 +14,8 @@ pub enum Policy {
     Tactics,
     /// Chance, evenly among the legal moves.
     Random,
+    /// The team's [`Model`](super::Model), which is a trained player. Without one, the tactics.
+    Model,
     /// Whoever drives the battle, which stops and waits: a person, a search or `best`.
     Driver,
 }

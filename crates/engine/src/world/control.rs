@@ -1,5 +1,7 @@
 //! Starts and drives battles.
 
+use std::sync::Arc;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use skirmish_rules::program::{CharacterId, Id, TeamId};
@@ -10,7 +12,7 @@ use crate::chance::Dice;
 use crate::observe::{Event, Log, Outcome};
 pub use crate::prompt::ChoiceError;
 use crate::prompt::{Choice, Prompt};
-use crate::state::{BattleState, Intent, Members, Next, Pace, Rulebook, Task};
+use crate::state::{BattleState, Intent, Members, ModelSource, Next, Pace, Rulebook, Task};
 
 /// How a battle is started.
 #[derive(Clone, Debug, Default)]
@@ -85,6 +87,15 @@ pub fn reseed(world: &mut World, battle: Entity, seed: u64, number: u64) {
 pub fn add_player(world: &mut World, battle: Entity, who: CharacterId) {
     let state = world.get_mut::<BattleState>(battle);
     state.into_iter().for_each(|mut state| state.roster.set_controlled(who, true));
+}
+
+/// Has a model play a team's characters from now on, apart from those that a player controls.
+pub fn set_model(world: &mut World, battle: Entity, team: TeamId, source: &Arc<dyn ModelSource>) {
+    if let Some((scenario, mut state)) =
+        scenario(world, battle).cloned().zip(world.get_mut::<BattleState>(battle))
+    {
+        state.seat(scenario.program(), team, source);
+    }
 }
 
 /// The scenario that a battle runs, with whatever a host's actions have added to it.

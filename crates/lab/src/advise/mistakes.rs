@@ -84,7 +84,10 @@ impl Pupil<'_> {
         exact: Option<f64>,
         cost: f64,
     ) -> Result<Option<(Vec<Mistake>, usize)>, LabError> {
-        let is_dear = self.casting(Strategy::Tactics).iter().any(|player| player.looks_ahead());
+        let is_dear = self
+            .casting(Strategy::Tactics)
+            .iter()
+            .any(|it| matches!(it, Strategy::Search(_) | Strategy::Best));
         let fields = if is_dear { &SMALL_FIELDS[..] } else { &FIELDS[..] };
         let tried = edits.len().min(fields[0]);
         let mut field: Vec<&Edit> = (0..tried).map(|index| &edits[index * edits.len() / tried]).collect();

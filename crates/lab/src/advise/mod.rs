@@ -18,18 +18,23 @@ pub use moves::{Mark, MoveAdvice};
 use crate::play::MoveCounts;
 use crate::sim::Counts;
 use crate::workers::Workers;
-use crate::{DEFAULT_MAX_STATES, Estimate, Lab, LabError, Lineup, Players, Sample, Sim, SimOptions, Watched};
+use crate::{
+    DEFAULT_MAX_STATES, Estimate, Lab, LabError, Lineup, Players, Practice, Sample, Sim, SimOptions,
+    TrainedPlayer, Watched,
+};
 
 /// The playouts of the searches on the ladder.
 const SEARCHES: [u32; 3] = [25, 100, 400];
 /// A rung gets about this many actions, playouts included, within the bounds for its kind.
-const ACTIONS_A_RUNG: f64 = 1e7;
+const ACTIONS_A_RUNG: f64 = 5e6;
 const SEARCHED_BATTLES: [u64; 2] = [20, 400];
 const PLAIN_BATTLES: [u64; 2] = [20, 20_000];
 /// An action on a map takes about as long as this many without one.
 const WEIGHT_OF_MAP: f64 = 8.0;
 /// At the default limit on states, `best` gets this share of it: it is not worth a long wait here.
 const SHARE_OF_STATES: usize = 10;
+/// The battles of practice where `best` is on the ladder, and so shows what good play is.
+const BRIEF_PRACTICE: u64 = 5_000;
 /// The battles that show how long one takes.
 const FIRST_LOOK: u64 = 20;
 
@@ -42,7 +47,7 @@ pub struct AdviceOptions<'a> {
     pub goal: Option<Aim<'a>>,
     /// The seed of the ladder. Mistakes are looked for and measured on the next two.
     pub seed: u64,
-    /// The battles of each search; by default as many as the length of a battle allows.
+    /// The battles of each search; by default as many as the length of a battle allows, and none if that is too few.
     pub battles: Option<u64>,
 }
 
@@ -62,14 +67,19 @@ pub struct Advice {
     pub partial: bool,
     /// Its result as one player after another plays it, from `random` up.
     pub ladder: Vec<Rung>,
+    /// Which of those stands for good play: `best`, or else `trained` unless a search is clearly better.
+    pub good_play: Option<String>,
     /// Why `best` is not on the ladder, if it is not.
     pub without_best: Option<String>,
-    /// How often the last of those players makes each move, against the tactics.
+    /// How often good play makes each move, against the tactics.
     pub moves: Vec<MoveAdvice>,
     /// The decisions in which the tactics lose most, the worst first.
     pub mistakes: Vec<Mistake>,
     /// How many changes to the tactics were tried to find those.
     pub changes_tried: usize,
+    /// How the practice of each trained player has turned out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub practice: Vec<Practice>,
 }
 
 /// The team's result with one player.
@@ -90,9 +100,9 @@ impl Advice {
         self.ladder.iter().find(|rung| rung.play == Strategy::Tactics.to_string())
     }
 
-    /// The last rung, if that looks ahead.
+    /// The rung that stands for good play.
     pub fn good_play(&self) -> Option<&Rung> {
-        self.ladder.last().filter(|rung| rung.play.parse().is_ok_and(Strategy::looks_ahead))
+        self.ladder.iter().find(|rung| Some(&rung.play) == self.good_play.as_ref())
     }
 }
 
@@ -106,6 +116,9 @@ struct Pupil<'a> {
     /// 1 if more of that is better, and otherwise -1.
     sign: f64,
     options: AdviceOptions<'a>,
+    /// How the team was asked to play, if that was `trained`; and its player, if that came from a file.
+    trained: Option<Strategy>,
+    saved: Option<TrainedPlayer>,
 }
 
 /// The battles of one rung.
@@ -118,13 +131,16 @@ struct Played {
 impl Lab<'_> {
     /// Advises one team. The others play as the scenario says.
     pub fn advise(&self, scenario: &Scenario, options: AdviceOptions<'_>) -> Result<Advice, LabError> {
-        let Watched::Team(name) = Watched::of(scenario, options.team, None)? else {
-            unreachable!("no metric was named")
-        };
-        let scenario = scenario.program().played(&[(&name, Strategy::Search(1))], options.goal)?;
+        let name = Watched::team_of(scenario, options.team)?;
+        let (program, team) = (scenario.program(), scenario.program().team(&name).unwrap_or_default());
+        let own =
+            program.script.players.get(team.index()).copied().filter(|it| matches!(it, Strategy::Trained(_)));
+        let saved = TrainedPlayer::of(program, team);
+        let scenario = program.played(&[(&name, Strategy::Search(1))], options.goal)?;
         self.check_determinism(&scenario, options.seed)?;
+        let scenario = self.practised(&scenario)?;
         let Lineup { maximize, minimize, .. } = Lineup::of(scenario.program()).expect("a team is played");
-        let (team, lowest) = (scenario.program().team(&name).unwrap_or_default(), minimize.is_some());
+        let lowest = minimize.is_some();
         let watched = maximize.or(minimize).map_or(Watched::Team(name.clone()), Watched::Metric);
         let mut advice = Advice {
             team: name,
@@ -133,13 +149,15 @@ impl Lab<'_> {
             seed: options.seed,
             partial: true,
             ladder: Vec::new(),
+            good_play: None,
             without_best: None,
             moves: Vec::new(),
             mistakes: Vec::new(),
             changes_tried: 0,
+            practice: Practice::all_in(scenario.program()),
         };
-        let pupil =
-            Pupil { lab: *self, scenario, team, watched, sign: if lowest { -1.0 } else { 1.0 }, options };
+        let sign = if lowest { -1.0 } else { 1.0 };
+        let pupil = Pupil { lab: *self, scenario, team, watched, sign, options, trained: own, saved };
         advice.partial = pupil.fill(&mut advice)?.is_none();
         Ok(advice)
     }
@@ -164,54 +182,78 @@ impl Pupil<'_> {
             * (1.0 + self.casting(player).into_iter().map(playouts).sum::<f64>() * actions / 4.0)
     }
 
+    /// The battles of a rung, where one takes so many `actions`. A search that would get too few is left out.
+    fn battles(&self, player: Strategy, actions: f64) -> Option<u64> {
+        let affordable = (ACTIONS_A_RUNG / self.cost(player, actions)) as u64;
+        match (player, SEARCHED_BATTLES, PLAIN_BATTLES) {
+            (Strategy::Search(_), [fewest, most], _) => {
+                self.options.battles.or((affordable >= fewest).then_some(affordable.min(most)))
+            }
+            (_, _, [fewest, most]) => Some(affordable.clamp(fewest, most)),
+        }
+    }
+
+    /// The scenario for a rung. For that of a trained player, the team practises now.
+    fn played_by(&self, player: Strategy) -> Result<Scenario, LabError> {
+        let (program, name) = (self.scenario.program(), &*self.scenario.program().script.teams[self.team]);
+        match (player, &self.saved) {
+            (Strategy::Trained(_), Some(saved)) => saved.playing(&self.scenario, name),
+            (Strategy::Trained(_), None) => self.lab.practised(&program.played(&[(name, player)], None)?),
+            _ => Ok(self.scenario.clone()),
+        }
+    }
+
     /// Adds all that there is to say, or gives `None` once the lab is stopped.
     fn fill(&self, advice: &mut Advice) -> Result<Option<()>, LabError> {
-        let players = |player| self.lab.players_as(&self.scenario, self.casting(player));
-        let by_tactics = players(Strategy::Tactics)?;
+        let by_tactics = self.lab.players_as(&self.scenario, self.casting(Strategy::Tactics))?;
         let Some(first) = self.play(&self.scenario, &by_tactics, self.options.seed, FIRST_LOOK)? else {
             return Ok(None);
         };
-        let battles = |player| {
-            let [fewest, most] =
-                if matches!(player, Strategy::Search(_)) { SEARCHED_BATTLES } else { PLAIN_BATTLES };
-            let given = self.options.battles.filter(|_| matches!(player, Strategy::Search(_)));
-            given.unwrap_or(
-                ((ACTIONS_A_RUNG / self.cost(player, first.sim.mean_actions)) as u64).clamp(fewest, most),
-            )
-        };
-        let (for_best, mut rungs, mut solved) = (self.exact_lab(), Vec::new(), None);
-        let ladder = [Strategy::Random, Strategy::Tactics].into_iter().chain(SEARCHES.map(Strategy::Search));
-        for player in ladder.chain([Strategy::Best]) {
-            let mut players = match player {
-                Strategy::Tactics => by_tactics.clone(),
-                Strategy::Best => match for_best.players_as(&self.scenario, self.casting(player)) {
-                    Ok(players) => players,
-                    Err(error) => {
-                        advice.without_best = error.0.into_iter().next().map(|error| error.message);
-                        break;
-                    }
-                },
-                _ => players(player)?,
+        let solved = self.exact_lab().players_as(&self.scenario, self.casting(Strategy::Best));
+        advice.without_best = solved.as_ref().err().map(|error| error.0[0].message.clone());
+        let brief = Strategy::Trained(solved.is_ok().then_some(BRIEF_PRACTICE));
+        let ladder = [Strategy::Random, Strategy::Tactics, self.trained.unwrap_or(brief)];
+        let ladder = ladder.into_iter().chain(SEARCHES.map(Strategy::Search));
+        let (mut rungs, mut good, mut solved) = (Vec::<Played>::new(), None, solved.ok());
+        for player in ladder.chain(solved.is_some().then_some(Strategy::Best)) {
+            let Some(battles) = self.battles(player, first.sim.mean_actions) else { continue };
+            let scenario = self.played_by(player)?;
+            advice
+                .practice
+                .extend(TrainedPlayer::of(scenario.program(), self.team).map(|it| it.practice().clone()));
+            let players = match (player, &solved) {
+                (Strategy::Tactics, _) => by_tactics.clone(),
+                (Strategy::Best, Some(solved)) => solved.clone(),
+                _ => self.lab.players_as(&scenario, self.casting(player))?,
             };
-            players.keep_count = true;
-            let Some(played) = self.play(&self.scenario, &players, self.options.seed, battles(player))?
+            let Some(played) =
+                self.play(&scenario, &players.clone().counting(self.team), self.options.seed, battles)?
             else {
                 return Ok(None);
             };
             let exact = if player == Strategy::Best { self.exactly(&players)? } else { None };
+            solved.take_if(|_| player == Strategy::Best && exact.is_none());
+            let leads = |other: &Played| {
+                played.result.gap_to(other.result.value) > 0.0
+                    && self.sign * (played.result.value - other.result.value) > 0.0
+            };
+            if player == Strategy::Best
+                || (player.looks_ahead() && good.is_none_or(|good: usize| leads(&rungs[good])))
+            {
+                (good, advice.good_play) = (Some(rungs.len()), Some(player.to_string()));
+            }
             advice.ladder.push(Rung {
                 play: player.to_string(),
                 result: exact.unwrap_or(played.result),
                 battles: exact.is_none().then_some(played.sim.battles),
             });
             rungs.push(played);
-            solved = exact.map(|_| players);
         }
         let exact = solved.as_ref().and_then(|_| self.exactly_by_tactics(&self.scenario));
         if let Some(value) = exact {
             (advice.ladder[1].result, advice.ladder[1].battles) = (Estimate::exact(value), None);
         }
-        let (tactics, good) = (&rungs[1], &rungs[rungs.len() - 1]);
+        let (tactics, good) = (&rungs[1], &rungs[good.expect("a trained player is on every ladder")]);
         advice.moves = moves::compare(self.scenario.program(), self.team, tactics, good);
         let edits = edits::suggest(&self.scenario, self.team, &good.counts);
         match &solved {

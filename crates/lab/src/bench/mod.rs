@@ -17,7 +17,7 @@ pub use result::{
 };
 
 use crate::arenas::batch_for;
-use crate::sim::fingerprint;
+use crate::fingerprint::fingerprint;
 use crate::{Lab, LabError, Sample};
 use rig::{Rig, median_and_range, speeds};
 
@@ -29,6 +29,7 @@ const VARIANT_SHARE: u64 = 4;
 impl Lab<'_> {
     /// Benchmarks a scenario.
     pub fn bench(&self, scenario: &Scenario, options: &BenchOptions) -> Result<Bench, LabError> {
+        let scenario = &self.practised(scenario)?;
         let (lab, batch) = (Lab { threads: 1, ..*self }, self.batch.unwrap_or_else(|| batch_for(scenario)));
         let phased = Lab { batch: Some(batch), ..lab };
         let fused = (lab.schedule() == ScheduleKind::Fused).then_some(("fused", lab));

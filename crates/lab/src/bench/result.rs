@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use skirmish_rules::Scenario;
 
 use crate::LabError;
-use crate::sim::fingerprint;
+use crate::fingerprint::fingerprint;
 
 pub(super) const VERSION: u32 = 1;
 

@@ -13,13 +13,17 @@ mod trials;
 pub use result::{Dial, Fit, Goal};
 pub use trials::Case;
 
+use skirmish_rules::Scenario;
+
 use crate::overrides::overrides;
 use crate::paths::varied_once;
-use crate::{Judgement, Lab, LabError, Method, Span};
+use crate::trained::has_trainee;
+use crate::{Judgement, Lab, LabError, Method, Span, luck};
 use search::Search;
 use trials::Trials;
 
 const MAX_DIALS: usize = 100;
+const PRACTICE_POINTS: u64 = 31;
 
 impl Lab<'_> {
     /// Searches on one seed throughout, and confirms the answer on the next.
@@ -35,6 +39,12 @@ impl Lab<'_> {
             return Err(LabError::new("there is no `expect` list to tune for", help));
         }
         varied_once(&cases[0].scenario, spans.iter().map(Span::path))?;
+        let squad = self.practise_across(
+            cases.iter().flat_map(|case| scattered(&case.scenario, spans)),
+            method.is_sampled(),
+        )?;
+        let practice = squad.practice(&cases[0].scenario);
+        cases.iter_mut().for_each(|case| case.scenario = squad.assign(&case.scenario));
         let trials = Trials::new(self, &cases, spans, method)?;
         let written: Vec<Vec<f64>> = spans.iter().map(|span| start::values(&cases, &span.path)).collect();
         let fresh = match method {
@@ -79,6 +89,22 @@ impl Lab<'_> {
             confirmation_seed: if let Method::Sampled { seed, .. } = fresh { Some(seed) } else { None },
             dials: spans.iter().enumerate().map(dial).collect(),
             targets,
+            practice,
         })
     }
+}
+
+/// What a trained player practises on, if the scenario has one: the scenario as it is, and at random points.
+fn scattered(scenario: &Scenario, spans: &[Span]) -> Vec<Scenario> {
+    if !has_trainee(scenario) {
+        return Vec::new();
+    }
+    let own = Vec::from_iter(spans.iter().filter(|span| scenario.program().written_at(span.path()).is_ok()));
+    let variant = |point: u64| {
+        let steps = |span: &Span, dial| (luck::seed([point, dial]) % (span.last() as u64 + 1)) as i64;
+        scenario
+            .variant(&Vec::from_iter(own.iter().zip(0..).map(|(span, dial)| span.setting(steps(span, dial)))))
+            .ok()
+    };
+    [scenario.clone()].into_iter().chain((0..PRACTICE_POINTS).filter_map(variant)).collect()
 }

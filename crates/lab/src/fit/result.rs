@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Estimate, Judgement, Method};
+use crate::{Estimate, Judgement, Method, Practice};
 
 /// The result of `tune --expect`.
 #[derive(Clone, Debug, Serialize)]
@@ -23,6 +23,9 @@ pub struct Fit {
     pub dials: Vec<Dial>,
     /// Each entry of the `expect` lists; for `Matchups`, each class.
     pub targets: Vec<Goal>,
+    /// How the practice of each trained player has turned out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub practice: Vec<Practice>,
 }
 
 /// One number that was varied.

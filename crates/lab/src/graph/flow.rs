@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use skirmish_engine::End;
 
 use super::{Builder, Edge, Epoch, Graph, Halt, START, StateId};
-use crate::LabError;
+use crate::{LabError, luck};
 
 /// A wave with this little probability is not followed further: it is below the precision of a float near 1.
 const NEGLIGIBLE: f64 = 1e-18;
@@ -27,6 +27,14 @@ pub(crate) enum Pick<'a> {
 }
 
 impl Pick<'_> {
+    /// The place of the move that is made with this luck.
+    pub(crate) fn draw(self, seed: u64) -> usize {
+        match self {
+            Self::Pure(choice) => choice,
+            Self::Mixed(shares) => luck::draw(shares, seed),
+        }
+    }
+
     /// The probability of the move at a place.
     pub(crate) fn share(self, place: usize) -> f64 {
         match self {

@@ -106,6 +106,7 @@ impl Lab<'_> {
             ));
         }
         self.check_determinism(scenario, 0)?;
+        let scenario = &self.practised(scenario)?;
         let lineup = Lineup::of(scenario.program());
         let lab = *self;
         if let Some(odds) = lab.players(scenario)?.exact_odds(|solution| opening::openings(&lab, solution))? {

@@ -3,18 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use skirmish_engine::{Arena, Choice, Decision, Move, Policy, Snapshot};
+use skirmish_engine::{Arena, Choice, Decision, Model, Move, Observation, Policy, Snapshot};
 use skirmish_formula::NumberFormat;
 use skirmish_rules::Scenario;
 use skirmish_rules::program::{Id, Strategy};
 
 use super::best::RoundValues;
-use super::luck;
 use super::move_value::MoveValue;
 use super::players::Players;
 use super::search::Search;
 use crate::graph::Pick;
-use crate::{Lab, LabError};
+use crate::{Lab, LabError, TrainedPlayer, luck};
 
 /// How often a character was offered a move, and how often it made it, by target.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +52,9 @@ pub(crate) struct Decider {
     scenario: Scenario,
     pub(super) search: Option<Search>,
     round_values: RoundValues,
+    /// By team, the model of a trained player whose moves are counted, and room for what it is shown.
+    models: Vec<Option<Box<dyn Model>>>,
+    seen: Observation,
     pub(crate) counts: MoveCounts,
     /// The actions of its playouts since this was last taken.
     pub(crate) searched_actions: u64,
@@ -66,11 +68,15 @@ impl Players {
     pub(crate) fn decider(&self, lab: &Lab<'_>, scenario: &Scenario) -> Result<Option<Decider>, LabError> {
         let searches = self.players.iter().any(|player| matches!(player, Strategy::Search(_)));
         let search = searches.then(|| Search::new(lab, scenario, &self.policies)).transpose()?;
+        let program = scenario.program();
+        let model = |team| TrainedPlayer::of(program, team).filter(|_| self.keep_count)?.model(program);
         Ok(self.policies.contains(&Policy::Driver).then(|| Decider {
             players: self.clone(),
             scenario: scenario.clone(),
             search,
             round_values: RoundValues::default(),
+            models: program.script.teams.ids().map(model).collect(),
+            seen: Observation::default(),
             counts: MoveCounts::new(),
             searched_actions: 0,
             copy: Snapshot::default(),
@@ -101,6 +107,13 @@ impl Decider {
                 self.searched_actions += result.actions;
                 let (playouts, values) = result.moves.into_iter().unzip();
                 (result.choice, result.mix, values, playouts)
+            }
+            (Strategy::Trained(_), ..) => {
+                let choice = match &mut self.models[decision.team.index()] {
+                    Some(model) => arena.move_of_model(slot, &moves, &mut **model, &mut self.seen),
+                    None => arena.move_of_tactics(slot, &moves),
+                };
+                (choice.unwrap_or(0), None, Vec::new(), Vec::new())
             }
             (_, _, Some(best)) => {
                 let state = best.graph.find(&self.copy, &mut self.key)?.ok_or_else(|| {

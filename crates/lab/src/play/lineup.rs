@@ -2,7 +2,10 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use skirmish_rules::program::{Goal, Program, Score};
+use skirmish_rules::program::Program;
+
+use crate::Practice;
+use crate::outcome::goal_name;
 
 /// Who plays in a scenario, for its reports.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +19,9 @@ pub struct Lineup {
     /// What the team that looks ahead plays for, if less of it is better.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub minimize: Option<String>,
+    /// How the practice of each trained player has turned out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub practice: Vec<Practice>,
 }
 
 impl Lineup {
@@ -23,11 +29,6 @@ impl Lineup {
     pub(crate) fn of(program: &Program) -> Option<Self> {
         let script = &program.script;
         let goal = script.goal.filter(|_| script.players.iter().any(|player| player.looks_ahead()));
-        let name = |goal: Goal| match goal.of {
-            Score::Metric(metric) => script.metrics[metric].name.clone(),
-            Score::Rounds => "rounds".into(),
-            Score::Actions => "actions".into(),
-        };
         (!script.players.is_empty()).then(|| Self {
             play: script
                 .teams
@@ -35,8 +36,9 @@ impl Lineup {
                 .zip(&script.players)
                 .map(|(a, b)| (a.to_string(), b.to_string()))
                 .collect(),
-            maximize: goal.filter(|goal| !goal.minimize).map(name),
-            minimize: goal.filter(|goal| goal.minimize).map(name),
+            maximize: goal.filter(|goal| !goal.minimize).and_then(|_| goal_name(program)),
+            minimize: goal.filter(|goal| goal.minimize).and_then(|_| goal_name(program)),
+            practice: Practice::all_in(program),
         })
     }
 }

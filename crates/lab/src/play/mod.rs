@@ -6,7 +6,6 @@
 mod best;
 mod decider;
 mod lineup;
-mod luck;
 mod matrix;
 mod move_value;
 mod order;

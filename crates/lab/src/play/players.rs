@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use skirmish_engine::{Arena, Policy};
 use skirmish_rules::Scenario;
-use skirmish_rules::program::Strategy;
+use skirmish_rules::program::{Id, Strategy, TeamId};
 
 use super::best::Solution;
+use crate::trained::has_trainee;
 use crate::{Lab, LabError};
 
 /// The players of one scenario, ready for any number of its battles. By default all follow their tactics.
@@ -17,22 +18,22 @@ pub struct Players {
     pub(super) policies: Vec<Policy>,
     pub(super) best: Option<Arc<Solution>>,
     /// Whether their deciders count the moves that they are offered and make.
-    pub(crate) keep_count: bool,
+    pub(super) keep_count: bool,
 }
 
-/// The engine's policy for each team that is played so. It is empty if all follow their tactics.
+/// The engine's policy for each team that is played so.
 pub(crate) fn policies(players: &[Strategy]) -> Vec<Policy> {
     let policy = |player: &Strategy| match player {
         Strategy::Tactics => Policy::Tactics,
         Strategy::Random => Policy::Random,
+        Strategy::Trained(_) => Policy::Model,
         _ => Policy::Driver,
     };
-    let are_all_usual = players.iter().all(|player| *player == Strategy::Tactics);
-    players.iter().filter(|_| !are_all_usual).map(policy).collect()
+    players.iter().map(policy).collect()
 }
 
 impl Lab<'_> {
-    /// The players that a scenario asks for. If one is `best`, this solves the scenario, taking any team that
+    /// The players that a [practised](Self::practised) scenario asks for. If one is `best`, this solves the scenario, taking any team that
     /// searches to play as well as can be. Those that a stopped lab gives are good for no battle.
     pub fn players(&self, scenario: &Scenario) -> Result<Players, LabError> {
         self.cast(scenario, scenario.program().script.players.clone())
@@ -53,6 +54,10 @@ impl Lab<'_> {
     }
 
     pub(super) fn cast(&self, scenario: &Scenario, players: Vec<Strategy>) -> Result<Players, LabError> {
+        if has_trainee(scenario) {
+            let help = "give the scenario itself a team that plays `trained`, or try fewer variants";
+            return Err(LabError::new("a trained player has had no practice for this variant", help));
+        }
         let policies = policies(&players);
         let solve = || Solution::new(self, scenario, &policies, self.max_states).map(Arc::new);
         match players.contains(&Strategy::Best).then(solve).transpose() {
@@ -63,6 +68,14 @@ impl Lab<'_> {
 }
 
 impl Players {
+    /// The same players, whose decider counts the moves of a team that looks ahead or is trained.
+    pub(crate) fn counting(mut self, team: TeamId) -> Self {
+        if let Some(policy @ Policy::Model) = self.policies.get_mut(team.index()) {
+            *policy = Policy::Driver;
+        }
+        Self { keep_count: true, ..self }
+    }
+
     /// The solution that they all play by, if `best` is the only way in which any looks ahead.
     pub(crate) fn solution(&self) -> Option<&Solution> {
         self.best

@@ -4,11 +4,11 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 use skirmish_engine::control::Start;
-use skirmish_engine::{Arena, Decision, Ending, Extensions, Finished, Intent, Policy, Snapshot};
+use skirmish_engine::{Arena, Decision, Ending, Extensions, Intent, Policy, Snapshot};
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{Program, Score, TeamId};
+use skirmish_rules::program::TeamId;
 
-use super::tree::Outcome;
+use crate::outcome::Outcome;
 use crate::{Lab, LabError};
 
 /// A longer playout counts as several, so that a decision's work has a bound where battles drag on.
@@ -112,39 +112,10 @@ impl Playouts {
         let actions = end.actions - root.battle.progress(program).actions;
         self.actions += actions;
         self.budget = self.budget.saturating_sub(actions.div_ceil(ACTIONS_A_PLAYOUT).max(1));
-        Ok((outcome(program, &end, team), end.ending))
+        Ok((Outcome::of(program, &end, team), end.ending))
     }
 }
 
 fn on_trying(fault: Box<skirmish_rules::Diagnostic>) -> LabError {
     LabError::from(fault).during("on trying a move out")
-}
-
-fn outcome(program: &Program, end: &Finished<'_>, team: TeamId) -> Outcome {
-    let actions = end.actions as f64;
-    if let Some(goal) = program.script.goal {
-        let value = match goal.of {
-            Score::Metric(metric) => end.metrics[metric].get(),
-            Score::Rounds => end.rounds as f64,
-            Score::Actions => actions,
-        };
-        return Outcome { value: if goal.minimize { -value } else { value }, margin: 0.0, actions };
-    }
-    let others =
-        program.script.teams.ids().filter(|other| *other != team).map(|other| end.health_left(other));
-    let others = others.fold([0; 2], |[left, most], more| [left + more[0], most + more[1]]);
-    let share = |[left, most]: [i128; 2]| left as f64 / most.max(1) as f64;
-    // A fight counts for as much as all the health there is to lose, so getting further always beats dying early.
-    let earlier = end.fights.iter().rev().skip(1).map(|ending| score(*ending, team));
-    let margin = earlier.sum::<f64>() + share(end.health_left(team)) - share(others);
-    Outcome { value: (end.ending == Ending::Win(team)).into(), margin, actions }
-}
-
-/// 1 for a team's win, -1 for another team's, and otherwise 0.
-pub(super) fn score(ending: Ending, team: TeamId) -> f64 {
-    match ending {
-        Ending::Win(winner) if winner == team => 1.0,
-        Ending::Win(_) => -1.0,
-        _ => 0.0,
-    }
 }

@@ -11,8 +11,9 @@ use skirmish_engine::Policy;
 use skirmish_rules::program::{Id, TurnOrder};
 
 use super::playout::{Playouts, Root, SearchResult};
-use super::tree::{Lookup, Outcome, Record, Tree, Yardstick};
+use super::tree::{Lookup, Record, Tree, Yardstick};
 use crate::LabError;
+use crate::outcome::Outcome;
 
 /// With fewer playouts than this for each move, only some of the moves are tried.
 const FEWEST_PLAYOUTS: usize = 2;

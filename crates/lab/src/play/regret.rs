@@ -11,10 +11,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use skirmish_engine::{Intent, Question};
 use skirmish_rules::program::{CharacterId, Id, TeamId};
 
-use super::luck;
-use super::playout::{Playouts, Root, SearchResult, score};
-use super::tree::{Outcome, Record};
-use crate::LabError;
+use super::playout::{Playouts, Root, SearchResult};
+use super::tree::Record;
+use crate::outcome::{Outcome, score};
+use crate::{LabError, luck};
 
 /// With too few playouts to try every move this often, a mix would be noise.
 const FEWEST_ITERATIONS: usize = 8;

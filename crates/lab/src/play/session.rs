@@ -58,6 +58,7 @@ pub struct Match {
 impl Lab<'_> {
     /// Begins battle 0 of a seed, with a person playing at least one team.
     pub fn begin_match(&self, scenario: &Scenario, own: &[TeamId], seed: u64) -> Result<Match, LabError> {
+        let scenario = &self.practised(scenario)?;
         let (program, mut players) = (scenario.program(), scenario.program().script.players.clone());
         players.resize(program.script.teams.len(), Strategy::Tactics);
         own.iter().for_each(|team| players[team.index()] = Strategy::Search(Strategy::DEFAULT_PLAYOUTS));

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::outcome::Outcome;
+
 /// How far a move's mean may be off after one playout, as a share of the range of results.
 const DOUBT: f64 = 0.5;
 /// What a lead in health counts for, against a win. It tells moves apart long before their wins do.
@@ -11,16 +13,6 @@ const SAY_OF_MARGIN: f64 = 1.25;
 const MOST_SAY: f64 = 0.45;
 /// What an action counts against a move, which is just enough to settle a tie.
 const COST_OF_ACTION: f64 = 1e-9;
-
-/// What came of playouts, for the team that is searching.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Outcome {
-    /// 1 for a win and otherwise 0; or its goal, with a sign that makes more better.
-    pub(super) value: f64,
-    /// How far it has come: the earlier fights that it won less those that it lost, plus its lead in health.
-    pub(super) margin: f64,
-    pub(super) actions: f64,
-}
 
 /// The playouts of one move. Each counts in proportion to its number, since the tree knew less at the earlier ones.
 #[derive(Clone, Copy, Debug, Default)]

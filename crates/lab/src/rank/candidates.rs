@@ -71,6 +71,11 @@ pub(super) fn controls<'a>(candidates: impl IntoIterator<Item = &'a Candidate>) 
     [&[][..]].into_iter().chain(contrasts.map(|contrast| &contrast.against[..])).collect()
 }
 
+/// The [`controls`], and then the candidates' own settings.
+pub(super) fn variants(candidates: &[Candidate]) -> IndexSet<&[Setting]> {
+    controls(candidates).into_iter().chain(candidates.iter().map(|candidate| &candidate.set[..])).collect()
+}
+
 #[derive(Default)]
 pub(super) struct Entrants {
     pub(super) candidates: Vec<Candidate>,

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use skirmish_rules::Setting;
 
-use super::candidates::{Candidate, controls};
+use super::candidates::{Candidate, variants};
 use super::judge::Judge;
 use super::standings::{CONTESTS, Standing, Standings};
 use crate::{Estimate, Lab, LabError, Method};
@@ -14,8 +14,7 @@ const TIE: f64 = 1e-12;
 impl Judge<'_> {
     /// The exact standings, unless they must be sampled.
     pub(super) fn exactly(&mut self, candidates: &[Candidate]) -> Result<Option<Standings>, LabError> {
-        let mut all: IndexSet<&[Setting]> = controls(candidates);
-        all.extend(candidates.iter().map(|candidate| &candidate.set[..]));
+        let all = variants(candidates);
         let method = match self.method {
             Method::Sampled { seed, .. } if self.have_no_chance(&all, seed)? => {
                 Method::Sampled { seed, battles: 1 }

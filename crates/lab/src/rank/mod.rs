@@ -19,8 +19,9 @@ use skirmish_rules::Scenario;
 pub use field::Field;
 pub use result::{FieldKind, LeftOut, Ranked, Ranking, Worth};
 
+use crate::trained::{Squad, has_trainee};
 use crate::{Lab, LabError, Method, Watched};
-use candidates::Entrants;
+use candidates::{Entrants, variants};
 use judge::Judge;
 use result::direction;
 use standings::{BY_GAIN, BY_PRICE, CONTESTS, Standing};
@@ -47,9 +48,19 @@ impl Lab<'_> {
         let (RankOptions { method, watched, lowest }, (kind, character)) =
             (options, field.kind_and_character());
         let sign = direction(kind, lowest);
-        let mut judge = Judge { lab: self, scenario, watched: &watched, method, sign, battles: 0 };
         self.check_determinism(scenario, 0)?;
-        let Entrants { candidates, left_out, local } = field::entrants(&mut judge, field)?;
+        // A trained player practises across the candidates, so the tactics stand in while those are found.
+        let untrained = Squad::untrained(scenario).assign(scenario);
+        let mut judge =
+            Judge { lab: self, scenario: &untrained, watched: &watched, method, sign, battles: 0 };
+        let mut entrants = field::entrants(&mut judge, field)?;
+        let squad = self.practise_with(scenario, variants(&entrants.candidates), method.is_sampled())?;
+        let practised = squad.assign(scenario);
+        judge.scenario = &practised;
+        if entrants.local && has_trainee(scenario) {
+            entrants = field::entrants(&mut judge, field)?;
+        }
+        let Entrants { candidates, left_out, local } = entrants;
         // Where the question is what each is worth, even the worst needs a figure that can be read.
         let all_matter = !matches!(kind, FieldKind::Vary | FieldKind::Gear);
         let mut standings = match judge.exactly(&candidates)? {
@@ -109,6 +120,7 @@ impl Lab<'_> {
             left_out,
             apply,
             watched,
+            practice: squad.practice(scenario),
         })
     }
 }

@@ -15,6 +15,7 @@ use super::candidates::{Candidate, controls};
 use super::judge::Judge;
 use super::standings::{BY_GAIN, CONTESTS, Standing, Standings};
 use crate::statistics::{Moments, Paired, Z, z_for};
+use crate::trained::{Spread, by_practice};
 use crate::{Estimate, Lab, LabError, Method, Watched};
 
 /// The battles that choose the first leader. Each later look doubles the battles so far.
@@ -38,17 +39,39 @@ struct Runner {
     /// The battles that its figures come from, and the seed of those.
     figures: Figures,
     /// In each contest that it could still win: its score in all battles, and how that compares with the leader's.
-    contending: [Option<(Paired, Paired)>; 2],
+    contending: [Option<(Paired, Differences)>; 2],
+}
+
+/// Differences between paired battles, and how they vary from one practice of a trained player to the next.
+#[derive(Clone, Copy, Default)]
+struct Differences(Paired, Spread);
+
+impl Differences {
+    fn add(&mut self, differences: impl ExactSizeIterator<Item = f64> + Clone, practices: usize) {
+        differences.clone().for_each(|difference| self.0.add(difference));
+        self.1.add_all(differences, practices);
+    }
+}
+
+/// The same for the results of battles, in millionths.
+#[derive(Clone, Copy, Default)]
+struct Results(Moments, Spread);
+
+impl Results {
+    fn add(&mut self, results: &[i64], practices: usize) {
+        results.iter().for_each(|result| self.0.add(*result));
+        self.1.add_all(results.iter().map(|result| *result as f64 / 1e6), practices);
+    }
 }
 
 #[derive(Clone, Copy, Default)]
 struct Figures {
     seed: u64,
     battles: u64,
-    results: Moments,
+    results: Results,
     /// The results of a candidate's baseline in the same battles.
-    baseline: Moments,
-    scores: [Paired; 2],
+    baseline: Results,
+    scores: [Differences; 2],
 }
 
 impl Figures {
@@ -60,9 +83,9 @@ impl Figures {
         self
     }
 
-    fn add(&mut self, results: &[i64]) {
+    fn add(&mut self, results: &[i64], practices: usize) {
         self.battles += results.len() as u64;
-        results.iter().for_each(|result| self.results.add(*result));
+        self.results.add(results, practices);
     }
 }
 
@@ -74,6 +97,8 @@ struct Race<'r, 'j> {
     leaders: [Option<usize>; 2],
     /// The standard errors by which a candidate must be behind.
     z: f64,
+    /// How many independent practices share the battles of each run.
+    practices: usize,
 }
 
 impl<'j> Judge<'j> {
@@ -149,6 +174,7 @@ impl<'r, 'j> Race<'r, 'j> {
             runners: candidates.iter().map(runner).collect(),
             baseline: Figures::default(),
             leaders: [None; 2],
+            practices: by_practice(judge.scenario).len(),
             judge,
             candidates,
         }
@@ -240,24 +266,25 @@ impl<'r, 'j> Race<'r, 'j> {
                 None => outcomes(lab, &&candidate.set[..])?,
             };
             let Some(own) = own else { return Ok(None) };
-            runner.figures.on(seed).add(&own);
-            for result in known(candidate.baseline()).into_iter().flatten() {
-                runner.figures.baseline.add(*result);
-            }
+            runner.figures.on(seed).add(&own, self.practices);
+            runner
+                .figures
+                .baseline
+                .add(known(candidate.baseline()).map_or(&[], Vec::as_slice), self.practices);
             for contest in CONTESTS {
                 let Some(scores) = scores(candidate, &own, contest) else { continue };
-                scores.iter().for_each(|score| runner.figures.scores[contest].add(*score));
+                runner.figures.scores[contest].add(scores.iter().copied(), self.practices);
                 let Some((merit, lead)) = &mut runner.contending[contest] else { continue };
                 scores.iter().for_each(|score| merit.add(sign * score));
-                let pairs = scores.iter().zip(leading[contest].iter().flatten());
-                pairs.for_each(|(own, leader)| lead.add(sign * (own - leader)));
+                let pairs = scores.iter().zip(leading[contest].as_deref().unwrap_or_default());
+                lead.add(pairs.map(|(own, leader)| sign * (own - leader)), self.practices);
             }
             Ok(Some(runner))
         })?;
         let Some(updated) = updated.into_iter().collect::<Option<Vec<_>>>() else { return Ok(false) };
         let others = field.iter().filter(|index| known(&candidates[**index].set).is_none()).count();
         self.judge.battles += (kept.len() + others) as u64 * (battles.end - battles.start);
-        self.baseline.on(seed).add(&kept[0]);
+        self.baseline.on(seed).add(&kept[0], self.practices);
         field.iter().zip(updated).for_each(|(index, runner)| self.runners[*index] = runner);
         Ok(true)
     }
@@ -267,17 +294,18 @@ impl<'r, 'j> Race<'r, 'j> {
     }
 
     /// The mean of some of a candidate's differences, which are for each of `per` units.
-    fn estimate(&self, index: usize, differences: Paired, per: f64, z: f64) -> Estimate {
-        match self.judge.watched {
-            Watched::Team(_) => differences.allowing(1.0 / per).estimate(z, 1.0 / per),
-            Watched::Metric(_) => differences.estimate(z, self.runners[index].figures.results.step() / per),
-        }
+    fn estimate(&self, index: usize, Differences(pairs, spread): Differences, per: f64, z: f64) -> Estimate {
+        let estimate = match self.judge.watched {
+            Watched::Team(_) => pairs.allowing(1.0 / per).estimate(z, 1.0 / per),
+            Watched::Metric(_) => pairs.estimate(z, self.runners[index].figures.results.0.step() / per),
+        };
+        spread.widen(estimate, z)
     }
 
-    fn result(&self, results: Moments) -> Estimate {
+    fn result(&self, Results(results, spread): Results) -> Estimate {
         match self.judge.watched {
-            Watched::Team(_) => results.rate(),
-            Watched::Metric(_) => results.estimate(),
+            Watched::Team(_) => spread.widen(results.rate(), Z).as_rate(),
+            Watched::Metric(_) => spread.widen(results.estimate(), Z),
         }
     }
 

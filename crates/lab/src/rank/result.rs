@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Estimate, Watched};
+use crate::{Estimate, Practice, Watched};
 
 /// The kinds of [`Field`](super::Field).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -54,6 +54,9 @@ pub struct Ranking {
     pub left_out: Vec<LeftOut>,
     /// The `skirmish set` command that writes `best`, if that is a change to make and the scenario is in a file.
     pub apply: Option<String>,
+    /// How the practice of each trained player has turned out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub practice: Vec<Practice>,
 }
 
 pub(super) fn direction(kind: FieldKind, lowest: bool) -> f64 {

@@ -22,7 +22,6 @@ pub use result::*;
 pub(crate) use sample::Bounds;
 pub use sample::Sample;
 pub use shard::Shard;
-pub(crate) use shard::fingerprint;
 
 use crate::workers::Workers;
 use crate::{Lab, LabError, Players};
@@ -34,6 +33,7 @@ const FIRST_INTERIM: u64 = 32;
 impl Lab<'_> {
     /// Samples battles. If the lab is stopped, the result covers those done so far.
     pub fn sim(&self, scenario: &Scenario, options: &SimOptions) -> Result<Sample, LabError> {
+        let scenario = &self.practised(scenario)?;
         self.sim_with(&self.players_of(scenario)?, scenario, options)
     }
 

@@ -157,7 +157,7 @@ impl Sample {
         if self.exact { Estimate::exact(metric.moments.mean()) } else { metric.moments.estimate() }
     }
 
-    pub(super) fn merge(&mut self, other: &Self) {
+    pub(crate) fn merge(&mut self, other: &Self) {
         self.totals.merge(&other.totals);
         other.found.0.iter().for_each(|number| keep_lowest(&mut self.found.0, *number));
         self.found.1.merge(&other.found.1);

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use skirmish_rules::Scenario;
 
 use super::{Sample, SimOptions};
+use crate::fingerprint::fingerprint;
 use crate::{Lab, LabError};
 
 const VERSION: u32 = 1;
@@ -24,12 +25,6 @@ pub struct Shard {
     sample: Sample,
 }
 
-/// FNV-1a, whose output never changes.
-pub(crate) fn fingerprint(text: &str) -> String {
-    let step = |hash: u128, byte: u8| (hash ^ u128::from(byte)).wrapping_mul(0x0100_0000_0000_0000_0000_013B);
-    format!("{:032x}", text.bytes().fold(0x6C62_272E_07BB_0142_62B8_2175_6295_C58D, step))
-}
-
 impl Lab<'_> {
     /// Runs part `shard`, from 1, of `shards`.
     pub fn shard(
@@ -40,6 +35,7 @@ impl Lab<'_> {
         shards: u64,
     ) -> Result<Shard, LabError> {
         let own = Shard::battles_of(options.battles, shard, shards);
+        let scenario = &self.practised(scenario)?;
         let sample = self.sample(&self.players_of(scenario)?, scenario, options, own)?;
         let (skirmish, scenario) =
             (env!("CARGO_PKG_VERSION").into(), fingerprint(&scenario.program().identity()));
@@ -70,12 +66,7 @@ impl Shard {
             |error: serde_json::Error| LabError::new(format!("`{name}` is not a shard: {error}"), help);
         let version = serde_json::from_str::<Header>(text).map_err(invalid)?.version;
         if version > VERSION {
-            return Err(LabError::new(
-                format!(
-                    "`{name}` has format version {version}, and this program reads up to version {VERSION}"
-                ),
-                "install a newer skirmish",
-            ));
+            return Err(LabError::too_new(name, version, VERSION));
         }
         let shard: Self = serde_json::from_str(text).map_err(invalid)?;
         let expected = (1..=shard.shards)
@@ -101,6 +92,7 @@ impl Shard {
                 ("number of battles", part.battles != first.battles),
                 ("number of shards", part.shards != first.shards),
                 ("version of skirmish", part.skirmish != first.skirmish),
+                ("trained player", part.sample.questions.lineup != first.sample.questions.lineup),
                 ("`--find` or `expect`", part.sample.questions != first.sample.questions),
             ];
             if let Some((what, _)) = differences.iter().find(|(_, differs)| *differs) {

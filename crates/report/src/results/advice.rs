@@ -3,6 +3,7 @@
 use skirmish_lab::{Advice, Estimate, Mark, Mistake, MoveAdvice, Rung, Watched};
 
 use super::phrases::{self, APPLY, NOTHING_KNOWN, WHISKERS, digits, subject};
+use super::training::practice_notes;
 use crate::document::{Bar, Block, Color, Document, Medium, Place, Scale, Table};
 use crate::html::provenance::Provenance;
 use crate::report::Report;
@@ -47,7 +48,7 @@ impl Report for Advice {
         let key = "A dominant move is made nearly whenever it can be, and a useless one nearly never.";
         document.section(Place::Body, "What good play uses", key).add(moves);
         document.section(Place::Body, "Where the tactics lose most", lead).extend(steps);
-        document.notes(notes(self));
+        document.notes(notes(self).into_iter().chain(practice_notes(&self.practice)));
         document
     }
 

@@ -5,6 +5,7 @@ use skirmish_lab::{Change, Comparison, Difference, Estimate, Quantity};
 use skirmish_rules::Edit;
 
 use super::phrases::{self, NOTHING_KNOWN, WHISKERS};
+use super::training::practice_notes;
 use crate::document::{Bar, Block, Color, Document, Place, Scale, Table, left_out};
 use crate::html::frame::{sentence, wrapping};
 use crate::html::provenance::{Provenance, Sides};
@@ -53,10 +54,12 @@ impl Report for Comparison {
             Some(unused) => format!("paired, with seed {seed} in place of the second one's own {unused}"),
             None => format!("paired, with seed {seed}"),
         };
-        document.notes([format!(
-            "{} of each, {seeds}. Rates differ in percentage points.",
-            count(self.battles, "battle")
-        )]);
+        document
+            .notes([format!(
+                "{} of each, {seeds}. Rates differ in percentage points.",
+                count(self.battles, "battle")
+            )])
+            .extend(practice_notes(&self.practice).map(Block::Note));
         document
     }
 

@@ -3,6 +3,7 @@
 use skirmish_lab::{ClassRecord, Matchups};
 
 use super::phrases::WHISKERS;
+use super::training::practice_notes;
 use crate::document::{Bar, Block, Cell, Document, Grid, Place, Role, Scale, Side, Table, spread};
 use crate::html::provenance::Provenance;
 use crate::report::Report;
@@ -54,7 +55,7 @@ impl Report for Matchups {
         document.notes([format!(
             "Level {level}, seed {seed}, {battles} from each side, so a cell is good to about {error} points. \
             Whoever is listed first wins {first}{neither}."
-        )]);
+        )]).extend(practice_notes(&self.practice).map(Block::Note));
         document
     }
 

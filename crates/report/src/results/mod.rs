@@ -15,9 +15,11 @@ mod ranking;
 mod schedule;
 mod sim;
 mod sweep;
+mod training;
 mod tuning;
 
 pub use expectations::junit;
 pub use odds::OddsWithSample;
 pub use schedule::{graphviz, mermaid};
 pub use sim::sim_details;
+pub use training::practice_notes;

@@ -6,6 +6,7 @@ use super::breakdown;
 use super::histogram::histogram;
 use super::phrases::{self, ENDINGS};
 use super::sim::MAX_OUTCOMES;
+use super::training::practice_notes;
 use crate::document::{Bar, Block, Document, Medium, Place, Scale, Table, left_out};
 use crate::html::provenance::Provenance;
 use crate::html::{Page, falls};
@@ -90,7 +91,9 @@ impl Report for Odds {
         let failure =
             format!("in {} of battles: an `Expect` does not hold.", percent(self.expect_failure_rate, 4));
         let states = format!("{}.", count(self.states as u64, "state"));
-        document.notes([states]).extend((self.expect_failure_rate > 0.0).then(|| phrases::failure(failure)));
+        document
+            .notes(practice_notes(self.lineup.iter().flat_map(|it| &it.practice)).chain([states]))
+            .extend((self.expect_failure_rate > 0.0).then(|| phrases::failure(failure)));
         document
     }
 

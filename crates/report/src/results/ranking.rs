@@ -4,6 +4,7 @@ use skirmish_formula::number::{equal, plain};
 use skirmish_lab::{Estimate, FieldKind, Ranked, Ranking, Watched};
 
 use super::phrases::{self, NOTHING_KNOWN, WHISKERS, digits, listing, subject};
+use super::training::practice_notes;
 use crate::document::{
     Axis, Bar, Block, Chart, Color, Document, Mark, Place, Scale, Table, Ticks, left_out, spread,
 };
@@ -39,7 +40,7 @@ impl Report for Ranking {
         against_price(&mut document, self);
         let best = self.best.iter().filter(|best| !best.set.is_empty());
         let trial = |it: &Ranked| Block::Code(format!("To try {lack}{}", it.name), set_arguments(&it.set));
-        document.notes(notes(self)).extend(
+        document.notes(notes(self).into_iter().chain(practice_notes(&self.practice))).extend(
             best.map(trial)
                 .chain(self.apply.clone().map(|command| Block::Code(phrases::APPLY.into(), command))),
         );

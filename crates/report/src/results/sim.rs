@@ -6,6 +6,7 @@ use skirmish_lab::{Estimate, Sim, wilson};
 use super::breakdown::{self, BRIEF_ROWS, DETAILS};
 use super::histogram::histogram;
 use super::phrases::{self, NOTHING_KNOWN, WHISKERS};
+use super::training::practice_notes;
 use crate::document::{Bar, Block, Document, Medium, Place, Scale, Table};
 use crate::html::provenance::Provenance;
 use crate::html::{battles, falls};
@@ -63,7 +64,7 @@ impl Report for Sim {
         document
             .section(Place::Notes, "Unused rules", lead)
             .extend(unused.map(|it| Block::Names("Never fired", it)));
-        document.notes([replays(self)]);
+        document.notes(practice_notes(self.lineup.iter().flat_map(|it| &it.practice)).chain([replays(self)]));
         document
     }
 

@@ -5,6 +5,7 @@ use skirmish_lab::{Axis, Estimate, Judgement, Sweep, SweepPoint};
 
 use super::curve::{self, CLOSEST};
 use super::phrases::{self, NOTHING_KNOWN, bounds, digits, judgement_digits, listing, standing, subject};
+use super::training::practice_notes;
 use crate::document::{
     Bar, Block, Cell, Color, Document, Grid, Mark, Medium, Place, Side, Table, left_out, spread,
 };
@@ -51,7 +52,11 @@ impl Report for Sweep {
             _ => document.section(Place::Page, &by, &when(self.target.is_some(), TARGET)).add(view.bars()),
         };
         document.section(if is_grid { Place::Page } else { Place::Body }, "The points", "").add(view.table());
-        document.notes([curve::method(self.method, "", self.varies_seed())]);
+        document.notes(
+            [curve::method(self.method, "", self.varies_seed())]
+                .into_iter()
+                .chain(practice_notes(&self.practice)),
+        );
         document
     }
 

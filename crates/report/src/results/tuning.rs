@@ -5,6 +5,7 @@ use skirmish_lab::{Dial, Estimate, Fit, Goal, Method, Tuning};
 
 use super::curve::{self, CLOSEST};
 use super::phrases::{self, WHISKERS, bounds, digits, listing, subject};
+use super::training::practice_notes;
 use crate::document::{Bar, Block, Color, Document, Medium, Place, Scale, Table};
 use crate::html::provenance::Provenance;
 use crate::report::Report;
@@ -115,7 +116,11 @@ impl Report for Tuning {
         document.section(Place::Body, "The values tried", "").add(chart).add(table);
         let fresh =
             self.confirmation_seed.map(|seed| format!(" The answer was measured again with seed {seed}."));
-        document.notes([curve::method(self.method, "up to ", false) + &fresh.unwrap_or_default()]);
+        document.notes(
+            [curve::method(self.method, "up to ", false) + &fresh.unwrap_or_default()]
+                .into_iter()
+                .chain(practice_notes(&self.practice)),
+        );
         document
     }
 
@@ -176,7 +181,7 @@ impl Report for Fit {
         // Two targets may measure one thing, so a sentence gives their bounds too.
         let names = Vec::from_iter(aims.iter().map(|it| format!("{} ({})", it.label, it.expected)));
         let mut document = answer(fit_headline(self, &names), (&self.set, &self.apply), &self.dials, &aims);
-        document.notes(fit_notes(self, &names));
+        document.notes(fit_notes(self, &names).into_iter().chain(practice_notes(&self.practice)));
         document
     }
 

@@ -358,7 +358,10 @@ impl Compiler<'_> {
                     self.absent(name, "it is set after a `Damage`, and in the triggers that follow a hit")
                 );
             }
-            "round" => Variable::Round,
+            "round" => {
+                uses.round |= shapes_battle;
+                Variable::Round
+            }
             "rounds" => {
                 uses.rounds |= shapes_battle;
                 Variable::Rounds

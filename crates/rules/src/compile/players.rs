@@ -31,7 +31,8 @@ impl Compiler<'_> {
         // A goal in the file waits for whoever will play well. One that is given for this command must be used.
         let is_idle = looking == 0 && of.span.source != self.program.draft.tree.span.source;
         if (is_idle || looking > 1) && errors == self.problems.len() {
-            let help = "have just one team play `search` or `best`, as with `--play heroes=search`";
+            let help =
+                "have just one team play `trained`, `search` or `best`, as with `--play heroes=search`";
             self.error(
                 of.span,
                 format!("this goal is for one team that looks ahead, and {looking} do"),

@@ -105,7 +105,9 @@ pub struct Uses {
     pub statuses: bool,
     /// Whether any status has tactics.
     pub status_tactics: bool,
-    /// Whether a formula that shapes the battle or its metrics reads `rounds`.
+    /// Whether a formula that shapes the battle or its metrics reads `round`.
+    pub round: bool,
+    /// Whether one reads `rounds`.
     pub rounds: bool,
     /// Whether one reads `actions`.
     pub actions: bool,

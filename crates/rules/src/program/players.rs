@@ -18,6 +18,8 @@ pub enum Strategy {
     Search(u32),
     /// By the exactly best move.
     Best,
+    /// By a player that first practises: for so many battles, or for a default amount of work.
+    Trained(Option<u64>),
 }
 
 impl Strategy {
@@ -25,11 +27,12 @@ impl Strategy {
     #[doc(hidden)]
     pub const DEFAULT_PLAYOUTS: u32 = 1_000;
     const MAX_PLAYOUTS: u32 = 10_000_000;
+    const MAX_PRACTICE: u32 = 1_000_000_000;
 
-    /// Whether it looks ahead, and so plays for something.
+    /// Whether it looks ahead or has learned to, and so plays for something.
     #[doc(hidden)]
     pub fn looks_ahead(self) -> bool {
-        matches!(self, Self::Search(_) | Self::Best)
+        matches!(self, Self::Search(_) | Self::Best | Self::Trained(_))
     }
 }
 
@@ -41,26 +44,42 @@ pub struct StrategyError {
     pub(crate) help: String,
 }
 
+impl From<StrategyError> for crate::Diagnostic {
+    fn from(error: StrategyError) -> Self {
+        Self::plain(error.message, error.help)
+    }
+}
+
 impl FromStr for Strategy {
     type Err = StrategyError;
 
     fn from_str(text: &str) -> Result<Self, StrategyError> {
-        match (text.trim(), text.trim().strip_prefix("search:")) {
+        let count = |text: &str, most: u32| {
+            let is_count = |it: &f64| it.fract() == 0.0 && (1.0..=most.into()).contains(it);
+            text.trim().replace('_', "").parse().ok().filter(is_count).map(|count| count as u32)
+        };
+        match (text.trim(), text.trim().split_once(':')) {
             ("tactics", _) => Ok(Self::Tactics),
             ("random", _) => Ok(Self::Random),
             ("search", _) => Ok(Self::Search(Self::DEFAULT_PLAYOUTS)),
             ("best", _) => Ok(Self::Best),
-            (_, Some(playouts)) => {
-                let is_count = |it: &f64| it.fract() == 0.0 && (1.0..=Self::MAX_PLAYOUTS.into()).contains(it);
-                let count = playouts.trim().replace('_', "").parse().ok().filter(is_count);
-                count.map(|count| Self::Search(count as u32)).ok_or_else(|| StrategyError {
+            ("trained", _) => Ok(Self::Trained(None)),
+            (_, Some(("search", playouts))) => {
+                count(playouts, Self::MAX_PLAYOUTS).map(Self::Search).ok_or_else(|| StrategyError {
                     message: format!("a search cannot make `{playouts}` playouts"),
                     help: "give a whole number from 1 to the limit of 10,000,000, as in `search:500`".into(),
                 })
             }
+            (_, Some(("trained", battles))) => {
+                let trained = count(battles, Self::MAX_PRACTICE).map(|it| Self::Trained(Some(it.into())));
+                trained.ok_or_else(|| StrategyError {
+                    message: format!("a player cannot practise for `{battles}` battles"),
+                    help: "give a whole number from 1 to the limit of 1e9, as in `trained:50000`".into(),
+                })
+            }
             (other, _) => Err(StrategyError {
                 message: format!("`{other}` is no way to play"),
-                help: did_you_mean(other, ["tactics", "random", "search", "search:500", "best"]),
+                help: did_you_mean(other, ["tactics", "random", "trained", "search", "search:500", "best"]),
             }),
         }
     }
@@ -73,6 +92,8 @@ impl fmt::Display for Strategy {
             Self::Random => f.write_str("random"),
             Self::Search(playouts) => write!(f, "search:{playouts}"),
             Self::Best => f.write_str("best"),
+            Self::Trained(None) => f.write_str("trained"),
+            Self::Trained(Some(battles)) => write!(f, "trained:{battles}"),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The flags that say how a request is run and where its answer goes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use skirmish_report::Report;
 
 use super::destination::{self, Content, Destination};
-use super::failure::Ended;
+use super::failure::{Ended, Failure};
 use super::output;
 use crate::lab::{Lab, Request};
 
@@ -59,6 +59,20 @@ pub(super) struct Outputs {
 }
 
 impl Outputs {
+    /// The places of `--save`, which may be none of its own list of inputs, and of the page.
+    pub(super) fn claim_with_save(
+        &self,
+        (content, save, protected): (Content, Option<&Path>, &[PathBuf]),
+        inputs: &[PathBuf],
+    ) -> Result<(Option<Destination>, Option<Destination>), Failure> {
+        let page = Destination::claim(Content::Page, self.html.as_deref(), inputs)?;
+        let save = Destination::claim(content, save, protected)?;
+        if save.iter().zip(&page).any(|(save, page)| save.collides_with(page)) {
+            return Err(Failure::new("`--save` and `--html` name one file", "give each a name of its own"));
+        }
+        Ok((save, page))
+    }
+
     /// Answers a request, prints the result as `render` has it, and writes its page. Before any work, it makes sure that
     /// the page can be written and would replace none of the request's files.
     pub(super) fn deliver<R: Request>(

@@ -13,7 +13,7 @@ use crate::lab::Verdict;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
-/// How much of a file shows whether it is a page or a JUnit report.
+/// How much of a file shows whether it is a page, a JUnit report or a trained player.
 const HEAD_BYTES: u64 = 4_096;
 
 /// What a flag writes. It replaces only a file that holds the same kind of thing, or nothing.
@@ -22,6 +22,7 @@ pub(super) enum Content {
     Page,
     Junit,
     Baseline,
+    TrainedPlayer,
 }
 
 impl Content {
@@ -30,6 +31,7 @@ impl Content {
             Self::Page => "an HTML page",
             Self::Junit => "a JUnit report",
             Self::Baseline => "a baseline",
+            Self::TrainedPlayer => "a trained player",
         }
     }
 
@@ -49,6 +51,7 @@ impl Content {
                 let after_declaration = text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
                 after_declaration.map_or(text, |(_, root)| root.trim_start()).starts_with("<testsuite")
             }
+            Self::TrainedPlayer => skirmish_lab::TrainedPlayer::is_start_of_file(text),
             Self::Baseline => skirmish_rules::Loader::default()
                 .text_of(path)
                 .is_ok_and(|text| skirmish_lab::Bench::parse("", &text).is_ok()),

@@ -29,13 +29,13 @@ use std::sync::Arc;
 
 pub use skirmish_lab::{
     AbilityReport, Advice, Arrangement, Axis, BaselineCheck, Bench, Catalogue, Change, CharacterReport,
-    CheckReport, ClassRecord, ClassSheet, Comparison, Dial, Difference, Estimate, Falls, FeatureSheet,
-    FieldKind, FightOdds, FightReport, FightTeam, Fit, Goal, Judgement, LabError, LeftOut, LevelStats,
-    Lineup, Margin, Mark, Matchups, Mean, Method, MetricOdds, MetricReport, Mistake, MoveAdvice, MoveValue,
-    NeverFired, Odds, Opening, PhaseListing, Quantity, Ranked, Ranking, Reading, Replays, Rounds, Rung,
-    ScheduleListing, ScheduleSpeed, Shard, Sim, Speed, Suggestion, Sweep, SweepPoint, SystemTime, TeamOdds,
-    TeamReport, TestFile, TestRun, Trial, Tuning, UnusedTactic, UnusedTrigger, Variant, VariantKind, Watched,
-    Worth,
+    CheckReport, ClassRecord, ClassSheet, Comparison, CurvePoint, Dial, Difference, Estimate, Falls,
+    FeatureSheet, FieldKind, FightOdds, FightReport, FightTeam, Fit, Goal, Judgement, LabError, LeftOut,
+    LevelStats, Lineup, Margin, Mark, Matchups, Mean, Method, MetricOdds, MetricReport, Mistake, MoveAdvice,
+    MoveValue, NeverFired, Odds, Opening, PhaseListing, Practice, Quantity, Ranked, Ranking, Reading,
+    Replays, Rounds, Rung, ScheduleListing, ScheduleSpeed, Shard, Sim, Speed, Suggestion, Sweep, SweepPoint,
+    SystemTime, TeamOdds, TeamReport, TestFile, TestRun, TrainedPlayer, Training, Trial, Tuning,
+    UnusedTactic, UnusedTrigger, Variant, VariantKind, Watched, Worth,
 };
 use skirmish_lab::{DEFAULT_MAX_STATES, Rows, SimOptions};
 pub use skirmish_rules::program::{Strategy, StrategyError};
@@ -48,7 +48,7 @@ pub(crate) use provenance::Invocation;
 pub use request::{
     AdviseRequest, BenchRequest, CheckRequest, CompareRequest, Findings, Input, ListRequest, MatchupsRequest,
     Measure, MergeRequest, OddsRequest, Players, RankRequest, Request, RunRequest, ScheduleRequest,
-    ShardRequest, SimRequest, SweepRequest, TestRequest, TuneRequest, Tuned,
+    ShardRequest, SimRequest, SweepRequest, TestRequest, TrainRequest, TuneRequest, Tuned,
 };
 
 /// Answers questions about battles. Its seed, players and limit hold wherever a request does not give its own.
@@ -121,6 +121,7 @@ impl Lab {
     /// Samples so many battles, and at least one.
     pub fn sim(&self, scenario: &Scenario, battles: u64) -> Result<Sim, LabError> {
         let (scenario, seed) = (self.played(scenario, &[], None)?, self.seed_for(None, scenario));
+        let scenario = self.practised(&scenario)?;
         let players = self.stage(Stage::whole(Unit::States), |lab| lab.players(&scenario))?;
         self.sample(
             &players,
@@ -181,6 +182,14 @@ impl Lab {
         Ok(if is_as_written { scenario.clone() } else { scenario.program().played(&players, goal)? })
     }
 
+    /// A scenario whose trained players have practised, or if that was cancelled, have had some practice.
+    pub(crate) fn practised(&self, scenario: &Scenario) -> Result<Scenario, LabError> {
+        if !skirmish_lab::has_trainee(scenario) {
+            return Ok(scenario.clone());
+        }
+        self.stage(Stage::partial(Unit::Battles, None), |lab| lab.practised(scenario))
+    }
+
     /// Does one stage of some work, with the monitor watching.
     pub(crate) fn stage<T>(
         &self,
@@ -194,6 +203,7 @@ impl Lab {
         let result = work(&skirmish_lab::Lab {
             max_states: self.max_states,
             progress: &progress,
+            practice_progress: &|share| monitor.practise(share),
             stop: &stop,
             ..plain
         });

@@ -11,6 +11,10 @@ pub trait Monitor: Send + Sync {
     /// So many more of the stage's units have been done.
     fn advance(&self, done: u64) {}
 
+    /// Trained players have done this share of their practice, from 0 to 1. Practice comes within a stage, and adds
+    /// nothing to that stage's units.
+    fn practise(&self, share: f64) {}
+
     /// The result of a `sim` so far. It comes each time that the battles have grown fourfold, or with `precision`, at each check.
     fn interim(&self, so_far: &Sim) {}
 

@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 use skirmish_report::Report;
 
 use crate::cli::delivery::Outputs;
-use crate::cli::destination::{self, Content, Destination};
-use crate::cli::failure::{Ended, Failure};
+use crate::cli::destination::{self, Content};
+use crate::cli::failure::Ended;
 use crate::cli::output;
 use crate::lab::{BenchRequest, Lab, Request, ScheduleRequest, Verdict};
 
@@ -31,13 +31,10 @@ pub(crate) struct Bench {
 impl Bench {
     pub(super) fn run(&self, lab: &Lab) -> Ended {
         let job = self.request.prepare(lab)?;
-        let page = Destination::claim(Content::Page, self.outputs.html.as_deref(), &job.inputs)?;
         // The baseline, which is the last input, may be renewed in place: that is what `--save` is for.
         let scenario = &job.inputs[..job.inputs.len() - self.request.baseline.iter().len()];
-        let save = Destination::claim(Content::Baseline, self.save.as_deref(), scenario)?;
-        if save.iter().zip(&page).any(|(save, page)| save.collides_with(page)) {
-            return Err(Failure::new("`--save` and `--html` name one file", "give each a name of its own"));
-        }
+        let save = (Content::Baseline, self.save.as_deref(), scenario);
+        let (save, page) = self.outputs.claim_with_save(save, &job.inputs)?;
         let answer = job.run()?;
         // A baseline holds one run, without how that stood to an earlier one. A run that fails must not become one.
         let mut alone = answer.result.clone();

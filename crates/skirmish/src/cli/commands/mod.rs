@@ -10,6 +10,7 @@ mod run;
 mod set;
 mod sim;
 mod test;
+mod train;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -73,6 +74,7 @@ pub(super) enum Command {
     #[command(after_help = "Examples:\n  skirmish advise battle.ron --team heroes --html advice.html\n  \
     skirmish advise battle.ron --team heroes --minimize rounds")]
     Advise(Ask<AdviseRequest>),
+    Train(train::Train),
     /// Have every class duel every class, from both sides
     #[command(
         after_help = "Examples:\n  skirmish matchups my-rules.ron --level 5\n  skirmish matchups standard --classes Warrior,Mage,Rogue"
@@ -101,6 +103,7 @@ pub(super) fn dispatch(lab: &Lab, command: &Command) -> Ended {
         Command::Tune(command) => command.run(lab),
         Command::Rank(command) => command.run(lab),
         Command::Advise(command) => command.run(lab),
+        Command::Train(command) => command.run(lab),
         Command::Matchups(command) => command.run(lab),
         Command::Merge(command) => command.run(lab),
         Command::Test(command) => command.run(lab),

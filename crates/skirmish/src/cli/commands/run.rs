@@ -12,7 +12,7 @@ use crate::cli::destination::{self, Content, Destination};
 use crate::cli::failure::{Ended, Failure};
 use crate::cli::{output, watch};
 use crate::lab::request::Rerun;
-use crate::lab::{Lab, RunRequest, Verdict};
+use crate::lab::{Lab, Practice, RunRequest, Verdict};
 
 /// Run one battle and print its log
 #[derive(Args)]
@@ -51,6 +51,9 @@ impl Run {
             }
             let destination = Destination::claim(Content::Page, self.html.as_deref(), &scenario.files())?;
             let rerun = &self.request.rerun(lab, scenario)?;
+            for note in skirmish_report::practice_notes(&Practice::all_in(rerun.scenario.program())) {
+                let _ = writeln!(std::io::stderr(), "{}", skirmish_rules::printable(&note));
+            }
             let page = destination.as_ref().map(|to| rerun.page(self.request.battle).map(|page| (to, page)));
             match page.transpose() {
                 Ok(page) => destination::deliver(page, |wanted| self.log(rerun, wanted)),

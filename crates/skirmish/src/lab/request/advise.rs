@@ -24,7 +24,7 @@ pub struct AdviseRequest {
     /// The team to advise [default: the first]
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME"))]
     pub team: Option<String>,
-    /// How many battles for each search [default: from 20 to 400, by how long one takes]
+    /// How many battles for each search [default: up to 400, by how long one takes; a search that would get under 20 is left out]
     #[cfg_attr(feature = "cli", arg(short = 'n', long, value_name = "N", value_parser = flags::count))]
     pub battles: Option<u64>,
     /// Who plays
@@ -41,8 +41,7 @@ impl Request for AdviseRequest {
 
     fn prepare<'a>(&'a self, lab: &'a Lab) -> Result<Job<'a, Advice>, LabError> {
         COUNT.check("battles", self.battles.map(|battles| battles as f64))?;
-        let scenario =
-            lab.played(&lab.scenario(&self.input.file, &self.input.set)?, &self.players.play, None)?;
+        let scenario = self.players.seat(lab, &lab.scenario(&self.input.file, &self.input.set)?, None)?;
         let (seed, lab) = (lab.seed_for(self.seed, &scenario), self.players.limit(lab)?);
         let options = AdviceOptions {
             team: self.team.as_deref(),

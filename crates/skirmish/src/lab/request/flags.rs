@@ -3,7 +3,6 @@
 use std::str::FromStr;
 
 use super::limits::{self, Limit};
-use crate::lab::Strategy;
 
 /// A number within a limit, which may be written `1000000`, `1_000_000` or `1e6`.
 fn number(text: &str, limit: Limit) -> Result<f64, &'static str> {
@@ -48,7 +47,7 @@ pub(super) fn text_of<T: FromStr<Err = String>>(text: &str) -> Result<String, St
     text.parse::<T>().map(|_| text.into())
 }
 
-pub(super) fn team_and_player(text: &str) -> Result<(String, Strategy), String> {
+pub(super) fn team_and_player(text: &str) -> Result<(String, String), String> {
     let (team, how) = text.rsplit_once('=').ok_or("expected TEAM=HOW, such as heroes=search")?;
-    Ok((team.trim().into(), how.parse::<Strategy>().map_err(|error| error.to_string())?))
+    Ok((team.trim().into(), how.trim().into()))
 }

@@ -31,7 +31,7 @@ pub struct MatchupsRequest {
     /// How many battles for each pair, from each side [default: 2000, or 200 with a search]
     #[cfg_attr(feature = "cli", arg(short = 'n', long, value_name = "N", value_parser = flags::count))]
     pub battles: Option<u64>,
-    /// Have both duellists play by tactics, random, search, search:PLAYOUTS or best
+    /// Have both duellists play by tactics, random, trained, trained:BATTLES, search, search:PLAYOUTS or best
     #[cfg_attr(feature = "cli", arg(long, value_name = "HOW", default_value_t))]
     pub play: Strategy,
     /// Give up on exact odds and on `best` past this many states [default: 5000000, or a tenth of that for `advise`]

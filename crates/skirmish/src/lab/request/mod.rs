@@ -20,6 +20,7 @@ mod run;
 mod sim;
 mod sweep;
 mod test;
+mod train;
 mod tune;
 
 use std::path::PathBuf;
@@ -45,6 +46,7 @@ pub use run::RunRequest;
 pub use sim::{MergeRequest, ShardRequest, SimRequest};
 pub use sweep::SweepRequest;
 pub use test::TestRequest;
+pub use train::TrainRequest;
 pub use tune::{TuneRequest, Tuned};
 
 /// A question for [`Lab::ask`]. Only this crate's types are requests.

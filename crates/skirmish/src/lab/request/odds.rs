@@ -36,6 +36,7 @@ impl Request for OddsRequest {
         let (scenario, lab) = (self.players.load(lab, &self.input)?, self.players.limit(lab)?);
         let seed = lab.seed_for(self.seed, &scenario);
         Ok(Job::new(scenario.files(), move || {
+            let scenario = lab.practised(&scenario)?;
             let odds = lab.stage(Stage::whole(Unit::States), |lab| lab.odds_unless_stopped(&scenario))?;
             let verdict = Verdict::passed(odds.expect_failure_rate == 0.0);
             // A page's breakdowns are sampled.

@@ -1,6 +1,6 @@
 //! The parts that many requests have: a scenario, and who plays it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -10,8 +10,8 @@ use skirmish_rules::Aim;
 use super::flags;
 use super::limits::count_or;
 use super::require;
-use crate::Scenario;
-use crate::lab::{Lab, LabError, Strategy};
+use crate::lab::{Lab, LabError, Strategy, TrainedPlayer};
+use crate::{Diagnostic, Scenario};
 
 /// The battles of a request, unless it says otherwise: of most, and of any in which a team searches.
 pub(super) const USUAL_BATTLES: u64 = 10_000;
@@ -46,10 +46,10 @@ impl Input {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Players {
-    /// Have a team play by tactics, random, search, search:PLAYOUTS or best; may be repeated
+    /// Have a team play by tactics, random, trained, trained:BATTLES, search, search:PLAYOUTS, best, or the file of a trained player; may be repeated
     #[cfg_attr(feature = "cli", arg(long, value_name = "TEAM=HOW", value_parser = flags::team_and_player))]
     #[serde(serialize_with = "write_map", deserialize_with = "read_map")]
-    pub play: Vec<(String, Strategy)>,
+    pub play: Vec<(String, String)>,
     /// Have the team that looks ahead play for the most of this metric or formula, in place of a win
     #[cfg_attr(
         feature = "cli",
@@ -64,11 +64,11 @@ pub struct Players {
     pub max_states: Option<u64>,
 }
 
-fn write_map<S: Serializer>(pairs: &[(String, Strategy)], to: S) -> Result<S::Ok, S::Error> {
+fn write_map<S: Serializer>(pairs: &[(String, String)], to: S) -> Result<S::Ok, S::Error> {
     to.collect_map(pairs.iter().map(|(team, player)| (team, player)))
 }
 
-fn read_map<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, Strategy)>, D::Error> {
+fn read_map<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<(String, String)>, D::Error> {
     IndexMap::<_, _>::deserialize(from).map(Vec::from_iter)
 }
 
@@ -85,7 +85,32 @@ impl Players {
 
     /// A scenario, played so.
     pub(crate) fn apply(&self, lab: &Lab, scenario: &Scenario) -> Result<Scenario, LabError> {
-        lab.played(scenario, &self.play, self.goal()?)
+        self.seat(lab, scenario, self.goal()?)
+    }
+
+    /// A scenario with these players, who have this goal.
+    pub(super) fn seat(
+        &self,
+        lab: &Lab,
+        scenario: &Scenario,
+        goal: Option<Aim<'_>>,
+    ) -> Result<Scenario, LabError> {
+        let (mut strategies, mut saved) = (Vec::new(), IndexMap::new());
+        for (team, how) in &self.play {
+            saved.shift_remove(team);
+            match how.parse::<Strategy>() {
+                Ok(strategy) => strategies.push((team.clone(), strategy)),
+                Err(error) if !names_a_file(lab, how) => return Err(Box::new(Diagnostic::from(error)).into()),
+                Err(_) => {
+                    strategies.push((team.clone(), Strategy::Trained(None)));
+                    saved.insert(team, how);
+                }
+            }
+        }
+        saved.into_iter().try_fold(lab.played(scenario, &strategies, goal)?, |scenario, (team, file)| {
+            let player = TrainedPlayer::parse(file, &lab.loader(&[]).text_of(Path::new(file))?)?;
+            player.playing(&scenario, team).map_err(|error| error.during(&format!("in `{file}`")))
+        })
     }
 
     /// A request's scenario, played so.
@@ -103,13 +128,20 @@ impl Players {
         let play = lab
             .strategies
             .iter()
-            .chain(&self.play)
+            .map(|(team, how)| (team.clone(), how.to_string()))
+            .chain(self.play.iter().cloned())
             .map(|(team, how)| ("--play", Some(format!("{team}={how}"))));
         let goal = [("--maximize", self.maximize.clone()), ("--minimize", self.minimize.clone())];
         let limit = ("--max-states", self.max_states.map(|states| states.to_string()));
         let all = play.chain(goal.into_iter().filter(|_| with_goal)).chain([limit]);
         all.filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect()
     }
+}
+
+/// Whether a player that is no [`Strategy`] is meant as a file, and is not just misspelt.
+fn names_a_file(lab: &Lab, how: &str) -> bool {
+    (how.contains(['.', '/', '\\']) && !how.starts_with("search:") && !how.starts_with("trained:"))
+        || lab.loader(&[]).text_of(Path::new(how)).is_ok()
 }
 
 /// A lab with another limit on states, if one is given.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use skirmish_report::html::{Page, Provenance, Replay};
 
 use super::{Input, Job, Players, Request, refusal};
-use crate::lab::{Answer, Lab, LabError, Stage, Unit, Verdict};
+use crate::lab::{Answer, Lab, LabError, Practice, Stage, Unit, Verdict};
 use crate::{Event, EventKind, Scenario};
 
 /// The most events of one answer. The command line prints them as they come, and has no limit.
@@ -82,9 +82,13 @@ pub(crate) struct Rerun {
 }
 
 impl Rerun {
-    /// If a team plays `best`, this solves the scenario.
+    /// If a team plays `trained` it practises now, and if one plays `best`, this solves the scenario.
     pub(super) fn new(lab: &Lab, scenario: Scenario, seed: u64) -> Result<Self, LabError> {
-        let players = lab.stage(Stage::whole(Unit::States), |lab| lab.players(&scenario))?;
+        let scenario = lab.practised(&scenario)?;
+        // After a practice that was cancelled there are no battles, but its result is still worth telling.
+        let is_cancelled = lab.monitor.is_cancelled() && !Practice::all_in(scenario.program()).is_empty();
+        let stage = Stage { has_partial_result: is_cancelled, ..Stage::whole(Unit::States) };
+        let players = lab.stage(stage, |lab| lab.players(&scenario))?;
         Ok(Self { lab: lab.clone(), scenario, players, seed })
     }
 

@@ -1,9 +1,7 @@
 //! The chance that players use, which is apart from the battle's dice.
 
-use crate::graph::Pick;
-
 /// A seed from several numbers, by the finaliser of SplitMix64. It is written out, because a battle must stay what it is.
-pub(super) fn seed(parts: impl IntoIterator<Item = u64>) -> u64 {
+pub(crate) fn seed(parts: impl IntoIterator<Item = u64>) -> u64 {
     parts.into_iter().fold(0x5EA2_C400_0000_0001, |hash: u64, part| {
         let mixed = (hash ^ part).wrapping_add(0x9E37_79B9_7F4A_7C15);
         let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
@@ -12,23 +10,18 @@ pub(super) fn seed(parts: impl IntoIterator<Item = u64>) -> u64 {
     })
 }
 
-impl Pick<'_> {
-    /// The place of the move that is made with this luck.
-    pub(crate) fn draw(self, seed: u64) -> usize {
-        match self {
-            Self::Pure(choice) => choice,
-            Self::Mixed(shares) => draw(shares, seed),
-        }
-    }
+/// A number from 0 up to 1.
+pub(crate) fn uniform(seed: u64) -> f64 {
+    (seed >> 11) as f64 / (1u64 << 53) as f64
 }
 
 /// The place of one of some weights, each with a chance in proportion. At least one must be above 0.
-pub(super) fn draw(weights: &[f64], seed: u64) -> usize {
-    let mut left = (seed >> 11) as f64 / (1u64 << 53) as f64 * weights.iter().sum::<f64>();
-    let last = weights.iter().rposition(|weight| *weight > 0.0).unwrap_or(0);
-    let drawn = weights.iter().position(|weight| {
+pub(crate) fn draw<W: Copy + Into<f64>>(weights: &[W], seed: u64) -> usize {
+    let weights = || weights.iter().map(|weight| (*weight).into());
+    let mut left = uniform(seed) * weights().sum::<f64>();
+    let drawn = weights().position(|weight| {
         left -= weight;
         left < 0.0
     });
-    drawn.unwrap_or(last)
+    drawn.or_else(|| weights().rposition(|weight| weight > 0.0)).unwrap_or(0)
 }
