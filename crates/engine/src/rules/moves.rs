@@ -65,10 +65,11 @@ fn list(combat: &mut Combat<impl Access>, decision: Decision, enough: usize) -> 
         }
     }
     if moves.len() < enough {
-        let first_walk = moves.len();
         if combat.state.flow.map.is_some() {
-            moves.extend(walk::reachable(combat, who).iter().skip(1).map(|square| Intent::walk(*square)));
-            moves[first_walk..].sort_unstable_by_key(|walk| walk.square());
+            let reached = walk::reachable(combat, who).iter().skip(1);
+            let mut squares = SmallVec::<[u16; 128]>::from_iter(reached.map(|reach| reach.square().into()));
+            squares.sort_unstable();
+            moves.extend(squares.iter().map(|square| Intent::walk((*square).into())));
         }
         let mut may_pass =
             !must_act || combat.program.uses.map || combat.class(who).turn == Turn::ManyActions;
@@ -87,8 +88,8 @@ fn list(combat: &mut Combat<impl Access>, decision: Decision, enough: usize) -> 
 }
 
 /// Adds each way to take an action that is ready. True if the tactics are sure to find it possible, and so not to pass.
-fn add_action(
-    combat: &mut Combat<impl Access>,
+fn add_action<'p>(
+    combat: &mut Combat<'p, impl Access>,
     who: CharacterId,
     question: Question,
     action: MoveId,
@@ -112,9 +113,14 @@ fn add_action(
         }
     }
     let (feature, mut extra) = (action.grant().map(|grant| program.rules.grants[grant].feature), Vec::new());
-    let is_for_it =
-        |tactic: &&Tactic| tactic.feature == feature && !matches!(tactic.action, TacticAction::Pass);
-    for tactic in tactics::of(combat, who).filter(is_for_it) {
+    let for_it = |first: &'p Tactic| {
+        let tactic = match &first.by_ability {
+            Some(all) => &program.rules.tactics[*all.get(&program.rules.features[feature?].name)?],
+            None => first,
+        };
+        (tactic.feature == feature && !matches!(tactic.action, TacticAction::Pass)).then_some(tactic)
+    };
+    for tactic in tactics::of(combat, who).filter_map(for_it) {
         let aim = tactic.target_for(|| class_of(program, &combat.state.roster, &combat.characters, who));
         let (approach, is_choosy) =
             (approach_of(combat, who, tactic, action), aim.filters.len() > targets.filters.len());

@@ -7,23 +7,22 @@ use crate::character::{Position, Read};
 use crate::combat::Combat;
 use crate::eval::{Access, Mode};
 use crate::narrate;
-use crate::state::{EventId, Holder, Paths};
+use crate::state::{BattleState, EventId, Holder, Paths};
 
 pub(super) fn put(combat: &mut Combat<impl Mode>, who: CharacterId, square: Option<Square>) {
     combat.part_mut::<Position>(who).into_iter().for_each(|position| position.0 = square);
 }
 
-/// Starts a search of the map, in which whoever stands is in the way. If the ruleset says so, the allies of a
-/// `walker` let it pass.
+/// Tells the paths of the map who stands in the way. If the ruleset says so, the allies of a `walker` let it pass.
 pub(super) fn survey(combat: &mut Combat<impl Access>, map: &BattleMap, walker: Option<CharacterId>) {
-    let (roster, paths) = (&combat.state.roster, &mut combat.state.paths);
+    let BattleState { roster, paths, flow, .. } = &mut *combat.state;
     let passing = walker.filter(|_| combat.program.rules.allies_pass).map(|walker| roster[walker].team);
-    paths.clear(map);
-    for who in roster.standing() {
-        let holder = if Some(roster[who].team) == passing { Holder::LetsPass } else { Holder::Blocks };
-        combat.characters.square(map, who).into_iter().for_each(|square| paths.hold(square, holder));
-    }
-    combat.state.guard.effects += roster.all_standing() as u32 / 16;
+    let holder =
+        |who: CharacterId| if Some(roster[who].team) == passing { Holder::LetsPass } else { Holder::Blocks };
+    let holders =
+        roster.standing().filter_map(|who| Some((combat.characters.square(map, who)?, holder(who))));
+    paths.set_holders((flow.map, map), holders);
+    combat.state.guard.effects += combat.state.roster.all_standing() as u32 / 16;
 }
 
 /// Puts characters on the map, if there is one, each on the free square that is nearest to the one that it wants.
@@ -43,7 +42,7 @@ pub(super) fn place(combat: &mut Combat<impl Mode>, wishes: &[(CharacterId, Opti
     let mut last = (Square::default(), 0);
     for (who, wanted) in displaced {
         let from = if last.0 == wanted { last.1 } else { 0 };
-        let Some(square) = nearest_free(map, &mut combat.state.paths, wanted, from) else {
+        let Some(square) = nearest_free(map, &combat.state.paths, wanted, from) else {
             let message = format!("the map has no free square for {}", combat.name(who));
             return combat.fail_in_step(message, "make it larger, or put fewer on it");
         };
@@ -80,7 +79,7 @@ fn edge(map: &BattleMap, team: usize) -> Square {
 }
 
 /// None is known to be free within less than `radius`.
-fn nearest_free(map: &BattleMap, paths: &mut Paths, wanted: Square, mut radius: u32) -> Option<Square> {
+fn nearest_free(map: &BattleMap, paths: &Paths, wanted: Square, mut radius: u32) -> Option<Square> {
     loop {
         let free = map.around(wanted, radius).filter(|square| map.is_open(*square) && paths.is_free(*square));
         let nearest = free.min_by_key(|square| map.grid.distance(wanted, *square));

@@ -1,7 +1,5 @@
 //! Whom an action can be aimed at on a map, and from where.
 
-use std::cmp::Reverse;
-
 use skirmish_rules::program::{BattleMap, CharacterId, Figure, Selector, Side, Square, State};
 use smallvec::SmallVec;
 
@@ -10,7 +8,7 @@ use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::{Access, Mode, Picked};
 use crate::observe::Observer;
-use crate::state::{Approach, Intent, MoveId, Parties, Refusal};
+use crate::state::{Approach, Intent, MoveId, Parties, Reach, Refusal};
 
 /// Characters, sorted, each with the square from which it can be acted on.
 pub(super) type Stances = SmallVec<[(CharacterId, Square); 8]>;
@@ -100,7 +98,7 @@ pub(super) fn stances(
         stances.sort_unstable();
         return stances;
     };
-    let (mut stances, mut squares) = (Stances::new(), None);
+    let (mut stances, mut squares) = (Stances::new(), RankedSquares::new());
     let movement = if approach == Approach::Stay { 0 } else { walk::movement_left(combat, who) };
     let is_too_far =
         |(range, there): (Figure, Square)| map.grid.distance(here, there) > range.bounds()[1] + movement;
@@ -111,9 +109,16 @@ pub(super) fn stances(
         } else if approach == Approach::Stay || range.zip(there).is_some_and(is_too_far) {
             None
         } else {
-            let squares = squares.get_or_insert_with(|| by_preference(combat, who, approach));
+            if squares.is_empty() {
+                rank_squares(combat, who, approach, &mut squares);
+            }
             combat.state.guard.effects += squares.len() as u32 / 16;
-            squares.iter().copied().find(|from| is_in_range(map, range, *from, there))
+            let better = |best: Option<Ranked>, next: &Ranked| {
+                let is_better =
+                    best.is_none_or(|best| *next < best) && is_in_range(map, range, next.square(), there);
+                if is_better { Some(*next) } else { best }
+            };
+            squares.iter().fold(None, better).map(Ranked::square)
         };
         stances.extend(stance.map(|stance| (target, stance)));
     }
@@ -121,14 +126,38 @@ pub(super) fn stances(
     stances
 }
 
-/// The squares that a character can walk to, its own included, the best for an approach first.
-fn by_preference(combat: &mut Combat<impl Access>, who: CharacterId, approach: Approach) -> Vec<Square> {
-    let mut squares = walk::reachable(combat, who).to_vec();
+/// A square that a character can walk to. The lowest is the best for an approach: that which falls least short of the
+/// distance to keep, and then the cheapest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Ranked(u64);
+
+type RankedSquares = SmallVec<[Ranked; 128]>;
+
+impl Ranked {
+    fn new(clearance: u32, reach: Reach) -> Self {
+        Self(u64::from(u16::MAX - clearance.min(u16::MAX.into()) as u16) << Reach::BITS | reach.bits())
+    }
+
+    fn square(self) -> Square {
+        Square::at(self.0 as usize)
+    }
+}
+
+/// Adds the squares that a character can walk to, its own included.
+fn rank_squares(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    approach: Approach,
+    squares: &mut RankedSquares,
+) {
     if let (Approach::Keeping(distance), Some((map, _))) = (approach, combat.locate(who)) {
         let enemies = enemy_squares(combat, who);
-        squares.sort_by_cached_key(|square| Reverse(walk::clearance(map, *square, &enemies).min(distance)));
+        let ranked =
+            |reach: &Reach| Ranked::new(walk::clearance(map, reach.square(), &enemies).min(distance), *reach);
+        squares.extend(walk::reachable(combat, who).iter().map(ranked));
+    } else {
+        squares.extend(walk::reachable(combat, who).iter().map(|reach| Ranked::new(0, *reach)));
     }
-    squares
 }
 
 /// Where a character would walk to just to keep its distance, unless it is well enough where it is.
@@ -138,7 +167,9 @@ pub(super) fn retreat(
     approach: Approach,
 ) -> Option<Square> {
     let (_, here) = combat.locate(who).filter(|_| matches!(approach, Approach::Keeping(_)))?;
-    by_preference(combat, who, approach).first().copied().filter(|best| *best != here)
+    let mut squares = RankedSquares::new();
+    rank_squares(combat, who, approach, &mut squares);
+    squares.iter().min().map(|best| best.square()).filter(|best| *best != here)
 }
 
 fn enemy_squares(combat: &Combat<impl Access>, who: CharacterId) -> SmallVec<[Square; 16]> {
@@ -153,7 +184,9 @@ pub(super) fn still_holds(combat: &mut Combat<impl Mode>, who: CharacterId, inte
     let Some((map, here)) = combat.locate(who) else { return range.is_none() };
     let there = intent.target.and_then(|target| combat.square(target));
     is_in_range(map, range, intent.square().unwrap_or(here), there)
-        && intent.square().is_none_or(|from| walk::reachable(combat, who).contains(&from))
+        && intent
+            .square()
+            .is_none_or(|from| walk::reachable(combat, who).iter().any(|reach| reach.square() == from))
 }
 
 /// What one does for whom no tactic is possible: it walks towards the nearest enemy, unless one is near enough

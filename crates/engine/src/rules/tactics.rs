@@ -1,6 +1,9 @@
 //! A character does what the first of its tactics that is possible says.
 
-use skirmish_rules::program::{CharacterId, GrantId, Id, Program, Selector, Tactic, TacticAction, TacticId};
+use skirmish_rules::program::{
+    CharacterId, Grant, GrantId, Id, Program, Selector, Tactic, TacticAction, TacticId,
+};
+use smallvec::SmallVec;
 
 use super::{cast, reach};
 use crate::character::Read;
@@ -10,7 +13,7 @@ use crate::narrate;
 use crate::observe::Observer;
 use crate::state::{Approach, Intent, MoveId, Parties, Refusal};
 
-/// A character's own tactics, and then the ruleset's.
+/// A character's own tactics, and then the ruleset's. Of those that a tag has given, it has just the first.
 pub(super) fn of<'a, A: Access>(
     combat: &Combat<'a, A>,
     who: CharacterId,
@@ -74,13 +77,29 @@ fn first_of(
 
 #[inline(never)]
 fn weigh(combat: &mut Combat<impl Mode>, parties: Parties, tactics: &[TacticId]) -> Option<Intent> {
-    for &id in tactics {
-        let (tactic, line) = (&combat.program.rules.tactics[id], combat.observer.working());
-        let verdict = follow(combat, parties, tactic, tactics);
-        narrate::tactic(combat, tactic, verdict.map(|_| ()), line);
-        if let Ok(intent) = verdict {
-            combat.observer.count(|tally| tally.tactics[id.index()] += 1);
-            return Some(intent);
+    let (rules, mut held) = (&combat.program.rules, SmallVec::<[TacticId; 8]>::new());
+    for (first, tactic) in rules.first_tactics(tactics) {
+        let mut copies = std::slice::from_ref(&first);
+        if let Some(by_ability) = &tactic.by_ability {
+            held.clear();
+            for known in combat.characters.abilities(parties.owner).iter().filter(|known| known.is_at_hand())
+            {
+                let Grant { name, feature_name, .. } = &rules.grants[known.ability];
+                held.extend(by_ability.get(name).copied());
+                held.extend((name != feature_name).then(|| by_ability.get(feature_name).copied()).flatten());
+            }
+            held.sort_unstable();
+            held.dedup();
+            copies = &held;
+        }
+        for &id in copies {
+            let (tactic, line) = (&rules.tactics[id], combat.observer.working());
+            let verdict = follow(combat, parties, tactic, tactics);
+            narrate::tactic(combat, tactic, verdict.map(|_| ()), line);
+            if let Ok(intent) = verdict {
+                combat.observer.count(|tally| tally.tactics[id.index()] += 1);
+                return Some(intent);
+            }
         }
     }
     None

@@ -10,7 +10,7 @@ use crate::combat::Combat;
 use crate::eval::{Access, Mode};
 use crate::narrate;
 use crate::observe::{Log, Observer};
-use crate::state::{Cue, Delivery, EventId, Parties, Stage, Step, Task, Turn, Walk};
+use crate::state::{Cue, Delivery, EventId, Parties, Reach, Stage, Step, Task, Turn, Walk};
 
 type Way = SmallVec<[Step; 8]>;
 
@@ -30,18 +30,20 @@ pub(super) fn movement_left(combat: &mut Combat<impl Access>, who: CharacterId) 
     left
 }
 
-/// The cheapest square that is a goal, of those that cost a character at most `budget`.
-fn search(
-    combat: &mut Combat<impl Access>,
+/// The cheapest square that is a goal, of those that cost a character at most `budget`; and the squares that were
+/// looked at, which without a goal are all within that budget.
+#[inline]
+fn search<'c>(
+    combat: &'c mut Combat<impl Access>,
     who: CharacterId,
     budget: u32,
     is_goal: impl FnMut(Square) -> bool,
-) -> Option<Square> {
-    let (map, here) = combat.locate(who)?;
+) -> (Option<Square>, &'c [Reach]) {
+    let Some((map, here)) = combat.locate(who) else { return (None, &[]) };
     placing::survey(combat, map, Some(who));
-    let goal = combat.state.paths.search(map, here, budget, is_goal);
-    combat.state.guard.effects += combat.state.paths.reached.len() as u32 / 16;
-    goal
+    let (goal, reached) = combat.state.paths.search(map, here, budget, is_goal);
+    combat.state.guard.effects += reached.len() as u32 / 16;
+    (goal, reached)
 }
 
 /// The way there.
@@ -51,16 +53,14 @@ fn way(
     budget: u32,
     is_goal: impl FnMut(Square) -> bool,
 ) -> Option<Way> {
-    let ((map, here), goal) = (combat.locate(who)?, search(combat, who, budget, is_goal)?);
+    let ((map, here), goal) = (combat.locate(who)?, search(combat, who, budget, is_goal).0?);
     Some(combat.state.paths.way(map, here, goal))
 }
 
 /// The squares that a character can get to in its turn, the cheapest first, which is its own.
-pub(super) fn reachable<'c>(combat: &'c mut Combat<impl Access>, who: CharacterId) -> &'c [Square] {
+pub(super) fn reachable<'c>(combat: &'c mut Combat<impl Access>, who: CharacterId) -> &'c [Reach] {
     let budget = movement_left(combat, who);
-    combat.state.paths.reached.clear();
-    search(combat, who, budget, |_| false);
-    &combat.state.paths.reached
+    search(combat, who, budget, |_| false).1
 }
 
 /// How far a square is from the nearest of some others.
@@ -113,8 +113,8 @@ fn way_into_range(
         return way(combat, who, u32::MAX - 1, is_goal);
     }
     let paths = &mut combat.state.paths;
-    paths.clear(map);
-    let goal = paths.search(map, here, u32::MAX - 1, is_goal)?;
+    paths.set_holders((combat.state.flow.map, map), std::iter::empty());
+    let goal = paths.search(map, here, u32::MAX - 1, is_goal).0?;
     let way = paths.way(map, here, goal);
     placing::survey(combat, map, None);
     Some(way.into_iter().take_while(|(square, _)| combat.state.paths.is_free(*square)).collect())
@@ -172,10 +172,10 @@ pub(super) fn toward(
 pub(super) fn away(combat: &mut Combat<impl Mode>, delivery: &Delivery, others: &[CharacterId], budget: u32) {
     let (who, others) = (delivery.to, squares_of(combat, others, delivery.to));
     let Some((map, here)) = combat.locate(who) else { return };
-    search(combat, who, budget, |_| false);
-    let reached = combat.state.paths.reached.iter();
-    let farthest = reached.min_by_key(|square| std::cmp::Reverse(clearance(map, **square, &others)));
-    if let Some(&goal) = farthest.filter(|goal| **goal != here) {
+    let reached = search(combat, who, budget, |_| false).1.iter();
+    let farthest =
+        reached.min_by_key(|reach| (std::cmp::Reverse(clearance(map, reach.square(), &others)), **reach));
+    if let Some(goal) = farthest.map(|reach| reach.square()).filter(|goal| *goal != here) {
         begin(combat, who, goal, budget, false, delivery);
     }
 }

@@ -32,7 +32,7 @@ pub(crate) use intent::{About, Approach, MoveId, Obstacle};
 pub use intent::{Intent, Refusal};
 pub(crate) use line::{Line, Place};
 pub use model::{Model, ModelSource, Observation, Preference};
-pub(crate) use paths::{Holder, Paths, Step};
+pub(crate) use paths::{Holder, Paths, Reach, Step};
 pub(crate) use renumber::Renumbering;
 pub(crate) use roster::{Combatant, OnSide, Presence, Roster, Summoned};
 pub(crate) use task::{

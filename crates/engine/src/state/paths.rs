@@ -1,25 +1,30 @@
 //! The cheapest ways from one square, by Dijkstra's algorithm.
 //!
-//! Its memory is kept from one search to the next, and never cleared: a mark counts only if it has the current
-//! search's stamp. So a search takes time by the squares that it visits, not by the size of the map.
+//! A turn asks several questions from one square: what is in reach, how to get at an enemy, and the way there. So a
+//! search goes only as far as it is asked to, and carries on from there for as long as nobody moves.
+//!
+//! Its memory is never cleared: a mark counts only if it has the current stamp. So a search takes time by the squares
+//! that it visits, not by the size of the map.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use skirmish_rules::program::{BattleMap, MAX_MAP_SIDE, Square};
+use skirmish_rules::program::{BattleMap, MAX_MAP_SIDE, MapId, Square};
 use smallvec::SmallVec;
 
+/// What is known of a square. Each part has its own stamp.
 #[derive(Clone, Copy, Debug, Default)]
 struct Mark {
-    stamp: u32,
-    /// What it costs to get here, or [`UNREACHED`].
+    /// The search that has come to it, and what it costs to get here, or [`BLOCKED`].
+    search: u32,
     cost: u32,
-    holder: Option<Holder>,
-    /// Whether it lies on a cheapest way to the goal.
-    leads_on: bool,
+    /// The list of holders in which somebody stands on it.
+    held: u32,
+    /// The way for which it lies on a cheapest path to the goal.
+    leads_on: u32,
 }
 
-const UNREACHED: u32 = u32::MAX;
+const BLOCKED: u32 = u32::MAX;
 
 /// Somebody who stands on a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +34,31 @@ pub(crate) enum Holder {
     LetsPass,
 }
 
+/// A square, and what it costs to get there. The lowest is the cheapest, and among equals the first in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Reach(u64);
+
+impl Reach {
+    /// How many [`bits`](Self::bits) it has. The lowest 16 are the square's index.
+    pub(crate) const BITS: u32 = 48;
+
+    fn new(cost: u32, square: Square) -> Self {
+        Self(u64::from(cost) << 16 | square.index() as u64)
+    }
+
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
+    pub(crate) fn square(self) -> Square {
+        Square::at(self.0 as usize)
+    }
+
+    fn cost(self) -> u32 {
+        (self.0 >> 16) as u32
+    }
+}
+
 /// A square of a way, and what the move to it from the last free square costs. The square of somebody who lets
 /// pass has a cost of 0, since it is paid for with the next free one.
 pub(crate) type Step = (Square, u32);
@@ -36,96 +66,168 @@ pub(crate) type Step = (Square, u32);
 #[derive(Debug, Default)]
 pub(crate) struct Paths {
     marks: Vec<Mark>,
-    stamp: u32,
-    queue: BinaryHeap<Reverse<u64>>,
-    /// The free squares that the search has come to: the cheapest first, and among equals in reading order.
-    pub(crate) reached: Vec<Square>,
+    /// The last stamp that was given out, and those of the current holders and search.
+    stamps: u32,
+    held: u32,
+    search: u32,
+    map: Option<MapId>,
+    holders: Vec<(Square, Holder)>,
+    /// Where the search has started, unless somebody has moved since.
+    origin: Option<Square>,
+    /// The squares that it is yet to go on from. Those that a step of cost 1 has led to come in the order of their
+    /// costs by themselves, so only the others need a heap.
+    plain: Vec<Reach>,
+    next_plain: usize,
+    dear: BinaryHeap<Reverse<Reach>>,
+    /// The free squares that it has gone on from, the cheapest first.
+    reached: Vec<Reach>,
 }
 
 impl Paths {
-    /// Forgets the last search, and who stands where.
-    pub(crate) fn clear(&mut self, map: &BattleMap) {
-        if self.stamp == u32::MAX {
-            *self = Self::default();
+    /// Says who stands where. If that is as before, the last search still holds.
+    #[inline]
+    pub(crate) fn set_holders(
+        &mut self,
+        (id, map): (Option<MapId>, &BattleMap),
+        holders: impl Iterator<Item = (Square, Holder)>,
+    ) {
+        let known = self.holders.len();
+        self.holders.extend(holders);
+        let (before, now) = self.holders.split_at(known);
+        let is_worn_out = self.stamps > u32::MAX / 2;
+        if before == now && self.map == id && !is_worn_out {
+            return self.holders.truncate(known);
         }
+        if is_worn_out {
+            (self.marks, self.stamps) = (Vec::new(), 0);
+        }
+        self.holders.drain(..known);
         self.marks.resize(self.marks.len().max(map.rows.len() * MAX_MAP_SIDE), Mark::default());
-        self.stamp += 1;
-        self.queue.clear();
-        self.reached.clear();
+        (self.map, self.held, self.origin) = (id, self.stamp(), None);
+        self.holders.iter().for_each(|(square, _)| self.marks[square.index()].held = self.held);
     }
 
-    #[inline(always)]
-    fn mark(&mut self, square: Square) -> &mut Mark {
-        let mark = &mut self.marks[square.index()];
-        if mark.stamp != self.stamp {
-            *mark = Mark { stamp: self.stamp, cost: UNREACHED, holder: None, leads_on: false };
-        }
-        mark
+    fn stamp(&mut self) -> u32 {
+        self.stamps += 1;
+        self.stamps
     }
 
+    /// Adds a holder.
     pub(crate) fn hold(&mut self, square: Square, holder: Holder) {
-        self.mark(square).holder = Some(holder);
+        self.holders.push((square, holder));
+        (self.marks[square.index()].held, self.origin) = (self.held, None);
     }
 
-    pub(crate) fn is_free(&mut self, square: Square) -> bool {
-        self.mark(square).holder.is_none()
+    pub(crate) fn is_free(&self, square: Square) -> bool {
+        self.marks[square.index()].held != self.held
     }
 
-    /// Goes through the free squares that cost at most `budget` to reach, and returns the first that is a goal.
+    /// The cheapest free square that is a goal and costs at most `budget`; and the squares that were looked at, the
+    /// cheapest first. The walker's own square counts as free.
+    #[inline]
     pub(crate) fn search(
         &mut self,
         map: &BattleMap,
         from: Square,
-        budget: u32,
+        mut budget: u32,
         mut is_goal: impl FnMut(Square) -> bool,
-    ) -> Option<Square> {
-        let mark = self.mark(from);
-        (mark.cost, mark.holder) = (0, None);
-        self.queue.push(Reverse(from.index() as u64));
-        while let Some(Reverse(entry)) = self.queue.pop() {
-            let (cost, square) = ((entry >> 16) as u32, Square::at(entry as usize));
-            if self.marks[square.index()].holder.is_none() {
-                self.reached.push(square);
-                if is_goal(square) {
-                    return Some(square);
+    ) -> (Option<Square>, &[Reach]) {
+        if self.origin != Some(from) {
+            self.start(from);
+        }
+        let (mut goal, mut looked) = (None, 0);
+        while looked < self.reached.len() || self.reach_further(map, budget) {
+            let reach = self.reached[looked];
+            if reach.cost() > budget {
+                break;
+            } else if goal.is_none_or(|goal| reach < goal) && is_goal(reach.square()) {
+                (goal, budget) = (Some(reach), reach.cost());
+            }
+            looked += 1;
+        }
+        (goal.map(Reach::square), &self.reached[..looked])
+    }
+
+    fn start(&mut self, from: Square) {
+        (self.search, self.origin, self.next_plain) = (self.stamp(), Some(from), 0);
+        let blocked = self.holders.iter().filter(|(_, holder)| *holder == Holder::Blocks);
+        for (square, cost) in blocked.map(|(square, _)| (*square, BLOCKED)).chain([(from, 0)]) {
+            let mark = &mut self.marks[square.index()];
+            (mark.search, mark.cost) = (self.search, cost);
+        }
+        self.plain.clear();
+        self.plain.push(Reach::new(0, from));
+        self.dear.clear();
+        self.reached.clear();
+    }
+
+    /// Reaches the free squares of the next higher cost, unless that is past the `budget`, and says whether it has.
+    #[inline(never)]
+    fn reach_further(&mut self, map: &BattleMap, budget: u32) -> bool {
+        let known = self.reached.len();
+        while self.reached.len() == known {
+            let (plain, dear) = (self.plain.get(self.next_plain), self.dear.peek().map(|dear| &dear.0));
+            let cheapest = plain.into_iter().chain(dear).min().map(|reach| reach.cost());
+            let Some(cost) = cheapest.filter(|cost| *cost <= budget) else { return false };
+            let end = self.plain.len();
+            if plain.is_some_and(|reach| reach.cost() == cost) {
+                // All that wait there cost the same, since each is one step on from a square of the last cost.
+                for place in std::mem::replace(&mut self.next_plain, end)..end {
+                    self.go_on_from(map, self.plain[place]);
                 }
             }
-            for next in map.neighbours(square).take_while(|_| cost < budget) {
-                // A step costs the same from any side, so the first way to a square is its cheapest.
-                let (mark, cost) = (self.mark(next), cost + map.cost(next));
-                if mark.cost == UNREACHED && cost <= budget && mark.holder != Some(Holder::Blocks) {
-                    mark.cost = cost;
-                    self.queue.push(Reverse(u64::from(cost) << 16 | next.index() as u64));
-                }
+            while let Some(&Reverse(reach)) = self.dear.peek().filter(|dear| dear.0.cost() == cost) {
+                self.dear.pop();
+                self.go_on_from(map, reach);
             }
         }
-        None
+        true
+    }
+
+    #[inline(always)]
+    fn go_on_from(&mut self, map: &BattleMap, reach: Reach) {
+        if self.is_free(reach.square()) || reach.cost() == 0 {
+            self.reached.push(reach);
+        }
+        for next in map.neighbours(reach.square()) {
+            // A step costs the same from any side, so the first way to a square is its cheapest.
+            let (mark, step) = (&mut self.marks[next.index()], map.cost(next));
+            if mark.search != self.search {
+                (mark.search, mark.cost) = (self.search, reach.cost() + step);
+                let reach = Reach::new(mark.cost, next);
+                if step == 1 { self.plain.push(reach) } else { self.dear.push(Reverse(reach)) }
+            }
+        }
     }
 
     /// The way to a square that the search has reached. Each step is the first in reading order that lies on a
     /// cheapest one.
     pub(crate) fn way(&mut self, map: &BattleMap, from: Square, goal: Square) -> SmallVec<[Step; 8]> {
-        let mut open = SmallVec::<[Square; 16]>::from_slice(&[goal]);
-        self.mark(goal).leads_on = true;
+        let (stamp, search, mut open) =
+            (self.stamp(), self.search, SmallVec::<[Square; 16]>::from_slice(&[goal]));
+        self.marks[goal.index()].leads_on = stamp;
         while let Some(square) = open.pop() {
-            let Some(before) = self.mark(square).cost.checked_sub(map.cost(square)) else { continue };
+            let Some(before) = self.marks[square.index()].cost.checked_sub(map.cost(square)) else {
+                continue;
+            };
             for earlier in map.neighbours(square) {
-                let mark = self.mark(earlier);
-                if mark.cost == before && !std::mem::replace(&mut mark.leads_on, true) {
+                let mark = &mut self.marks[earlier.index()];
+                if (mark.cost == before) & (mark.search == search) & (mark.leads_on != stamp) {
+                    mark.leads_on = stamp;
                     open.push(earlier);
                 }
             }
         }
         let (mut way, mut here, mut paid) = (SmallVec::new(), from, 0);
         while here != goal {
-            let cost = self.mark(here).cost;
+            let cost = self.marks[here.index()].cost;
             let is_next = |next: &Square| {
-                let mark = self.mark(*next);
-                mark.leads_on && mark.cost == cost + map.cost(*next)
+                let mark = self.marks[next.index()];
+                mark.leads_on == stamp && mark.cost == cost + map.cost(*next)
             };
             here = map.neighbours(here).find(is_next).expect("each square on a way leads on to the goal");
-            let Mark { cost, holder, .. } = *self.mark(here);
-            way.push((here, if holder.is_none() { cost - std::mem::replace(&mut paid, cost) } else { 0 }));
+            let cost = self.marks[here.index()].cost;
+            way.push((here, if self.is_free(here) { cost - std::mem::replace(&mut paid, cost) } else { 0 }));
         }
         way
     }

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use skirmish_engine::{Arena, Choice, Decision, Model, Move, Observation, Policy, Snapshot};
 use skirmish_formula::NumberFormat;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{Id, Strategy};
+use skirmish_rules::program::{Id, Strategy, TeamId};
 
 use super::best::RoundValues;
 use super::move_value::MoveValue;
 use super::players::Players;
 use super::search::Search;
+use super::tree::Tree;
 use crate::graph::Pick;
 use crate::{Lab, LabError, TrainedPlayer, luck};
 
@@ -51,6 +52,8 @@ pub(crate) struct Decider {
     players: Players,
     scenario: Scenario,
     pub(super) search: Option<Search>,
+    /// By slot and team, the tree of a search. It lasts for one battle, so that no battle depends on another.
+    trees: BTreeMap<(usize, TeamId), Tree>,
     round_values: RoundValues,
     /// By team, the model of a trained player whose moves are counted, and room for what it is shown.
     models: Vec<Option<Box<dyn Model>>>,
@@ -74,6 +77,7 @@ impl Players {
             players: self.clone(),
             scenario: scenario.clone(),
             search,
+            trees: BTreeMap::new(),
             round_values: RoundValues::default(),
             models: program.script.teams.ids().map(model).collect(),
             seen: Observation::default(),
@@ -94,6 +98,9 @@ impl Decider {
         occasion: Occasion,
         explain: bool,
     ) -> Result<(), LabError> {
+        if occasion.decisions == 0 || crate::trained::knob("keep", 1.0) == 0.0 {
+            self.trees.iter_mut().filter(|((own, _), _)| *own == slot).for_each(|(_, tree)| tree.clear());
+        }
         let moves = arena.moves(slot)?;
         if moves.len() == 1 && !explain {
             arena.apply(slot, moves[0]);
@@ -103,7 +110,8 @@ impl Decider {
         let player = self.players.players[decision.team.index()];
         let (choice, mix, values, playouts) = match (player, &mut self.search, &self.players.best) {
             (Strategy::Search(playouts), Some(search), _) => {
-                let result = search.think(&self.copy, &moves, playouts, occasion.own_seed())?;
+                let tree = self.trees.entry((slot, decision.team)).or_default();
+                let result = search.think_on(tree, &self.copy, &moves, (playouts, occasion.own_seed()))?;
                 self.searched_actions += result.actions;
                 let (playouts, values) = result.moves.into_iter().unzip();
                 (result.choice, result.mix, values, playouts)

@@ -14,6 +14,7 @@ use super::playout::{Playouts, Root, SearchResult};
 use super::tree::{Lookup, Record, Tree, Yardstick};
 use crate::LabError;
 use crate::outcome::Outcome;
+use crate::trained::knob;
 
 /// With fewer playouts than this for each move, only some of the moves are tried.
 const FEWEST_PLAYOUTS: usize = 2;
@@ -50,26 +51,29 @@ pub(super) fn think(
         policies.clone_from(&playouts.stand_ins);
         policies[root.decision.team.index()] = Policy::Driver;
     }
-    tree.clear(if goal.is_some() { [f64::MAX, f64::MIN] } else { [0.0, 1.0] });
+    tree.make_room(if goal.is_some() { [f64::MAX, f64::MIN] } else { [0.0, 1.0] });
     let mut field = field(root, playouts.budget as usize);
-    let (mut racing, mut number) = (field.len(), 0);
+    let (mut racing, mut number, mut next_look) = (field.len(), 0, knob("first", 24.0) as u64);
     while racing > 1 && playouts.budget > 0 {
         let heats_left = u64::from(racing.next_power_of_two().ilog2());
         let until = playouts.budget - playouts.budget / heats_left;
         // All get as many playouts, each with the same dice, so that they differ less by luck.
-        while number == 0 || (playouts.budget > until && playouts.budget >= racing as u64) {
+        let heat = racing;
+        while number == 0 || (racing > 1 && playouts.budget > until && playouts.budget >= racing as u64) {
             number += 1;
             for runner in &mut field[..racing] {
                 runner.play_out(playouts, tree, root, (number, &policies))?;
             }
+            if number >= next_look {
+                next_look += (number / 8).max(8);
+                racing = thin_out(&mut field[..racing], root.usual, playouts.budget);
+            }
         }
-        let yardstick = Yardstick::of(field[..racing].iter().map(|runner| &runner.record));
-        let merit = |runner: &Runner| yardstick.merit(&runner.record);
-        field[..racing].sort_by(|a, b| merit(b).total_cmp(&merit(a)));
-        let left = if playouts.budget == 0 { 1 } else { racing.div_ceil(2) };
+        sort(&mut field[..racing]);
+        let left = if playouts.budget == 0 { 1 } else { heat.div_ceil(2).min(racing) };
         // The move of the tactics always gets to the final, since an early lead over it may be luck.
         if let Some(usual) = (left..racing).find(|place| field[*place].choice == root.usual)
-            && (left > 1 || !field[0].surely_beats(&field[usual]))
+            && (left > 1 || field[0].lead_over(&field[usual]) <= SURE_LEAD)
         {
             field[left - 1..=usual].rotate_right(1);
         }
@@ -79,6 +83,31 @@ pub(super) fn think(
     let mut moves = vec![(0, 0.0); root.moves.len()];
     field.iter().for_each(|it| moves[it.choice] = (it.record.playouts, sign * it.record.mean.value + 0.0));
     Ok(SearchResult { choice: field[0].choice, moves, mix: None, actions: playouts.actions })
+}
+
+/// Puts the best first.
+fn sort(field: &mut [Runner]) {
+    let yardstick = Yardstick::of(field.iter().map(|runner| &runner.record));
+    field.sort_by(|a, b| yardstick.merit(&b.record).total_cmp(&yardstick.merit(&a.record)));
+}
+
+/// Moves those to the back for which more playouts would change nothing, and says how many are left. They are far
+/// behind the leader, or unlikely ever to beat the `usual` move surely within the `budget` that is left.
+fn thin_out(field: &mut [Runner], usual: usize, budget: u64) -> usize {
+    sort(field);
+    let (leader, tactics) = (&field[0], field.iter().find(|runner| runner.choice == usual));
+    // A lead of z standard errors now is about z × growth at the end, give or take the root of growth² − 1.
+    let growth = (1.0 + budget as f64 / field.len() as f64 / f64::from(leader.record.playouts)).sqrt();
+    let least_lead = (SURE_LEAD - f64::from(knob("hope", 1.0)) * (growth * growth - 1.0).sqrt()) / growth;
+    let is_hopeless = |runner: &Runner| {
+        tactics.is_some_and(|it| runner.choice != usual && runner.lead_over(it) < least_lead)
+    };
+    let contender = field.iter().find(|runner| !is_hopeless(runner)).unwrap_or(leader);
+    let is_out =
+        |runner: &Runner| is_hopeless(runner) || contender.lead_over(runner) > f64::from(knob("drop", 3.0));
+    let out = Vec::from_iter(field.iter().filter(|runner| is_out(runner)).map(|runner| runner.choice));
+    field.sort_by_key(|runner| out.contains(&runner.choice));
+    field.len() - out.len()
 }
 
 /// The moves that will race. That of the tactics comes first, and so wins a tie. Where there is no room for all, the
@@ -114,19 +143,21 @@ impl Runner {
         Ok(())
     }
 
-    /// Whether its lead over another runner, on the same dice, is more than luck: in its results, or in those together
-    /// with its margins. Later playouts count for more, as in a [`Record`].
-    fn surely_beats(&self, other: &Self) -> bool {
-        [0.0, WEIGHT_OF_MARGIN].into_iter().any(|weight| {
+    /// Its lead over another runner on the same dice, in standard errors: in its results, or if that is more, in those
+    /// together with its margins. Later playouts count for more, as in a [`Record`].
+    fn lead_over(&self, other: &Self) -> f64 {
+        let [plain, with_margins] = [0.0, WEIGHT_OF_MARGIN].map(|weight| {
             let merit = |outcome: &Outcome| outcome.value + weight * outcome.margin;
             let leads =
                 self.outcomes.iter().zip(&other.outcomes).map(|(own, other)| merit(own) - merit(other));
             let total = (leads.len() * (leads.len() + 1) / 2) as f64;
             let weighted = leads.zip(1_u32..).map(|(lead, number)| (lead, f64::from(number) / total));
             let mean = weighted.clone().map(|(lead, share)| share * lead).sum::<f64>();
-            let variance = weighted.map(|(lead, share)| (share * (lead - mean)).powi(2)).sum::<f64>();
-            mean > SURE_LEAD * variance.sqrt()
-        })
+            let variance =
+                weighted.map(|(lead, share)| (share * (lead - mean)) * (share * (lead - mean))).sum::<f64>();
+            mean / variance.sqrt().max(f64::MIN_POSITIVE)
+        });
+        plain.max(with_margins)
     }
 }
 

@@ -15,13 +15,12 @@ use crate::{Lab, LabError};
 /// A searching player for one scenario, with a battle of its own to try moves in.
 pub struct Search {
     playouts: Playouts,
-    tree: Tree,
 }
 
 impl Search {
     /// A search for battles whose teams have these policies.
     pub fn new(lab: &Lab<'_>, scenario: &Scenario, policies: &[Policy]) -> Result<Self, LabError> {
-        Ok(Self { playouts: Playouts::new(lab, scenario, policies)?, tree: Tree::default() })
+        Ok(Self { playouts: Playouts::new(lab, scenario, policies)? })
     }
 
     /// Weighs some legal moves of a battle that has stopped at a decision. The same seed gives the same result.
@@ -31,6 +30,17 @@ impl Search {
         moves: &[Intent],
         playouts: u32,
         seed: u64,
+    ) -> Result<SearchResult, LabError> {
+        self.think_on(&mut Tree::default(), battle, moves, (playouts, seed))
+    }
+
+    /// The same, with what the team's earlier searches in this battle have learnt.
+    pub(super) fn think_on(
+        &mut self,
+        tree: &mut Tree,
+        battle: &Snapshot,
+        moves: &[Intent],
+        (playouts, seed): (u32, u64),
     ) -> Result<SearchResult, LabError> {
         let usual = self.move_of_tactics(battle, moves, seed).unwrap_or(0);
         let decision = self.playouts.arena.decision(0).ok_or_else(|| {
@@ -47,7 +57,7 @@ impl Search {
         {
             return Ok(result);
         }
-        race::think(&mut self.playouts, &mut self.tree, &root)
+        race::think(&mut self.playouts, tree, &root)
     }
 
     /// The place among these moves of the one that the tactics would make. Asking leaves the battle's dice alone.

@@ -14,6 +14,9 @@ const MOST_SAY: f64 = 0.45;
 /// What an action counts against a move, which is just enough to settle a tie.
 const COST_OF_ACTION: f64 = 1e-9;
 
+/// The most decisions that are remembered from one search to the next.
+const MAX_KEPT: usize = 100_000;
+
 /// The playouts of one move. Each counts in proportion to its number, since the tree knew less at the earlier ones.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Record {
@@ -91,12 +94,18 @@ pub(super) enum Lookup {
 }
 
 impl Tree {
-    /// Starts afresh, with values that are known to span this range.
-    pub(super) fn clear(&mut self, range: [f64; 2]) {
+    /// Gets ready for a decision. If it is empty or too large, it starts afresh with values that span this range.
+    pub(super) fn make_room(&mut self, range: [f64; 2]) {
+        if self.places.is_empty() || self.places.len() > MAX_KEPT {
+            self.clear();
+            self.range = range;
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
         self.places.clear();
         self.nodes.clear();
         self.path.clear();
-        self.range = range;
     }
 
     pub(super) fn visit(&mut self, state: u64) -> Lookup {

@@ -27,7 +27,7 @@ pub use practice::has_trainee;
 pub use result::{CurvePoint, Practice, Training};
 pub(crate) use spread::{Spread, blocks};
 
-fn knob(name: &str, default: f32) -> f32 {
+pub(crate) fn knob(name: &str, default: f32) -> f32 {
     static ALL: std::sync::OnceLock<Vec<(String, f32)>> = std::sync::OnceLock::new();
     let all = ALL.get_or_init(|| {
         let text = std::env::var("KNOBS").unwrap_or_default();

@@ -74,7 +74,7 @@ impl Network {
             for (rows, layer) in [(&mut self.policy, 0), (&mut self.value, 1)] {
                 let weight =
                     |unit: usize| 2.0 * luck::uniform(luck::seed([seed, layer, unit as u64])) as f32 - 1.0;
-                let size = knob("init", 0.1);
+                let size = knob("init", 0.15);
                 rows.push(std::array::from_fn(
                     |unit| if unit < LINEAR_UNITS { 0.0 } else { size * weight(unit) },
                 ));
@@ -87,14 +87,18 @@ impl Network {
 /// `sum += factor × row`
 #[inline]
 pub(super) fn add_scaled(sum: &mut Row, factor: f32, row: &Row) {
-    sum.iter_mut().zip(row).for_each(|(sum, weight)| *sum += factor * weight);
+    for unit in 0..WIDTH {
+        sum[unit] += factor * row[unit];
+    }
 }
 
 /// The weighted sum of some rows.
 #[inline]
 pub(super) fn sum_of(rows: &[Row], terms: &[Term]) -> Row {
     let mut sum = [0.0; WIDTH];
-    terms.iter().for_each(|(row, value)| add_scaled(&mut sum, *value, &rows[*row as usize]));
+    for (row, value) in terms {
+        add_scaled(&mut sum, *value, &rows[*row as usize]);
+    }
     sum
 }
 

@@ -16,7 +16,7 @@ use crate::outcome::goal_name;
 use crate::{Lab, LabError};
 
 /// The default budget of one practice. Two cores take about ten seconds over it, whatever the game.
-const WORK: u64 = 600_000_000;
+const WORK: u64 = 450_000_000;
 /// Each practice across variants gets this share of that, and more where there are more than so many variants.
 const SHARE_ACROSS: f64 = 0.5;
 const FEW_VARIANTS: f64 = 16.0;

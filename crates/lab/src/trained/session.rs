@@ -96,7 +96,7 @@ impl<'a> Session<'a> {
         let mut network = Network::new(seed);
         variants.differences.names().for_each(|name| _ = network.add(name, seed));
         if let Some(row) = network.add(&Input::MOVE_OF_TACTICS.name(variants.first()), seed) {
-            network.policy[row][0] = knob("prior", 2.0) / network.policy[0][0];
+            network.policy[row][0] = knob("prior", 1.2) / network.policy[0][0];
         }
         Ok(Self {
             lab,
@@ -198,7 +198,7 @@ impl<'a> Session<'a> {
             entropy: if mixes {
                 knob("mixent", 0.1) + knob("mixent1", 0.3) * left
             } else {
-                knob("ent", 0.05) * left
+                knob("ent", 0.35) * left
             },
             advantage: progress.squares.sqrt().max(knob("advfloor", 0.01)),
         };

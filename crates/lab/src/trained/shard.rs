@@ -21,7 +21,7 @@ const MAX_DECISIONS: usize = 5_000;
 /// The work of a decision and of each legal move, and of an action without and with a map. An input counts as 1.
 const WORK_A_DECISION: u64 = 60;
 const WORK_A_MOVE: u64 = 6;
-const WORK_AN_ACTION: [u64; 2] = [30, 150];
+const WORK_AN_ACTION: [u64; 2] = [60, 200];
 
 /// How a team that practises plays one battle.
 #[derive(Clone, Copy, PartialEq)]

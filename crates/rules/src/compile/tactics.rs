@@ -1,5 +1,6 @@
 //! Compiles tactics.
 
+use rustc_hash::FxHashMap;
 use skirmish_formula::Role;
 
 use super::compiler::Compiler;
@@ -49,8 +50,24 @@ impl Compiler<'_> {
                 }
             }
             self.problems.extend(first_errors.filter(|_| compiled.len() == before).into_iter().flatten());
+            self.index_by_ability(&compiled[before..]);
         }
         compiled
+    }
+
+    /// Lets a battle find those of a tag's tactics whose abilities a character holds, without trying all the others.
+    fn index_by_ability(&mut self, copies: &[TacticId]) {
+        let rules = &mut self.program.rules;
+        let of_tag = |id: &TacticId| match rules.tactics[*id].action {
+            TacticAction::Use(_, name) if rules.words[name].text != rules.tactics[*id].label => {
+                Some((name, *id))
+            }
+            _ => None,
+        };
+        let all = FxHashMap::from_iter(copies.iter().filter_map(of_tag));
+        if copies.len() > 1 && all.len() == copies.len() {
+            rules.tactics[copies[0]].by_ability = Some(all.into());
+        }
     }
 
     /// What a `use` stands for: one action, or each ability that has the tag or goes by the name.
@@ -130,6 +147,7 @@ impl Compiler<'_> {
                 keep_distance,
                 watched_cards: std::mem::take(&mut compiler.watched_cards),
                 class_targets,
+                by_ability: None,
                 span: written.span,
             }
         })

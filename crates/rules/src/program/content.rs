@@ -287,8 +287,25 @@ pub struct Tactic {
     pub watched_cards: Vec<Word>,
     /// For the basic attack, its target for each class that has `targets` or an `area` of its own, sorted.
     pub class_targets: Vec<(ClassId, Selector)>,
+    /// If it is the first that a tag has given, all of them by their ability's name. They follow it in its list.
+    pub by_ability: Option<Arc<rustc_hash::FxHashMap<Word, TacticId>>>,
     /// Where it is written.
     pub span: Span,
+}
+
+impl Rules {
+    /// The tactics of a list, with just the first of those that one tag has given.
+    #[inline(always)]
+    pub fn first_tactics<'a>(
+        &'a self,
+        mut list: &'a [TacticId],
+    ) -> impl Iterator<Item = (TacticId, &'a Tactic)> {
+        std::iter::from_fn(move || {
+            let (id, tactic) = list.first().map(|id| (*id, &self.tactics[*id]))?;
+            list = &list[tactic.by_ability.as_ref().map_or(1, |all| all.len())..];
+            Some((id, tactic))
+        })
+    }
 }
 
 impl Tactic {

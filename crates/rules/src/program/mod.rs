@@ -155,10 +155,12 @@ impl Program {
         &self.symbols.class_notes[class].profile
     }
 
-    /// The tactics of a character who starts as this profile: its own, and then the ruleset's.
+    /// The [first tactics](Rules::first_tactics) of a character who starts as this profile: its own, and then the
+    /// ruleset's.
     pub fn tactics_of(&self, profile: ProfileId) -> impl Iterator<Item = &Tactic> {
-        let ids = self.script.profiles[profile].tactics.iter().chain(&self.rules.last_tactics);
-        ids.map(|id| &self.rules.tactics[*id])
+        let lists = [&self.script.profiles[profile].tactics, &self.rules.last_tactics];
+        let [own, last] = lists.map(|list| self.rules.first_tactics(list));
+        own.chain(last).map(|(_, tactic)| tactic)
     }
 
     /// What a class is called.
