@@ -114,8 +114,7 @@ impl Lab<'_> {
                 _ => duel.program().played(&[("first", player), ("second", player)], None),
             }
         };
-        let is_trained = matches!(player, Strategy::Trained(_));
-        let squad = self.practise_across(pairs().filter(|_| is_trained).flat_map(duel), true)?;
+        let squad = self.practise_across(pairs().filter(|_| player.looks_ahead()).flat_map(duel), true)?;
         // `wins[a][b]`: those of class a against class b, from either side.
         let (mut wins, mut first_wins, mut decided) = (vec![vec![Wins::default(); count]; count], 0, 0);
         let (mut overall, mut margins) =

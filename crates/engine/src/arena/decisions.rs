@@ -85,7 +85,7 @@ impl Arena {
         let mut battle = self.battles.get_mut(&mut self.world, self.slots[slot]).expect(IS_BATTLE);
         policies.clone_into(&mut battle.state.policies);
         let program = battle.rulebook.scenario.program();
-        for (team, _) in program.script.teams.ids().zip(policies).filter(|(_, it)| **it == Policy::Model) {
+        for (team, _) in program.script.teams.ids().zip(policies).filter(|(_, it)| **it != Policy::Tactics) {
             if !battle.state.has_seat(team)
                 && let Some(source) = program.assigned_player(team).and_then(|it| it.model.downcast_ref())
             {
@@ -146,6 +146,16 @@ impl Arena {
             let decision = combat.state.agenda.awaited()?;
             let made = decide::by_tactics(combat, decision);
             moves::place_of(combat, decision, moves, made)
+        })
+    }
+
+    /// The same for the move that the team's own model would make, if it has one.
+    pub fn usual_move(&mut self, slot: usize, moves: &[Intent]) -> Option<usize> {
+        ask!(self[slot], |combat| {
+            let decision = combat.state.agenda.awaited()?;
+            let made = decide::by_tactics(combat, decision);
+            let by_model = consult::by_seated_model(combat, decision, (moves, made));
+            by_model.or_else(|| moves::place_of(combat, decision, moves, made))
         })
     }
 

@@ -15,15 +15,18 @@ const MAX_STANDING: usize = 200;
 /// A model has no memory, so it might repeat a move that changes nothing. After so many, the tactics finish its turn.
 const MAX_ACTIONS_A_TURN: u32 = 100;
 
-/// The move that the team's own model makes. The tactics would make `usual`.
-#[inline(never)]
-pub(super) fn by_seated_model(combat: &mut Combat<impl Mode>, decision: Decision, usual: Intent) -> Intent {
+/// The place among the `legal` moves of the one that the team's own model makes, if it has one. The tactics would
+/// make `usual`.
+pub(crate) fn by_seated_model(
+    combat: &mut Combat<impl Mode>,
+    decision: Decision,
+    (legal, usual): (&[Intent], Intent),
+) -> Option<usize> {
     let team = combat.state.roster[decision.who].team.index();
-    let Some(mut seat) = combat.state.seats.get_mut(team).and_then(Option::take) else { return usual };
-    let legal = moves::legal(combat, decision);
-    let place = by_model(combat, decision, (&legal, usual), &mut *seat.model, &mut seat.seen);
+    let mut seat = combat.state.seats.get_mut(team)?.take()?;
+    let place = by_model(combat, decision, (legal, usual), &mut *seat.model, &mut seat.seen);
     combat.state.seats[team] = Some(seat);
-    legal.get(place).copied().unwrap_or(usual)
+    Some(place)
 }
 
 /// The place among the `legal` moves of the one that a model makes. `seen` is room for what it is shown.

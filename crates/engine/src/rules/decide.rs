@@ -136,8 +136,9 @@ fn by_model(combat: &mut Combat<impl Mode>, decision: Decision) -> Intent {
     let line = combat.observer.working();
     let usual = by_tactics(combat, decision);
     combat.observer.forget_working(line);
-    let intent = consult::by_seated_model(combat, decision, usual);
-    made_now(combat, decision, intent)
+    let legal = moves::legal(combat, decision);
+    let place = consult::by_seated_model(combat, decision, (&legal, usual));
+    made_now(combat, decision, place.and_then(|place| legal.get(place).copied()).unwrap_or(usual))
 }
 
 #[inline(never)]

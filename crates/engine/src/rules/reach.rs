@@ -3,7 +3,7 @@
 use skirmish_rules::program::{BattleMap, CharacterId, Figure, Selector, Side, Square, State};
 use smallvec::SmallVec;
 
-use super::{belongings, walk};
+use super::{belongings, placing, walk};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::{Access, Mode, Picked};
@@ -98,7 +98,7 @@ pub(super) fn stances(
         stances.sort_unstable();
         return stances;
     };
-    let (mut stances, mut squares) = (Stances::new(), RankedSquares::new());
+    let (mut stances, mut squares, mut is_surveyed) = (Stances::new(), None, false);
     let movement = if approach == Approach::Stay { 0 } else { walk::movement_left(combat, who) };
     let is_too_far =
         |(range, there): (Figure, Square)| map.grid.distance(here, there) > range.bounds()[1] + movement;
@@ -109,16 +109,19 @@ pub(super) fn stances(
         } else if approach == Approach::Stay || range.zip(there).is_some_and(is_too_far) {
             None
         } else {
-            if squares.is_empty() {
-                rank_squares(combat, who, approach, &mut squares);
+            let is_stance = |from| is_in_range(map, range, from, there);
+            if let Approach::Keeping(distance) = approach {
+                let squares = squares.get_or_insert_with(|| by_clearance(combat, who, distance));
+                combat.state.guard.effects += squares.len() as u32 / 16;
+                squares.iter().map(|ranked| Square::at(*ranked as usize)).find(|from| is_stance(*from))
+            } else {
+                if !std::mem::replace(&mut is_surveyed, true) {
+                    placing::survey(combat, map, Some(who));
+                }
+                let (stance, reached) = combat.state.paths.search(map, here, movement, is_stance);
+                combat.state.guard.effects += reached.len() as u32 / 16;
+                stance
             }
-            combat.state.guard.effects += squares.len() as u32 / 16;
-            let better = |best: Option<Ranked>, next: &Ranked| {
-                let is_better =
-                    best.is_none_or(|best| *next < best) && is_in_range(map, range, next.square(), there);
-                if is_better { Some(*next) } else { best }
-            };
-            squares.iter().fold(None, better).map(Ranked::square)
         };
         stances.extend(stance.map(|stance| (target, stance)));
     }
@@ -126,38 +129,17 @@ pub(super) fn stances(
     stances
 }
 
-/// A square that a character can walk to. The lowest is the best for an approach: that which falls least short of the
-/// distance to keep, and then the cheapest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ranked(u64);
-
-type RankedSquares = SmallVec<[Ranked; 128]>;
-
-impl Ranked {
-    fn new(clearance: u32, reach: Reach) -> Self {
-        Self(u64::from(u16::MAX - clearance.min(u16::MAX.into()) as u16) << Reach::BITS | reach.bits())
-    }
-
-    fn square(self) -> Square {
-        Square::at(self.0 as usize)
-    }
-}
-
-/// Adds the squares that a character can walk to, its own included.
-fn rank_squares(
-    combat: &mut Combat<impl Access>,
-    who: CharacterId,
-    approach: Approach,
-    squares: &mut RankedSquares,
-) {
-    if let (Approach::Keeping(distance), Some((map, _))) = (approach, combat.locate(who)) {
-        let enemies = enemy_squares(combat, who);
-        let ranked =
-            |reach: &Reach| Ranked::new(walk::clearance(map, reach.square(), &enemies).min(distance), *reach);
-        squares.extend(walk::reachable(combat, who).iter().map(ranked));
-    } else {
-        squares.extend(walk::reachable(combat, who).iter().map(|reach| Ranked::new(0, *reach)));
-    }
+/// The squares that a character can walk to, its own included: first those that fall least short of a `distance` from
+/// every enemy, and among those the cheapest. Each is the bits of its [`Reach`], below that shortfall.
+fn by_clearance(combat: &mut Combat<impl Access>, who: CharacterId, distance: u32) -> Vec<u64> {
+    let Some((map, _)) = combat.locate(who) else { return Vec::new() };
+    let (enemies, distance) = (enemy_squares(combat, who), distance.min(u16::MAX.into()));
+    let shortfall = |reach: &Reach| distance.saturating_sub(walk::clearance(map, reach.square(), &enemies));
+    let ranked =
+        walk::reachable(combat, who).iter().map(|it| u64::from(shortfall(it)) << Reach::BITS | it.bits());
+    let mut squares = Vec::from_iter(ranked);
+    squares.sort_unstable();
+    squares
 }
 
 /// Where a character would walk to just to keep its distance, unless it is well enough where it is.
@@ -166,10 +148,11 @@ pub(super) fn retreat(
     who: CharacterId,
     approach: Approach,
 ) -> Option<Square> {
-    let (_, here) = combat.locate(who).filter(|_| matches!(approach, Approach::Keeping(_)))?;
-    let mut squares = RankedSquares::new();
-    rank_squares(combat, who, approach, &mut squares);
-    squares.iter().min().map(|best| best.square()).filter(|best| *best != here)
+    let (Approach::Keeping(distance), Some((_, here))) = (approach, combat.locate(who)) else { return None };
+    by_clearance(combat, who, distance)
+        .first()
+        .map(|best| Square::at(*best as usize))
+        .filter(|best| *best != here)
 }
 
 fn enemy_squares(combat: &Combat<impl Access>, who: CharacterId) -> SmallVec<[Square; 16]> {

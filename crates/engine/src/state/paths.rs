@@ -8,6 +8,8 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
+use std::ops::Range;
 
 use skirmish_rules::program::{BattleMap, MAX_MAP_SIDE, MapId, Square};
 use smallvec::SmallVec;
@@ -18,8 +20,6 @@ struct Mark {
     /// The search that has come to it, and what it costs to get here, or [`BLOCKED`].
     search: u32,
     cost: u32,
-    /// The list of holders in which somebody stands on it.
-    held: u32,
     /// The way for which it lies on a cheapest path to the goal.
     leads_on: u32,
 }
@@ -66,6 +66,8 @@ pub(crate) type Step = (Square, u32);
 #[derive(Debug, Default)]
 pub(crate) struct Paths {
     marks: Vec<Mark>,
+    /// By square, the last list of holders in which somebody has stood on it.
+    held_in: Vec<u32>,
     /// The last stamp that was given out, and those of the current holders and search.
     stamps: u32,
     held: u32,
@@ -75,9 +77,9 @@ pub(crate) struct Paths {
     /// Where the search has started, unless somebody has moved since.
     origin: Option<Square>,
     /// The squares that it is yet to go on from. Those that a step of cost 1 has led to come in the order of their
-    /// costs by themselves, so only the others need a heap.
+    /// costs by themselves, so only the others need a heap. `plain` has room for all, and some are `waiting`.
     plain: Vec<Reach>,
-    next_plain: usize,
+    waiting: Range<usize>,
     dear: BinaryHeap<Reverse<Reach>>,
     /// The free squares that it has gone on from, the cheapest first.
     reached: Vec<Reach>,
@@ -99,12 +101,16 @@ impl Paths {
             return self.holders.truncate(known);
         }
         if is_worn_out {
-            (self.marks, self.stamps) = (Vec::new(), 0);
+            (self.marks, self.held_in, self.stamps) = (Vec::new(), Vec::new(), 0);
         }
         self.holders.drain(..known);
-        self.marks.resize(self.marks.len().max(map.rows.len() * MAX_MAP_SIDE), Mark::default());
+        if self.marks.len() < map.rows.len() * MAX_MAP_SIDE {
+            self.marks.resize(map.rows.len() * MAX_MAP_SIDE, Mark::default());
+            self.held_in.resize(self.marks.len(), 0);
+            self.plain.resize(self.marks.len() + 1, Reach(0));
+        }
         (self.map, self.held, self.origin) = (id, self.stamp(), None);
-        self.holders.iter().for_each(|(square, _)| self.marks[square.index()].held = self.held);
+        self.holders.iter().for_each(|(square, _)| self.held_in[square.index()] = self.held);
     }
 
     fn stamp(&mut self) -> u32 {
@@ -115,11 +121,11 @@ impl Paths {
     /// Adds a holder.
     pub(crate) fn hold(&mut self, square: Square, holder: Holder) {
         self.holders.push((square, holder));
-        (self.marks[square.index()].held, self.origin) = (self.held, None);
+        (self.held_in[square.index()], self.origin) = (self.held, None);
     }
 
     pub(crate) fn is_free(&self, square: Square) -> bool {
-        self.marks[square.index()].held != self.held
+        self.held_in[square.index()] != self.held
     }
 
     /// The cheapest free square that is a goal and costs at most `budget`; and the squares that were looked at, the
@@ -149,14 +155,13 @@ impl Paths {
     }
 
     fn start(&mut self, from: Square) {
-        (self.search, self.origin, self.next_plain) = (self.stamp(), Some(from), 0);
+        (self.search, self.origin, self.waiting) = (self.stamp(), Some(from), 0..1);
         let blocked = self.holders.iter().filter(|(_, holder)| *holder == Holder::Blocks);
         for (square, cost) in blocked.map(|(square, _)| (*square, BLOCKED)).chain([(from, 0)]) {
             let mark = &mut self.marks[square.index()];
             (mark.search, mark.cost) = (self.search, cost);
         }
-        self.plain.clear();
-        self.plain.push(Reach::new(0, from));
+        self.plain[0] = Reach::new(0, from);
         self.dear.clear();
         self.reached.clear();
     }
@@ -164,40 +169,40 @@ impl Paths {
     /// Reaches the free squares of the next higher cost, unless that is past the `budget`, and says whether it has.
     #[inline(never)]
     fn reach_further(&mut self, map: &BattleMap, budget: u32) -> bool {
-        let known = self.reached.len();
-        while self.reached.len() == known {
-            let (plain, dear) = (self.plain.get(self.next_plain), self.dear.peek().map(|dear| &dear.0));
-            let cheapest = plain.into_iter().chain(dear).min().map(|reach| reach.cost());
-            let Some(cost) = cheapest.filter(|cost| *cost <= budget) else { return false };
-            let end = self.plain.len();
-            if plain.is_some_and(|reach| reach.cost() == cost) {
-                // All that wait there cost the same, since each is one step on from a square of the last cost.
-                for place in std::mem::replace(&mut self.next_plain, end)..end {
-                    self.go_on_from(map, self.plain[place]);
+        let Self { marks, held_in, plain, waiting, dear, reached, .. } = self;
+        let (marks, plain, known, search) = (&mut marks[..], &mut plain[..], reached.len(), self.search);
+        while reached.len() == known {
+            // All that wait in `plain` cost the same, since each is one step on from a square of the last cost.
+            let cheapest = plain[waiting.clone()].first().or(dear.peek().map(|dear| &dear.0));
+            let Some(cost) = cheapest.map(|it| it.cost()).filter(|cost| *cost <= budget) else {
+                return false;
+            };
+            while let Some(&Reverse(reach)) = dear.peek().filter(|dear| dear.0.cost() == cost) {
+                (plain[waiting.end], waiting.end) = (reach, waiting.end + 1);
+                dear.pop();
+            }
+            let mut end = waiting.end;
+            for place in waiting.clone() {
+                let square = plain[place].square();
+                if held_in[square.index()] != self.held || cost == 0 {
+                    reached.push(plain[place]);
+                }
+                for next in map.neighbours(square) {
+                    // A step costs the same from any side, so the first way to a square is its cheapest. Whether
+                    // this is the first cannot be predicted, so the usual case has no branch.
+                    let (mark, step) = (&mut marks[next.index()], map.cost(next));
+                    let (is_new, reach) = (mark.search != search, Reach::new(cost + step, next));
+                    (mark.search, mark.cost) = (search, select_unpredictable(is_new, cost + step, mark.cost));
+                    plain[end] = reach;
+                    end += usize::from(is_new & (step == 1));
+                    if is_new & (step > 1) {
+                        dear.push(Reverse(reach));
+                    }
                 }
             }
-            while let Some(&Reverse(reach)) = self.dear.peek().filter(|dear| dear.0.cost() == cost) {
-                self.dear.pop();
-                self.go_on_from(map, reach);
-            }
+            *waiting = waiting.end..end;
         }
         true
-    }
-
-    #[inline(always)]
-    fn go_on_from(&mut self, map: &BattleMap, reach: Reach) {
-        if self.is_free(reach.square()) || reach.cost() == 0 {
-            self.reached.push(reach);
-        }
-        for next in map.neighbours(reach.square()) {
-            // A step costs the same from any side, so the first way to a square is its cheapest.
-            let (mark, step) = (&mut self.marks[next.index()], map.cost(next));
-            if mark.search != self.search {
-                (mark.search, mark.cost) = (self.search, reach.cost() + step);
-                let reach = Reach::new(mark.cost, next);
-                if step == 1 { self.plain.push(reach) } else { self.dear.push(Reverse(reach)) }
-            }
-        }
     }
 
     /// The way to a square that the search has reached. Each step is the first in reading order that lies on a

@@ -193,12 +193,14 @@ impl Pupil<'_> {
         }
     }
 
-    /// The scenario for a rung. For that of a trained player, the team practises now.
+    /// The scenario for a rung. For that of a trained player or a search, the team practises now.
     fn played_by(&self, player: Strategy) -> Result<Scenario, LabError> {
         let (program, name) = (self.scenario.program(), &*self.scenario.program().script.teams[self.team]);
         match (player, &self.saved) {
             (Strategy::Trained(_), Some(saved)) => saved.playing(&self.scenario, name),
-            (Strategy::Trained(_), None) => self.lab.practised(&program.played(&[(name, player)], None)?),
+            (Strategy::Trained(_) | Strategy::Search(_), _) => {
+                self.lab.practised(&program.played(&[(name, player)], None)?)
+            }
             _ => Ok(self.scenario.clone()),
         }
     }
@@ -218,9 +220,11 @@ impl Pupil<'_> {
         for player in ladder.chain(solved.is_some().then_some(Strategy::Best)) {
             let Some(battles) = self.battles(player, first.sim.mean_actions) else { continue };
             let scenario = self.played_by(player)?;
-            advice
-                .practice
-                .extend(TrainedPlayer::of(scenario.program(), self.team).map(|it| it.practice().clone()));
+            advice.practice.extend(
+                TrainedPlayer::of(scenario.program(), self.team)
+                    .map(|it| it.practice().clone())
+                    .filter(|it| !it.for_search),
+            );
             let players = match (player, &solved) {
                 (Strategy::Tactics, _) => by_tactics.clone(),
                 (Strategy::Best, Some(solved)) => solved.clone(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use skirmish_engine::{Arena, Choice, Decision, Model, Move, Observation, Policy, Snapshot};
+use skirmish_engine::{Arena, Choice, Decision, Move, Policy, Snapshot};
 use skirmish_formula::NumberFormat;
 use skirmish_rules::Scenario;
 use skirmish_rules::program::{Id, Strategy, TeamId};
@@ -14,7 +14,7 @@ use super::players::Players;
 use super::search::Search;
 use super::tree::Tree;
 use crate::graph::Pick;
-use crate::{Lab, LabError, TrainedPlayer, luck};
+use crate::{Lab, LabError, luck};
 
 /// How often a character was offered a move, and how often it made it, by target.
 #[derive(Clone, Debug, Default)]
@@ -55,9 +55,6 @@ pub(crate) struct Decider {
     /// By slot and team, the tree of a search. It lasts for one battle, so that no battle depends on another.
     trees: BTreeMap<(usize, TeamId), Tree>,
     round_values: RoundValues,
-    /// By team, the model of a trained player whose moves are counted, and room for what it is shown.
-    models: Vec<Option<Box<dyn Model>>>,
-    seen: Observation,
     pub(crate) counts: MoveCounts,
     /// The actions of its playouts since this was last taken.
     pub(crate) searched_actions: u64,
@@ -71,16 +68,12 @@ impl Players {
     pub(crate) fn decider(&self, lab: &Lab<'_>, scenario: &Scenario) -> Result<Option<Decider>, LabError> {
         let searches = self.players.iter().any(|player| matches!(player, Strategy::Search(_)));
         let search = searches.then(|| Search::new(lab, scenario, &self.policies)).transpose()?;
-        let program = scenario.program();
-        let model = |team| TrainedPlayer::of(program, team).filter(|_| self.keep_count)?.model(program);
         Ok(self.policies.contains(&Policy::Driver).then(|| Decider {
             players: self.clone(),
             scenario: scenario.clone(),
             search,
             trees: BTreeMap::new(),
             round_values: RoundValues::default(),
-            models: program.script.teams.ids().map(model).collect(),
-            seen: Observation::default(),
             counts: MoveCounts::new(),
             searched_actions: 0,
             copy: Snapshot::default(),
@@ -98,7 +91,7 @@ impl Decider {
         occasion: Occasion,
         explain: bool,
     ) -> Result<(), LabError> {
-        if occasion.decisions == 0 || crate::trained::knob("keep", 1.0) == 0.0 {
+        if occasion.decisions == 0 {
             self.trees.iter_mut().filter(|((own, _), _)| *own == slot).for_each(|(_, tree)| tree.clear());
         }
         let moves = arena.moves(slot)?;
@@ -117,11 +110,7 @@ impl Decider {
                 (result.choice, result.mix, values, playouts)
             }
             (Strategy::Trained(_), ..) => {
-                let choice = match &mut self.models[decision.team.index()] {
-                    Some(model) => arena.move_of_model(slot, &moves, &mut **model, &mut self.seen),
-                    None => arena.move_of_tactics(slot, &moves),
-                };
-                (choice.unwrap_or(0), None, Vec::new(), Vec::new())
+                (arena.usual_move(slot, &moves).unwrap_or(0), None, Vec::new(), Vec::new())
             }
             (_, _, Some(best)) => {
                 let state = best.graph.find(&self.copy, &mut self.key)?.ok_or_else(|| {

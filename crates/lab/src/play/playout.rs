@@ -34,7 +34,7 @@ pub(super) struct Root<'a> {
     pub(super) battle: Snapshot,
     pub(super) decision: Decision,
     pub(super) moves: &'a [Intent],
-    /// The place of the tactics' move.
+    /// The place of the move that the team would make without a search.
     pub(super) usual: usize,
     pub(super) seed: u64,
 }
@@ -46,7 +46,7 @@ pub(super) struct Playouts {
     pub(super) arena: Arena,
     /// Each team's policy in the real battle.
     pub(super) policies: Vec<Policy>,
-    /// The policies that finish a playout, with tactics in the place of every driver.
+    /// The policies that finish a playout, with a trained player or else the tactics in the place of every driver.
     pub(super) stand_ins: Vec<Policy>,
     /// For the decision in hand: how many playouts it may still have, and the actions of those so far.
     pub(super) budget: u64,
@@ -60,7 +60,8 @@ impl Playouts {
     pub(super) fn new(lab: &Lab<'_>, scenario: &Scenario, policies: &[Policy]) -> Result<Self, LabError> {
         let mut arena = lab.arena(scenario, false)?;
         arena.add(scenario, &Start::default());
-        let stand_in = |policy: &Policy| if *policy == Policy::Driver { Policy::Tactics } else { *policy };
+        arena.set_policies(0, policies);
+        let stand_in = |policy: &Policy| if *policy == Policy::Driver { Policy::Model } else { *policy };
         Ok(Self {
             scenario: scenario.clone(),
             extensions: lab.extensions.clone(),

@@ -171,7 +171,7 @@ fn descend(playouts: &mut Playouts, tree: &mut Tree, root: &Root<'_>) -> Result<
             let node = match tree.visit(view) {
                 Lookup::Node(node) => node,
                 Lookup::VisitedOnce => {
-                    let usual = playouts.arena.move_of_tactics(0, &moves).unwrap_or(0);
+                    let usual = playouts.arena.usual_move(0, &moves).unwrap_or(0);
                     tree.add(view, decision.team == root.decision.team, moves.len(), usual)
                 }
                 Lookup::Unknown => break,

@@ -42,7 +42,7 @@ impl Search {
         moves: &[Intent],
         (playouts, seed): (u32, u64),
     ) -> Result<SearchResult, LabError> {
-        let usual = self.move_of_tactics(battle, moves, seed).unwrap_or(0);
+        let usual = self.usual_move(battle, moves, seed).unwrap_or(0);
         let decision = self.playouts.arena.decision(0).ok_or_else(|| {
             LabError::new("this battle waits for no decision", "run it until it offers some moves")
         })?;
@@ -60,14 +60,9 @@ impl Search {
         race::think(&mut self.playouts, tree, &root)
     }
 
-    /// The place among these moves of the one that the tactics would make. Asking leaves the battle's dice alone.
-    pub(super) fn move_of_tactics(
-        &mut self,
-        battle: &Snapshot,
-        moves: &[Intent],
-        seed: u64,
-    ) -> Option<usize> {
+    /// The place among these moves of the one that the team would make without a search. Asking leaves the battle's dice alone.
+    pub(super) fn usual_move(&mut self, battle: &Snapshot, moves: &[Intent], seed: u64) -> Option<usize> {
         self.playouts.arena.restore(0, battle, Some((seed, 0)));
-        self.playouts.arena.move_of_tactics(0, moves)
+        self.playouts.arena.usual_move(0, moves)
     }
 }

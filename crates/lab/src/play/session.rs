@@ -133,7 +133,7 @@ impl Match {
         self.moves = self.arena.moves(0)?;
         let (who, choices) = self.arena.names(0, decision.who, &self.moves);
         let search = self.decider.search.as_mut().expect("the person is taken for a search");
-        let usual = search.move_of_tactics(&self.copy, &self.moves, 0);
+        let usual = search.usual_move(&self.copy, &self.moves, 0);
         let are_few = self.moves.iter().filter(|intent| intent.is_walk()).count() <= FEW_SQUARES;
         let listed = (0..choices.len())
             .filter(|place| are_few || !self.moves[*place].is_walk() || usual == Some(*place));

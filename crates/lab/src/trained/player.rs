@@ -76,9 +76,11 @@ impl TrainedPlayer {
         &self.0.practice
     }
 
-    /// The player of a team that plays `trained`, once it has one.
+    /// The player of a team that plays `trained` or `search`, once it has one.
     pub(crate) fn of(program: &Program, team: TeamId) -> Option<Self> {
-        let Strategy::Trained(_) = program.script.players.get(team.index())? else { return None };
+        let (Strategy::Trained(_) | Strategy::Search(_)) = program.script.players.get(team.index())? else {
+            return None;
+        };
         let source: &Arc<dyn ModelSource> = program.assigned_player(team)?.model.downcast_ref()?;
         (source.clone() as Arc<dyn Any + Send + Sync>).downcast().ok().map(Self)
     }
@@ -115,11 +117,6 @@ impl TrainedPlayer {
             fingerprint: String::new(),
             model: Arc::new(source),
         }
-    }
-
-    /// Its model for battles of a program, unless the tactics play in its place.
-    pub(crate) fn model(&self, program: &Program) -> Option<Box<dyn Model>> {
-        self.0.model(program)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use skirmish_rules::program::{Id, Strategy};
 use skirmish_rules::{Scenario, Setting};
 
 use super::knob;
@@ -21,18 +22,20 @@ const WORK: u64 = 450_000_000;
 const SHARE_ACROSS: f64 = 0.5;
 const FEW_VARIANTS: f64 = 16.0;
 const MOST_GROWTH: f64 = 4.0;
+/// A search practises for so many battles for each of its playouts, and for at most half as long as `trained`.
+const BATTLES_A_PLAYOUT: f64 = 10.0;
 /// Of more variants than this, an even sample is practised on.
 const MAX_VARIANTS: usize = 2_048;
 /// Practice has its own seed, so that a player is the same whichever battles it is then asked to play.
 const SEED: u64 = 0;
 
-/// Whether a team of a scenario plays `trained`, and has yet to practise.
+/// Whether a team of a scenario plays `trained` or `search`, and has yet to practise.
 pub fn has_trainee(scenario: &Scenario) -> bool {
     trainees(scenario.program()).next().is_some()
 }
 
 impl Lab<'_> {
-    /// The scenario with a player for each team that plays `trained`. Those that have none yet practise now. If the
+    /// The scenario with a player for each team that plays `trained` or `search`. Those that have none yet practise now. If the
     /// lab is stopped, they play with what they have learned so far.
     pub fn practised(&self, scenario: &Scenario) -> Result<Scenario, LabError> {
         Ok(self.practise_across([scenario.clone()], false)?.assign(scenario))
@@ -107,6 +110,10 @@ impl Lab<'_> {
         (self.practice_progress)(1.0);
         let mut by_trainee = Vec::from_iter(variants.teams.iter().map(|_| Vec::new()));
         for session in sessions {
+            // A search can do without practice, and reports a fault itself if it comes to one.
+            if session.is_err() && variants.strategies().all(|it| matches!(it, Strategy::Search(_))) {
+                return Ok(variants.teams.iter().map(|_| Vec::new()).collect());
+            }
             by_trainee.iter_mut().zip(session?).for_each(|(all, learned)| all.push(learned));
         }
         Ok(by_trainee)
@@ -132,12 +139,23 @@ fn sample_of<T>(all: &[T]) -> Vec<&T> {
     (0..all.len().min(MAX_VARIANTS)).map(|step| &all[place(step)]).collect()
 }
 
+/// The battles of a team that has been given a number, and otherwise the largest default.
 fn budget(variants: &Variants, practices: usize) -> Budget {
-    let programs = variants.all.iter().map(|variant| variant.scenario.program());
-    let given = programs.flat_map(trainees).filter_map(|(_, battles)| battles).max();
     let growth = (variants.all.len() as f64 / FEW_VARIANTS).sqrt().clamp(1.0, MOST_GROWTH);
-    let share = if practices > 1 { SHARE_ACROSS } else { 1.0 } * f64::from(knob("work", 1.0));
-    given.map_or(Budget::Work((WORK as f64 * share * growth) as u64), Budget::Battles)
+    let work = (WORK as f64
+        * growth
+        * if practices > 1 { SHARE_ACROSS } else { 1.0 }
+        * f64::from(knob("work", 1.0))) as u64;
+    let each = variants.strategies().map(|strategy| match strategy {
+        Strategy::Trained(Some(battles)) => Budget { work: u64::MAX, battles },
+        Strategy::Search(playouts) => {
+            let battles =
+                (f64::from(playouts) * f64::from(knob("per", BATTLES_A_PLAYOUT as f32)) * growth) as u64;
+            Budget { work: work / 2, battles }
+        }
+        _ => Budget { work, battles: u64::MAX },
+    });
+    each.max().expect("a variant has a trainee")
 }
 
 /// The player that some practices have made of a trainee. It leaves all to the tactics unless it has beaten them.
@@ -162,6 +180,8 @@ fn judged(variants: &Variants, trainee: usize, learned: Vec<Learned>) -> Trained
         tactics: variants.result(&tactics),
         tactics_play: !is_better,
         saved: false,
+        for_search: own
+            .is_some_and(|(it, team)| matches!(it.script.players[team.index()], Strategy::Search(_))),
     };
     TrainedPlayer(Arc::new(Skill {
         networks: learned.into_iter().map(|it| Arc::new(it.network)).collect(),

@@ -31,10 +31,13 @@ pub struct Practice {
     /// Whether the player comes from a file, so that these figures may be of other rules.
     #[serde(default)]
     pub saved: bool,
+    /// Whether the team searches, and has the player only finish its playouts.
+    #[serde(default)]
+    pub for_search: bool,
 }
 
 impl Practice {
-    /// That of each team of a program that plays `trained`.
+    /// That of each team of a program that has a trained player.
     pub fn all_in(program: &Program) -> Vec<Self> {
         let players = program.script.teams.ids().filter_map(|team| TrainedPlayer::of(program, team));
         players.map(|player| player.practice().clone()).collect()

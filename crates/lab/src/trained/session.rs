@@ -35,12 +35,12 @@ enum Purpose {
     Check,
 }
 
-/// How long to practise.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Budget {
-    Battles(u64),
+/// Practice ends with whichever of these is used up first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Budget {
     /// In the units that a [`Shard`] counts.
-    Work(u64),
+    pub(super) work: u64,
+    pub(super) battles: u64,
 }
 
 /// What is kept for one team from step to step.
@@ -139,11 +139,9 @@ impl<'a> Session<'a> {
 
     fn share_done(&self) -> f32 {
         let share = |done: u64, all: u64| done as f64 / all as f64;
-        match self.budget {
-            Budget::Battles(battles) => share(self.battles, battles),
-            Budget::Work(work) => share(self.work, work).max(share(self.steps, MAX_STEPS)),
-        }
-        .min(1.0) as f32
+        let Budget { work, battles } = self.budget;
+        let steps = if work < u64::MAX { share(self.steps, MAX_STEPS) } else { 0.0 };
+        share(self.battles, battles).max(share(self.work, work)).max(steps).min(1.0) as f32
     }
 
     /// Plays some battles to find the first inputs and the size of outcomes. It returns the battles that a test gets.
@@ -152,10 +150,7 @@ impl<'a> Session<'a> {
         let mut outcomes = self.sample(&manners, Purpose::Test, SHARDS as u64)?;
         self.teach_inputs();
         let work_a_battle = self.take_work() / SHARDS as u64;
-        let battles = match self.budget {
-            Budget::Battles(battles) => battles,
-            Budget::Work(work) => work / work_a_battle.max(1),
-        };
+        let battles = self.budget.battles.min(self.budget.work / work_a_battle.max(1));
         let test_battles = (battles / SHARE_OF_TEST).clamp(BATTLES_A_TEST[0], BATTLES_A_TEST[1]);
         outcomes = if self.lab.stopped() {
             outcomes
@@ -204,10 +199,8 @@ impl<'a> Session<'a> {
         };
         let weightings = Vec::from_iter(self.progress.iter().map(weighting));
         let scales = Vec::from_iter(self.progress.iter().map(|progress| progress.scales));
-        let most = match self.budget {
-            Budget::Battles(all) => (all / FEWEST_STEPS).max(SHARDS as u64).min(all - self.battles),
-            Budget::Work(_) => u64::MAX / 2,
-        };
+        let most =
+            (self.budget.battles / FEWEST_STEPS).max(SHARDS as u64).min(self.budget.battles - self.battles);
         let manners = vec![Manner::Exploring; self.networks.len()];
         let (seed, steps) = (self.seed, self.steps);
         let per = knob("batch", 64.0) as u64;

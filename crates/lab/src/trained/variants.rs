@@ -13,18 +13,22 @@ use crate::outcome::Outcome;
 use crate::statistics::Moments;
 use crate::{Estimate, LabError};
 
-/// The teams that play `trained` and have no player yet, each with the battles that it is to practise, if given.
-pub(super) fn trainees(program: &Program) -> impl Iterator<Item = (TeamId, Option<u64>)> {
-    program.script.teams.ids().zip(&program.script.players).filter_map(|(team, strategy)| match strategy {
-        Strategy::Trained(battles) if program.assigned_player(team).is_none() => Some((team, *battles)),
-        _ => None,
+/// A search with fewer playouts than this is meant to be quick, and does not practise.
+const FEWEST_PLAYOUTS: u32 = 100;
+
+/// The teams that are to practise and have no player yet, each with its strategy.
+pub(super) fn trainees(program: &Program) -> impl Iterator<Item = (TeamId, Strategy)> {
+    let teams = program.script.teams.ids().zip(program.script.players.iter().copied());
+    teams.filter(|(team, strategy)| {
+        matches!(strategy, Strategy::Trained(_) | Strategy::Search(FEWEST_PLAYOUTS..))
+            && program.assigned_player(*team).is_none()
     })
 }
 
 /// One scenario to practise on.
 pub(super) struct Variant {
     pub(super) scenario: Scenario,
-    /// Each team's policy, with tactics for the trainees. Those also stand in for `search` and `best`.
+    /// Each team's policy, with tactics for the trainees. Those also stand in for `best` and for a quick search.
     pub(super) policies: Vec<Policy>,
     /// Each trainee's team, if it has one here.
     pub(super) teams: Vec<Option<TeamId>>,
@@ -57,7 +61,7 @@ impl Variants {
             let is_trainee = |team: &TeamId| trainees(program).any(|(own, _)| own == *team);
             let policy = |team: TeamId| match program.script.players[team.index()] {
                 Strategy::Random => Policy::Random,
-                Strategy::Trained(_) if !is_trainee(&team) => Policy::Model,
+                Strategy::Trained(_) | Strategy::Search(_) if !is_trainee(&team) => Policy::Model,
                 _ => Policy::Tactics,
             };
             Variant {
@@ -70,6 +74,11 @@ impl Variants {
         let mixes = programs()
             .any(|it| matches!(it.rules.turn_order, TurnOrder::Declared(_)) && trainees(it).count() > 1);
         Self { all: scenarios.iter().map(variant).collect(), teams, differences, mixes }
+    }
+
+    /// The strategy of each trainee in each variant.
+    pub(super) fn strategies(&self) -> impl Iterator<Item = Strategy> {
+        self.all.iter().flat_map(|variant| trainees(variant.scenario.program())).map(|(_, strategy)| strategy)
     }
 
     pub(super) fn first(&self) -> &Program {

@@ -66,7 +66,10 @@ fn verdict(practice: &Practice) -> String {
 
 /// A sentence or two on how each trained player's practice has turned out.
 pub fn practice_notes<'a>(all: impl IntoIterator<Item = &'a Practice>) -> impl Iterator<Item = String> {
-    all.into_iter().map(|practice| match practice {
+    all.into_iter().filter(|it| !(it.for_search && it.tactics_play)).map(|practice| match practice {
+        Practice { team, for_search: true, battles, .. } => {
+            format!("{team} searches on top of a trained player, which has had {} of practice.", count(*battles, "battle"))
+        }
         Practice { team, saved: true, battles, tactics_play, .. } => format!(
             "{team} has a saved player, with {} of practice{}.",
             count(*battles, "battle"),
