@@ -132,6 +132,7 @@ fn questions() -> Vec<(&'static str, Asker, Value)> {
             json!({"file": FILE, "items": "A", "battles": 1000}),
         ),
         ("advise game/battle.ron -n 5", ask::<AdviseRequest>, json!({"file": FILE, "battles": 5})),
+        ("train game/battle.ron -n 100", ask::<TrainRequest>, json!({"file": FILE, "battles": 100})),
         (
             "matchups game/rules.ron -n 100",
             ask::<MatchupsRequest>,

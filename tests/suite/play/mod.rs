@@ -6,6 +6,7 @@ mod commands;
 mod fairness;
 mod moves;
 mod terminal;
+mod trained;
 
 use serde_json::Value;
 

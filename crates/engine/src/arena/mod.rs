@@ -16,7 +16,7 @@ use crate::combat::BattleData;
 use crate::extend::{Extensions, SetupError};
 use crate::observe::{Defeat, Tally};
 use crate::schedule::{Plan, ScheduleKind, build_schedule};
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Progress, Snapshot};
 use crate::state::{BattleState, Combatant, Ending, Members, Next, Pace, Roster};
 use crate::world::control::{self, Start};
 use crate::world::{despawn_beyond, spawn_roster};
@@ -157,6 +157,12 @@ impl Arena {
             members: &battle.members.0,
             world: &self.world,
         }))
+    }
+
+    /// How far the battle in a slot has come.
+    pub fn progress(&mut self, slot: usize) -> Progress {
+        let battle = self.battles.get(&self.world, self.slots[slot]).expect(IS_BATTLE);
+        Progress::of(&battle.state.flow, battle.rulebook.scenario.program())
     }
 
     /// What has been counted so far.

@@ -6,13 +6,18 @@ use rustc_hash::FxBuildHasher;
 use skirmish_engine::control::Start;
 use skirmish_engine::{Arena, Decision, Ending, Extensions, Intent, Policy, Snapshot};
 use skirmish_rules::Scenario;
-use skirmish_rules::program::TeamId;
+use skirmish_rules::program::{Id, TeamId};
+use smallvec::SmallVec;
 
 use crate::outcome::Outcome;
+use crate::trained::Appraiser;
 use crate::{Lab, LabError};
 
 /// A longer playout counts as several, so that a decision's work has a bound where battles drag on.
 const ACTIONS_A_PLAYOUT: u64 = 200;
+
+/// With a trained player, a playout ends at the first decision that is so many rounds on.
+const HORIZON: u64 = 2;
 
 /// What a search has made of a decision.
 #[derive(Clone, Debug)]
@@ -48,6 +53,8 @@ pub(super) struct Playouts {
     pub(super) policies: Vec<Policy>,
     /// The policies that finish a playout, with a trained player or else the tactics in the place of every driver.
     pub(super) stand_ins: Vec<Policy>,
+    /// By team, what can tell how a playout is likely to end.
+    appraisers: Vec<Option<Appraiser>>,
     /// For the decision in hand: how many playouts it may still have, and the actions of those so far.
     pub(super) budget: u64,
     pub(super) actions: u64,
@@ -68,6 +75,13 @@ impl Playouts {
             arena,
             policies: policies.into(),
             stand_ins: policies.iter().map(stand_in).collect(),
+            appraisers: scenario
+                .program()
+                .script
+                .teams
+                .ids()
+                .map(|team| Appraiser::of(scenario, team))
+                .collect(),
             budget: 0,
             actions: 0,
             view: Snapshot::default(),
@@ -101,6 +115,35 @@ impl Playouts {
         Ok(FxBuildHasher.hash_one(&self.key))
     }
 
+    /// What a playout is likely to come to for a team. With a trained player, that is its estimate once the playout
+    /// has come to the horizon; otherwise the playout is finished.
+    pub(super) fn appraise(&mut self, root: &Root<'_>, team: TeamId) -> Result<Outcome, LabError> {
+        let start = root.battle.progress(self.scenario.program());
+        if self.appraisers[team.index()].is_some() {
+            let mut policies = SmallVec::<[Policy; 8]>::from_slice(&self.stand_ins);
+            policies[team.index()] = Policy::Driver;
+            self.arena.set_policies(0, &policies);
+            while let Some((_, moves)) = self.next_decision()? {
+                let (now, appraiser) = (self.arena.progress(0), self.appraisers[team.index()].as_mut());
+                let is_far = now.rounds >= start.rounds + HORIZON;
+                if let Some(outcome) =
+                    appraiser.filter(|_| is_far).and_then(|it| it.appraise(&mut self.arena, &moves))
+                {
+                    self.spend(now.actions - start.actions);
+                    return Ok(Outcome { actions: now.actions as f64, ..outcome });
+                }
+                let usual = self.arena.usual_move(0, &moves).unwrap_or(0);
+                self.arena.apply(0, moves[usual]);
+            }
+        }
+        Ok(self.finish(root, team)?.0)
+    }
+
+    fn spend(&mut self, actions: u64) {
+        self.actions += actions;
+        self.budget = self.budget.saturating_sub(actions.div_ceil(ACTIONS_A_PLAYOUT).max(1));
+    }
+
     /// Has the stand-ins finish the playout, and says what came of it for a team, and who won.
     pub(super) fn finish(&mut self, root: &Root<'_>, team: TeamId) -> Result<(Outcome, Ending), LabError> {
         self.arena.set_policies(0, &self.stand_ins);
@@ -110,10 +153,10 @@ impl Playouts {
         let program = self.scenario.program();
         let end =
             self.arena.result(0).map_err(on_trying)?.expect("a battle that is done without a fault is over");
+        let (outcome, ending) = (Outcome::of(program, &end, team), end.ending);
         let actions = end.actions - root.battle.progress(program).actions;
-        self.actions += actions;
-        self.budget = self.budget.saturating_sub(actions.div_ceil(ACTIONS_A_PLAYOUT).max(1));
-        Ok((Outcome::of(program, &end, team), end.ending))
+        self.spend(actions);
+        Ok((outcome, ending))
     }
 }
 

@@ -1,8 +1,8 @@
 //! The moves of a decision race: all get playouts with the same dice, the worse half drops out, and the rest get more
-//! (sequential halving).
+//! (sequential halving). The race ends early once more playouts are unlikely to change its winner.
 //!
-//! A playout goes down the [tree](super::tree) of later decisions for as long as it meets known ones, and then the
-//! tactics finish the battle.
+//! A playout goes down the [tree](super::tree) of later decisions for as long as it meets known ones. Then the team's
+//! trained player or its tactics go on. The move that those would make is the *usual* move.
 
 use std::hash::BuildHasher;
 
@@ -14,7 +14,6 @@ use super::playout::{Playouts, Root, SearchResult};
 use super::tree::{Lookup, Record, Tree, Yardstick};
 use crate::LabError;
 use crate::outcome::Outcome;
-use crate::trained::knob;
 
 /// With fewer playouts than this for each move, only some of the moves are tried.
 const FEWEST_PLAYOUTS: usize = 2;
@@ -22,10 +21,13 @@ const FEWEST_PLAYOUTS: usize = 2;
 const PATIENCE: u32 = 6;
 /// Even then they look once in so many.
 const PLAYOUTS_A_LOOK: u32 = 32;
-/// The move of the tactics gives way only to one that leads it by this many standard errors. Among moves that are
-/// nearly equal, the one that looks best is mostly lucky, and following luck at every decision loses to the tactics.
+/// The usual move gives way only to one that leads it by this many standard errors. Among moves that are
+/// nearly equal, the one that looks best is mostly lucky, and following luck at every decision loses to it.
 const SURE_LEAD: f64 = 2.25;
-/// What a lead in health counts for in that test, against a win. In a long fight it shows a better move far sooner.
+/// From so many playouts of each move on, the field is thinned out now and then. That many looks take a larger lead.
+const FIRST_THINNING: u64 = 24;
+const DECISIVE_LEAD: f64 = 4.0;
+/// What a lead in health counts for in those tests, against a win. In a long fight it shows a better move far sooner.
 const WEIGHT_OF_MARGIN: f64 = 3.0;
 
 /// One move in the race.
@@ -53,7 +55,7 @@ pub(super) fn think(
     }
     tree.make_room(if goal.is_some() { [f64::MAX, f64::MIN] } else { [0.0, 1.0] });
     let mut field = field(root, playouts.budget as usize);
-    let (mut racing, mut number, mut next_look) = (field.len(), 0, knob("first", 24.0) as u64);
+    let (mut racing, mut number, mut next_thinning) = (field.len(), 0, FIRST_THINNING);
     while racing > 1 && playouts.budget > 0 {
         let heats_left = u64::from(racing.next_power_of_two().ilog2());
         let until = playouts.budget - playouts.budget / heats_left;
@@ -64,14 +66,14 @@ pub(super) fn think(
             for runner in &mut field[..racing] {
                 runner.play_out(playouts, tree, root, (number, &policies))?;
             }
-            if number >= next_look {
-                next_look += (number / 8).max(8);
+            if number >= next_thinning {
+                next_thinning += (number / 8).max(8);
                 racing = thin_out(&mut field[..racing], root.usual, playouts.budget);
             }
         }
         sort(&mut field[..racing]);
         let left = if playouts.budget == 0 { 1 } else { heat.div_ceil(2).min(racing) };
-        // The move of the tactics always gets to the final, since an early lead over it may be luck.
+        // The usual move always gets to the final, since an early lead over it may be luck.
         if let Some(usual) = (left..racing).find(|place| field[*place].choice == root.usual)
             && (left > 1 || field[0].lead_over(&field[usual]) <= SURE_LEAD)
         {
@@ -95,22 +97,21 @@ fn sort(field: &mut [Runner]) {
 /// behind the leader, or unlikely ever to beat the `usual` move surely within the `budget` that is left.
 fn thin_out(field: &mut [Runner], usual: usize, budget: u64) -> usize {
     sort(field);
-    let (leader, tactics) = (&field[0], field.iter().find(|runner| runner.choice == usual));
+    let (leader, standard) = (&field[0], field.iter().find(|runner| runner.choice == usual));
     // A lead of z standard errors now is about z × growth at the end, give or take the root of growth² − 1.
     let growth = (1.0 + budget as f64 / field.len() as f64 / f64::from(leader.record.playouts)).sqrt();
-    let least_lead = (SURE_LEAD - f64::from(knob("hope", 1.0)) * (growth * growth - 1.0).sqrt()) / growth;
+    let least_lead = (SURE_LEAD - (growth * growth - 1.0).sqrt()) / growth;
     let is_hopeless = |runner: &Runner| {
-        tactics.is_some_and(|it| runner.choice != usual && runner.lead_over(it) < least_lead)
+        standard.is_some_and(|it| runner.choice != usual && runner.lead_over(it) < least_lead)
     };
     let contender = field.iter().find(|runner| !is_hopeless(runner)).unwrap_or(leader);
-    let is_out =
-        |runner: &Runner| is_hopeless(runner) || contender.lead_over(runner) > f64::from(knob("drop", 3.0));
+    let is_out = |runner: &Runner| is_hopeless(runner) || contender.lead_over(runner) > DECISIVE_LEAD;
     let out = Vec::from_iter(field.iter().filter(|runner| is_out(runner)).map(|runner| runner.choice));
     field.sort_by_key(|runner| out.contains(&runner.choice));
     field.len() - out.len()
 }
 
-/// The moves that will race. That of the tactics comes first, and so wins a tie. Where there is no room for all, the
+/// The moves that will race. The usual one comes first, and so wins a tie. Where there is no room for all, the
 /// actions go before the bare walks.
 fn field(root: &Root<'_>, playouts: usize) -> Vec<Runner> {
     let mut others = Vec::from_iter((0..root.moves.len()).filter(|choice| *choice != root.usual));
@@ -137,7 +138,7 @@ impl Runner {
         playouts.arena.apply(0, root.moves[self.choice]);
         let finds = looks && descend(playouts, tree, root)?;
         (self.looks, self.finds) = (self.looks + u32::from(looks), self.finds + u32::from(finds));
-        let outcome = tree.back_up(playouts.finish(root, root.decision.team)?.0);
+        let outcome = tree.back_up(playouts.appraise(root, root.decision.team)?);
         self.record.add(outcome);
         self.outcomes.push(outcome);
         Ok(())

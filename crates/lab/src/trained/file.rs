@@ -73,7 +73,7 @@ impl TrainedPlayer {
             && weights.values().flatten().all(|weight| weight.abs() < MAX_WEIGHT);
         let (names, policy) = weights.into_iter().unzip();
         let player = Self(Arc::new(Skill {
-            networks: vec![Arc::new(Network { names, policy, value: Vec::new() })],
+            networks: vec![Arc::new(Network { names, policy, ..Network::default() })],
             differences: Arc::default(),
             mixes: about.mixes,
             repertoire: about.repertoire,

@@ -1,10 +1,13 @@
 //! What one battle teaches: the gradient of an advantage actor-critic, with λ-returns (Schulman and others, 2016).
 
-use super::knob;
 use super::network::{
     Network, Pass, Row, Term, WIDTH, activated, add_scaled, dot, slope, sum_for_move, sum_of,
 };
 
+/// The λ of the returns that the policy and the value learn from. At 1 a return is the battle's outcome, and at 0 the
+/// value of the next decision.
+const POLICY_LAMBDA: f32 = 0.8;
+const VALUE_LAMBDA: f32 = 0.9;
 /// A move whose gradient is smaller than this is not worth the time.
 const NEGLIGIBLE: f32 = 2e-3;
 
@@ -82,22 +85,21 @@ impl Gradient {
         outcome: [f32; 2],
         weighting: Weighting,
     ) {
-        let (mut ahead, mut deltas) = (outcome, Vec::new());
-        let mut far = outcome;
-        let (lambda, vlambda) = (knob("lambda", 0.8), knob("vlambda", 0.9));
+        let (mut policy_return, mut deltas) = (outcome, Vec::new());
+        let mut value_return = outcome;
         for sample in samples.iter().rev() {
             let state = sample.pass.terms_of(0);
             let sum = sum_of(&network.value, state);
             let hidden = activated(&sum);
             let values = [0, 1].map(|output| dot(&hidden, &network.value[output]));
-            let errors = [0, 1].map(|output| ahead[output] - values[output]);
+            let errors = [0, 1].map(|output| policy_return[output] - values[output]);
             let mut delta = [0.0; WIDTH];
             for output in 0..2 {
-                let error = far[output] - values[output];
+                let error = value_return[output] - values[output];
                 self.value.add((output as u32, error), &hidden);
                 add_scaled(&mut delta, error, &slope(&sum, &network.value[output]));
-                far[output] = values[output] + vlambda * error;
-                ahead[output] = values[output] + lambda * errors[output];
+                value_return[output] = values[output] + VALUE_LAMBDA * error;
+                policy_return[output] = values[output] + POLICY_LAMBDA * errors[output];
             }
             state.iter().for_each(|term| self.value.add(*term, &delta));
             let advantage = errors[0] + weighting.margin * errors[1];

@@ -5,13 +5,13 @@
 //! The *value* network estimates the battle's outcome from the state alone.
 //!
 //! Only sums, products and square roots in a fixed order are used, and `libm`, so every machine gives the same bits.
+//! The crates for tensors choose their order of adding by the processor and the threads, so none is used.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use skirmish_engine::{Input, Observation};
 use skirmish_rules::Program;
 
-use super::knob;
 use crate::luck;
 
 /// The units of a hidden layer.
@@ -27,6 +27,10 @@ const FLOORS: Row = {
 pub(super) const MAX_INPUTS: usize = 50_000;
 /// The rows of the output layers come first, under these names. The policy uses only the first.
 pub(super) const OUTPUTS: [&str; 2] = ["(output)", "(second output)"];
+/// The size of an input's first weights, and of those of the output layers.
+const FIRST_WEIGHT: f32 = 0.15;
+const POLICY_OUTPUT: f32 = 0.2;
+const VALUE_OUTPUT: f32 = 0.05;
 
 pub(super) type Row = [f32; WIDTH];
 
@@ -40,6 +44,9 @@ pub(super) struct Network {
     pub(super) policy: Vec<Row>,
     /// A stored player has none.
     pub(super) value: Vec<Row>,
+    /// What is taken off the result and the margin, and what the rest is divided by, for the value's two outputs to
+    /// be of a size near 1.
+    pub(super) scales: [(f64, f64); 2],
 }
 
 impl Network {
@@ -48,16 +55,15 @@ impl Network {
         let mut network = Self::default();
         for (output, name) in OUTPUTS.into_iter().enumerate() {
             network.add(name, seed);
-            for (row, size) in [
-                (&mut network.policy[output], knob("po", 0.2)),
-                (&mut network.value[output], knob("vo", 0.05)),
-            ] {
+            for (row, size) in
+                [(&mut network.policy[output], POLICY_OUTPUT), (&mut network.value[output], VALUE_OUTPUT)]
+            {
                 *row = std::array::from_fn(|unit| if (unit >> output) % 2 == 0 { size } else { -size });
                 row[..LINEAR_UNITS].fill(0.0);
             }
-            network.value[output][output] = knob("vl", 0.1);
+            network.value[output][output] = 2.0 * VALUE_OUTPUT;
         }
-        network.policy[0][0] = knob("pl", 1.0);
+        network.policy[0][0] = 1.0;
         network
     }
 
@@ -74,10 +80,9 @@ impl Network {
             for (rows, layer) in [(&mut self.policy, 0), (&mut self.value, 1)] {
                 let weight =
                     |unit: usize| 2.0 * luck::uniform(luck::seed([seed, layer, unit as u64])) as f32 - 1.0;
-                let size = knob("init", 0.15);
-                rows.push(std::array::from_fn(
-                    |unit| if unit < LINEAR_UNITS { 0.0 } else { size * weight(unit) },
-                ));
+                rows.push(std::array::from_fn(|unit| {
+                    if unit < LINEAR_UNITS { 0.0 } else { FIRST_WEIGHT * weight(unit) }
+                }));
             }
         }
         self.names.get_index_of(name)

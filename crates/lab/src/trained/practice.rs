@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use skirmish_rules::program::{Id, Strategy};
 use skirmish_rules::{Scenario, Setting};
 
-use super::knob;
 use super::player::{Repertoire, Skill, Squad, TrainedPlayer};
 use super::result::{Practice, Training};
 use super::session::{self, Budget, Learned, surely_better};
@@ -23,7 +22,7 @@ const SHARE_ACROSS: f64 = 0.5;
 const FEW_VARIANTS: f64 = 16.0;
 const MOST_GROWTH: f64 = 4.0;
 /// A search practises for so many battles for each of its playouts, and for at most half as long as `trained`.
-const BATTLES_A_PLAYOUT: f64 = 10.0;
+const BATTLES_A_PLAYOUT: f64 = 25.0;
 /// Of more variants than this, an even sample is practised on.
 const MAX_VARIANTS: usize = 2_048;
 /// Practice has its own seed, so that a player is the same whichever battles it is then asked to play.
@@ -142,16 +141,11 @@ fn sample_of<T>(all: &[T]) -> Vec<&T> {
 /// The battles of a team that has been given a number, and otherwise the largest default.
 fn budget(variants: &Variants, practices: usize) -> Budget {
     let growth = (variants.all.len() as f64 / FEW_VARIANTS).sqrt().clamp(1.0, MOST_GROWTH);
-    let work = (WORK as f64
-        * growth
-        * if practices > 1 { SHARE_ACROSS } else { 1.0 }
-        * f64::from(knob("work", 1.0))) as u64;
+    let work = (WORK as f64 * growth * if practices > 1 { SHARE_ACROSS } else { 1.0 }) as u64;
     let each = variants.strategies().map(|strategy| match strategy {
         Strategy::Trained(Some(battles)) => Budget { work: u64::MAX, battles },
         Strategy::Search(playouts) => {
-            let battles =
-                (f64::from(playouts) * f64::from(knob("per", BATTLES_A_PLAYOUT as f32)) * growth) as u64;
-            Budget { work: work / 2, battles }
+            Budget { work: work / 2, battles: (f64::from(playouts) * BATTLES_A_PLAYOUT * growth) as u64 }
         }
         _ => Budget { work, battles: u64::MAX },
     });

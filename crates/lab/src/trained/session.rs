@@ -4,7 +4,6 @@ use skirmish_engine::Input;
 
 use super::adam::Adam;
 use super::gradient::Weighting;
-use super::knob;
 use super::network::Network;
 use super::result::CurvePoint;
 use super::shard::{Manner, SHARDS, Shard};
@@ -14,16 +13,32 @@ use crate::outcome::Outcome;
 use crate::statistics::{Paired, Z};
 use crate::{Lab, LabError, luck};
 
-/// Practice has at most so many steps by default, which ends it early in a small game.
-const MAX_STEPS: u64 = 5_000;
+/// A step takes battles until each shard has had so many decisions.
+const DECISIONS_A_SHARD: u64 = 64;
 /// With a given number of battles, the steps are made small enough for there to be this many.
-const FEWEST_STEPS: u64 = 250;
+const FEWEST_STEPS: u64 = 1_000;
+/// Otherwise practice has at most so many steps for each input, within these bounds, which ends it early in a small game.
+const STEPS_AN_INPUT: u64 = 30;
+const MOST_STEPS: [u64; 2] = [500, 5_000];
+/// The first score of the tactics' move, so that practice begins from the tactics.
+const LEAD_OF_TACTICS: f32 = 1.2;
+/// The first learning rate, the weight of the margin against the result, and the entropy bonus. All three fall to 0 as
+/// practice goes on. A smaller bonus leaves a team with the first good plan that it finds.
+const RATE: f32 = 0.01;
+const WEIGHT_OF_MARGIN: f32 = 0.5;
+const ENTROPY: f32 = 0.35;
+/// The bonus that is left to teams that mix their moves, which keeps them from chasing each other in circles.
+const LAST_ENTROPY_OF_MIX: f32 = 0.1;
+/// The policy's rate rises over this share of practice, while the value is still poor.
+const WARM_UP: f32 = 0.02;
+/// Advantages are divided by their usual size, but by no less than this.
+const LEAST_ADVANTAGE: f32 = 0.01;
 /// How many tests the learning curve has after its first.
 const TESTS: u64 = 8;
 /// A test has one in so many of the battles of practice, within these bounds. The last check has more.
 const SHARE_OF_TEST: u64 = 80;
 const BATTLES_A_TEST: [u64; 2] = [32, 4_000];
-const TESTS_A_CHECK: u64 = 5;
+const TESTS_A_CHECK: u64 = 8;
 /// The battles of a `sim` are numbered from 0, and never get as far as those of practice.
 const FIRST_BATTLE: u64 = 1 << 62;
 
@@ -49,8 +64,6 @@ struct Progress {
     optimisers: [Adam; 2],
     /// The running mean of the squares of advantages.
     squares: f32,
-    /// What is taken off the result and the margin, and what the rest is divided by, for both to be of a size near 1.
-    scales: [(f64, f64); 2],
     curve: Vec<CurvePoint>,
     /// The last network that no test has shown to be worse than an earlier one, with its outcomes in that test.
     kept: (Network, Vec<Outcome>),
@@ -96,7 +109,7 @@ impl<'a> Session<'a> {
         let mut network = Network::new(seed);
         variants.differences.names().for_each(|name| _ = network.add(name, seed));
         if let Some(row) = network.add(&Input::MOVE_OF_TACTICS.name(variants.first()), seed) {
-            network.policy[row][0] = knob("prior", 1.2) / network.policy[0][0];
+            network.policy[row][0] = LEAD_OF_TACTICS;
         }
         Ok(Self {
             lab,
@@ -140,7 +153,9 @@ impl<'a> Session<'a> {
     fn share_done(&self) -> f32 {
         let share = |done: u64, all: u64| done as f64 / all as f64;
         let Budget { work, battles } = self.budget;
-        let steps = if work < u64::MAX { share(self.steps, MAX_STEPS) } else { 0.0 };
+        let inputs = self.networks.iter().map(|network| network.names.len() as u64).sum::<u64>();
+        let most_steps = (STEPS_AN_INPUT * inputs).clamp(MOST_STEPS[0], MOST_STEPS[1]);
+        let steps = if work < u64::MAX { share(self.steps, most_steps) } else { 0.0 };
         share(self.battles, battles).max(share(self.work, work)).max(steps).min(1.0) as f32
     }
 
@@ -158,10 +173,11 @@ impl<'a> Session<'a> {
             self.sample(&manners, Purpose::Test, test_battles.min(256))?
         };
         let has_goal = self.variants.first().script.goal.is_some();
-        for (progress, outcomes) in self.progress.iter_mut().zip(&outcomes) {
+        for ((progress, network), outcomes) in self.progress.iter_mut().zip(&mut self.networks).zip(&outcomes)
+        {
             let (result, margin) = (spread(outcomes, |it| it.value), spread(outcomes, |it| it.margin));
             let size = if result.1 > 0.0 { 2.0 * result.1 } else { result.0.abs().max(1.0) };
-            progress.scales =
+            network.scales =
                 [(result.0, if has_goal { size } else { 1.0 }), (margin.0, (2.0 * margin.1).max(1.0))];
             progress.squares = 0.25;
         }
@@ -189,33 +205,30 @@ impl<'a> Session<'a> {
     fn step(&mut self) -> Result<(), LabError> {
         let (left, mixes) = (1.0 - self.share_done(), self.variants.mixes);
         let weighting = |progress: &Progress| Weighting {
-            margin: knob("margin", 0.5) * (left + knob("margin0", 0.0)),
-            entropy: if mixes {
-                knob("mixent", 0.1) + knob("mixent1", 0.3) * left
-            } else {
-                knob("ent", 0.35) * left
-            },
-            advantage: progress.squares.sqrt().max(knob("advfloor", 0.01)),
+            margin: WEIGHT_OF_MARGIN * left,
+            entropy: ENTROPY * left + if mixes { LAST_ENTROPY_OF_MIX } else { 0.0 },
+            advantage: progress.squares.sqrt().max(LEAST_ADVANTAGE),
         };
         let weightings = Vec::from_iter(self.progress.iter().map(weighting));
-        let scales = Vec::from_iter(self.progress.iter().map(|progress| progress.scales));
         let most =
             (self.budget.battles / FEWEST_STEPS).max(SHARDS as u64).min(self.budget.battles - self.battles);
         let manners = vec![Manner::Exploring; self.networks.len()];
         let (seed, steps) = (self.seed, self.steps);
-        let per = knob("batch", 64.0) as u64;
         let (lab, networks, variants) = (self.lab, &self.networks, self.variants);
         let played = in_shares(lab.threads, &mut self.shards, |place, shard| {
             let (seed, mut battles) = (luck::seed([seed, Purpose::Step as u64, steps, place]), 0);
             let first = FIRST_BATTLE + seed % (1 << 32);
             shard.decisions = 0;
-            while battles < share_of(most, place).min(per) && shard.decisions < per {
+            while battles < share_of(most, place).min(DECISIONS_A_SHARD)
+                && shard.decisions < DECISIONS_A_SHARD
+            {
                 let outcomes =
                     variants.tolerate(shard.play(lab, networks, &manners, (seed, first + battles)))?;
                 for (trainee, outcome) in outcomes.into_iter().enumerate() {
                     let Some(Outcome { value, margin, .. }) = outcome else { continue };
                     let scaled = |(value, (mean, size)): (f64, (f64, f64))| ((value - mean) / size) as f32;
-                    let outcome = [(value, scales[trainee][0]), (margin, scales[trainee][1])].map(scaled);
+                    let scales = networks[trainee].scales;
+                    let outcome = [(value, scales[0]), (margin, scales[1])].map(scaled);
                     let (samples, gradient) = shard.trainees[trainee].lesson();
                     gradient.learn(&networks[trainee], samples, outcome, weightings[trainee]);
                 }
@@ -244,9 +257,9 @@ impl<'a> Session<'a> {
         }
         if decisions > 0 {
             *squares += 0.1 * (sum / decisions as f32 - *squares);
-            let warm = ((1.0 - left) / knob("warm", 0.02)).min(1.0);
-            policy.step(&mut self.networks[trainee].policy, knob("lr", 0.01) * left * warm, decisions);
-            value.step(&mut self.networks[trainee].value, knob("vlr", 0.01) * (left + 0.1), decisions);
+            let warm = ((1.0 - left) / WARM_UP).min(1.0);
+            policy.step(&mut self.networks[trainee].policy, RATE * left * warm, decisions);
+            value.step(&mut self.networks[trainee].value, RATE * (left + 0.1), decisions);
         }
     }
 
@@ -306,9 +319,6 @@ impl<'a> Session<'a> {
             let tactics = self.sample(&manners, Purpose::Check, battles)?.swap_remove(trainee);
             let (network, curve) = (self.networks[trainee].clone(), self.progress[trainee].curve.clone());
             learned.push(Learned { network, battles: self.battles, curve, trained, tactics });
-        }
-        if knob("verbose", 0.0) > 0.0 {
-            eprintln!("steps {} work {} rows {}", self.steps, self.work, self.networks[0].names.len());
         }
         Ok(learned)
     }

@@ -5,6 +5,7 @@
 
 mod looking_ahead;
 mod plain_loop;
+mod trained;
 mod variants;
 
 use std::alloc::System;
@@ -147,6 +148,22 @@ fn main() {
     if runs("search") {
         let title = "an action of the party fight in `sim`, against one in a search's playouts";
         ratio(title, "ns", REPEATS, party, || looking_ahead::playout_action(PARTY));
+    }
+    if runs("trained") {
+        trained::wins_and_costs();
+    }
+    if runs("cards") {
+        let [plain, large] = [0, 300].map(variants::deck_builder);
+        let time = |game: &tempfile::TempDir| {
+            variants::seconds(game.path(), "sim DIR/battle.ron -n 50000 --threads 1")
+        };
+        ratio(
+            "the `cards` template with 300 unused cards, against none",
+            "s",
+            REPEATS,
+            || time(&large),
+            || time(&plain),
+        );
     }
     if runs("map") {
         let turn = |file: &str, rest: &str| {

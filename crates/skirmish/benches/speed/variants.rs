@@ -45,6 +45,19 @@ pub(crate) fn game(size: usize) -> TempDir {
     folder
 }
 
+/// The `cards` template with so many more cards, which have the tags that its tactics go by and are in no deck.
+pub(crate) fn deck_builder(unused: usize) -> TempDir {
+    let folder = tempfile::tempdir().expect("there is a temporary folder");
+    let card =
+        |index| format!(r#""Card {index}": (extends: "{}"), "#, ["Cut", "Brace", "Whetstone"][index % 3]);
+    let more = String::from_iter((0..unused).map(card)) + r#""Maul": ("#;
+    for file in ["battle.ron", "rules.ron"] {
+        let text = std::fs::read_to_string(format!("assets/templates/cards/{file}")).expect("it is there");
+        std::fs::write(folder.path().join(file), text.replace(r#""Maul": ("#, &more)).expect("it has room");
+    }
+    folder
+}
+
 /// The seconds of a command, in which `DIR` stands for the game's folder.
 pub(crate) fn seconds(game: &Path, command: &str) -> f64 {
     let arguments = command.split(' ').map(|word| word.replace("DIR", &game.to_string_lossy()));
