@@ -275,7 +275,7 @@ fn a_run_that_was_started_with_ctrl_c_ignored_goes_on() {
     let script = format!("trap '' INT; exec \"$0\" sim {DUEL} -n 1e11");
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", &script, env!("CARGO_BIN_EXE_skirmish")]).current_dir(repository(""));
-    let output = crate::support::pressing_ctrl_c(&mut shell, 100);
+    let output = crate::support::pressing_ctrl_c(&mut shell, 30, 100);
     assert_eq!((output.status.signal(), output.stdout.len()), (Some(9), 0));
 }
 

@@ -59,17 +59,23 @@ pub(crate) fn finish(command: &mut Command, input: &[u8]) -> Ran {
 /// as in a shell.
 #[cfg(target_os = "linux")]
 pub(crate) fn interrupted(command: &mut Command) -> Ran {
+    interrupted_after(command, 30)
+}
+
+/// The same, after so many hundredths of a second of processor time.
+#[cfg(target_os = "linux")]
+pub(crate) fn interrupted_after(command: &mut Command, start: u64) -> Ran {
     use std::os::unix::process::ExitStatusExt;
 
-    let output = pressing_ctrl_c(command, 530);
+    let output = pressing_ctrl_c(command, start, start + 500);
     assert_eq!(output.status.signal(), Some(2), "Ctrl-C did not end it: {}", output.status);
     Ran { code: Some(130), ..ended(output) }
 }
 
-/// Runs a command for 30 hundredths of a second of processor time, and presses Ctrl-C. If it is still running
+/// Runs a command for `start` hundredths of a second of processor time, and presses Ctrl-C. If it is still running
 /// after `patience` hundredths in all, it is killed.
 #[cfg(target_os = "linux")]
-pub(crate) fn pressing_ctrl_c(command: &mut Command, patience: u64) -> std::process::Output {
+pub(crate) fn pressing_ctrl_c(command: &mut Command, start: u64, patience: u64) -> std::process::Output {
     // Tests that were started in the background ignore Ctrl-C, and a child inherits that, though not a handler.
     static HANDLED: std::sync::Once = std::sync::Once::new();
     HANDLED.call_once(|| ctrlc::set_handler(|| std::process::exit(130)).unwrap());
@@ -88,7 +94,7 @@ pub(crate) fn pressing_ctrl_c(command: &mut Command, patience: u64) -> std::proc
                 Some(_) => std::thread::sleep(std::time::Duration::from_millis(10)),
             }
         };
-        assert!(runs_for(30), "it ended by itself");
+        assert!(runs_for(start), "it ended by itself");
         signal("INT");
         if runs_for(patience) {
             signal("KILL");

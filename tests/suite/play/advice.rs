@@ -83,9 +83,9 @@ fn equal_moves_have_no_marks_and_neither_is_a_mistake() {
 #[test]
 fn a_sampled_headline_has_its_intervals() {
     let report = json(FENCING, "advise -n 20 --max-states 1");
-    let [low, high] = [0, 1].map(|end| 100.0 * number(&report, &format!("/ladder/4/result/interval/{end}")));
+    let [low, high] = [0, 1].map(|end| 100.0 * number(&report, &format!("/ladder/2/result/interval/{end}")));
     let said = on(FENCING, "advise -n 20 --max-states 1").unwrapped();
-    assert!(said.contains(&format!("({low:.1}% to {high:.1}%) by search:400.")), "{said}");
+    assert!(said.contains(&format!("({low:.1}% to {high:.1}%) by trained.")), "{said}");
     assert!(
         on(FENCING, "advise -n 20")
             .unwrapped()

@@ -44,7 +44,7 @@ fn an_explained_battle_has_the_value_of_each_move_in_each_round() {
     ] {
         assert!(log.contains(line), "{log}");
     }
-    assert!(on(FENCING, "run --play A=search:100 --explain").ok().contains("in 50 playouts"));
+    assert!(on(FENCING, "run --play A=search:40 --explain").ok().contains("in 20 playouts"));
 }
 
 #[test]

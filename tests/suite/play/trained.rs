@@ -28,7 +28,7 @@ fn saved_fencer() -> Folder {
 fn it_comes_within_a_point_of_best_play() {
     assert_close(&json(FENCING, "odds --play A=trained"), "/teams/A/win_rate", 0.51);
     // The file says where this figure is from.
-    let cards = json(&file("tests/cases/answers/cards.ron"), "odds --play Hero=trained");
+    let cards = json(&file("tests/cases/answers/cards.ron"), "odds --play Hero=trained:20000");
     assert!(number(&cards, "/teams/Hero/win_rate") > 0.997_550 - 0.01, "{cards}");
 }
 
@@ -44,7 +44,7 @@ fn it_more_than_doubles_the_wins_of_a_long_run() {
     let wins = |how: &str| {
         number(&json(&run, &format!("sim -n 500 --play Pilgrim={how}")), "/teams/Pilgrim/win_rate")
     };
-    let (tactics, trained) = (wins("tactics"), wins("trained:1500"));
+    let (tactics, trained) = (wins("tactics"), wins("trained:4000"));
     assert!((0.1..0.2).contains(&tactics) && trained > 2.0 * tactics, "{trained} against {tactics}");
 }
 
@@ -134,10 +134,13 @@ fn one_practice_serves_variants_that_call_for_different_play() {
 
 #[test]
 fn both_duellists_of_matchups_practise() {
-    // By its tactics a fencer jabs, and never hits.
-    let harmless = FENCING.replace("chance(0.6)", "false");
-    let duels = json(&harmless, "matchups -n 100 --play trained:64");
-    assert!(number(&duels, "/classes/Fencer/against/Dummy/value") > 0.95, "{duels}");
+    // By its tactics the fencer jabs, and never hits. If it lunges, it fells the dummy 0.3 of the time, and the dummy
+    // fells it 0.05 of the time. So it wins 0.3 / (1 − 0.7 × 0.95) if it goes first, and otherwise 0.95 of that.
+    let attack = r#"attack: [If(when: "chance(0.05)", then: [Damage(amount: 2)])]"#;
+    let game = FENCING.replace("chance(0.6)", "false").replace("attack: []", attack);
+    let duels = json(&game, "matchups -n 1000 --play trained:2000");
+    let rate = number(&duels, "/classes/Fencer/against/Dummy/value");
+    assert!((rate - 0.975 * 0.3 / (1.0 - 0.7 * 0.95)).abs() < 0.03, "{duels}");
 }
 
 #[derive(Component, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -155,7 +158,7 @@ fn it_sees_the_numbers_of_a_rust_component() {
     let engine = Engine::new()
         .component::<Omen>("Omen")
         .number("omen", |omen: &Omen| omen.is_good.into())
-        .system(Phase::TurnStart, read_omen);
+        .system(Phase::BeginTurn, read_omen);
     // A jab works under a good omen, and a lunge under a bad one. Without seeing it, both hit 0.25 of the time.
     let text = FENCING
         .replace("chance(0.6)", "omen > 0")
@@ -192,7 +195,10 @@ fn a_player_that_is_damaged_too_new_or_of_another_game_is_refused() {
     let text = folder.read("A.json");
     let with = |text: &str| in_folder(folder.write("bad.json", text), "sim duel.ron --play A=bad.json");
     with(&text[..text.len() / 2]).refused(&["`bad.json` is damaged", "line", "train it again"]);
-    with(&text.replacen("[0.", "[1.", 1)).refused(&["`bad.json` is damaged", "checksum"]);
+    for (old, new) in [(r#""(output)": ["#, r#""(output)": [-"#), (r#""battles":4000"#, r#""battles":4001"#)]
+    {
+        with(&text.replace(old, new)).refused(&["`bad.json` is damaged", "checksum"]);
+    }
     with(&text.replace(r#""trained_player": 1"#, r#""trained_player": 2"#))
         .refused(&["format version 2", "newer"]);
     with(FENCING).refused(&["`bad.json` is not a trained player"]);
@@ -226,7 +232,7 @@ fn ctrl_c_keeps_what_has_been_learned() {
     folder.write("duel.ron", FENCING);
     let mut train = crate::support::program();
     train.current_dir(folder.path("")).args("train duel.ron -n 2e6 --save A.json --format json".split(' '));
-    let training = crate::support::interrupted(&mut train).json_with(130);
+    let training = crate::support::interrupted_after(&mut train, 200).json_with(130);
     assert!(training["partial"] == true && number(&training, "/battles") < 2e6, "{training}");
     let odds = in_folder(&folder, "odds duel.ron --play A=A.json --format json").json();
     assert!(number(&odds, "/teams/A/win_rate") > 0.47, "{odds}");

@@ -25,6 +25,8 @@ struct Header {
     trained_player: u32,
 }
 
+/// The checksum is of the content as this version prints it. So a file may be laid out anew, but a field that is added
+/// to these types needs a new version.
 #[derive(Deserialize)]
 struct About {
     practice: Practice,
@@ -43,10 +45,19 @@ fn json(value: &impl Serialize) -> String {
 }
 
 impl TrainedPlayer {
-    /// A hash of all that decides its moves.
+    /// The lines of its file, apart from its version and its checksum.
+    fn content(&self) -> String {
+        let Skill { networks, mixes, repertoire, practice, .. } = &*self.0;
+        let (practice, repertoire) = (json(&Practice { saved: false, ..practice.clone() }), json(repertoire));
+        let line = |(name, row)| format!("    {}: {}", json(name), json(row));
+        let weights = Vec::from_iter(networks[0].names.iter().zip(&networks[0].policy).map(line)).join(",\n");
+        let about =
+            format!("  \"practice\": {practice},\n  \"repertoire\": {repertoire},\n  \"mixes\": {mixes},");
+        format!("{about}\n  \"weights\": {{\n{weights}\n  }}")
+    }
+
     pub(super) fn checksum(&self) -> String {
-        let Skill { networks, mixes, practice, .. } = &*self.0;
-        fingerprint(&format!("{mixes} {} {}", practice.tactics_play, lines(&networks[0])))
+        fingerprint(&self.content())
     }
 
     /// Whether a text starts as a player's file does, of any version.
@@ -81,14 +92,9 @@ impl TrainedPlayer {
         }));
         match is_sound && player.checksum() == about.checksum {
             true => Ok(player),
-            false => Err(refuse(&"its weights do not match its checksum")),
+            false => Err(refuse(&"it does not match its checksum")),
         }
     }
-}
-
-fn lines(network: &Network) -> String {
-    let line = |(name, row)| format!("    {}: {}", json(name), json(row));
-    Vec::from_iter(network.names.iter().zip(&network.policy).map(line)).join(",\n")
 }
 
 impl FromStr for TrainedPlayer {
@@ -101,11 +107,7 @@ impl FromStr for TrainedPlayer {
 
 impl fmt::Display for TrainedPlayer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Skill { networks, mixes, repertoire, practice, .. } = &*self.0;
-        writeln!(f, "{{\n  \"trained_player\": {VERSION},")?;
-        writeln!(f, "  \"practice\": {},", json(&Practice { saved: false, ..practice.clone() }))?;
-        writeln!(f, "  \"repertoire\": {},\n  \"mixes\": {mixes},", json(repertoire))?;
-        writeln!(f, "  \"checksum\": \"{}\",", self.checksum())?;
-        writeln!(f, "  \"weights\": {{\n{}\n  }}\n}}", lines(&networks[0]))
+        let (content, checksum) = (self.content(), self.checksum());
+        writeln!(f, "{{\n  \"trained_player\": {VERSION},\n  \"checksum\": \"{checksum}\",\n{content}\n}}")
     }
 }

@@ -29,8 +29,9 @@ const WEIGHT_OF_MARGIN: f32 = 0.5;
 const ENTROPY: f32 = 0.35;
 /// The bonus that is left to teams that mix their moves, which keeps them from chasing each other in circles.
 const LAST_ENTROPY_OF_MIX: f32 = 0.1;
-/// The policy's rate rises over this share of practice, while the value is still poor.
+/// The policy's rate rises over this share of practice or so many steps, while the value is still poor.
 const WARM_UP: f32 = 0.02;
+const WARM_UP_STEPS: f32 = 100.0;
 /// Advantages are divided by their usual size, but by no less than this.
 const LEAST_ADVANTAGE: f32 = 0.01;
 /// How many tests the learning curve has after its first.
@@ -257,7 +258,7 @@ impl<'a> Session<'a> {
         }
         if decisions > 0 {
             *squares += 0.1 * (sum / decisions as f32 - *squares);
-            let warm = ((1.0 - left) / WARM_UP).min(1.0);
+            let warm = ((1.0 - left) / WARM_UP).max(self.steps as f32 / WARM_UP_STEPS).min(1.0);
             policy.step(&mut self.networks[trainee].policy, RATE * left * warm, decisions);
             value.step(&mut self.networks[trainee].value, RATE * (left + 0.1), decisions);
         }
