@@ -182,3 +182,11 @@ fn a_version_1_baseline_can_be_compared_against() {
     );
     assert!(ran.code == Some(0) && ran.err.contains("than in the baseline"), "{}", ran.err);
 }
+
+#[test]
+fn a_trained_player_plays_as_it_did() {
+    let folder = "tests/stored/v2-trained-player";
+    let (file, play) = (format!("{folder}/cards.ron"), format!("Hero={folder}/hero.json"));
+    let now = skirmish(&["sim", &file, "--play", &play, "-n", "500", "--format", "json"]).json();
+    assert_keeps(&serde_json::from_str(&stored(folder, "sim.json")).unwrap(), &now);
+}

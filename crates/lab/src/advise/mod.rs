@@ -193,15 +193,12 @@ impl Pupil<'_> {
         }
     }
 
-    /// The scenario for a rung. For that of a trained player or a search, the team practises now.
-    fn played_by(&self, player: Strategy) -> Result<Scenario, LabError> {
+    /// The scenario in which the team has its trained player. Unless that is a saved one, it practises now.
+    fn with_trained_player(&self, strategy: Strategy) -> Result<Scenario, LabError> {
         let (program, name) = (self.scenario.program(), &*self.scenario.program().script.teams[self.team]);
-        match (player, &self.saved) {
-            (Strategy::Trained(_), Some(saved)) => saved.playing(&self.scenario, name),
-            (Strategy::Trained(_) | Strategy::Search(_), _) => {
-                self.lab.practised(&program.played(&[(name, player)], None)?)
-            }
-            _ => Ok(self.scenario.clone()),
+        match &self.saved {
+            Some(saved) => saved.playing(&self.scenario, name),
+            None => self.lab.practised(&program.played(&[(name, strategy)], None)?),
         }
     }
 
@@ -217,14 +214,14 @@ impl Pupil<'_> {
         let ladder = [Strategy::Random, Strategy::Tactics, self.trained.unwrap_or(brief)];
         let ladder = ladder.into_iter().chain(SEARCHES.map(Strategy::Search));
         let (mut rungs, mut good, mut solved) = (Vec::<Played>::new(), None, solved.ok());
+        let mut scenario = self.scenario.clone();
         for player in ladder.chain(solved.is_some().then_some(Strategy::Best)) {
             let Some(battles) = self.battles(player, first.sim.mean_actions) else { continue };
-            let scenario = self.played_by(player)?;
-            advice.practice.extend(
-                TrainedPlayer::of(scenario.program(), self.team)
-                    .map(|it| it.practice().clone())
-                    .filter(|it| !it.for_search),
-            );
+            // The searches that follow build on this player.
+            if let Strategy::Trained(_) = player {
+                scenario = self.with_trained_player(player)?;
+                advice.practice = Practice::all_in(scenario.program());
+            }
             let players = match (player, &solved) {
                 (Strategy::Tactics, _) => by_tactics.clone(),
                 (Strategy::Best, Some(solved)) => solved.clone(),

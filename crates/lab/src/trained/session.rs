@@ -13,7 +13,8 @@ use crate::outcome::Outcome;
 use crate::statistics::{Paired, Z};
 use crate::{Lab, LabError, luck};
 
-/// A step takes battles until each shard has had so many decisions.
+/// A step takes battles until each shard has had so many of them, or so many decisions.
+const BATTLES_A_SHARD: u64 = 16;
 const DECISIONS_A_SHARD: u64 = 64;
 /// With a given number of battles, the steps are made small enough for there to be this many.
 const FEWEST_STEPS: u64 = 1_000;
@@ -220,8 +221,7 @@ impl<'a> Session<'a> {
             let (seed, mut battles) = (luck::seed([seed, Purpose::Step as u64, steps, place]), 0);
             let first = FIRST_BATTLE + seed % (1 << 32);
             shard.decisions = 0;
-            while battles < share_of(most, place).min(DECISIONS_A_SHARD)
-                && shard.decisions < DECISIONS_A_SHARD
+            while battles < share_of(most, place).min(BATTLES_A_SHARD) && shard.decisions < DECISIONS_A_SHARD
             {
                 let outcomes =
                     variants.tolerate(shard.play(lab, networks, &manners, (seed, first + battles)))?;
