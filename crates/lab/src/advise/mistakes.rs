@@ -16,8 +16,8 @@ use crate::{Estimate, Lab, LabError, Sim, apply};
 const FIELDS: [usize; 4] = [480, 120, 24, 6];
 /// Where another team looks ahead, each change costs far more.
 const SMALL_FIELDS: [usize; 2] = [24, 4];
-/// A heat gets about this many actions, within these bounds on each change's battles.
-const ACTIONS_A_HEAT: f64 = 4e6;
+/// A heat gets about this much [work](super::effort), within these bounds on each change's battles.
+const WORK_A_HEAT: f64 = 1.5e7;
 const BATTLES: [u64; 2] = [20, 20_000];
 /// A move whose share of a character's turns grows by less than this is merely aimed otherwise.
 const SAME_SHARE: f64 = 0.03;
@@ -77,7 +77,7 @@ struct Showing {
 
 impl Pupil<'_> {
     /// The mistakes, and how many changes were tried; or `None` once the lab is stopped. A battle takes about
-    /// `cost` actions. With the `exact` result of the tactics, each mistake's cost is worked out exactly too.
+    /// `cost` work. With the `exact` result of the tactics, each mistake's cost is worked out exactly too.
     pub(super) fn mistakes(
         &self,
         edits: Vec<Edit>,
@@ -92,7 +92,7 @@ impl Pupil<'_> {
         let tried = edits.len().min(fields[0]);
         let mut field: Vec<&Edit> = (0..tried).map(|index| &edits[index * edits.len() / tried]).collect();
         let battles = |field: &[&Edit]| {
-            ((ACTIONS_A_HEAT / cost / field.len().max(1) as f64) as u64).clamp(BATTLES[0], BATTLES[1])
+            ((WORK_A_HEAT / cost / field.len().max(1) as f64) as u64).clamp(BATTLES[0], BATTLES[1])
         };
         let (seed, mut done) = (self.options.seed.wrapping_add(1), 0);
         for (heat, &room) in fields.iter().enumerate().skip(1) {

@@ -4,6 +4,7 @@
 //! and its habits suggest changes to the tactics, which are then tried (`mistakes`).
 
 mod edits;
+mod effort;
 mod mistakes;
 mod moves;
 mod ties;
@@ -12,6 +13,7 @@ use serde::Serialize;
 use skirmish_rules::program::{Id, Strategy, TeamId};
 use skirmish_rules::{Aim, Scenario};
 
+use effort::Effort;
 pub use mistakes::Mistake;
 pub use moves::{Mark, MoveAdvice};
 
@@ -25,18 +27,14 @@ use crate::{
 
 /// The playouts of the searches on the ladder.
 const SEARCHES: [u32; 3] = [25, 100, 400];
-/// A rung gets about this many actions, playouts included, within the bounds for its kind.
-const ACTIONS_A_RUNG: f64 = 5e6;
+/// A rung gets about this much [work](effort), playouts included, within the bounds for its kind.
+const WORK_A_RUNG: f64 = 1.2e7;
 const SEARCHED_BATTLES: [u64; 2] = [20, 400];
 const PLAIN_BATTLES: [u64; 2] = [20, 20_000];
-/// An action on a map takes about as long as this many without one.
-const WEIGHT_OF_MAP: f64 = 8.0;
 /// At the default limit on states, `best` gets this share of it: it is not worth a long wait here.
 const SHARE_OF_STATES: usize = 10;
 /// The battles of practice where `best` is on the ladder, and so shows what good play is.
 const BRIEF_PRACTICE: u64 = 5_000;
-/// The battles that show how long one takes.
-const FIRST_LOOK: u64 = 20;
 
 /// What to advise on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -171,20 +169,9 @@ impl Pupil<'_> {
         players
     }
 
-    /// About how many actions a battle of so many takes, with its playouts.
-    fn cost(&self, player: Strategy, actions: f64) -> f64 {
-        let playouts =
-            |player: Strategy| if let Strategy::Search(playouts) = player { playouts.into() } else { 0.0 };
-        let weight = if self.scenario.program().uses.map { WEIGHT_OF_MAP } else { 1.0 };
-        // A team makes about half of the decisions, and a playout from one has about half of the battle to go.
-        weight
-            * actions.max(1.0)
-            * (1.0 + self.casting(player).into_iter().map(playouts).sum::<f64>() * actions / 4.0)
-    }
-
-    /// The battles of a rung, where one takes so many `actions`. A search that would get too few is left out.
-    fn battles(&self, player: Strategy, actions: f64) -> Option<u64> {
-        let affordable = (ACTIONS_A_RUNG / self.cost(player, actions)) as u64;
+    /// The battles of a rung. A search that would get too few is left out.
+    fn battles(&self, player: Strategy, effort: Effort) -> Option<u64> {
+        let affordable = (WORK_A_RUNG / effort.of(&self.casting(player))) as u64;
         match (player, SEARCHED_BATTLES, PLAIN_BATTLES) {
             (Strategy::Search(_), [fewest, most], _) => {
                 self.options.battles.or((affordable >= fewest).then_some(affordable.min(most)))
@@ -205,9 +192,7 @@ impl Pupil<'_> {
     /// Adds all that there is to say, or gives `None` once the lab is stopped.
     fn fill(&self, advice: &mut Advice) -> Result<Option<()>, LabError> {
         let by_tactics = self.lab.players_as(&self.scenario, self.casting(Strategy::Tactics))?;
-        let Some(first) = self.play(&self.scenario, &by_tactics, self.options.seed, FIRST_LOOK)? else {
-            return Ok(None);
-        };
+        let effort = Effort::measure(&self.lab, &self.scenario);
         let solved = self.exact_lab().players_as(&self.scenario, self.casting(Strategy::Best));
         advice.without_best = solved.as_ref().err().map(|error| error.0[0].message.clone());
         let brief = Strategy::Trained(solved.is_ok().then_some(BRIEF_PRACTICE));
@@ -216,7 +201,7 @@ impl Pupil<'_> {
         let (mut rungs, mut good, mut solved) = (Vec::<Played>::new(), None, solved.ok());
         let mut scenario = self.scenario.clone();
         for player in ladder.chain(solved.is_some().then_some(Strategy::Best)) {
-            let Some(battles) = self.battles(player, first.sim.mean_actions) else { continue };
+            let Some(battles) = self.battles(player, effort) else { continue };
             // The searches that follow build on this player.
             if let Strategy::Trained(_) = player {
                 scenario = self.with_trained_player(player)?;
@@ -261,7 +246,7 @@ impl Pupil<'_> {
             Some(players) => self.unmark_ties(&mut advice.moves, players)?,
             None => self.unmark_twins(&mut advice.moves, &edits)?,
         }
-        let found = self.mistakes(edits, exact, self.cost(Strategy::Tactics, first.sim.mean_actions))?;
+        let found = self.mistakes(edits, exact, effort.of(&self.casting(Strategy::Tactics)))?;
         Ok(found.map(|found| (advice.mistakes, advice.changes_tried) = found))
     }
 
