@@ -31,6 +31,8 @@ const SEARCHES: [u32; 3] = [25, 100, 400];
 const WORK_A_RUNG: f64 = 1.2e7;
 const SEARCHED_BATTLES: [u64; 2] = [20, 400];
 const PLAIN_BATTLES: [u64; 2] = [20, 20_000];
+/// Past this win rate, no search could show that it is better.
+const NEAR_CERTAIN: f64 = 0.99;
 /// At the default limit on states, `best` gets this share of it: it is not worth a long wait here.
 const SHARE_OF_STATES: usize = 10;
 /// The battles of practice where `best` is on the ladder, and so shows what good play is.
@@ -202,6 +204,14 @@ impl Pupil<'_> {
         let mut scenario = self.scenario.clone();
         for player in ladder.chain(solved.is_some().then_some(Strategy::Best)) {
             let Some(battles) = self.battles(player, effort) else { continue };
+            let has_no_room =
+                |good: usize| self.watched.is_rate() && rungs[good].result.interval[0] > NEAR_CERTAIN;
+            if matches!(player, Strategy::Search(_))
+                && self.options.battles.is_none()
+                && good.is_some_and(has_no_room)
+            {
+                continue;
+            }
             // The searches that follow build on this player.
             if let Strategy::Trained(_) = player {
                 scenario = self.with_trained_player(player)?;
