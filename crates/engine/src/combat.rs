@@ -9,13 +9,15 @@ use bevy_ecs::prelude::Entity;
 use bevy_ecs::query::QueryData;
 use skirmish_formula::Fixed;
 use skirmish_rules::Span;
-use skirmish_rules::program::{BattleMap, CharacterId, ClassRules, PoolId, Program, Square, Terms};
+use skirmish_rules::program::{
+    BattleMap, CharacterId, ChoiceOption, ChoiceRules, ClassRules, Party, PoolId, Program, Square, Terms,
+};
 
 use crate::chance::Dice;
 use crate::character::{ByEntity, Part, Pool, Read, Store, StoreMut, Write};
 use crate::eval::{Access, Eval, Mode, class_of};
 use crate::observe::{Log, Recording, Tally};
-use crate::state::{BattleState, Frame, Members, MoveId, Next, Occasion, Parties, Rulebook};
+use crate::state::{BattleState, Frame, Intent, Members, MoveId, Next, Occasion, Parties, Rulebook};
 
 pub(crate) struct Combat<'a, A: Access> {
     pub(crate) program: &'a Program,
@@ -103,6 +105,29 @@ impl<'a, A: Access> Combat<'a, A> {
         eval_of!(self, frame.parties, frame.occasion, locals)
     }
 
+    /// For a formula of a choice that a character is being asked.
+    pub(crate) fn eval_for_choice(&mut self, who: CharacterId, choice: &ChoiceRules) -> Eval<'_, A> {
+        if !choice.kind.is_in_list() {
+            return self.eval_for(who);
+        }
+        let (frame, locals) = self.state.agenda.asking_list();
+        eval_of!(self, frame.parties, frame.occasion, locals)
+    }
+
+    /// For a formula of one of a choice's options.
+    pub(crate) fn eval_for_option(
+        &mut self,
+        who: CharacterId,
+        choice: &ChoiceRules,
+        option: &ChoiceOption,
+    ) -> Eval<'_, A> {
+        let mut eval = self.eval_for_choice(who, choice);
+        if choice.weighs_grants {
+            (eval.occasion.using, eval.parties[Party::Subject as usize]) = (option.grant, who);
+        }
+        eval
+    }
+
     /// The same, with the list's frame and locals apart, so that they can be changed on the way.
     pub(crate) fn split_list(&mut self) -> (Eval<'_, A>, &mut Frame, &mut [f64]) {
         let (frame, locals) = self.state.agenda.top();
@@ -135,6 +160,15 @@ impl<'a, A: Access> Combat<'a, A> {
 
     pub(crate) fn name(&self, who: CharacterId) -> Arc<str> {
         self.state.roster.name(self.program, who)
+    }
+
+    /// What a move that answers a choice is called.
+    pub(crate) fn name_of_answer(&self, _: CharacterId, choice: &ChoiceRules, intent: Intent) -> Arc<str> {
+        match (intent.action, intent.target) {
+            (MoveId::Choose(index), _) => choice.options[index as usize].name.clone(),
+            (_, Some(target)) => self.name(target),
+            (action, None) => action.label(&self.program.rules).into(),
+        }
     }
 
     pub(crate) fn stands(&self, who: CharacterId) -> bool {

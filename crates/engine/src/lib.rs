@@ -12,7 +12,7 @@
 //! | `secrets` | what a team cannot see |
 //! | `narrate` | the event and the line of the log for each thing that can happen |
 //! | `rules` | the rules, as plain functions over a `Combat` |
-//! | `prompt` | the legal moves, by name |
+//! | `texts`, `prompt` | what things tell players about themselves; the legal moves, by name |
 //! | `extend` | a program's own components and systems |
 //! | `world` | starting and driving battles in any `World` |
 //! | `schedule` | the two ways to run the rules: phased and fused |
@@ -38,6 +38,7 @@ mod schedule;
 mod secrets;
 mod snapshot;
 mod state;
+mod texts;
 mod world;
 
 pub use arena::{Arena, Decision, End, Finished, Path, Sighting};

@@ -11,8 +11,9 @@ use crate::combat::Combat;
 use crate::eval::Access;
 use crate::rules::moves;
 use crate::state::{Approach, Decision, Intent, MoveId, Question};
+use crate::texts;
 
-/// What a character can spend its turn on.
+/// What a character can spend its turn on, or answer a choice with.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Move {
@@ -28,17 +29,28 @@ pub enum Move {
     Walk,
     /// It has fallen, and the reserve that is the target takes its place.
     Replace,
+    /// The option with this name.
+    Choose(Arc<str>),
+    /// The character that is the target, for a selector.
+    Pick,
+    /// An `optional` trigger fires.
+    Accept,
+    /// An `optional` trigger does not fire, or it takes nothing of what is offered.
+    Decline,
 }
 
 impl Move {
-    /// The name of its ability or item, or else `attack`, `pass`, `walk` or `replace`.
+    /// The name of its ability, item or option, or else `attack`, `pass`, `walk`, `replace`, `pick`, `accept` or `decline`.
     pub fn name(&self) -> &str {
         match self {
             Self::Attack => "attack",
-            Self::Cast(name) | Self::Use(name) => name,
+            Self::Cast(name) | Self::Use(name) | Self::Choose(name) => name,
             Self::Pass => "pass",
             Self::Walk => "walk",
             Self::Replace => "replace",
+            Self::Pick => "pick",
+            Self::Accept => "accept",
+            Self::Decline => "decline",
         }
     }
 }
@@ -56,7 +68,7 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// A character's legal move, by name.
+    /// A legal move of the decision that a character is being asked, by name.
     pub(crate) fn of(combat: &Combat<impl Access>, who: CharacterId, intent: Intent) -> Self {
         let label = |grant| combat.program.rules.label(grant).clone();
         let action = match intent.action {
@@ -66,8 +78,16 @@ impl Choice {
             MoveId::Pass => Move::Pass,
             MoveId::Walk => Move::Walk,
             MoveId::Replace => Move::Replace,
+            MoveId::Choose(index) => {
+                let asked = combat.state.agenda.asked_choice().expect("an option answers a choice");
+                Move::Choose(combat.program.choices[asked].options[index as usize].name.clone())
+            }
+            MoveId::Pick => Move::Pick,
+            MoveId::Accept => Move::Accept,
+            MoveId::Decline => Move::Decline,
         };
-        let is_named = action == Move::Replace || !combat.terms(who, intent.action).targets.is_area();
+        let is_named = matches!(action, Move::Replace | Move::Pick)
+            || !combat.terms(who, intent.action).targets.is_area();
         let target = intent.target.filter(|_| is_named).map(|target| combat.name(target));
         Self { action, target, at: intent.square().map(|square| square.xy()) }
     }
@@ -101,6 +121,26 @@ impl Choice {
     pub fn replace(reserve: &str) -> Self {
         Self { action: Move::Replace, target: Some(reserve.into()), at: None }
     }
+
+    /// The option of a choice that has this name.
+    pub fn choose(option: &str) -> Self {
+        Self { action: Move::Choose(option.into()), target: None, at: None }
+    }
+
+    /// The character that a selector's `Chosen` picks.
+    pub fn pick(character: &str) -> Self {
+        Self { action: Move::Pick, target: Some(character.into()), at: None }
+    }
+
+    /// Letting an `optional` trigger fire.
+    pub fn accept() -> Self {
+        Self { action: Move::Accept, target: None, at: None }
+    }
+
+    /// Keeping an `optional` trigger from firing, or taking nothing of what is offered.
+    pub fn decline() -> Self {
+        Self { action: Move::Decline, target: None, at: None }
+    }
 }
 
 /// `Fireball on Orc`, or `walk to (3, 1)`.
@@ -111,6 +151,7 @@ impl std::fmt::Display for Choice {
             (Move::Walk, _) => None,
             (Move::Attack, Some(target)) => Some(format!("attack {target}")),
             (Move::Replace, Some(reserve)) => Some(format!("bring in {reserve}")),
+            (Move::Pick, Some(target)) => Some(format!("pick {target}")),
             (action, Some(target)) => Some(format!("{} on {target}", action.name())),
             (action, None) => Some(action.name().into()),
         };
@@ -137,7 +178,9 @@ pub enum ChoiceError {
 #[derive(Component, Clone, Debug, Default)]
 pub struct Prompt {
     who: Option<Arc<str>>,
+    topic: Option<Arc<str>>,
     choices: Vec<Choice>,
+    texts: Vec<Option<String>>,
     pub(crate) intents: Vec<Intent>,
 }
 
@@ -150,6 +193,17 @@ impl Prompt {
     /// Every legal choice: attacks, then abilities, then items, then walks, then passing. It is empty only while nobody must choose.
     pub fn choices(&self) -> &[Choice] {
         &self.choices
+    }
+
+    /// If a rule has stopped for the answer, the name of its choice, or else of its ability, item or status. It is `None`
+    /// where the character is asked for an action, or for a reserve to replace it.
+    pub fn topic(&self) -> Option<&str> {
+        self.topic.as_deref()
+    }
+
+    /// The `text` of the ability, item or option behind one of its choices, as it is for the character just now.
+    pub fn text(&self, choice: &Choice) -> Option<&str> {
+        self.texts[self.choices.iter().position(|legal| legal == choice)?].as_deref()
     }
 
     /// What one of its choices stands for.
@@ -173,7 +227,9 @@ impl Prompt {
                 choices.entry(Choice::of(combat, decision.who, intent)).or_insert(intent);
             }
         }
-        let (choices, intents) = choices.into_iter().unzip();
-        Self { who: Some(combat.name(decision.who)), choices, intents }
+        let (choices, intents): (_, Vec<_>) = choices.into_iter().unzip();
+        let texts = intents.iter().map(|intent| texts::of_move(combat, decision, *intent)).collect();
+        let topic = decision.question.choice().map(|choice| combat.program.choices[choice].name.clone());
+        Self { who: Some(combat.name(decision.who)), topic, choices, texts, intents }
     }
 }

@@ -104,6 +104,8 @@ impl Snapshot {
         };
         let own = self.own.iter().map(text).collect::<Result<Vec<_>, _>>()?;
         let Self { flow, roster, agenda, characters, own: _ } = self;
+        let essence = agenda.has_choice().then(|| agenda.essence(program));
+        let agenda = essence.as_ref().unwrap_or(agenda);
         write_amounts(characters.iter().flat_map(Copied::pools), key);
         write_rest(program, (flow, roster, agenda), characters, &own, key);
         Ok(())

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_engine::{EventKind, Extensions};
-use skirmish_rules::program::GrantId;
+use skirmish_rules::program::{FeatureKind, GrantId, Program};
 use skirmish_rules::{Action, CharacterBuilder, Scenario};
 
 use crate::{LabError, replay};
@@ -32,6 +32,9 @@ pub struct Catalogue {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ClassSheet {
+    /// Its `text`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     /// What it knows.
     pub abilities: Vec<String>,
     /// How many it has of each card.
@@ -53,7 +56,7 @@ pub struct LevelStats {
     pub stats: IndexMap<String, f64>,
 }
 
-/// An ability, status or item: each field, as RON.
+/// An ability, status or item: each field, as RON. Its `text` is plain, and has its params filled in.
 pub type FeatureSheet = IndexMap<String, String>;
 
 /// Lists the ruleset of `rules`.
@@ -68,6 +71,7 @@ pub fn catalogue(extensions: &Extensions, rules: &Scenario, levels: &[u32]) -> R
         let profile = program.class_profile(class);
         let label = |grant: GrantId| program.rules.label(grant).to_string();
         let sheet = ClassSheet {
+            text: program.rules.class_text(class),
             abilities: profile.abilities.iter().copied().map(label).collect(),
             deck: profile.deck.iter().map(|(card, copies)| (label(*card), *copies)).collect(),
             items: profile.items.iter().map(|entry| label(entry.item)).collect(),
@@ -84,11 +88,20 @@ pub fn catalogue(extensions: &Extensions, rules: &Scenario, levels: &[u32]) -> R
     Ok(Catalogue {
         sampled_growth,
         classes,
-        abilities: program.written_in("abilities"),
-        statuses: program.written_in("statuses"),
-        items: program.written_in("items"),
+        abilities: features(program, FeatureKind::Ability, "abilities"),
+        statuses: features(program, FeatureKind::Status, "statuses"),
+        items: features(program, FeatureKind::Item, "items"),
         rules: rest,
     })
+}
+
+fn features(program: &Program, kind: FeatureKind, section: &str) -> IndexMap<String, FeatureSheet> {
+    let mut all = program.written_in(section);
+    for (name, fields) in &mut all {
+        let text = program.feature(kind, name).and_then(|feature| program.rules.text(feature.into()));
+        fields.extend(text.map(|text| ("text".to_owned(), text)));
+    }
+    all
 }
 
 /// A scenario that shows each class at each level.

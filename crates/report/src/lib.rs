@@ -20,6 +20,6 @@ pub mod words;
 pub use board::Board;
 pub use document::Document;
 pub use look::Look;
-pub use play::{menu, standings};
+pub use play::{Glossary, menu, standings};
 pub use report::{Report, json};
 pub use results::{graphviz, junit, mermaid, practice_notes, sim_details};

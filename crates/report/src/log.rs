@@ -56,9 +56,10 @@ fn style(kind: &EventKind) -> Style {
         EventKind::React { .. } | EventKind::Cancel { .. } | EventKind::Redirect { .. } => {
             AnsiColor::Yellow.on_default()
         }
-        EventKind::Switch { .. } | EventKind::Shift { .. } | EventKind::Cards { .. } => {
-            AnsiColor::Blue.on_default()
-        }
+        EventKind::Switch { .. }
+        | EventKind::Shift { .. }
+        | EventKind::Cards { .. }
+        | EventKind::Choose { .. } => AnsiColor::Blue.on_default(),
         EventKind::Expire { .. }
         | EventKind::Pass { .. }
         | EventKind::Remove { .. }

@@ -1,5 +1,6 @@
 //! What somebody who plays at the terminal is shown.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -7,6 +8,7 @@ use skirmish_engine::Sighting;
 use skirmish_formula::number::plain;
 use skirmish_lab::Menu;
 use skirmish_rules::printable;
+use skirmish_rules::program::ChoiceKind;
 
 use crate::document::{Bar, Scale, Table};
 use crate::look::Look;
@@ -52,11 +54,39 @@ fn counted(all: &IndexMap<Arc<str>, u32>) -> impl Iterator<Item = String> {
     all.iter().map(|(name, count)| if *count == 1 { name.to_string() } else { format!("{name} x{count}") })
 }
 
-/// A menu's choices, numbered from 1.
+/// The texts that have been shown in a battle.
+#[derive(Default)]
+pub struct Glossary(HashSet<(Arc<str>, String)>);
+
+impl Glossary {
+    /// A line for each class, ability, item and status in sight whose text is new, unless the menu is about to show it.
+    pub fn news(&mut self, all: &[Sighting], menu: &Menu, look: Look) -> String {
+        let texts =
+            all.iter().take(MOST_SHOWN).filter(|it| it.vitals.pools[0][0] > 0.0).flat_map(|it| &it.texts);
+        let is_on_menu = |text: &String| menu.texts.iter().flatten().any(|listed| listed == text);
+        let new = texts.filter(|entry| self.0.insert((*entry).clone()) && !is_on_menu(&entry.1));
+        new.map(|(name, text)| wrap(&format!("{name}: {}", on_one_line(text)), 2, look)).collect()
+    }
+}
+
+fn on_one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+/// A menu's choices, numbered from 1. A text is shown once for the choices that share it.
 pub fn menu(menu: &Menu, look: Look) -> String {
     let (choices, who) = (&menu.listed, printable(&menu.who));
     let width = choices.len().to_string().len() + 2;
-    let line =
-        |(choice, number): (_, usize)| format!("{number:width$}. {}\n", printable(&format!("{choice}")));
-    heading(&format!("What does {who} do?"), look) + &choices.iter().zip(1..).map(line).collect::<String>()
+    let line = |(place, choice): (usize, _)| {
+        let is_new = |_: &&String| place == 0 || menu.texts[place] != menu.texts[place - 1];
+        let text = menu.texts[place].as_ref().filter(is_new).map(|text| format!(": {}", on_one_line(text)));
+        format!("{:width$}. {}\n", place + 1, printable(&format!("{choice}{}", text.unwrap_or_default())))
+    };
+    let question = match menu.topic.as_ref().map(|(kind, name)| (kind, printable(name))) {
+        None => format!("What does {who} do?"),
+        Some((ChoiceKind::Trigger, name)) => format!("{name}: does {who} react?"),
+        Some((ChoiceKind::Character, name)) => format!("{name}: whom does {who} pick?"),
+        Some((_, name)) => format!("{name}: what does {who} choose?"),
+    };
+    heading(&question, look) + &choices.iter().enumerate().map(line).collect::<String>()
 }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use crate::draft::{AssignedPlayer, Draft};
 use crate::outline::SAVED_FIELDS;
-use crate::program::{Formula, Id, MapId, Metric, ProfileId, Step, Strategy, TeamId, Variable};
+use crate::program::{FeatureKind, Formula, Id, MapId, Metric, ProfileId, Step, Strategy, TeamId, Variable};
 use crate::source::Origin;
 use crate::tree::{self, Edit, Node, Value};
 use crate::{Action, CharacterBuilder, Diagnostic, FileKind, LoadError, Program, Span, compile};
@@ -86,6 +86,31 @@ impl Scenario {
     /// The scenario as one RON text with its whole ruleset inline, which loads without any other file.
     pub fn to_ron(&self) -> String {
         format!("Scenario{:#}", versioned(&self.0.draft.tree))
+    }
+
+    /// The `text` of a class, if it has one.
+    pub fn class_text(&self, class: &str) -> Option<String> {
+        self.0.rules.class_text(self.0.class(class)?)
+    }
+
+    /// The `text` of an ability or card, with its params filled in. A text that reads its owner is given as it is
+    /// written; a battle's prompt has it filled in.
+    pub fn ability_text(&self, ability: &str) -> Option<String> {
+        self.feature_text(FeatureKind::Ability, ability)
+    }
+
+    /// The `text` of an item, as [`ability_text`](Self::ability_text) gives an ability's.
+    pub fn item_text(&self, item: &str) -> Option<String> {
+        self.feature_text(FeatureKind::Item, item)
+    }
+
+    /// The `text` of a status with one stack, as [`ability_text`](Self::ability_text) gives an ability's.
+    pub fn status_text(&self, status: &str) -> Option<String> {
+        self.feature_text(FeatureKind::Status, status)
+    }
+
+    fn feature_text(&self, kind: FeatureKind, name: &str) -> Option<String> {
+        self.0.rules.text(self.0.feature(kind, name)?.into())
     }
 
     #[doc(hidden)]
@@ -364,10 +389,17 @@ impl Program {
     pub fn acting(&self, action: &Action, map: Option<MapId>) -> Result<(Scenario, Step), LoadError> {
         let mut program = self.clone();
         let node = program.draft.read("<action>", &action.to_string())?;
-        let step = compile::acted(&mut program, &node, map)?;
-        let lasting = |Self { rules, script, uses, .. }: &Self| {
+        let mut step = compile::acted(&mut program, &node, map)?;
+        if self.choices.is_empty() && !program.choices.is_empty() {
+            // Earlier actions have left instructions behind that a restored battle would lack.
+            program = compile::program(Draft { sources: program.draft.sources, ..self.draft.clone() })?;
+            step = compile::acted(&mut program, &node, map)?;
+        }
+        let lasting = |Self { rules, script, uses, code, choices, .. }: &Self| {
+            // A battle that has choices can be saved in the middle of any list of effects.
+            let instructions = if choices.is_empty() { 0 } else { code.len() };
             let tables = [script.profiles.len(), script.checks.len(), rules.grants.len(), rules.words.len()];
-            (tables, uses.cards, uses.formation)
+            (tables, instructions, choices.len(), uses.cards, uses.formation)
         };
         // Most leave nothing behind that a saved battle would need.
         if lasting(&program) != lasting(self) {

@@ -3,6 +3,7 @@
 mod abilities;
 mod actions;
 mod cards;
+mod choices;
 mod effects;
 mod fights;
 mod growth;
@@ -14,6 +15,7 @@ mod reserves;
 mod selectors;
 mod shortcuts;
 mod statuses;
+mod texts;
 mod tools;
 mod triggers;
 mod turns;

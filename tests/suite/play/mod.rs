@@ -2,6 +2,7 @@
 
 mod advice;
 mod best;
+mod choices;
 mod commands;
 mod fairness;
 mod moves;

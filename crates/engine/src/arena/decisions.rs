@@ -17,6 +17,7 @@ use crate::rules::{consult, decide, interject, moves};
 use crate::schedule::ScheduleKind;
 use crate::secrets::sees_hand;
 use crate::state::{BattleState, Intent, Model, Next, Observation, Policy, Question};
+use crate::texts;
 use crate::world::control;
 
 /// What a battle waits for its driver to answer.
@@ -55,6 +56,8 @@ pub struct Sighting {
     pub vitals: Vitals,
     /// How many cards it holds that cannot be seen, and so are not among its vitals.
     pub hidden_cards: u32,
+    /// The name and the `text` of its class, and of each ability, item, status and visible card that has one.
+    pub texts: Vec<(Arc<str>, String)>,
 }
 
 /// Evaluates `$work` with a slot's battle as a `$combat` that keeps no log. Searches and practice do so for every
@@ -123,20 +126,30 @@ impl Arena {
         *battle.next = battle.state.next();
     }
 
-    /// Makes a move of the prompt out of turn, and runs the battle until all reactions to it are done.
+    /// Makes a move of the prompt, and runs the battle until all reactions to it are done. An action takes no turn, and
+    /// tactics answer the choices on the way.
     pub fn try_out(&mut self, slot: usize, intent: Intent) -> Result<(), Box<Diagnostic>> {
-        self.with_combat(slot, |combat| {
-            let awaited = combat.state.agenda.awaited().filter(|it| it.question != Question::Replacement);
-            if let Some(decision) = awaited {
-                combat.state.agenda.ask_again();
-                interject::act(combat, decision.who, intent);
+        let (battle, mut first) = (self.slots[slot], Some(intent));
+        loop {
+            self.with_combat(slot, |combat| match (combat.state.agenda.awaited(), first.take()) {
+                (Some(decision), intent) if decision.question.choice().is_some() => {
+                    let intent = intent.unwrap_or_else(|| decide::by_tactics(combat, decision));
+                    combat.state.agenda.answer(intent);
+                    decide::settle_top(combat, decide::Systems::Done);
+                }
+                (Some(decision), Some(intent)) if decision.question != Question::Replacement => {
+                    combat.state.agenda.ask_again();
+                    interject::act(combat, decision.who, intent);
+                }
+                _ => {}
+            });
+            control::steer(&mut (&mut self.world).into(), battle, |state| state.is_resting = true);
+            self.settle(battle);
+            control::take_events(&mut self.world, battle);
+            if self.decision(slot).is_none() {
+                return control::status(&self.world, battle).map(drop);
             }
-        });
-        let battle = self.slots[slot];
-        control::steer(&mut (&mut self.world).into(), battle, |state| state.is_resting = true);
-        self.settle(battle);
-        control::take_events(&mut self.world, battle);
-        control::status(&self.world, battle).map(drop)
+        }
     }
 
     /// The place among a decision's `moves` of the one that the character's own tactics would make. They may draw on
@@ -188,11 +201,21 @@ impl Arena {
         })
     }
 
+    /// The `text` behind each of some moves of the decision that a slot's battle has stopped at.
+    pub fn texts(&mut self, slot: usize, moves: &[Intent]) -> Vec<Option<String>> {
+        self.with_combat(slot, |combat| {
+            let decision = combat.state.agenda.awaited();
+            moves.iter().map(|intent| texts::of_move(combat, decision?, *intent)).collect()
+        })
+    }
+
     /// The characters who have joined a slot's battle, in the order listed. A hand shows if any of `teams` sees it.
     pub fn sightings(&mut self, slot: usize, teams: &[TeamId]) -> Vec<Sighting> {
         self.with_combat(slot, |combat| {
             let (program, roster) = (combat.program, &combat.state.roster);
+            let present = Vec::from_iter(roster.ids().filter(|who| roster[*who].is_present()));
             let sighting = |who| {
+                let roster = &combat.state.roster;
                 let mut vitals = narrate::vitals(&program.rules, &combat.characters, who);
                 let sees =
                     |team: &TeamId| sees_hand(program, roster, *team, who, combat.characters.abilities(who));
@@ -203,10 +226,11 @@ impl Arena {
                     in_reserve: roster[who].is(State::Reserve),
                     at: combat.locate(who).map(|(_, square)| square.xy()),
                     vitals,
-                    hidden_cards: hidden.map_or(0, |hand| hand.values().sum()),
+                    hidden_cards: hidden.as_ref().map_or(0, |hand| hand.values().sum()),
+                    texts: texts::of_character(combat, who, hidden.is_none()),
                 }
             };
-            roster.ids().filter(|who| roster[*who].is_present()).map(sighting).collect()
+            present.into_iter().map(sighting).collect()
         })
     }
 

@@ -20,18 +20,18 @@ pub(crate) trait Chance {
     }
 
     /// The index of one of some weights, none of them 0, each with a chance in proportion.
-    fn weighted(&mut self, weights: &[u32]) -> usize {
+    fn weighted<W: Copy + Into<u64>>(&mut self, weights: &[W]) -> usize {
         if weights.len() == 1 {
             return 0;
         }
-        let total: u64 = weights.iter().copied().map(u64::from).sum();
+        let total: u64 = weights.iter().copied().map(W::into).sum();
         if let Some(tape) = self.tape() {
-            let share = |index| f64::from(weights[index as usize]) / total as f64;
+            let share = |index| weights[index as usize].into() as f64 / total as f64;
             return tape.choose(weights.len() as u64, share) as usize;
         }
         let (drawn, mut passed) = (self.pick(total), 0);
-        let is_passed = |weight: &&u32| {
-            passed += u64::from(**weight);
+        let is_passed = |weight: &&W| {
+            passed += (**weight).into();
             passed <= drawn
         };
         weights.iter().take_while(is_passed).count()

@@ -297,6 +297,7 @@ impl<A: Access> Env<Variable> for Eval<'_, A> {
             Variable::Using(word) => {
                 self.occasion.using.is_some_and(|grant| program.rules.answers_to(grant, *word)).into()
             }
+            Variable::Card(question) => self.ask_card(question),
             Variable::Area => self.nesting.area.into(),
             Variable::Round => self.dice.noting_round(flow.counters.round).into(),
             Variable::Rounds => flow.counters.rounds as f64,

@@ -1,5 +1,6 @@
 //! Evaluates formulas and selectors against a battle. It draws dice, and changes nothing else.
 
+mod cards;
 mod explain;
 mod formula;
 mod lookup;

@@ -128,7 +128,7 @@ impl<'a, A: Access> Eval<'a, A> {
 
     /// Every character that a selector may pick, up to the `most`.
     #[inline(never)]
-    fn candidates(&mut self, selector: &'a Selector, among: Among<'_>, most: usize) -> Picked {
+    pub(crate) fn candidates(&mut self, selector: &'a Selector, among: Among<'_>, most: usize) -> Picked {
         let mut found = Picked::new();
         self.each_candidate(selector, among, |_, who| {
             found.push(who);

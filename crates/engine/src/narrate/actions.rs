@@ -28,7 +28,6 @@ pub(crate) fn action(
         let (who, target) =
             (combat.name(who), intent.target.filter(|_| !area).map(|target| combat.name(target)));
         let (line, kind) = match intent.action {
-            MoveId::Pass | MoveId::Walk | MoveId::Replace => (Line::Pass, EventKind::Pass { who }),
             MoveId::Attack if target.is_none() => (Line::Announce, EventKind::Attack { who, target }),
             MoveId::Attack => (Line::Attack, EventKind::Attack { who, target }),
             MoveId::Cast(grant) => {
@@ -37,6 +36,7 @@ pub(crate) fn action(
             MoveId::Use(grant) => {
                 (Line::Use, EventKind::Use { who, item: rules.label(grant).clone(), target })
             }
+            _ => (Line::Pass, EventKind::Pass { who }),
         };
         let mut entry =
             Entry::new(line, parties, kind).feature(rules, intent.action.grant(), Some(locals)).quiet(quiet);
@@ -82,6 +82,38 @@ pub(crate) fn refusal(
             .topic(what)
             .feature(rules, grant, None)
             .detail(pool)
+    });
+}
+
+/// The answer to a choice among the `offered` moves.
+pub(crate) fn answer(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    choice: &ChoiceRules,
+    offered: &[Intent],
+    intent: Intent,
+) {
+    let cause = if choice.kind.is_in_list() { combat.state.agenda.asking_list().0.cause } else { 0 };
+    record(combat, cause, |combat| {
+        let name = |intent: &Intent| combat.name_of_answer(who, choice, *intent);
+        let (option, offered) = (name(&intent), offered.iter().map(name).collect());
+        let line = match intent.action {
+            MoveId::Choose(_) => Some(Line::Choose),
+            MoveId::Decline => Some(Line::Decline),
+            // The reaction that follows has the line.
+            MoveId::Accept => None,
+            _ => Some(Line::Pick),
+        };
+        let kind = EventKind::Choose {
+            who: combat.name(who),
+            choice: choice.name.clone(),
+            option: option.clone(),
+            offered,
+        };
+        Entry::new(line, Parties::only(who), kind)
+            .topic(option)
+            .detail(Some(choice.name.clone()))
+            .quiet(choice.quiet)
     });
 }
 

@@ -219,7 +219,11 @@ pub enum EventKind {
     /// `who` does nothing, or nothing more, with its turn.
     #[non_exhaustive]
     Pass { who: Name },
-    /// A trigger that has a cost answers a moment of `subject`. It is part of `using`. If the moment is `Moving`,
+    /// `who` answers a `choice` with one `option` of those `offered`: an option's name, a character's or a card's, or
+    /// `accept` or `decline`.
+    #[non_exhaustive]
+    Choose { who: Name, choice: Name, option: Name, offered: Vec<Name> },
+    /// A trigger that has a cost, or is `optional`, answers a moment of `subject`. It is part of `using`. If the moment is `Moving`,
     /// `step` is the square that `subject` is about to step on.
     #[non_exhaustive]
     React {

@@ -29,8 +29,10 @@ pub(crate) fn cast(combat: &mut Combat<impl Mode>) -> Next {
     if combat.program.uses.many_actions {
         keep_turn(combat, who);
     }
-    let is_card = (action != MoveId::Attack || combat.program.uses.dead_ends) && pay(combat, who, action);
-    let (locals, turn) = (action.locals(&combat.program.rules), combat.observer.event(|log| log.turn));
+    let (mut own_locals, has_price) = (None, action != MoveId::Attack || combat.program.uses.dead_ends);
+    let is_card = has_price && pay(combat, who, action, &mut own_locals);
+    let locals = own_locals.as_deref().unwrap_or(action.locals(&combat.program.rules));
+    let turn = combat.observer.event(|log| log.turn);
     let cause = effects::announce(combat, who, intent, locals, false, turn);
     if let Some(card) = action.grant().filter(|_| is_card) {
         combat.state.agenda.push(Task::PutAway { who, card, cause });
@@ -81,14 +83,25 @@ fn count_action(combat: &mut Combat<impl Mode>, who: CharacterId) {
     }
 }
 
-/// Takes all that an action costs, and says whether that includes a card from the hand.
+/// Takes all that an action costs, and says whether that includes a card from the hand. If the action's effects
+/// start with other locals than its ability or item has, those go into `own_locals`.
 #[inline(never)]
-fn pay(combat: &mut Combat<impl Mode>, who: CharacterId, action: MoveId) -> bool {
+fn pay(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    action: MoveId,
+    own_locals: &mut Option<Vec<f64>>,
+) -> bool {
     let (rules, locals) = (&combat.program.rules, action.locals(&combat.program.rules));
     let cooldown = action.grant().and_then(|grant| rules.feature(grant).cooldown.as_ref());
     let cooldown = cooldown.map_or(0, |turns| combat.eval(Parties::only(who), locals).count(turns));
     let cost = &combat.terms(who, action).cost;
-    costs::charge(combat, who, cost, |combat, price| combat.eval(Parties::only(who), locals).fixed(price));
+    let prices = costs::charge(combat, who, cost, |combat, price| {
+        combat.eval(Parties::only(who), locals).fixed(price)
+    });
+    if action.grant().is_some_and(|grant| rules.feature(grant).reads_paid) {
+        *own_locals = Some(locals.iter().copied().chain(prices.iter().map(|price| price.get())).collect());
+    }
     match action {
         MoveId::Use(item) if rules.feature(item).consumed => belongings::use_up(combat, who, item),
         MoveId::Cast(ability) => {
@@ -156,7 +169,6 @@ pub(super) fn check(
 ) -> Result<(), Obstacle> {
     match action {
         MoveId::Attack => check_terms(combat, who, action),
-        MoveId::Pass | MoveId::Walk | MoveId::Replace => Ok(()),
         MoveId::Cast(ability) => {
             let known = combat.characters.abilities(who).iter().find(|known| known.ability == ability);
             let known = *known.ok_or(Obstacle(Refusal::NoAbility, About::Grant(ability)))?;
@@ -166,6 +178,7 @@ pub(super) fn check(
             check_terms(combat, who, action)
         }
         MoveId::Use(item) => Err(Obstacle(Refusal::NoItem, About::Grant(item))),
+        _ => Ok(()),
     }
 }
 

@@ -27,6 +27,9 @@ pub(super) fn lacking<'a, M: Access>(
     None
 }
 
+/// What was paid from each pool of a cost.
+pub(super) type Prices = smallvec::SmallVec<[Fixed; 4]>;
+
 /// Takes a cost. All its prices are settled before any is paid, as they were when they were checked.
 #[inline(always)]
 pub(super) fn charge<'a, M: Mode>(
@@ -34,8 +37,8 @@ pub(super) fn charge<'a, M: Mode>(
     who: CharacterId,
     cost: &Cost,
     mut price: impl FnMut(&mut Combat<'a, M>, &Formula) -> Fixed,
-) {
-    let mut prices = smallvec::SmallVec::<[Fixed; 4]>::new();
+) -> Prices {
+    let mut prices = Prices::new();
     cost.iter().for_each(|(_, amount)| prices.push(price(combat, amount)));
     for ((pool, _), price) in cost.iter().zip(&prices) {
         // A negative price revives nobody.
@@ -43,4 +46,5 @@ pub(super) fn charge<'a, M: Mode>(
             combat.shift(who, *pool, Fixed::ZERO - *price);
         }
     }
+    prices
 }

@@ -5,7 +5,7 @@
 
 use skirmish_rules::program::CharacterId;
 
-use super::{consult, moves, plans, reserves, statuses, tactics};
+use super::{answers, choices, consult, moves, plans, reserves, statuses, tactics};
 use crate::chance::Chance;
 use crate::combat::Combat;
 use crate::eval::{Access, Mode};
@@ -78,7 +78,12 @@ pub(crate) fn settle_top(combat: &mut Combat<impl Mode>, systems: Systems) -> bo
     let Some(Task::Decide(decision)) = combat.state.agenda.pop() else {
         unreachable!("a decision is on top")
     };
-    !is_due(combat, decision) || settle(combat, decision, systems)
+    match (is_due(combat, decision), decision.question) {
+        (true, _) => return settle(combat, decision, systems),
+        (false, Question::Choice(choice)) => answers::drop_unanswered(combat, choice),
+        (false, _) => {}
+    }
+    true
 }
 
 /// Whether a decision still has to be made. Much can happen while it waits.
@@ -92,6 +97,7 @@ fn is_due(combat: &Combat<impl Mode>, Decision { who, question, .. }: Decision) 
             roster.stands(who) && roster.decided().is_none() && !flow.round.newcomers.contains(&who)
         }
         Question::Replacement => roster.decided().is_none() && reserves::is_vacancy(roster, who),
+        Question::Choice(choice) => answers::is_due(combat, choice),
     }
 }
 
@@ -100,8 +106,11 @@ fn is_due(combat: &Combat<impl Mode>, Decision { who, question, .. }: Decision) 
 fn settle(combat: &mut Combat<impl Mode>, decision: Decision, systems: Systems) -> bool {
     let Decision { who, question, answer } = decision;
     let settled = match answer {
-        Answer::Unasked if question != Question::Replacement => tactics::imposed(combat, who),
+        Answer::Unasked if matches!(question, Question::Action | Question::Declaration) => {
+            tactics::imposed(combat, who)
+        }
         Answer::Given(intent) => Some(made_now(combat, decision, intent)),
+        _ if matches!(question, Question::Choice(_)) => choices::only_move(combat),
         _ => None,
     };
     let answer = match (settled, combat.state.policy(who)) {
@@ -117,6 +126,7 @@ fn settle(combat: &mut Combat<impl Mode>, decision: Decision, systems: Systems) 
         (Some(intent), Question::Action) => combat.state.flow.choose(intent),
         (Some(intent), Question::Declaration) => plans::declare(combat, who, intent),
         (Some(intent), Question::Replacement) => reserves::replace(combat, who, intent),
+        (Some(intent), Question::Choice(choice)) => answers::answer(combat, who, choice, intent),
     }
     answer.is_some()
 }
@@ -126,6 +136,7 @@ fn settle(combat: &mut Combat<impl Mode>, decision: Decision, systems: Systems) 
 pub(crate) fn by_tactics(combat: &mut Combat<impl Mode>, decision: Decision) -> Intent {
     match decision.question {
         Question::Replacement => moves::legal(combat, decision)[0],
+        Question::Choice(choice) => choices::preferred(combat, decision.who, choice),
         _ => tactics::own(combat, decision.who),
     }
 }

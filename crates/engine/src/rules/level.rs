@@ -134,7 +134,12 @@ pub(super) fn enter(combat: &mut Combat<impl Mode>, who: CharacterId, level: Opt
 fn review(combat: &mut Combat<impl Mode>, who: CharacterId) {
     combat.state.fallen.forget();
     stats::refresh(combat, who, Stale(StatSet::ALL));
-    standing::check(combat, Fall { who, by: who, cause: 0 });
+    // A fall that waits under a choice already knows who gets the credit.
+    let (agenda, is_its_fall) =
+        (&combat.state.agenda, |task: &Task| matches!(task, Task::Fall(fall) if fall.who == who));
+    if !(agenda.has_choice() && agenda.tasks().iter().any(is_its_fall)) {
+        standing::check(combat, Fall { who, by: who, cause: 0 });
+    }
     if standing::revive(combat, who) {
         narrate::revival(combat, Delivery::by_rule(who, who, false, 0));
     }

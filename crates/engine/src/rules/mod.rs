@@ -17,10 +17,12 @@
 //! The other modules each hold all the rules about one thing. A rule never calls a step: what must follow
 //! from it goes on the agenda. Only `interject`, which is outside the schedules, does.
 
+mod answers;
 mod belongings;
 mod calculate;
 mod cards;
 pub(crate) mod cast;
+mod choices;
 pub(crate) mod consult;
 mod costs;
 pub(crate) mod decide;

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use skirmish_rules::program::{CharacterId, Moment, Selector, Side, State, Tactic, TacticAction, Turn};
 use smallvec::SmallVec;
 
-use super::{cast, reach, tactics, walk};
+use super::{cast, choices, reach, tactics, walk};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::{Access, Picked, class_of};
@@ -49,7 +49,9 @@ pub(crate) fn place_of(
 fn list(combat: &mut Combat<impl Access>, decision: Decision, enough: usize) -> Vec<Intent> {
     let Decision { who, question, .. } = decision;
     let (rules, roster) = (&combat.program.rules, &combat.state.roster);
-    if question == Question::Replacement {
+    if let Question::Choice(_) = question {
+        return choices::legal(combat);
+    } else if question == Question::Replacement {
         let reserves = roster.on_side(Side::Allies, roster[who].team, State::Reserve);
         return reserves.map(|reserve| Intent::new(MoveId::Replace, Some(reserve))).collect();
     }

@@ -3,7 +3,7 @@
 //! Characters appear by their side and class, so that what is learned of one monster holds for the next of its kind.
 
 use skirmish_rules::program::{
-    BattleMap, CharacterId, ClassId, Id, Pile, PoolId, Program, Square, TurnOrder,
+    BattleMap, CharacterId, ChoiceId, ClassId, Id, Pile, PoolId, Program, Square, TurnOrder,
 };
 use smallvec::SmallVec;
 
@@ -11,7 +11,7 @@ use crate::character::{Read, Stats, Store};
 use crate::eval::class_of;
 use crate::secrets::sees_hand;
 use crate::state::{
-    BattleState, Decision, Index, Input, Intent, Noun, Observation, Presence, Question, Relation,
+    BattleState, Decision, Index, Input, Intent, MoveId, Noun, Observation, Presence, Question, Relation,
 };
 
 /// In a fight with at most this many rounds, the rounds that are left are an input.
@@ -122,6 +122,10 @@ impl<S: Store> Watcher<'_, S> {
             Question::Action => Relation::Acts,
             Question::Declaration => Relation::Declares,
             Question::Replacement => Relation::Replaces,
+            Question::Choice(choice) => {
+                self.choice(choice);
+                Relation::IsAsked
+            }
         };
         self.flag(Noun::NONE, relation, Noun::NONE);
         self.flag(self.noun(who), relation, Noun::NONE);
@@ -151,6 +155,39 @@ impl<S: Store> Watcher<'_, S> {
                 self.flag(self.noun(planner), Relation::HasDeclared, Noun::action(plan.action));
                 let target = plan.target.map_or(Noun::NONE, |target| self.row(target));
                 self.flag(Noun::NONE, Relation::HasDeclaredOn, target);
+            }
+        }
+    }
+
+    /// The choice that is asked, and what the list that waits for it knows, such as the amount of a hit.
+    fn choice(&mut self, choice: ChoiceId) {
+        let noun = Noun::choice(choice);
+        self.flag(noun, Relation::IsAsked, Noun::NONE);
+        if self.program.choices[choice].kind.is_in_list() {
+            let (frame, locals) = self.state.agenda.asking_list();
+            let mut locals = SmallVec::<[f64; 16]>::from_slice(locals);
+            // Exact odds forget the locals that will not be read again, so a player must not go by them.
+            if !frame.pending {
+                self.program.inputs[frame.address as usize].dead.clear(&mut locals);
+            }
+            for (slot, local) in locals.into_iter().enumerate() {
+                self.amount(noun, Relation::Amount, Noun::local(Index(slot)), local as f32);
+            }
+            self.flag(noun, Relation::IsAbout, self.row(frame.parties.subject));
+            self.flag(noun, Relation::AimsAt, self.row(frame.parties.target));
+        }
+    }
+
+    /// A move that answers a choice.
+    fn answer(&mut self, choice: ChoiceId, answer: MoveId) {
+        let MoveId::Choose(place) = answer else {
+            return self.flag(Noun::choice(choice), Relation::IsAnsweredWith, Noun::action(answer));
+        };
+        self.flag(Noun::choice(choice), Relation::IsAnsweredWith, Noun::option(Index(place as usize)));
+        if let Some(grant) = self.program.choices[choice].options[place as usize].grant {
+            self.flag(Noun::NONE, Relation::Takes, Noun::grant(grant));
+            for tag in &self.program.rules.feature(grant).tags {
+                self.flag(Noun::NONE, Relation::TakesTag, Noun::word(*tag));
             }
         }
     }
@@ -291,6 +328,9 @@ impl<S: Store> Watcher<'_, S> {
 
     fn action(&mut self, actor: Noun, intent: Intent, usual: Intent) -> u32 {
         let (rules, action) = (&self.program.rules, Noun::action(intent.action));
+        if let Some(choice) = self.state.agenda.asked_choice().filter(|_| intent.action.answers_choice()) {
+            self.answer(choice, intent.action);
+        }
         self.flag(Noun::NONE, Relation::Uses, action);
         self.flag(actor, Relation::Uses, action);
         for tag in intent.action.grant().iter().flat_map(|grant| &rules.feature(*grant).tags) {

@@ -1,14 +1,16 @@
 //! Works through a battle's agenda, until a task needs another phase.
 
-use skirmish_rules::program::{Op, Selector};
+use skirmish_rules::program::{ChoiceId, Op, Pick, Selector};
 
 use super::calculate::calculate;
-use super::{cards, effects, hit, pools, reserves, script, standing, statuses, summons, triggers, walk};
+use super::{
+    cards, choices, effects, hit, pools, reserves, script, standing, statuses, summons, triggers, walk,
+};
 use crate::chance::{Chance, Reached};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::observe::Observer;
-use crate::state::{Delivery, Frame, Next, Task};
+use crate::state::{Delivery, Frame, Intent, MoveId, Next, Offer, Task};
 
 const MAX_EFFECTS: u32 = 10_000_000;
 /// A pass stops once this many events are waiting, so that a long action's log is still streamed.
@@ -76,7 +78,15 @@ fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
             }
             Op::Count { slot, exit } if locals[slot as usize] < 1.0 => frame.address = exit,
             Op::Count { slot, .. } => locals[slot as usize] -= 1.0,
+            Op::Select(ref selector) if let Pick::Chosen(choice) = selector.pick => {
+                begin_chosen_loop(combat, selector, choice);
+                return None;
+            }
             Op::Select(ref selector) => begin_loop(combat, selector),
+            Op::Choose { choice, .. } => {
+                choose(combat, choice);
+                return None;
+            }
             Op::NextTarget { exit } => combat.state.agenda.next_target(&combat.state.roster, exit),
             Op::Aim { .. } => {
                 effects::aim(combat);
@@ -96,6 +106,35 @@ fn begin_loop(combat: &mut Combat<impl Mode>, selector: &Selector) {
     combat.state.guard.effects += 1;
     let targets = combat.eval_in_list().pick(selector);
     combat.state.agenda.begin_loop(&combat.state.roster, &targets);
+}
+
+/// Has the owner of the list on top pick a loop's targets, unless it must take them all or none.
+#[inline(never)]
+fn begin_chosen_loop(combat: &mut Combat<impl Mode>, selector: &Selector, choice: ChoiceId) {
+    combat.state.guard.effects += 1;
+    let mut eval = combat.eval_in_list();
+    let count = selector.count.as_ref().map_or(1, |count| eval.count(count));
+    let mut candidates = eval.candidates(selector, None, usize::MAX);
+    if count == 0 || count as usize >= candidates.len() {
+        candidates.truncate(count as usize);
+        return combat.state.agenda.begin_loop(&combat.state.roster, &candidates);
+    }
+    let moves = candidates.iter().map(|who| Intent::new(MoveId::Pick, Some(*who))).collect();
+    combat.state.agenda.begin_loop(&combat.state.roster, &[]);
+    let (frame, _) = combat.state.agenda.top();
+    frame.address -= 1;
+    let owner = frame.parties.owner;
+    combat.state.agenda.ask(owner, choice, Offer { moves, more: count - 1 });
+}
+
+/// Has the owner of the list on top pick one of the options of a `Choose`.
+#[inline(never)]
+fn choose(combat: &mut Combat<impl Mode>, choice: ChoiceId) {
+    let (frame, _) = combat.state.agenda.top();
+    frame.address -= 1;
+    let owner = frame.parties.owner;
+    let moves = choices::draw_options(combat, owner, choice);
+    choices::ask(combat, owner, choice, moves);
 }
 
 #[inline(never)]

@@ -5,13 +5,13 @@ use std::ops::Range;
 use skirmish_rules::program::*;
 use smallvec::SmallVec;
 
-use super::{costs, standing};
+use super::{choices, costs, standing};
 use crate::character::{ActiveStatus, Read};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::{Log, Observer};
-use crate::state::{Agenda, Cue, EventId, Frame, Origin, Parties, Task};
+use crate::state::{Agenda, Cue, EventId, Frame, Intent, MoveId, Origin, Parties, Task};
 
 /// Fires the triggers that wait for a moment of the cue's owner.
 #[inline(always)]
@@ -190,48 +190,85 @@ fn push(agenda: &mut Agenda, rules: &Rules, cue: &Cue, call: Call, bearing: Bear
 }
 
 /// Starts the pending trigger on top if it still fires now that those before it have run, and otherwise drops it.
+/// An `optional` one waits for its owner's answer. True if it has started.
 #[inline(never)]
 pub(super) fn try_start(combat: &mut Combat<impl Mode>) -> bool {
-    let Frame { trigger, parties: Parties { owner, subject, .. }, .. } = *combat.state.agenda.top().0;
-    let id = trigger.expect("only triggers are pending");
-    let trigger = &combat.program.rules.triggers[id];
+    let (owner, id, trigger) = pending(combat);
     let line = combat.observer.working();
-    let is_own_defeat = trigger.on == Moment::Defeated && owner == subject;
-    let fires = (combat.is_up(owner)
-        || is_own_defeat
-        || (trigger.while_defeated && standing::lingers(combat, owner)))
-        && !combat.state.agenda.chain().contains(&(owner, id))
-        && catch_up(combat, trigger)
-        && trigger.limit.is_none_or(|limit| combat.state.agenda.uses().is_within(limit, (owner, id)))
-        && (trigger.cost.is_empty() || can_pay(combat, owner, trigger))
+    let fires = is_possible(combat, owner, id, trigger)
         && trigger.when.as_ref().is_none_or(|when| combat.eval_in_list().holds(when));
     if trigger.of != Audience::Owner {
         combat
             .observer
             .note(|log| log.name_working(line, || combat.state.roster.name(combat.program, owner)));
     }
-    let (owner_was_down, subject_was_down) = (!combat.stands(owner), !combat.stands(subject));
+    match (fires, trigger.choice) {
+        (false, _) => drop_pending(combat),
+        (true, None) => start(combat, owner, id, trigger),
+        (true, Some(choice)) => {
+            let moves = [MoveId::Accept, MoveId::Decline].map(|answer| Intent::new(answer, None));
+            choices::ask(combat, owner, choice, moves.into());
+        }
+    }
+    fires && trigger.choice.is_none()
+}
+
+/// Starts the pending trigger on top, which its owner has accepted, unless a host has made that impossible meanwhile.
+pub(super) fn accept(combat: &mut Combat<impl Mode>) {
+    let (owner, id, trigger) = pending(combat);
+    let line = combat.observer.working();
+    let is_possible = is_possible(combat, owner, id, trigger);
+    combat.observer.forget_working(line);
+    if is_possible { start(combat, owner, id, trigger) } else { drop_pending(combat) }
+}
+
+/// The pending trigger on top, after its owner.
+#[inline(always)]
+fn pending<'a>(combat: &mut Combat<'a, impl Mode>) -> (CharacterId, TriggerId, &'a Trigger) {
+    let (frame, _) = combat.state.agenda.top();
+    let id = frame.trigger.expect("only triggers are pending");
+    (frame.parties.owner, id, &combat.program.rules.triggers[id])
+}
+
+/// Whether the pending trigger on top can fire, whatever its `when` says.
+#[inline(always)]
+fn is_possible(combat: &mut Combat<impl Mode>, owner: CharacterId, id: TriggerId, trigger: &Trigger) -> bool {
+    let is_own_defeat =
+        trigger.on == Moment::Defeated && owner == combat.state.agenda.top().0.parties.subject;
+    (combat.is_up(owner) || is_own_defeat || (trigger.while_defeated && standing::lingers(combat, owner)))
+        && !combat.state.agenda.chain().contains(&(owner, id))
+        && catch_up(combat, trigger)
+        && trigger.limit.is_none_or(|limit| combat.state.agenda.uses().is_within(limit, (owner, id)))
+        && (trigger.cost.is_empty() || can_pay(combat, owner, trigger))
+}
+
+/// Drops the pending trigger on top.
+#[inline(always)]
+pub(super) fn drop_pending(combat: &mut Combat<impl Mode>) {
     let agenda = &mut combat.state.agenda;
     let (frame, _) = agenda.top();
-    if !fires {
-        frame.finished = true;
-        let Frame { cause, intercepts, .. } = *frame;
-        // Why it lets a hit, a healing or a step be is part of that one's working.
-        let waiting = intercepts.map(|place| &agenda.tasks()[place as usize]);
-        let is_shelved = matches!(waiting, Some(Task::Hit(_) | Task::Heal { .. } | Task::Step(..)));
-        combat.observer.note(|log| if is_shelved { log.add_to_shelved() } else { log.settle(cause, false) });
-        return false;
-    }
-    (frame.owner_was_down, frame.subject_was_down) = (owner_was_down, subject_was_down);
+    frame.finished = true;
+    let Frame { cause, intercepts, .. } = *frame;
+    // Why it lets a hit, a healing or a step be is part of that one's working.
+    let waiting = intercepts.map(|place| &agenda.tasks()[place as usize]);
+    let is_shelved = matches!(waiting, Some(Task::Hit(_) | Task::Heal { .. } | Task::Step(..)));
+    combat.observer.note(|log| if is_shelved { log.add_to_shelved() } else { log.settle(cause, false) });
+}
+
+#[inline(always)]
+fn start(combat: &mut Combat<impl Mode>, owner: CharacterId, id: TriggerId, trigger: &Trigger) {
+    let (roster, agenda) = (&combat.state.roster, &mut combat.state.agenda);
+    let (frame, _) = agenda.top();
+    (frame.owner_was_down, frame.subject_was_down) =
+        (!roster.stands(owner), !roster.stands(frame.parties.subject));
     agenda.fire((owner, id), trigger.limit);
     // A long chain is slow to search, so it counts for more.
     combat.state.guard.effects += agenda.chain().len() as u32 / 256;
     combat.observer.count(|tally| tally.triggers[id.index()] += 1);
     narrate::provocation(combat);
-    if !trigger.cost.is_empty() {
+    if !trigger.cost.is_empty() || trigger.choice.is_some() {
         react(combat, owner, trigger);
     }
-    true
 }
 
 fn can_pay(combat: &mut Combat<impl Mode>, owner: CharacterId, trigger: &Trigger) -> bool {
@@ -240,7 +277,12 @@ fn can_pay(combat: &mut Combat<impl Mode>, owner: CharacterId, trigger: &Trigger
 
 /// Pays for the trigger on top, and tells of it as of an action.
 fn react(combat: &mut Combat<impl Mode>, owner: CharacterId, trigger: &Trigger) {
-    costs::charge(combat, owner, &trigger.cost, |combat, price| combat.eval_in_list().fixed(price));
+    let prices =
+        costs::charge(combat, owner, &trigger.cost, |combat, price| combat.eval_in_list().fixed(price));
+    if let Some(first) = trigger.paid {
+        let paid = combat.state.agenda.top().1[first as usize..].iter_mut();
+        paid.zip(prices).for_each(|(local, price)| *local = price.get());
+    }
     let cause = narrate::reaction(combat);
     let (frame, reactor) = (combat.state.agenda.top().0, &combat.state.roster[owner]);
     frame.cause = cause;

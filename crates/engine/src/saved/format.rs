@@ -20,7 +20,7 @@ pub enum SaveError {
     #[error("there is no such character")]
     NoCharacter,
     /// It is in the middle of a step, or an error has stopped it.
-    #[error("a battle can be saved only between steps, and not after an error")]
+    #[error("a battle can be saved only between steps or at a decision, and not after an error")]
     NotAtRest,
     /// A host has given a character a component from another battle.
     #[error("a character has a component that belongs to another battle")]
@@ -57,7 +57,7 @@ pub enum RestoreError {
     OtherRules,
 }
 
-/// A battle between two steps. It prints as RON, and `parse` reads that back.
+/// A battle between two steps, or at a decision. It prints as RON, and `parse` reads that back.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(try_from = "super::versions::AnyVersion")]
 pub struct SavedBattle {
@@ -77,6 +77,9 @@ pub(super) struct SavedProgress {
     pub(super) counters: Counters,
     /// The decisions on the agenda, the next last.
     pub(super) decisions: Vec<Decision>,
+    /// In place of those, if a rule has stopped for a choice: the whole agenda.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) agenda: Option<SavedAgenda>,
     /// The abilities and items of the moves above, which refer to them by their place here.
     pub(super) grants: Vec<SavedGrant>,
     /// Whether it waits for its next step, rather than going on to ask a player.
@@ -86,6 +89,16 @@ pub(super) struct SavedProgress {
     pub(super) summoned: IndexMap<String, u32>,
     /// The ids of the last event, and of those that began the fight, the round and the turn.
     pub(super) events: [u64; 4],
+}
+
+/// The effects, hits and triggers that wait for a choice, with the decisions among them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedAgenda {
+    /// As RON.
+    pub(super) tasks: String,
+    /// Of that text, and of all that its numbers refer to.
+    pub(super) checksum: String,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -1,11 +1,12 @@
 //! A battle in mid-fight, as versioned RON.
 //!
 //! It is taken between steps or at a decision, and names things rather than numbering
-//! them. So it does not depend on how this release compiles rules. It also holds its whole scenario,
+//! them. So it does not depend on how this release compiles rules, unless it is in the middle of an action. It also holds its whole scenario,
 //! so that a later change to a file or a built-in ruleset cannot keep it from opening.
 //!
 //! Each file has both directions side by side. The text may have been edited, so every number is checked.
 
+mod agenda;
 mod battle;
 mod character;
 mod format;

@@ -2,6 +2,7 @@
 
 use skirmish_rules::program::{CharacterId, FeatureKind, GrantId, Id, Program, Step, TurnOrder};
 
+use super::agenda;
 use super::format::SavedProgress;
 use super::names::{Checked, Names, need};
 use crate::observe::Log;
@@ -31,12 +32,14 @@ fn visit_grants(
 pub(super) fn save(names: Names<'_>, state: &BattleState, log: Option<&Log>) -> SavedProgress {
     let (Program { rules, script, .. }, uses) = (names.program, state.agenda.uses());
     let decision = |task: &Task| if let Task::Decide(decision) = task { Some(*decision) } else { None };
-    let mut decisions = Vec::from_iter(state.agenda.tasks().iter().filter_map(decision));
+    let agenda = state.agenda.has_choice().then(|| agenda::save(names, state.flow.step, &state.agenda));
+    let mut decisions =
+        Vec::from_iter(state.agenda.tasks().iter().filter(|_| agenda.is_none()).filter_map(decision));
     let (mut flow, mut grants) = (FlowData::clone(&state.flow), Vec::new());
     visit_grants(&mut flow, &mut decisions, |_, grant| {
         grants.push(names.save_grant(std::mem::replace(grant, GrantId::new(grants.len()))));
     });
-    let trigger_uses = uses.this_turn.iter().chain(&uses.this_fight);
+    let trigger_uses = uses.this_turn.iter().chain(&uses.this_fight).filter(|_| agenda.is_none());
     let summons = script.profiles.iter().filter_map(|profile| profile.summon.as_ref());
     SavedProgress {
         counters: flow.counters,
@@ -51,6 +54,7 @@ pub(super) fn save(names: Names<'_>, state: &BattleState, log: Option<&Log>) -> 
             .filter_map(|summon| Some((summon.name.to_string(), *state.roster.summoned.get(summon.counter)?)))
             .collect(),
         events: log.map_or([0; 4], |log| [log.last, log.fight, log.round, log.turn]),
+        agenda,
     }
 }
 
@@ -62,12 +66,21 @@ pub(super) fn restore(names: Names<'_>, roster: Roster, saved: &SavedProgress) -
         let found = saved.grants.get(grant.index()).and_then(|saved| names.grant(kind, saved).ok());
         (is_sound, *grant) = (is_sound && found.is_some(), found.unwrap_or_default());
     });
+    // Only the agenda that a choice is in can hold an answer to it.
+    flow.visit_intents(|intent| is_sound &= !intent.action.answers_choice());
+    is_sound &= !decisions
+        .iter()
+        .any(|it| matches!(it.answer, Answer::Given(given) if given.action.answers_choice()));
     let mut check = |who: &mut CharacterId| is_sound &= who.index() < names.count;
     flow.visit_ids(&mut check);
     decisions.iter_mut().flat_map(Decision::ids_mut).for_each(check);
     need(is_sound.then_some(()), "progress")?;
     let mut state = BattleState { flow: flow.into(), roster, ..BattleState::default() };
     (state.pace, state.is_resting) = (Pace::Steps, saved.resting);
+    if let Some(agenda) = &saved.agenda {
+        state.agenda = agenda::restore(names, saved.flow.step, agenda)?;
+        state.agenda.ask_again();
+    }
     for decision in decisions {
         state.agenda.push(Task::Decide(decision));
         state.agenda.ask_again();
@@ -97,6 +110,10 @@ fn is_sound(names: Names<'_>, saved: &SavedProgress) -> bool {
         Stage::NextRound | Stage::LiningUp | Stage::Declaring | Stage::NextTurn | Stage::FightEnded => {
             (true, false, None)
         }
+        // An action of the queue has stopped for a choice.
+        Stage::Closing if fight.is_none() && saved.agenda.is_some() => {
+            (false, flow.turn.actor.is_some(), None)
+        }
         Stage::Choosing | Stage::Chosen(_) | Stage::Acted | Stage::CountingDown | Stage::Closing => {
             (true, true, None)
         }
@@ -106,6 +123,7 @@ fn is_sound(names: Names<'_>, saved: &SavedProgress) -> bool {
     flow.step as usize <= script.steps.len()
         && flow.fight == fight.filter(|_| in_fight)
         && if in_fight { fight.is_some() } else { decisions.is_empty() }
+        && decisions.iter().all(|decision| decision.question.choice().is_none() && saved.agenda.is_none())
         && in_turn == flow.turn.actor.is_some()
         && flow.map.is_none_or(|map| map.index() < script.maps.len())
         && endings.all(|ending| !matches!(ending, Ending::Win(team) if team.index() >= script.teams.len()))

@@ -173,6 +173,7 @@ pub(super) fn migrate(old: Progress, characters: usize, scenario: &str) -> Check
         counters: Counters { round: old.round, rounds: old.rounds, actions: old.actions },
         resting: !is_waiting && (switching.resting || !decisions.is_empty()),
         decisions,
+        agenda: None,
         grants,
         trigger_uses: [old.uses_this_turn, old.uses_this_fight].concat(),
         summoned: old.summoned,

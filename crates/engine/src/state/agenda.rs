@@ -4,12 +4,14 @@
 //! here too, and whatever is under it goes on once it is answered.
 
 use serde::{Deserialize, Serialize};
-use skirmish_rules::program::{Address, Body, CharacterId, Effect, Limit, PARAMS, Program, TriggerId};
+use skirmish_rules::program::{
+    Address, Body, CharacterId, ChoiceId, Effect, Limit, PARAMS, Program, TriggerId,
+};
 
-use super::decision::{Answer, Decision};
+use super::decision::{Answer, Decision, Offer, Question};
 use super::intent::Intent;
 use super::roster::Roster;
-use super::task::{Frame, Task};
+use super::task::{Frame, Origin, Task};
 use crate::copy::CopyFrom;
 
 /// A target that waits for a loop.
@@ -29,6 +31,8 @@ pub(crate) struct Agenda {
     locals: Vec<f64>,
     /// The targets that loops have yet to visit, the next last.
     picked: Vec<LoopTarget>,
+    /// The offer of each decision that is a choice, the topmost last.
+    offers: Vec<Offer>,
     /// The effect of each [`Task::Queued`].
     queued: Vec<Effect>,
     /// The triggers that are running, none of which may fire again.
@@ -37,10 +41,11 @@ pub(crate) struct Agenda {
 }
 
 impl CopyFrom for Agenda {
-    fn copy_from(&mut self, Self { tasks, locals, picked, queued, chain, uses }: &Self) {
+    fn copy_from(&mut self, Self { tasks, locals, picked, offers, queued, chain, uses }: &Self) {
         self.tasks.copy_from(tasks);
         self.locals.copy_from(locals);
         self.picked.copy_from(picked);
+        self.offers.copy_from(offers);
         self.queued.copy_from(queued);
         self.chain.copy_from(chain);
         self.uses.this_turn.copy_from(&uses.this_turn);
@@ -98,9 +103,37 @@ impl Agenda {
         self.decision().filter(|decision| decision.answer == Answer::Awaited)
     }
 
-    /// Whether all effects are done, so that at most decisions are left.
+    /// Whether all that is left, if anything, waits for a decision.
     pub(crate) fn is_at_rest(&self) -> bool {
-        self.tasks.iter().all(|task| matches!(task, Task::Decide(_)))
+        self.tasks.last().is_none_or(|task| matches!(task, Task::Decide(_)))
+    }
+
+    /// Whether a rule is under way that has stopped for a choice.
+    pub(crate) fn has_choice(&self) -> bool {
+        !self.offers.is_empty()
+    }
+
+    /// Puts a choice to a character.
+    pub(crate) fn ask(&mut self, who: CharacterId, choice: ChoiceId, offer: Offer) {
+        self.tasks.push(Task::Decide(Decision::new(who, Question::Choice(choice))));
+        self.offers.push(offer);
+    }
+
+    /// The topmost choice.
+    pub(crate) fn asked_choice(&self) -> Option<ChoiceId> {
+        let choice =
+            |task: &Task| if let Task::Decide(decision) = task { decision.question.choice() } else { None };
+        self.tasks.iter().rev().find_map(choice)
+    }
+
+    /// What the topmost choice is among.
+    pub(crate) fn offered(&self) -> &[Intent] {
+        self.offers.last().map_or(&[], |offer| &offer.moves)
+    }
+
+    /// Takes the offer of the choice that has just been popped.
+    pub(crate) fn take_offer(&mut self) -> Offer {
+        self.offers.pop().unwrap_or_default()
     }
 
     /// Gives the topmost decision that has been put to a policy its move.
@@ -126,12 +159,24 @@ impl Agenda {
 impl Agenda {
     /// Clears the locals that will not be read again, so that situations which differ only in those are one.
     pub(crate) fn forget_dead_locals(&mut self, program: &Program) {
+        // A battle with dice must find its state at a choice among those that a tape has come to.
+        let is_compared = self.has_choice();
         for task in &self.tasks {
             // A trigger's `when` is no instruction of its list.
-            if let Task::Run(frame @ Frame { pending: false, finished: false, .. }) = task {
+            if let Task::Run(frame @ Frame { pending: false, .. }) = task
+                && (!frame.finished || (is_compared && frame.origin != Origin::Code))
+            {
                 program.inputs[frame.address as usize].dead.clear(&mut self.locals[frame.locals as usize..]);
             }
         }
+    }
+
+    /// A copy without what makes no difference to the future: dead locals, and the events of a log.
+    pub(crate) fn essence(&self, program: &Program) -> Self {
+        let mut essence = self.clone();
+        essence.forget_dead_locals(program);
+        essence.tasks.iter_mut().filter_map(Task::cause_mut).for_each(|cause| *cause = 0);
+        essence
     }
 
     /// Pushes a list of effects whose params are as in the `given` locals, and returns its own.
@@ -158,6 +203,13 @@ impl Agenda {
         (frame, locals)
     }
 
+    /// The list that has asked the choice on top, and its locals.
+    pub(crate) fn asking_list(&self) -> (&Frame, &[f64]) {
+        let list = |task| if let &Task::Run(ref frame) = task { Some(frame) } else { None };
+        let frame = self.tasks.iter().rev().find_map(list).expect("a list waits for the choice");
+        (frame, &self.locals[frame.locals as usize..])
+    }
+
     pub(crate) fn locals(&self) -> &[f64] {
         &self.locals
     }
@@ -173,6 +225,12 @@ impl Agenda {
         self.picked.push(LoopTarget { who: parties.target, was_down, is_outer: true });
         let target = |&who| LoopTarget { who, was_down: !roster.stands(who), is_outer: false };
         self.picked.extend(targets.iter().rev().map(target));
+    }
+
+    /// Adds a last target to the loop that has just begun.
+    pub(crate) fn extend_loop(&mut self, roster: &Roster, who: CharacterId) {
+        let first = self.picked.iter().rposition(|target| target.is_outer).map_or(0, |outer| outer + 1);
+        self.picked.insert(first, LoopTarget { who, was_down: !roster.stands(who), is_outer: false });
     }
 
     /// Binds a loop's next target, passing over any who have fallen since they were picked. After the last it
@@ -221,6 +279,22 @@ impl Agenda {
             }
             self.tasks.pop();
         }
+    }
+}
+
+impl Agenda {
+    /// Every character's id in it, for a change that keeps their order.
+    pub(crate) fn visit_ids(&mut self, mut visit: impl FnMut(&mut CharacterId)) {
+        let Self { tasks, locals: _, picked, offers, queued: _, chain, uses } = self;
+        tasks.iter_mut().for_each(|task| task.visit_ids(&mut visit));
+        picked.iter_mut().for_each(|target| visit(&mut target.who));
+        offers
+            .iter_mut()
+            .flat_map(|offer| &mut offer.moves)
+            .flat_map(|it| &mut it.target)
+            .for_each(&mut visit);
+        let used = uses.this_turn.iter_mut().chain(&mut uses.this_fight).map(|(key, _)| key);
+        chain.iter_mut().chain(used).for_each(|(who, _)| visit(who));
     }
 }
 

@@ -7,7 +7,7 @@ use skirmish_rules::Scenario;
 use skirmish_rules::program::{Address, CharacterId, Effect, Id, Program, TeamId};
 
 use super::agenda::Agenda;
-use super::decision::{Answer, Decision, Policy};
+use super::decision::{Answer, Decision, Policy, Question};
 use super::fallen::Fallen;
 use super::flow::{Flow, Stage};
 use super::guard::Guard;
@@ -128,6 +128,12 @@ impl BattleState {
             Some(Task::Enter { .. } | Task::Review(_)) => Next::Experience,
             Some(Task::Spawn) => Next::Spawn,
             Some(Task::Decide(Decision { answer: Answer::Awaited, .. })) => Next::Decision,
+            // A battle rests between effects, not in the middle of them.
+            Some(Task::Decide(Decision {
+                question: Question::Choice(_),
+                answer: Answer::Unasked | Answer::Free,
+                ..
+            })) => Next::Choose,
             Some(Task::Decide(_)) | None if self.is_resting => Next::Rest,
             Some(Task::Decide(_)) => Next::Choose,
             Some(_) => Next::Resolve,
@@ -178,7 +184,7 @@ impl BattleState {
         self.agenda.tasks().is_empty() && !self.guard.has_failed()
     }
 
-    /// Whether a host can save it or act in it: no effect is under way, and nothing has failed.
+    /// Whether a host can save it or act in it: whatever is under way waits for a decision, and nothing has failed.
     pub(crate) fn is_at_rest(&self) -> bool {
         self.agenda.is_at_rest() && !self.guard.has_failed()
     }

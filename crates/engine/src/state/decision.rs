@@ -3,7 +3,7 @@
 //! It is a task on the agenda, so it can come up anywhere. A [`Policy`] answers it with one of its legal moves.
 
 use serde::{Deserialize, Serialize};
-use skirmish_rules::program::CharacterId;
+use skirmish_rules::program::{CharacterId, ChoiceId};
 
 use super::intent::Intent;
 
@@ -29,6 +29,15 @@ pub enum Question {
     Declaration,
     /// The character has fallen. Which reserve takes its place?
     Replacement,
+    /// Which of the things that a rule offers does the character pick? This can come up in the middle of an action.
+    Choice(ChoiceId),
+}
+
+impl Question {
+    /// The choice that it asks, if it is one.
+    pub fn choice(self) -> Option<ChoiceId> {
+        if let Self::Choice(choice) = self { Some(choice) } else { None }
+    }
 }
 
 /// How far a decision has come.
@@ -61,4 +70,13 @@ impl Decision {
         let target = if let Answer::Given(intent) = &mut self.answer { intent.target.as_mut() } else { None };
         [&mut self.who].into_iter().chain(target)
     }
+}
+
+/// What a [`Question::Choice`] is among. Chance may have had a part in that, so it is kept until the answer comes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Offer {
+    pub(crate) moves: Vec<Intent>,
+    /// How many more characters a selector picks after this one.
+    pub(crate) more: u32,
 }

@@ -3,7 +3,9 @@
 //! In a battle an input is a few ids packed into one number. Its *name* is made of the names in the rules, so it
 //! means the same in a scenario whose ids are different.
 
-use skirmish_rules::program::{ClassId, FightId, GrantId, Id, PoolId, Program, Square, StatId, Word};
+use skirmish_rules::program::{
+    ChoiceId, ClassId, FightId, GrantId, Id, PoolId, Program, Square, StatId, Word,
+};
 
 use super::intent::MoveId;
 
@@ -23,13 +25,13 @@ macro_rules! nouns {
             })*
 
             fn name(self, $program: &Program) -> String {
-                let index = self.0 as usize % (1 << ID_BITS);
+                let index = self.index();
                 match self.0 >> ID_BITS {
                     $($number => {
                         let $id = <$type>::new(index);
                         $name.to_string()
                     })*
-                    _ => ["", "self", "target", "attack", "pass", "walk", "replace"][index].into(),
+                    _ => ["", "self", "target", "attack", "pass", "walk", "replace", "choose", "pick", "accept", "decline"][index].into(),
                 }
             }
         }
@@ -62,6 +64,9 @@ nouns! { program;
     9 word(word: Word) => program.rules.words[word].text;
     10 fight(fight: FightId) => program.script.fights[fight].name;
     11 terrain(terrain: Index) => program.rules.terrain[terrain.0].symbol;
+    13 choice(choice: ChoiceId) => program.choices[choice].name;
+    14 local(slot: Index) => format_args!("local {}", slot.0);
+    15 option(place: Index) => place.0;
     12 square(square: Index) => format_args!("{:?}", Square::at(square.0).xy());
 }
 
@@ -72,6 +77,10 @@ impl Noun {
     /// The target of a move, whatever its class.
     pub(crate) const TARGET: Self = Self(2);
 
+    fn index(self) -> usize {
+        self.0 as usize % (1 << ID_BITS)
+    }
+
     pub(crate) fn action(action: MoveId) -> Self {
         match action {
             MoveId::Cast(grant) | MoveId::Use(grant) => Self::grant(grant),
@@ -79,6 +88,10 @@ impl Noun {
             MoveId::Pass => Self(4),
             MoveId::Walk => Self(5),
             MoveId::Replace => Self(6),
+            MoveId::Choose(_) => Self(7),
+            MoveId::Pick => Self(8),
+            MoveId::Accept => Self(9),
+            MoveId::Decline => Self(10),
         }
     }
 }
@@ -141,6 +154,11 @@ relations! {
     ActionOfTactics "action of the tactics",
     TargetOfTactics "target of the tactics",
     SquareOfTactics "square of the tactics",
+    IsAsked "is asked",
+    IsAbout "is about",
+    IsAnsweredWith "is answered with",
+    Takes "takes",
+    TakesTag "takes tag",
 }
 
 /// One input of a model: a subject, a relation, an object, and for a quantity, one of its knots.
@@ -181,14 +199,20 @@ impl Input {
 
     /// Its name, such as `foe Mage / amount / health / 12`.
     pub fn name(self, program: &Program) -> String {
-        let noun = |shift: u32| Noun((self.0 >> shift) as u32 % (1 << NOUN_BITS)).name(program);
+        let [subject, object] =
+            [16 + NOUN_BITS, 16].map(|shift| Noun((self.0 >> shift) as u32 % (1 << NOUN_BITS)));
+        // An option has its place only among those of its choice, which is then the subject.
+        let object = match object == Noun::option(Index(object.index())) {
+            true => program.choices[ChoiceId::new(subject.index())].options[object.index()].name.to_string(),
+            false => object.name(program),
+        };
         let sign = if self.0 % 256 < FIRST_NEGATIVE_KNOT { "" } else { "-" };
         let knot = match self.0 % FIRST_NEGATIVE_KNOT {
             0 => String::new(),
             1 => format!("{sign}1"),
             knot => format!("{sign}{}", (2 + knot % 2) << (knot / 2 - 1)),
         };
-        let parts = [noun(16 + NOUN_BITS), WORDINGS[(self.0 >> 8) as usize % 256].into(), noun(16), knot];
+        let parts = [subject.name(program), WORDINGS[(self.0 >> 8) as usize % 256].into(), object, knot];
         Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" / ")
     }
 }

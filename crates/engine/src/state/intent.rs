@@ -15,15 +15,28 @@ pub(crate) enum MoveId {
     Walk,
     /// Between turns: a reserve takes the place of one who has fallen.
     Replace,
+    /// The option with this index, of the choice that is asked.
+    Choose(u32),
+    /// The intent's target, for a selector.
+    Pick,
+    /// An `optional` trigger fires.
+    Accept,
+    /// An `optional` trigger does not fire, or nothing is taken of what is offered.
+    Decline,
 }
 
 impl MoveId {
     /// The ability or item.
     pub(crate) fn grant(self) -> Option<GrantId> {
         match self {
-            Self::Attack | Self::Pass | Self::Walk | Self::Replace => None,
             Self::Cast(grant) | Self::Use(grant) => Some(grant),
+            _ => None,
         }
+    }
+
+    /// Whether it is an answer to a choice, rather than to the question what a character does.
+    pub(crate) fn answers_choice(self) -> bool {
+        matches!(self, Self::Choose(_) | Self::Pick | Self::Accept | Self::Decline)
     }
 
     /// The locals that its formulas start with.
@@ -39,6 +52,10 @@ impl MoveId {
             Self::Pass => "pass",
             Self::Walk => "walk",
             Self::Replace => "replace",
+            Self::Choose(_) => "choose",
+            Self::Pick => "pick",
+            Self::Accept => "accept",
+            Self::Decline => "decline",
         }
     }
 }

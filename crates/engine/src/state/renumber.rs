@@ -3,12 +3,10 @@
 
 use skirmish_rules::program::{CharacterId, Id, Program};
 
-use super::agenda::TriggerUses;
 use super::battle::BattleState;
 use super::flow::FlowData;
 use super::roster::Roster;
 use super::round::Round;
-use super::task::Task;
 
 /// The ids from `first` on move up `by` so many.
 #[derive(Clone, Copy)]
@@ -38,16 +36,10 @@ impl BattleState {
             roster.take_seat(moved.of(who), moved.of(CharacterId::new(before[who].seat())).index());
         }
 
-        let (mut flow, mut renumber) =
+        let (mut flow, renumber) =
             (FlowData::clone(&self.flow), |who: &mut CharacterId| *who = moved.of(*who));
         flow.visit_ids(renumber);
-        let TriggerUses { this_turn, this_fight } = self.agenda.uses_mut();
-        this_turn.iter_mut().chain(this_fight).for_each(|((who, _), _)| renumber(who));
-        for task in self.agenda.waiting() {
-            if let Task::Decide(decision) = task {
-                decision.ids_mut().for_each(&mut renumber);
-            }
-        }
+        self.agenda.visit_ids(renumber);
         let Round { entrants, line, .. } = &mut flow.round;
         for end in [entrants, &mut line.rest.start, &mut line.rest.end] {
             *end += if *end as usize > moved.first { moved.by as u32 } else { 0 };

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{
-    Address, CardRoute, CharacterId, FeatureId, GrantId, Moment, Party, Square, TriggerId, Word,
+    Address, CardRoute, CharacterId, FeatureId, GrantId, Id, Moment, Party, Square, TriggerId, Word,
 };
 
 use super::decision::Decision;
@@ -351,6 +351,71 @@ impl Task {
     /// The entry of one of the scenario's own characters.
     pub(crate) fn enter(who: CharacterId) -> Self {
         Self::Enter { who, by: None, level: None, quiet: true, cause: 0 }
+    }
+
+    /// Every character's id in it, for a change that keeps their order.
+    pub(crate) fn visit_ids(&mut self, visit: &mut impl FnMut(&mut CharacterId)) {
+        match self {
+            Self::Run(Frame { parties, .. })
+            | Self::Raise(Cue { parties, .. })
+            | Self::Queued { parties, .. } => {
+                let Parties { owner, target, source, subject } = parties;
+                [owner, target, source, subject].into_iter().for_each(visit);
+            }
+            Self::Decide(decision) => decision.ids_mut().for_each(visit),
+            Self::Hit(PendingHit { delivery, .. })
+            | Self::Heal { delivery, .. }
+            | Self::MoveCards { delivery, .. } => {
+                [&mut delivery.to, &mut delivery.by].into_iter().for_each(visit)
+            }
+            Self::Fall(Fall { who, by: other, .. })
+            | Self::Switch(Switch { leaver: who, newcomer: other, .. }) => {
+                [who, other].into_iter().for_each(visit)
+            }
+            Self::Enter { who, by, .. } => [who].into_iter().chain(by).for_each(visit),
+            Self::Step(Walk { who, .. }, _)
+            | Self::Release { source: who, .. }
+            | Self::PutAway { who, .. } => visit(who),
+            Self::Gain { who, .. } | Self::CheckLevel { who, .. } | Self::LevelUp { who, .. } => visit(who),
+            Self::Expire(who) | Self::Review(who) => visit(who),
+            // Each is one past the id of a character.
+            Self::RaiseForAll { next, end, .. } | Self::DoForTeam { next, end } => {
+                for bound in [next, end].into_iter().filter(|bound| **bound > 0) {
+                    let mut last = CharacterId::new(*bound as usize - 1);
+                    visit(&mut last);
+                    *bound = last.index() as u32 + 1;
+                }
+            }
+            Self::Signal { .. } | Self::Cancelled | Self::Dismiss { .. } | Self::Enlist | Self::Spawn => {}
+        }
+    }
+
+    /// The event that it follows from, which only a log has.
+    pub(crate) fn cause_mut(&mut self) -> Option<&mut EventId> {
+        match self {
+            Self::Hit(PendingHit { delivery, .. })
+            | Self::Heal { delivery, .. }
+            | Self::MoveCards { delivery, .. } => Some(&mut delivery.cause),
+            Self::Run(Frame { cause, .. })
+            | Self::Step(Walk { cause, .. }, _)
+            | Self::Fall(Fall { cause, .. })
+            | Self::Switch(Switch { cause, .. })
+            | Self::Raise(Cue { cause, .. })
+            | Self::Release { cause, .. }
+            | Self::PutAway { cause, .. }
+            | Self::RaiseForAll { cause, .. }
+            | Self::Queued { cause, .. }
+            | Self::Gain { cause, .. }
+            | Self::CheckLevel { cause, .. }
+            | Self::LevelUp { cause, .. }
+            | Self::Enter { cause, .. } => Some(cause),
+            Self::Decide(_)
+            | Self::Signal { .. }
+            | Self::Cancelled
+            | Self::DoForTeam { .. }
+            | Self::Expire(_) => None,
+            Self::Review(_) | Self::Dismiss { .. } | Self::Enlist | Self::Spawn => None,
+        }
     }
 
     /// What `SetAmount` changes, if it is waiting for triggers.

@@ -170,6 +170,7 @@ impl Decider {
     fn count(&mut self, choices: &[Choice], decision: Decision, choice: usize) {
         let (made, kinds) = (&choices[choice], || choices.chunk_by(|a, b| a.action == b.action));
         // No tactic says where to walk, or who comes in.
+        let kinds = || kinds().filter(|_| decision.question.choice().is_none());
         for alike in kinds().filter(|alike| !matches!(alike[0].action, Move::Walk | Move::Replace)) {
             let count = self.counts.entry((decision.who.index(), alike[0].action.name().into())).or_default();
             (count.offered, count.aimed) = (count.offered + 1, count.aimed + u64::from(alike.len() > 1));

@@ -6,7 +6,7 @@ use bevy_ecs::entity::Entity;
 use skirmish_engine::control::{self, Start};
 use skirmish_engine::{Arena, Choice, Decision, Event, Intent, Plan, Policy, Sighting, Snapshot};
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{Id, Strategy, TeamId};
+use skirmish_rules::program::{ChoiceKind, Id, Strategy, TeamId};
 
 use super::decider::{Decider, Occasion};
 use super::playout::SearchResult;
@@ -39,6 +39,10 @@ pub struct Menu {
     pub who: Arc<str>,
     /// The choices that are worth a line. Of many walks, that is just the one that the tactics would take.
     pub listed: Vec<Choice>,
+    /// The `text` behind each of those.
+    pub texts: Vec<Option<String>>,
+    /// If a rule has stopped for the answer, what kind of choice it asks, and its name.
+    pub topic: Option<(ChoiceKind, Arc<str>)>,
 }
 
 /// One battle, in which a person plays some teams and the scenario's players the others.
@@ -137,9 +141,15 @@ impl Match {
         let are_few = self.moves.iter().filter(|intent| intent.is_walk()).count() <= FEW_SQUARES;
         let listed = (0..choices.len())
             .filter(|place| are_few || !self.moves[*place].is_walk() || usual == Some(*place));
-        let listed = indexmap::IndexSet::<_>::from_iter(listed.map(|place| choices[place].clone()));
+        let listed =
+            indexmap::IndexMap::<_, _>::from_iter(listed.map(|it| (choices[it].clone(), self.moves[it])));
+        let (listed, moves): (_, Vec<_>) = listed.into_iter().unzip();
+        let program = control::scenario(&self.arena.world, self.battle).map(Scenario::program);
+        let choice =
+            decision.question.choice().zip(program).map(|(choice, program)| &program.choices[choice]);
+        let topic = choice.map(|choice| (choice.kind, choice.name.clone()));
         self.choices = choices;
-        Ok(Menu { who, listed: listed.into_iter().collect() })
+        Ok(Menu { who, listed, texts: self.arena.texts(0, &moves), topic })
     }
 
     /// Makes a move, listed or not, and says whether it is a legal one.

@@ -21,10 +21,11 @@ impl Report for Catalogue {
             let lists = [("abilities", &class.abilities), ("deck", &deck), ("items", &class.items)];
             let lists = lists.iter().filter(|(_, names)| !names.is_empty());
             let lists = lists.map(|(what, names)| Block::Note(format!("{what}: {}", names.join(", "))));
+            let notes = class.text.iter().cloned().map(Block::Note).chain(lists);
             document
                 .section(Place::Body, name, "")
                 .add(table)
-                .add(Block::List(String::new(), lists.collect()));
+                .add(Block::List(String::new(), notes.collect()));
         }
         let growth = Block::Note("Growth rolls dice, so these stats are one sample.".into());
         document.section(Place::Body, "", "").extend(self.sampled_growth.then_some(growth));
@@ -38,9 +39,11 @@ impl Report for Catalogue {
             [("Abilities", &self.abilities), ("Statuses", &self.statuses), ("Items", &self.items)]
         {
             let entries = features.iter().map(|(name, fields)| {
-                let fields = fields.iter().filter(|(field, _)| *field != "messages");
+                let text = fields.get("text").map_or(String::new(), |text| format!(": {text}"));
+                let fields =
+                    fields.iter().filter(|(field, _)| !matches!(field.as_str(), "messages" | "text"));
                 format!(
-                    "{name} ({})",
+                    "{name}{text} ({})",
                     Vec::from_iter(fields.map(|(field, value)| format!("{field}: {value}"))).join(", ")
                 )
             });

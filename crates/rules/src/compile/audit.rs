@@ -145,6 +145,8 @@ impl Compiler<'_> {
             occasion: true,
             moment: Some(Moment::Signal),
             signalled: Some((0, true)),
+            has_card: true,
+            paid: self.program.rules.pools.ids().map(|pool| (pool, 0)).collect(),
             message: true,
             locals: locals.collect(),
             ..Place::effects("this formula", Holders::Classes([].into()))

@@ -140,6 +140,7 @@ impl Compiler<'_> {
         rules.mitigation = self.mitigation(class.mitigation.as_ref(), id.into()).or(rules.mitigation);
         rules.triggers =
             self.triggers(&path, &class.triggers, &Place::effects("", id.into()), None, rules.triggers);
+        rules.text = class.text.as_ref().and_then(|text| self.description(Place::about("", id.into()), text));
         rules.messages = self.messages(&class.messages, &id.into(), None);
         self.program.symbols.class_notes[id].profile.tactics =
             self.tactics(&path, &class.tactics, &Self::tactic_place(id.into()));

@@ -24,6 +24,8 @@ pub(super) struct Compiler<'p> {
     pub(super) inlined_bytes: usize,
     /// The cards that the tactic being compiled looks for in the hands of other teams.
     pub(super) watched_cards: Vec<Word>,
+    /// Whether the effects being compiled have read `paid`.
+    pub(super) reads_paid: bool,
 }
 
 /// What the formula being compiled has mentioned.
@@ -54,6 +56,7 @@ pub(super) fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -
         reads: Default::default(),
         inlined_bytes: 0,
         watched_cards: Vec::new(),
+        reads_paid: false,
     };
     work(&mut compiler);
     let problems = compiler.problems;

@@ -48,6 +48,9 @@ impl Compiler<'_> {
                 self.close_loop(head);
             }
             Written::ForEach { of, effects } => self.for_each(of, |compiler| compiler.block(effects)),
+            Written::Choose { name, options, offer, quiet } => {
+                self.choose(name.as_ref(), options, offer.as_ref(), *quiet, effect.span)
+            }
             Written::Damage { amount, kind, mitigated, to, quiet } => {
                 self.damage(amount, kind.as_ref(), *mitigated, to.as_ref(), *quiet)
             }
@@ -156,7 +159,7 @@ impl Compiler<'_> {
                     [steps.as_ref(), within.as_ref()],
                     effect.span,
                 );
-                self.emit_own(*quiet, walk);
+                self.emit_walk(*quiet, walk);
             }
             Written::Push { steps, to, quiet } => {
                 self.needs_map("`Push`", effect.span);
@@ -205,6 +208,20 @@ impl Compiler<'_> {
                 let effect = self.message(self.place.clone(), text).map(Effect::Say);
                 self.emit_own(None, effect);
             }
+        }
+    }
+
+    /// A walk's selector is no loop, so one that needs a decision gets a loop around the walk.
+    fn emit_walk(&mut self, quiet: Option<bool>, mut walk: Option<Effect>) {
+        match &mut walk {
+            Some(Effect::Walk { others, .. }) if matches!(others.pick, Pick::Chosen(_)) => {
+                self.emit(Op::Select(std::mem::replace(others, Selector::target())));
+                let head = self.emit(Op::NextTarget { exit: 0 });
+                self.repeat_inputs(head - 1);
+                self.emit_own(quiet, walk);
+                self.close_loop(head);
+            }
+            _ => self.emit_own(quiet, walk),
         }
     }
 

@@ -189,6 +189,7 @@ impl Compiler<'_> {
         let mut ids = self.program.rules.features.ids();
         for ((name, ability), id) in rules.abilities.iter().zip(&mut ids) {
             self.ability(id, name, ability);
+            self.feature_text(id, Holders::Ability(id), ability.text.as_ref());
         }
         for ((name, item), id) in rules.items.iter().zip(&mut ids) {
             let spec::Item { slot, requires, cost, targets, range, area, effects, .. } = item;
@@ -202,6 +203,7 @@ impl Compiler<'_> {
             let usage = Usage { slot: slot.as_ref(), terms, effects };
             self.usage(id, Holders::Anyone, usage, &item.messages);
             self.passives(id, &format!("items.{}.", path_part(name)), &item.modifiers, &item.triggers);
+            self.feature_text(id, Holders::Anyone, item.text.as_ref());
             self.program.rules.features[id].consumed = item.consumed.unwrap_or(true);
         }
         for ((name, status), id) in rules.statuses.iter().zip(ids) {
@@ -218,6 +220,7 @@ impl Compiler<'_> {
             let feature = &mut self.program.rules.features[id];
             (feature.tactics, feature.messages, feature.skips_turn) = (tactics, messages, status.skips_turn);
             feature.per_source = status.per_source;
+            self.feature_text(id, Holders::Anyone, status.text.as_ref());
             status.ends_with.iter().for_each(|other| self.ends_with(id, other));
         }
     }
@@ -255,6 +258,13 @@ impl Compiler<'_> {
         (feature.cooldown, feature.uses, feature.exhausts) = (cooldown, uses, ability.exhausts);
     }
 
+    fn feature_text(&mut self, id: FeatureId, owner: Holders, text: Option<&Name>) {
+        let Some(text) = text else { return };
+        let stacks = self.program.rules.features[id].kind == FeatureKind::Status;
+        let place = self.feature_place(id, Place { stacks, ..Place::about("", owner) });
+        self.program.rules.features[id].text = self.description(place, text);
+    }
+
     fn ends_with(&mut self, id: FeatureId, other: &Name) {
         match self.feature_named(FeatureKind::Status, other) {
             Some(same) if same == id => {
@@ -273,7 +283,7 @@ impl Compiler<'_> {
         let feature = &self.program.rules.features[id];
         let kind =
             (feature.kind == FeatureKind::Ability).then_some(self.program.symbols.feature_notes[id].kind);
-        Place { kind, ..place }.with_params(&feature.params)
+        Place { kind, feature: Some(id), ..place }.with_params(&feature.params)
     }
 
     fn usage(&mut self, id: FeatureId, owner: Holders, usage: Usage<'_>, messages: &Map<Name>) {
@@ -287,12 +297,15 @@ impl Compiler<'_> {
             performing: is_ability.then_some(Some(id)),
             ..Place::effects("these effects", owner.clone())
         };
-        let body = self.body_for(self.feature_place(id, place), usage.effects, Some(&terms));
+        let mut place = self.feature_place(id, place);
+        place.reserve_paid(&terms.cost);
+        let body = self.body_for(place, usage.effects, Some(&terms));
+        let reads_paid = std::mem::take(&mut self.reads_paid);
         let params = self.program.rules.features[id].params.clone();
         let messages = self.messages(messages, &Holders::Anyone, Some(&params));
         let slot = usage.slot.map(|slot| self.word(slot));
         let feature = &mut self.program.rules.features[id];
-        *feature = Feature { slot, terms, body, messages, ..std::mem::take(feature) };
+        *feature = Feature { slot, terms, body, reads_paid, messages, ..std::mem::take(feature) };
     }
 
     /// What a feature does while it is in effect.

@@ -29,6 +29,9 @@ pub(super) const FUNCTIONS: &[&str] = &[
     "can_see",
     "standing_on",
     "caught",
+    "param",
+    "cost",
+    "paid",
 ];
 
 const GROUPS: [(&str, Side, State); 7] = [
@@ -60,6 +63,8 @@ impl Compiler<'_> {
             ("distance" | "can_see" | "standing_on" | "caught", _) => {
                 return self.map_function(name, arguments);
             }
+            ("param" | "cost", [word]) => self.card_function(name, word)?,
+            ("paid", [pool]) => return self.paid(name, pool),
             ("lookup", _) => return self.lookup(name, arguments),
             ("scale", _) => return self.scale(name, arguments),
             ("has", [who, word]) => {
@@ -123,6 +128,7 @@ impl Compiler<'_> {
                     "count" => "enemies, target.health < 10",
                     "sum" => "allies, target.health",
                     "has" | "stacks" | "turns" | "carries" | "uses" => "target, 'name or tag'",
+                    "cost" | "paid" => "'energy'",
                     "cards" => "owner, 'hand'",
                     "is" | "allied" => "target, owner",
                     _ => "'name'",
@@ -226,7 +232,7 @@ pub(super) const SAME_FOR_ALL: &str = "this reads only the owner, so it is the s
 pub(super) const READ_THE_TARGET: &str = "each of them is `target` here, as in `target.health`";
 
 /// A bare or quoted name, given as an argument.
-fn word_of(ast: &Ast) -> Result<Name, Error> {
+pub(super) fn word_of(ast: &Ast) -> Result<Name, Error> {
     match &ast.kind {
         AstKind::Name(None, name) => Ok(name.clone()),
         AstKind::Quoted(text) => Ok(Name { text: text.clone(), span: ast.span.clone() }),

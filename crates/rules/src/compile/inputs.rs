@@ -6,12 +6,20 @@ use super::compiler::Compiler;
 use crate::program::{Address, DEALT, Inputs, Op, Slots, Variable};
 
 impl Compiler<'_> {
-    /// Those of the instruction that comes next, if a list is being compiled. Messages shape no battle.
+    /// The inputs of the instruction that comes next, if a list is being compiled. Messages shape no battle.
     fn next_inputs(&mut self) -> Option<&mut Inputs> {
         (self.place.in_list && !self.place.message).then(|| {
             self.program.inputs.resize_with(self.program.code.len() + 1, Inputs::default);
             &mut self.program.inputs[self.program.code.len()]
         })
+    }
+
+    /// Has the instruction that comes next depend on all that an earlier one does.
+    pub(super) fn repeat_inputs(&mut self, earlier: Address) {
+        let known = self.program.inputs.get(earlier as usize).cloned().unwrap_or_default();
+        if let Some(inputs) = self.next_inputs() {
+            *inputs = known;
+        }
     }
 
     /// A reading of a local.
@@ -47,6 +55,10 @@ impl Compiler<'_> {
                     Op::Branch { otherwise: to, .. } | Op::Aim { spared: to } => next | live[at(to)],
                     Op::Count { slot, exit } => next | live[at(exit)] | Slots::only(slot).0,
                     Op::NextTarget { exit } => next | live[at(exit)],
+                    Op::Choose { choice, exit } => {
+                        let options = self.program.choices[choice].options.iter();
+                        options.fold(live[at(exit)], |after, option| after | live[at(option.start)])
+                    }
                     Op::Set { .. } => next & !written(op),
                     Op::StartCount { .. } | Op::Select(_) | Op::Do { .. } | Op::Return(_) => next,
                 };

@@ -60,7 +60,7 @@ impl Compiler<'_> {
         Body { start, locals }
     }
 
-    fn here(&self) -> Address {
+    pub(super) fn here(&self) -> Address {
         self.program.code.len() as Address
     }
 
@@ -75,6 +75,7 @@ impl Compiler<'_> {
         if let Op::Jump(to)
         | Op::Branch { otherwise: to, .. }
         | Op::Count { exit: to, .. }
+        | Op::Choose { exit: to, .. }
         | Op::NextTarget { exit: to } = &mut self.program.code[from as usize]
         {
             *to = here;

@@ -5,7 +5,7 @@ use skirmish_formula::Template;
 use super::compiler::Compiler;
 use super::place::{Local, Place};
 use crate::program::symbols::Holders;
-use crate::program::{DEALT, LINES, LineSpec, Message, Messages};
+use crate::program::{DEALT, Description, LINES, LineSpec, Message, Messages};
 use crate::spec::{Map, Name};
 
 impl Compiler<'_> {
@@ -18,6 +18,16 @@ impl Compiler<'_> {
                 Template::compile(text, compiler).map_err(|error| compiler.report(text.span, error));
             template.ok().map(|template| Message { template, span: text.span })
         })
+    }
+
+    /// The `text` of a class or a feature. Nobody reads that of a pruned program.
+    pub(super) fn description(&mut self, place: Place, text: &Name) -> Option<Description> {
+        if self.is_audited(text.span) {
+            return None;
+        }
+        let message = self.message(place, text)?;
+        let written = (self.reads.owner || self.reads.volatile).then(|| text.as_str().into());
+        Some(Description { message, written })
     }
 
     /// The messages of a ruleset, or of a class, or of a feature with these `params`.

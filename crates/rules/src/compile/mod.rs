@@ -4,7 +4,9 @@
 //! as much as it can. All names are declared before anything that could refer to them is compiled.
 
 mod audit;
+mod card_formulas;
 mod cards;
+mod choices;
 mod classes;
 mod compiler;
 mod effects;
@@ -101,6 +103,7 @@ fn blank(draft: Draft) -> Result<(Program, spec::Scenario), LoadError> {
         script: Default::default(),
         code: Vec::new(),
         inputs: Vec::new(),
+        choices: Default::default(),
         uses: Default::default(),
         seed: scenario.seed,
         symbols,

@@ -3,7 +3,7 @@
 use skirmish_formula::Suspect;
 
 use crate::program::symbols::Holders;
-use crate::program::{Area, FeatureId, Moment, PARAMS, Word};
+use crate::program::{Area, Cost, FeatureId, Moment, PARAMS, PoolId, Word};
 
 #[derive(Clone, Copy)]
 pub(super) enum Local {
@@ -26,6 +26,12 @@ pub(super) struct Place {
     pub(super) area: bool,
     /// Whether there is a hit or an action for `kind` and `using` to ask about.
     pub(super) occasion: bool,
+    /// Whether there is an ability or item for `param` and `cost` to ask about.
+    pub(super) has_card: bool,
+    /// The ability, item or status that it belongs to.
+    pub(super) feature: Option<FeatureId>,
+    /// In effects that have a cost: its pools, each with the slot of what was paid.
+    pub(super) paid: Vec<(PoolId, u32)>,
     /// In a trigger, its moment.
     pub(super) moment: Option<Moment>,
     /// The slot of `signalled` in a list that has a `Signal`, and whether one has come yet.
@@ -97,6 +103,13 @@ impl Place {
             self.bind(param);
         }
         self
+    }
+
+    /// Gives each pool of a cost a slot for what was paid, and returns the first.
+    pub(super) fn reserve_paid(&mut self, cost: &Cost) -> u32 {
+        let first = self.reserve(cost.len() as u32);
+        self.paid = cost.iter().map(|(pool, _)| *pool).zip(first..).collect();
+        first
     }
 
     /// Takes slots that stay taken to the end of the current list.

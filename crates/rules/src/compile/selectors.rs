@@ -27,8 +27,11 @@ impl Compiler<'_> {
             Written::First => Selector { pick: Pick::First, ..base },
             Written::Random => Selector { pick: Pick::Random, ..base },
             Written::Nearest => Selector { pick: self.nearest(written.span), ..base },
-            Written::Lowest { by } => Selector { pick: Pick::Lowest(self.rank(by)), ..base },
-            Written::Highest { by } => Selector { pick: Pick::Highest(self.rank(by)), ..base },
+            Written::Lowest { by } => Selector { pick: Pick::Lowest(self.rank("by", by)), ..base },
+            Written::Highest { by } => Selector { pick: Pick::Highest(self.rank("by", by)), ..base },
+            Written::Chosen { prefer } => {
+                Selector { pick: self.chosen(prefer.as_ref(), base.count.is_some(), written.span), ..base }
+            }
             Written::Select { side, state, when, pick, count } => Selector {
                 side: side.unwrap_or(base.side),
                 state: state.unwrap_or(base.state),
@@ -37,10 +40,13 @@ impl Compiler<'_> {
                     None if count.is_none() => Pick::All,
                     None | Some(spec::Pick::First) => Pick::First,
                     Some(spec::Pick::All) => Pick::All,
+                    Some(spec::Pick::Chosen { prefer }) => {
+                        self.chosen(prefer.as_ref(), count.is_some(), written.span)
+                    }
                     Some(spec::Pick::Random) => Pick::Random,
                     Some(spec::Pick::Nearest) => self.nearest(written.span),
-                    Some(spec::Pick::Lowest { by }) => Pick::Lowest(self.rank(by)),
-                    Some(spec::Pick::Highest { by }) => Pick::Highest(self.rank(by)),
+                    Some(spec::Pick::Lowest { by }) => Pick::Lowest(self.rank("by", by)),
+                    Some(spec::Pick::Highest { by }) => Pick::Highest(self.rank("by", by)),
                 },
                 count: count.as_ref().map(|count| self.counted("count", count)),
             },
@@ -63,8 +69,9 @@ impl Compiler<'_> {
         compiled
     }
 
-    fn rank(&mut self, by: &spec::Formula) -> Formula {
-        let (formula, reads_candidate) = self.of_candidate("by", by, Role::Unknown);
+    /// A formula that ranks a selector's candidates.
+    pub(super) fn rank(&mut self, label: &str, by: &spec::Formula) -> Formula {
+        let (formula, reads_candidate) = self.of_candidate(label, by, Role::Unknown);
         if !reads_candidate && self.reads.owner && !self.reads.chance {
             self.error(by.span, SAME_FOR_ALL, READ_THE_TARGET);
         }

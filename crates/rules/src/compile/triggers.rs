@@ -22,16 +22,35 @@ impl Compiler<'_> {
         mut compiled: Triggers,
     ) -> Triggers {
         for (index, written) in triggers.iter().enumerate() {
-            let spec::Trigger { on, of, priority, while_defeated, limit, .. } = written.value;
-            let place = at_moment(place, on);
+            let spec::Trigger { on, of, priority, while_defeated, limit, optional, .. } = written.value;
+            let mut place = at_moment(place, on);
             let when = self.at(place.clone(), |compiler| {
                 compiler.optional("when", written.when.as_ref(), Role::Condition)
             });
             let of_cost = Place { what: "a cost", chance: false, ..place.clone() };
             let cost = self.at(of_cost, |compiler| compiler.cost(&written.cost));
+            let choice = optional.then(|| {
+                self.at(place.clone(), |compiler| {
+                    compiler.add_choice(ChoiceKind::Trigger, None, written.span)
+                })
+            });
+            let paid = place.reserve_paid(&cost);
             let (path, body) = (format!("{path}triggers.{index}"), self.body(place, &written.effects));
-            let trigger =
-                Trigger { path, on, of, priority, while_defeated, when, cost, limit, body, feature };
+            let paid = std::mem::take(&mut self.reads_paid).then_some(paid);
+            let trigger = Trigger {
+                path,
+                on,
+                of,
+                priority,
+                while_defeated,
+                when,
+                cost,
+                paid,
+                choice,
+                limit,
+                body,
+                feature,
+            };
             self.note_tier(&trigger, written.span);
             compiled.list.push((on, self.program.rules.triggers.push(trigger)));
             compiled.moments.add(on);
@@ -93,5 +112,6 @@ fn at_moment(place: &Place, on: Moment) -> Place {
     let dealt = matches!(on, Dealt | Damaged | Defeated | Killed);
     let amount = dealt || matches!(on, Hitting | BeingHit | BeingHealed | Healed | Signal);
     let occasion = amount || matches!(on, Acting | Targeted | AfterCast | Applied | Expired);
-    Place { what: "this trigger", moment: Some(on), dealt, amount, occasion, ..place.clone() }
+    let has_card = matches!(on, Acting | AfterCast);
+    Place { what: "this trigger", moment: Some(on), dealt, amount, occasion, has_card, ..place.clone() }
 }

@@ -5,7 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{FeatureId, Formula, GrantId, Message, Party, Pile, PoolId, ProfileId, Side, State, Word};
+use super::{
+    ChoiceId, FeatureId, Formula, GrantId, Message, Party, Pile, PoolId, ProfileId, Side, State, Word,
+};
 use crate::{Payload, Span};
 
 /// A place in [`Program::code`](super::Program::code).
@@ -39,6 +41,8 @@ pub enum Op {
     Select(Box<Selector>),
     /// Makes the next selected character the target, or restores the old target and goes on at `exit`.
     NextTarget { exit: Address },
+    /// Goes on at the start of the option that the owner picks, or at `exit` if none is offered.
+    Choose { choice: ChoiceId, exit: Address },
     /// Fires the target's `Targeted` triggers. If they spare it, the list goes on at `spared`.
     Aim { spared: Address },
     /// Does something to the party `to`, without a line in the log if `quiet`. Nothing follows the `last`.
@@ -146,6 +150,8 @@ pub enum Pick {
     Lowest(Formula),
     /// The one with the highest value; the first among equals.
     Highest(Formula),
+    /// Whichever the owner picks, in a decision.
+    Chosen(ChoiceId),
 }
 
 /// A way of choosing characters. The default is the first living enemy.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use skirmish_formula::Fixed;
 
 use super::{
-    Body, ClassId, FeatureId, Formula, GrantId, Id, Meanings, Messages, Moment, Movement, PoolId, Recipient,
-    Selector, StatId, Table, TacticId, Terms, Terrain, Tier, Trigger, TriggerId, Triggers, Turn, Word,
+    Body, ClassId, Description, FeatureId, Formula, GrantId, Id, Meanings, Messages, Moment, Movement,
+    PoolId, Recipient, Selector, StatId, Table, TacticId, Terms, Terrain, Tier, Trigger, TriggerId, Triggers,
+    Turn, Word,
 };
 use crate::Span;
 
@@ -130,6 +131,8 @@ impl StatSet {
 pub struct ClassRules {
     /// Its name.
     pub name: Word,
+    /// What it tells players about itself.
+    pub text: Option<Description>,
     /// What each level-up adds to a stat's base.
     pub growth: Vec<(StatId, Formula)>,
     /// How much it does in a turn.
@@ -178,6 +181,8 @@ pub struct Feature {
     pub kind: FeatureKind,
     /// Its name.
     pub name: Word,
+    /// What it tells players about itself.
+    pub text: Option<Description>,
     /// Its tags.
     pub tags: Vec<Word>,
     /// The names of its params.
@@ -196,6 +201,8 @@ pub struct Feature {
     pub is_action: bool,
     /// What using it does.
     pub body: Body,
+    /// Whether the body reads what was paid. That follows the params among its locals, in the order of the cost.
+    pub reads_paid: bool,
     /// Whether using it uses one up.
     pub consumed: bool,
     /// Its modifiers.

@@ -1,10 +1,12 @@
 //! What the names in a formula can stand for. Ranges, areas and lookups are here too, since a formula
 //! can hold them and they hold formulas.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize, Serializer, ser::Error};
 use skirmish_formula::{Bank, Code, Fixed, Node, Unary};
 
-use super::{CharacterId, Id, KeyValue, Party, Pile, PoolId, Side, StatId, State, TeamId, Word};
+use super::{CharacterId, FeatureId, Id, KeyValue, Party, Pile, PoolId, Side, StatId, State, TeamId, Word};
 use crate::Span;
 
 /// Where `amount` is among the locals of a list of effects: these three, then params, then `Let` names.
@@ -179,6 +181,26 @@ pub enum MapQuestion {
     InRange(Range),
 }
 
+/// Where the param with one name is among the locals of each feature that has it, sorted by feature.
+#[derive(Clone, Debug, Default)]
+pub struct ParamSlots(pub(crate) Arc<[(FeatureId, usize)]>);
+
+impl ParamSlots {
+    /// The param's slot in a feature, if that has it.
+    pub fn of(&self, feature: FeatureId) -> Option<usize> {
+        self.0.binary_search_by_key(&feature, |entry| entry.0).ok().map(|index| self.0[index].1)
+    }
+}
+
+/// What a formula asks about an ability or item.
+#[derive(Clone, Debug)]
+pub enum CardQuestion {
+    /// `param(name)`
+    Param(ParamSlots),
+    /// `cost(pool)`
+    Cost(PoolId),
+}
+
 /// Everything that a formula can read besides the banks.
 #[derive(Clone, Debug)]
 pub enum Variable {
@@ -202,6 +224,8 @@ pub enum Variable {
     Map(Box<MapQuestion>),
     /// `using(word)`
     Using(Word),
+    /// Something about the ability or item that `using` asks about.
+    Card(CardQuestion),
     /// `area`
     Area,
     /// `round`

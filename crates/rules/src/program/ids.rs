@@ -52,6 +52,8 @@ ids! {
     GrantId,
     /// A trigger.
     TriggerId,
+    /// A place in the rules at which a character picks one of several things.
+    ChoiceId,
     /// A tactic.
     TacticId,
     /// A fight of the scenario.

@@ -81,7 +81,7 @@ impl Variable {
         match self {
             Self::Sum(_, each) => each.constant().is_some(),
             Self::Of(..) | Self::Same(..) | Self::Allied(..) => true,
-            Self::Kind(_) | Self::HasKind(_) | Self::Using(_) => true,
+            Self::Kind(_) | Self::HasKind(_) | Self::Using(_) | Self::Card(..) => true,
             Self::Round | Self::Rounds | Self::Actions => true,
             _ => false,
         }

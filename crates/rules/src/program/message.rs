@@ -87,6 +87,9 @@ lines! {
     Pass "pass" "owner" ["", ""] "{name} passes";
     React "react" "owner target source" ["", ""] "{name} reacts";
     ReactWith "react_with" "owner target source params" ["ability", ""] "{name} reacts with {ability}";
+    Choose "choose" "owner" ["option", "choice"] "{name} chooses {option}";
+    Pick "pick" "owner" ["option", "choice"] "";
+    Decline "decline" "owner" ["option", "choice"] "{name} declines {choice}";
     Cancel "cancel" "owner source" ["what", ""] "{source.name} stops the {what}";
     Spare "spare" "owner source" ["what", ""] "{name} is spared the {what}";
     Redirect "redirect" "owner target source" ["what", ""] "The {what} goes to {target.name} instead";

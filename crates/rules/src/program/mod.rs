@@ -2,8 +2,10 @@
 //!
 //! Nothing here is looked up by name during a battle, and nothing here changes during one.
 
+mod choice;
 mod code;
 mod content;
+mod description;
 mod formula;
 mod ids;
 mod inputs;
@@ -21,8 +23,10 @@ mod words;
 
 use std::sync::Arc;
 
+pub use choice::*;
 pub use code::*;
 pub use content::*;
+pub use description::*;
 pub use formula::*;
 pub use ids::*;
 pub use inputs::*;
@@ -50,6 +54,8 @@ pub const MAX_RESERVES: usize = 1_000;
 pub const MAX_COPIES: u16 = 10_000;
 /// The most stacks, turns or anything else that a formula can count, and what it reads of something that has no end.
 pub const MAX_COUNT: u32 = 1_000_000_000;
+/// The highest `weight` of an option.
+pub const MAX_WEIGHT: f64 = 1e6;
 /// The highest level.
 pub const MAX_LEVEL: u32 = 100_000;
 
@@ -64,6 +70,8 @@ pub struct Program {
     pub code: Vec<Op>,
     /// What each of those depends on.
     pub inputs: Vec<Inputs>,
+    /// Every choice, wherever it is written.
+    pub choices: Table<ChoiceId, ChoiceRules>,
     /// Which mechanisms it uses, so that the others cost nothing.
     pub uses: Uses,
     /// The seed that the file gives.

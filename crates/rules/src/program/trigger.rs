@@ -1,6 +1,6 @@
 //! Triggers, and the moments that they wait for.
 
-use super::{Audience, Body, Cost, FeatureId, Formula, Limit, Moment, TriggerId};
+use super::{Audience, Body, ChoiceId, Cost, FeatureId, Formula, Limit, Moment, TriggerId};
 
 /// Where to look for the triggers that have one moment and one priority.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,6 +65,10 @@ pub struct Trigger {
     pub when: Option<Formula>,
     /// What firing takes. One that takes anything is a *reaction*, which the log tells of.
     pub cost: Cost,
+    /// The first of its locals that hold what was paid, in the order of the cost, if a formula reads them.
+    pub paid: Option<u32>,
+    /// The choice that its owner is put to, if it is `optional`.
+    pub choice: Option<ChoiceId>,
     /// How often it may fire.
     pub limit: Option<Limit>,
     /// Its effects.

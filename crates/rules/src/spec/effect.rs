@@ -163,6 +163,24 @@ pub(crate) enum Effect {
         of: Spanned<Selector>,
         effects: Effects,
     },
+    Choose {
+        name: Option<Name>,
+        options: Vec<Spanned<EffectOption>>,
+        offer: Option<Formula>,
+        quiet: Flag,
+    },
+}
+
+/// One option of the effect `Choose`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct EffectOption {
+    pub(crate) name: Option<Name>,
+    pub(crate) text: Option<Name>,
+    pub(crate) requires: Option<Formula>,
+    pub(crate) prefer: Option<Formula>,
+    pub(crate) weight: Option<Formula>,
+    pub(crate) effects: Effects,
 }
 
 /// Whether any effect of a list, at any depth, is `wanted`.
@@ -172,6 +190,7 @@ pub(crate) fn any_effect(effects: &[Spanned<Effect>], wanted: fn(&Effect) -> boo
             then.iter().chain(otherwise).any(|list| any_effect(list, wanted))
         }
         Effect::Repeat { effects, .. } | Effect::ForEach { effects, .. } => any_effect(effects, wanted),
+        Effect::Choose { options, .. } => options.iter().any(|option| any_effect(&option.effects, wanted)),
         effect => wanted(effect),
     })
 }
@@ -196,6 +215,9 @@ pub(crate) enum Selector {
     Highest {
         by: Formula,
     },
+    Chosen {
+        prefer: Option<Formula>,
+    },
     Select {
         side: Option<Side>,
         state: Option<State>,
@@ -213,6 +235,7 @@ pub(crate) enum Pick {
     Nearest,
     Lowest { by: Formula },
     Highest { by: Formula },
+    Chosen { prefer: Option<Formula> },
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -227,6 +250,8 @@ pub(crate) struct Trigger {
     pub(crate) priority: i32,
     #[serde(default)]
     pub(crate) while_defeated: bool,
+    #[serde(default)]
+    pub(crate) optional: bool,
     pub(crate) limit: Option<Limit>,
     pub(crate) effects: Effects,
 }

@@ -124,6 +124,7 @@ pub(crate) enum TurnOrder {
 pub(crate) struct Class {
     #[serde(rename = "extends")]
     _extends: Option<String>,
+    pub(crate) text: Option<Name>,
     pub(crate) tags: Vec<Name>,
     pub(crate) stats: Map<Formula>,
     pub(crate) growth: Map<Formula>,
@@ -149,6 +150,7 @@ pub(crate) struct Class {
 pub(crate) struct Ability {
     #[serde(rename = "extends")]
     _extends: Option<String>,
+    pub(crate) text: Option<Name>,
     pub(crate) tags: Vec<Name>,
     pub(crate) params: Map<Formula>,
     pub(crate) slot: Option<Name>,
@@ -171,6 +173,7 @@ pub(crate) struct Ability {
 pub(crate) struct Item {
     #[serde(rename = "extends")]
     _extends: Option<String>,
+    pub(crate) text: Option<Name>,
     pub(crate) tags: Vec<Name>,
     pub(crate) params: Map<Formula>,
     pub(crate) value: Option<Formula>,
@@ -192,6 +195,7 @@ pub(crate) struct Item {
 pub(crate) struct Status {
     #[serde(rename = "extends")]
     _extends: Option<String>,
+    pub(crate) text: Option<Name>,
     pub(crate) tags: Vec<Name>,
     pub(crate) params: Map<Formula>,
     pub(crate) max_stacks: Option<Spanned<u64>>,

@@ -7,7 +7,7 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use skirmish_lab::{Match, Menu, Suggestion};
 use skirmish_report::words::{percent, rounded};
-use skirmish_report::{Board, log, menu, standings};
+use skirmish_report::{Board, Glossary, log, menu, standings};
 use skirmish_rules::printable;
 
 use super::failure::{Ended, Failure};
@@ -32,6 +32,7 @@ enum Answer {
 pub(super) fn play(mut game: Match, scenario: &Scenario) -> Ended {
     let (mut out, look, mut board) = (output::stdout(), output::look(), Board::new(scenario.program()));
     let mut lines = Lines { is_typed: io::stdin().is_terminal(), count: 0 };
+    let mut glossary = Glossary::default();
     loop {
         let prompt = game.advance(|event| {
             board.push(&event);
@@ -39,7 +40,9 @@ pub(super) fn play(mut game: Match, scenario: &Scenario) -> Ended {
         });
         out.flush()?;
         let prompt = prompt??;
-        for part in [board.text(look), standings(&game.sightings(), look)] {
+        let sightings = game.sightings();
+        let news = prompt.as_ref().map(|prompt| glossary.news(&sightings, prompt, look));
+        for part in [board.text(look), standings(&sightings, look), news.unwrap_or_default()] {
             write!(out, "{}{part}", if part.is_empty() { "" } else { "\n" })?;
         }
         let Some(prompt) = prompt else { return Verdict::Done.after(out.flush()) };

@@ -43,7 +43,7 @@ pub(super) fn tone(kind: &EventKind) -> &'static str {
         Heal { .. } | Revive { .. } => "help",
         Apply { .. } | Skip { .. } => "status",
         React { .. } | Cancel { .. } | Redirect { .. } => "reaction",
-        Switch { .. } | Shift { .. } | Cards { .. } => "change",
+        Switch { .. } | Shift { .. } | Cards { .. } | Choose { .. } => "change",
         Expire { .. } | Remove { .. } | Pool { .. } | Refused { .. } | Pass { .. } => "quiet",
         _ => "plain",
     }
@@ -87,6 +87,7 @@ pub(super) fn parties(kind: &EventKind) -> [Option<&str>; 2] {
         | Item { who, .. }
         | Total { who, .. }
         | Pass { who, .. }
+        | Choose { who, .. }
         | Recharge { who, .. }
         | Shift { who, .. }
         | Cards { who, .. }

@@ -1,0 +1,119 @@
+//! Choices: a rule offers a character some things, and goes on with the one that it picks.
+//!
+//! The rule that asks leaves its list at the asking instruction, so that `prefer` can still read that list's locals.
+//! [`answer`](super::answers::answer) moves the list on.
+
+use skirmish_formula::number;
+use skirmish_rules::program::{CharacterId, ChoiceId, ChoiceOption, ChoiceRules, MAX_WEIGHT, Party};
+
+use crate::chance::Chance;
+use crate::combat::Combat;
+use crate::eval::{Access, Mode};
+use crate::observe::Observer;
+use crate::state::{Intent, MoveId, Offer};
+
+/// Puts a choice among these moves to a character. A choice of one is answered without asking anybody, and one of
+/// none is dropped, as a decision that is not due.
+pub(super) fn ask(combat: &mut Combat<impl Mode>, who: CharacterId, choice: ChoiceId, moves: Vec<Intent>) {
+    combat.state.agenda.ask(who, choice, Offer { moves, more: 0 });
+}
+
+/// The options of a choice whose `requires` holds, in the order listed. With an `offer`, only so many of them, which
+/// chance draws by their weights.
+pub(super) fn draw_options(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    choice: ChoiceId,
+) -> Vec<Intent> {
+    let rules = &combat.program.choices[choice];
+    let (mut open, mut weights) = (Vec::new(), Vec::new());
+    for (option, index) in rules.options.iter().zip(0..) {
+        let line = combat.observer.working();
+        let requires = option.requires.as_ref();
+        let is_open = requires.is_none_or(|it| combat.eval_for_option(who, rules, option).holds(it));
+        let weight = if is_open { weight_of(combat, who, rules, option) } else { 0 };
+        combat.observer.note(|log| log.name_working(line, || option.name.clone()));
+        if weight > 0 {
+            open.push(index);
+            weights.push(weight);
+        }
+    }
+    combat.state.guard.effects += rules.options.len() as u32;
+    let count = rules.offer.as_ref().map(|offer| combat.eval_for_choice(who, rules).count(offer) as usize);
+    if let Some(count) = count.filter(|count| *count < open.len()) {
+        let mut draw = |_| {
+            let drawn = combat.dice.weighted(&weights);
+            weights.remove(drawn);
+            open.remove(drawn)
+        };
+        let mut drawn = Vec::from_iter((0..count).map(&mut draw));
+        // The same options in any order are one state.
+        drawn.sort_unstable();
+        open = drawn;
+    }
+    open.into_iter().map(|index| Intent::new(MoveId::Choose(index), None)).collect()
+}
+
+/// An option's weight, in millionths.
+fn weight_of(
+    combat: &mut Combat<impl Mode>,
+    who: CharacterId,
+    rules: &ChoiceRules,
+    option: &ChoiceOption,
+) -> u64 {
+    let Some(formula) = &option.weight else { return 1_000_000 };
+    let weight = combat.eval_for_option(who, rules, option).fixed(formula);
+    if !(0.0..=MAX_WEIGHT).contains(&weight.get()) {
+        let help = "keep it from 0 to 1,000,000, as with `max(…, 0)`";
+        combat.fail(formula.span, format!("a weight cannot be {weight}"), help);
+        return 0;
+    }
+    weight.millionths().cast_unsigned()
+}
+
+/// The moves of the choice that is being asked. A host may have taken a character out since it was offered.
+pub(super) fn legal(combat: &Combat<impl Access>) -> Vec<Intent> {
+    let is_there = |intent: &&Intent| intent.target.is_none_or(|who| combat.state.roster[who].is_present());
+    combat.state.agenda.offered().iter().filter(is_there).copied().collect()
+}
+
+/// The move of the choice that is being asked, if it has no other.
+#[inline(never)]
+pub(super) fn only_move(combat: &Combat<impl Access>) -> Option<Intent> {
+    if let [only] = legal(combat)[..] { Some(only) } else { None }
+}
+
+/// The move that tactics make: the one with the highest `prefer`, and among equals the first.
+#[inline(never)]
+pub(super) fn preferred(combat: &mut Combat<impl Mode>, who: CharacterId, choice: ChoiceId) -> Intent {
+    let (rules, moves) = (&combat.program.choices[choice], legal(combat));
+    let mut best = (moves[0], -1e300);
+    for intent in moves {
+        let line = combat.observer.working();
+        let value = preference(combat, who, rules, intent);
+        if combat.observer.working() > line {
+            let name = combat.name_of_answer(who, rules, intent);
+            combat.observer.note(|log| log.name_working(line, || name.clone()));
+        }
+        if number::less(best.1, value) {
+            best = (intent, value);
+        }
+    }
+    best.0
+}
+
+fn preference(combat: &mut Combat<impl Mode>, who: CharacterId, rules: &ChoiceRules, intent: Intent) -> f64 {
+    match (intent.action, intent.target, &rules.prefer) {
+        (MoveId::Choose(index), _, shared) => {
+            let option = &rules.options[index as usize];
+            let prefer = option.prefer.as_ref().or(shared.as_ref());
+            prefer.map_or(0.0, |prefer| combat.eval_for_option(who, rules, option).value(prefer))
+        }
+        (MoveId::Pick, Some(candidate), Some(prefer)) => {
+            let mut eval = combat.eval_for_choice(who, rules);
+            eval.parties[Party::Target as usize] = candidate;
+            eval.value(prefer)
+        }
+        _ => 0.0,
+    }
+}

@@ -1,0 +1,182 @@
+//! Compiles choices: the effect `Choose`, the pick `Chosen`, and `optional` triggers.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use skirmish_formula::Role;
+
+use super::compiler::Compiler;
+use super::tactics::BASIC_ATTACK;
+use crate::Span;
+use crate::program::symbols::Holders;
+use crate::program::*;
+use crate::spec::{self, Name, Spanned};
+
+/// What the options of every kind of choice are written with.
+pub(super) struct WrittenOption<'a> {
+    pub(super) name: Option<&'a Name>,
+    pub(super) text: Option<&'a Name>,
+    pub(super) requires: Option<&'a spec::Formula>,
+    pub(super) prefer: Option<&'a spec::Formula>,
+    pub(super) weight: Option<&'a spec::Formula>,
+    /// The ability or item that it stands for, which also gives it a name if it has none.
+    pub(super) grant: Option<GrantId>,
+}
+
+impl Compiler<'_> {
+    /// Adds a choice that has no options yet.
+    pub(super) fn add_choice(&mut self, kind: ChoiceKind, name: Option<&Name>, span: Span) -> ChoiceId {
+        name.into_iter().for_each(|name| self.check_name(name));
+        let (is_named, name) =
+            (name.is_some(), name.map_or_else(|| self.rule_name(kind), |it| it.as_str().into()));
+        let (options, offer, prefer) = (Vec::new(), None, None);
+        self.program.choices.push(ChoiceRules {
+            name,
+            is_named,
+            kind,
+            options,
+            offer,
+            prefer,
+            weighs_grants: false,
+            quiet: false,
+            span,
+        })
+    }
+
+    /// What a choice is called that has no name of its own.
+    fn rule_name(&self, kind: ChoiceKind) -> Arc<str> {
+        match (self.place.feature, &self.place.owner) {
+            (Some(feature), _) => self.program.rules.label(feature.into()).clone(),
+            _ if kind == ChoiceKind::Trigger => "reaction".into(),
+            _ if self.place.performing.is_some() => BASIC_ATTACK.into(),
+            (_, Some(Holders::Classes(classes))) if let [class] = classes[..] => {
+                self.program.class_name(class).clone()
+            }
+            _ => "choice".into(),
+        }
+    }
+
+    /// The options of a choice, which have yet to be told where they `start`. Their formulas are of the present place.
+    pub(super) fn options<'a>(
+        &mut self,
+        written: impl Iterator<Item = WrittenOption<'a>>,
+    ) -> Vec<ChoiceOption> {
+        let (mut options, mut names) = (Vec::new(), FxHashSet::<Arc<str>>::default());
+        for WrittenOption { name, text, requires, prefer, weight, grant } in written {
+            let number = options.len() + 1;
+            let mut label: Arc<str> = match (name, grant) {
+                (Some(name), _) => name.as_str().into(),
+                (None, Some(grant)) => self.program.rules.label(grant).clone(),
+                (None, None) => format!("option {number}").into(),
+            };
+            name.into_iter().for_each(|name| self.check_name(name));
+            if let Some(name) = name.filter(|_| names.contains(&label)) {
+                self.error(name.span, format!("two options are called `{label}`"), "rename one of the two");
+            }
+            while !names.insert(label.clone()) && name.is_none() {
+                label = format!("{label} ({number})").into();
+            }
+            options.push(ChoiceOption {
+                name: label,
+                text: text.and_then(|text| self.message(self.place.clone(), text)),
+                grant,
+                requires: self.optional("requires", requires, Role::Condition),
+                prefer: self.optional("prefer", prefer, Role::Unknown),
+                weight: weight.map(|weight| self.weight(weight)),
+                start: 0,
+            });
+        }
+        options
+    }
+
+    pub(super) fn weight(&mut self, written: &spec::Formula) -> Formula {
+        let weight = self.compiled("weight", written, Role::Amount);
+        if let Some(value) = weight.code.constant().filter(|value| !(0.0..=MAX_WEIGHT).contains(value)) {
+            self.error(
+                written.span,
+                format!("a weight cannot be {value}"),
+                "give a number from 0 to 1,000,000",
+            );
+        }
+        weight
+    }
+
+    /// The effect `Choose`.
+    pub(super) fn choose(
+        &mut self,
+        name: Option<&Name>,
+        written: &[Spanned<spec::EffectOption>],
+        offer: Option<&spec::Formula>,
+        quiet: Option<bool>,
+        span: Span,
+    ) {
+        if written.is_empty() {
+            return self.error(span, "this choice has no options", "give it some, or remove it");
+        }
+        if let Some(weight) =
+            written.iter().find_map(|option| option.weight.as_ref()).filter(|_| offer.is_none())
+        {
+            let help = "give the choice an `offer`, or write `prefer` for what tactics should take";
+            self.error(weight.span, "every option is offered, so a `weight` does nothing", help);
+        }
+        let choice = self.add_choice(ChoiceKind::Effects, name, span);
+        let heads = Vec::from_iter(written.iter().map(|option| WrittenOption {
+            name: option.name.as_ref(),
+            text: option.text.as_ref(),
+            requires: option.requires.as_ref(),
+            prefer: option.prefer.as_ref(),
+            weight: option.weight.as_ref(),
+            grant: self.grant_behind(&option.effects),
+        }));
+        let options = self.options(heads.into_iter());
+        self.emit_choice(choice, options, offer, quiet, |compiler, index| {
+            compiler.block(&written[index].effects)
+        });
+    }
+
+    /// Emits a choice among options, and then the instructions that `body` gives each, by its index.
+    pub(super) fn emit_choice(
+        &mut self,
+        choice: ChoiceId,
+        mut options: Vec<ChoiceOption>,
+        offer: Option<&spec::Formula>,
+        quiet: Option<bool>,
+        mut body: impl FnMut(&mut Self, usize),
+    ) {
+        let offer = offer.map(|offer| self.counted("offer", offer));
+        let mut exits = vec![self.emit(Op::Choose { choice, exit: 0 })];
+        for (index, option) in options.iter_mut().enumerate() {
+            option.start = self.here();
+            body(self, index);
+            exits.push(self.emit(Op::Jump(0)));
+        }
+        exits.into_iter().for_each(|exit| self.land(exit));
+        let rules = &mut self.program.choices[choice];
+        (rules.options, rules.offer, rules.quiet) = (options, offer, quiet.unwrap_or(false));
+    }
+
+    /// The ability, item or status that is all there is to an option's effects.
+    fn grant_behind(&self, effects: &[Spanned<spec::Effect>]) -> Option<GrantId> {
+        let (kind, name) = match &<&[_; 1]>::try_from(effects).ok()?[0].value {
+            spec::Effect::AddCard { card, .. } => (FeatureKind::Ability, card),
+            spec::Effect::Perform { ability: Some(ability), with: None, .. } => {
+                (FeatureKind::Ability, ability)
+            }
+            spec::Effect::Give { item, name: None, with: None, .. } => (FeatureKind::Item, item),
+            spec::Effect::Apply { status, with: None, .. } => (FeatureKind::Status, status),
+            _ => return None,
+        };
+        self.program.feature(kind, name).map(GrantId::from)
+    }
+
+    /// The pick `Chosen`. Aiming an action at one character is a decision already, so there it is only the default aim.
+    pub(super) fn chosen(&mut self, prefer: Option<&spec::Formula>, has_count: bool, span: Span) -> Pick {
+        let prefer = prefer.map(|prefer| self.rank("prefer", prefer));
+        if !self.place.in_list && !has_count {
+            return prefer.map_or(Pick::First, Pick::Highest);
+        }
+        let choice = self.add_choice(ChoiceKind::Character, None, span);
+        self.program.choices[choice].prefer = prefer;
+        Pick::Chosen(choice)
+    }
+}
