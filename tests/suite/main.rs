@@ -23,6 +23,7 @@ mod games;
 mod input;
 mod limits;
 mod map;
+mod metagame;
 mod names;
 mod odds;
 mod pages;

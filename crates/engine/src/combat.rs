@@ -10,7 +10,7 @@ use bevy_ecs::query::QueryData;
 use skirmish_formula::Fixed;
 use skirmish_rules::Span;
 use skirmish_rules::program::{
-    BattleMap, CharacterId, ChoiceOption, ChoiceRules, ClassRules, Party, PoolId, Program, Square, Terms,
+    BattleMap, CharacterId, ChoiceKind, ChoiceRules, ClassRules, GrantId, PoolId, Program, Square, Terms,
 };
 
 use crate::chance::Dice;
@@ -114,16 +114,16 @@ impl<'a, A: Access> Combat<'a, A> {
         eval_of!(self, frame.parties, frame.occasion, locals)
     }
 
-    /// For a formula of one of a choice's options.
-    pub(crate) fn eval_for_option(
+    /// The same for one of its answers. In a reward or a pick of cards, `using`, `param` and `cost` ask about `grant`.
+    pub(crate) fn eval_for_answer(
         &mut self,
         who: CharacterId,
         choice: &ChoiceRules,
-        option: &ChoiceOption,
+        grant: Option<GrantId>,
     ) -> Eval<'_, A> {
         let mut eval = self.eval_for_choice(who, choice);
-        if choice.weighs_grants {
-            (eval.occasion.using, eval.parties[Party::Subject as usize]) = (option.grant, who);
+        if matches!(choice.kind, ChoiceKind::Reward | ChoiceKind::Card) {
+            eval.occasion.using = grant;
         }
         eval
     }
@@ -163,9 +163,10 @@ impl<'a, A: Access> Combat<'a, A> {
     }
 
     /// What a move that answers a choice is called.
-    pub(crate) fn name_of_answer(&self, _: CharacterId, choice: &ChoiceRules, intent: Intent) -> Arc<str> {
+    pub(crate) fn name_of_answer(&self, choice: &ChoiceRules, intent: Intent) -> Arc<str> {
         match (intent.action, intent.target) {
             (MoveId::Choose(index), _) => choice.options[index as usize].name.clone(),
+            (MoveId::Card(card), _) => self.program.rules.label(card).clone(),
             (_, Some(target)) => self.name(target),
             (action, None) => action.label(&self.program.rules).into(),
         }

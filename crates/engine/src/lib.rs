@@ -62,5 +62,7 @@ pub use reflect::register_types;
 pub use saved::{RestoreError, SaveError, SavedBattle, fork, restore, save, sheet};
 pub use schedule::{Plan, ScheduleKind, SkirmishSchedule, build_schedule};
 pub use snapshot::{Progress, Snapshot};
-pub use state::{Ending, Input, Intent, Model, ModelSource, Observation, Pace, Policy, Preference, Question};
+pub use state::{
+    Ending, Input, Intent, Model, ModelSource, Observation, Offered, Pace, Policy, Preference, Question,
+};
 pub use world::{ActionError, Arrivals, act, control, host, introduce};

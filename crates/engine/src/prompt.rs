@@ -29,7 +29,7 @@ pub enum Move {
     Walk,
     /// It has fallen, and the reserve that is the target takes its place.
     Replace,
-    /// The option with this name.
+    /// The option or the card with this name.
     Choose(Arc<str>),
     /// The character that is the target, for a selector.
     Pick,
@@ -82,6 +82,7 @@ impl Choice {
                 let asked = combat.state.agenda.asked_choice().expect("an option answers a choice");
                 Move::Choose(combat.program.choices[asked].options[index as usize].name.clone())
             }
+            MoveId::Card(card) => Move::Choose(label(card)),
             MoveId::Pick => Move::Pick,
             MoveId::Accept => Move::Accept,
             MoveId::Decline => Move::Decline,
@@ -122,7 +123,7 @@ impl Choice {
         Self { action: Move::Replace, target: Some(reserve.into()), at: None }
     }
 
-    /// The option of a choice that has this name.
+    /// The option of a choice, or the card, that has this name.
     pub fn choose(option: &str) -> Self {
         Self { action: Move::Choose(option.into()), target: None, at: None }
     }

@@ -37,7 +37,7 @@ pub(crate) fn return_hands(
             for known in cards {
                 known.cards[Pile::Draw] += std::mem::take(&mut known.cards[Pile::Hand]);
             }
-            let route = CardRoute { card: None, from: Pile::Draw, into: Pile::Hand, reshuffles: false };
+            let route = CardRoute { is_guess: true, ..CardRoute::new(Pile::Draw, Pile::Hand) };
             agenda.push(Task::MoveCards { delivery: Delivery::by_rule(who, who, true, 0), route, count });
         }
     }

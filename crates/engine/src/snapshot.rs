@@ -11,14 +11,14 @@ use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize, Serializer};
 use skirmish_formula::Fixed;
 use skirmish_rules::Payload;
-use skirmish_rules::program::{CharacterId, Id, Program, TeamId};
+use skirmish_rules::program::{CharacterId, Program, TeamId};
 
 use crate::character::{Copied, Pool, Read, Store, StoreMut};
 use crate::copy::CopyFrom;
 use crate::extend::Extensions;
 use crate::saved::SaveError;
 use crate::secrets;
-use crate::state::{Agenda, BattleState, Counters, Flow, FlowData, Guard, Intent, Roster};
+use crate::state::{Agenda, BattleState, Counters, Flow, FlowData, Guard, Intent, Offered, Roster, Stage};
 
 /// A copy of a battle.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -64,6 +64,7 @@ impl Snapshot {
         state.agenda.copy_from(&self.agenda);
         (state.guard, state.is_resting) = (Guard::default(), false);
         state.fallen.forget();
+        state.offers.clear();
     }
 
     pub(crate) fn put_characters(&self, characters: &mut impl StoreMut) {
@@ -73,6 +74,11 @@ impl Snapshot {
     /// How far its battle has come.
     pub fn progress(&self, program: &Program) -> Progress {
         Progress::of(&self.flow, program)
+    }
+
+    /// What named choices have offered in the turn or queued action that is under way or has just ended.
+    pub fn recent_offers(&self) -> &[Offered] {
+        self.flow.recent_offers()
     }
 
     /// Takes out what a team cannot see, and says whether there was any. The battle then starts by drawing those hands
@@ -139,7 +145,7 @@ impl Snapshot {
 impl Progress {
     pub(crate) fn of(flow: &Flow, program: &Program) -> Self {
         let FlowData { step, fight, counters: Counters { round, rounds, actions }, .. } = **flow;
-        let fights = fight.map_or(flow.results.fights.len(), Id::index) as u32;
+        let fights = (flow.results.fights.len() - usize::from(flow.stage == Stage::FightEnded)) as u32;
         let max_rounds = fight.map(|fight| program.script.fights[fight].max_rounds);
         Self { step, fights, round, max_rounds, actions, rounds }
     }

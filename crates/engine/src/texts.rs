@@ -21,7 +21,9 @@ pub(crate) fn of_move(
         (MoveId::Choose(index), Some(choice)) => {
             let option = &choice.options[index as usize];
             if let Some(text) = &option.text {
-                return Some(combat.eval_for_option(who, choice, option).render(text, Words::default()));
+                return Some(
+                    combat.eval_for_answer(who, choice, option.grant).render(text, Words::default()),
+                );
             }
             option.grant?
         }
@@ -31,6 +33,7 @@ pub(crate) fn of_move(
             return of_grant(combat, who, grant, &locals);
         }
         (MoveId::Pick | MoveId::Replace, _) => return of_class(combat, intent.target?),
+        (MoveId::Card(card), _) => card,
         (action, _) => action.grant()?,
     };
     let mut locals = combat.program.rules.grants[grant].locals.clone();

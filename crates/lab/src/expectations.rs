@@ -123,7 +123,7 @@ impl Lab<'_> {
                 Measure::Matchups(classes, level) => {
                     let names: Vec<String> =
                         classes.iter().map(|class| program.class_name(*class).to_string()).collect();
-                    let duels = self.matchups(
+                    let (duels, _) = self.duels(
                         scenario,
                         &names,
                         (*level, Strategy::Tactics),

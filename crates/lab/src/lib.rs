@@ -9,7 +9,7 @@
 //! | Module | Holds |
 //! | --- | --- |
 //! | `error`, `statistics` | why there is no answer; sums, and estimates with their intervals |
-//! | `judgement` | a value held to its bounds |
+//! | `judgement`, `runs` | a value held to its bounds; how a run has gone |
 //! | `layout`, `rows`, `overrides` | maps for reports, a sheet's rows as settings, and what hides a setting |
 //! | `arenas`, `jobs` | the `World`s that battles run in, and the threads that share out work |
 //! | `fingerprint`, `luck`, `outcome` | a stable hash, the players' own chance, and what came of a battle for a team |
@@ -19,6 +19,7 @@
 //! | `replay`, `workers` | running one battle, and many |
 //! | `odds`, `watched`, `sim` | the exact odds, the number that a question is about, and a sample |
 //! | `catalogue`, `compare`, `matchups`, `expectations`, `advise`, `bench` | the questions that are built on those |
+//! | `metagame` | the equilibrium of `matchups` |
 //! | `gauge` | a scenario with some settings, measured by `odds` or by `sim` |
 //! | `sweep`, `tune`, `fit`, `rank` | the questions that try many settings |
 
@@ -39,6 +40,7 @@ mod judgement;
 mod layout;
 mod luck;
 mod matchups;
+mod metagame;
 mod odds;
 mod outcome;
 mod overrides;
@@ -47,6 +49,7 @@ mod play;
 mod rank;
 mod replay;
 mod rows;
+mod runs;
 mod sim;
 mod statistics;
 mod sweep;
@@ -73,13 +76,15 @@ pub use graph::DEFAULT_MAX_STATES;
 pub use jobs::STACK_BYTES;
 pub use judgement::Judgement;
 pub use layout::{Ground, Layout};
-pub use matchups::{ClassRecord, Margin, Matchups};
+pub use matchups::{BestAnswer, ClassRecord, Margin, Matchups, TeamShare};
+pub use metagame::MatchupsOptions;
 pub use odds::{FightOdds, Mean, MetricOdds, Odds, Opening, TeamOdds};
 pub use paths::set_or_varied;
 pub use play::{Lineup, Match, Menu, MoveValue, Players, Search, SearchResult, Suggestion};
 pub use rank::{Field, FieldKind, LeftOut, RankOptions, Ranked, Ranking, Worth};
 pub use replay::replay;
 pub use rows::{Row, Rows, Varied};
+pub use runs::{Choices, OptionReport, RunReport};
 pub use sim::{
     AbilityReport, CharacterReport, CheckReport, Falls, FightReport, FightTeam, Found, MetricReport,
     NeverFired, Precision, Replays, Rounds, Sample, Shard, Sim, SimOptions, TeamReport, UnusedTactic,

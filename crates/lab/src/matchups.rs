@@ -2,12 +2,11 @@
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use skirmish_formula::did_you_mean;
 use skirmish_rules::program::Strategy;
 use skirmish_rules::{Action, CharacterBuilder, Scenario};
 
 use crate::statistics::{Z, share};
-use crate::trained::{Spread, blocks, by_practice};
+use crate::trained::{Spread, Squad, blocks, by_practice};
 use crate::{Estimate, Lab, LabError, Practice, SimOptions};
 
 /// The result of `matchups`.
@@ -18,9 +17,22 @@ pub struct Matchups {
     pub seed: u64,
     /// The battles of each pair, from each side.
     pub battles: u64,
-    /// The level of both duellists.
+    /// The level of both duellists. With a scenario's teams, that of the first member.
     pub level: u32,
-    /// Each class's record.
+    /// How many classes each team has, unless these are duels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team_size: Option<usize>,
+    /// How many different teams, or duellists, there are.
+    pub candidates: usize,
+    /// How many pairs of different ones were played.
+    pub pairings: usize,
+    /// The mix of teams that no team beats, the most often brought first.
+    pub equilibrium: Vec<TeamShare>,
+    /// By class, how often a team of that mix has it.
+    pub usage: IndexMap<String, f64>,
+    /// The team that does best against that mix.
+    pub best_answer: Option<BestAnswer>,
+    /// Each class's record, in duels.
     pub classes: IndexMap<String, ClassRecord>,
     /// How often whoever is listed first wins.
     pub first_win_rate: f64,
@@ -29,6 +41,30 @@ pub struct Matchups {
     /// How the practice of each trained player has turned out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub practice: Vec<Practice>,
+}
+
+/// A team of the equilibrium.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TeamShare {
+    /// Its classes, in the order of their places.
+    pub members: Vec<String>,
+    /// How often it is brought.
+    pub share: f64,
+    /// Its score against each team of the equilibrium, in their order. A battle without a winner counts as half a win.
+    pub against: Vec<Estimate>,
+}
+
+/// What the best answer to the equilibrium gains. Against a true equilibrium that is 0.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BestAnswer {
+    /// The classes of the team that seemed to do best.
+    pub members: Vec<String>,
+    /// By how much its score is above one half, in battles that had no part in choosing it or the mix.
+    pub gain: f64,
+    /// The 95% interval of what the truly best answer gains, whichever team that is.
+    pub interval: [f64; 2],
 }
 
 /// One class's duels.
@@ -73,29 +109,18 @@ impl Wins {
 }
 
 impl Lab<'_> {
-    /// Duels between `classes`, or without any, between all that the ruleset has. Both duellists have the
-    /// same level and player.
-    pub fn matchups(
+    /// Duels between classes of the ruleset, without their equilibrium. Both duellists have the same level and player.
+    /// The players who have practised for them come too.
+    pub(crate) fn duels(
         &self,
         rules: &Scenario,
         classes: &[String],
         (level, player): (u32, Strategy),
         seed: u64,
         battles: u64,
-    ) -> Result<Matchups, LabError> {
+    ) -> Result<(Matchups, Squad), LabError> {
         let program = rules.program();
-        let all: Vec<&str> = program.rules.classes.ids().map(|class| &**program.class_name(class)).collect();
-        if let Some(unknown) = classes.iter().find(|class| !all.contains(&class.as_str())) {
-            return Err(LabError::new(
-                format!("the ruleset has no class `{unknown}`"),
-                did_you_mean(unknown, all),
-            ));
-        }
-        let classes: indexmap::IndexSet<&str> = if classes.is_empty() {
-            all.into_iter().collect()
-        } else {
-            classes.iter().map(String::as_str).collect()
-        };
+        let classes = indexmap::IndexSet::<&str>::from_iter(classes.iter().map(String::as_str));
         let count = classes.len();
         if count < 2 {
             return Err(LabError::new(
@@ -158,14 +183,21 @@ impl Lab<'_> {
         };
         let total = battles * (count * count) as u64;
         let classes = wins.iter().enumerate().map(record).collect();
-        Ok(Matchups {
+        let matchups = Matchups {
             seed,
             battles,
             level,
+            team_size: None,
+            candidates: count,
+            pairings: count * (count - 1) / 2,
+            equilibrium: Vec::new(),
+            usage: IndexMap::new(),
+            best_answer: None,
             classes,
             first_win_rate: share(first_wins, total),
             no_winner_rate: share(total - decided, total),
             practice: squad.practice(rules),
-        })
+        };
+        Ok((matchups, squad))
     }
 }

@@ -88,7 +88,7 @@ impl Watched {
         Estimate::exact(match (self, self.undeclared_length(scenario)) {
             (_, Some("rounds")) => odds.mean_rounds,
             (_, Some(_)) => odds.mean_actions,
-            (Self::Team(team), _) => odds.teams[team].win_rate,
+            (Self::Team(team), _) => odds.teams.get(team).map_or(0.0, |team| team.win_rate),
             (Self::Metric(metric), _) => odds.metrics[metric].mean,
         })
     }

@@ -106,11 +106,20 @@ pub enum Moment {
     Entered,
     Moving,
     Moved,
+    Drawn,
+    Discarded,
+    Exhausted,
 }
 
 impl Moment {
     /// How many there are.
-    pub const COUNT: usize = Self::Moved as usize + 1;
+    pub const COUNT: usize = Self::Exhausted as usize + 1;
+
+    /// Whether it is the moment of one card that has gone to another pile.
+    #[inline]
+    pub fn is_of_card(self) -> bool {
+        matches!(self, Self::Drawn | Self::Discarded | Self::Exhausted)
+    }
 }
 
 /// Whose moment a trigger listens for, seen from its owner.
@@ -191,12 +200,15 @@ pub enum Pile {
     /// Out of the fight.
     #[serde(alias = "exhausted")]
     Exhausted,
+    /// The lasting deck, which each of the following fights starts with.
+    #[serde(alias = "deck")]
+    Deck,
 }
 
 impl Pile {
     /// What it is called in formulas, messages and JSON.
     pub fn name(self) -> &'static str {
-        ["draw", "hand", "discard", "exhausted"][self as usize]
+        ["draw", "hand", "discard", "exhausted", "deck"][self as usize]
     }
 }
 

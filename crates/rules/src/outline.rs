@@ -14,11 +14,25 @@ pub enum FileKind {
 }
 
 /// The fields of a scenario; any other path of a setting starts in the ruleset.
-pub(crate) const SCENARIO_FIELDS: &[&str] =
-    &["rules", "seed", "map", "characters", "actions", "metrics", "expect", "play", "maximize", "minimize"];
+pub(crate) const SCENARIO_FIELDS: &[&str] = &[
+    "rules",
+    "seed",
+    "map",
+    "characters",
+    "actions",
+    "metrics",
+    "expect",
+    "play",
+    "always",
+    "never",
+    "maximize",
+    "minimize",
+];
 /// The fields of a scenario that only a saved battle writes.
 pub(crate) const SAVED_FIELDS: [&str; 2] = ["acted", FIRST_EDITION];
 pub(crate) const FIRST_EDITION: &str = "first_edition";
+/// The fields that lead from a scenario to all of its actions, however they are nested.
+pub(crate) const QUEUE_FIELDS: [&str; 4] = ["actions", "then", "otherwise", "options"];
 /// The fields of a ruleset. A scenario has none of them but `constants`.
 pub(crate) const RULESET_FIELDS: &[&str] = &[
     "extends",
@@ -55,6 +69,8 @@ pub(crate) const NAMED_SECTIONS: &[&str] =
     &["constants", "formulas", "tables", "stats", "pools", "classes", "abilities", "statuses", "items"];
 /// The fields that hold a map, where a setting must add one.
 pub(crate) const MAP_FIELDS: &[&str] = &[
+    "always",
+    "never",
     "stats",
     "growth",
     "grown",

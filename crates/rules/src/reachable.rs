@@ -2,7 +2,7 @@
 //!
 //! A record comes into a battle only by its name. So a record is kept if the scenario, a setting, the rest of the
 //! ruleset or another kept record has its name as a text, or in quotes inside one. That keeps more than is needed, and
-//! needs no list of the fields that name records.
+//! needs no list of the fields that name records. The one exception is the `from` of a `Reward`, which is a tag.
 
 use std::collections::BTreeSet;
 
@@ -20,6 +20,7 @@ type Place = (usize, usize);
 /// The records that each name stands for.
 pub(crate) struct RecordIndex {
     by_name: FxHashMap<String, Vec<Place>>,
+    by_tag: FxHashMap<String, Vec<Place>>,
     /// The first class to give each stat that the ruleset lacks, and so declares it.
     declaring: Vec<Place>,
 }
@@ -27,15 +28,17 @@ pub(crate) struct RecordIndex {
 impl RecordIndex {
     /// `rules` has all that its records inherit written out.
     pub(crate) fn of(rules: &Node) -> Self {
-        let mut index = Self { by_name: FxHashMap::default(), declaring: Vec::new() };
+        let mut index =
+            Self { by_name: FxHashMap::default(), by_tag: FxHashMap::default(), declaring: Vec::new() };
         let (mut stats, mut aliases) = (FxHashSet::from_iter(keys(rules.get("stats"))), FxHashSet::default());
         for (number, section) in Section::ALL.into_iter().enumerate() {
             for (position, (name, record)) in rules.records(section).iter().enumerate() {
                 let mut own_aliases = Vec::new();
                 given_names(record, &mut own_aliases);
-                let tags =
-                    record.get("tags").filter(|_| section == Section::Abilities).map_or(&[][..], Node::items);
-                own_aliases.extend(tags.iter().filter_map(|tag| Some(("tags", tag.text()?))));
+                for tag in record.get("tags").into_iter().flat_map(Node::items).filter_map(Node::text) {
+                    index.by_tag.entry(tag.into()).or_default().push((number, position));
+                    own_aliases.extend((section == Section::Abilities).then_some(("tags", tag)));
+                }
                 // The compiler takes a display name or a tag from the first record that has it.
                 let firsts = own_aliases.into_iter().filter(|alias| aliases.insert((number, *alias)));
                 for name in firsts.map(|(_, alias)| alias).chain(name.text()) {
@@ -88,6 +91,8 @@ impl RecordIndex {
                 self.note_mentions(key, found);
             } else if key.text().is_some_and(|field| GIVING_FIELDS.contains(&field)) {
                 continue;
+            } else if key.text() == Some("from") {
+                found.extend(value.text().and_then(|tag| self.by_tag.get(tag)).into_iter().flatten());
             }
             self.note_mentions(value, found);
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use crate::draft::{AssignedPlayer, Draft};
-use crate::outline::SAVED_FIELDS;
+use crate::outline::{QUEUE_FIELDS, SAVED_FIELDS};
 use crate::program::{FeatureKind, Formula, Id, MapId, Metric, ProfileId, Step, Strategy, TeamId, Variable};
 use crate::source::Origin;
 use crate::tree::{self, Edit, Node, Value};
@@ -232,25 +232,22 @@ impl Program {
         find(&self.draft.tree, span)
     }
 
-    /// The same rules with other characters and actions, and no metrics, expectations or players.
+    /// The same rules with other characters, with other `actions` if any are given, and with no metrics, expectations
+    /// or players.
     pub fn recast(&self, characters: &[CharacterBuilder], actions: &[Action]) -> Result<Scenario, LoadError> {
-        let list = |entries: Vec<String>| entries.join(", ");
-        let (characters, actions) = (
-            list(characters.iter().map(ToString::to_string).collect()),
-            list(actions.iter().map(ToString::to_string).collect()),
-        );
+        let characters = Vec::from_iter(characters.iter().map(ToString::to_string)).join(", ");
+        let actions = Vec::from_iter(actions.iter().map(ToString::to_string));
+        let actions = (!actions.is_empty()).then(|| format!("actions=[{}]", actions.join(", ")));
         let mut draft = self.draft.clone();
         ["play", "maximize", "minimize"].iter().for_each(|field| _ = draft.tree.take(field));
+        // Those name choices that another queue may not have.
+        ["always", "never"]
+            .iter()
+            .take_while(|_| actions.is_some())
+            .for_each(|field| _ = draft.tree.take(field));
         draft.assigned_players.clear();
-        self.recompile(
-            draft,
-            [
-                format!("characters=[{characters}]"),
-                format!("actions=[{actions}]"),
-                "metrics={}".into(),
-                "expect=[]".into(),
-            ],
-        )
+        let settings = [format!("characters=[{characters}]"), "metrics={}".into(), "expect=[]".into()];
+        self.recompile(draft, settings.into_iter().chain(actions))
     }
 
     /// A text that two programs share exactly when their battles are the same. It leaves out layout,
@@ -430,8 +427,9 @@ impl Program {
                 _ if node.get("class").and(node.get("name")).is_some_and(|own| own.span == name) => {
                     Some(node)
                 }
-                _ => ["characters", "actions", "acted", "action"]
+                _ => ["characters", "acted", "action"]
                     .into_iter()
+                    .chain(QUEUE_FIELDS)
                     .find_map(|field| find(node.get(field)?, name)),
             }
         }

@@ -16,7 +16,7 @@ const PARRY: &str = r#"stats: {"max_mana": 5}, abilities: {"Parry": (text: "Stop
     (on: BeingHit, optional: true, cost: {"mana": 2}, limit: PerFight(times: 1), effects: [Cancel()]),
 ])}, classes: {"Unit": (abilities: ["Parry"])}"#;
 
-fn answer(battle: &mut Battle, choice: Choice) {
+pub(super) fn answer(battle: &mut Battle, choice: Choice) {
     battle.submit(&choice).unwrap();
     battle.run().unwrap();
 }
@@ -25,7 +25,7 @@ fn health(battle: &Battle, who: &str) -> f64 {
     battle.get::<Health>(who).unwrap().current()
 }
 
-fn restored(battle: &Battle) -> Battle {
+pub(super) fn restored(battle: &Battle) -> Battle {
     let (engine, saved) = (Engine::new(), battle.save().unwrap().to_string().parse::<SavedBattle>().unwrap());
     engine.start(BattleSetup::restore(&engine.scenario_of(&saved).unwrap(), saved)).unwrap()
 }

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod actions;
+mod card_events;
 mod cards;
 mod choices;
 mod effects;
@@ -12,6 +13,7 @@ mod items;
 mod log;
 mod reactions;
 mod reserves;
+mod runs;
 mod selectors;
 mod shortcuts;
 mod statuses;

@@ -6,6 +6,7 @@ mod choices;
 mod commands;
 mod fairness;
 mod moves;
+mod runs;
 mod terminal;
 mod trained;
 

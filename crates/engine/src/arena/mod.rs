@@ -6,7 +6,7 @@ mod paths;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, Id, TeamId};
+use skirmish_rules::program::{CharacterId, FightId, Id, TeamId};
 use skirmish_rules::{Diagnostic, Scenario};
 
 use crate::chance::Dice;
@@ -17,7 +17,7 @@ use crate::extend::{Extensions, SetupError};
 use crate::observe::{Defeat, Tally};
 use crate::schedule::{Plan, ScheduleKind, build_schedule};
 use crate::snapshot::{Progress, Snapshot};
-use crate::state::{BattleState, Combatant, Ending, Members, Next, Pace, Roster};
+use crate::state::{BattleState, Combatant, Ending, Members, Next, Offered, Pace, Roster};
 use crate::world::control::{self, Start};
 use crate::world::{despawn_beyond, spawn_roster};
 
@@ -55,6 +55,12 @@ pub struct Finished<'a> {
     pub rounds: u64,
     /// How each fight that it reached ended.
     pub fights: &'a [Ending],
+    /// Which fights those were, if it is a run.
+    pub route: &'a [FightId],
+    /// All that named choices have offered in it, if totals are kept.
+    pub offers: &'a [Offered],
+    /// Its scenario.
+    pub scenario: &'a Scenario,
     /// The value of each metric.
     pub metrics: &'a [Fixed],
     /// The indices of the `Expect` actions that did not hold.
@@ -142,7 +148,7 @@ impl Arena {
     /// What came of the battle in a slot, unless it is still going on.
     pub fn result(&mut self, slot: usize) -> Result<Option<Finished<'_>>, Box<Diagnostic>> {
         let battle = self.battles.get(&self.world, self.slots[slot]).expect(IS_BATTLE);
-        let BattleState { flow, roster, guard, .. } = battle.state;
+        let BattleState { flow, roster, guard, offers, .. } = battle.state;
         if let Some(fault) = &guard.fault {
             return Err(fault.clone());
         }
@@ -151,6 +157,9 @@ impl Arena {
             actions: flow.counters.actions,
             rounds: flow.counters.rounds,
             fights: &flow.results.fights,
+            route: flow.route(),
+            offers,
+            scenario: &battle.rulebook.scenario,
             metrics: &flow.results.metrics,
             failed: &flow.results.failed,
             roster,

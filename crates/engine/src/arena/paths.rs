@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::PoolSet;
+use skirmish_rules::program::{FightId, PoolSet, TeamId};
 use skirmish_rules::{Diagnostic, Program};
 
 use super::{Arena, Decision, IS_BATTLE};
@@ -32,6 +32,7 @@ pub struct Path<'a> {
     pub progress: Progress,
     /// Whether it has stopped within a turn only to be merged with other paths.
     pub is_cut: bool,
+    is_run: bool,
     state: &'a BattleState,
 }
 
@@ -42,6 +43,10 @@ pub struct End {
     pub ending: Ending,
     /// How each fight that it reached has.
     pub fights: Vec<Ending>,
+    /// Which fights those were, if it is a run.
+    pub route: Vec<FightId>,
+    /// The teams that have taken part, if it is a run.
+    pub teams: Vec<TeamId>,
     /// The value of each metric.
     pub metrics: Vec<Fixed>,
     /// Whether some `Expect` action did not hold.
@@ -63,6 +68,7 @@ impl<'a> Path<'a> {
             key,
             progress: Progress::of(&state.flow, program),
             is_cut: is_within_turn(state.next()),
+            is_run: program.script.runner.is_some(),
             state,
         })
     }
@@ -81,7 +87,9 @@ impl<'a> Path<'a> {
     pub fn end(&self) -> Option<End> {
         let (ending, results) = (self.state.flow.ending()?, &self.state.flow.results);
         let (fights, metrics) = (results.fights.clone(), results.metrics.clone());
-        Some(End { ending, fights, metrics, failed: !results.failed.is_empty() })
+        let (route, roster) = (self.state.flow.route().into(), &self.state.roster);
+        let teams = roster.teams_that_came().take_while(|_| self.is_run).collect();
+        Some(End { ending, fights, route, teams, metrics, failed: !results.failed.is_empty() })
     }
 }
 

@@ -51,13 +51,13 @@ impl std::ops::Index<Pile> for Copies {
     type Output = u16;
 
     fn index(&self, pile: Pile) -> &u16 {
-        &self.piles[pile as usize]
+        self.piles.get(pile as usize).unwrap_or(&self.deck)
     }
 }
 
 impl std::ops::IndexMut<Pile> for Copies {
     fn index_mut(&mut self, pile: Pile) -> &mut u16 {
-        &mut self.piles[pile as usize]
+        self.piles.get_mut(pile as usize).unwrap_or(&mut self.deck)
     }
 }
 

@@ -9,7 +9,7 @@ use crate::state::Parties;
 impl<A: Access> Eval<'_, A> {
     /// Without a card, or of a param or a cost that the card lacks, the answer is 0.
     #[inline(never)]
-    pub(super) fn ask_card(&mut self, _: CardSource, question: &CardQuestion) -> f64 {
+    pub(super) fn ask_card(&mut self, question: &CardQuestion) -> f64 {
         let (rules, holder) = (&self.program.rules, self.parties[Party::Subject as usize]);
         let Some(card) = self.occasion.using else { return 0.0 };
         let (feature, locals) = (rules.feature(card), &rules.grants[card].locals);

@@ -83,7 +83,7 @@ impl<'a, A: Access> Eval<'a, A> {
     pub(super) fn who(&self, subject: Who) -> CharacterId {
         match subject {
             Who::Party(party) => self.parties[party as usize],
-            Who::Named(character) => character,
+            Who::Named(character) => self.roster.meant(self.program, character),
         }
     }
 

@@ -152,7 +152,7 @@ impl Context<'_, '_, '_> {
 
     /// Queues the drawing of cards.
     pub fn draw(&mut self, who: CharacterId, count: u32) {
-        let route = CardRoute { card: None, from: Pile::Draw, into: Pile::Hand, reshuffles: true };
+        let route = CardRoute { reshuffles: true, ..CardRoute::new(Pile::Draw, Pile::Hand) };
         self.queue(who, Effect::MoveCards { route, count: Some(whole(count)) });
     }
 
@@ -167,12 +167,12 @@ impl Context<'_, '_, '_> {
     ) {
         let card = card.and_then(|name| self.name_of(FeatureKind::Ability, name));
         if from != into {
-            let route = CardRoute { card, from, into, reshuffles: false };
+            let route = CardRoute { card, ..CardRoute::new(from, into) };
             self.queue(who, Effect::MoveCards { route, count: count.map(whole) });
         }
     }
 
-    /// Queues new cards, for this fight.
+    /// Queues new cards: for this fight, or in the `Deck`, for the following ones.
     pub fn add_card(&mut self, who: CharacterId, card: &str, pile: Pile, count: u32) {
         if !self.combat.program.uses.cards {
             self.fail("this scenario has no cards".into(), "give a class or a character a `deck`");

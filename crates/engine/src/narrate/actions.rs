@@ -95,7 +95,7 @@ pub(crate) fn answer(
 ) {
     let cause = if choice.kind.is_in_list() { combat.state.agenda.asking_list().0.cause } else { 0 };
     record(combat, cause, |combat| {
-        let name = |intent: &Intent| combat.name_of_answer(who, choice, *intent);
+        let name = |intent: &Intent| combat.name_of_answer(choice, *intent);
         let (option, offered) = (name(&intent), offered.iter().map(name).collect());
         let line = match intent.action {
             MoveId::Choose(_) => Some(Line::Choose),

@@ -225,6 +225,8 @@ pub(crate) fn cards(
                 Line::Shuffle
             }
             (Some(_), Pile::Discard) => Line::Discard,
+            (Some(Pile::Deck), _) => Line::RemoveCards,
+            (_, Pile::Deck) => Line::GainCards,
             (_, Pile::Exhausted) => Line::Exhaust,
             _ => Line::PutCards,
         };

@@ -76,9 +76,8 @@ fn why_replaced(
     Some(format!("{} has fallen, and {choice}", combat.name(leaver)))
 }
 
-pub(crate) fn departure(combat: &mut Combat<impl Access>, who: CharacterId) {
-    let fight = combat.observer.event(|log| log.fight);
-    record(combat, fight, |combat| {
+pub(crate) fn departure(combat: &mut Combat<impl Access>, who: CharacterId, cause: EventId) {
+    record(combat, cause, |combat| {
         Entry::new(Line::Leave, Parties::only(who), EventKind::Leave { who: combat.name(who) })
     });
 }

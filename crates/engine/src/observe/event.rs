@@ -109,7 +109,7 @@ pub enum EventKind {
         #[serde(skip_serializing_if = "Option::is_none")]
         at: Option<[u32; 2]>,
     },
-    /// A summon leaves, as its fight ends.
+    /// `who` leaves: it is dismissed, or it is a summon and its fight ends.
     #[non_exhaustive]
     Leave { who: Name },
     /// A fight begins.

@@ -163,7 +163,10 @@ impl Tally {
 
     /// Counts characters whose part in a battle is over.
     pub(crate) fn departures(&mut self, combatants: &[Combatant]) {
-        for combatant in combatants.iter().filter(|combatant| combatant.presence() != Presence::Waiting) {
+        // The dismissed were counted as they left.
+        let is_uncounted =
+            |it: &&Combatant| !matches!(it.presence(), Presence::Waiting | Presence::Dismissed);
+        for combatant in combatants.iter().filter(is_uncounted) {
             let row = &mut self.rows[combatant.row as usize];
             row.appearances += 1;
             row.deaths += u64::from(combatant.presence() == Presence::Defeated);

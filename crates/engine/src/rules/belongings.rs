@@ -50,13 +50,16 @@ pub(super) fn learn(
     who: CharacterId,
     ability: GrantId,
 ) -> Result<(), Obstacle> {
-    check_requirement(combat, who, MoveId::Cast(ability))?;
+    check_requirement(combat, who, MoveId::Cast(ability)).map(|()| teach(combat, who, ability))
+}
+
+/// Adds an ability, whatever its `requires` says.
+pub(super) fn teach(combat: &mut Combat<impl Mode>, who: CharacterId, ability: GrantId) {
     let rules = &combat.program.rules;
     if let Some(abilities) = combat.part_mut::<Abilities>(who) {
         abilities.learn(rules, ability);
     }
     narrate::belonging(combat, Line::Learn, who, ability);
-    Ok(())
 }
 
 pub(super) fn forget(combat: &mut Combat<impl Mode>, who: CharacterId, name: Word) -> Result<(), Obstacle> {

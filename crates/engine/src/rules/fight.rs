@@ -11,6 +11,9 @@ use crate::state::{Ending, Roster, TriggerUses};
 
 pub(super) fn start(combat: &mut Combat<impl Mode>, fight: FightId) {
     combat.state.flow.begin_fight(fight);
+    if combat.program.script.runner.is_some() {
+        combat.state.flow.run_mut().route.push(fight);
+    }
     combat.state.agenda.uses_mut().this_fight.clear();
     cards::gather(combat);
     let cause = narrate::fight_start(combat);
@@ -70,7 +73,7 @@ pub(super) fn close(combat: &mut Combat<impl Mode>) {
     let (stop_unless, ending) =
         (flow.fight.and_then(|fight| script.fights[fight].stop_unless), flow.results.fights.last().copied());
     let stops = stop_unless.is_some_and(|team| ending != Some(Ending::Win(team)));
-    flow.close_fight(if stops { script.steps.len() as u32 } else { flow.step });
+    flow.close_fight(if stops { script.steps.len() as u32 } else { script.after_jumps(flow.step) });
     let TriggerUses { this_turn, this_fight } = combat.state.agenda.uses_mut();
     this_turn.clear();
     this_fight.clear();

@@ -4,14 +4,14 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{CharacterId, Id, MAX_LEVEL, Moment, PoolId, StatSet};
 use smallvec::SmallVec;
 
-use super::{pools, resolve, standing, stats, summons, triggers};
+use super::{arrivals, pools, resolve, standing, stats, summons, triggers};
 use crate::chance::Chance;
 use crate::character::{Experience, Read, Stale, Stats};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::{Log, Observer};
-use crate::state::{Cue, Delivery, EventId, Fall, Next, Parties, Task};
+use crate::state::{Cue, Delivery, EventId, Fall, Next, Parties, Presence, Task};
 
 /// Does the tasks of the `Experience` phase that are on top of the agenda.
 #[inline(never)]
@@ -102,7 +102,8 @@ fn grow(combat: &mut Combat<impl Mode>, who: CharacterId, levels: u32) {
 pub(super) fn enter(combat: &mut Combat<impl Mode>, who: CharacterId, level: Option<u32>) {
     let (program, line) = (combat.program, combat.observer.working());
     let profile = &program.script.profiles[combat.state.roster[who].profile];
-    let level = level.unwrap_or(profile.level);
+    let rolled = profile.late.as_ref().and_then(|late| late.level.as_ref());
+    let level = level.or_else(|| Some(combat.eval_scenario().count(rolled?).max(1))).unwrap_or(profile.level);
     // Growth that is given stands for all its levels.
     let (first, rest) = if profile.grown.is_some() { (level, 0) } else { (1, level - 1) };
     if let Some((grown, stats)) = profile.grown.as_ref().zip(combat.part_mut::<Stats>(who)) {
@@ -132,6 +133,9 @@ pub(super) fn enter(combat: &mut Combat<impl Mode>, who: CharacterId, level: Opt
 
 /// Draws the consequences from components that were set from outside: stats, bounds, defeat and revival.
 fn review(combat: &mut Combat<impl Mode>, who: CharacterId) {
+    if combat.state.roster[who].presence() == Presence::Waiting && !arrivals::has_entered(combat, who) {
+        return;
+    }
     combat.state.fallen.forget();
     stats::refresh(combat, who, Stale(StatSet::ALL));
     // A fall that waits under a choice already knows who gets the credit.

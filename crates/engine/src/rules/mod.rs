@@ -18,6 +18,7 @@
 //! from it goes on the agenda. Only `interject`, which is outside the schedules, does.
 
 mod answers;
+mod arrivals;
 mod belongings;
 mod calculate;
 mod cards;
@@ -29,6 +30,7 @@ pub(crate) mod decide;
 pub(crate) mod defeat;
 mod effects;
 mod fight;
+mod forks;
 pub(crate) mod hit;
 mod intercept;
 pub(crate) mod interject;

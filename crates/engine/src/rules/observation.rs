@@ -180,11 +180,17 @@ impl<S: Store> Watcher<'_, S> {
 
     /// A move that answers a choice.
     fn answer(&mut self, choice: ChoiceId, answer: MoveId) {
-        let MoveId::Choose(place) = answer else {
-            return self.flag(Noun::choice(choice), Relation::IsAnsweredWith, Noun::action(answer));
+        let (noun, grant) = match answer {
+            MoveId::Choose(place) => (
+                Noun::option(Index(place as usize)),
+                self.program.choices[choice].options[place as usize].grant,
+            ),
+            // A card may be picked to be rid of it, so it does not count as taken.
+            MoveId::Card(card) => (Noun::grant(card), None),
+            _ => (Noun::action(answer), None),
         };
-        self.flag(Noun::choice(choice), Relation::IsAnsweredWith, Noun::option(Index(place as usize)));
-        if let Some(grant) = self.program.choices[choice].options[place as usize].grant {
+        self.flag(Noun::choice(choice), Relation::IsAnsweredWith, noun);
+        if let Some(grant) = grant {
             self.flag(Noun::NONE, Relation::Takes, Noun::grant(grant));
             for tag in &self.program.rules.feature(grant).tags {
                 self.flag(Noun::NONE, Relation::TakesTag, Noun::word(*tag));

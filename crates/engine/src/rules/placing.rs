@@ -65,8 +65,12 @@ fn given_square(combat: &Combat<impl Mode>, who: CharacterId) -> Option<Square> 
 }
 
 fn square_in(combat: &Combat<impl Mode>, fight: &Fight, who: CharacterId) -> Option<Square> {
-    let own = fight.character_squares.binary_search_by_key(&who, |entry| entry.0);
-    own.ok().map(|index| fight.character_squares[index].1).or_else(|| {
+    let (squares, roster) = (&fight.character_squares, &combat.state.roster);
+    let own = match combat.program.script.runner {
+        Some(_) => squares.iter().position(|entry| roster.meant(combat.program, entry.0) == who),
+        None => squares.binary_search_by_key(&who, |entry| entry.0).ok(),
+    };
+    own.map(|index| fight.character_squares[index].1).or_else(|| {
         fight.team_squares.iter().find(|entry| entry.0 == combat.state.roster[who].team).map(|entry| entry.1)
     })
 }

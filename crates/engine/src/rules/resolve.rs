@@ -10,7 +10,7 @@ use crate::chance::{Chance, Reached};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::observe::Observer;
-use crate::state::{Delivery, Frame, Intent, MoveId, Next, Offer, Task};
+use crate::state::{Delivery, Frame, Intent, MoveId, Next, Task};
 
 const MAX_EFFECTS: u32 = 10_000_000;
 /// A pass stops once this many events are waiting, so that a long action's log is still streamed.
@@ -124,7 +124,7 @@ fn begin_chosen_loop(combat: &mut Combat<impl Mode>, selector: &Selector, choice
     let (frame, _) = combat.state.agenda.top();
     frame.address -= 1;
     let owner = frame.parties.owner;
-    combat.state.agenda.ask(owner, choice, Offer { moves, more: count - 1 });
+    combat.state.agenda.ask(owner, choice, moves, count - 1);
 }
 
 /// Has the owner of the list on top pick one of the options of a `Choose`.
@@ -160,6 +160,7 @@ fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
                 .then(|| effects::apply_queued(combat, parties, revives, cause))?;
         }
         Task::Dismiss { keep } => summons::dismiss(combat, keep as usize),
+        Task::Join { first, end } => summons::join(combat, first as usize..end as usize, None, false, 0),
         Task::Enlist => {
             combat.state.roster.enlist(combat.program);
             combat.state.fallen.forget();

@@ -4,19 +4,23 @@ use std::iter::successors;
 
 use skirmish_rules::program::{Body, CharacterId, FeatureKind, Id, Order, State, Step};
 
-use super::{belongings, cast, effects, fight, reach, statuses, summons};
+use super::{arrivals, belongings, cast, effects, fight, forks, reach, statuses, summons};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{About, Approach, Intent, MoveId, Obstacle, Origin, Pace, Parties, Refusal, Task};
+use crate::state::{
+    About, Approach, Intent, MoveId, Obstacle, Origin, Pace, Parties, Presence, Refusal, Task,
+};
 
-/// Has every character enter, the waiting ones too, so that a formula can read any of them at any time.
+/// Has all but the late arrivals enter, the waiting ones too, so that a formula can read any of them at any time.
 #[inline(never)]
 pub(super) fn enter_all(combat: &mut Combat<impl Mode>) {
     combat.state.flow.finish_entering();
-    combat.state.agenda.push_in_order(combat.state.roster.ids().map(Task::enter));
+    let (profiles, roster) = (&combat.program.script.profiles, &combat.state.roster);
+    let early = roster.ids().filter(|who| profiles[roster[*who].profile].late.is_none());
+    combat.state.agenda.push_in_order(early.map(Task::enter));
 }
 
 #[inline(never)]
@@ -31,6 +35,7 @@ pub(super) fn join_opening_cast(combat: &mut Combat<impl Mode>) {
 
 #[inline(never)]
 pub(super) fn next_step(combat: &mut Combat<impl Mode>) {
+    combat.state.flow.jump(combat.program.script.after_jumps(combat.state.flow.step));
     match combat.program.script.steps.get(combat.state.flow.step as usize) {
         Some((step, _)) => {
             combat.state.flow.begin_step();
@@ -42,29 +47,52 @@ pub(super) fn next_step(combat: &mut Combat<impl Mode>) {
 }
 
 pub(super) fn carry_out(combat: &mut Combat<impl Mode>, step: &Step) {
+    let who = step.who().map(|who| combat.state.roster.meant(combat.program, who));
+    if who.is_some_and(|who| is_absent(combat, who)) {
+        if let Step::Choose { end, .. } = *step {
+            combat.state.flow.jump(end);
+        }
+        return;
+    }
+    let who = who.unwrap_or_default();
     match *step {
         Step::Fight(id) => fight::start(combat, id),
-        Step::Act(who, order, target) => {
+        Step::Act(_, order, target) => {
+            let target = target.map(|target| combat.state.roster.meant(combat.program, target));
             combat.state.flow.begin_order(who);
             attempt(combat, who, |combat| give_order(combat, who, order, target));
         }
-        Step::Learn(who, ability) => attempt(combat, who, |combat| belongings::learn(combat, who, ability)),
-        Step::Forget(who, ability) => attempt(combat, who, |combat| belongings::forget(combat, who, ability)),
-        Step::Equip(who, item) => attempt(combat, who, |combat| belongings::equip(combat, who, item)),
-        Step::Unequip(who, item) => attempt(combat, who, |combat| belongings::unequip(combat, who, item)),
-        Step::Affect(who, body) => {
+        Step::Learn(_, ability) => attempt(combat, who, |combat| belongings::learn(combat, who, ability)),
+        Step::Forget(_, ability) => attempt(combat, who, |combat| belongings::forget(combat, who, ability)),
+        Step::Equip(_, item) => attempt(combat, who, |combat| belongings::equip(combat, who, item)),
+        Step::Unequip(_, item) => attempt(combat, who, |combat| belongings::unequip(combat, who, item)),
+        Step::Affect(_, body) => {
             attempt(combat, who, |combat| check_up(combat, who).map(|()| run_for(combat, who, body)))
         }
-        Step::Do(who, body) => run_for(combat, who, body),
+        Step::Do(_, body) => run_for(combat, who, body),
         Step::DoTeam(..) => {
             combat.state.agenda.push(Task::DoForTeam { next: 0, end: combat.state.roster.all().len() as u32 })
         }
-        Step::LevelUp(who) => attempt(combat, who, |combat| {
+        Step::LevelUp(_) => attempt(combat, who, |combat| {
             check_up(combat, who).map(|()| combat.state.agenda.push(Task::LevelUp { who, cause: 0 }))
         }),
-        Step::Show(who) => narrate::show(combat, who),
-        Step::Inventory(who) => narrate::inventory(combat, who),
-        Step::Spawn(ref arrivals) => summons::join(combat, arrivals.clone(), None, false, 0),
+        Step::Show(_) => narrate::show(combat, who),
+        Step::Inventory(_) => narrate::inventory(combat, who),
+        Step::Spawn(ref ids) => {
+            if !arrivals::enter_late(combat, ids.clone()) {
+                summons::join(combat, ids.clone(), None, false, 0);
+            }
+        }
+        Step::Dismiss(_) => arrivals::dismiss(combat, who),
+        Step::DismissTeam(team) => arrivals::dismiss_team(combat, team),
+        Step::Branch(ref when, otherwise) => {
+            if !combat.eval_scenario().holds(when) {
+                combat.state.flow.jump(otherwise);
+            }
+        }
+        Step::Jump(to) => combat.state.flow.jump(to),
+        Step::OneOf { choice, memory, end } => forks::one_of(combat, choice, memory, end),
+        Step::Choose { choice, .. } | Step::Reward(_, choice) => forks::offer(combat, who, choice),
         Step::Expect(index) => {
             let check = &combat.program.script.checks[index];
             let holds = combat.eval_scenario().holds(&check.that);
@@ -72,6 +100,11 @@ pub(super) fn carry_out(combat: &mut Combat<impl Mode>, step: &Step) {
             narrate::expectation(combat, check, holds);
         }
     }
+}
+
+/// Whether a character has not been spawned, or has been dismissed. An action that is for it is skipped.
+fn is_absent(combat: &Combat<impl Mode>, who: CharacterId) -> bool {
+    matches!(combat.state.roster[who].presence(), Presence::Waiting | Presence::Dismissed)
 }
 
 fn attempt<'a, M: Mode>(
@@ -120,6 +153,9 @@ fn give_order(
     target: Option<CharacterId>,
 ) -> Result<(), Obstacle> {
     check_up(combat, who)?;
+    if target.is_some_and(|target| is_absent(combat, target)) {
+        return Err(Obstacle(Refusal::NoTarget, About::Nothing));
+    }
     let is_reserve = |who: &CharacterId| combat.state.roster[*who].is(State::Reserve);
     let parties = [Some(who), target.filter(|_| matches!(order, Order::Attack))];
     if let Some(reserve) = parties.into_iter().flatten().find(is_reserve) {

@@ -6,14 +6,15 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 
 use skirmish_rules::program::{CharacterId, Id, MAX_CHARACTERS, Moment, ProfileId};
+use smallvec::SmallVec;
 
-use super::{placing, standing, triggers};
+use super::{arrivals, placing, standing, triggers};
 use crate::character::{Read, Statuses};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Combatant, Cue, Delivery, EventId, Fall, Pace, Parties, Presence, Stage, Summoned, Task};
+use crate::state::{Combatant, Cue, Delivery, EventId, Fall, Pace, Parties, Stage, Summoned, Task};
 
 /// Brings waiting characters into the battle. All have joined before any answers that with a trigger.
 pub(super) fn join(
@@ -23,21 +24,17 @@ pub(super) fn join(
     quiet: bool,
     cause: EventId,
 ) {
+    let ids = ids.map(CharacterId::new).filter(|who| arrivals::is_ready_to_join(combat, *who));
+    let ids = SmallVec::<[CharacterId; 16]>::from_iter(ids);
+    ids.iter().for_each(|who| arrivals::free_name(combat, *who));
     let waiting = combat.state.agenda.tasks().len();
     if combat.state.flow.map.is_some() {
         let (roster, near) = (&combat.state.roster, by.and_then(|by| combat.square(by)));
-        let will_stand = |who: &CharacterId| {
-            roster[*who].presence() == Presence::Waiting
-                && !combat.program.script.profiles[roster[*who].profile].reserve
-        };
-        let wishes =
-            Vec::from_iter(ids.clone().map(CharacterId::new).filter(will_stand).map(|who| (who, near)));
+        let will_stand = |who: &CharacterId| !combat.program.script.profiles[roster[*who].profile].reserve;
+        let wishes = Vec::from_iter(ids.iter().copied().filter(will_stand).map(|who| (who, near)));
         placing::place(combat, &wishes);
     }
-    for who in ids.map(CharacterId::new) {
-        if combat.state.roster[who].presence() != Presence::Waiting {
-            continue;
-        }
+    for who in ids {
         let roster = &mut combat.state.roster;
         roster.set_benched(who, combat.program.script.profiles[roster[who].profile].reserve);
         roster.set_alive(who);
@@ -86,7 +83,8 @@ pub(super) fn end_with_fight(combat: &mut Combat<impl Mode>) {
     combat.observer.count(|tally| tally.departures(&state.roster.all()[cast..]));
     for who in combat.state.roster.ids().skip(cast) {
         if combat.state.roster[who].is_present() {
-            narrate::departure(combat, who);
+            let fight = combat.observer.event(|log| log.fight);
+            narrate::departure(combat, who, fight);
         }
     }
     dismiss(combat, cast);

@@ -109,8 +109,12 @@ fn gather_from(combat: &mut Combat<impl Mode>, cue: &Cue, tier: &Tier, subject: 
     if tier.abilities {
         let abilities = combat.characters.abilities(who).iter().rev();
         for known in abilities.filter(|known| waits(rules.feature(known.ability))) {
-            // Each card in the hand has its own.
-            for _ in 0..known.cards[Pile::Hand].max(known.learned.into()) {
+            // Each card in the hand has its own. But of its holder's cards that move, a card hears only of itself.
+            let cards = match cue.on.is_of_card() && subject == Audience::Owner {
+                true => (cue.occasion.using == Some(known.ability)).into(),
+                false => known.cards[Pile::Hand],
+            };
+            for _ in 0..cards.max(known.learned.into()) {
                 push(&mut combat.state.agenda, rules, cue, call, Bearing::Granted(known.ability));
             }
         }
@@ -306,6 +310,8 @@ fn catch_up(combat: &mut Combat<impl Mode>, trigger: &Trigger) -> bool {
     let (frame, locals) = agenda.top();
     let (Parties { owner, source, .. }, grant) = (frame.parties, frame.origin.grant());
     match trigger.feature {
+        // A card that has moved need not be in the hand.
+        Some(_) if trigger.on.is_of_card() && frame.occasion.using == grant => true,
         Some(_) if !frame.of_status => {
             let (items, abilities) = (combat.characters.items(owner), combat.characters.abilities(owner));
             items.iter().any(|carried| Some(carried.item) == grant && carried.in_effect(rules))

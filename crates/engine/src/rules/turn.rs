@@ -15,6 +15,7 @@ use crate::state::{Cue, Next, Pace, Parties, Presence, Stage};
 #[inline(always)]
 pub(crate) fn begin(combat: &mut Combat<impl Mode>) -> Next {
     let fights = &combat.program.script.fights;
+    combat.state.flow.forget_offers();
     loop {
         combat.state.guard.new_action();
         match (combat.state.flow.stage, combat.state.flow.fight) {

@@ -11,7 +11,7 @@ use super::format::{RestoreError, SaveError, SavedBattle, SavedCharacter, SavedS
 use super::names::{Checked, Names, need};
 use super::{character, progress};
 use crate::chance::Dice;
-use crate::character::{Whole, fits};
+use crate::character::{Parts, Whole, fits};
 use crate::observe::Log;
 use crate::state::{BattleState, Combatant, Members, Presence, Roster, Rulebook, Stage, Summoned, Task};
 use crate::world::control::{self, Start};
@@ -46,8 +46,15 @@ fn save_state(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
     let names = Names { program: rulebook.scenario.program(), count: members.len() };
     let character = |(who, member): (CharacterId, &Option<Entity>)| {
         // One that the host has only just stripped or disabled is as good as gone.
-        let entity =
-            member.filter(|entity| whole.as_mut().is_some_and(|whole| whole.get(world, *entity).is_ok()));
+        // A late arrival is no `Character` to its host until it is spawned.
+        let is_unborn = |entity: &Entity| {
+            let parts =
+                world.get_entity(*entity).ok().and_then(|entity| entity.get_components::<Parts>().ok());
+            roster[who].presence() == Presence::Waiting && parts.is_some_and(|parts| parts.5.level() == 0)
+        };
+        let entity = member.filter(|entity| {
+            whole.as_mut().is_some_and(|whole| whole.get(world, *entity).is_ok()) || is_unborn(entity)
+        });
         let entity = entity.map(|entity| world.entity(entity));
         if entity.is_some_and(|entity| !fits(entity, &rulebook.names, names.count)) {
             return Err(SaveError::ForeignComponent);

@@ -53,9 +53,8 @@ impl Names<'_> {
     /// The profile of a summon, or unless `of_summon`, of one of the scenario's characters if there is such a one.
     pub(super) fn profile(self, saved: &SavedProfile, of_summon: bool) -> Checked<ProfileId> {
         let script = &self.program.script;
-        let named =
-            self.program.character(&saved.0).filter(|_| !of_summon).map(|who| script.cast[who].profile);
+        let named = script.cast.iter().filter(|it| !of_summon && *it.name == saved.0).map(|it| it.profile);
         let summons = script.profiles.ids().filter(|id| script.profiles[*id].summon.is_some());
-        need(named.into_iter().chain(summons).find(|id| self.save_profile(*id) == *saved), "summon")
+        need(named.chain(summons).find(|id| self.save_profile(*id) == *saved), "summon")
     }
 }

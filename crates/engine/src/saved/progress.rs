@@ -125,6 +125,8 @@ fn is_sound(names: Names<'_>, saved: &SavedProgress) -> bool {
         && if in_fight { fight.is_some() } else { decisions.is_empty() }
         && decisions.iter().all(|decision| decision.question.choice().is_none() && saved.agenda.is_none())
         && in_turn == flow.turn.actor.is_some()
+        && (flow.stage != Stage::FightEnded || !flow.results.fights.is_empty())
+        && flow.run.iter().flat_map(|run| &run.route).all(|fight| fight.index() < script.fights.len())
         && flow.map.is_none_or(|map| map.index() < script.maps.len())
         && endings.all(|ending| !matches!(ending, Ending::Win(team) if team.index() >= script.teams.len()))
         && flow.round.entrants.max(line.rest.end) as usize <= names.count

@@ -113,17 +113,15 @@ impl Agenda {
         !self.offers.is_empty()
     }
 
-    /// Puts a choice to a character.
-    pub(crate) fn ask(&mut self, who: CharacterId, choice: ChoiceId, offer: Offer) {
+    /// Puts a choice among some moves to a character, who then has so many `more` to pick.
+    pub(crate) fn ask(&mut self, who: CharacterId, choice: ChoiceId, moves: Vec<Intent>, more: u32) {
         self.tasks.push(Task::Decide(Decision::new(who, Question::Choice(choice))));
-        self.offers.push(offer);
+        self.offers.push(Offer { choice, moves, more });
     }
 
     /// The topmost choice.
     pub(crate) fn asked_choice(&self) -> Option<ChoiceId> {
-        let choice =
-            |task: &Task| if let Task::Decide(decision) = task { decision.question.choice() } else { None };
-        self.tasks.iter().rev().find_map(choice)
+        self.offers.last().map(|offer| offer.choice)
     }
 
     /// What the topmost choice is among.

@@ -14,6 +14,7 @@ use super::guard::Guard;
 use super::model::{ModelSource, Seat};
 use super::paths::Paths;
 use super::roster::Roster;
+use super::run::Offered;
 use super::task::{EventId, Fall, Parties, PendingHit, Task};
 
 /// The scenario that a battle runs.
@@ -38,6 +39,8 @@ pub(crate) struct BattleState {
     pub(crate) guard: Guard,
     pub(crate) pass: Pass,
     pub(crate) fallen: Fallen,
+    /// All that named choices have offered in this battle, if totals are kept.
+    pub(crate) offers: Vec<Offered>,
     /// Room for searches of the map.
     pub(crate) paths: Paths,
     /// Each team's policy, if the lab has given any.

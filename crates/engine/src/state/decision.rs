@@ -76,6 +76,7 @@ impl Decision {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Offer {
+    pub(crate) choice: ChoiceId,
     pub(crate) moves: Vec<Intent>,
     /// How many more characters a selector picks after this one.
     pub(crate) more: u32,

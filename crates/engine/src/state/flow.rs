@@ -12,6 +12,7 @@ use super::ending::Ending;
 use super::intent::{Intent, MoveId};
 use super::roster::{Presence, Roster};
 use super::round::Round;
+use super::run::{Offered, Run};
 
 /// What a battle does next, once its agenda is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,6 +95,9 @@ pub(crate) struct FlowData {
     pub(crate) turn: Turn,
     pub(crate) round: Round,
     pub(crate) results: Results,
+    /// Only a run, or a battle with named choices, has this.
+    #[serde(default)]
+    pub(crate) run: Option<Box<Run>>,
     /// These are left out of a state's key, so that equal situations merge whenever they arise.
     #[serde(skip)]
     pub(crate) counters: Counters,
@@ -142,6 +146,25 @@ impl Flow {
 
     pub(crate) fn begin_step(&mut self) {
         (self.0.step, self.0.stage) = (self.step + 1, Stage::Closing);
+    }
+
+    /// Has the queue go on with the action at this index.
+    pub(crate) fn jump(&mut self, step: u32) {
+        self.0.step = step;
+    }
+
+    pub(crate) fn run_mut(&mut self) -> &mut Run {
+        self.0.run.get_or_insert_default()
+    }
+
+    #[inline(always)]
+    pub(crate) fn forget_offers(&mut self) {
+        if self.run.is_some() {
+            self.0.run.take_if(|run| {
+                run.recent_offers.clear();
+                **run == Run::default()
+            });
+        }
     }
 
     /// Makes the current step an attack, cast or use by this character.
@@ -315,7 +338,18 @@ impl Flow {
 
     /// Whether a character can act and be acted on.
     pub(crate) fn is_up(&self, program: &Program, roster: &Roster, who: CharacterId) -> bool {
-        roster.stands(who) || (self.is_lenient(program) && roster[who].presence() != Presence::Gone)
+        roster.stands(who)
+            || (self.is_lenient(program)
+                && !matches!(roster[who].presence(), Presence::Gone | Presence::Dismissed))
+    }
+
+    /// The fights that have begun, if it is a run.
+    pub(crate) fn route(&self) -> &[FightId] {
+        self.run.as_ref().map_or(&[], |run| &run.route)
+    }
+
+    pub(crate) fn recent_offers(&self) -> &[Offered] {
+        self.run.as_ref().map_or(&[], |run| &run.recent_offers)
     }
 
     /// A win or a draw, if the battle is decided.

@@ -88,7 +88,7 @@ impl Noun {
             MoveId::Pass => Self(4),
             MoveId::Walk => Self(5),
             MoveId::Replace => Self(6),
-            MoveId::Choose(_) => Self(7),
+            MoveId::Choose(_) | MoveId::Card(_) => Self(7),
             MoveId::Pick => Self(8),
             MoveId::Accept => Self(9),
             MoveId::Decline => Self(10),

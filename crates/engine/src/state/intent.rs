@@ -19,6 +19,8 @@ pub(crate) enum MoveId {
     Choose(u32),
     /// The intent's target, for a selector.
     Pick,
+    /// One of its cards of this ability, for an effect that moves cards.
+    Card(GrantId),
     /// An `optional` trigger fires.
     Accept,
     /// An `optional` trigger does not fire, or nothing is taken of what is offered.
@@ -36,7 +38,7 @@ impl MoveId {
 
     /// Whether it is an answer to a choice, rather than to the question what a character does.
     pub(crate) fn answers_choice(self) -> bool {
-        matches!(self, Self::Choose(_) | Self::Pick | Self::Accept | Self::Decline)
+        matches!(self, Self::Choose(_) | Self::Card(_) | Self::Pick | Self::Accept | Self::Decline)
     }
 
     /// The locals that its formulas start with.
@@ -52,7 +54,7 @@ impl MoveId {
             Self::Pass => "pass",
             Self::Walk => "walk",
             Self::Replace => "replace",
-            Self::Choose(_) => "choose",
+            Self::Choose(_) | Self::Card(_) => "choose",
             Self::Pick => "pick",
             Self::Accept => "accept",
             Self::Decline => "decline",

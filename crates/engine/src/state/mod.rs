@@ -16,12 +16,13 @@ mod rank_set;
 mod renumber;
 mod roster;
 mod round;
+mod run;
 mod task;
 
 pub(crate) use agenda::{Agenda, TriggerUses};
 pub use battle::Pace;
 pub(crate) use battle::{BattleState, Members, Next, Pass, Rulebook};
-pub(crate) use decision::{Answer, Decision, Offer};
+pub(crate) use decision::{Answer, Decision};
 pub use decision::{Policy, Question};
 pub use ending::Ending;
 pub(crate) use flow::{Counters, Flow, FlowData, Stage, Turn};
@@ -35,6 +36,7 @@ pub use model::{Model, ModelSource, Observation, Preference};
 pub(crate) use paths::{Holder, Paths, Reach, Step};
 pub(crate) use renumber::Renumbering;
 pub(crate) use roster::{Combatant, OnSide, Presence, Roster, Summoned};
+pub use run::Offered;
 pub(crate) use task::{
     Cue, Delivery, EventId, Fall, Frame, Occasion, Origin, Parties, PendingHit, Switch, Task, Walk,
 };

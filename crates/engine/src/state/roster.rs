@@ -28,6 +28,8 @@ pub(crate) enum Presence {
     /// The host has taken it out.
     Gone,
     Reserve,
+    /// It has left by a `Dismiss`, or to free its name.
+    Dismissed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,7 +81,7 @@ impl Combatant {
             Presence::Standing => matches!(state, State::Living | State::Any),
             Presence::Defeated => matches!(state, State::Defeated | State::Any),
             Presence::Reserve => state == State::Reserve,
-            Presence::Waiting | Presence::Gone => false,
+            Presence::Waiting | Presence::Gone | Presence::Dismissed => false,
         }
     }
 
@@ -90,7 +92,7 @@ impl Combatant {
 
     /// Whether it has joined the battle, and has not been taken out.
     pub(crate) fn is_present(&self) -> bool {
-        !matches!(self.presence, Presence::Waiting | Presence::Gone)
+        !matches!(self.presence, Presence::Waiting | Presence::Gone | Presence::Dismissed)
     }
 }
 
@@ -163,8 +165,35 @@ impl Roster {
 
     pub(crate) fn find(&self, program: &Program, name: &str) -> Option<CharacterId> {
         let mut summons = self.ids().skip(program.script.cast.len());
-        let found = program.character(name).or_else(|| summons.find(|id| *self.name(program, *id) == *name));
+        let has_come = |id: &CharacterId| self[*id].presence != Presence::Waiting;
+        let cast =
+            self.ids().take(if program.script.runner.is_some() { program.script.cast.len() } else { 0 });
+        let bearer = cast.rev().filter(has_come).find(|id| *program.script.cast[*id].name == *name);
+        let found = bearer
+            .or_else(|| program.character(name))
+            .or_else(|| summons.find(|id| *self.name(program, *id) == *name));
         found.filter(|id| id.index() < self.combatants.len())
+    }
+
+    /// The character that the scenario means by naming `who`: the last of that name who has been spawned.
+    #[inline(never)]
+    pub(crate) fn meant(&self, program: &Program, mut who: CharacterId) -> CharacterId {
+        while self.combatants.get(who.index()).is_some_and(|it| it.presence == Presence::Waiting)
+            && let Some(predecessor) = program.script.cast.get(who.index()).and_then(|it| it.predecessor)
+        {
+            who = predecessor;
+        }
+        who
+    }
+
+    /// The teams of which anybody has joined the battle.
+    pub(crate) fn teams_that_came(&self) -> impl Iterator<Item = TeamId> {
+        let has_come = |team: &Group| team.members.iter().any(|who| self[*who].presence != Presence::Waiting);
+        self.teams
+            .iter()
+            .enumerate()
+            .filter(move |(_, team)| has_come(team))
+            .map(|(index, _)| TeamId::new(index))
     }
 
     /// Adds those of the scenario's characters that it lacks. It must have no summons.

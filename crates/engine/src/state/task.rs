@@ -276,7 +276,7 @@ pub(crate) enum Task {
         status: Option<FeatureId>,
         cause: EventId,
     },
-    /// Moves the rest of the cards that an effect moves at random.
+    /// Moves the rest of the cards that an effect moves, at random or as their holder picks them.
     MoveCards {
         delivery: Delivery,
         route: CardRoute,
@@ -335,6 +335,11 @@ pub(crate) enum Task {
         quiet: bool,
         cause: EventId,
     },
+    /// Has those among these ids join the battle who have entered.
+    Join {
+        first: u32,
+        end: u32,
+    },
     /// Draws the consequences from components that a host or a saved battle has set.
     Review(CharacterId),
     /// Sends away all but the first `keep` characters.
@@ -386,6 +391,8 @@ impl Task {
                     *bound = last.index() as u32 + 1;
                 }
             }
+            // The scenario's own characters come first, so their ids never change.
+            Self::Join { .. } => {}
             Self::Signal { .. } | Self::Cancelled | Self::Dismiss { .. } | Self::Enlist | Self::Spawn => {}
         }
     }
@@ -410,6 +417,7 @@ impl Task {
             | Self::LevelUp { cause, .. }
             | Self::Enter { cause, .. } => Some(cause),
             Self::Decide(_)
+            | Self::Join { .. }
             | Self::Signal { .. }
             | Self::Cancelled
             | Self::DoForTeam { .. }

@@ -304,7 +304,7 @@ impl Pupil<'_> {
         let sim = sample.report();
         let result = match &self.watched {
             Watched::Team(team) => {
-                Estimate { value: sim.teams[team].win_rate, interval: sim.teams[team].interval }
+                Estimate::rate(sim.teams.get(team).map_or(0, |team| team.wins), sim.battles)
             }
             Watched::Metric(name) => {
                 Estimate { value: sim.metrics[name].mean, interval: sim.metrics[name].interval }

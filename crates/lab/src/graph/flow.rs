@@ -83,7 +83,7 @@ impl Course for Builder<'_> {
 pub(crate) struct Flow {
     pub(crate) mean_actions: f64,
     pub(crate) mean_rounds: f64,
-    /// For each fight, the probability of each number of rounds.
+    /// For the fights of each name, how often they take each number of rounds, on average.
     pub(crate) lengths: Vec<BTreeMap<u32, f64>>,
     /// What has stayed in states without a choice, by state and round.
     pub(crate) stayed: IndexMap<(StateId, u32), f64>,
@@ -102,7 +102,7 @@ pub(crate) struct Flow {
 
 impl Flow {
     pub(crate) fn through(course: &mut impl Course) -> Result<Self, Halt> {
-        let fights = course.graph().scenario.program().script.fights.len();
+        let fights = course.graph().scenario.program().script.fight_rows.len();
         let mut flow = Self { lengths: vec![BTreeMap::new(); fights], ..Self::default() };
         flow.sent_ahead.insert((0, 0, 0), IndexMap::from([(START, 1.0)]));
         let mut laps = ((0, 0, 0), 0);
@@ -119,7 +119,7 @@ impl Flow {
             }
             course.prepare(&wave, round)?;
             flow.make_room(course.graph());
-            wave.into_iter().for_each(|state| flow.follow(course, state, epoch));
+            wave.into_iter().for_each(|state| flow.follow(course, state, round));
         }
         for (number, made) in flow.made.iter().enumerate().filter(|(_, made)| **made > 0.0) {
             let mean = |count: fn(&Edge) -> f64| -> f64 {
@@ -136,6 +136,13 @@ impl Flow {
         let reached =
             self.masses.iter().map(|[even, odd]| even + odd).zip(0..).filter(|(mass, _)| *mass > 0.0);
         reached.filter_map(|(mass, state)| Some((graph.end(state)?, mass)))
+    }
+
+    /// How often a battle goes on from a state, on average.
+    pub(crate) fn visits(&self, graph: &Graph, state: StateId) -> f64 {
+        let [early, last] = graph.states[state as usize].moves.clone();
+        let numbers = last.clone().filter(|_| last != early).chain(early.clone());
+        numbers.filter_map(|number| self.made.get(number as usize)).sum()
     }
 
     fn make_room(&mut self, graph: &Graph) {
@@ -177,7 +184,7 @@ impl Flow {
 
     /// Sends on what waits in a state.
     #[inline]
-    fn follow(&mut self, course: &impl Course, state: StateId, epoch @ (_, _, round): Epoch) {
+    fn follow(&mut self, course: &impl Course, state: StateId, round: u32) {
         let mass = take(&mut self.masses[state as usize][round as usize % 2]);
         if std::mem::replace(&mut self.was_followed[state as usize], true) && mass < NEGLIGIBLE_AGAIN {
             return;
@@ -185,10 +192,10 @@ impl Flow {
         let (graph, numbers) = (course.graph(), course.graph().move_numbers(state, round));
         match course.choice(state, round).filter(|_| !numbers.is_empty()) {
             None => *self.stayed.entry((state, round)).or_default() += mass,
-            Some(Pick::Pure(place)) => self.make(graph, numbers.start + place, epoch, mass),
+            Some(Pick::Pure(place)) => self.make(graph, numbers.start + place, (state, round), mass),
             Some(Pick::Mixed(shares)) => {
                 for (share, number) in shares.iter().zip(numbers).filter(|(share, _)| **share > 0.0) {
-                    self.make(graph, number, epoch, mass * share);
+                    self.make(graph, number, (state, round), mass * share);
                 }
             }
         }
@@ -196,23 +203,26 @@ impl Flow {
 
     /// Sends probability along the transitions of one move.
     #[inline(always)]
-    fn make(&mut self, graph: &Graph, number: usize, epoch @ (_, _, round): Epoch, mass: f64) {
+    fn make(&mut self, graph: &Graph, number: usize, from @ (_, round): (StateId, u32), mass: f64) {
         self.made[number] += mass;
         for edge in graph.edges_of(number) {
             if edge.rounds <= 1 && edge.elsewhere().is_none() {
                 self.arrive(edge.to, round + u32::from(edge.rounds), mass * edge.probability);
             } else {
-                self.send_ahead(graph, edge, epoch, mass * edge.probability);
+                self.send_ahead(graph, edge, from, mass * edge.probability);
             }
         }
     }
 
     #[inline(never)]
-    fn send_ahead(&mut self, graph: &Graph, edge: &Edge, (_, fights, round): Epoch, mass: f64) {
+    fn send_ahead(&mut self, graph: &Graph, edge: &Edge, (from, round): (StateId, u32), mass: f64) {
         let to @ (_, closed, next_round) = graph.epoch(edge.to, edge.round_after(round));
         let taken = [round + u32::from(edge.rounds) - next_round].into_iter().chain(std::iter::repeat(0));
-        for (fight, rounds) in (fights..closed).zip(taken) {
-            *self.lengths[fight as usize].entry(rounds).or_default() += mass;
+        // A transition stops after any other action, so the fights that it closes follow one another in the queue.
+        let (script, from) = (&graph.scenario.program().script, graph.progress(from));
+        let fights = script.fights_from(from.step - u32::from(from.max_rounds.is_some()));
+        for (fight, rounds) in fights.take((closed - from.fights) as usize).zip(taken) {
+            *self.lengths[script.fights[fight].row].entry(rounds).or_default() += mass;
         }
         if graph.end(edge.to).is_some() {
             self.masses[edge.to as usize][0] += mass;

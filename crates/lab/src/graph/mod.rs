@@ -126,6 +126,11 @@ impl Graph {
         if let Kind::End(end) = &self.states[state as usize].kind { Some(end) } else { None }
     }
 
+    /// Whether a state lies between two turns or queued actions.
+    pub(crate) fn is_between_turns(&self, state: StateId) -> bool {
+        matches!(self.states[state as usize].kind, Kind::Chance)
+    }
+
     /// The team that has the choice of moves in a state.
     #[inline]
     pub(crate) fn decider(&self, state: StateId) -> Option<TeamId> {

@@ -1,6 +1,8 @@
 //! `odds`: exact probabilities, by enumerating the engine's own chance.
 
+mod choices;
 mod opening;
+mod run;
 
 use std::collections::BTreeMap;
 
@@ -8,11 +10,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use skirmish_engine::{Ending, Policy};
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{Id, Strategy};
+use skirmish_rules::program::{FightId, Id, Strategy};
 
-use crate::graph::{Builder, Flow, Graph, Halt};
+use crate::graph::{Builder, Course, Flow, Graph, Halt};
 use crate::play::{Lineup, Solution, policies};
-use crate::{Lab, LabError, Players};
+use crate::{Choices, Lab, LabError, Players, RunReport};
 pub use opening::Opening;
 
 /// The result of `odds`.
@@ -33,8 +35,14 @@ pub struct Odds {
     pub mean_rounds: f64,
     /// How many states there were.
     pub states: usize,
-    /// Each fight.
+    /// Each fight. Those of one name are added up.
     pub fights: Vec<FightOdds>,
+    /// How far it gets, if it is a run with fights.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<RunReport>,
+    /// The named choices that can come up.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub choices: Choices,
     /// The scenario's metrics.
     pub metrics: IndexMap<String, MetricOdds>,
     /// The chance that some `Expect` action does not hold.
@@ -84,6 +92,9 @@ pub struct FightOdds {
     pub name: String,
     /// The chance of reaching it.
     pub reached: f64,
+    /// In a run, how often it is fought, on average.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fought: Option<f64>,
     /// Each team's chance of winning it, once it is reached.
     pub teams: IndexMap<String, TeamOdds>,
     /// Each number of rounds that it can take, with its chance once it is reached.
@@ -123,7 +134,7 @@ impl Lab<'_> {
         players: &[Strategy],
     ) -> Result<Odds, LabError> {
         Builder::run(self, scenario, &policies(players), (self.max_states, false), |mut builder| {
-            Ok(summarise(&Flow::through(&mut builder)?, &builder.graph))
+            odds_of(&mut builder)
         })
     }
 }
@@ -139,25 +150,32 @@ impl Players {
         opening: impl Fn(&Solution) -> Result<Vec<Opening>, Halt>,
     ) -> Result<Option<Odds>, LabError> {
         let odds = |mut solution: &Solution| {
-            let odds = summarise(&Flow::through(&mut solution)?, &solution.graph);
+            let odds = odds_of(&mut solution)?;
             Ok(Odds { opening: Some(opening(solution)?), ..odds })
         };
         self.solution().map(odds).transpose().map_err(|halt: Halt| halt.into_error(&[Policy::Driver]))
     }
 }
 
+fn odds_of(course: &mut impl Course) -> Result<Odds, Halt> {
+    let flow = Flow::through(course)?;
+    let odds = summarise(&flow, course.graph());
+    Ok(Odds { choices: choices::choices(course, &flow)?, ..odds })
+}
+
 fn summarise(flow: &Flow, graph: &Graph) -> Odds {
     let script = &graph.scenario.program().script;
     let teams: IndexMap<_, _> =
         script.teams.iter().map(|team| (team.to_string(), TeamOdds::default())).collect();
-    let fight = |(fight, lengths): (&skirmish_rules::program::Fight, &BTreeMap<u32, f64>)| {
+    let fight = |(fight, lengths): (&FightId, &BTreeMap<u32, f64>)| {
         let reached = lengths.values().sum::<f64>() + 0.0;
         let possible = lengths.iter().filter(|(_, mass)| **mass > 0.0);
         let rounds = possible.map(|(rounds, mass)| (*rounds, mass / reached)).collect();
-        FightOdds { name: fight.name.to_string(), reached: reached.min(1.0), teams: teams.clone(), rounds }
+        let (name, fought) = (script.fights[*fight].name.to_string(), script.runner.map(|_| reached));
+        FightOdds { name, reached: reached.min(1.0), fought, teams: teams.clone(), rounds }
     };
     let mut odds = Odds {
-        fights: script.fights.iter().zip(&flow.lengths).map(fight).collect(),
+        fights: script.fight_rows.iter().zip(&flow.lengths).map(fight).collect(),
         teams,
         mean_actions: flow.mean_actions,
         mean_rounds: flow.mean_rounds,
@@ -182,12 +200,14 @@ fn summarise(flow: &Flow, graph: &Graph) -> Odds {
                 when_won[team.index()][metric] += mass * value.get();
             }
         }
-        for (fight, ending) in
-            odds.fights.iter_mut().zip(&end.fights).filter(|(fight, _)| fight.reached > 0.0)
-        {
-            if let Ending::Win(team) = ending {
+        for (place, ending) in end.fights.iter().enumerate() {
+            let fight = &mut odds.fights[end.route.get(place).map_or(place, |it| script.fights[*it].row)];
+            let times = fight.fought.unwrap_or(fight.reached);
+            if let Ending::Win(team) = ending
+                && times > 0.0
+            {
                 let rate = &mut fight.teams[team.index()].win_rate;
-                *rate = (*rate + mass / fight.reached).min(1.0);
+                *rate = (*rate + mass / times).min(1.0);
             }
         }
     }
@@ -213,5 +233,13 @@ fn summarise(flow: &Flow, graph: &Graph) -> Odds {
         &mut odds.expect_failure_rate,
     ];
     rates.into_iter().for_each(|rate| *rate /= total);
+    if let Some(run) = script.runner.map(|runner| run::run_odds(flow, graph, runner, total)) {
+        odds.fights.iter_mut().zip(run.reached).for_each(|(fight, reached)| fight.reached = reached.min(1.0));
+        for teams in odds.fights.iter_mut().map(|fight| &mut fight.teams).chain([&mut odds.teams]) {
+            let mut has_come = run.has_come.iter();
+            teams.retain(|_, _| has_come.next() == Some(&true));
+        }
+        odds.run = Some(run.report).filter(|_| !odds.fights.is_empty());
+    }
     odds
 }

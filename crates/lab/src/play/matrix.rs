@@ -4,9 +4,9 @@
 const TOLERANCE: f64 = 1e-12;
 
 /// What the player of the rows gets, and the player of the columns loses, row by row.
-pub(super) struct Matrix {
-    pub(super) payoffs: Vec<f64>,
-    pub(super) columns: usize,
+pub(crate) struct Matrix {
+    pub(crate) payoffs: Vec<f64>,
+    pub(crate) columns: usize,
 }
 
 impl Matrix {
@@ -16,7 +16,7 @@ impl Matrix {
 
     /// The minimax mixes of the rows and of the columns. If single ones will do, it takes those whose cell has the
     /// lowest `cost`.
-    pub(super) fn solve(&self, cost: impl Fn(usize) -> f64) -> [Vec<f64>; 2] {
+    pub(crate) fn solve(&self, cost: impl Fn(usize) -> f64) -> [Vec<f64>; 2] {
         let row_lows = Vec::from_iter(self.rows().map(|row| row.iter().copied().fold(f64::MAX, f64::min)));
         let column_high = |column| self.rows().map(|row| row[column]).fold(f64::MIN, f64::max);
         let column_highs = Vec::from_iter((0..self.columns).map(column_high));

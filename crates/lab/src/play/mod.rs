@@ -23,6 +23,7 @@ mod values;
 pub(crate) use best::{RoundValues, Solution};
 pub(crate) use decider::{Decider, MoveCount, MoveCounts, Occasion};
 pub use lineup::Lineup;
+pub(crate) use matrix::Matrix;
 pub use move_value::MoveValue;
 pub use players::Players;
 pub(crate) use players::policies;

@@ -154,6 +154,8 @@ impl<'a> Character<'a> {
             ("metrics", "{}"),
             ("expect", "[]"),
             ("play", "{}"),
+            ("always", "{}"),
+            ("never", "{}"),
             ("maximize", "None"),
             ("minimize", "None"),
         ];

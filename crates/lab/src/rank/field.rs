@@ -1,9 +1,10 @@
 //! The candidates of each kind of field.
 
 use indexmap::IndexSet;
+use skirmish_formula::did_you_mean;
 use skirmish_formula::number::plain;
-use skirmish_rules::Scenario;
-use skirmish_rules::program::FeatureKind;
+use skirmish_rules::program::{FeatureKind, Program, Word};
+use skirmish_rules::{Scenario, Setting};
 
 use super::candidates::{Candidate, Contrast, Entrants};
 use super::character::{Character, Item};
@@ -18,7 +19,7 @@ use crate::{Axis, LabError};
 /// The battles that show whether a stat may be changed at all.
 const TRIAL_BATTLES: u64 = 32;
 
-/// What is ranked. A name is that of a character.
+/// What is ranked. A name is that of a character, but for `Options`.
 #[derive(Clone, Debug)]
 pub enum Field {
     /// Every combination of these settings' values.
@@ -31,6 +32,8 @@ pub enum Field {
     Stats(String),
     /// The lack of each ability and item.
     Without(String),
+    /// Each option of the choice with this name: taking it wherever it is offered, against never taking it.
+    Options(String),
 }
 
 impl Field {
@@ -41,6 +44,7 @@ impl Field {
             Self::Gear(name, _) => (FieldKind::Gear, Some(name)),
             Self::Stats(name) => (FieldKind::Stats, Some(name)),
             Self::Without(name) => (FieldKind::Without, Some(name)),
+            Self::Options(_) => (FieldKind::Options, None),
         }
     }
 
@@ -61,6 +65,7 @@ pub(super) fn entrants(judge: &mut Judge<'_>, field: &Field) -> Result<Entrants,
             "item with a `slot` that it can equip and afford",
         ),
         Field::Stats(name) => (stats(judge, &Character::find(scenario, name)?)?, "stat that can be changed"),
+        Field::Options(name) => return options(scenario, name),
         Field::Without(name) => {
             (lacks(&Character::find(scenario, name)?), "ability, card or item that it has")
         }
@@ -127,6 +132,32 @@ fn items(judge: &Judge<'_>, character: &Character<'_>) -> Result<Entrants, LabEr
     })?;
     let left_out = entrants.iter().filter_map(|entrant| entrant.as_ref().err().cloned()).collect();
     Ok(Entrants { candidates: entrants.into_iter().flatten().collect(), left_out, local: false })
+}
+
+fn options(scenario: &Scenario, name: &str) -> Result<Entrants, LabError> {
+    let Program { rules, script, named_choices, .. } = scenario.program();
+    let text = |word: &Word| &*rules.words[*word].text;
+    let Some((choice, options)) = named_choices.iter().find(|(choice, _)| text(choice) == name) else {
+        let help = match named_choices.is_empty() {
+            true => "give a `name` to a `Choose`, a `OneOf` or a `Reward`".into(),
+            false => did_you_mean(name, named_choices.keys().map(text)),
+        };
+        return Err(LabError::new(format!("the scenario has no choice `{name}`"), help));
+    };
+    // What the scenario says of the other options stays.
+    let habit = |option: &Word, takes: bool| {
+        let of =
+            |it: &Word| if it == option { Some(takes) } else { script.habits.get(&(*choice, *it)).copied() };
+        let was = |wanted| script.habits.get(&(*choice, *option)) == Some(&wanted);
+        let lists = [("always", true), ("never", false)].into_iter().filter(|it| it.1 == takes || was(it.1));
+        let listed = |wanted| options.iter().filter(move |it| of(it) == Some(wanted)).map(text);
+        Vec::from_iter(lists.map(|(field, wanted)| Setting::list(&[field, name], listed(wanted))))
+    };
+    let candidate = |option: &Word| Candidate {
+        contrasts: [Some(Contrast { against: habit(option, false), per: 1.0 }), None],
+        ..Candidate::new(text(option).into(), habit(option, true))
+    };
+    Ok(Entrants { candidates: options.iter().map(candidate).collect(), ..Entrants::default() })
 }
 
 fn lacks(character: &Character<'_>) -> Entrants {

@@ -91,12 +91,11 @@ impl Lab<'_> {
             candidates[index].ranked(standing, tied, places[index])
         };
         let [best, best_for_price] = winners.map(|winner| winner.map(ranked));
-        // A stat is measured against a step down, and not against the scenario as it is.
-        let beside_best = best.as_ref().filter(|_| kind != FieldKind::Stats).map(|best| best.baseline);
+        let beside_best = best.as_ref().filter(|_| kind.has_one_baseline()).map(|best| best.baseline);
         let partial = standings.partial || self.stopped();
         // The first of `--without` is the greatest loss, and an item that gains nothing is no answer.
         let is_answer = |best: &&Ranked| match kind {
-            FieldKind::Without => false,
+            FieldKind::Without | FieldKind::Options => false,
             FieldKind::Vary | FieldKind::Gear => !partial,
             FieldKind::Items | FieldKind::Stats => !partial && sign * best.gain.value > 0.0,
         };

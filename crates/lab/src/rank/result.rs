@@ -14,6 +14,15 @@ pub enum FieldKind {
     Gear,
     Stats,
     Without,
+    Options,
+}
+
+impl FieldKind {
+    /// Whether a candidate's gain is over the scenario as it is. A stat's is over a step down, and an option's over
+    /// never taking it.
+    pub fn has_one_baseline(self) -> bool {
+        !matches!(self, Self::Stats | Self::Options)
+    }
 }
 
 /// The result of `rank`.

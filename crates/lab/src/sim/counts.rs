@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use skirmish_engine::{Ending, Finished};
-use skirmish_rules::program::Id;
+use rustc_hash::FxHashMap;
+use skirmish_engine::{Ending, Finished, Offered};
+use skirmish_rules::program::{Id, Script, TeamId, Word};
 
-use super::totals::{Distribution, Occurrences};
+use super::totals::{Distribution, Occurrences, OptionTotals};
+use crate::runs::{Journey, JourneyEnd};
 use crate::statistics::bucket;
 use crate::workers::Collector;
 
@@ -24,6 +26,38 @@ pub(crate) struct Counts {
     pub(super) failed: BTreeMap<u32, Occurrences>,
     /// The smallest share of its health that a winner had left, in billionths, and the battle.
     pub(super) closest: Option<(u64, u64)>,
+    /// Of runs: how many won each number of fights, how many ended in each way, and how many reached each fight.
+    pub(super) fights_won: BTreeMap<u32, u64>,
+    pub(super) ends: BTreeMap<JourneyEnd, u64>,
+    pub(super) reached: BTreeMap<usize, u64>,
+    /// By the names of a choice and of its option.
+    pub(super) options: FxHashMap<(Word, Word), OptionTotals>,
+}
+
+impl Counts {
+    #[inline(never)]
+    fn count_journey(&mut self, script: &Script, runner: TeamId, result: &Finished<'_>) {
+        let journey = Journey::of(script, runner, result.route, result.fights, result.ending);
+        *self.fights_won.entry(journey.fights_won as u32).or_default() += 1;
+        *self.ends.entry(journey.end).or_default() += 1;
+        journey.reached.into_iter().for_each(|row| *self.reached.entry(row).or_default() += 1);
+    }
+
+    #[inline(never)]
+    fn count_offers(&mut self, result: &Finished<'_>) {
+        let mut offers = result.offers.to_vec();
+        offers.sort_unstable();
+        for alike in offers.chunk_by(|a, b| a == b) {
+            let Offered { choice, option, team, is_picked } = alike[0];
+            let totals = self.options.entry((choice, option)).or_default();
+            totals.offered += alike.len() as u64;
+            if is_picked {
+                totals.picked += alike.len() as u64;
+                totals.runs += 1;
+                totals.wins += u64::from(result.ending == Ending::Win(team));
+            }
+        }
+    }
 }
 
 /// How many battles `--find` lists.
@@ -41,6 +75,13 @@ pub(super) fn keep_lowest(list: &mut Vec<u64>, number: u64) {
 impl Collector for Counts {
     fn collect(&mut self, number: u64, result: &Finished<'_>) {
         let once = Occurrences::once(number);
+        let script = &result.scenario.program().script;
+        if let Some(runner) = script.runner {
+            self.count_journey(script, runner, result);
+        }
+        if !result.offers.is_empty() {
+            self.count_offers(result);
+        }
         self.actions += result.actions;
         self.rounds += result.rounds;
         self.battles.entry((result.ending, bucket(result.rounds as i64))).or_default().merge(&once);

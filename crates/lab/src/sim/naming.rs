@@ -3,13 +3,17 @@
 use std::collections::BTreeSet;
 
 use skirmish_engine::{Ending, Tally};
-use skirmish_rules::program::{FeatureId, FeatureKind, Id, Member, Program, Strategy, TriggerId};
+use skirmish_rules::program::{
+    FeatureId, FeatureKind, Fight, Id, MapId, Member, Program, Strategy, TriggerId, Word,
+};
 
 use super::counts::Counts;
 use super::options::FIND;
 use super::totals::{
     AbilityTotals, CharacterTotals, FightTeamTotals, FightTotals, Merge, RuleTotals, Totals,
 };
+use crate::Layout;
+use crate::runs::JourneyEnd;
 
 pub(super) fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals {
     let script = &program.script;
@@ -75,7 +79,7 @@ pub(super) fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals 
             .collect();
         totals.characters.entry(name.clone()).or_default().merge(&character);
     }
-    for (index, fight) in tally.fights.iter().enumerate() {
+    for (fight, Fight { row, map, .. }) in tally.fights.iter().zip(script.fights.iter()) {
         let team = |(index, name): (usize, &std::sync::Arc<str>)| {
             let ([health, max_health, mana, max_mana], wins) = (
                 fight.left.get(index).copied().unwrap_or_default(),
@@ -87,7 +91,11 @@ pub(super) fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals 
         };
         let teams = script.teams.iter().enumerate().filter_map(team).collect();
         let mut named = FightTotals { rounds: fight.rounds.clone(), teams, ..FightTotals::default() };
-        for (&(team, square), &falls) in &fight.falls {
+        // Fights of one name are drawn on the map of the first.
+        let layout = |map: Option<MapId>| map.map(|map| Layout::new(&script.maps[map], program));
+        let drawn = script.fights[script.fight_rows[*row]].map;
+        let is_drawn = fight.falls.is_empty() || *map == drawn || layout(*map) == layout(drawn);
+        for (&(team, square), &falls) in fight.falls.iter().filter(|_| is_drawn) {
             let [x, y] = square.xy();
             named
                 .falls
@@ -97,7 +105,22 @@ pub(super) fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals 
                 .or_default()
                 .insert(script.teams[team].to_string(), falls);
         }
-        totals.fights.insert(index as u32, named);
+        totals.fights.entry(*row as u32).or_default().merge(&named);
+    }
+    for (row, runs) in counts.reached {
+        let ended = counts.ends.get(&JourneyEnd::InFight(row)).copied().unwrap_or(0);
+        totals.fights.entry(row as u32).or_default().merge(&FightTotals {
+            runs,
+            ended,
+            ..Default::default()
+        });
+    }
+    totals.fights_won = counts.fights_won;
+    totals.ended_elsewhere = counts.ends.get(&JourneyEnd::Elsewhere).copied().unwrap_or(0);
+    // The sample that these are added to has every option already, and so settles their order.
+    for (names, option) in counts.options {
+        let [choice, name] = <[Word; 2]>::from(names).map(|word| program.rules.words[word].text.to_string());
+        totals.choices.entry(choice).or_default().insert(name, option);
     }
     name_rules(program, tally, &mut totals);
     totals
@@ -106,7 +129,8 @@ pub(super) fn named(program: &Program, counts: Counts, tally: &Tally) -> Totals 
 /// Lists the tactics and triggers of whatever took part: not those of a class that nobody has.
 fn name_rules(program: &Program, tally: &Tally, totals: &mut Totals) {
     let (rules, script) = (&program.rules, &program.script);
-    let mut profiles: Vec<_> = script.cast.iter().map(|member| member.profile).collect();
+    let cast = || script.cast.iter().filter(|member| tally.rows[member.row as usize].appearances > 0);
+    let mut profiles: Vec<_> = cast().map(|member| member.profile).collect();
     profiles.dedup();
     let profiles = || profiles.iter().map(|profile| &script.profiles[*profile]);
     let was_borne = |status: &FeatureId| {
@@ -130,7 +154,7 @@ fn name_rules(program: &Program, tally: &Tally, totals: &mut Totals) {
     // A team that is played otherwise has no use for its lists.
     let follows =
         |member: &&Member| script.players.get(member.team.index()).is_none_or(|it| *it == Strategy::Tactics);
-    let mut following: Vec<_> = script.cast.iter().filter(follows).map(|member| member.profile).collect();
+    let mut following: Vec<_> = cast().filter(follows).map(|member| member.profile).collect();
     following.dedup();
     let tactics = following
         .iter()

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use super::result::*;
 use super::sample::{Bounds, Sample, Subject};
-use super::totals::{AbilityTotals, CharacterTotals, Distribution, FightTotals, RuleTotals, battles_in};
+use super::totals::{
+    AbilityTotals, CharacterTotals, Distribution, FightTotals, OptionTotals, RuleTotals, battles_in,
+};
 use crate::statistics::{percentile, share};
-use crate::{Estimate, Judgement, Layout, Mean};
+use crate::{Choices, Estimate, Judgement, Layout, Mean, OptionReport, RunReport};
 
 impl Rounds {
     fn new(histogram: BTreeMap<u64, u64>, mean: Option<f64>) -> Self {
@@ -53,6 +55,14 @@ impl Sample {
             layouts.extend(fights.iter().map(|fight| (*fight, layout.clone())));
         }
         let took_part = totals.characters.iter().filter(|(_, character)| character.appearances > 0);
+        let has_come = |team: &String| {
+            let may_be_member =
+                |name: &String| self.teams.get(name).is_some_and(|it| it.iter().all(|it| it == team));
+            self.questions.runner.is_none()
+                || battles == 0
+                || took_part.clone().any(|(name, _)| may_be_member(name))
+        };
+        let teams = self.win_rates().filter(|(name, _)| has_come(name)).map(team).collect();
         Sim {
             battles,
             seed: self.questions.seed,
@@ -64,7 +74,9 @@ impl Sample {
             draws: battles_in(&totals.draws),
             timeouts: battles_in(&totals.timeouts),
             undecided: battles_in(&totals.undecided),
-            teams: self.win_rates().map(team).collect(),
+            teams,
+            run: self.run(),
+            choices: self.choices(),
             mean_actions: share(totals.actions, battles),
             characters: took_part
                 .map(|(name, totals)| {
@@ -148,12 +160,46 @@ impl Sample {
         });
         FightReport {
             name: name.into(),
-            reached: share(reached, self.battles()),
+            reached: share(
+                if self.questions.runner.is_some() { totals.runs } else { reached },
+                self.battles(),
+            ),
+            fought: self.questions.runner.as_ref().map(|_| share(reached, self.battles())),
             rounds,
             teams: teams.collect(),
             falls: falls.collect(),
             layout,
         }
+    }
+
+    fn run(&self) -> Option<RunReport> {
+        let (totals, battles) = (&self.totals, self.battles());
+        // A queue has fewer fights than this, so only a damaged shard can count more.
+        let most = *totals.fights_won.range(..1 << 20).next_back()?.0;
+        let with = |fights| share(totals.fights_won.get(&fights).copied().unwrap_or(0), battles);
+        let ended = totals.fights.values().map(|fight| share(fight.ended, battles));
+        Some(RunReport {
+            team: self.questions.runner.clone().filter(|_| !self.questions.fights.is_empty())?,
+            fights_won: (0..=most).map(with).collect(),
+            ended_by: self.questions.fights.iter().cloned().zip(ended).collect(),
+            ended_elsewhere: share(totals.ended_elsewhere, battles),
+        })
+    }
+
+    fn choices(&self) -> Choices {
+        let option = |(name, it): (&String, &OptionTotals)| {
+            let won = (it.runs > 0).then(|| Estimate::rate(it.wins.min(it.runs), it.runs));
+            let report = OptionReport {
+                offered: share(it.offered, self.battles()),
+                picked: share(it.picked, self.battles()),
+                pick_rate: (it.offered > 0).then(|| share(it.picked, it.offered)),
+                win_rate: won.map(|won| won.value),
+                interval: won.map(|won| won.interval),
+            };
+            (name.clone(), report)
+        };
+        let met = self.totals.choices.iter().filter(|(_, options)| options.values().any(|it| it.offered > 0));
+        met.map(|(name, options)| (name.clone(), options.iter().map(option).collect())).collect()
     }
 
     fn replays(&self, median: u64) -> Replays {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use crate::{Judgement, Layout, Lineup, Mean};
+use crate::{Choices, Judgement, Layout, Lineup, Mean, RunReport};
 
 /// The result of `sim`.
 #[derive(Clone, Debug, Serialize)]
@@ -38,8 +38,14 @@ pub struct Sim {
     pub rounds: Rounds,
     /// Each character, crowd or kind of summon that took part.
     pub characters: IndexMap<String, CharacterReport>,
-    /// Each fight.
+    /// Each fight. Those of one name are added up.
     pub fights: Vec<FightReport>,
+    /// How far it gets, if it is a run with fights.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<RunReport>,
+    /// The named choices that have come up.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    pub choices: Choices,
     /// The scenario's metrics.
     pub metrics: IndexMap<String, MetricReport>,
     /// Rules that took part and were never used.
@@ -161,6 +167,9 @@ pub struct FightReport {
     pub name: String,
     /// The share of battles that reach it.
     pub reached: f64,
+    /// In a run, how often it is fought, on average.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fought: Option<f64>,
     /// How long it takes.
     pub rounds: Rounds,
     /// The teams in it.

@@ -11,6 +11,7 @@ use super::counts::{Counts, keep_lowest};
 use super::naming::named;
 use super::options::{FIND, SimOptions};
 use super::totals::{CharacterTotals, Distribution, Lengths, Merge, Totals, battles_in};
+use crate::runs::blank_choices;
 use crate::statistics::Estimate;
 use crate::workers::Workers;
 use crate::{Layout, Lineup, Watched};
@@ -25,6 +26,9 @@ pub(crate) struct Questions {
     pub(crate) expectations: Vec<Bounds>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) lineup: Option<Lineup>,
+    /// The team whose run it is, if it is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) runner: Option<String>,
 }
 
 /// An entry of `expect` that a sample can answer.
@@ -94,10 +98,11 @@ impl Sample {
         let questions = Questions {
             seed: options.seed,
             find: options.find.clone(),
-            fights: script.fights.iter().map(|fight| fight.name.to_string()).collect(),
+            fights: script.fight_rows.iter().map(|fight| script.fights[*fight].name.to_string()).collect(),
             checks: script.checks.iter().map(|check| check.text.clone()).collect(),
             expectations: Bounds::all_in(scenario),
             lineup: Lineup::of(scenario.program()),
+            runner: script.runner.map(|team| script.teams[team].to_string()),
         };
         // These keep the scenario's order, whichever worker reports first.
         let totals = Totals {
@@ -109,6 +114,7 @@ impl Sample {
                 .map(|metric| (metric.name.clone(), Distribution::default()))
                 .collect(),
             characters: script.rows.iter().map(|row| (row.clone(), CharacterTotals::default())).collect(),
+            choices: blank_choices(scenario.program()),
             ..Totals::default()
         };
         let mut teams = BTreeMap::new();
@@ -121,8 +127,8 @@ impl Sample {
         }
         let mut maps =
             Vec::from_iter(script.maps.iter().map(|map| (Layout::new(map, scenario.program()), Vec::new())));
-        for (index, fight) in script.fights.iter().enumerate() {
-            fight.map.into_iter().for_each(|map| maps[map.index()].1.push(index));
+        for (index, fight) in script.fight_rows.iter().enumerate() {
+            script.fights[*fight].map.into_iter().for_each(|map| maps[map.index()].1.push(index));
         }
         Self { questions, totals, teams, maps, precision: options.precision, ..Self::default() }
     }

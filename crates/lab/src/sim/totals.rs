@@ -80,11 +80,26 @@ totals! {
         /// By the index of the `Expect` action.
         failed: BTreeMap<u32, Occurrences>,
         characters: IndexMap<String, CharacterTotals>,
-        /// By the index of the fight.
+        /// By the place of the fight's name among the scenario's.
         fights: BTreeMap<u32, FightTotals>,
+        /// Of runs: how many won each number of fights, and how many were lost outside any.
+        #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+        fights_won: BTreeMap<u32, u64>,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        ended_elsewhere: u64,
+        /// By the names of a choice and of its option.
+        #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+        choices: IndexMap<String, IndexMap<String, OptionTotals>>,
         /// How often each tactic and trigger that could have been used was, by path.
         tactics: BTreeMap<String, RuleTotals>,
         triggers: BTreeMap<String, RuleTotals>,
+    }
+    OptionTotals {
+        offered: u64,
+        picked: u64,
+        /// The runs in which a team picked it, and those of them that the team won.
+        runs: u64,
+        wins: u64,
     }
     RuleTotals {
         /// A tactic's `use`, or a trigger's `on`.
@@ -120,6 +135,11 @@ totals! {
     FightTotals {
         rounds: BTreeMap<u32, u64>,
         teams: BTreeMap<String, FightTeamTotals>,
+        /// Of runs: how many reached it at least once, and how many it ended.
+        #[serde(default, skip_serializing_if = "is_zero")]
+        runs: u64,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        ended: u64,
         /// How many fell, by y, x and team.
         #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
         falls: BTreeMap<u32, BTreeMap<u32, BTreeMap<String, u64>>>,

@@ -2,6 +2,7 @@
 
 use skirmish_lab::{ClassRecord, Matchups};
 
+use super::metagame;
 use super::phrases::WHISKERS;
 use super::training::practice_notes;
 use crate::document::{Bar, Block, Cell, Document, Grid, Place, Role, Scale, Side, Table, spread};
@@ -19,6 +20,9 @@ type Class<'a> = (&'a String, &'a ClassRecord);
 
 impl Report for Matchups {
     fn document(&self, _: &Provenance) -> Document {
+        if let Some(size) = self.team_size {
+            return metagame::of_teams(self, size);
+        }
         let mut ranked = Vec::from_iter(&self.classes);
         let health = |it: &ClassRecord| it.margins.values().map(|margin| margin.health_left).sum::<f64>();
         ranked.sort_by(|(_, a), (_, b)| {
@@ -43,6 +47,7 @@ impl Report for Matchups {
                 "classes, evenly by rank; --format csv has them all",
             );
         document.section(Place::Body, "Against all others", WHISKERS).add(overall);
+        metagame::add_mix(&mut document, self, "Class");
         let lead = "One class wins 99.5% of these duels or more. The health that it keeps, on average, shows how easily.";
         document.section(Place::Page, "One-sided pairs", lead).add(routs(self));
         let rates = self.classes.values().flat_map(|record| record.against.values());
@@ -52,7 +57,7 @@ impl Report for Matchups {
             fixed((widest * 500.0).ceil() / 10.0, 1),
             when(self.no_winner_rate > 0.0, format!("; {neither} have no winner")),
         );
-        document.notes([format!(
+        document.notes([metagame::best_answer(self), metagame::never_used(self), format!(
             "Level {level}, seed {seed}, {battles} from each side, so a cell is good to about {error} points. \
             Whoever is listed first wins {first}{neither}."
         )]).extend(practice_notes(&self.practice).map(Block::Note));
@@ -61,6 +66,9 @@ impl Report for Matchups {
 
     /// A class's overall record has no opponent.
     fn csv(&self) -> String {
+        if self.team_size.is_some() {
+            return metagame::table(self);
+        }
         let rows = self.classes.iter().flat_map(|(class, record)| {
             record.against.iter().map(|(other, rate)| row![*class, *other, *rate]).chain([row![
                 *class,

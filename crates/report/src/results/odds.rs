@@ -5,6 +5,7 @@ use skirmish_lab::{Odds, Opening, Sim};
 use super::breakdown;
 use super::histogram::histogram;
 use super::phrases::{self, ENDINGS};
+use super::runs;
 use super::sim::MAX_OUTCOMES;
 use super::training::practice_notes;
 use crate::document::{Bar, Block, Document, Medium, Place, Scale, Table, left_out};
@@ -54,13 +55,17 @@ impl Report for Odds {
             .bars(|(_, rate, color)| Bar::new("Share of battles", Scale::Rate, *rate).colored(*color))
             .heaviest(MAX_OUTCOMES, "outcomes, the rarest", |(_, rate, _)| *rate);
         document.section(Place::Body, "Who wins", "These chances are exact.").add(outcomes);
+        runs::add_run(&mut document, self.run.as_ref(), 4);
+        runs::add_choices(&mut document, &self.choices, 4);
+        let has_several = self.fights.len() > 1 || self.run.is_some();
         let teams = self
             .fights
             .iter()
             .flat_map(|fight| fight.teams.iter().map(move |(team, it)| (fight, team, it.win_rate)));
-        let fights = Table::of(teams.filter(|(.., wins)| self.fights.len() > 1 && *wins > 0.0))
+        let fights = Table::of(teams.filter(|(.., wins)| has_several && *wins > 0.0))
             .name("Fight", |(fight, ..)| &fight.name)
             .number("Reached", |(fight, ..)| percent(fight.reached, 4))
+            .number("Times a run", |(fight, ..)| fight.fought.map_or(String::new(), |times| fixed(times, 4)))
             .name("Team", |(_, team, _)| team)
             .number("Wins", |(.., wins)| percent(wins, 4));
         document.section(Place::Body, "Fight by fight", "").add(fights);
@@ -92,7 +97,10 @@ impl Report for Odds {
             format!("in {} of battles: an `Expect` does not hold.", percent(self.expect_failure_rate, 4));
         let states = format!("{}.", count(self.states as u64, "state"));
         document
-            .notes(practice_notes(self.lineup.iter().flat_map(|it| &it.practice)).chain([states]))
+            .notes(
+                practice_notes(self.lineup.iter().flat_map(|it| &it.practice))
+                    .chain([runs::caveat(&self.choices), states]),
+            )
             .extend((self.expect_failure_rate > 0.0).then(|| phrases::failure(failure)));
         document
     }
@@ -102,7 +110,11 @@ impl Report for Odds {
         let others = ENDINGS.into_iter().zip(endings(self)).map(|(name, rate)| row!["rate", name, rate]);
         let lengths = [row!["mean", "rounds", self.mean_rounds], row!["mean", "actions", self.mean_actions]];
         let metrics = self.metrics.iter().map(|(name, metric)| row!["metric", *name, metric.mean]);
-        csv(false, ["measure", "name", "value"], wins.chain(others).chain(lengths).chain(metrics))
+        let run = runs::figures(self.run.as_ref(), &self.choices).into_iter();
+        let run = run.map(|([section, name, part], measure, value)| {
+            row![measure, if section == "run" { part } else { format!("{name}.{part}") }, value]
+        });
+        csv(false, ["measure", "name", "value"], wins.chain(others).chain(lengths).chain(metrics).chain(run))
     }
 }
 

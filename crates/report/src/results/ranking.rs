@@ -23,8 +23,7 @@ impl Report for Ranking {
     fn document(&self, _: &Provenance) -> Document {
         let (mut document, result) =
             (Document::new("Ranking", headline(self)), |it| digits(&self.watched).value(it));
-        // A stat's result is at one end of its step, and so is no rival of the scenario as it is.
-        let best = self.best.as_ref().filter(|_| self.kind != FieldKind::Stats);
+        let best = self.best.as_ref().filter(|_| self.kind.has_one_baseline());
         let (with, lack) =
             if self.kind == FieldKind::Without { ("Without", "it without ") } else { ("With", "") };
         let with_best = format!("{with} {}", best.map_or("", |it| &it.name));
@@ -122,13 +121,16 @@ fn by_gain(document: &mut Document, ranking: &Ranking) {
         FieldKind::Gear => ("Set", over, ""),
         FieldKind::Stats => ("Stat", "What a point of each stat is worth", ", for each point"),
         FieldKind::Without => ("Without", "What is lost without each", ""),
+        FieldKind::Options => ("Option", "What taking each option is worth", ""),
     };
     let step = |ends: [f64; 2]| ends.map(|end| when(end > 0.0, "+") + &plain(end)).join(" to ");
     let table = Table::of(ranking.candidates.iter().map(|it| (it, it.gain, it.tied)))
         .name(noun, |(it, ..)| &it.name)
         .number("Price", |(it, ..)| it.price.map(plain).unwrap_or_default())
         .number("Step", |(it, ..)| it.steps.map(step).unwrap_or_default())
-        .number("Baseline", |(it, ..)| when(!ranking.exact || it.steps.is_some(), digits.value(it.baseline)))
+        .number("Baseline", |(it, ..)| {
+            when(!ranking.exact || !ranking.kind.has_one_baseline(), digits.value(it.baseline))
+        })
         .number("Result", |(it, ..)| digits.value(it.result));
     let table = scored(table, ranking, first, ["Gain", per])
         .number("Battles", |(it, ..)| when(!ranking.exact, grouped(it.battles)));
@@ -216,6 +218,7 @@ fn distinction(ranking: &Ranking) -> (String, &'static str) {
         FieldKind::Items | FieldKind::Gear => (format!("does most {aim} when {who} has it{tried}"), ""),
         FieldKind::Stats if is_own => (format!("is worth most to {who}"), " for each point of it"),
         FieldKind::Stats => (format!("is the stat of {who} that does most {aim}"), " for each point of it"),
+        FieldKind::Options => (format!("is the option that does most {aim}"), " over never taking it"),
         FieldKind::Without if is_own => (format!("is what {who} misses most"), " without it"),
         FieldKind::Without => (format!("does most {aim}, of all that {who} has"), " without it"),
     }
@@ -262,6 +265,10 @@ fn notes(ranking: &Ranking) -> Vec<String> {
         when(
             kind == FieldKind::Stats,
             "A stat's baseline and result are at the ends of its step, and its gain is for each point between them.",
+        ),
+        when(
+            kind == FieldKind::Options,
+            "An option's result is from taking it wherever it is offered, and its baseline from taking it only where there is no other.",
         ),
         listing("Changed in one direction only:", one_sided, 8),
         listing("Never used, so ranked only for being carried:", unused, 8),

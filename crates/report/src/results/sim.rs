@@ -6,6 +6,7 @@ use skirmish_lab::{Estimate, Sim, wilson};
 use super::breakdown::{self, BRIEF_ROWS, DETAILS};
 use super::histogram::histogram;
 use super::phrases::{self, NOTHING_KNOWN, WHISKERS};
+use super::runs;
 use super::training::practice_notes;
 use crate::document::{Bar, Block, Document, Medium, Place, Scale, Table};
 use crate::html::provenance::Provenance;
@@ -43,6 +44,8 @@ impl Report for Sim {
         document
             .section(Place::Notes, "Expectations", "")
             .extend(checks.chain(self.expectations.iter().map(phrases::judged)));
+        runs::add_run(&mut document, self.run.as_ref(), 1);
+        runs::add_choices(&mut document, &self.choices, 1);
         if let Some(run) = &provenance.replay {
             document.has_player = true;
             document.picture(battles::render(self, run, &provenance.replays));
@@ -64,7 +67,10 @@ impl Report for Sim {
         document
             .section(Place::Notes, "Unused rules", lead)
             .extend(unused.map(|it| Block::Names("Never fired", it)));
-        document.notes(practice_notes(self.lineup.iter().flat_map(|it| &it.practice)).chain([replays(self)]));
+        document.notes(
+            practice_notes(self.lineup.iter().flat_map(|it| &it.practice))
+                .chain([runs::caveat(&self.choices), replays(self)]),
+        );
         document
     }
 
@@ -103,11 +109,15 @@ impl Report for Sim {
         for fight in &self.fights {
             let rounds = [fight.rounds.p5, fight.rounds.p50, fight.rounds.p95].map(|rounds| rounds as f64);
             add(["fight", &fight.name, ""], "reached", &[fight.reached]);
+            add(["fight", &fight.name, ""], "fought", fight.fought.as_slice());
             add(["fight", &fight.name, ""], "rounds_p5 rounds_p50 rounds_p95", &rounds);
             for (name, team) in &fight.teams {
                 add(["fight", &fight.name, name], "win_rate health_left", &[team.win_rate, team.health_left]);
                 add(["fight", &fight.name, name], "mana_left", team.mana_left.as_slice());
             }
+        }
+        for (path, measure, value) in runs::figures(self.run.as_ref(), &self.choices) {
+            add(path.each_ref().map(String::as_str), measure, &[value]);
         }
         for (name, it) in &self.metrics {
             add(["metric", name, ""], "mean low high", &[it.mean, it.interval[0], it.interval[1]]);
@@ -174,6 +184,9 @@ fn fights(sim: &Sim) -> Block {
     )
     .name("Fight", |(fight, ..)| fight.map_or("", |it| &it.name))
     .number("Reached", |(fight, ..)| share(fight.map(|it| it.reached), 1))
+    .number("Times a run", |(fight, ..)| {
+        fight.and_then(|it| it.fought).map_or(String::new(), |it| fixed(it, 2))
+    })
     .number("Mean rounds", |(_, rounds, _)| rounds.map_or(String::new(), |it| fixed(it.mean, 1)))
     .only(Medium::Page)
     .number("Rounds 5/50/95%", |(_, rounds, _)| {

@@ -151,11 +151,12 @@ impl Compiler<'_> {
             locals: locals.collect(),
             ..Place::effects("this formula", Holders::Classes([].into()))
         };
+        self.lap = Some(1);
         self.at(anywhere, |compiler| {
             (0..compiler.program.symbols.definitions.len())
                 .for_each(|index| compiler.audit_definition(index));
         });
-        self.program.symbols.pending = Default::default();
+        (self.program.symbols.pending, self.lap) = Default::default();
         // A Rust system can read any stat, perform any ability and apply any status, unseen from here.
         let sees_all_uses = !self.program.draft.registry.has_systems;
         let unused =

@@ -10,8 +10,7 @@ impl Compiler<'_> {
     /// `param('name')` or `cost('pool')`
     pub(super) fn card_function(&mut self, name: &Name, argument: &Ast) -> Result<Variable, Error> {
         if !self.place.has_card {
-            let help =
-                "it asks about an ability or item: in a trigger on `Acting` or `AfterCast`, or in a `Reward`";
+            let help = "it asks about an ability or item: in a trigger on an action or a card, in a `Reward`, or in the `pick` of a `Discard`";
             return Err(self.absent(name, help));
         }
         let question = match name.text.as_str() {

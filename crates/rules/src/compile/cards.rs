@@ -1,14 +1,15 @@
 //! Compiles decks, and the effects that move cards.
 
-use skirmish_formula::{Node, number};
+use skirmish_formula::{Node, Role, number};
 
 use super::compiler::Compiler;
+use super::place::Place;
 use crate::Span;
 use crate::program::symbols::{Holders, Question};
 use crate::program::*;
 use crate::spec::{self, Map, Name};
 
-pub(super) const PILES: [Pile; 4] = [Pile::Draw, Pile::Hand, Pile::Discard, Pile::Exhausted];
+pub(super) const PILES: [Pile; 5] = [Pile::Draw, Pile::Hand, Pile::Discard, Pile::Exhausted, Pile::Deck];
 
 impl Compiler<'_> {
     /// Lays `deck` over the one that a profile has, card by card.
@@ -36,7 +37,7 @@ impl Compiler<'_> {
         let count = Some(count.map_or_else(one, |count| self.counted("count", count)));
         Effect::MoveCards {
             count,
-            route: CardRoute { card: None, from: Pile::Draw, into: Pile::Hand, reshuffles: true },
+            route: CardRoute { reshuffles: true, ..CardRoute::new(Pile::Draw, Pile::Hand) },
         }
     }
 
@@ -45,16 +46,37 @@ impl Compiler<'_> {
         count: Option<&spec::Formula>,
         card: Option<&Name>,
         [from, into]: [Option<Pile>; 2],
+        pick: Option<&spec::CardPick>,
         span: Span,
     ) -> Effect {
-        let (from, into) = (from.unwrap_or(Pile::Hand), into.unwrap_or(Pile::Discard));
-        if from == into {
+        let from = from.unwrap_or(Pile::Hand);
+        let into = into.unwrap_or(if from == Pile::Deck { Pile::Exhausted } else { Pile::Discard });
+        if into == Pile::Deck || (from == Pile::Deck && into != Pile::Exhausted) {
+            let help =
+                "`Discard(from: Deck)` takes cards out of it for good, and `AddCard(pile: Deck)` adds some";
+            self.error(span, "no card moves between the lasting deck and the piles of a fight", help);
+        } else if from == into {
             let help = "`from` is `Hand` by default, and `into` is `Discard`; give two different piles";
             self.error(span, format!("this moves cards from `{from:?}` to where they already are"), help);
         }
         let card = card.map(|name| self.asked_word(name, Question::Ability, name.span));
-        let count = count.map(|count| self.counted("count", count));
-        Effect::MoveCards { count, route: CardRoute { card, from, into, reshuffles: false } }
+        let one = pick.map(|_| Formula::new(Node::Constant(1.0), span, false));
+        let count = count.map(|count| self.counted("count", count)).or(one);
+        let choice = match pick {
+            Some(spec::CardPick::Chosen { prefer }) => Some(self.card_choice(prefer.as_ref(), span)),
+            _ => None,
+        };
+        Effect::MoveCards { count, route: CardRoute { card, choice, ..CardRoute::new(from, into) } }
+    }
+
+    /// The choice of a card by its holder, who is the owner in `prefer`.
+    fn card_choice(&mut self, prefer: Option<&spec::Formula>, span: Span) -> ChoiceId {
+        let choice = self.add_choice(ChoiceKind::Card, None, span);
+        let about_holder = Place::about("the `prefer` of a card", Holders::Anyone).with_chance();
+        let place = Place { occasion: true, has_card: true, scenario: self.place.scenario, ..about_holder };
+        self.program.choices[choice].prefer =
+            self.at(place, |compiler| compiler.optional("prefer", prefer, Role::Unknown));
+        choice
     }
 
     pub(super) fn add_card(

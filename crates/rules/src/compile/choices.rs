@@ -13,6 +13,7 @@ use crate::program::*;
 use crate::spec::{self, Name, Spanned};
 
 /// What the options of every kind of choice are written with.
+#[derive(Default)]
 pub(super) struct WrittenOption<'a> {
     pub(super) name: Option<&'a Name>,
     pub(super) text: Option<&'a Name>,
@@ -27,20 +28,47 @@ impl Compiler<'_> {
     /// Adds a choice that has no options yet.
     pub(super) fn add_choice(&mut self, kind: ChoiceKind, name: Option<&Name>, span: Span) -> ChoiceId {
         name.into_iter().for_each(|name| self.check_name(name));
-        let (is_named, name) =
-            (name.is_some(), name.map_or_else(|| self.rule_name(kind), |it| it.as_str().into()));
-        let (options, offer, prefer) = (Vec::new(), None, None);
+        let word = name.map(|name| self.word(name));
+        let name = name.map_or_else(|| self.rule_name(kind), |it| it.as_str().into());
+        let (options, offer, prefer, weight, skip, quiet) = Default::default();
         self.program.choices.push(ChoiceRules {
             name,
-            is_named,
+            word,
             kind,
             options,
             offer,
             prefer,
-            weighs_grants: false,
-            quiet: false,
+            weight,
+            skip,
+            quiet,
             span,
         })
+    }
+
+    pub(super) fn set_options(&mut self, choice: ChoiceId, options: Vec<ChoiceOption>) {
+        let Program { choices, named_choices, .. } = &mut *self.program;
+        if let Some(name) = choices[choice].word {
+            named_choices.entry(name).or_default().extend(options.iter().map(|option| option.word));
+        }
+        choices[choice].options = options;
+    }
+
+    pub(super) fn check_has_options(&mut self, count: usize, span: Span) {
+        if count == 0 {
+            self.error(span, "this choice has no options", "give it some, or remove it");
+        }
+    }
+
+    /// Reports a weight in a choice that offers all of its options.
+    pub(super) fn check_weights<'a>(
+        &mut self,
+        weights: impl IntoIterator<Item = Option<&'a spec::Formula>>,
+        offer: Option<&spec::Formula>,
+    ) {
+        if let Some(weight) = weights.into_iter().flatten().next().filter(|_| offer.is_none()) {
+            let help = "give the choice an `offer`, or write `prefer` for what tactics should take";
+            self.error(weight.span, "every option is offered, so a `weight` does nothing", help);
+        }
     }
 
     /// What a choice is called that has no name of its own.
@@ -77,6 +105,7 @@ impl Compiler<'_> {
                 label = format!("{label} ({number})").into();
             }
             options.push(ChoiceOption {
+                word: self.word(&label),
                 name: label,
                 text: text.and_then(|text| self.message(self.place.clone(), text)),
                 grant,
@@ -110,15 +139,8 @@ impl Compiler<'_> {
         quiet: Option<bool>,
         span: Span,
     ) {
-        if written.is_empty() {
-            return self.error(span, "this choice has no options", "give it some, or remove it");
-        }
-        if let Some(weight) =
-            written.iter().find_map(|option| option.weight.as_ref()).filter(|_| offer.is_none())
-        {
-            let help = "give the choice an `offer`, or write `prefer` for what tactics should take";
-            self.error(weight.span, "every option is offered, so a `weight` does nothing", help);
-        }
+        self.check_has_options(written.len(), span);
+        self.check_weights(written.iter().map(|option| option.weight.as_ref()), offer);
         let choice = self.add_choice(ChoiceKind::Effects, name, span);
         let heads = Vec::from_iter(written.iter().map(|option| WrittenOption {
             name: option.name.as_ref(),
@@ -128,31 +150,18 @@ impl Compiler<'_> {
             weight: option.weight.as_ref(),
             grant: self.grant_behind(&option.effects),
         }));
-        let options = self.options(heads.into_iter());
-        self.emit_choice(choice, options, offer, quiet, |compiler, index| {
-            compiler.block(&written[index].effects)
-        });
-    }
-
-    /// Emits a choice among options, and then the instructions that `body` gives each, by its index.
-    pub(super) fn emit_choice(
-        &mut self,
-        choice: ChoiceId,
-        mut options: Vec<ChoiceOption>,
-        offer: Option<&spec::Formula>,
-        quiet: Option<bool>,
-        mut body: impl FnMut(&mut Self, usize),
-    ) {
+        let mut options = self.options(heads.into_iter());
         let offer = offer.map(|offer| self.counted("offer", offer));
         let mut exits = vec![self.emit(Op::Choose { choice, exit: 0 })];
-        for (index, option) in options.iter_mut().enumerate() {
+        for (option, written) in options.iter_mut().zip(written) {
             option.start = self.here();
-            body(self, index);
+            self.block(&written.effects);
             exits.push(self.emit(Op::Jump(0)));
         }
         exits.into_iter().for_each(|exit| self.land(exit));
+        self.set_options(choice, options);
         let rules = &mut self.program.choices[choice];
-        (rules.options, rules.offer, rules.quiet) = (options, offer, quiet.unwrap_or(false));
+        (rules.offer, rules.quiet) = (offer, quiet.unwrap_or(false));
     }
 
     /// The ability, item or status that is all there is to an option's effects.

@@ -26,6 +26,9 @@ pub(super) struct Compiler<'p> {
     pub(super) watched_cards: Vec<Word>,
     /// Whether the effects being compiled have read `paid`.
     pub(super) reads_paid: bool,
+    /// The lap of the innermost `Repeat` action around what is being compiled, and whether a formula has read it.
+    pub(super) lap: Option<u32>,
+    pub(super) has_read_lap: bool,
 }
 
 /// What the formula being compiled has mentioned.
@@ -57,6 +60,8 @@ pub(super) fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -
         inlined_bytes: 0,
         watched_cards: Vec::new(),
         reads_paid: false,
+        lap: None,
+        has_read_lap: false,
     };
     work(&mut compiler);
     let problems = compiler.problems;

@@ -170,9 +170,15 @@ impl Compiler<'_> {
             Written::Draw { count, to, quiet } => self.emit_for_owner(to.as_ref(), *quiet, |compiler| {
                 Some(compiler.draw(count.as_ref(), effect.span))
             }),
-            Written::Discard { count, card, from, into, to, quiet } => {
+            Written::Discard { count, card, from, into, pick, to, quiet } => {
                 self.emit_for_owner(to.as_ref(), *quiet, |compiler| {
-                    Some(compiler.discard(count.as_ref(), card.as_ref(), [*from, *into], effect.span))
+                    Some(compiler.discard(
+                        count.as_ref(),
+                        card.as_ref(),
+                        [*from, *into],
+                        pick.as_ref(),
+                        effect.span,
+                    ))
                 })
             }
             Written::AddCard { card, pile, count, to, quiet } => {

@@ -17,11 +17,11 @@ const MAX_ROWS_IN_ALL: usize = 100 * MAX_MAP_SIDE;
 impl Compiler<'_> {
     pub(super) fn terrain(&mut self, scenario: &spec::Scenario) {
         let rules = &scenario.rules;
-        let mut actions = scenario.actions.iter().flatten();
+        let actions = scenario.actions.as_deref().unwrap_or_default();
         self.program.symbols.maps.has_coordinates = scenario.map.is_some()
             || rules.movement.is_some()
             || !rules.terrain.0.is_empty()
-            || actions.any(|action| matches!(action.value, Action::Fight { map: Some(_), .. }));
+            || spec::any_action(actions, |action| matches!(action, Action::Fight { map: Some(_), .. }));
         let plain = |symbol, cost| Terrain { symbol, cost, blocks_sight: cost == 0, tags: Vec::new() };
         let mut all = vec![plain('.', 1), plain('#', 0)];
         for (name, written) in rules.terrain.iter() {
@@ -157,11 +157,9 @@ impl Compiler<'_> {
     pub(super) fn settle_squares(&mut self, map: Option<MapId>) {
         let mut taken = FxHashSet::default();
         for (profile, at) in std::mem::take(&mut self.program.symbols.maps.unsettled) {
-            let taken = if self.program.script.profiles[profile].reserve {
-                &mut FxHashSet::default()
-            } else {
-                &mut taken
-            };
+            // Late arrivals may be in different branches of the queue.
+            let Profile { reserve, late, .. } = &self.program.script.profiles[profile];
+            let taken = if *reserve || late.is_some() { &mut FxHashSet::default() } else { &mut taken };
             self.program.script.profiles[profile].at = map.zip(self.square(map, &at, taken));
         }
     }

@@ -6,11 +6,13 @@
 mod audit;
 mod card_formulas;
 mod cards;
+mod cast;
 mod choices;
 mod classes;
 mod compiler;
 mod effects;
 mod features;
+mod forks;
 mod formulas;
 mod functions;
 mod inputs;
@@ -23,7 +25,9 @@ mod namesakes;
 mod place;
 mod players;
 mod profiles;
+mod queue;
 mod reach;
+mod rolled;
 mod script;
 mod selectors;
 mod size;
@@ -105,6 +109,7 @@ fn blank(draft: Draft) -> Result<(Program, spec::Scenario), LoadError> {
         inputs: Vec::new(),
         choices: Default::default(),
         uses: Default::default(),
+        named_choices: Default::default(),
         seed: scenario.seed,
         symbols,
         warnings: Vec::new(),
@@ -224,11 +229,9 @@ impl Compiler<'_> {
 
     /// Adds an action to the queue of a program that is otherwise complete.
     fn late_action(&mut self, action: &Spanned<spec::Action>, map: Option<MapId>) {
-        let cast = self.program.script.cast.len();
-        if let spec::Action::Spawn { characters } = &action.value {
-            self.declare_characters(characters);
+        if let Some(plan) = self.plan_for_host(action) {
+            self.carry_out_plan(plan);
         }
-        self.action(action, &mut (cast..));
         self.fill_summons();
         self.audit_references();
         self.settle_squares(map);

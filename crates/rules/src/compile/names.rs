@@ -302,12 +302,11 @@ impl Compiler<'_> {
     /// A stat that only some classes have can be read only of a character who is known to be of one.
     fn check_has_stat(&mut self, subject: Who, stat: StatId, name: &Name) -> Result<(), Error> {
         self.program.symbols.stats[stat.index()].used = true;
-        let script = &self.program.script;
         let holders = match subject {
             _ if self.program.symbols.stats[stat.index()].only.is_none() => return Ok(()),
             Who::Party(Party::Owner) => self.place.owner.clone().unwrap_or(Holders::Anyone),
             Who::Party(_) => Holders::Anyone,
-            Who::Named(character) => script.profiles[script.cast[character].profile].class.into(),
+            Who::Named(character) => self.holders_named(character),
         };
         if let Holders::Ability(ability) = holders {
             self.program.symbols.feature_notes[ability].needs.insert(stat);
@@ -356,6 +355,15 @@ impl Compiler<'_> {
             "dealt" => {
                 return Err(
                     self.absent(name, "it is set after a `Damage`, and in the triggers that follow a hit")
+                );
+            }
+            "lap" if let Some(lap) = self.lap => {
+                self.has_read_lap = true;
+                return Ok(Some(Node::Constant(lap.into())));
+            }
+            "lap" if !self.program.symbols.local_names.contains("lap") => {
+                return Err(
+                    self.absent(name, "it counts the laps of a `Repeat` action, for the actions inside it")
                 );
             }
             "round" => {

@@ -164,7 +164,7 @@ impl Compiler<'_> {
     }
 
     /// The profile of a scenario's entry, all but its own tactics.
-    pub(super) fn character_profile(&mut self, character: &spec::Character) -> Option<Profile> {
+    pub(super) fn character_profile(&mut self, character: &spec::Character, level: u32) -> Option<Profile> {
         let class = self.class_named(&character.class)?;
         let notes = &self.program.symbols.class_notes[class];
         let (mut profile, mut inherited) = (notes.profile.clone(), notes.components.clone());
@@ -173,7 +173,7 @@ impl Compiler<'_> {
             (*abilities, *deck, *items, *statuses, *components, inherited) = Default::default();
         }
         profile.entry = Some(character.name.span);
-        profile.level = self.bounded_formula(character.level.as_ref(), "level", MAX_LEVEL).unwrap_or(1);
+        profile.level = level;
         let spec::Character { tags, abilities, items, equipped, statuses, .. } = character;
         self.add_kit(&mut profile, &Kit { tags, abilities, items, equipped, statuses });
         self.add_deck(&mut profile, &character.deck);

@@ -1,12 +1,14 @@
 //! Compiles a scenario: its characters, its queue of actions, and its metrics and expectations.
 
-use std::ops::RangeFrom;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use skirmish_formula::{closest, number};
 
 use super::compiler::Compiler;
+use super::forks::Forks;
 use super::place::Place;
+use super::queue::{Plan, Planned, Written};
 use crate::program::symbols::Holders;
 use crate::program::*;
 use crate::spec::{self, Action, Effect, Literal, Name, Spanned};
@@ -14,8 +16,15 @@ use crate::{FileKind, Span};
 
 const DEFAULT_ROUNDS: u32 = 1_000;
 const MAX_ROUNDS: u32 = 1_000_000;
-/// A `count` above this is one row of a breakdown, rather than a row for each.
-const LARGEST_LISTED_GROUP: u32 = 8;
+
+/// What the actions so far mean for the later ones.
+#[derive(Default)]
+struct Seen {
+    /// The number of each `Fight` as it is written, and how many fights have been later laps of those.
+    fight_numbers: BTreeMap<Span, usize>,
+    repeated_fights: usize,
+    forks: Forks,
+}
 
 impl Compiler<'_> {
     pub(super) fn script(&mut self, scenario: &spec::Scenario) {
@@ -41,18 +50,11 @@ impl Compiler<'_> {
                 .all(|expected| matches!(expected.value, spec::Expectation::Matchups { .. }));
         let actions = scenario.actions.as_deref().unwrap_or(if only_duels { &[] } else { &one_fight });
         self.program.script.map = scenario.map.as_ref().and_then(|map| self.map(map));
-        self.declare_characters(&scenario.characters);
-        self.program.script.opening_cast = self.program.script.cast.len();
-        let errors = self.problems.len();
-        for action in actions {
-            if let Action::Spawn { characters } = &action.value {
-                self.declare_characters(characters);
-            }
-        }
+        let plan = self.plan(&scenario.characters, actions);
         if self.program.script.cast.is_empty()
             && self.program.draft.kind == FileKind::Scenario
             && !actions.is_empty()
-            && errors + self.problems.len() == 0
+            && self.problems.is_empty()
         {
             self.error(
                 whole,
@@ -60,10 +62,12 @@ impl Compiler<'_> {
                 "add `characters: [(name: \"Aragorn\", class: \"Warrior\")]`",
             );
         }
-        let mut unseen = 0..;
-        self.arrive(&scenario.characters, &mut unseen);
-        for action in actions {
-            self.action(action, &mut unseen);
+        let is_run = plan.is_run;
+        self.carry_out_plan(plan);
+        let script = &mut self.program.script;
+        if is_run || script.fight_rows.len() < script.fights.len() {
+            let stopper = script.fights.iter().find_map(|fight| fight.stop_unless);
+            script.runner = stopper.or(script.teams.ids().next());
         }
         for (name, formula) in scenario.metrics.iter() {
             self.check_name(name);
@@ -72,98 +76,29 @@ impl Compiler<'_> {
         for expectation in &scenario.expect {
             self.expectation(expectation);
         }
+        self.habits(scenario);
         self.players(scenario);
     }
 
-    pub(super) fn declare_characters(&mut self, characters: &[spec::Character]) {
-        for character in characters {
-            // A character of an unknown class still takes its name, so that its actions are no errors too.
-            let profile = self.character_profile(character).unwrap_or_default();
-            let count =
-                self.bounded_formula(character.count.as_ref(), "count", MAX_CHARACTERS as u32).unwrap_or(1);
-            if self.program.script.cast.len() + count as usize > MAX_CHARACTERS {
-                return self.error(
-                    character.name.span,
-                    "these characters are past the limit of 1,000,000 in a battle",
-                    "lower a `count`",
-                );
-            }
-            if !self.characters_fit(&profile, count, character.name.span)
-                || (profile.reserve && !self.reserves_fit(count, character.name.span))
-                || (count > 1 && !self.numbered_name_fits(&character.name))
-            {
-                return;
-            }
-            if profile.reserve {
-                let uses = &mut self.program.uses;
-                (uses.reserves, uses.formation, uses.dead_ends) = (true, true, true);
-            }
-            let profile = self.program.script.profiles.push(profile);
-            let team = character.team.as_ref().unwrap_or(&character.name);
-            self.check_name(&character.name);
-            self.check_name(team);
-            let Program { symbols, script, .. } = &mut *self.program;
-            let team = *symbols
-                .teams
-                .entry(team.value.clone())
-                .or_insert_with(|| script.teams.push(team.as_str().into()));
-            for index in 0..count {
-                self.declare_member(character, team, profile, index, count);
-            }
+    /// Compiles a step for each action of a plan.
+    pub(super) fn carry_out_plan(&mut self, Plan { opening, actions, .. }: Plan<'_>) {
+        self.arrive(&opening);
+        let mut seen = Seen::default();
+        for Planned { span, lap, action } in actions {
+            self.lap = lap;
+            let step = match action {
+                Written::Plain(action) => self.step(action, &mut seen),
+                Written::Spawn(entries) => Some(Step::Spawn(self.arrive(&entries))),
+                Written::Branch { when, otherwise } => {
+                    let when = self.at(Place::scenario("an `If`"), |compiler| compiler.condition("if", when));
+                    Some(Step::Branch(when, otherwise))
+                }
+                Written::Jump(to) => Some(Step::Jump(to)),
+                Written::Fork { action, starts } => self.fork(action, &starts, &mut seen.forks),
+            };
+            self.program.script.steps.extend(step.map(|step| (step, span)));
         }
-    }
-
-    fn declare_member(
-        &mut self,
-        character: &spec::Character,
-        team: TeamId,
-        profile: ProfileId,
-        index: u32,
-        count: u32,
-    ) {
-        let Program { symbols, script, .. } = &mut *self.program;
-        let base = character.name.as_str();
-        let numbered = count > 1 || (character.count.is_some() && symbols.numbered.contains_key(base));
-        let name: Arc<str> = match numbered {
-            true => format!(
-                "{base} {}",
-                symbols.numbered.entry(base.into()).and_modify(|last| *last += 1).or_insert(1)
-            )
-            .into(),
-            false => base.into(),
-        };
-        if symbols.characters.contains_key(&name) {
-            let help = "give each its own name, or use `count`, which numbers them";
-            return self.error(
-                character.name.span,
-                format!("there is already a character named `{name}`"),
-                help,
-            );
-        }
-        if count <= LARGEST_LISTED_GROUP {
-            script.rows.push(name.to_string());
-        } else if index == 0 {
-            script.rows.push(format!("{base} (x{count})"));
-        }
-        let id = script.cast.push(Member {
-            name: name.clone(),
-            team,
-            profile,
-            row: script.rows.len().saturating_sub(1) as u32,
-        });
-        symbols.characters.insert(name, id);
-    }
-
-    /// Lets actions name these characters, the next in the cast after those seen so far.
-    fn arrive(&mut self, characters: &[spec::Character], unseen: &mut RangeFrom<usize>) {
-        for character in characters {
-            let cast = &(*self.program.script.cast)[unseen.start..];
-            let Some(profile) = cast.first().map(|member| member.profile) else { break };
-            unseen.start += cast.iter().take_while(|member| member.profile == profile).count();
-            self.character_tactics(profile, character);
-            self.note_square(profile, character.at.as_ref());
-        }
-        self.program.symbols.arrived = unseen.start;
+        self.lap = None;
     }
 
     pub(super) fn character(&mut self, name: &Name) -> Option<CharacterId> {
@@ -190,13 +125,21 @@ impl Compiler<'_> {
         self.program.script.profiles[self.program.script.cast[who].profile].class
     }
 
-    pub(super) fn action(&mut self, action: &Spanned<Action>, unseen: &mut RangeFrom<usize>) {
-        if let Some(step) = self.step(action, unseen) {
-            self.program.script.steps.push((step, action.span));
+    /// Who a character's name can turn out to mean.
+    pub(super) fn holders_named(&self, who: CharacterId) -> Holders {
+        if self.program.script.cast[who].has_mixed_classes {
+            Holders::Anyone
+        } else {
+            self.class_of(who).into()
         }
     }
 
-    fn step(&mut self, action: &Spanned<Action>, unseen: &mut RangeFrom<usize>) -> Option<Step> {
+    /// The team with this name, unless a character has it too.
+    fn team_alone(&self, name: &Name) -> Option<TeamId> {
+        self.program.team(name).filter(|_| self.program.character(name).is_none())
+    }
+
+    fn step(&mut self, action: &Spanned<Action>, seen: &mut Seen) -> Option<Step> {
         use FeatureKind::{Ability, Item};
         let span = action.span;
         Some(match &action.value {
@@ -257,39 +200,43 @@ impl Compiler<'_> {
                 &[Spanned { span, value: Effect::GainXp { amount: amount.clone(), to: None, quiet: None } }],
                 Step::Affect,
             )?,
-            Action::Do { who, effects } => {
-                let symbols = &self.program.symbols;
-                match symbols
-                    .teams
-                    .get(who.as_str())
-                    .filter(|_| !symbols.characters.contains_key(who.as_str()))
-                {
-                    Some(&team) => Step::DoTeam(team, self.scripted(Holders::Anyone, effects)),
-                    None => self.done_to(who, effects, Step::Do)?,
-                }
-            }
+            Action::Do { who, effects } => match self.team_alone(who) {
+                Some(team) => Step::DoTeam(team, self.scripted(Holders::Anyone, effects)),
+                None => self.done_to(who, effects, Step::Do)?,
+            },
+            Action::Dismiss { who } => match self.team_alone(who) {
+                Some(team) => Step::DismissTeam(team),
+                None => Step::Dismiss(self.character(who)?),
+            },
             Action::LevelUp { who } => Step::LevelUp(self.character(who)?),
             Action::Show { who } => Step::Show(self.character(who)?),
             Action::Inventory { who } => Step::Inventory(self.character(who)?),
-            Action::Spawn { characters } => {
-                let first = unseen.start;
-                self.arrive(characters, unseen);
-                Step::Spawn(first..unseen.start)
+            Action::Reward { who, name, from, offer, skip, prefer, weight } => {
+                let [offer, prefer, weight] = [offer, prefer, weight].map(Option::as_ref);
+                let (name, skip) = (name.as_ref(), skip.unwrap_or(false));
+                self.reward(
+                    &spec::Reward { who, name, from, offer, skip, prefer, weight },
+                    span,
+                    &mut seen.forks,
+                )?
+            }
+            Action::Spawn { .. }
+            | Action::If { .. }
+            | Action::Repeat { .. }
+            | Action::OneOf { .. }
+            | Action::Choose { .. } => {
+                unreachable!("the plan has written these out")
             }
             Action::Fight { name, max_rounds, until, win, stop_unless, map, at } => {
                 let map = map.as_ref().map_or(self.program.script.map, |map| self.map(map));
                 self.settle_squares(map);
+                let (name, row) = self.fight_name(name.as_ref(), span, seen);
                 let mut fight = Fight {
                     map,
                     character_squares: Vec::new(),
                     team_squares: Vec::new(),
-                    name: name
-                        .as_ref()
-                        .map_or_else(
-                            || format!("Fight {}", self.program.script.fights.len() + 1),
-                            |name| name.value.clone(),
-                        )
-                        .into(),
+                    name,
+                    row,
                     max_rounds: self
                         .bounded(max_rounds.as_ref(), "max_rounds", MAX_ROUNDS)
                         .unwrap_or(DEFAULT_ROUNDS),
@@ -318,6 +265,20 @@ impl Compiler<'_> {
                 Step::Expect(self.program.script.checks.len() - 1)
             }
         })
+    }
+
+    /// The name of the next fight, and its row. One without a name has the same number in each lap.
+    fn fight_name(&mut self, name: Option<&Name>, span: Span, seen: &mut Seen) -> (Arc<str>, usize) {
+        let Program { script, symbols, .. } = &mut *self.program;
+        let number = script.fights.len() + 1 - seen.repeated_fights;
+        let first_number = *seen.fight_numbers.entry(span).or_insert(number);
+        seen.repeated_fights += usize::from(first_number != number);
+        let name: Arc<str> = name.map_or(format!("Fight {first_number}"), |name| name.value.clone()).into();
+        let row = *symbols.fight_rows.entry(name.clone()).or_insert_with(|| {
+            script.fight_rows.push(FightId::new(script.fights.len()));
+            script.fight_rows.len() - 1
+        });
+        (name, row)
     }
 
     fn order(&mut self, who: &Name, order: Option<Order>, target: Option<&Name>) -> Option<Step> {
@@ -352,7 +313,7 @@ impl Compiler<'_> {
         step: fn(CharacterId, Body) -> Step,
     ) -> Option<Step> {
         let who = self.character(who)?;
-        Some(step(who, self.scripted(self.class_of(who).into(), effects)))
+        Some(step(who, self.scripted(self.holders_named(who), effects)))
     }
 
     fn scripted(&mut self, owner: Holders, effects: &[Spanned<Effect>]) -> Body {

@@ -111,7 +111,7 @@ fn at_moment(place: &Place, on: Moment) -> Place {
     use Moment::*;
     let dealt = matches!(on, Dealt | Damaged | Defeated | Killed);
     let amount = dealt || matches!(on, Hitting | BeingHit | BeingHealed | Healed | Signal);
-    let occasion = amount || matches!(on, Acting | Targeted | AfterCast | Applied | Expired);
-    let has_card = matches!(on, Acting | AfterCast);
+    let has_card = on.is_of_card() || matches!(on, Acting | AfterCast);
+    let occasion = amount || has_card || matches!(on, Targeted | Applied | Expired);
     Place { what: "this trigger", moment: Some(on), dealt, amount, occasion, has_card, ..place.clone() }
 }

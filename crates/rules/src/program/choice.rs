@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Formula, GrantId, Message};
+use super::{Formula, GrantId, Message, Word};
 use crate::Span;
 
 /// What a choice is among, and so what its answer does.
@@ -14,6 +14,14 @@ pub enum ChoiceKind {
     Character,
     /// Whether an `optional` trigger fires.
     Trigger,
+    /// The cards that a `Discard` can move.
+    Card,
+    /// The options of the action `Choose`.
+    Actions,
+    /// The abilities and items of a `Reward`.
+    Reward,
+    /// The options of a `OneOf`, among which chance picks.
+    Chance,
 }
 
 impl ChoiceKind {
@@ -28,8 +36,8 @@ impl ChoiceKind {
 pub struct ChoiceRules {
     /// Its `name`, or else that of the ability, item, status or class that it belongs to.
     pub name: Arc<str>,
-    /// Whether the file gives it that name.
-    pub is_named: bool,
+    /// That name, if the file gives it. Only such a choice is in reports.
+    pub word: Option<Word>,
     /// What it is among.
     pub kind: ChoiceKind,
     /// Its options, if they are written out.
@@ -38,8 +46,10 @@ pub struct ChoiceRules {
     pub offer: Option<Formula>,
     /// What tactics rank a character or a card by, or an option that has no `prefer` of its own.
     pub prefer: Option<Formula>,
-    /// Whether `using`, `param` and `cost` ask about each option's `grant`, in the options' formulas.
-    pub weighs_grants: bool,
+    /// The weight of an option that has none of its own, if not 1.
+    pub weight: Option<Formula>,
+    /// If none of the options need be taken, what reports call that.
+    pub skip: Option<Word>,
     /// Whether its answer has no line in the log.
     pub quiet: bool,
     /// Where it is written.
@@ -51,6 +61,8 @@ pub struct ChoiceRules {
 pub struct ChoiceOption {
     /// Its name, which no other option of the choice has.
     pub name: Arc<str>,
+    /// That name as a word, by which the options of several choices are the same.
+    pub word: Word,
     /// What a player is told of it. Without one, that is the text of its `grant`.
     pub text: Option<Message>,
     /// The ability, item or status that it stands for.
@@ -61,6 +73,6 @@ pub struct ChoiceOption {
     pub prefer: Option<Formula>,
     /// How likely chance is to offer it, if not 1.
     pub weight: Option<Formula>,
-    /// Where the battle goes on once it is picked. For the effect `Choose`, that is an instruction.
+    /// Where the battle goes on once it is picked. That is an instruction, or in the queue, the index of an action.
     pub start: u32,
 }

@@ -132,6 +132,17 @@ pub struct CardRoute {
     pub into: Pile,
     /// Whether the discard pile takes the place of an empty `from`.
     pub reshuffles: bool,
+    /// The choice by which their holder picks them, unless chance does.
+    pub choice: Option<ChoiceId>,
+    /// Whether they only stand in for a hidden hand, and so set off no trigger.
+    pub is_guess: bool,
+}
+
+impl CardRoute {
+    /// Any cards, at random, from one pile into another.
+    pub const fn new(from: Pile, into: Pile) -> Self {
+        Self { card: None, from, into, reshuffles: false, choice: None, is_guess: false }
+    }
 }
 
 /// Which of its candidates a selector takes.

@@ -103,6 +103,8 @@ lines! {
     DrawCards "draw_cards" "owner amount" ["cards", "pile"] "{name} draws {cards}";
     Discard "discard" "owner amount" ["cards", "pile"] "{name} discards {cards}";
     Exhaust "exhaust" "owner amount" ["cards", "pile"] "{name} exhausts {cards}";
+    RemoveCards "remove_cards" "owner amount" ["cards", "pile"] "{name} takes {cards} out of the deck";
+    GainCards "gain_cards" "owner amount" ["cards", "pile"] "{name} adds {cards} to the deck";
     Shuffle "shuffle" "owner amount" ["cards", "pile"] "{name} shuffles the discard pile";
     PutCards "put_cards" "owner amount" ["cards", "pile"] "{name} gets {cards} ({pile})";
     Spawn "spawn" "owner" ["", ""] "{name} joins the battle";

@@ -23,6 +23,8 @@ mod words;
 
 use std::sync::Arc;
 
+use indexmap::{IndexMap, IndexSet};
+
 pub use choice::*;
 pub use code::*;
 pub use content::*;
@@ -74,6 +76,8 @@ pub struct Program {
     pub choices: Table<ChoiceId, ChoiceRules>,
     /// Which mechanisms it uses, so that the others cost nothing.
     pub uses: Uses,
+    /// The options of each choice that has a name.
+    pub named_choices: IndexMap<Word, IndexSet<Word>>,
     /// The seed that the file gives.
     pub seed: u64,
     pub(crate) symbols: Symbols,

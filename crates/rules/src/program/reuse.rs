@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::Program;
+use crate::outline::QUEUE_FIELDS;
 use crate::reachable::RecordIndex;
 use crate::tree::Node;
 
@@ -44,14 +45,16 @@ impl RulesContext {
         }
         let mut given_names = Vec::new();
         note_names(scenario, &mut given_names);
-        let has_map = |node: &Node| node.get("map").is_some_and(|map| !map.is_none());
-        let actions = scenario.get("actions").map_or(&[][..], Node::items);
+        fn has_map(node: &Node) -> bool {
+            let mut nested = QUEUE_FIELDS.iter().filter_map(|field| node.get(field)).flat_map(Node::items);
+            node.get("map").is_some_and(|map| !map.is_none()) || nested.any(has_map)
+        }
         Self {
             explain,
             is_first_edition: scenario
                 .get(crate::outline::FIRST_EDITION)
                 .is_some_and(|it| it.to_string() == "true"),
-            has_map: has_map(scenario) || actions.iter().any(has_map),
+            has_map: has_map(scenario),
             given_names,
         }
     }

@@ -1,13 +1,15 @@
 //! A scenario's content: its characters, its queue of actions, and what is asked of the results.
 
+use std::collections::BTreeMap;
+use std::iter::successors;
 use std::ops::Range;
 use std::sync::Arc;
 
 use skirmish_formula::Fixed;
 
 use super::{
-    BattleMap, Body, CharacterId, ClassId, FeatureId, FightId, Formula, Goal, GrantId, MapId, PoolId,
-    ProfileId, Square, StatId, Strategy, Table, TacticId, TeamId, Word,
+    BattleMap, Body, CharacterId, ChoiceId, ClassId, FeatureId, FightId, Formula, Goal, GrantId, MapId,
+    PoolId, ProfileId, Square, StatId, Strategy, Table, TacticId, TeamId, Word,
 };
 use crate::{Payload, Span};
 
@@ -28,10 +30,14 @@ pub struct Script {
     pub maps: Table<MapId, Arc<BattleMap>>,
     /// The one that it starts on, and that a fight is on unless it has its own.
     pub map: Option<MapId>,
-    /// The queue of actions.
+    /// The queue of actions, with each `Repeat` written out. Its branches are jumps, which all lead forward.
     pub steps: Vec<(Step, Span)>,
     /// The fights among them.
     pub fights: Table<FightId, Fight>,
+    /// The first fight of each name. Reports add up the fights of one name, in these rows.
+    pub fight_rows: Vec<FightId>,
+    /// If it is a run, the team whose run it is. A run is a queue that branches, or uses a name a second time.
+    pub runner: Option<TeamId>,
     /// The formulas of its `Expect` actions.
     pub checks: Vec<Check>,
     /// The formulas that are read when a battle ends.
@@ -40,6 +46,8 @@ pub struct Script {
     pub expectations: Vec<Expectation>,
     /// Who plays each team in the lab. It is empty if nothing is said of any.
     pub players: Vec<Strategy>,
+    /// Its `always` and `never`: by the names of a choice and of an option, whether that is taken wherever it can be.
+    pub habits: BTreeMap<(Word, Word), bool>,
     /// What the one team that looks ahead plays for, if not for winning.
     pub goal: Option<Goal>,
 }
@@ -48,6 +56,24 @@ impl Script {
     /// Whether any team is played by a search.
     pub fn has_search(&self) -> bool {
         self.players.iter().any(|player| matches!(player, Strategy::Search(_)))
+    }
+
+    /// The index of the action that the queue comes to from `step`, past any jumps.
+    #[inline]
+    pub fn after_jumps(&self, mut step: u32) -> u32 {
+        while let Some((Step::Jump(to), _)) = self.steps.get(step as usize) {
+            step = *to;
+        }
+        step
+    }
+
+    /// The fights that come one after another from `step` on, with no other action between them.
+    pub fn fights_from(&self, step: u32) -> impl Iterator<Item = FightId> {
+        let steps = successors(Some(self.after_jumps(step)), |step| Some(self.after_jumps(step + 1)));
+        steps.map_while(|step| match self.steps.get(step as usize) {
+            Some((Step::Fight(fight), _)) => Some(*fight),
+            _ => None,
+        })
     }
 }
 
@@ -62,6 +88,21 @@ pub struct Member {
     pub profile: ProfileId,
     /// Its row in a breakdown.
     pub row: u32,
+    /// The last character before it that has its name. That one leaves when this one is spawned.
+    pub namesake: Option<CharacterId>,
+    /// The last character before it that the scenario calls the same. That one is meant until this one is spawned.
+    pub predecessor: Option<CharacterId>,
+    /// Whether any of its predecessors is of another class.
+    pub has_mixed_classes: bool,
+}
+
+/// How the characters of an entry arrive that are nothing until they are spawned: they may never be.
+#[derive(Clone, Debug, Default)]
+pub struct LateArrival {
+    /// How many of them arrive, if that is rolled. The cast has as many as it can come to.
+    pub count: Option<Formula>,
+    /// The level of each, if that is rolled.
+    pub level: Option<Formula>,
 }
 
 /// What a character starts as: its class, with what its own entry changes.
@@ -101,6 +142,8 @@ pub struct Profile {
     pub tactics: Vec<TacticId>,
     /// Its Rust components, each with the name that it is registered under.
     pub components: Vec<(Arc<str>, Payload)>,
+    /// For an entry in a branch of the queue, or with dice, how it arrives.
+    pub late: Option<Box<LateArrival>>,
     /// For a summon, how it is named and counted.
     pub summon: Option<SummonName>,
 }
@@ -181,6 +224,49 @@ pub enum Step {
     Fight(FightId),
     /// `Expect`, with its index among the checks.
     Expect(usize),
+    /// `Dismiss`, of one character.
+    Dismiss(CharacterId),
+    /// `Dismiss`, of a team.
+    DismissTeam(TeamId),
+    /// `If`: the queue goes on at this index unless the formula holds.
+    Branch(Formula, u32),
+    /// The queue goes on at this index.
+    Jump(u32),
+    /// `OneOf`
+    OneOf {
+        /// Its options.
+        choice: ChoiceId,
+        /// If it does not repeat an option, the number that it shares with its other laps and with those of its name.
+        memory: Option<u32>,
+        /// Where the queue goes on if no option is possible.
+        end: u32,
+    },
+    /// `Choose`
+    Choose {
+        /// Who picks.
+        who: CharacterId,
+        /// Its options.
+        choice: ChoiceId,
+        /// Where the queue goes on if no option is picked.
+        end: u32,
+    },
+    /// `Reward`
+    Reward(CharacterId, ChoiceId),
+}
+
+impl Step {
+    /// The one character that it is for, if there is one.
+    pub fn who(&self) -> Option<CharacterId> {
+        match *self {
+            Self::Act(who, ..) | Self::Learn(who, _) | Self::Forget(who, _) | Self::Equip(who, _) => {
+                Some(who)
+            }
+            Self::Unequip(who, _) | Self::Affect(who, _) | Self::Do(who, _) | Self::LevelUp(who) => Some(who),
+            Self::Show(who) | Self::Inventory(who) | Self::Dismiss(who) => Some(who),
+            Self::Choose { who, .. } | Self::Reward(who, _) => Some(who),
+            _ => None,
+        }
+    }
 }
 
 /// A `Fight` action.
@@ -188,6 +274,8 @@ pub enum Step {
 pub struct Fight {
     /// Its name, or `Fight N`.
     pub name: Arc<str>,
+    /// Its place among [`Script::fight_rows`].
+    pub row: usize,
     /// The most rounds that it may take.
     pub max_rounds: u32,
     /// What ends it early.

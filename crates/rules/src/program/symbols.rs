@@ -1,6 +1,6 @@
 //! The names that a program declares, and the compiler's notes on them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -47,6 +47,12 @@ pub(crate) struct Symbols {
     pub(crate) characters: FxHashMap<Arc<str>, CharacterId>,
     /// The last number given to each name that has a `count`.
     pub(crate) numbered: FxHashMap<String, u32>,
+    /// The row of each name that late arrivals are written with.
+    pub(crate) late_rows: FxHashMap<String, u32>,
+    /// The highest value of each `count` and `level` with dice, by its place and the lap that it has read.
+    pub(crate) highest_rolls: BTreeMap<(Span, Option<u32>), u32>,
+    /// The row of each name that fights have.
+    pub(crate) fight_rows: FxHashMap<Arc<str>, usize>,
     /// How many of the cast have been spawned by the action being compiled.
     pub(crate) arrived: usize,
     /// Every `Let` name and param, for checking formulas that nothing uses.

@@ -118,6 +118,7 @@ pub(crate) enum Effect {
         card: Option<Name>,
         from: Option<Pile>,
         into: Option<Pile>,
+        pick: Option<CardPick>,
         to: To,
         quiet: Flag,
     },
@@ -235,6 +236,13 @@ pub(crate) enum Pick {
     Nearest,
     Lowest { by: Formula },
     Highest { by: Formula },
+    Chosen { prefer: Option<Formula> },
+}
+
+/// Which cards an effect moves, if not all.
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) enum CardPick {
+    Random,
     Chosen { prefer: Option<Formula> },
 }
 

@@ -23,6 +23,8 @@ pub(crate) struct Scenario {
     pub(crate) metrics: Map<Formula>,
     pub(crate) expect: Vec<Spanned<Expectation>>,
     pub(crate) play: Map<Name>,
+    pub(crate) always: Map<Vec<Name>>,
+    pub(crate) never: Map<Vec<Name>>,
     pub(crate) maximize: Option<Name>,
     pub(crate) minimize: Option<Name>,
     /// Only the scenario in a saved battle has any.
@@ -158,6 +160,89 @@ pub(crate) enum Action {
     Expect {
         that: Formula,
     },
+    If {
+        when: Formula,
+        then: Option<Actions>,
+        otherwise: Option<Actions>,
+    },
+    Repeat {
+        times: Formula,
+        actions: Actions,
+    },
+    OneOf {
+        options: Vec<Spanned<ActionOption>>,
+        name: Option<Name>,
+        repeats: Option<bool>,
+    },
+    Choose {
+        who: Name,
+        name: Option<Name>,
+        options: Vec<Spanned<ActionOption>>,
+        offer: Option<Formula>,
+    },
+    Reward {
+        who: Name,
+        name: Option<Name>,
+        from: Name,
+        offer: Option<Formula>,
+        skip: Option<bool>,
+        prefer: Option<Formula>,
+        weight: Option<Formula>,
+    },
+    Dismiss {
+        who: Name,
+    },
+}
+
+pub(crate) type Actions = Vec<Spanned<Action>>;
+
+/// An option of a `OneOf`, or of the action `Choose`.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct ActionOption {
+    pub(crate) name: Option<Name>,
+    pub(crate) text: Option<Name>,
+    pub(crate) requires: Option<Formula>,
+    pub(crate) prefer: Option<Formula>,
+    pub(crate) weight: Option<Formula>,
+    pub(crate) actions: Actions,
+}
+
+/// The fields of an [`Action::Reward`].
+pub(crate) struct Reward<'a> {
+    pub(crate) who: &'a Name,
+    pub(crate) name: Option<&'a Name>,
+    pub(crate) from: &'a Name,
+    pub(crate) offer: Option<&'a Formula>,
+    pub(crate) skip: bool,
+    pub(crate) prefer: Option<&'a Formula>,
+    pub(crate) weight: Option<&'a Formula>,
+}
+
+impl Action {
+    /// Whether it has a say in which actions come after it.
+    pub(crate) fn shapes_queue(&self) -> bool {
+        matches!(self, Self::If { .. } | Self::Repeat { .. } | Self::OneOf { .. } | Self::Choose { .. })
+    }
+
+    /// The lists of actions that it holds.
+    pub(crate) fn lists(&self) -> Vec<&Actions> {
+        match self {
+            Self::If { then, otherwise, .. } => then.iter().chain(otherwise).collect(),
+            Self::Repeat { actions, .. } => vec![actions],
+            Self::OneOf { options, .. } | Self::Choose { options, .. } => {
+                options.iter().map(|option| &option.value.actions).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// Whether any action of a list, at any depth, is `wanted`.
+pub(crate) fn any_action(actions: &[Spanned<Action>], wanted: fn(&Action) -> bool) -> bool {
+    actions.iter().any(|action| {
+        wanted(&action.value) || action.value.lists().into_iter().any(|list| any_action(list, wanted))
+    })
 }
 
 #[derive(Clone, Debug, Deserialize)]

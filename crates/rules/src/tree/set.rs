@@ -9,7 +9,7 @@ use crate::Span;
 use crate::choices::Party;
 use crate::diagnostic::Problem;
 use crate::outline::{
-    CHOICE_FIELDS, MAP_FIELDS, NAMED_SECTIONS, SCENARIO_FIELDS, Section, TABLE_FILE_FIELDS,
+    CHOICE_FIELDS, MAP_FIELDS, NAMED_SECTIONS, QUEUE_FIELDS, SCENARIO_FIELDS, Section, TABLE_FILE_FIELDS,
 };
 use crate::source::Sources;
 
@@ -266,7 +266,9 @@ fn characters(scenario: &mut Node) -> Vec<&mut Node> {
     for (key, value) in scenario.pairs_mut().into_iter().flatten() {
         match (key.text(), &mut value.value) {
             (Some("characters"), Value::List(items)) => found.extend(items),
-            (Some("actions"), Value::List(actions)) => found.extend(actions.iter_mut().flat_map(characters)),
+            (Some(field), Value::List(nested)) if QUEUE_FIELDS.contains(&field) => {
+                found.extend(nested.iter_mut().flat_map(characters))
+            }
             _ => {}
         }
     }

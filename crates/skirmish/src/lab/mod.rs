@@ -28,14 +28,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use skirmish_lab::{
-    AbilityReport, Advice, Arrangement, Axis, BaselineCheck, Bench, Catalogue, Change, CharacterReport,
-    CheckReport, ClassRecord, ClassSheet, Comparison, CurvePoint, Dial, Difference, Estimate, Falls,
-    FeatureSheet, FieldKind, FightOdds, FightReport, FightTeam, Fit, Goal, Judgement, LabError, LeftOut,
-    LevelStats, Lineup, Margin, Mark, Matchups, Mean, Method, MetricOdds, MetricReport, Mistake, MoveAdvice,
-    MoveValue, NeverFired, Odds, Opening, PhaseListing, Practice, Quantity, Ranked, Ranking, Reading,
-    Replays, Rounds, Rung, ScheduleListing, ScheduleSpeed, Shard, Sim, Speed, Suggestion, Sweep, SweepPoint,
-    SystemTime, TeamOdds, TeamReport, TestFile, TestRun, TrainedPlayer, Training, Trial, Tuning,
-    UnusedTactic, UnusedTrigger, Variant, VariantKind, Watched, Worth,
+    AbilityReport, Advice, Arrangement, Axis, BaselineCheck, Bench, BestAnswer, Catalogue, Change,
+    CharacterReport, CheckReport, Choices, ClassRecord, ClassSheet, Comparison, CurvePoint, Dial, Difference,
+    Estimate, Falls, FeatureSheet, FieldKind, FightOdds, FightReport, FightTeam, Fit, Goal, Judgement,
+    LabError, LeftOut, LevelStats, Lineup, Margin, Mark, Matchups, Mean, Method, MetricOdds, MetricReport,
+    Mistake, MoveAdvice, MoveValue, NeverFired, Odds, Opening, OptionReport, PhaseListing, Practice,
+    Quantity, Ranked, Ranking, Reading, Replays, Rounds, RunReport, Rung, ScheduleListing, ScheduleSpeed,
+    Shard, Sim, Speed, Suggestion, Sweep, SweepPoint, SystemTime, TeamOdds, TeamReport, TeamShare, TestFile,
+    TestRun, TrainedPlayer, Training, Trial, Tuning, UnusedTactic, UnusedTrigger, Variant, VariantKind,
+    Watched, Worth,
 };
 use skirmish_lab::{DEFAULT_MAX_STATES, Rows, SimOptions};
 pub use skirmish_rules::program::{Strategy, StrategyError};

@@ -7,7 +7,8 @@ use proptest::sample::select;
 
 use super::{CONDITIONS, SELECTORS, Size, Text, any_newer, list, to, uses_newer, with_newer};
 
-pub(super) const MOMENTS: &[&str] = &["Acting", "Targeted", "BeingHealed", "Signal", "Leaving", "Entered"];
+pub(super) const MOMENTS: &[&str] =
+    &["Acting", "Targeted", "BeingHealed", "Signal", "Leaving", "Entered", "Drawn", "Discarded", "Exhausted"];
 const AUDIENCES: &[&str] = &["Owner", "Allies", "Enemies", "Everyone"];
 const RESERVE: &str = "Select(side: Allies, state: Reserve, pick: Random)";
 
@@ -23,14 +24,17 @@ impl Size {
     pub(super) fn newer_effect(&self) -> Text {
         prop_oneof![
             1 => Just("EndTurn()".to_owned()),
+            2 => text!(r#"Choose(name: "way", offer: {offer}, options: [(prefer: "health - 3", effects: [{first}]), (requires: "level < 3", effects: [{second}]), ()])"#,
+                offer in select(&["None", "2"][..]), first in self.damage(), second in self.damage()),
+            1 => Just(r#"Damage(amount: 1, to: Select(side: Everyone, pick: Chosen(prefer: "target.health")))"#.to_owned()),
             1 => text!("Recharge(uses: {uses}, to: {to})", uses in select(&["1", "None"][..]), to in to()),
             1 => Just(format!("Switch(to: {RESERVE})")),
             1 => text!("Shift(by: {by}, to: {to})", by in select(&["1", "-2", r#""1 - level""#][..]), to in to()),
             2 => text!("Draw(count: {count}, to: {to})", count in 1..=3, to in to()),
             1 => text!("Discard({how}, to: {to})", to in to(),
-                how in select(&["count: 1", r#"card: "card", into: Exhausted"#, "count: 2, from: Draw, into: Hand"][..])),
+                how in select(&["count: 1", r#"card: "card", into: Exhausted"#, "count: 2, from: Draw, into: Hand", "pick: Chosen(prefer: \"using('card')\")", "count: 1, from: Deck"][..])),
             1 => text!(r#"AddCard(card: "{card}", pile: {pile}, to: {to})"#,
-                card in select(&["Cut", "Bane"][..]), pile in select(&["Hand", "Draw", "None"][..]), to in to()),
+                card in select(&["Cut", "Bane"][..]), pile in select(&["Hand", "Draw", "Deck", "None"][..]), to in to()),
             2 => text!(r#"If(when: "true", then: [Signal(name: "cue", amount: "{amount}", to: {to}), Damage(amount: "signalled")])"#,
                 amount in self.amount(), to in to()),
         ]
@@ -49,7 +53,7 @@ impl Size {
         ];
         text!(r#"({answer}, of: {of}, when: "{when}", priority: {priority}, limit: PerTurn(times: 1), {more})"#,
             answer in answer, of in select(AUDIENCES), when in select(CONDITIONS), priority in -1..=1,
-            more in select(&["", "", r#"cost: {"mana": 1}"#, r#"cost: {"effort": 1}"#, "while_defeated: true"][..]))
+            more in select(&["", "", r#"cost: {"mana": 1}"#, r#"cost: {"effort": 1}"#, "while_defeated: true", "optional: true", "optional: true"][..]))
     }
 
     pub(super) fn newer_class(&self) -> Text {

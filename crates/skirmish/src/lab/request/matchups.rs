@@ -3,35 +3,40 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use skirmish_lab::MatchupsOptions;
 
 #[cfg(feature = "cli")]
 use super::flags;
-use super::limits::{LEVEL, count_or};
+use super::limits::{COUNT, LEVEL, count_or};
 use super::parts::{SEARCHED_BATTLES, limited};
 use super::{Job, Request};
 use crate::lab::{Answer, Lab, LabError, Matchups, Stage, Strategy, Unit, Verdict};
 
-/// The battles for each pair from each side, unless the request says otherwise.
+/// The battles for each pair from each side, unless the request says otherwise: of duellists, and of teams.
 const BATTLES: u64 = 2_000;
+const TEAM_BATTLES: u64 = 1_000;
 
-/// Has every class duel every class, from both sides.
+/// Plays every class, or teams of classes, against each other, and finds the mix that nothing beats.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MatchupsRequest {
-    /// A built-in ruleset, a ruleset file, or a scenario whose rules are meant [default: standard]
+    /// A built-in ruleset, a ruleset file, or a scenario: duels take its rules, and --teams the places of its two teams [default: standard]
     pub rules: Option<PathBuf>,
-    /// The classes [default: all]
+    /// Play teams of this many different classes, in place of duels
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = flags::count))]
+    pub teams: Option<u64>,
+    /// The classes, by name or by tag [default: all]
     #[cfg_attr(feature = "cli", arg(long, value_delimiter = ',', value_name = "A,B"))]
     pub classes: Vec<String>,
-    /// The level of both duellists [default: 1]
+    /// Everybody's level [default: 1, or that of the member whose place it takes]
     #[cfg_attr(feature = "cli", arg(long, value_parser = flags::level))]
     pub level: Option<u32>,
-    /// How many battles for each pair, from each side [default: 2000, or 200 with a search]
+    /// How many battles for each pair, from each side [default: 2000, or 1000 for teams; 200 with a search]
     #[cfg_attr(feature = "cli", arg(short = 'n', long, value_name = "N", value_parser = flags::count))]
     pub battles: Option<u64>,
-    /// Have both duellists play by tactics, random, trained, trained:BATTLES, search, search:PLAYOUTS or best
+    /// Have both sides play by tactics, random, trained, trained:BATTLES, search, search:PLAYOUTS or best
     #[cfg_attr(feature = "cli", arg(long, value_name = "HOW", default_value_t))]
     pub play: Strategy,
     /// Give up on exact odds and on `best` past this many states [default: 5000000, or a tenth of that for `advise`]
@@ -50,14 +55,26 @@ impl Request for MatchupsRequest {
 
     fn prepare<'a>(&'a self, lab: &'a Lab) -> Result<Job<'a, Matchups>, LabError> {
         LEVEL.check("level", self.level.map(f64::from))?;
+        COUNT.check("teams", self.teams.map(|size| size as f64))?;
         let (rules, lab) = (lab.rules(self.rules.as_deref(), &self.set)?, limited(lab, self.max_states)?);
-        let usual = if matches!(self.play, Strategy::Search(_)) { SEARCHED_BATTLES } else { BATTLES };
+        let usual = if matches!(self.play, Strategy::Search(_)) {
+            SEARCHED_BATTLES
+        } else {
+            self.teams.map_or(BATTLES, |_| TEAM_BATTLES)
+        };
         let (seed, battles) = (lab.seed_for(self.seed, &rules), count_or("battles", self.battles, usual)?);
-        let duellist = (self.level.unwrap_or(1), self.play);
+        let team_size = self.teams.map(|size| usize::try_from(size).unwrap_or(usize::MAX));
+        let options = MatchupsOptions {
+            classes: &self.classes,
+            team_size,
+            level: self.level,
+            player: self.play,
+            seed,
+            battles,
+        };
         Ok(Job::new(rules.files(), move || {
             let stage = Stage::whole(Unit::Battles);
-            let matchups =
-                lab.stage(stage, |lab| lab.matchups(&rules, &self.classes, duellist, seed, battles))?;
+            let matchups = lab.stage(stage, |lab| lab.matchups(&rules, &options))?;
             Ok(Answer::new(matchups, Verdict::Done).with_page(lab.invocation.provenance(
                 &[rules],
                 &[],

@@ -15,7 +15,7 @@ use crate::lab::{Answer, Lab, LabError, Ranking, Stage, Verdict};
 /// The battles for each candidate, unless the request says otherwise.
 const BATTLES: u64 = 20_000;
 
-/// Sorts combinations, items, sets of gear, stats or abilities by what they gain. It needs just one of those.
+/// Sorts combinations, items, sets of gear, stats, abilities or options by what they gain. It needs just one of those.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
 #[serde(default, deny_unknown_fields)]
@@ -36,7 +36,7 @@ pub struct RankRequest {
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", group = "candidates"))]
     pub gear: Option<String>,
     /// The most that a set of gear may cost
-    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = flags::budget, conflicts_with_all = ["vary", "items", "stats", "without"]))]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N", value_parser = flags::budget, conflicts_with_all = ["vary", "items", "stats", "without", "options"]))]
     pub budget: Option<f64>,
     /// A point of each of this character's stats
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", group = "candidates"))]
@@ -44,6 +44,9 @@ pub struct RankRequest {
     /// The lack of each of this character's abilities and items
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", group = "candidates"))]
     pub without: Option<String>,
+    /// Each option of the choice with this name: always taking it, against never
+    #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", group = "candidates"))]
+    pub options: Option<String>,
     /// Less is better, as for --metric rounds; implied by --minimize of that metric
     #[cfg_attr(feature = "cli", arg(long))]
     pub lowest: bool,
@@ -67,8 +70,9 @@ impl RankRequest {
             self.gear.clone().map(|name| Field::Gear(name, self.budget)),
             self.stats.clone().map(Field::Stats),
             self.without.clone().map(Field::Without),
+            self.options.clone().map(Field::Options),
         ];
-        let help = "give one of `vary`, `items`, `gear`, `stats` and `without`";
+        let help = "give one of `vary`, `items`, `gear`, `stats`, `without` and `options`";
         let only = <[Field; 1]>::try_from(Vec::from_iter(fields.into_iter().flatten()));
         only.map(|[field]| field).map_err(|_| refusal("a ranking has one kind of candidate", help))
     }
