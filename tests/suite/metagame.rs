@@ -4,16 +4,15 @@ use serde_json::Value;
 
 use crate::support::{number, on};
 
-/// As the fight starts, each fighter falls with a chance that depends on its foe. So Rock beats Shears by 0.2, Shears
-/// beat Paper by 0.4, and Paper beats Rock by 0.2, in wins less losses. Each share of the equilibrium is in
-/// proportion to the margin between the other two. A Pebble loses to all.
+/// In round 1 a fighter wins with the chance in the table, and otherwise the first side wins in round 2. Over both
+/// sides, Rock beats Shears by 0.2, Shears beat Paper by 0.4, and Paper beats Rock by 0.2, in wins less losses. Each
+/// share of the equilibrium is in proportion to the margin between the other two. A Pebble loses to all.
 const HANDS: &str = r#"Ruleset(
     stats: {"max_health": 1},
     tables: {"beats": (default: 0, rows: {
         "Rock": {"Shears": 0.2, "Pebble": 0.5}, "Shears": {"Paper": 0.4, "Pebble": 0.5}, "Paper": {"Rock": 0.2, "Pebble": 0.5},
     })},
     attack: [Damage(amount: "chance(lookup('beats', owner, target)) and round == 1"), Damage(amount: "round == 2")],
-    turn_order: Random,
     classes: {"Rock": (), "Paper": (), "Shears": (), "Pebble": ()},
 )"#;
 
@@ -39,7 +38,7 @@ fn duels_and_teams_of_one_find_a_known_mixed_equilibrium() {
 
 #[test]
 fn the_two_strongest_classes_are_the_only_team_of_two() {
-    let rules = r#"Ruleset(stats: {"max_health": 12, "power": 1}, attack: [Damage(amount: "power")], turn_order: Random, classes: {
+    let rules = r#"Ruleset(stats: {"max_health": 100, "power": 1}, attack: [Damage(amount: "power")], classes: {
         "Ant": (tags: ["bug"]), "Bee": (tags: ["bug"], stats: {"power": 2}), "Cicada": (tags: ["bug"], stats: {"power": 4}),
         "Dog": (stats: {"power": 6}),
     })"#;

@@ -122,7 +122,7 @@ impl<'a, A: Access> Combat<'a, A> {
         grant: Option<GrantId>,
     ) -> Eval<'_, A> {
         let mut eval = self.eval_for_choice(who, choice);
-        if matches!(choice.kind, ChoiceKind::Reward | ChoiceKind::Card) {
+        if matches!(choice.kind, ChoiceKind::Reward | ChoiceKind::Card | ChoiceKind::CardLoop) {
             eval.occasion.using = grant;
         }
         eval

@@ -59,6 +59,7 @@ fn style(kind: &EventKind) -> Style {
         EventKind::Switch { .. }
         | EventKind::Shift { .. }
         | EventKind::Cards { .. }
+        | EventKind::Upgrade { .. }
         | EventKind::Choose { .. } => AnsiColor::Blue.on_default(),
         EventKind::Expire { .. }
         | EventKind::Pass { .. }

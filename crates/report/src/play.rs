@@ -86,6 +86,9 @@ pub fn menu(menu: &Menu, look: Look) -> String {
         None => format!("What does {who} do?"),
         Some((ChoiceKind::Trigger, name)) => format!("{name}: does {who} react?"),
         Some((ChoiceKind::Character, name)) => format!("{name}: whom does {who} pick?"),
+        Some((ChoiceKind::Card | ChoiceKind::CardLoop, name)) => {
+            format!("{name}: which card does {who} pick?")
+        }
         Some((_, name)) => format!("{name}: what does {who} choose?"),
     };
     heading(&question, look) + &choices.iter().enumerate().map(line).collect::<String>()

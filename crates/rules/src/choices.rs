@@ -200,6 +200,9 @@ pub enum Pile {
     /// Out of the fight.
     #[serde(alias = "exhausted")]
     Exhausted,
+    /// On top of the draw pile, of which it is a part. The latest card that was put there is drawn next.
+    #[serde(alias = "top")]
+    Top,
     /// The lasting deck, which each of the following fights starts with.
     #[serde(alias = "deck")]
     Deck,
@@ -208,7 +211,7 @@ pub enum Pile {
 impl Pile {
     /// What it is called in formulas, messages and JSON.
     pub fn name(self) -> &'static str {
-        ["draw", "hand", "discard", "exhausted", "deck"][self as usize]
+        ["draw", "hand", "discard", "exhausted", "top", "deck"][self as usize]
     }
 }
 

@@ -11,7 +11,8 @@ fn rules(act: &str, deck: &str, triggers: &str) -> String {
     format!(
         r#"pools: {{"energy": (max: 3)}}, abilities: {{
             "Act": ({act}),
-            "Cut": (tags: ["sharp"], cost: {{"energy": 2}}, effects: [Damage(amount: 6)]),
+            "Cut+": (extends: "Cut", effects: [Damage(amount: 9)]),
+            "Cut": (tags: ["sharp"], upgrade: "Cut+", cost: {{"energy": 2}}, effects: [Damage(amount: 6)]),
             "Dud": (requires: "false"),
             "Tack": (requires: "false", triggers: [(on: Discarded, effects: [Say(text: "ouch")]), (on: Exhausted, effects: [Say(text: "gone")])]),
         }}, classes: {{"Hero": (deck: {{{deck}}}, tactics: [(use: "Act")], triggers: [(on: FightStart, effects: [Draw(count: 99)]), {triggers}])}}"#
@@ -78,4 +79,52 @@ fn the_lasting_deck_changes_the_following_fights() {
 fn a_card_can_cost_all_the_energy_and_read_what_was_paid() {
     let act = r#"cost: {"energy": "energy"}, effects: [Damage(amount: "5 * paid('energy') + energy")]"#;
     assert_eq!(play(&rules(act, r#""Act": 1"#, ""), CAST, FIGHT).hits(), "B 15, A 10");
+}
+
+#[test]
+fn a_loop_reads_the_card_that_it_has_moved() {
+    let act = r#"effects: [ForCards(count: 2, pick: Chosen(prefer: "using('sharp')"), effects: [
+        MoveCard(), If(when: "using('sharp')", then: [Damage(amount: "cost('energy')")]),
+    ])]"#;
+    let played = play(&rules(act, r#""Act": 1, "Tack": 1, "Dud": 1, "Cut": 1"#, ""), CAST, FIGHT);
+    assert_eq!((&*played.hits(), &*played.said()), ("B 2, A 10", "ouch"));
+}
+
+#[test]
+fn an_upgrade_lasts_for_the_fight_unless_it_is_in_the_deck() {
+    let deck = r#""Act": 1, "Dud": 1, "Cut": 2"#;
+    for (pile, in_hand, in_deck) in [("Hand", 1, 0), ("Deck", 0, 1)] {
+        let act = format!("effects: [ForCards(from: {pile}, pick: Chosen(), effects: [Upgrade()])]");
+        let counts =
+            format!("cards(A, 'hand', 'Cut+') == {in_hand} and cards(A, 'deck', 'Cut+') == {in_deck}");
+        let played = play(&rules(&act, deck, ""), CAST, &format!(r#"{FIGHT} Expect(that: "{counts}")"#));
+        assert!(played.lines().contains(&"A upgrades Cut to Cut+"), "{:?}", played.lines());
+    }
+    assert_refused("attack: [Upgrade()]", "there is no card here");
+}
+
+#[test]
+fn cards_on_top_are_drawn_the_latest_first() {
+    let put = |card| format!(r#"Discard(card: "{card}", count: 1, into: Top),"#);
+    let act = format!(
+        r#"effects: [Discard(card: "Dud", into: Draw), {}{}{} Say(text: "{{cards(owner, 'top')}} of {{cards(owner, 'draw')}}"),
+            Discard(from: Draw, card: "Tack", into: Hand), AddCard(card: "Cut+", pile: Top), Draw(), Draw(), Draw(), Draw()]"#,
+        put("Cut"),
+        put("Tack"),
+        put("Cut")
+    );
+    let played = play(&rules(&act, r#""Act": 1, "Dud": 9, "Tack": 1, "Cut": 2"#, ""), CAST, FIGHT);
+    let drawn = played.lines().into_iter().filter_map(|line| line.strip_prefix("A draws "));
+    assert_eq!(Vec::from_iter(drawn.skip(1)), ["Tack", "Cut+", "Cut", "Cut", "Dud"]);
+    assert_eq!(played.said(), "3 of 12");
+}
+
+#[test]
+fn the_top_card_is_played_for_nothing_and_a_loop_of_such_plays_is_ended() {
+    let act = r#"effects: [Discard(card: "Cut"), ForCards(from: Top, effects: [PlayCard()])]"#;
+    let actions = format!(r#"{FIGHT} Expect(that: "A.energy == 3 and cards(A, 'discard') == 2")"#);
+    assert_eq!(play(&rules(act, r#""Act": 1, "Cut": 1"#, ""), CAST, &actions).hits(), "B 6, A 10");
+    let endless = r#"effects: [AddCard(card: "Act", pile: Top), ForCards(from: Top, effects: [PlayCard()])]"#;
+    let text = super::harness::scenario(&rules(endless, r#""Act": 1"#, ""), CAST, FIGHT);
+    assert!(crate::support::on(&text, "sim -n 1").err.contains("limit"));
 }

@@ -59,7 +59,9 @@ fn each_lap_spawns_its_own_characters_and_the_name_means_the_latest() {
 fn a_rolled_count_leaves_the_others_out() {
     let actions = r#"Spawn(characters: [(name: "Rat", class: "Unit", team: "rats", count: "d3")]), Fight(max_rounds: 1)"#;
     let battles = play_many(30, "", &["A"], actions);
-    let sizes = battles.iter().map(|it| (it.of("spawn").len() - 1, it.of("attack").len() - 1));
+    let sizes = battles.iter().map(|it| {
+        (it.lines().iter().filter(|line| line.contains("joins")).count(), it.of("attack").len() - 1)
+    });
     assert_eq!(BTreeSet::from_iter(sizes), BTreeSet::from([(1, 1), (2, 2), (3, 3)]));
 }
 

@@ -65,7 +65,7 @@ fn best_play_hits_and_then_chooses_who_comes_in() {
     let file = "tests/cases/choices/switch-to-chosen.ron";
     skirmish(&["test", file]).ok();
     assert_close(
-        &skirmish(&["odds", file, "--play", "a=tactics", "--format", "json"]).json(),
+        &skirmish(&["odds", file, "--play", "a=tactics", "--format", "json"]).json_with(1),
         "/teams/a/win_rate",
         0.0,
     );

@@ -111,3 +111,15 @@ fn a_card_that_is_chosen_and_its_moments() {
     // Spark and Tack always win. With Dud and Tack, discarding the Tack wins half of the time.
     assert_odds(&text, "A", &[("tactics", 1.0 / 3.0), ("best", 0.5), ("trained:4000", 0.5)]);
 }
+
+#[test]
+fn a_card_that_is_put_on_top() {
+    // A has one turn, and draws one of its three cards. Before that it may put one on top, and its tactics put a Dud.
+    let rules = r#"stats: {"max_health": 3}, basic_attack: (requires: "false"), abilities: {
+            "Dud": (requires: "false"), "Cut": (effects: [Damage(amount: "d4")]),
+        }, classes: {"Post": (), "Holder": (deck: {"Dud": 2, "Cut": 1}, tactics: [(use: "Cut")], triggers: [(on: TurnStart, effects: [
+            If(when: "chance(0.5)", then: [ForCards(from: Draw, pick: Chosen(), effects: [MoveCard(into: Top)])]), Draw(),
+        ])])}"#;
+    let text = scenario(rules, &[r#"A, class: "Holder""#, CAST[1]], "Fight(max_rounds: 1)");
+    assert_odds(&text, "A", &[("tactics", 0.5 / 3.0 * 0.5), ("best", (0.5 + 0.5 / 3.0) * 0.5)]);
+}

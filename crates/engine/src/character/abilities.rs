@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{GrantId, Pile, Rules};
+use skirmish_rules::program::{GrantId, MAX_COPIES, Pile, Rules};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Known {
@@ -28,18 +28,25 @@ impl Known {
     }
 }
 
-/// How many cards of one ability a character has. Piles have no order, so these counts are all that there is to
-/// them. A card that is being played is in none.
+/// How many cards of one ability a character has. Piles have no order, but for the top of the draw pile, so these
+/// counts are all that there is to them. A card that is being played is in none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Copies {
     /// How many each fight starts with.
     pub(crate) deck: u16,
     pub(crate) piles: [u16; 4],
+    /// Which of the cards on top of the draw pile are these: a bit for each, from the topmost. They count as in that pile.
+    pub(crate) on_top: u16,
 }
 
 impl Copies {
     pub(crate) fn unplayed(deck: u16) -> Self {
-        Self { deck, piles: [deck, 0, 0, 0] }
+        Self { deck, piles: [deck, 0, 0, 0], on_top: 0 }
+    }
+
+    /// How many are in a pile. As an index, `Top` is the whole draw pile.
+    pub(crate) fn count(self, pile: Pile) -> u32 {
+        if pile == Pile::Top { self.on_top.count_ones() } else { self[pile].into() }
     }
 
     pub(crate) fn total(self) -> u32 {
@@ -51,13 +58,13 @@ impl std::ops::Index<Pile> for Copies {
     type Output = u16;
 
     fn index(&self, pile: Pile) -> &u16 {
-        self.piles.get(pile as usize).unwrap_or(&self.deck)
+        if pile == Pile::Deck { &self.deck } else { &self.piles[pile as usize % 4] }
     }
 }
 
 impl std::ops::IndexMut<Pile> for Copies {
     fn index_mut(&mut self, pile: Pile) -> &mut u16 {
-        self.piles.get_mut(pile as usize).unwrap_or(&mut self.deck)
+        if pile == Pile::Deck { &mut self.deck } else { &mut self.piles[pile as usize % 4] }
     }
 }
 
@@ -113,6 +120,48 @@ impl Abilities {
         &mut self.list[index].cards
     }
 
+    /// Adds cards to a pile. Past the limit of cards on top, the lowest of those lose their places.
+    #[inline(always)]
+    pub(crate) fn put_cards(&mut self, pile: Pile, ability: GrantId, copies: u16) {
+        let held = &mut self.cards_mut(ability)[pile];
+        *held = (*held + copies).min(MAX_COPIES);
+        for _ in (0..copies).take_while(|_| pile == Pile::Top).take(u16::BITS as usize) {
+            let lower = |known: &mut Known| {
+                known.cards.on_top = known.cards.on_top << 1 | u16::from(known.ability == ability)
+            };
+            self.list.iter_mut().for_each(lower);
+        }
+    }
+
+    /// Takes cards out of a pile that has them, those on top first.
+    #[inline(always)]
+    pub(crate) fn take_cards(&mut self, pile: Pile, ability: GrantId, copies: u16) {
+        let cards = self.cards_mut(ability);
+        cards[pile] -= copies;
+        if cards.on_top != 0 && matches!(pile, Pile::Draw | Pile::Top) {
+            (0..copies).for_each(|_| self.close_gap(ability));
+        }
+    }
+
+    /// Takes away the place of an ability's topmost card, if it has one, and has the cards under it move up.
+    fn close_gap(&mut self, ability: GrantId) {
+        let own = self.cards_mut(ability).on_top;
+        let above = (own & own.wrapping_neg()).wrapping_sub(1);
+        for Known { cards: Copies { on_top, .. }, .. } in &mut self.list {
+            *on_top = (*on_top & above) | (*on_top >> 1 & !above);
+        }
+    }
+
+    /// Puts one card in the place of another, which the pile has.
+    pub(crate) fn replace_card(&mut self, pile: Pile, old: GrantId, new: GrantId) {
+        let cards = self.cards_mut(old);
+        let topmost = cards.on_top & cards.on_top.wrapping_neg();
+        let place = if matches!(pile, Pile::Draw | Pile::Top) { topmost } else { 0 };
+        (cards[pile], cards.on_top) = (cards[pile] - 1, cards.on_top ^ place);
+        let cards = self.cards_mut(new);
+        (cards[pile], cards.on_top) = ((cards[pile] + 1).min(MAX_COPIES), cards.on_top | place);
+    }
+
     /// Puts the whole deck in the draw pile, without the cards that a fight has added.
     pub(crate) fn gather_cards(&mut self) {
         self.list.retain_mut(|known| {
@@ -135,7 +184,7 @@ impl Abilities {
     /// The name of each card in a pile, and how many of it there are.
     pub fn cards(&self, pile: Pile) -> impl Iterator<Item = (&str, u32)> {
         let (rules, held) =
-            (&self.names.program().rules, self.list.iter().filter(move |known| known.cards[pile] > 0));
-        held.map(move |known| (&**rules.label(known.ability), known.cards[pile].into()))
+            (&self.names.program().rules, self.list.iter().filter(move |known| known.cards.count(pile) > 0));
+        held.map(move |known| (&**rules.label(known.ability), known.cards.count(pile)))
     }
 }

@@ -211,7 +211,7 @@ impl<'a, A: Access> Eval<'a, A> {
             Attribute::Cards(pile, word) => {
                 let is_meant = |known: &&Known| word.is_none_or(|word| rules.answers_to(known.ability, word));
                 let meant = characters.abilities(who).iter().filter(is_meant);
-                meant.fold(0.0, |total, known| total + f64::from(known.cards[pile]))
+                meant.fold(0.0, |total, known| total + f64::from(known.cards.count(pile)))
             }
             Attribute::Carries(word) => {
                 let meant =

@@ -167,7 +167,8 @@ impl Context<'_, '_, '_> {
     ) {
         let card = card.and_then(|name| self.name_of(FeatureKind::Ability, name));
         if from != into {
-            let route = CardRoute { card, ..CardRoute::new(from, into) };
+            let route =
+                CardRoute { card, ..CardRoute::new(if from == Pile::Top { Pile::Draw } else { from }, into) };
             self.queue(who, Effect::MoveCards { route, count: count.map(whole) });
         }
     }

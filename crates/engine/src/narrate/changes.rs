@@ -211,14 +211,14 @@ pub(crate) fn cards(
             .map(|(name, count)| if *count == 1 { name.to_string() } else { format!("{name} x{count}") });
         let (mut listed, count) =
             (Vec::from_iter(listed).join(", "), cards.values().copied().map(f64::from).sum());
-        let is_unseen =
-            matches!((from, into), (Some(Pile::Draw), Pile::Hand) | (Some(Pile::Hand), Pile::Draw));
-        let (holder, audience) = (delivery.to, combat.observer.log().map_or(&[][..], |log| &log.audience));
-        let held = combat.characters.abilities(holder);
-        let sees = |team: &TeamId| sees_hand(combat.program, &combat.state.roster, *team, holder, held);
-        if is_unseen && !audience.is_empty() && !audience.iter().any(sees) {
+        let is_unseen = matches!(
+            (from, into),
+            (Some(Pile::Draw), Pile::Hand | Pile::Top) | (Some(Pile::Hand), Pile::Draw | Pile::Top)
+        );
+        if is_unseen && !is_hand_seen(combat, delivery.to) {
             listed = if count == 1.0 { "a card".into() } else { format!("{count} cards") };
         }
+        let held = combat.characters.abilities(delivery.to);
         let line = match (from, into) {
             (Some(Pile::Draw), Pile::Hand) => Line::DrawCards,
             (Some(Pile::Discard), Pile::Draw) if held.iter().all(|it| it.cards[Pile::Discard] == 0) => {
@@ -236,6 +236,38 @@ pub(crate) fn cards(
             .detail(Some(into.name().into()));
         entry.local(AMOUNT, count).quiet(delivery.quiet)
     });
+}
+
+/// One card in a pile has become another.
+pub(crate) fn upgrade(
+    combat: &mut Combat<impl Access>,
+    delivery: &Delivery,
+    cards: [GrantId; 2],
+    pile: Pile,
+) {
+    record(combat, delivery.cause, |combat| {
+        let [card, into] = cards.map(|card| combat.program.rules.label(card).clone());
+        let kind = EventKind::Upgrade {
+            who: combat.name(delivery.to),
+            card: card.clone(),
+            into: into.clone(),
+            pile,
+        };
+        let is_seen = pile != Pile::Hand || is_hand_seen(combat, delivery.to);
+        let [card, into] = if is_seen { [card, into] } else { ["a card".into(), "a better one".into()] };
+        Entry::new(Line::Upgrade, Parties::only(delivery.to), kind)
+            .topic(card)
+            .detail(Some(into))
+            .quiet(delivery.quiet)
+    });
+}
+
+/// Whether those who read the log may see a character's hand.
+fn is_hand_seen(combat: &mut Combat<impl Access>, holder: CharacterId) -> bool {
+    let (audience, held) =
+        (combat.observer.log().map_or(&[][..], |log| &log.audience), combat.characters.abilities(holder));
+    let sees = |team: &TeamId| sees_hand(combat.program, &combat.state.roster, *team, holder, held);
+    audience.is_empty() || audience.iter().any(sees)
 }
 
 pub(crate) fn shift(combat: &mut Combat<impl Access>, delivery: &Delivery) {

@@ -259,6 +259,9 @@ pub enum EventKind {
     /// Cards go `into` a pile, each named with its count. Without `from`, they are new or have just been played.
     #[non_exhaustive]
     Cards { who: Name, cards: IndexMap<Name, u32>, from: Option<Pile>, into: Pile },
+    /// A `card` in one of the piles of `who` is upgraded `into` another.
+    #[non_exhaustive]
+    Upgrade { who: Name, card: Name, into: Name, pile: Pile },
     /// The battle is on this map from now on, and nobody has a place on it yet. Without `rows` it is on none.
     /// `walls` has the symbol of each terrain that nobody can stand on, whether or not the rows use it.
     #[non_exhaustive]

@@ -2,7 +2,7 @@
 
 use skirmish_rules::program::{CharacterId, ChoiceId, ChoiceKind, Op};
 
-use super::{cards, choices, forks, triggers};
+use super::{card_loops, cards, choices, forks, triggers};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -34,6 +34,9 @@ pub(super) fn answer(combat: &mut Combat<impl Mode>, who: CharacterId, choice: C
             }
         }
         (ChoiceKind::Trigger, MoveId::Accept, _) => triggers::accept(combat),
+        (ChoiceKind::CardLoop, MoveId::Card(card), _) => {
+            card_loops::add_picked(combat, who, card, offer.more)
+        }
         (ChoiceKind::Card, MoveId::Card(card), _) => cards::move_picked(combat, card),
         (ChoiceKind::Actions, MoveId::Choose(index), _) => {
             combat.state.flow.jump(rules.options[index as usize].start)
@@ -57,7 +60,7 @@ fn go_on_without(combat: &mut Combat<impl Mode>, choice: ChoiceId) {
         ChoiceKind::Trigger => triggers::drop_pending(combat),
         ChoiceKind::Actions => forks::pass_over(combat),
         ChoiceKind::Card => _ = combat.state.agenda.pop(),
-        ChoiceKind::Reward | ChoiceKind::Chance => {}
+        ChoiceKind::CardLoop | ChoiceKind::Reward | ChoiceKind::Chance => {}
         ChoiceKind::Effects | ChoiceKind::Character => {
             let (frame, _) = combat.state.agenda.top();
             frame.address = match combat.program.code[frame.address as usize] {

@@ -1,6 +1,7 @@
 //! Cards are drawn, played, discarded and added.
 //!
-//! Chance falls at each draw, not at a shuffle. So there is no hidden order to keep, or for a search to peek at.
+//! Chance falls at each draw, not at a shuffle. So there is no hidden order to keep, or for a search to peek at. Only
+//! the cards that an effect has put on top of the draw pile have an order.
 
 use std::iter::repeat_n;
 
@@ -14,7 +15,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Cue, Delivery, EventId, Intent, MoveId, Origin, Parties, Task};
+use crate::state::{Cue, Delivery, EventId, Intent, MoveId, Occasion, Origin, Parties, Task};
 
 const RESHUFFLE: CardRoute = CardRoute::new(Pile::Discard, Pile::Draw);
 
@@ -42,7 +43,12 @@ pub(super) fn put_away(combat: &mut Combat<impl Mode>, who: CharacterId, card: G
         abilities.cards_mut(card)[pile] += 1;
         tell(combat, &Delivery::by_rule(who, who, pile == Pile::Discard, cause), &[(card, 1)], None, pile);
         if pile == Pile::Exhausted && combat.program.uses.moments.has(Moment::Exhausted) {
-            raise_for_each(combat, Cue::new(Moment::Exhausted, Parties::only(who), cause), &[(card, 1)]);
+            raise_for_each(
+                combat,
+                Cue::new(Moment::Exhausted, Parties::only(who), cause),
+                &[(card, 1)],
+                pile,
+            );
         }
     }
 }
@@ -64,86 +70,152 @@ pub(super) fn add(
         let message = format!("{who} went past the limit of 10,000 of the card `{card}`");
         return combat.fail_in_step(message, "add one only `when` `cards(…)` is low");
     }
-    copies[pile] += count as u16;
+    abilities.put_cards(pile, card, count as u16);
     tell(combat, delivery, &[(card, count as u16)], None, pile);
 }
 
 /// Moves up to `count` cards. Where it makes a difference, chance or their holder picks them.
 pub(super) fn move_cards(combat: &mut Combat<impl Mode>, delivery: &Delivery, route: CardRoute, count: u32) {
-    if route.choice.is_some() && ask_holder(combat, delivery, route, count) {
-        return;
+    if let Some(choice) = route.choice
+        && let candidates = Candidates::of(combat, delivery.to, route)
+        && (1..candidates.total()).contains(&count)
+    {
+        combat.state.agenda.push(Task::MoveCards { delivery: *delivery, route, count });
+        return choices::ask(combat, delivery.to, choice, candidates.moves());
     }
     let mut moved = Moved::new();
     move_at_random(combat, delivery, route, count, &mut moved);
     follow_up(combat, delivery, route, &moved);
 }
 
-/// The entries of a character's abilities that have cards for a route, and how many each has.
-fn candidates(
-    combat: &Combat<impl Mode>,
-    who: CharacterId,
-    route: CardRoute,
-) -> (SmallVec<[usize; 16]>, SmallVec<[u32; 16]>) {
-    let rules = &combat.program.rules;
-    let is_meant = |known: &Known| {
-        known.cards[route.from] > 0 && route.card.is_none_or(|word| rules.answers_to(known.ability, word))
-    };
-    let (mut entries, mut copies) = (SmallVec::new(), SmallVec::new());
-    for (index, known) in combat.characters.abilities(who).iter().enumerate().filter(|it| is_meant(it.1)) {
-        entries.push(index);
-        copies.push(known.cards[route.from].into());
-    }
-    (entries, copies)
-}
-
-/// Has the holder pick the next card, while the rest of the move waits under that choice. False if it must take all
-/// of the cards, or none.
-#[inline(never)]
-fn ask_holder(combat: &mut Combat<impl Mode>, delivery: &Delivery, route: CardRoute, count: u32) -> bool {
-    let (entries, copies) = candidates(combat, delivery.to, route);
-    let Some(choice) = route.choice.filter(|_| count > 0 && count < copies.iter().sum()) else {
-        return false;
-    };
-    let held = combat.characters.abilities(delivery.to);
-    let moves = entries.iter().map(|entry| Intent::new(MoveId::Card(held[*entry].ability), None)).collect();
-    combat.state.agenda.push(Task::MoveCards { delivery: *delivery, route, count });
-    choices::ask(combat, delivery.to, choice, moves);
-    true
-}
-
-/// Moves the card that its holder has picked for the move on top of the agenda.
+/// Moves the card that its holder has picked, for the move that has waited under that choice.
 pub(super) fn move_picked(combat: &mut Combat<impl Mode>, card: GrantId) {
     let Some(Task::MoveCards { delivery, route, count }) = combat.state.agenda.pop() else {
         unreachable!("a move of cards waits under its choice")
     };
     // A host may have taken the card away since it was offered.
-    let is_held = |known: &Known| known.ability == card && known.cards[route.from] > 0;
-    let entry = combat.characters.abilities(delivery.to).iter().position(is_held);
-    let moved = Moved::from_iter(entry.and_then(|entry| shift(combat, delivery.to, route, entry, 1)));
-    if count as usize > moved.len() {
-        combat.state.agenda.push(Task::MoveCards { delivery, route, count: count - moved.len() as u32 });
+    let mut held = combat.characters.abilities(delivery.to).iter();
+    let is_held = held.any(|known| known.ability == card && known.cards[route.from] > 0);
+    if count > is_held.into() {
+        combat.state.agenda.push(Task::MoveCards { delivery, route, count: count - u32::from(is_held) });
     }
-    combat.state.guard.effects += 1;
-    tell(combat, &delivery, &moved, Some(route.from), route.into);
-    follow_up(combat, &delivery, route, &moved);
+    if is_held {
+        move_one(combat, &delivery, card, route.from, route.into);
+    }
 }
 
-/// Moves some copies of the card that is one `entry` of a character's abilities.
-#[inline(always)]
-fn shift(
+/// Moves a card that is in the pile `from`.
+pub(super) fn move_one(
     combat: &mut Combat<impl Mode>,
-    who: CharacterId,
-    route: CardRoute,
-    entry: usize,
-    copies: u16,
-) -> Option<(GrantId, u16)> {
-    let known = &mut combat.part_mut::<Abilities>(who)?.entries()[entry];
-    known.cards[route.from] -= copies;
+    delivery: &Delivery,
+    card: GrantId,
+    from: Pile,
+    into: Pile,
+) {
+    let (route, moved) = (CardRoute::new(from, into), [(card, 1)]);
+    shift(combat, delivery.to, route, card, 1);
+    combat.state.guard.effects += 1;
+    tell(combat, delivery, &moved, Some(from), into);
+    follow_up(combat, delivery, route, &moved);
+}
+
+#[inline(always)]
+fn shift(combat: &mut Combat<impl Mode>, who: CharacterId, route: CardRoute, card: GrantId, copies: u16) {
+    let Some(abilities) = combat.part_mut::<Abilities>(who) else { return };
+    if route.is_guess {
+        abilities.cards_mut(card)[route.from] -= copies;
+    } else {
+        abilities.take_cards(route.from, card, copies);
+    }
     // What leaves the lasting deck is in no pile of the fight.
     if route.from != Pile::Deck {
-        known.cards[route.into] = (known.cards[route.into] + copies).min(MAX_COPIES);
+        abilities.put_cards(route.into, card, copies);
     }
-    Some((known.ability, copies))
+}
+
+/// One ability's cards that a route can take.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub(super) card: GrantId,
+    /// As in [`Copies`](crate::character::Copies).
+    on_top: u16,
+}
+
+/// The cards that a route can take, and how many copies of each.
+pub(super) struct Candidates {
+    cards: SmallVec<[Candidate; 16]>,
+    copies: SmallVec<[u32; 16]>,
+    has_order: bool,
+}
+
+impl Candidates {
+    #[inline(always)]
+    pub(super) fn of(combat: &Combat<impl Mode>, who: CharacterId, route: CardRoute) -> Self {
+        let (rules, mut all) = (
+            &combat.program.rules,
+            Self { cards: SmallVec::new(), copies: SmallVec::new(), has_order: false },
+        );
+        for &Known { ability: card, cards, .. } in combat.characters.abilities(who) {
+            let (mut copies, mut on_top) = (u32::from(cards[route.from]), 0);
+            if cards.on_top != 0 && route.from == Pile::Draw {
+                // A guess at a hand leaves the top of the pile as it is.
+                if route.is_guess { copies -= cards.on_top.count_ones() } else { on_top = cards.on_top }
+            }
+            if copies > 0 && route.card.is_none_or(|word| rules.answers_to(card, word)) {
+                all.cards.push(Candidate { card, on_top });
+                all.copies.push(copies);
+                all.has_order |= on_top != 0;
+            }
+        }
+        all
+    }
+
+    pub(super) fn total(&self) -> u32 {
+        self.copies.iter().sum()
+    }
+
+    pub(super) fn moves(&self) -> Vec<Intent> {
+        self.cards.iter().map(|it| Intent::new(MoveId::Card(it.card), None)).collect()
+    }
+
+    pub(super) fn retain(&mut self, is_wanted: impl Fn(GrantId) -> bool) {
+        for place in (0..self.cards.len()).rev() {
+            if !is_wanted(self.cards[place].card) {
+                self.remove(place, self.copies[place]);
+            }
+        }
+    }
+
+    /// Leaves out one copy of a card.
+    pub(super) fn set_aside(&mut self, card: GrantId) {
+        self.cards
+            .iter()
+            .position(|it| it.card == card)
+            .into_iter()
+            .for_each(|place| _ = self.remove(place, 1));
+    }
+
+    /// Takes the topmost card if any are on top, and otherwise one at random, or `in_order` the first.
+    #[inline(always)]
+    pub(super) fn take(&mut self, dice: &mut impl Chance, in_order: bool) -> Candidate {
+        let on_top = (0..self.cards.len()).filter(|place| self.cards[*place].on_top != 0);
+        let topmost = self.has_order.then(|| on_top.min_by_key(|it| self.cards[*it].on_top.trailing_zeros()));
+        let place =
+            topmost.flatten().unwrap_or_else(|| if in_order { 0 } else { dice.weighted(&self.copies) });
+        self.remove(place, 1)
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, place: usize, copies: u32) -> Candidate {
+        let taken = self.cards[place];
+        self.cards[place].on_top &= taken.on_top.wrapping_sub(1);
+        self.copies[place] -= copies;
+        if self.copies[place] == 0 {
+            self.cards.remove(place);
+            self.copies.remove(place);
+        }
+        taken
+    }
 }
 
 fn move_at_random(
@@ -154,29 +226,33 @@ fn move_at_random(
     moved: &mut Moved,
 ) {
     let (who, first) = (delivery.to, moved.len());
-    let (mut entries, mut left) = candidates(combat, who, route);
-    let takes_all = count >= left.iter().sum();
-    while count > 0 && !entries.is_empty() {
+    let mut candidates = Candidates::of(combat, who, route);
+    let takes_all = count >= candidates.total();
+    while count > 0 && !candidates.cards.is_empty() {
         // Triggers fire once all the cards have moved, so a move that has any cannot be left half done.
         if moved.len() > first && !takes_all && combat.dice.wants_break() && moment(combat, route).is_none() {
             combat.state.agenda.push(Task::MoveCards { delivery: *delivery, route, count });
             break;
         }
-        let (pick, copies) = if takes_all { (0, left[0]) } else { (combat.dice.weighted(&left), 1) };
-        moved.extend(shift(combat, who, route, entries[pick], copies as u16));
-        (count, left[pick]) = (count - copies, left[pick] - copies);
-        if left[pick] == 0 {
-            entries.remove(pick);
-            left.remove(pick);
-        }
+        let copies = if takes_all { candidates.copies[0] } else { 1 };
+        let taken =
+            if takes_all { candidates.remove(0, copies) } else { candidates.take(combat.dice, false) };
+        shift(combat, who, route, taken.card, copies as u16);
+        moved.push((taken.card, copies as u16));
+        count -= copies;
     }
     combat.state.guard.effects += (moved.len() - first) as u32;
     tell(combat, delivery, &moved[first..], Some(route.from), route.into);
-    let has_discards = || combat.characters.abilities(who).iter().any(|known| known.cards[Pile::Discard] > 0);
-    if takes_all && count > 0 && route.reshuffles && has_discards() {
-        move_at_random(combat, delivery, RESHUFFLE, u32::MAX, &mut Moved::new());
+    if takes_all && count > 0 && route.reshuffles && reshuffle(combat, delivery) {
         move_at_random(combat, delivery, CardRoute { reshuffles: false, ..route }, count, moved);
     }
+}
+
+/// Puts the discard pile into the draw pile, and says whether it had any cards.
+pub(super) fn reshuffle(combat: &mut Combat<impl Mode>, delivery: &Delivery) -> bool {
+    let mut moved = Moved::new();
+    move_at_random(combat, delivery, RESHUFFLE, u32::MAX, &mut moved);
+    !moved.is_empty()
 }
 
 /// The moment of each card that takes a route, if any trigger waits for that.
@@ -199,15 +275,16 @@ fn follow_up(
     moved: &[(GrantId, u16)],
 ) {
     if let Some(on) = moment(combat, route) {
-        raise_for_each(combat, delivery.cue(on, delivery.cause), moved);
+        raise_for_each(combat, delivery.cue(on, delivery.cause), moved, route.into);
     }
 }
 
 #[inline(never)]
-fn raise_for_each(combat: &mut Combat<impl Mode>, cue: Cue, moved: &[(GrantId, u16)]) {
+fn raise_for_each(combat: &mut Combat<impl Mode>, cue: Cue, moved: &[(GrantId, u16)], into: Pile) {
     let cards = moved.iter().flat_map(|&(card, copies)| repeat_n(card, copies.into()));
     combat.state.guard.effects += cards.clone().count() as u32;
-    combat.state.agenda.push_in_order(cards.map(|card| Task::Raise(cue.using(Some(card)))));
+    let about = |card| Occasion { using: Some(card), pile: Some(into), ..Occasion::default() };
+    combat.state.agenda.push_in_order(cards.map(|card| Task::Raise(Cue { occasion: about(card), ..cue })));
 }
 
 fn tell(

@@ -4,7 +4,9 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::*;
 use smallvec::SmallVec;
 
-use super::{belongings, cards, hit, intercept, pools, reserves, statuses, summons, triggers, walk};
+use super::{
+    belongings, card_loops, cards, hit, intercept, pools, reserves, statuses, summons, triggers, walk,
+};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -199,6 +201,7 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
             let how_many = count(combat, how_many);
             cards::add(combat, delivery, *card, *pile, how_many.unwrap_or(1));
         }
+        Effect::Card(effect) => card_loops::apply(combat, delivery, *effect),
         Effect::Say(message) => narrate::say(combat, delivery, message),
         Effect::Custom(_) => {
             // The pass ends here, so that a program's systems see each such effect on its own.

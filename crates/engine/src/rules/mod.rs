@@ -21,6 +21,7 @@ mod answers;
 mod arrivals;
 mod belongings;
 mod calculate;
+mod card_loops;
 mod cards;
 pub(crate) mod cast;
 mod choices;

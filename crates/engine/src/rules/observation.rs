@@ -278,6 +278,12 @@ impl<S: Store> Watcher<'_, S> {
             hidden += unseen;
             self.count(subject, Relation::InHand, ability, hand - unseen);
             self.count(subject, Relation::InDrawPile, ability, draw + unseen);
+            self.count(
+                subject,
+                Relation::OnTop,
+                ability,
+                u32::from(known.cards.on_top & 1) * u32::from(self.is_ally(who)),
+            );
             self.count(subject, Relation::InDiscardPile, ability, discard);
         }
         self.amount(subject, Relation::InHand, Noun::NONE, hidden as f32);

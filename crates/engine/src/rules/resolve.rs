@@ -4,7 +4,8 @@ use skirmish_rules::program::{ChoiceId, Op, Pick, Selector};
 
 use super::calculate::calculate;
 use super::{
-    cards, choices, effects, hit, pools, reserves, script, standing, statuses, summons, triggers, walk,
+    card_loops, cards, choices, effects, hit, pools, reserves, script, standing, statuses, summons, triggers,
+    walk,
 };
 use crate::chance::{Chance, Reached};
 use crate::combat::Combat;
@@ -83,6 +84,10 @@ fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
                 return None;
             }
             Op::Select(ref selector) => begin_loop(combat, selector),
+            Op::SelectCards(ref rules) => {
+                card_loops::begin(combat, rules);
+                return None;
+            }
             Op::Choose { choice, .. } => {
                 choose(combat, choice);
                 return None;

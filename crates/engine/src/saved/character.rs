@@ -34,8 +34,14 @@ pub(super) fn save(
         params: active.locals[PARAMS..].to_vec(),
     };
     let cards = |(ability, &Known { learned, cards, .. }): (usize, &Known)| {
-        let Copies { deck, piles } = cards;
-        (!learned || cards != Copies::default()).then_some(SavedCards { ability, learned, deck, piles })
+        let Copies { deck, piles, on_top } = cards;
+        (!learned || cards != Copies::default()).then_some(SavedCards {
+            ability,
+            learned,
+            deck,
+            piles,
+            on_top,
+        })
     };
     let own = extensions.components().iter().filter_map(|kind| Some((kind, (kind.copy)(entity)?)));
     Ok(CharacterState {
@@ -113,8 +119,9 @@ fn abilities(names: Names<'_>, state: &CharacterState) -> Checked<Vec<Known>> {
     for &(index, used) in &state.used {
         need(abilities.get_mut(index), "ability")?.used = used;
     }
-    for &SavedCards { ability, learned, deck, piles } in &state.cards {
-        let cards = Copies { deck, piles };
+    for &SavedCards { ability, learned, deck, piles, on_top } in &state.cards {
+        let cards = Copies { deck, piles, on_top };
+        need((on_top.count_ones() <= piles[0].into()).then_some(()), "card on top")?;
         let is_sound = deck <= MAX_COPIES && cards.total() <= 2 * u32::from(MAX_COPIES);
         let known = need(abilities.get_mut(ability).filter(|_| is_sound), "card")?;
         (known.learned, known.cards) = (learned, cards);

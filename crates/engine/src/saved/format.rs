@@ -176,6 +176,8 @@ pub(super) struct SavedCards {
     pub(super) deck: u16,
     /// Those in the draw pile, the hand and the discard pile, and the exhausted.
     pub(super) piles: [u16; 4],
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) on_top: u16,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

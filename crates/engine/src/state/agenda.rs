@@ -5,16 +5,16 @@
 
 use serde::{Deserialize, Serialize};
 use skirmish_rules::program::{
-    Address, Body, CharacterId, ChoiceId, Effect, Limit, PARAMS, Program, TriggerId,
+    Address, Body, CharacterId, ChoiceId, Effect, GrantId, Limit, PARAMS, Pile, Program, TriggerId,
 };
 
 use super::decision::{Answer, Decision, Offer, Question};
 use super::intent::Intent;
 use super::roster::Roster;
-use super::task::{Frame, Origin, Task};
+use super::task::{Frame, Occasion, Origin, Task};
 use crate::copy::CopyFrom;
 
-/// A target that waits for a loop.
+/// A target that waits for a loop. A loop over cards has the same target each time.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct LoopTarget {
     who: CharacterId,
@@ -22,6 +22,24 @@ struct LoopTarget {
     was_down: bool,
     /// Whether it is the target from before the loop, which ends the loop.
     is_outer: bool,
+    /// What `using` asks about, and the pile that it is in.
+    using: Option<GrantId>,
+    pile: Option<Pile>,
+    /// Whether it is passed over if it has fallen since it was picked.
+    must_stand: bool,
+}
+
+impl LoopTarget {
+    /// A list's present target and card.
+    fn of(frame: &Frame, is_outer: bool) -> Self {
+        let Frame { parties, target_was_down: was_down, occasion: Occasion { using, pile, .. }, .. } = *frame;
+        Self { who: parties.target, was_down, is_outer, using, pile, must_stand: false }
+    }
+
+    fn character(self, roster: &Roster, who: CharacterId) -> Self {
+        let stands = roster.stands(who);
+        Self { who, was_down: !stands, is_outer: false, must_stand: stands, ..self }
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -219,25 +237,49 @@ impl Agenda {
 
     /// Starts a loop of the list on top over these targets.
     pub(crate) fn begin_loop(&mut self, roster: &Roster, targets: &[CharacterId]) {
-        let Frame { parties, target_was_down: was_down, .. } = *self.top().0;
-        self.picked.push(LoopTarget { who: parties.target, was_down, is_outer: true });
-        let target = |&who| LoopTarget { who, was_down: !roster.stands(who), is_outer: false };
-        self.picked.extend(targets.iter().rev().map(target));
+        let outer = LoopTarget::of(self.top().0, true);
+        self.picked.push(outer);
+        self.picked.extend(targets.iter().rev().map(|who| outer.character(roster, *who)));
+    }
+
+    /// Where the targets of the loop that has just begun start, after the one from before it.
+    fn start_of_loop(&self) -> usize {
+        self.picked.iter().rposition(|target| target.is_outer).expect("a loop has begun") + 1
     }
 
     /// Adds a last target to the loop that has just begun.
     pub(crate) fn extend_loop(&mut self, roster: &Roster, who: CharacterId) {
-        let first = self.picked.iter().rposition(|target| target.is_outer).map_or(0, |outer| outer + 1);
-        self.picked.insert(first, LoopTarget { who, was_down: !roster.stands(who), is_outer: false });
+        let first = self.start_of_loop();
+        self.picked.insert(first, self.picked[first - 1].character(roster, who));
+    }
+
+    /// Adds last cards to it, which are in a pile.
+    pub(crate) fn extend_card_loop(
+        &mut self,
+        cards: impl IntoIterator<Item = GrantId, IntoIter: DoubleEndedIterator>,
+        pile: Pile,
+    ) {
+        let first = self.start_of_loop();
+        let same = LoopTarget { is_outer: false, pile: Some(pile), ..self.picked[first - 1] };
+        self.picked.splice(
+            first..first,
+            cards.into_iter().rev().map(|card| LoopTarget { using: Some(card), ..same }),
+        );
+    }
+
+    /// The cards that have been picked for the innermost loop, the last first.
+    pub(crate) fn cards_of_loop(&self) -> impl Iterator<Item = GrantId> {
+        self.picked[self.start_of_loop()..].iter().filter_map(|target| target.using)
     }
 
     /// Binds a loop's next target, passing over any who have fallen since they were picked. After the last it
     /// binds the one from before the loop, and goes on at `exit`.
     pub(crate) fn next_target(&mut self, roster: &Roster, exit: Address) {
-        while let Some(LoopTarget { who, was_down, is_outer }) = self.picked.pop() {
-            if is_outer || was_down || roster.stands(who) {
+        while let Some(LoopTarget { who, was_down, is_outer, using, pile, must_stand }) = self.picked.pop() {
+            if !must_stand || roster.stands(who) {
                 let (frame, _) = self.top();
                 (frame.parties.target, frame.target_was_down) = (who, was_down);
+                (frame.occasion.using, frame.occasion.pile) = (using, pile);
                 frame.address = if is_outer { exit } else { frame.address };
                 return;
             }

@@ -159,6 +159,7 @@ relations! {
     IsAnsweredWith "is answered with",
     Takes "takes",
     TakesTag "takes tag",
+    OnTop "on top",
 }
 
 /// One input of a model: a subject, a relation, an object, and for a quantity, one of its knots.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{
-    Address, CardRoute, CharacterId, FeatureId, GrantId, Id, Moment, Party, Square, TriggerId, Word,
+    Address, CardRoute, CharacterId, FeatureId, GrantId, Id, Moment, Party, Pile, Square, TriggerId, Word,
 };
 
 use super::decision::Decision;
@@ -82,11 +82,13 @@ pub(crate) struct Occasion {
     pub(crate) kind: Option<Word>,
     pub(crate) using: Option<GrantId>,
     pub(crate) destination: Option<Square>,
+    /// The pile that `using` is in, if that is a card which effects can take.
+    pub(crate) pile: Option<Pile>,
 }
 
 impl Occasion {
     pub(crate) fn of(kind: Option<Word>, using: Option<GrantId>) -> Self {
-        Self { kind, using, destination: None }
+        Self { kind, using, destination: None, pile: None }
     }
 }
 

@@ -226,6 +226,7 @@ impl Compiler<'_> {
             matches!(
                 op,
                 Op::Do { effect: Effect::MoveCards { route: CardRoute { into: Pile::Hand, .. }, .. }, .. }
+                    | Op::SelectCards(_)
             )
         };
         let card = script.profiles.iter().find_map(|profile| profile.deck.first());

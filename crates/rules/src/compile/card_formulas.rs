@@ -10,11 +10,11 @@ impl Compiler<'_> {
     /// `param('name')` or `cost('pool')`
     pub(super) fn card_function(&mut self, name: &Name, argument: &Ast) -> Result<Variable, Error> {
         if !self.place.has_card {
-            let help = "it asks about an ability or item: in a trigger on an action or a card, in a `Reward`, or in the `pick` of a `Discard`";
+            let help = "it asks about an ability or item: in a trigger on an action or a card, in `ForCards`, in a `Reward`, or in the `pick` of a card";
             return Err(self.absent(name, help));
         }
         let question = match name.text.as_str() {
-            "cost" => CardQuestion::Cost(self.pool_argument(argument)?),
+            "cost" => CardQuestion::Cost(self.pool_argument(argument)?, self.place.card_holder()),
             _ => {
                 let param = word_of(argument)?;
                 let slots = self.param_slots(&param.text);

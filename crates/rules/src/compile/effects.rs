@@ -181,6 +181,17 @@ impl Compiler<'_> {
                     ))
                 })
             }
+            Written::ForCards { from, card, count, pick, effects } => {
+                self.for_cards(*from, card.as_ref(), count.as_ref(), pick.as_ref(), effects, effect.span)
+            }
+            Written::MoveCard { into, quiet } => {
+                self.on_card(CardEffect::Move(into.unwrap_or(Pile::Discard)), *quiet, effect.span)
+            }
+            Written::CopyCard { pile, quiet } => {
+                self.on_card(CardEffect::Copy(pile.unwrap_or(Pile::Discard)), *quiet, effect.span)
+            }
+            Written::Upgrade { quiet } => self.on_card(CardEffect::Upgrade, *quiet, effect.span),
+            Written::PlayCard { quiet } => self.on_card(CardEffect::Play, *quiet, effect.span),
             Written::AddCard { card, pile, count, to, quiet } => {
                 self.emit_for_owner(to.as_ref(), *quiet, |compiler| {
                     compiler.add_card(card, *pile, count.as_ref())

@@ -254,7 +254,9 @@ impl Compiler<'_> {
         let place = self.feature_place(id, Place { what: "`uses`", ..Place::stat(Holders::Ability(id)) });
         let uses = uses.as_ref().map(|uses| self.at(place, |compiler| compiler.counted("uses", uses)));
         self.program.uses.cooldowns |= cooldown.is_some();
+        let upgrade = self.upgrade(id, ability.upgrade.as_ref());
         let feature = &mut self.program.rules.features[id];
+        feature.upgrade = upgrade;
         (feature.cooldown, feature.uses, feature.exhausts) = (cooldown, uses, ability.exhausts);
     }
 

@@ -125,12 +125,16 @@ impl Compiler<'_> {
         Some(Step::Reward(who, choice))
     }
 
-    /// The abilities and items that have a tag, of which there must be some.
+    /// The abilities and items that have a tag, without their upgrades. There must be some.
     fn prizes(&mut self, tag: &Name) -> Option<Vec<FeatureId>> {
         let rules = &self.program.rules;
         let all = || rules.features.ids().filter(|id| rules.features[*id].kind != FeatureKind::Status);
         let tags = |id: FeatureId| rules.features[id].tags.iter().map(|word| &*rules.words[*word].text);
-        let prizes = Vec::from_iter(all().filter(|id| tags(*id).any(|own| own == tag.as_str())));
+        let mut prizes = Vec::from_iter(all().filter(|id| tags(*id).any(|own| own == tag.as_str())));
+        // An upgrade that extends its card has that one's tags.
+        let upgrades =
+            IndexSet::<GrantId>::from_iter(prizes.iter().filter_map(|id| rules.features[*id].upgrade));
+        prizes.retain(|id| !upgrades.contains(&GrantId::from(*id)));
         if prizes.is_empty() {
             let help = self.suggest(tag, IndexSet::<&str>::from_iter(all().flat_map(tags)));
             self.error(tag.span, format!("no ability or item has the tag `{}`", tag.value), help);

@@ -60,7 +60,11 @@ impl Compiler<'_> {
                         options.fold(live[at(exit)], |after, option| after | live[at(option.start)])
                     }
                     Op::Set { .. } => next & !written(op),
-                    Op::StartCount { .. } | Op::Select(_) | Op::Do { .. } | Op::Return(_) => next,
+                    Op::StartCount { .. }
+                    | Op::Select(_)
+                    | Op::SelectCards(_)
+                    | Op::Do { .. }
+                    | Op::Return(_) => next,
                 };
                 let now = after | inputs[place].reads.0;
                 settled &= std::mem::replace(&mut live[place], now) == now;

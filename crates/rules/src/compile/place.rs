@@ -3,7 +3,7 @@
 use skirmish_formula::Suspect;
 
 use crate::program::symbols::Holders;
-use crate::program::{Area, Cost, FeatureId, Moment, PARAMS, PoolId, Word};
+use crate::program::{Area, Cost, FeatureId, Moment, PARAMS, Party, PoolId, Word};
 
 #[derive(Clone, Copy)]
 pub(super) enum Local {
@@ -28,6 +28,8 @@ pub(super) struct Place {
     pub(super) occasion: bool,
     /// Whether there is an ability or item for `param` and `cost` to ask about.
     pub(super) has_card: bool,
+    /// Whether it is among the effects of a `ForCards`.
+    pub(super) in_card_loop: bool,
     /// The ability, item or status that it belongs to.
     pub(super) feature: Option<FeatureId>,
     /// In effects that have a cost: its pools, each with the slot of what was paid.
@@ -92,6 +94,11 @@ impl Place {
     /// A formula of the scenario, which has no owner.
     pub(super) fn scenario(what: &'static str) -> Self {
         Self { what, battle: true, scenario: true, chance: true, ..Self::constant() }
+    }
+
+    /// Whose card `cost` and the effects on a card are about.
+    pub(super) fn card_holder(&self) -> Party {
+        if self.in_card_loop { Party::Owner } else { Party::Subject }
     }
 
     pub(super) fn with_chance(self) -> Self {

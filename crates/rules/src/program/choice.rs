@@ -16,6 +16,8 @@ pub enum ChoiceKind {
     Trigger,
     /// The cards that a `Discard` can move.
     Card,
+    /// The cards that a `ForCards` can run its effects for.
+    CardLoop,
     /// The options of the action `Choose`.
     Actions,
     /// The abilities and items of a `Reward`.

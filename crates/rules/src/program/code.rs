@@ -39,6 +39,8 @@ pub enum Op {
     Count { slot: u32, exit: Address },
     /// Puts the present target aside, and then the selected characters.
     Select(Box<Selector>),
+    /// Puts the present card aside, and then the picked cards. [`NextTarget`](Self::NextTarget) goes through them.
+    SelectCards(Box<CardLoop>),
     /// Makes the next selected character the target, or restores the old target and goes on at `exit`.
     NextTarget { exit: Address },
     /// Goes on at the start of the option that the owner picks, or at `exit` if none is offered.
@@ -107,6 +109,8 @@ pub enum Effect {
     MoveCards { count: Option<Formula>, route: CardRoute },
     /// `AddCard`
     AddCard { card: GrantId, pile: Pile, count: Option<Formula> },
+    /// An effect on the card that the list is about.
+    Card(CardEffect),
     /// `Signal`, whose amount ends up in the local `slot`.
     Signal { name: Word, amount: Option<Formula>, slot: u32 },
     /// `SetAmount`
@@ -121,6 +125,30 @@ pub enum Effect {
     /// An effect that the user's Rust code carries out.
     #[serde(skip)]
     Custom(Payload),
+}
+
+/// What can be done to one card.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum CardEffect {
+    /// `MoveCard`
+    Move(Pile),
+    /// `CopyCard`
+    Copy(Pile),
+    /// `Upgrade`
+    Upgrade,
+    /// `PlayCard`
+    Play,
+}
+
+/// Which cards a `ForCards` picks.
+#[derive(Clone, Debug)]
+pub struct CardLoop {
+    /// Where they are, and who picks. They go nowhere.
+    pub route: CardRoute,
+    /// How many, if not all.
+    pub count: Option<Formula>,
+    /// Whether its effects upgrade them, so that a card without an upgrade is no candidate.
+    pub upgrades: bool,
 }
 
 /// Which cards are moved, from where and to where.

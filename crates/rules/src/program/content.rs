@@ -197,6 +197,8 @@ pub struct Feature {
     pub uses: Option<Formula>,
     /// Whether, as a card, it leaves the fight once it is played.
     pub exhausts: bool,
+    /// What it becomes when it is upgraded, as a card.
+    pub upgrade: Option<GrantId>,
     /// Whether it can be chosen as an action.
     pub is_action: bool,
     /// What using it does.

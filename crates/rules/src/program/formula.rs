@@ -198,7 +198,7 @@ pub enum CardQuestion {
     /// `param(name)`
     Param(ParamSlots),
     /// `cost(pool)`
-    Cost(PoolId),
+    Cost(PoolId, Party),
 }
 
 /// Everything that a formula can read besides the banks.

@@ -106,6 +106,7 @@ lines! {
     RemoveCards "remove_cards" "owner amount" ["cards", "pile"] "{name} takes {cards} out of the deck";
     GainCards "gain_cards" "owner amount" ["cards", "pile"] "{name} adds {cards} to the deck";
     Shuffle "shuffle" "owner amount" ["cards", "pile"] "{name} shuffles the discard pile";
+    Upgrade "upgrade" "owner" ["card", "upgrade"] "{name} upgrades {card} to {upgrade}";
     PutCards "put_cards" "owner amount" ["cards", "pile"] "{name} gets {cards} ({pile})";
     Spawn "spawn" "owner" ["", ""] "{name} joins the battle";
     Summon "summon" "owner source" ["", ""] "{source.name} summons {name}";

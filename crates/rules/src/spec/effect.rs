@@ -122,6 +122,27 @@ pub(crate) enum Effect {
         to: To,
         quiet: Flag,
     },
+    ForCards {
+        from: Option<Pile>,
+        card: Option<Name>,
+        count: Option<Formula>,
+        pick: Option<CardPick>,
+        effects: Effects,
+    },
+    MoveCard {
+        into: Option<Pile>,
+        quiet: Flag,
+    },
+    CopyCard {
+        pile: Option<Pile>,
+        quiet: Flag,
+    },
+    Upgrade {
+        quiet: Flag,
+    },
+    PlayCard {
+        quiet: Flag,
+    },
     AddCard {
         card: Name,
         pile: Option<Pile>,
@@ -190,7 +211,9 @@ pub(crate) fn any_effect(effects: &[Spanned<Effect>], wanted: fn(&Effect) -> boo
         Effect::If { then, otherwise, .. } => {
             then.iter().chain(otherwise).any(|list| any_effect(list, wanted))
         }
-        Effect::Repeat { effects, .. } | Effect::ForEach { effects, .. } => any_effect(effects, wanted),
+        Effect::Repeat { effects, .. }
+        | Effect::ForEach { effects, .. }
+        | Effect::ForCards { effects, .. } => any_effect(effects, wanted),
         Effect::Choose { options, .. } => options.iter().any(|option| any_effect(&option.effects, wanted)),
         effect => wanted(effect),
     })

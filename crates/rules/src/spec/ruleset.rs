@@ -160,6 +160,7 @@ pub(crate) struct Ability {
     pub(crate) cooldown: Option<Formula>,
     pub(crate) uses: Option<Formula>,
     pub(crate) exhausts: bool,
+    pub(crate) upgrade: Option<Name>,
     pub(crate) targets: Option<Spanned<Selector>>,
     pub(crate) range: Option<Spanned<Range>>,
     pub(crate) area: Option<Spanned<Area>>,

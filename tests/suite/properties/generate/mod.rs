@@ -354,7 +354,7 @@ impl Size {
         let action = prop_oneof![
             2 => fight(),
             2 => text!(r#"Do(who: "{who}", effects: {effects})"#, who in select(&["Ann", "Bob", "red"][..]), effects in self.effects()),
-            3 => select(&[
+            3 => with_newer(&[
                 r#"Equip(who: "Ann", item: "Blade"), Show(who: "Ann"), Inventory(who: "Ann")"#,
                 r#"Equip(who: "Bob", item: "Blade"), Heal(who: "Bob", amount: 9), Unequip(who: "Bob", item: "Blade")"#,
                 r#"Learn(who: "Ann", ability: "Flare"), Cast(who: "Ann", ability: "Flare"), Forget(who: "Ann", ability: "Jab")"#,
@@ -364,7 +364,7 @@ impl Size {
                 r#"Use(who: "Ann", item: "Potion", target: "Bob")"#,
                 r#"LevelUp(who: "Bob")"#,
                 r#"Spawn(characters: [(name: "Late", class: "Beast", team: "blue", count: 2)])"#,
-            ][..]).prop_map(String::from),
+            ], newer::RUN_ACTIONS).prop_map(String::from),
         ];
         (fight(), vec(action, 0..=self.sequel))
             .prop_map(|(first, mut rest)| {

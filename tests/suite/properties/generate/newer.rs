@@ -24,6 +24,9 @@ impl Size {
     pub(super) fn newer_effect(&self) -> Text {
         prop_oneof![
             1 => Just("EndTurn()".to_owned()),
+            2 => text!("ForCards({which}, effects: [{effect}])",
+                which in select(&["pick: Chosen()", "from: Top", "from: Draw, count: 2, pick: Chosen()", "from: Discard, pick: Random"][..]),
+                effect in select(&["MoveCard(into: Top)", "Upgrade()", "Upgrade(), MoveCard()", "CopyCard(pile: Hand)", r#"If(when: "using('Cut')", then: [PlayCard()])"#][..])),
             2 => text!(r#"Choose(name: "way", offer: {offer}, options: [(prefer: "health - 3", effects: [{first}]), (requires: "level < 3", effects: [{second}]), ()])"#,
                 offer in select(&["None", "2"][..]), first in self.damage(), second in self.damage()),
             1 => Just(r#"Damage(amount: 1, to: Select(side: Everyone, pick: Chosen(prefer: "target.health")))"#.to_owned()),
@@ -34,7 +37,7 @@ impl Size {
             1 => text!("Discard({how}, to: {to})", to in to(),
                 how in select(&["count: 1", r#"card: "card", into: Exhausted"#, "count: 2, from: Draw, into: Hand", "pick: Chosen(prefer: \"using('card')\")", "count: 1, from: Deck"][..])),
             1 => text!(r#"AddCard(card: "{card}", pile: {pile}, to: {to})"#,
-                card in select(&["Cut", "Bane"][..]), pile in select(&["Hand", "Draw", "Deck", "None"][..]), to in to()),
+                card in select(&["Cut", "Bane"][..]), pile in select(&["Hand", "Draw", "Top", "Deck", "None"][..]), to in to()),
             2 => text!(r#"If(when: "true", then: [Signal(name: "cue", amount: "{amount}", to: {to}), Damage(amount: "signalled")])"#,
                 amount in self.amount(), to in to()),
         ]
@@ -70,7 +73,7 @@ impl Size {
     pub(super) fn newer_abilities(&self) -> Text {
         or_nothing(text!(r#""Swap": (cost: {{"effort": 1}}, targets: {RESERVE}, effects: [Switch()]),
             "Dealer": (triggers: [(on: TurnStart, effects: [Draw(count: 2)]), (on: TurnEnd, effects: [Discard()])]),
-            "Cut": (tags: ["card"], cost: {{"effort": 1}}, effects: [{cut}]),
+            "Cut": (tags: ["card"], upgrade: "Once", cost: {{"effort": 1}}, effects: [{cut}]),
             "Once": (tags: ["card"], cost: {{"effort": 1}}, exhausts: true, effects: {once}),
             "Bane": (triggers: [(on: TurnEnd, priority: 1, effects: [Damage(amount: 1)])]),"#,
             cut in self.damage(), once in list(self.plain_effect(), 1..=2)))
@@ -85,6 +88,14 @@ impl Size {
         any_newer(&entries[..if self.extras > 0 { 3 } else { 2 }]).prop_map(String::from).boxed()
     }
 }
+
+/// Actions that make a run of a queue.
+pub(super) const RUN_ACTIONS: &[&str] = &[
+    r#"Reward(who: "Ann", from: "card", skip: true, prefer: "using('Once') - 0.5"), Fight(max_rounds: 1)"#,
+    r#"Choose(who: "Bob", name: "fork", options: [(actions: [Damage(who: "Bob", amount: 1)]), (prefer: "health < 3", actions: [Heal(who: "Bob", amount: 2)])])"#,
+    r#"Repeat(times: 2, actions: [OneOf(name: "luck", repeats: false, options: [(weight: 2, actions: [Heal(who: "Ann", amount: "lap")]), (actions: [Fight(max_rounds: 1)])])])"#,
+    r#"If(when: "Ann.health > 2", then: [Spawn(characters: [(name: "Stray", class: "Beast", team: "blue", count: "d2")]), Fight(max_rounds: 1)], otherwise: [Dismiss(who: "Bob")])"#,
+];
 
 pub(super) fn map() -> Text {
     let drawn = text!(r#"map: (grid: {grid}, rows: ["..~....", ".#.~.#.", "...#...", "~.....T"]),"#, grid in select(&["Square", "Diagonal", "Hex"][..]));

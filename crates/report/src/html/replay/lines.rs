@@ -43,7 +43,7 @@ pub(super) fn tone(kind: &EventKind) -> &'static str {
         Heal { .. } | Revive { .. } => "help",
         Apply { .. } | Skip { .. } => "status",
         React { .. } | Cancel { .. } | Redirect { .. } => "reaction",
-        Switch { .. } | Shift { .. } | Cards { .. } | Choose { .. } => "change",
+        Switch { .. } | Shift { .. } | Cards { .. } | Upgrade { .. } | Choose { .. } => "change",
         Expire { .. } | Remove { .. } | Pool { .. } | Refused { .. } | Pass { .. } => "quiet",
         _ => "plain",
     }
@@ -91,6 +91,7 @@ pub(super) fn parties(kind: &EventKind) -> [Option<&str>; 2] {
         | Recharge { who, .. }
         | Shift { who, .. }
         | Cards { who, .. }
+        | Upgrade { who, .. }
         | Place { who, .. }
         | Reach { who, .. } => [Some(who), None],
         _ => [None, None],

@@ -39,6 +39,7 @@ const TEMPLATES: &[Template] = &[
     template!("tabletop-map", "The same on a map: a cone, a burst and attacks of opportunity", "templates/tabletop", ["rules.ron", "battle.ron" = "on-the-map.ron"]),
     template!("tactics", "A grid with terrain, a bridge, archers and counter-attacks", "templates/tactics", ["rules.ron", "battle.ron"]),
     template!("cards", "A deck-builder: energy, block, curses and a monster's intent", "templates/cards", ["rules.ron", "battle.ron"]),
+    template!("roguelike", "A whole run of a deck-builder: rewards, relics, forks, a shop and a boss", "templates/roguelike", ["rules.ron", "battle.ron", "cards.csv"]),
     template!("monsters", "A monster battler: teams of three, and a type chart in a spreadsheet", "templates/monsters", ["rules.ron", "battle.ron", "chart.csv"]),
 ];
 

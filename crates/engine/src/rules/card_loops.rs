@@ -1,0 +1,111 @@
+//! `ForCards` runs effects for each of some cards, and those effects can move, copy, upgrade or play the card.
+//!
+//! All the cards are picked before the first effect runs. A picked card stays in its pile until an effect moves it,
+//! so one that has gone meanwhile is passed over by the effects that would take it.
+
+use skirmish_rules::program::{CardEffect, CardLoop, CharacterId, GrantId, Moment, Op, Pile};
+
+use super::cards::{self, Candidates};
+use super::effects::{self, Begun};
+use super::{belongings, cast, triggers};
+use crate::character::{Abilities, Read};
+use crate::combat::Combat;
+use crate::eval::Mode;
+use crate::narrate;
+use crate::state::{Approach, Cue, Delivery, MoveId, Parties, Task};
+
+/// Picks the cards of a loop of the list on top, or has its owner pick the first.
+#[inline(never)]
+pub(super) fn begin(combat: &mut Combat<impl Mode>, rules: &CardLoop) {
+    let count = rules.count.as_ref().map_or(u32::MAX, |count| combat.eval_in_list().count(count));
+    let frame = *combat.state.agenda.top().0;
+    let owner = frame.parties.owner;
+    if rules.route.reshuffles && count > 0 && unpicked(combat, owner, rules, []).total() == 0 {
+        cards::reshuffle(combat, &Delivery::by_rule(owner, owner, false, frame.cause));
+    }
+    combat.state.agenda.begin_loop(&combat.state.roster, &[]);
+    pick(combat, owner, rules, count);
+}
+
+/// Adds the card that its owner has picked to the loop that has just begun, and goes on to so many `more`.
+pub(super) fn add_picked(combat: &mut Combat<impl Mode>, owner: CharacterId, card: GrantId, more: u32) {
+    let address = combat.state.agenda.top().0.address as usize;
+    let Op::SelectCards(rules) = &combat.program.code[address - 1] else { unreachable!("a loop has asked") };
+    combat.state.agenda.extend_card_loop([card], rules.route.from);
+    pick(combat, owner, rules, more);
+}
+
+fn pick(combat: &mut Combat<impl Mode>, owner: CharacterId, rules: &CardLoop, count: u32) {
+    let mut candidates = unpicked(combat, owner, rules, combat.state.agenda.cards_of_loop());
+    let total = candidates.total();
+    if let Some(choice) = rules.route.choice.filter(|_| count > 0 && count < total) {
+        return combat.state.agenda.ask(owner, choice, candidates.moves(), count - 1);
+    }
+    let picked =
+        Vec::from_iter((0..count.min(total)).map(|_| candidates.take(combat.dice, count >= total).card));
+    combat.state.guard.effects += 1 + picked.len() as u32;
+    combat.state.agenda.extend_card_loop(picked, rules.route.from);
+}
+
+fn unpicked(
+    combat: &Combat<impl Mode>,
+    owner: CharacterId,
+    rules: &CardLoop,
+    picked: impl IntoIterator<Item = GrantId>,
+) -> Candidates {
+    let mut candidates = Candidates::of(combat, owner, rules.route);
+    picked.into_iter().for_each(|card| candidates.set_aside(card));
+    candidates.retain(|card| !rules.upgrades || combat.program.rules.feature(card).upgrade.is_some());
+    candidates
+}
+
+/// Does something to the card that the list on top is about.
+#[inline(never)]
+pub(super) fn apply(combat: &mut Combat<impl Mode>, delivery: &Delivery, effect: CardEffect) {
+    let frame = *combat.state.agenda.top().0;
+    let (Some(card), holder) = (frame.occasion.using, delivery.to) else { return };
+    let mut held = combat.characters.abilities(holder).iter();
+    let pile = frame.occasion.pile.filter(|pile| held.any(|it| it.ability == card && it.cards[*pile] > 0));
+    let is_up = combat.is_up(holder);
+    let occasion = &mut combat.state.agenda.top().0.occasion;
+    match (effect, pile) {
+        (CardEffect::Copy(into), _) => cards::add(combat, delivery, card, into, 1),
+        (CardEffect::Move(into), Some(from)) if from != into => {
+            occasion.pile = (from != Pile::Deck).then_some(into);
+            cards::move_one(combat, delivery, card, from, into);
+        }
+        (CardEffect::Upgrade, Some(pile))
+            if let Some(better) = combat.program.rules.feature(card).upgrade =>
+        {
+            occasion.using = Some(better);
+            combat
+                .part_mut::<Abilities>(holder)
+                .into_iter()
+                .for_each(|it| it.replace_card(pile, card, better));
+            narrate::upgrade(combat, delivery, [card, better], pile);
+        }
+        (CardEffect::Play, Some(pile)) if pile != Pile::Deck && is_up => {
+            occasion.pile = None;
+            combat.part_mut::<Abilities>(holder).into_iter().for_each(|it| it.take_cards(pile, card, 1));
+            play(combat, delivery, card);
+        }
+        _ => {}
+    }
+}
+
+/// Plays a card for nothing, aimed by its own `targets`. One that cannot be played is only put away.
+fn play(combat: &mut Combat<impl Mode>, delivery: &Delivery, card: GrantId) {
+    let (who, action, rules) = (delivery.to, MoveId::Cast(card), &combat.program.rules);
+    let is_playable =
+        rules.feature(card).is_action && belongings::check_requirement(combat, who, action).is_ok();
+    let aimed = is_playable.then(|| cast::aim(combat, who, action, Approach::Stay).ok()).flatten();
+    let Some((intent, target)) = aimed.and_then(|intent| Some((intent, intent.target?))) else {
+        return combat.state.agenda.push(Task::PutAway { who, card, cause: delivery.cause });
+    };
+    let (locals, parties) = (action.locals(rules), Parties::acting(who, target));
+    let cause = effects::announce(combat, who, intent, locals, delivery.quiet, delivery.cause);
+    combat.state.agenda.push(Task::PutAway { who, card, cause });
+    let has_sequel =
+        triggers::raise_later(combat, Cue::new(Moment::AfterCast, parties, cause).using(Some(card)));
+    effects::start_action(combat, parties, action, locals, Begun::Chosen { has_sequel }, cause);
+}
