@@ -82,11 +82,15 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, delivery: &Delivery, effect:
                 .part_mut::<Abilities>(holder)
                 .into_iter()
                 .for_each(|it| it.replace_card(pile, card, better));
+            if pile == Pile::Hand {
+                cards::count_drawn(combat, holder, better, 1);
+            }
             narrate::upgrade(combat, delivery, [card, better], pile);
         }
         (CardEffect::Play, Some(pile)) if pile != Pile::Deck && is_up => {
             occasion.pile = None;
             combat.part_mut::<Abilities>(holder).into_iter().for_each(|it| it.take_cards(pile, card, 1));
+            cards::count_drawn(combat, holder, card, (pile != Pile::Hand).into());
             play(combat, delivery, card);
         }
         _ => {}

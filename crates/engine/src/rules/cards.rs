@@ -119,14 +119,10 @@ pub(super) fn move_one(
     follow_up(combat, delivery, route, &moved);
 }
 
-#[inline(always)]
+#[inline(never)]
 fn shift(combat: &mut Combat<impl Mode>, who: CharacterId, route: CardRoute, card: GrantId, copies: u16) {
     let Some(abilities) = combat.part_mut::<Abilities>(who) else { return };
-    if route.is_guess {
-        abilities.cards_mut(card)[route.from] -= copies;
-    } else {
-        abilities.take_cards(route.from, card, copies);
-    }
+    abilities.take_cards(route.from, card, copies);
     // What leaves the lasting deck is in no pile of the fight.
     if route.from != Pile::Deck {
         abilities.put_cards(route.into, card, copies);
@@ -137,6 +133,8 @@ fn shift(combat: &mut Combat<impl Mode>, who: CharacterId, route: CardRoute, car
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub(super) card: GrantId,
+    /// Its place among its holder's abilities.
+    entry: u32,
     /// As in [`Copies`](crate::character::Copies).
     on_top: u16,
 }
@@ -155,14 +153,16 @@ impl Candidates {
             &combat.program.rules,
             Self { cards: SmallVec::new(), copies: SmallVec::new(), has_order: false },
         );
-        for &Known { ability: card, cards, .. } in combat.characters.abilities(who) {
+        for (Known { ability: card, cards, .. }, entry) in combat.characters.abilities(who).iter().zip(0..) {
             let (mut copies, mut on_top) = (u32::from(cards[route.from]), 0);
-            if cards.on_top != 0 && route.from == Pile::Draw {
+            if copies == 0 {
+                continue;
+            } else if cards.on_top != 0 && route.from == Pile::Draw {
                 // A guess at a hand leaves the top of the pile as it is.
                 if route.is_guess { copies -= cards.on_top.count_ones() } else { on_top = cards.on_top }
             }
-            if copies > 0 && route.card.is_none_or(|word| rules.answers_to(card, word)) {
-                all.cards.push(Candidate { card, on_top });
+            if copies > 0 && route.card.is_none_or(|word| rules.answers_to(*card, word)) {
+                all.cards.push(Candidate { card: *card, entry, on_top });
                 all.copies.push(copies);
                 all.has_order |= on_top != 0;
             }
@@ -228,6 +228,7 @@ fn move_at_random(
     let (who, first) = (delivery.to, moved.len());
     let mut candidates = Candidates::of(combat, who, route);
     let takes_all = count >= candidates.total();
+    let only_counts = route.from != Pile::Deck && !matches!(route.into, Pile::Top | Pile::Deck);
     while count > 0 && !candidates.cards.is_empty() {
         // Triggers fire once all the cards have moved, so a move that has any cannot be left half done.
         if moved.len() > first && !takes_all && combat.dice.wants_break() && moment(combat, route).is_none() {
@@ -237,7 +238,13 @@ fn move_at_random(
         let copies = if takes_all { candidates.copies[0] } else { 1 };
         let taken =
             if takes_all { candidates.remove(0, copies) } else { candidates.take(combat.dice, false) };
-        shift(combat, who, route, taken.card, copies as u16);
+        if !only_counts || taken.on_top != 0 {
+            shift(combat, who, route, taken.card, copies as u16);
+        } else if let Some(abilities) = combat.part_mut::<Abilities>(who) {
+            let cards = &mut abilities.entries()[taken.entry as usize].cards;
+            cards[route.from] -= copies as u16;
+            cards[route.into] += copies as u16;
+        }
         moved.push((taken.card, copies as u16));
         count -= copies;
     }
@@ -295,8 +302,14 @@ fn tell(
     into: Pile,
 ) {
     for &(card, count) in moved.iter().filter(|_| into == Pile::Hand) {
-        let holder = &combat.state.roster[delivery.to];
-        combat.observer.count(|tally| tally.origin(holder, Origin::Feature(card)).drawn += u64::from(count));
+        count_drawn(combat, delivery.to, card, count);
     }
     narrate::cards(combat, delivery, moved, from, into);
+}
+
+/// Counts cards that could be played: they have come into the hand, or are played from another pile.
+#[inline(always)]
+pub(super) fn count_drawn(combat: &mut Combat<impl Mode>, who: CharacterId, card: GrantId, count: u16) {
+    let holder = &combat.state.roster[who];
+    combat.observer.count(|tally| tally.origin(holder, Origin::Feature(card)).drawn += u64::from(count));
 }
