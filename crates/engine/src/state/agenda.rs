@@ -221,8 +221,9 @@ impl Agenda {
 
     /// The list that has asked the choice on top, and its locals.
     pub(crate) fn asking_list(&self) -> (&Frame, &[f64]) {
-        let list = |task| if let &Task::Run(ref frame) = task { Some(frame) } else { None };
-        let frame = self.tasks.iter().rev().find_map(list).expect("a list waits for the choice");
+        let mut lists =
+            self.tasks.iter().filter_map(|task| if let Task::Run(frame) = task { Some(frame) } else { None });
+        let frame = lists.next_back().expect("a list waits for the choice");
         (frame, &self.locals[frame.locals as usize..])
     }
 
