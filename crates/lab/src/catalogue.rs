@@ -108,7 +108,7 @@ fn features(program: &Program, kind: FeatureKind, section: &str) -> IndexMap<Str
 fn parade(rules: &Scenario, levels: &[u32]) -> Result<Scenario, LabError> {
     // A map might not have room for them all. Taking it away compiles the rules again.
     let rules = match rules.program().script.map {
-        Some(_) => rules.program().recast(&[], &[])?.with_settings(["map=None"])?,
+        Some(_) => rules.program().recast(&[], Some(&[]))?.with_settings(["map=None"])?,
         None => rules.clone(),
     };
     let program = rules.program();
@@ -120,7 +120,7 @@ fn parade(rules: &Scenario, levels: &[u32]) -> Result<Scenario, LabError> {
             actions.push(Action::new("Show").text("who", &name));
         }
     }
-    Ok(program.recast(&characters, &actions)?)
+    Ok(program.recast(&characters, Some(&actions))?)
 }
 
 fn shown_stats(

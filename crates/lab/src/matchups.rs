@@ -133,7 +133,7 @@ impl Lab<'_> {
             let duellists = [("first", first), ("second", second)];
             let duellists =
                 duellists.map(|(name, class)| CharacterBuilder::new(name, classes[class]).level(level));
-            let duel = program.recast(&duellists, &[Action::fight()])?;
+            let duel = program.recast(&duellists, Some(&[Action::fight()]))?;
             match player {
                 Strategy::Tactics => Ok(duel),
                 _ => duel.program().played(&[("first", player), ("second", player)], None),

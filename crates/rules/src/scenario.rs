@@ -232,12 +232,17 @@ impl Program {
         find(&self.draft.tree, span)
     }
 
-    /// The same rules with other characters, with other `actions` if any are given, and with no metrics, expectations
+    /// The same rules with other characters, with other `actions` if those are given, and with no metrics, expectations
     /// or players.
-    pub fn recast(&self, characters: &[CharacterBuilder], actions: &[Action]) -> Result<Scenario, LoadError> {
+    pub fn recast(
+        &self,
+        characters: &[CharacterBuilder],
+        actions: Option<&[Action]>,
+    ) -> Result<Scenario, LoadError> {
         let characters = Vec::from_iter(characters.iter().map(ToString::to_string)).join(", ");
-        let actions = Vec::from_iter(actions.iter().map(ToString::to_string));
-        let actions = (!actions.is_empty()).then(|| format!("actions=[{}]", actions.join(", ")));
+        let actions =
+            actions.map(|actions| Vec::from_iter(actions.iter().map(ToString::to_string)).join(", "));
+        let actions = actions.map(|actions| format!("actions=[{actions}]"));
         let mut draft = self.draft.clone();
         ["play", "maximize", "minimize"].iter().for_each(|field| _ = draft.tree.take(field));
         // Those name choices that another queue may not have.

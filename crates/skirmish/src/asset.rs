@@ -60,7 +60,7 @@ impl RulesetAsset {
         actions: &[Action],
     ) -> Result<Scenario, LoadError> {
         let fight = [Action::fight()];
-        self.0.program().recast(characters, if actions.is_empty() { &fight } else { actions })
+        self.0.program().recast(characters, Some(if actions.is_empty() { &fight } else { actions }))
     }
 }
 

@@ -128,3 +128,36 @@ fn the_top_card_is_played_for_nothing_and_a_loop_of_such_plays_is_ended() {
     let text = super::harness::scenario(&rules(endless, r#""Act": 1"#, ""), CAST, FIGHT);
     assert!(crate::support::on(&text, "sim -n 1").err.contains("limit"));
 }
+
+#[test]
+fn one_copy_of_a_card_grows_each_time_it_is_played_until_the_fight_ends() {
+    let act = r#"params: {"power": 1}, effects: [Damage(amount: "power"), SetParam(name: "power", value: "power * 2")]"#;
+    let redraw = r#"(on: TurnEnd, effects: [Discard(card: "Act", from: Discard, into: Hand)])"#;
+    let cast = [CAST[0], r#"B, tactics: [(use: "pass")]"#];
+    let played =
+        play(&rules(act, r#""Act": 1"#, redraw), &cast, "Fight(max_rounds: 4), Fight(max_rounds: 1)");
+    assert_eq!(played.hits(), "B 1, B 2, B 4, B 8, B 1");
+
+    let mut battle = prompted(&rules(act, r#""Act": 2"#, redraw), &cast, &["A"]);
+    answer(&mut battle, Choice::cast("Act", Some("B")));
+    let choices =
+        [Choice::attack("B"), Choice::cast("Act", Some("B")), Choice::cast("Act (power 2)", Some("B"))];
+    assert_eq!(restored(&battle).prompt().choices(), choices);
+    let endless = super::harness::fault(
+        &rules(&act.replace("Damage(amount: \"power\"),", ""), r#""Act": 1"#, redraw),
+        &cast,
+        "Fight()",
+    );
+    assert!(endless.contains("limit on the changes to one card"), "{endless}");
+}
+
+#[test]
+fn a_loop_sets_the_params_of_the_cards_that_have_them() {
+    let rules = r#"abilities: {"Cut": (params: {"power": 6}, effects: [Damage(amount: "power")]), "Dud": (requires: "false")},
+        classes: {"Hero": (deck: {"Cut": 1, "Dud": 1}, tactics: [(use: "Cut")], triggers: [(on: FightStart, effects: [
+            Draw(count: 2), ForCards(effects: [SetParam(name: "power", value: "min(param('power') + 3, 20)")]),
+        ])])}"#;
+    assert_eq!(play(rules, CAST, FIGHT).hits(), "B 9, A 10");
+    assert_refused(&rules.replace("+ 3", "+ health"), "worked out before the battle");
+    assert_refused(r#"attack: [SetParam(name: "power", value: 1)]"#, "there is no card here");
+}

@@ -123,3 +123,17 @@ fn a_card_that_is_put_on_top() {
     let text = scenario(rules, &[r#"A, class: "Holder""#, CAST[1]], "Fight(max_rounds: 1)");
     assert_odds(&text, "A", &[("tactics", 0.5 / 3.0 * 0.5), ("best", (0.5 + 0.5 / 3.0) * 0.5)]);
 }
+
+#[test]
+fn a_troll_holds_on_until_it_is_burned() {
+    // Each blow fells the troll, which rises at its turn unless it has been burned. Half of the torches catch.
+    let rules = r#"stats: {"max_health": 5}, statuses: {"Burned": ()}, abilities: {"Torch": (
+            targets: Select(state: Any, pick: First), effects: [If(when: "chance(0.5)", then: [Apply(status: "Burned")]), Damage(amount: 5)],
+        )}, classes: {"Knight": (abilities: ["Torch"]), "Troll": (attack: [], holds_on: "not has(owner, 'Burned')", triggers: [
+            (on: TurnStart, while_defeated: true, when: "not has(owner, 'Burned')", effects: [Heal(amount: 1, to: Owner)]),
+        ])}"#;
+    let text = scenario(rules, &[r#"A, class: "Knight""#, r#"B, class: "Troll""#], "Fight(max_rounds: 2)");
+    assert_odds(&text, "A", &[("tactics", 0.0), ("best", 0.75)]);
+    // One that never rises is not beaten either.
+    assert_close(&json(&text.replace("while_defeated: true,", ""), "odds"), "/timeout_rate", 1.0);
+}

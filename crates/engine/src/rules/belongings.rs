@@ -17,8 +17,15 @@ pub(super) fn find_ability(
     who: CharacterId,
     name: Word,
 ) -> Result<Known, Obstacle> {
-    let mut abilities = combat.characters.abilities(who).iter();
-    let found = abilities.find(|known| combat.program.rules.is_named(known.ability, name));
+    let (rules, mut abilities) = (&combat.program.rules, combat.characters.abilities(who).iter());
+    let found = abilities.find(|known| rules.is_named(known.ability, name));
+    let found = match found {
+        // A `SetParam` makes cards of one name that are different abilities.
+        Some(first) if !first.is_at_hand() && !rules.param_changes.is_empty() => {
+            abilities.find(|known| known.is_at_hand() && rules.is_named(known.ability, name)).or(found)
+        }
+        _ => found,
+    };
     found.copied().ok_or(Obstacle(Refusal::NoAbility, About::Name(name)))
 }
 

@@ -63,6 +63,9 @@ fn unpicked(
 #[inline(never)]
 pub(super) fn apply(combat: &mut Combat<impl Mode>, delivery: &Delivery, effect: CardEffect) {
     let frame = *combat.state.agenda.top().0;
+    if let CardEffect::SetOwnParam(change) = effect {
+        return change_played_card(combat, delivery, change);
+    }
     let (Some(card), holder) = (frame.occasion.using, delivery.to) else { return };
     let mut held = combat.characters.abilities(holder).iter();
     let pile = frame.occasion.pile.filter(|pile| held.any(|it| it.ability == card && it.cards[*pile] > 0));
@@ -77,15 +80,13 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, delivery: &Delivery, effect:
         (CardEffect::Upgrade, Some(pile))
             if let Some(better) = combat.program.rules.feature(card).upgrade =>
         {
-            occasion.using = Some(better);
-            combat
-                .part_mut::<Abilities>(holder)
-                .into_iter()
-                .for_each(|it| it.replace_card(pile, card, better));
-            if pile == Pile::Hand {
-                cards::count_drawn(combat, holder, better, 1);
-            }
+            replace(combat, holder, pile, [card, better]);
             narrate::upgrade(combat, delivery, [card, better], pile);
+        }
+        (CardEffect::SetParam(change), Some(pile)) if pile != Pile::Deck => {
+            if let Some(new) = changed(combat, card, change).filter(|new| *new != card) {
+                replace(combat, holder, pile, [card, new]);
+            }
         }
         (CardEffect::Play, Some(pile)) if pile != Pile::Deck && is_up => {
             occasion.pile = None;
@@ -94,6 +95,37 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, delivery: &Delivery, effect:
             play(combat, delivery, card);
         }
         _ => {}
+    }
+}
+
+/// Makes the card that the list on top is about another one.
+fn replace(combat: &mut Combat<impl Mode>, holder: CharacterId, pile: Pile, [old, new]: [GrantId; 2]) {
+    combat.state.agenda.top().0.occasion.using = Some(new);
+    combat.part_mut::<Abilities>(holder).into_iter().for_each(|it| it.replace_card(pile, old, new));
+    cards::count_drawn(combat, holder, new, (pile == Pile::Hand).into());
+}
+
+/// What a `SetParam` makes of a card, if that has the param.
+fn changed(combat: &mut Combat<impl Mode>, card: GrantId, change: u32) -> Option<GrantId> {
+    let (rules, change) = (&combat.program.rules, &combat.program.rules.param_changes[change as usize]);
+    let result = *change.results.get(&card)?;
+    if result.is_none() {
+        let message = format!("`{}` has gone past the limit on the changes to one card", rules.label(card));
+        combat.fail(change.span, message, "bound the value, as with `min(power + 1, 99)`");
+    }
+    result
+}
+
+/// Changes the card whose effects are running, unless the ability has been cast or performed without a card.
+fn change_played_card(combat: &mut Combat<impl Mode>, delivery: &Delivery, change: u32) {
+    let (grants, tasks) = (&combat.program.rules.grants, combat.state.agenda.tasks());
+    // The card waits under its list, and under that list's `AfterCast`.
+    let below = tasks.iter().enumerate().rev().skip(1).find(|(_, task)| !matches!(task, Task::Raise(_)));
+    if let Some((place, &Task::PutAway { who, card, cause })) = below
+        && delivery.origin.grant().is_some_and(|own| grants[own].feature == grants[card].feature)
+        && let Some(card) = changed(combat, card, change)
+    {
+        combat.state.agenda.waiting()[place] = Task::PutAway { who, card, cause };
     }
 }
 

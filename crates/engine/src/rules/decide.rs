@@ -5,7 +5,7 @@
 
 use skirmish_rules::program::CharacterId;
 
-use super::{answers, choices, consult, moves, plans, reserves, statuses, tactics};
+use super::{answers, choices, consult, moves, plans, reserves, standing, statuses, tactics};
 use crate::chance::Chance;
 use crate::combat::Combat;
 use crate::eval::{Access, Mode};
@@ -39,10 +39,8 @@ pub(crate) fn choose(combat: &mut Combat<impl Mode>, systems: Systems) -> Next {
 }
 
 #[inline(always)]
-fn can_act(combat: &Combat<impl Access>, who: CharacterId) -> bool {
-    combat.stands(who)
-        && combat.state.roster.decided().is_none()
-        && statuses::hindrance(combat, who).is_none()
+fn can_act(combat: &mut Combat<impl Access>, who: CharacterId) -> bool {
+    combat.stands(who) && standing::decided(combat).is_none() && statuses::hindrance(combat, who).is_none()
 }
 
 /// Ends the actions of a character who cannot act. The log says why if a status costs it the whole turn.
@@ -51,7 +49,7 @@ fn lose_turn(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
     if let Some(status) = statuses::hindrance(combat, who)
         && is_whole_turn
         && combat.stands(who)
-        && combat.state.roster.decided().is_none()
+        && standing::decided(combat).is_none()
     {
         narrate::skip(combat, who, status);
     }
@@ -87,16 +85,15 @@ pub(crate) fn settle_top(combat: &mut Combat<impl Mode>, systems: Systems) -> bo
 }
 
 /// Whether a decision still has to be made. Much can happen while it waits.
-fn is_due(combat: &Combat<impl Mode>, Decision { who, question, .. }: Decision) -> bool {
+fn is_due(combat: &mut Combat<impl Mode>, Decision { who, question, .. }: Decision) -> bool {
+    let is_open = standing::decided(combat).is_none();
     let (flow, roster) = (&combat.state.flow, &combat.state.roster);
     match question {
         Question::Action => {
             (flow.stage, flow.turn.actor) == (Stage::Choosing, Some(who)) && can_act(combat, who)
         }
-        Question::Declaration => {
-            roster.stands(who) && roster.decided().is_none() && !flow.round.newcomers.contains(&who)
-        }
-        Question::Replacement => roster.decided().is_none() && reserves::is_vacancy(roster, who),
+        Question::Declaration => roster.stands(who) && is_open && !flow.round.newcomers.contains(&who),
+        Question::Replacement => is_open && reserves::is_vacancy(roster, who),
         Question::Choice(choice) => answers::is_due(combat, choice),
     }
 }

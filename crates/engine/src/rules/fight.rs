@@ -2,7 +2,7 @@
 
 use skirmish_rules::program::{Fight, FightId, Moment, Reset, Side, State};
 
-use super::{belongings, cards, placing, pools, summons, triggers};
+use super::{belongings, cards, placing, pools, standing, summons, triggers};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -42,8 +42,7 @@ pub(super) fn next_round(combat: &mut Combat<impl Mode>, fight: &Fight) {
 #[inline(always)]
 pub(super) fn end_if_over(combat: &mut Combat<impl Mode>, fight: &Fight) -> bool {
     let has_conditions = fight.until.is_some() || !fight.win.is_empty();
-    let ending =
-        combat.state.roster.decided().or_else(|| has_conditions.then(|| by_condition(combat, fight))?);
+    let ending = standing::decided(combat).or_else(|| has_conditions.then(|| by_condition(combat, fight))?);
     ending.map(|ending| end(combat, ending)).is_some()
 }
 
@@ -59,6 +58,11 @@ fn by_condition(combat: &mut Combat<impl Mode>, fight: &Fight) -> Option<Ending>
 #[inline(never)]
 fn end(combat: &mut Combat<impl Mode>, ending: Ending) {
     combat.state.flow.end_fight(ending);
+    // Somebody has held on, so the battle's verdict does not follow from who is alive.
+    if combat.state.roster.decided().is_some_and(|by_the_living| by_the_living != ending) {
+        combat.state.flow.results_mut().verdict =
+            Some(Some(ending).filter(|it| matches!(it, Ending::Win(_))));
+    }
     if let Some(fight) = combat.state.flow.fight {
         combat.observer.count(|tally| tally.fight(fight, ending, combat.state, &combat.characters));
     }
@@ -79,7 +83,7 @@ pub(super) fn close(combat: &mut Combat<impl Mode>) {
     this_fight.clear();
     combat.observer.note(|log| (log.round, log.turn) = (0, 0));
     belongings::end_cooldowns(combat);
-    if combat.program.uses.while_defeated {
+    if combat.program.uses.while_defeated || combat.program.uses.holds_on {
         leave_losers_behind(&mut combat.state.roster, ending);
     }
     summons::end_with_fight(combat);

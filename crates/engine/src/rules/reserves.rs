@@ -2,7 +2,7 @@
 
 use skirmish_rules::program::{CharacterId, Moment, Side, State};
 
-use super::{placing, triggers};
+use super::{placing, standing, triggers};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -78,10 +78,10 @@ pub(super) fn is_vacancy(roster: &Roster, who: CharacterId) -> bool {
 /// Whether a reserve must come in before the fight goes on.
 #[inline(never)]
 pub(super) fn is_due(combat: &mut Combat<impl Mode>) -> bool {
+    let is_open = standing::decided(combat).is_none();
     let (roster, flow) = (&combat.state.roster, &mut combat.state.flow);
     flow.round_mut().vacancies.retain(|who| is_vacancy(roster, *who));
-    roster.decided().is_none()
-        && (!flow.round.vacancies.is_empty() || roster.team_with_only_reserves().is_some())
+    is_open && (!flow.round.vacancies.is_empty() || roster.team_with_only_reserves().is_some())
 }
 
 /// Asks who replaces the first of the fallen, or sends in the first reserve of a team that has nobody standing.

@@ -1,4 +1,4 @@
-//! Who takes turns, and who is due to fall or to rise.
+//! Who takes turns, which teams are still in the fight, and who is due to fall or to rise.
 
 use std::ops::Range;
 
@@ -8,8 +8,9 @@ use skirmish_rules::program::{CharacterId, Id, PoolId};
 use super::placing;
 use crate::character::Read;
 use crate::combat::Combat;
-use crate::eval::Mode;
-use crate::state::{Fall, Next, Presence, Task};
+use crate::eval::{Access, Mode};
+use crate::observe::Observer;
+use crate::state::{Ending, Fall, Next, Presence, Task};
 
 fn has_health(combat: &Combat<impl Mode>, who: CharacterId) -> bool {
     combat.characters.pool(who, PoolId::HEALTH).current() > Fixed::ZERO
@@ -45,6 +46,35 @@ pub(super) fn lingers(combat: &Combat<impl Mode>, who: CharacterId) -> bool {
         && !combatant.left_behind
         && (combat.class(who).triggers.while_defeated
             || features.any(|grant| rules.feature(grant).triggers.while_defeated))
+}
+
+/// A win or a draw, if at most one team is still in the fight.
+#[inline(always)]
+pub(super) fn decided(combat: &mut Combat<impl Access>) -> Option<Ending> {
+    let by_the_living = combat.state.roster.decided()?;
+    if combat.program.uses.holds_on {
+        with_those_who_hold_on(combat, by_the_living)
+    } else {
+        Some(by_the_living)
+    }
+}
+
+#[inline(never)]
+fn with_those_who_hold_on(combat: &mut Combat<impl Access>, mut ending: Ending) -> Option<Ending> {
+    for who in combat.state.roster.ids() {
+        let (combatant, line) = (combat.state.roster[who], combat.observer.working());
+        let is_down =
+            combatant.presence() == Presence::Defeated && !combatant.benched && !combatant.left_behind;
+        let formula = combat.class(who).holds_on.as_ref().filter(|_| is_down);
+        let holds_on = formula.is_some_and(|formula| combat.eval_for(who).holds(formula));
+        combat.observer.forget_working(line);
+        match ending {
+            Ending::Win(team) if holds_on && team != combatant.team => return None,
+            _ if holds_on => ending = Ending::Win(combatant.team),
+            _ => {}
+        }
+    }
+    Some(ending)
 }
 
 /// Has a character who is alive without health fall, as soon as what is on top of that on the agenda is done.

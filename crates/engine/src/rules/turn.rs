@@ -2,7 +2,7 @@
 
 use skirmish_rules::program::{CharacterId, Fight, Id, Moment, Reset, TurnOrder};
 
-use super::{belongings, fight, order, plans, pools, reserves, script, statuses, triggers};
+use super::{belongings, fight, order, plans, pools, reserves, script, standing, statuses, triggers};
 use crate::chance::Chance;
 use crate::character::Read;
 use crate::combat::Combat;
@@ -85,7 +85,7 @@ pub(crate) fn end(combat: &mut Combat<impl Mode>) -> Next {
     if let Some(who) = combat.state.flow.turn.actor {
         if matches!(combat.state.flow.stage, Stage::Acted) {
             combat.state.flow.begin_countdown();
-            if combat.state.roster.decided().is_none() {
+            if standing::decided(combat).is_none() {
                 let turn = combat.observer.event(|log| log.turn);
                 triggers::raise(combat, Cue::new(Moment::TurnEnd, Parties::only(who), turn));
             }

@@ -22,7 +22,7 @@ pub(super) struct Stage<'a> {
     teams: [String; 2],
     places: Vec<Place>,
     /// None if the queue is the scenario's.
-    actions: Vec<Action>,
+    actions: Option<Vec<Action>>,
     player: Strategy,
 }
 
@@ -45,7 +45,7 @@ impl<'a> Stage<'a> {
                 Place { name, side, rank, level: level.unwrap_or(1), reserve: false, at: None }
             };
             let places = (0..2 * size).map(place).collect();
-            return Ok(Self { scenario, teams, places, actions: vec![Action::fight()], player });
+            return Ok(Self { scenario, teams, places, actions: Some(vec![Action::fight()]), player });
         };
         let mut sizes = vec![0; script.teams.len()];
         let mut places = Vec::new();
@@ -74,7 +74,7 @@ impl<'a> Stage<'a> {
             return Err(LabError::new(message, help));
         }
         let teams = [0, 1].map(|side| (*script.teams)[side].to_string());
-        Ok(Self { scenario, teams, places, actions: Vec::new(), player })
+        Ok(Self { scenario, teams, places, actions: None, player })
     }
 
     pub(super) fn level(&self) -> u32 {
@@ -90,7 +90,7 @@ impl<'a> Stage<'a> {
             at.iter().fold(character, |character, [x, y]| character.field("at", &format!("({x}, {y})")))
         };
         let characters = Vec::from_iter(self.places.iter().map(character));
-        let scenario = self.scenario.program().recast(&characters, &self.actions)?;
+        let scenario = self.scenario.program().recast(&characters, self.actions.as_deref())?;
         Ok(match self.player {
             Strategy::Tactics => scenario,
             player => {

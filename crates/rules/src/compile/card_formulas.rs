@@ -8,8 +8,9 @@ use crate::program::*;
 
 impl Compiler<'_> {
     /// `param('name')` or `cost('pool')`
-    pub(super) fn card_function(&mut self, name: &Name, argument: &Ast) -> Result<Variable, Error> {
-        if !self.place.has_card {
+    pub(super) fn card_function(&mut self, name: &Name, argument: &Ast) -> Resolved {
+        let known_card = self.place.known_card.filter(|_| name.text == "param");
+        if !self.place.has_card && known_card.is_none() {
             let help = "it asks about an ability or item: in a trigger on an action or a card, in `ForCards`, in a `Reward`, or in the `pick` of a card";
             return Err(self.absent(name, help));
         }
@@ -19,14 +20,18 @@ impl Compiler<'_> {
                 let param = word_of(argument)?;
                 let slots = self.param_slots(&param.text);
                 let unknown = |help| Error::new(&param.span, format!("unknown param `{}`", param.text), help);
-                CardQuestion::Param(slots.map_err(unknown)?)
+                let slots = slots.map_err(unknown)?;
+                if let Some(card) = known_card.map(|card| &self.program.rules.grants[card]) {
+                    return Ok(Node::Constant(slots.of(card.feature).map_or(0.0, |slot| card.locals[slot])));
+                }
+                CardQuestion::Param(slots)
             }
         };
-        Ok(Variable::Card(question))
+        self.changing(name, Variable::Card(question))
     }
 
     /// Where each ability and item has the param with this name. The error is a remedy, if none has it.
-    fn param_slots(&self, name: &str) -> Result<ParamSlots, String> {
+    pub(super) fn param_slots(&self, name: &str) -> Result<ParamSlots, String> {
         let features = &self.program.rules.features;
         let usable = || features.ids().filter(|id| features[*id].kind != FeatureKind::Status);
         let slot = |id| Some((id, PARAMS + features[id].params.iter().position(|param| param == name)?));

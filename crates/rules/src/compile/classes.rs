@@ -146,6 +146,10 @@ impl Compiler<'_> {
             self.tactics(&path, &class.tactics, &Self::tactic_place(id.into()));
         let ClassRules { name, turn, movement, basic_attack, .. } =
             std::mem::take(&mut self.program.rules.classes[id]);
+        rules.holds_on = class.holds_on.as_ref().map(|formula| {
+            self.at(Place::about("`holds_on`", id.into()), |compiler| compiler.condition("holds on", formula))
+        });
+        self.program.uses.holds_on |= rules.holds_on.is_some();
         let open_hand = class.open_hand;
         self.program.rules.classes[id] =
             ClassRules { name, turn, open_hand, movement, basic_attack, ..rules };

@@ -191,6 +191,7 @@ impl Compiler<'_> {
                 self.on_card(CardEffect::Copy(pile.unwrap_or(Pile::Discard)), *quiet, effect.span)
             }
             Written::Upgrade { quiet } => self.on_card(CardEffect::Upgrade, *quiet, effect.span),
+            Written::SetParam { name, value } => self.set_param(name, value, effect.span),
             Written::PlayCard { quiet } => self.on_card(CardEffect::Play, *quiet, effect.span),
             Written::AddCard { card, pile, count, to, quiet } => {
                 self.emit_for_owner(to.as_ref(), *quiet, |compiler| {

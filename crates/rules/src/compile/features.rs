@@ -97,7 +97,7 @@ impl Compiler<'_> {
         self.fixed(number, value.span).get()
     }
 
-    fn add_grant(&mut self, mut grant: Grant) -> GrantId {
+    pub(super) fn add_grant(&mut self, mut grant: Grant) -> GrantId {
         if let Some(value) = self.program.symbols.feature_notes[grant.feature].value.clone() {
             let params = self.program.rules.features[grant.feature].params.iter().cloned();
             let locals = params.zip(grant.locals[PARAMS..].iter().copied().map(Local::Constant)).collect();

@@ -63,7 +63,7 @@ impl Compiler<'_> {
             ("distance" | "can_see" | "standing_on" | "caught", _) => {
                 return self.map_function(name, arguments);
             }
-            ("param" | "cost", [word]) => self.card_function(name, word)?,
+            ("param" | "cost", [word]) => return self.card_function(name, word),
             ("paid", [pool]) => return self.paid(name, pool),
             ("lookup", _) => return self.lookup(name, arguments),
             ("scale", _) => return self.scale(name, arguments),

@@ -22,6 +22,7 @@ mod maps;
 mod messages;
 mod names;
 mod namesakes;
+mod param_changes;
 mod place;
 mod players;
 mod profiles;
@@ -207,6 +208,7 @@ impl Compiler<'_> {
         self.features(rules);
         self.classes(rules);
         self.progress_and_order(rules);
+        self.settle_param_changes();
         self.close_ruleset();
         true
     }

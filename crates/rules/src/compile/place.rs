@@ -3,7 +3,7 @@
 use skirmish_formula::Suspect;
 
 use crate::program::symbols::Holders;
-use crate::program::{Area, Cost, FeatureId, Moment, PARAMS, Party, PoolId, Word};
+use crate::program::{Area, Cost, FeatureId, GrantId, Moment, PARAMS, Party, PoolId, Word};
 
 #[derive(Clone, Copy)]
 pub(super) enum Local {
@@ -28,6 +28,8 @@ pub(super) struct Place {
     pub(super) occasion: bool,
     /// Whether there is an ability or item for `param` and `cost` to ask about.
     pub(super) has_card: bool,
+    /// The card that `param` asks about, if that is known before the battle.
+    pub(super) known_card: Option<GrantId>,
     /// Whether it is among the effects of a `ForCards`.
     pub(super) in_card_loop: bool,
     /// The ability, item or status that it belongs to.

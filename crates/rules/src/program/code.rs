@@ -138,6 +138,19 @@ pub enum CardEffect {
     Upgrade,
     /// `PlayCard`
     Play,
+    /// `SetParam`, with its index among the [`param_changes`](super::Rules::param_changes).
+    SetParam(u32),
+    /// The same, for the card whose effects these are.
+    SetOwnParam(u32),
+}
+
+/// What one `SetParam` does.
+#[derive(Clone, Debug)]
+pub struct ParamChange {
+    /// By each card that has the param, the card that it becomes, unless that is past a limit.
+    pub results: rustc_hash::FxHashMap<GrantId, Option<GrantId>>,
+    /// Where it is written.
+    pub span: Span,
 }
 
 /// Which cards a `ForCards` picks.

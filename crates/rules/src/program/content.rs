@@ -34,6 +34,8 @@ pub struct Rules {
     pub triggers: Table<TriggerId, Trigger>,
     /// By [`Moment`]: where its triggers are, the lowest priority first.
     pub tiers: [Vec<Tier>; Moment::COUNT],
+    /// What each `SetParam` does.
+    pub param_changes: Vec<super::ParamChange>,
     /// Every tactic, wherever it is written.
     pub tactics: Table<TacticId, Tactic>,
     /// The ruleset's own tactics, which come after a character's.
@@ -139,6 +141,8 @@ pub struct ClassRules {
     pub turn: Turn,
     /// Whether other teams see its cards.
     pub open_hand: bool,
+    /// While this holds for a defeated member, its team is still in the fight.
+    pub holds_on: Option<Formula>,
     /// How far it can walk in a turn.
     pub movement: Option<Movement>,
     /// The terms of its basic attack.

@@ -93,6 +93,8 @@ pub struct Uses {
     pub moments: Moments,
     /// Whether any trigger fires for the defeated.
     pub while_defeated: bool,
+    /// Whether any class keeps its team in a fight while it is defeated.
+    pub holds_on: bool,
     /// Whether any class takes several actions a turn.
     pub many_actions: bool,
     /// Whether a character can find itself with nothing to do.

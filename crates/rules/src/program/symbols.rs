@@ -92,6 +92,16 @@ pub(crate) struct Pending {
     /// Which ability performs which; `None` is the basic attack.
     pub(crate) performs: Vec<(Option<FeatureId>, Option<FeatureId>, Span)>,
     pub(crate) summons: Vec<(ProfileId, ClassId, u32, String)>,
+    pub(crate) param_changes: Vec<WrittenParamChange>,
+}
+
+/// A `SetParam`, as it is written.
+#[derive(Clone)]
+pub(crate) struct WrittenParamChange {
+    pub(crate) name: String,
+    pub(crate) value: crate::spec::Formula,
+    /// The ability whose own card it changes, unless it can meet any card.
+    pub(crate) own: Option<FeatureId>,
 }
 
 /// What a word is expected to be.

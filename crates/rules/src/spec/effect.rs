@@ -140,6 +140,10 @@ pub(crate) enum Effect {
     Upgrade {
         quiet: Flag,
     },
+    SetParam {
+        name: Name,
+        value: Formula,
+    },
     PlayCard {
         quiet: Flag,
     },

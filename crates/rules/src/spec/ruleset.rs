@@ -138,6 +138,7 @@ pub(crate) struct Class {
     pub(crate) abilities: Vec<Spanned<NameOr<Known>>>,
     pub(crate) deck: Map<Formula>,
     pub(crate) open_hand: bool,
+    pub(crate) holds_on: Option<Formula>,
     pub(crate) items: Vec<Spanned<NameOr<Carried>>>,
     pub(crate) equipped: Vec<Name>,
     pub(crate) statuses: Vec<Spanned<NameOr<Borne>>>,

@@ -62,6 +62,7 @@ impl Size {
     pub(super) fn newer_class(&self) -> Text {
         let turn = prop_oneof![
             3 => Just(String::new()),
+            1 => Just(r#"holds_on: "rage < 1 and round < 3","#.to_owned()),
             2 => Just(r#"turn: ManyActions, basic_attack: (cost: {"effort": 1}),"#.to_owned()),
             1 => text!(r#"basic_attack: (requires: "rage >= 0", targets: {targets}),"#, targets in select(SELECTORS)),
         ];
@@ -73,7 +74,8 @@ impl Size {
     pub(super) fn newer_abilities(&self) -> Text {
         or_nothing(text!(r#""Swap": (cost: {{"effort": 1}}, targets: {RESERVE}, effects: [Switch()]),
             "Dealer": (triggers: [(on: TurnStart, effects: [Draw(count: 2)]), (on: TurnEnd, effects: [Discard()])]),
-            "Cut": (tags: ["card"], upgrade: "Once", cost: {{"effort": 1}}, effects: [{cut}]),
+            "Cut": (tags: ["card"], upgrade: "Once", params: {{"keen": 0}}, cost: {{"effort": 1}},
+                effects: [{cut}, Heal(amount: "keen", to: Owner), SetParam(name: "keen", value: "min(keen + 1, 2)")]),
             "Once": (tags: ["card"], cost: {{"effort": 1}}, exhausts: true, effects: {once}),
             "Bane": (triggers: [(on: TurnEnd, priority: 1, effects: [Damage(amount: 1)])]),"#,
             cut in self.damage(), once in list(self.plain_effect(), 1..=2)))
