@@ -48,7 +48,7 @@ fn sim_agrees_with_odds_and_about_95_percent_of_its_intervals_cover_them() {
     const BATTLES: u64 = 150;
     let [intervals, covering, timing_out] = [0; 3].map(Cell::new);
     let add = |counter: &Cell<u32>, holds: bool| counter.set(counter.get() + u32::from(holds));
-    let outcome = runner(80).run(&SMALL.scenario(), |text| {
+    let outcome = runner(130).run(&SMALL.scenario(), |text| {
         let (scenario, extensions) = (load(&Engine::new(), &text.0), Extensions::default());
         let lab = Lab::new(&extensions, 1);
         let odds = match lab.odds(&scenario, 20_000) {
@@ -118,7 +118,8 @@ fn sharing_moves_between_states_and_folding_turns_change_no_odds() {
         let Ok(plain) = Lab { batch: Some(1), ..lab }.odds(&scenario, 3_000) else {
             return Err(proptest::test_runner::TestCaseError::reject("too large"));
         };
-        let shared = lab.odds(&scenario, 3_000).unwrap();
+        // The two count the states within a turn differently, so either may have more.
+        let shared = lab.odds(&scenario, 30_000).unwrap();
         folded.set(folded.get() + u32::from(shared.states < plain.states));
         let figures = |odds: &skirmish_lab::Odds| {
             let (red, health) = (odds.teams["red"].win_rate, odds.metrics["health"].mean);

@@ -3,16 +3,14 @@
 //! All the cards are picked before the first effect runs. A picked card stays in its pile until an effect moves it,
 //! so one that has gone meanwhile is passed over by the effects that would take it.
 
-use skirmish_rules::program::{CardEffect, CardLoop, CharacterId, GrantId, Moment, Op, Pile};
+use skirmish_rules::program::{CardEffect, CardLoop, CharacterId, GrantId, Op, Pile};
 
 use super::cards::{self, Candidates};
-use super::effects::{self, Begun};
-use super::{belongings, cast, triggers};
 use crate::character::{Abilities, Read};
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
-use crate::state::{Approach, Cue, Delivery, MoveId, Parties, Task};
+use crate::state::{Delivery, Task};
 
 /// Picks the cards of a loop of the list on top, or has its owner pick the first.
 #[inline(never)]
@@ -59,14 +57,19 @@ fn unpicked(
     candidates
 }
 
-/// Does something to the card that the list on top is about.
+/// Does something to the card that the list on top is about. Returns it if it has been taken to be played.
 #[inline(never)]
-pub(super) fn apply(combat: &mut Combat<impl Mode>, delivery: &Delivery, effect: CardEffect) {
+pub(super) fn apply(
+    combat: &mut Combat<impl Mode>,
+    delivery: &Delivery,
+    effect: CardEffect,
+) -> Option<GrantId> {
     let frame = *combat.state.agenda.top().0;
     if let CardEffect::SetOwnParam(change) = effect {
-        return change_played_card(combat, delivery, change);
+        change_played_card(combat, delivery, change);
+        return None;
     }
-    let (Some(card), holder) = (frame.occasion.using, delivery.to) else { return };
+    let (card, holder) = (frame.occasion.using?, delivery.to);
     let mut held = combat.characters.abilities(holder).iter();
     let pile = frame.occasion.pile.filter(|pile| held.any(|it| it.ability == card && it.cards[*pile] > 0));
     let is_up = combat.is_up(holder);
@@ -92,10 +95,11 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, delivery: &Delivery, effect:
             occasion.pile = None;
             combat.part_mut::<Abilities>(holder).into_iter().for_each(|it| it.take_cards(pile, card, 1));
             cards::count_drawn(combat, holder, card, (pile != Pile::Hand).into());
-            play(combat, delivery, card);
+            return Some(card);
         }
         _ => {}
     }
+    None
 }
 
 /// Makes the card that the list on top is about another one.
@@ -127,21 +131,4 @@ fn change_played_card(combat: &mut Combat<impl Mode>, delivery: &Delivery, chang
     {
         combat.state.agenda.waiting()[place] = Task::PutAway { who, card, cause };
     }
-}
-
-/// Plays a card for nothing, aimed by its own `targets`. One that cannot be played is only put away.
-fn play(combat: &mut Combat<impl Mode>, delivery: &Delivery, card: GrantId) {
-    let (who, action, rules) = (delivery.to, MoveId::Cast(card), &combat.program.rules);
-    let is_playable =
-        rules.feature(card).is_action && belongings::check_requirement(combat, who, action).is_ok();
-    let aimed = is_playable.then(|| cast::aim(combat, who, action, Approach::Stay).ok()).flatten();
-    let Some((intent, target)) = aimed.and_then(|intent| Some((intent, intent.target?))) else {
-        return combat.state.agenda.push(Task::PutAway { who, card, cause: delivery.cause });
-    };
-    let (locals, parties) = (action.locals(rules), Parties::acting(who, target));
-    let cause = effects::announce(combat, who, intent, locals, delivery.quiet, delivery.cause);
-    combat.state.agenda.push(Task::PutAway { who, card, cause });
-    let has_sequel =
-        triggers::raise_later(combat, Cue::new(Moment::AfterCast, parties, cause).using(Some(card)));
-    effects::start_action(combat, parties, action, locals, Begun::Chosen { has_sequel }, cause);
 }

@@ -5,11 +5,12 @@
 
 use skirmish_formula::number;
 use skirmish_rules::program::{
-    CharacterId, ChoiceId, ChoiceKind, ChoiceOption, ChoiceRules, MAX_WEIGHT, Party, Program, TeamId, Word,
+    CharacterId, ChoiceId, ChoiceKind, ChoiceOption, ChoiceRules, FeatureKind, GrantId, MAX_WEIGHT, Party,
+    Program, TeamId, Word,
 };
 
-use super::forks;
 use crate::chance::Chance;
+use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::{Access, Mode};
 use crate::observe::Observer;
@@ -55,7 +56,7 @@ pub(super) fn open_options(
     for (option, index) in rules.options.iter().zip(0..) {
         let line = combat.observer.working();
         let is_open = match (rules.kind, option.grant, &option.requires) {
-            (ChoiceKind::Reward, Some(prize), _) => forks::is_of_use(combat, who, prize),
+            (ChoiceKind::Reward, Some(prize), _) => is_of_use(combat, who, prize),
             (.., requires) => requires.as_ref().is_none_or(|it| combat.eval_for_choice(who, rules).holds(it)),
         };
         let weight = if is_open { weight_of(combat, who, rules, option) } else { 0 };
@@ -64,6 +65,20 @@ pub(super) fn open_options(
     }
     combat.state.guard.effects += rules.options.len() as u32;
     open
+}
+
+/// Whether a reward may offer something. A second one is of use only if it is a card, or an item that is used up.
+fn is_of_use(combat: &Combat<impl Mode>, who: CharacterId, prize: GrantId) -> bool {
+    let rules = &combat.program.rules;
+    let (feature, is_same) =
+        (rules.feature(prize), |own| rules.grants[own].feature == rules.grants[prize].feature);
+    match feature.kind {
+        FeatureKind::Item => {
+            (feature.is_action && feature.consumed)
+                || !combat.characters.items(who).iter().any(|carried| is_same(carried.item))
+        }
+        _ => !combat.characters.abilities(who).iter().any(|known| known.learned && is_same(known.ability)),
+    }
 }
 
 /// An option's weight, in millionths.

@@ -5,14 +5,14 @@ use skirmish_rules::program::*;
 use smallvec::SmallVec;
 
 use super::{
-    belongings, card_loops, cards, hit, intercept, pools, reserves, statuses, summons, triggers, walk,
+    belongings, card_loops, cards, hit, intercept, pools, reach, reserves, statuses, summons, triggers, walk,
 };
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
 use crate::state::{
-    Cue, Delivery, EventId, Frame, Intent, MoveId, Next, Origin, Parties, PendingHit, Switch, Task,
+    Approach, Cue, Delivery, EventId, Frame, Intent, MoveId, Next, Origin, Parties, PendingHit, Switch, Task,
 };
 
 /// The frame of a list that starts now.
@@ -201,7 +201,11 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
             let how_many = count(combat, how_many);
             cards::add(combat, delivery, *card, *pile, how_many.unwrap_or(1));
         }
-        Effect::Card(effect) => card_loops::apply(combat, delivery, *effect),
+        Effect::Card(effect) => {
+            if let Some(card) = card_loops::apply(combat, delivery, *effect) {
+                play_card(combat, delivery, card);
+            }
+        }
         Effect::Say(message) => narrate::say(combat, delivery, message),
         Effect::Custom(_) => {
             // The pass ends here, so that a program's systems see each such effect on its own.
@@ -240,4 +244,25 @@ fn perform(combat: &mut Combat<impl Mode>, delivery: &Delivery, action: MoveId, 
         let cause = announce(combat, by, Intent::new(action, Some(to)), locals, quiet, cause);
         start_action(combat, Parties::acting(by, to), action, locals, Begun::Performed, cause);
     }
+}
+
+/// Plays a card for nothing, aimed by its own `targets`. One that cannot be played is only put away.
+#[inline(never)]
+fn play_card(combat: &mut Combat<impl Mode>, delivery: &Delivery, card: GrantId) {
+    let (who, action, rules) = (delivery.to, MoveId::Cast(card), &combat.program.rules);
+    let targets = &rules.feature(card).terms.targets;
+    let is_playable =
+        rules.feature(card).is_action && belongings::check_requirement(combat, who, action).is_ok();
+    let aimed = is_playable
+        .then(|| reach::aim(combat, Parties::only(who), action, targets, Approach::Stay).ok())
+        .flatten();
+    let Some((intent, target)) = aimed.and_then(|intent| Some((intent, intent.target?))) else {
+        return combat.state.agenda.push(Task::PutAway { who, card, cause: delivery.cause });
+    };
+    let (locals, parties) = (action.locals(rules), Parties::acting(who, target));
+    let cause = announce(combat, who, intent, locals, delivery.quiet, delivery.cause);
+    combat.state.agenda.push(Task::PutAway { who, card, cause });
+    let has_sequel =
+        triggers::raise_later(combat, Cue::new(Moment::AfterCast, parties, cause).using(Some(card)));
+    start_action(combat, parties, action, locals, Begun::Chosen { has_sequel }, cause);
 }

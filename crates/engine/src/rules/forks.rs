@@ -79,20 +79,6 @@ pub(super) fn award(combat: &mut Combat<impl Mode>, who: CharacterId, prize: Gra
     }
 }
 
-/// Whether a reward may offer something. A second one is of use only if it is a card, or an item that is used up.
-pub(super) fn is_of_use(combat: &Combat<impl Mode>, who: CharacterId, prize: GrantId) -> bool {
-    let rules = &combat.program.rules;
-    let (feature, is_same) =
-        (rules.feature(prize), |own| rules.grants[own].feature == rules.grants[prize].feature);
-    match feature.kind {
-        FeatureKind::Item => {
-            (feature.is_action && feature.consumed)
-                || !combat.characters.items(who).iter().any(|carried| is_same(carried.item))
-        }
-        _ => !combat.characters.abilities(who).iter().any(|known| known.learned && is_same(known.ability)),
-    }
-}
-
 fn has_deck(combat: &Combat<impl Mode>, who: CharacterId) -> bool {
     !combat.program.script.profiles[combat.state.roster[who].profile].deck.is_empty()
         || combat.characters.abilities(who).iter().any(|known| known.cards.deck > 0)
