@@ -114,7 +114,8 @@ impl<'a, A: Access> Combat<'a, A> {
         eval_of!(self, frame.parties, frame.occasion, locals)
     }
 
-    /// The same for one of its answers. In a reward or a pick of cards, `using`, `param` and `cost` ask about `grant`.
+    /// For a formula about one answer to a choice. In a reward or a pick of cards,
+    /// `using`, `param` and `cost` ask about `grant`.
     pub(crate) fn eval_for_answer(
         &mut self,
         who: CharacterId,

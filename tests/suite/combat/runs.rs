@@ -120,6 +120,12 @@ fn a_reward_joins_a_deck_or_is_learned_and_tactics_take_the_highest_prefer() {
 }
 
 #[test]
+fn check_counts_an_ability_that_only_a_reward_offers_as_used() {
+    let checked = crate::support::on(&scenario(PRIZES, PAIR, r#"Reward(who: "A", from: "card")"#), "check");
+    assert!(checked.out.contains("0 errors, 0 warnings"), "{}", checked.err);
+}
+
+#[test]
 fn a_reward_equips_an_item_and_does_not_offer_it_again() {
     let actions =
         r#"Repeat(times: 3, actions: [Reward(who: "A", from: "loot")]), Expect(that: "A.max_health == 111")"#;

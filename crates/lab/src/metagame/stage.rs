@@ -50,7 +50,7 @@ impl<'a> Stage<'a> {
         let mut sizes = vec![0; script.teams.len()];
         let mut places = Vec::new();
         for (index, Member { name, team, profile, .. }) in opening.iter().enumerate() {
-            // Those of one `count` share a square, from which they spread out.
+            // The characters of one entry share a square, from which they spread out.
             let is_first = index == 0 || opening[index - 1].profile != *profile;
             let (profile, rank) = (&script.profiles[*profile], sizes[team.index()]);
             sizes[team.index()] += 1;

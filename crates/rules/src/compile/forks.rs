@@ -105,6 +105,7 @@ impl Compiler<'_> {
         let holders = self.holders_named(who);
         let notes = prizes.iter().map(|prize| (*prize, holders.clone(), written.from.span));
         self.program.symbols.pending.holders.extend(notes);
+        prizes.iter().for_each(|prize| self.program.symbols.feature_notes[*prize].used = true);
 
         let choice = self.add_choice(ChoiceKind::Reward, Some(written.name.unwrap_or(written.from)), span);
         let place = self.place_of_chooser("a `Reward`", who);

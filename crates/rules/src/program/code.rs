@@ -140,7 +140,7 @@ pub enum CardEffect {
     Play,
     /// `SetParam`, with its index among the [`param_changes`](super::Rules::param_changes).
     SetParam(u32),
-    /// The same, for the card whose effects these are.
+    /// `SetParam` on the card whose effects these are.
     SetOwnParam(u32),
 }
 
