@@ -43,6 +43,7 @@ mod world;
 
 pub use arena::{Arena, Decision, End, Finished, Path, Sighting};
 pub use chance::Effort;
+pub use chance::mix;
 pub use character::{
     Abilities, Character, Class, Combatants, Experience, Health, InBattle, Inventory, Mana, Pools, Position,
     Stats, Statuses,

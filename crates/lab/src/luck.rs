@@ -1,13 +1,10 @@
 //! The chance that players use, which is apart from the battle's dice.
 
-/// A seed from several numbers, by the finaliser of SplitMix64. It is written out, because a battle must stay what it is.
+use skirmish_engine::mix;
+
+/// A seed from several numbers.
 pub(crate) fn seed(parts: impl IntoIterator<Item = u64>) -> u64 {
-    parts.into_iter().fold(0x5EA2_C400_0000_0001, |hash: u64, part| {
-        let mixed = (hash ^ part).wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        mixed ^ (mixed >> 31)
-    })
+    parts.into_iter().fold(0x5EA2_C400_0000_0001, |hash, part| mix(hash ^ part))
 }
 
 /// A number from 0 up to 1.

@@ -111,8 +111,10 @@ pub(crate) enum Dice {
     Tape(Box<Tape>),
 }
 
-/// The finaliser of SplitMix64: a bijection that spreads each bit over all others.
-fn mix(value: u64) -> u64 {
+/// The finaliser of SplitMix64: a bijection that spreads each bit over all others. It is written out, because a battle
+/// must stay what it is.
+#[inline]
+pub fn mix(value: u64) -> u64 {
     let z = value.wrapping_add(0x9E37_79B9_7F4A_7C15);
     let z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);

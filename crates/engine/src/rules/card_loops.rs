@@ -6,7 +6,7 @@
 use skirmish_rules::program::{CardEffect, CardLoop, CharacterId, GrantId, Op, Pile};
 
 use super::cards::{self, Candidates};
-use crate::character::{Abilities, Read};
+use crate::character::Abilities;
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
@@ -70,8 +70,7 @@ pub(super) fn apply(
         return None;
     }
     let (card, holder) = (frame.occasion.using?, delivery.to);
-    let mut held = combat.characters.abilities(holder).iter();
-    let pile = frame.occasion.pile.filter(|pile| held.any(|it| it.ability == card && it.cards[*pile] > 0));
+    let pile = frame.occasion.pile.filter(|pile| cards::is_in_pile(combat, holder, card, *pile));
     let is_up = combat.is_up(holder);
     let occasion = &mut combat.state.agenda.top().0.occasion;
     match (effect, pile) {

@@ -15,7 +15,7 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{Cue, Delivery, EventId, Intent, MoveId, Occasion, Origin, Parties, Task};
+use crate::state::{Cue, Delivery, EventId, Intent, MoveId, Occasion, Origin, Task};
 
 const RESHUFFLE: CardRoute = CardRoute::new(Pile::Discard, Pile::Draw);
 
@@ -41,14 +41,11 @@ pub(super) fn put_away(combat: &mut Combat<impl Mode>, who: CharacterId, card: G
     let pile = if combat.program.rules.feature(card).exhausts { Pile::Exhausted } else { Pile::Discard };
     if let Some(abilities) = combat.part_mut::<Abilities>(who) {
         abilities.cards_mut(card)[pile] += 1;
-        tell(combat, &Delivery::by_rule(who, who, pile == Pile::Discard, cause), &[(card, 1)], None, pile);
-        if pile == Pile::Exhausted && combat.program.uses.moments.has(Moment::Exhausted) {
-            raise_for_each(
-                combat,
-                Cue::new(Moment::Exhausted, Parties::only(who), cause),
-                &[(card, 1)],
-                pile,
-            );
+        let (delivery, played) = (Delivery::by_rule(who, who, pile == Pile::Discard, cause), [(card, 1)]);
+        tell(combat, &delivery, &played, None, pile);
+        // Playing a card is not discarding it.
+        if pile == Pile::Exhausted {
+            follow_up(combat, &delivery, CardRoute::new(Pile::Hand, pile), &played);
         }
     }
 }
@@ -94,14 +91,17 @@ pub(super) fn move_picked(combat: &mut Combat<impl Mode>, card: GrantId) {
         unreachable!("a move of cards waits under its choice")
     };
     // A host may have taken the card away since it was offered.
-    let mut held = combat.characters.abilities(delivery.to).iter();
-    let is_held = held.any(|known| known.ability == card && known.cards[route.from] > 0);
+    let is_held = is_in_pile(combat, delivery.to, card, route.from);
     if count > is_held.into() {
         combat.state.agenda.push(Task::MoveCards { delivery, route, count: count - u32::from(is_held) });
     }
     if is_held {
         move_one(combat, &delivery, card, route.from, route.into);
     }
+}
+
+pub(super) fn is_in_pile(combat: &Combat<impl Mode>, who: CharacterId, card: GrantId, pile: Pile) -> bool {
+    combat.characters.abilities(who).iter().any(|known| known.ability == card && known.cards[pile] > 0)
 }
 
 /// Moves a card that is in the pile `from`.

@@ -1,6 +1,6 @@
 //! The metagame: which teams good players bring, if each must choose without knowing the other's.
 //!
-//! That is a symmetric zero-sum game, whose payoffs are sampled. `stage` puts two teams into a scenario, `pairings`
+//! The metagame is a symmetric zero-sum game, whose payoffs are sampled. `stage` puts two teams into a scenario, `pairings`
 //! plays them and keeps the counts, and `oracle` finds the equilibrium while playing only the pairings that matter.
 
 mod oracle;

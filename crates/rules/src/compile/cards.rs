@@ -117,7 +117,7 @@ impl Compiler<'_> {
 
     /// An effect on the card of a `ForCards`, or of a card's moment.
     pub(super) fn on_card(&mut self, effect: CardEffect, quiet: Option<bool>, span: Span) {
-        if !self.place.in_card_loop && !self.place.moment.is_some_and(Moment::is_of_card) {
+        if !self.place.has_card_in_pile() {
             let help = "put it in a `ForCards`, or in a trigger on `Drawn`, `Discarded` or `Exhausted`";
             self.error(span, "there is no card here for this effect", help);
         } else if matches!(effect, CardEffect::Move(Pile::Deck)) {

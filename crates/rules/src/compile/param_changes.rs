@@ -18,7 +18,7 @@ const MAX_STEPS: usize = 200_000;
 
 impl Compiler<'_> {
     pub(super) fn set_param(&mut self, name: &Name, value: &spec::Formula, span: Span) {
-        let is_about_card = self.place.in_card_loop || self.place.moment.is_some_and(Moment::is_of_card);
+        let is_about_card = self.place.has_card_in_pile();
         let own = self.place.performing.flatten().filter(|_| !is_about_card);
         if self.place.scenario || (own.is_none() && !is_about_card) {
             let help =

@@ -98,6 +98,11 @@ impl Place {
         Self { what, battle: true, scenario: true, chance: true, ..Self::constant() }
     }
 
+    /// Whether its effects have a card in a pile to act on: that of a `ForCards`, or of a card's moment.
+    pub(super) fn has_card_in_pile(&self) -> bool {
+        self.in_card_loop || self.moment.is_some_and(Moment::is_of_card)
+    }
+
     /// Whose card `cost` and the effects on a card are about.
     pub(super) fn card_holder(&self) -> Party {
         if self.in_card_loop { Party::Owner } else { Party::Subject }
