@@ -5,11 +5,11 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
-use skirmish_rules::program::CharacterId;
+use skirmish_rules::program::{CharacterId, Square};
 
 use crate::combat::Combat;
 use crate::eval::Access;
-use crate::rules::moves;
+use crate::rules::{moves, reach};
 use crate::state::{Approach, Decision, Intent, MoveId, Question};
 use crate::texts;
 
@@ -65,6 +65,8 @@ pub struct Choice {
     pub target: Option<Arc<str>>,
     /// The `x` and `y` of the square that it walks to, before anything else.
     pub at: Option<[u32; 2]>,
+    /// The `x` and `y` of the square that its area is aimed at, if it is aimed at one.
+    pub aim: Option<[u32; 2]>,
 }
 
 impl Choice {
@@ -88,59 +90,65 @@ impl Choice {
             MoveId::Decline => Move::Decline,
         };
         let is_named = matches!(action, Move::Replace | Move::Pick)
-            || !combat.terms(who, intent.action).targets.is_area();
+            || !(intent.aim.is_some() || combat.terms(who, intent.action).targets.is_area());
         let target = intent.target.filter(|_| is_named).map(|target| combat.name(target));
-        Self { action, target, at: intent.square().map(|square| square.xy()) }
+        Self { action, target, at: intent.square().map(Square::xy), aim: intent.aim.map(Square::xy) }
     }
 
     /// The basic attack on `target`.
     pub fn attack(target: &str) -> Self {
-        Self { action: Move::Attack, target: Some(target.into()), at: None }
+        Self { action: Move::Attack, target: Some(target.into()), at: None, aim: None }
     }
 
     /// An ability, on a target unless it covers an area or strikes at random.
     pub fn cast(ability: &str, target: Option<&str>) -> Self {
-        Self { action: Move::Cast(ability.into()), target: target.map(Into::into), at: None }
+        Self { action: Move::Cast(ability.into()), target: target.map(Into::into), at: None, aim: None }
     }
 
     /// An item, on a target unless it covers an area or strikes at random.
     pub fn use_item(item: &str, target: Option<&str>) -> Self {
-        Self { action: Move::Use(item.into()), target: target.map(Into::into), at: None }
+        Self { action: Move::Use(item.into()), target: target.map(Into::into), at: None, aim: None }
+    }
+
+    /// This action, with its area aimed at a square.
+    #[must_use]
+    pub fn aimed_at(self, x: u32, y: u32) -> Self {
+        Self { target: None, aim: Some([x, y]), ..self }
     }
 
     /// Ending the turn.
     pub fn pass() -> Self {
-        Self { action: Move::Pass, target: None, at: None }
+        Self { action: Move::Pass, target: None, at: None, aim: None }
     }
 
     /// A walk to a square.
     pub fn walk(x: u32, y: u32) -> Self {
-        Self { action: Move::Walk, target: None, at: Some([x, y]) }
+        Self { action: Move::Walk, target: None, at: Some([x, y]), aim: None }
     }
 
     /// The reserve that takes the place of one who has fallen.
     pub fn replace(reserve: &str) -> Self {
-        Self { action: Move::Replace, target: Some(reserve.into()), at: None }
+        Self { action: Move::Replace, target: Some(reserve.into()), at: None, aim: None }
     }
 
     /// The option of a choice, or the card, that has this name.
     pub fn choose(option: &str) -> Self {
-        Self { action: Move::Choose(option.into()), target: None, at: None }
+        Self { action: Move::Choose(option.into()), target: None, at: None, aim: None }
     }
 
     /// The character that a selector's `Chosen` picks.
     pub fn pick(character: &str) -> Self {
-        Self { action: Move::Pick, target: Some(character.into()), at: None }
+        Self { action: Move::Pick, target: Some(character.into()), at: None, aim: None }
     }
 
     /// Letting an `optional` trigger fire.
     pub fn accept() -> Self {
-        Self { action: Move::Accept, target: None, at: None }
+        Self { action: Move::Accept, target: None, at: None, aim: None }
     }
 
     /// Keeping an `optional` trigger from firing, or taking nothing of what is offered.
     pub fn decline() -> Self {
-        Self { action: Move::Decline, target: None, at: None }
+        Self { action: Move::Decline, target: None, at: None, aim: None }
     }
 }
 
@@ -153,6 +161,7 @@ impl std::fmt::Display for Choice {
             (Move::Attack, Some(target)) => Some(format!("attack {target}")),
             (Move::Replace, Some(reserve)) => Some(format!("bring in {reserve}")),
             (Move::Pick, Some(target)) => Some(format!("pick {target}")),
+            (action, _) if let Some([x, y]) = self.aim => Some(format!("{} at ({x}, {y})", action.name())),
             (action, Some(target)) => Some(format!("{} on {target}", action.name())),
             (action, None) => Some(action.name().into()),
         };
@@ -183,6 +192,8 @@ pub struct Prompt {
     choices: Vec<Choice>,
     texts: Vec<Option<String>>,
     pub(crate) intents: Vec<Intent>,
+    /// Each move that is aimed at a square, by its place among the choices, and every square in its range.
+    aims: Vec<(usize, Vec<Square>)>,
 }
 
 impl Prompt {
@@ -192,8 +203,17 @@ impl Prompt {
     }
 
     /// Every legal choice: attacks, then abilities, then items, then walks, then passing. It is empty only while nobody must choose.
+    ///
+    /// An area that is aimed at a square has one choice for each set of characters that it can cover. Any of its
+    /// [`aims`](Self::aims) is accepted too.
     pub fn choices(&self) -> &[Choice] {
         &self.choices
+    }
+
+    /// Every square that a move's area can be aimed at just now, in reading order.
+    pub fn aims(&self, action: &Move) -> impl Iterator<Item = [u32; 2]> {
+        let aims = self.aims.iter().find(|(place, _)| self.choices[*place].action == *action);
+        aims.into_iter().flat_map(|(_, squares)| squares).map(|square| square.xy())
     }
 
     /// If a rule has stopped for the answer, the name of its choice, or else of its ability, item or status. It is `None`
@@ -211,12 +231,22 @@ impl Prompt {
     pub(crate) fn intent(&self, choice: &Choice) -> Result<Intent, ChoiceError> {
         match self.choices.iter().position(|legal| legal == choice) {
             Some(index) => Ok(self.intents[index]),
+            None if let Some(intent) = self.aimed_freely(choice) => Ok(intent),
             None if self.who.is_none() => Err(ChoiceError::NotWaiting),
             None if self.choices.iter().any(|legal| legal.action == choice.action) => {
                 Err(ChoiceError::IllegalTarget)
             }
             None => Err(ChoiceError::UnavailableMove),
         }
+    }
+
+    fn aimed_freely(&self, choice: &Choice) -> Option<Intent> {
+        let (place, squares) = self
+            .aims
+            .iter()
+            .find(|(place, _)| Choice { aim: choice.aim, ..self.choices[*place].clone() } == *choice)?;
+        let aim = squares.iter().find(|square| Some(square.xy()) == choice.aim)?;
+        Some(Intent { aim: Some(*aim), ..self.intents[*place] })
     }
 
     /// The choices of a decision. A walk and the action at its end are two decisions, unless they are declared.
@@ -231,6 +261,13 @@ impl Prompt {
         let (choices, intents): (_, Vec<_>) = choices.into_iter().unzip();
         let texts = intents.iter().map(|intent| texts::of_move(combat, decision, *intent)).collect();
         let topic = decision.question.choice().map(|choice| combat.program.choices[choice].name.clone());
-        Self { who: Some(combat.name(decision.who)), topic, choices, texts, intents }
+        let mut aims = Vec::<(usize, _)>::new();
+        for (place, intent) in intents.iter().enumerate() {
+            let is_new = aims.iter().all(|(known, _)| intents[*known].action != intent.action);
+            if intent.aim.is_some() && intent.approach == Approach::Stay && is_new {
+                aims.push((place, reach::squares_in_range(combat, decision.who, intent.action)));
+            }
+        }
+        Self { who: Some(combat.name(decision.who)), topic, choices, texts, intents, aims }
     }
 }

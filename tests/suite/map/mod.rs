@@ -4,6 +4,7 @@ mod brute_force;
 mod drawing;
 mod mistakes;
 mod pages;
+mod placements;
 mod reach;
 mod walks;
 

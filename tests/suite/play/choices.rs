@@ -6,7 +6,7 @@ use crate::support::{Folder, piped, skirmish};
 
 /// Asserts a team's exact win rate under each of some players, and that a sample agrees.
 #[track_caller]
-pub(super) fn assert_odds(scenario: &str, team: &str, rates: &[(&str, f64)]) {
+pub(crate) fn assert_odds(scenario: &str, team: &str, rates: &[(&str, f64)]) {
     for (player, rate) in rates {
         let odds = json(scenario, &format!("odds --play {team}={player}"));
         assert_close(&odds, &format!("/teams/{team}/win_rate"), *rate);

@@ -2,7 +2,8 @@
 
 mod advice;
 mod best;
-mod choices;
+mod cards;
+pub(crate) mod choices;
 mod commands;
 mod fairness;
 mod moves;

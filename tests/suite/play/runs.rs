@@ -137,3 +137,12 @@ fn a_troll_holds_on_until_it_is_burned() {
     // One that never rises is not beaten either.
     assert_close(&json(&text.replace("while_defeated: true,", ""), "odds"), "/timeout_rate", 1.0);
 }
+
+#[test]
+fn an_enemy_who_is_dismissed() {
+    let rules = r#"stats: {"max_health": 1}, attack: [Damage(amount: "1 * chance(0.5)")], classes: {"Post": (attack: [])}"#;
+    let cast = ["A", r#"B, class: "Post", team: "posts""#, r#"C, class: "Post", team: "posts""#];
+    let actions = r#"Choose(who: "A", options: [(name: "Charge"), (name: "Bribe", actions: [Dismiss(who: "C")])]), Fight(max_rounds: 2)"#;
+    // Both of two attacks must land, or after the bribe either one.
+    assert_odds(&scenario(rules, &cast, actions), "A", &[("tactics", 0.25), ("best", 0.75)]);
+}

@@ -22,7 +22,7 @@ impl<'a, A: Access> Eval<'a, A> {
     fn answer(&mut self, map: &BattleMap, question: &MapQuestion, locals: &[f64]) -> Option<f64> {
         let at = |spot: &Spot| match *spot {
             Spot::Of(who) => self.square_of(self.who(who)),
-            Spot::Destination => self.occasion.destination,
+            Spot::Destination => self.occasion.square,
         };
         let [owner, target, subject] = [Party::Owner, Party::Target, Party::Subject]
             .map(|party| move || at(&Spot::Of(Who::Party(party))));
@@ -37,15 +37,15 @@ impl<'a, A: Access> Eval<'a, A> {
                 map.covers(self.ring(range, locals), from, to).into()
             }
             MapQuestion::InArea(area) => {
-                let (from, aim, to) = (owner()?, subject()?, target()?);
+                let (from, aim, to) = (owner()?, self.occasion.square.or_else(subject)?, target()?);
                 let (figure, centre) = self.figure(area, from, aim, locals);
                 map.covers(figure, centre, to).into()
             }
             MapQuestion::Caught(side, area) => {
                 let (me, from) = (self.owner(), Square::from(self.nesting.stance));
                 let at = |eval: &Self, who| if who == me { Some(from) } else { eval.square_of(who) };
-                let (figure, centre) =
-                    self.figure(area, from, at(self, self.parties[Party::Target as usize])?, locals);
+                let aim = self.occasion.square.or_else(|| at(self, self.parties[Party::Target as usize]))?;
+                let (figure, centre) = self.figure(area, from, aim, locals);
                 self.count_work(self.roster.all_standing() as u32);
                 let members = self.roster.on_side(*side, self.roster[me].team, State::Living);
                 let squares = members.filter_map(|who| at(self, who));
@@ -68,13 +68,12 @@ impl<'a, A: Access> Eval<'a, A> {
         aim: Square,
         locals: &[f64],
     ) -> (Figure, Square) {
-        let size = self.size(&area.size, locals);
-        match area.shape {
-            Shape::BurstAroundTarget => (Figure::Ring { min: 0, max: size }, aim),
-            Shape::BurstAroundOwner => (Figure::Ring { min: 0, max: size }, from),
-            Shape::Line => (Figure::Line(aim, size), from),
-            Shape::Cone => (Figure::Cone(aim, size), from),
-        }
+        area.figure(self.size(&area.size, locals), from, aim)
+    }
+
+    /// The radius or length of an area.
+    pub(crate) fn size_of(&mut self, area: &Area) -> u32 {
+        self.size(&area.size, self.locals)
     }
 
     fn size(&mut self, formula: &Formula, locals: &[f64]) -> u32 {

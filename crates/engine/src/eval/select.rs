@@ -184,6 +184,21 @@ impl<'a, A: Access> Eval<'a, A> {
         best
     }
 
+    /// The lowest rank of a selector's candidates, if it has any. Without a formula to rank by, that is 0.
+    pub(crate) fn lowest_rank(&mut self, selector: &'a Selector, among: Among<'_>) -> Option<f64> {
+        let mut lowest = None::<f64>;
+        self.each_candidate(selector, among, |eval, _| {
+            let (Pick::Lowest(by) | Pick::Highest(by)) = &selector.pick else {
+                lowest = Some(0.0);
+                return false;
+            };
+            let rank = sign_of(&selector.pick) * eval.value(by);
+            lowest = Some(lowest.map_or(rank, |lowest| lowest.min(rank)));
+            true
+        });
+        lowest
+    }
+
     /// The characters that a selector picks, in the order in which they are affected.
     pub(crate) fn pick(&mut self, selector: &'a Selector) -> Picked {
         if !selector.is_area() && selector.count.is_none() {

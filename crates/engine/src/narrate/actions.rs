@@ -22,7 +22,7 @@ pub(crate) fn action(
     record(combat, cause, |combat| {
         let rules = &combat.program.rules;
         let (area, parties) = (
-            combat.terms(who, intent.action).targets.is_area(),
+            intent.aim.is_some() || combat.terms(who, intent.action).targets.is_area(),
             Parties::acting(who, intent.target.unwrap_or(who)),
         );
         let (who, target) =
@@ -196,7 +196,10 @@ pub(crate) fn preferences(
     order.sort_by(|a, b| (*b == chosen).cmp(&(*a == chosen)).then(shares[*b].total_cmp(&shares[*a])));
     let line = |place: usize| {
         let (intent, mark) = (moves[place], if place == chosen { " (chosen)" } else { "" });
-        let target = intent.target.map_or(String::new(), |target| format!(" on {}", combat.name(target)));
+        let target = match (intent.aim.map(Square::xy), intent.target) {
+            (Some([x, y]), _) => format!(" at ({x}, {y})"),
+            (None, target) => target.map_or(String::new(), |target| format!(" on {}", combat.name(target))),
+        };
         let word = if intent.is_walk() { "to" } else { "from" };
         let square =
             intent.square().map(Square::xy).map_or(String::new(), |[x, y]| format!(" {word} ({x}, {y})"));

@@ -58,11 +58,12 @@ pub(crate) fn walk_so_far(combat: &mut Combat<impl Access>, walk: &Walk, path: &
 pub(crate) fn reach(
     combat: &mut Combat<impl Access>,
     parties: Parties,
+    aim: Option<Square>,
     reach: &Reach,
     locals: &[f64],
     cause: EventId,
 ) {
-    let squares = combat.locate(parties.owner).zip(combat.square(parties.target));
+    let squares = combat.locate(parties.owner).zip(aim.or(combat.square(parties.target)));
     let Some(((map, from), aim)) = squares else { return };
     record(combat, cause, |combat| {
         let (line, work) = (combat.observer.working(), combat.state.guard.work);

@@ -15,7 +15,7 @@ use crate::state::{Delivery, EventId, Frame, Parties};
 pub(crate) fn provocation(combat: &mut Combat<impl Access>) {
     let Frame { parties: Parties { owner, subject, .. }, occasion, .. } = *combat.state.agenda.top().0;
     let is_wanted = combat.observer.explainer().is_some() && owner != subject;
-    if is_wanted && let Some((to, from)) = occasion.destination.zip(combat.square(subject)) {
+    if is_wanted && let Some((to, from)) = occasion.square.zip(combat.square(subject)) {
         let (who, [x, y], [to_x, to_y]) = (combat.name(subject), from.xy(), to.xy());
         let line = format!("provoked by {who}, who steps from ({x}, {y}) to ({to_x}, {to_y})");
         combat.observer.note(|log| log.working.push(line));
@@ -27,7 +27,7 @@ pub(crate) fn reaction(combat: &mut Combat<impl Access>) -> EventId {
     let Frame { parties, origin, occasion, cause, .. } = *combat.state.agenda.top().0;
     record(combat, cause, |combat| {
         let (who, subject) = (combat.name(parties.owner), combat.name(parties.subject));
-        let step = occasion.destination.map(Square::xy);
+        let step = occasion.square.map(Square::xy);
         let kind = EventKind::React { who, subject, using: origin.name(combat.program), step };
         let line = if origin.grant().is_some() { Line::ReactWith } else { Line::React };
         let (_, locals) = combat.state.agenda.top();

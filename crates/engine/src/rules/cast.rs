@@ -1,15 +1,14 @@
 //! An action is first checked, which changes nothing, and then paid for and begun, which cannot fail.
 
-use skirmish_rules::program::{CharacterId, FeatureKind, GrantId, Moment, Turn, TurnOrder, Word};
+use skirmish_rules::program::{CharacterId, FeatureKind, GrantId, Turn, TurnOrder, Word};
 
-use super::effects::Begun;
-use super::{belongings, cards, costs, effects, reach, triggers, walk};
+use super::{belongings, cards, costs, effects, reach, walk};
 use crate::character::{Abilities, Known, Read};
 use crate::combat::Combat;
 use crate::eval::{Access, Mode};
 use crate::narrate;
 use crate::observe::Observer;
-use crate::state::{About, Approach, Cue, Intent, MoveId, Next, Obstacle, Parties, Refusal, Task};
+use crate::state::{About, Approach, Intent, MoveId, Next, Obstacle, Parties, Refusal, Task};
 
 const MAX_ACTIONS_A_TURN: u32 = 10_000;
 
@@ -19,7 +18,7 @@ pub(crate) fn cast(combat: &mut Combat<impl Mode>) -> Next {
     let chosen = combat.state.flow.take_chosen().filter(|(who, _)| combat.is_up(*who));
     let Some((who, intent @ Intent { action, target, .. })) = chosen else { return combat.state.next() };
     if let Some(square) = intent.square() {
-        combat.state.flow.choose_again((!intent.is_walk()).then_some(Intent::new(action, target)));
+        combat.state.flow.choose_again((!intent.is_walk()).then_some(intent.after_walk(None)));
         count_action(combat, who);
         walk::set_out(combat, who, square);
         return combat.state.next();
@@ -38,14 +37,7 @@ pub(crate) fn cast(combat: &mut Combat<impl Mode>) -> Next {
         combat.state.agenda.push(Task::PutAway { who, card, cause });
     }
     let Some(target) = target else { return combat.state.next() };
-    let parties = Parties::acting(who, target);
-    let after = |on| Cue::new(on, parties, cause).using(action.grant());
-    let has_sequel = match action {
-        MoveId::Attack => triggers::raise_later(combat, after(Moment::AfterAttack)),
-        MoveId::Cast(_) => triggers::raise_later(combat, after(Moment::AfterCast)),
-        _ => false,
-    };
-    effects::start_action(combat, parties, action, locals, Begun::Chosen { has_sequel }, cause);
+    effects::start_chosen(combat, Parties::acting(who, target), intent, locals, cause);
     combat.state.on_to(Next::Resolve)
 }
 

@@ -5,14 +5,16 @@ use skirmish_rules::program::*;
 use smallvec::SmallVec;
 
 use super::{
-    belongings, card_loops, cards, hit, intercept, pools, reach, reserves, statuses, summons, triggers, walk,
+    belongings, card_loops, cards, hit, intercept, placements, pools, reach, reserves, statuses, summons,
+    triggers, walk,
 };
 use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::Observer;
 use crate::state::{
-    Approach, Cue, Delivery, EventId, Frame, Intent, MoveId, Next, Origin, Parties, PendingHit, Switch, Task,
+    Approach, Cue, Delivery, EventId, Frame, Intent, MoveId, Next, Occasion, Origin, Parties, PendingHit,
+    Switch, Task,
 };
 
 /// The frame of a list that starts now.
@@ -43,7 +45,7 @@ pub(super) fn announce(
 
 /// How an action has come about.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Begun {
+enum Begun {
     /// With `has_sequel`, its `AfterAttack` or `AfterCast` is on top of the agenda.
     Chosen {
         has_sequel: bool,
@@ -51,12 +53,33 @@ pub(super) enum Begun {
     Performed,
 }
 
+/// Starts an action that has been chosen or played, with its `AfterAttack` or `AfterCast` to follow.
+#[inline(always)]
+pub(super) fn start_chosen(
+    combat: &mut Combat<impl Mode>,
+    mut parties: Parties,
+    intent: Intent,
+    locals: &[f64],
+    cause: EventId,
+) {
+    if let Some(aim) = intent.aim {
+        parties.target = placements::nominal_target(combat, parties.owner, intent.action, aim);
+    }
+    let after = |on| Cue::new(on, parties, cause).using(intent.action.grant());
+    let has_sequel = match intent.action {
+        MoveId::Attack => triggers::raise_later(combat, after(Moment::AfterAttack)),
+        MoveId::Cast(_) => triggers::raise_later(combat, after(Moment::AfterCast)),
+        _ => false,
+    };
+    start_action(combat, parties, intent, locals, Begun::Chosen { has_sequel }, cause);
+}
+
 /// Puts an action's effects on the agenda, under the triggers that can stop it.
 #[inline(always)]
-pub(super) fn start_action(
+fn start_action(
     combat: &mut Combat<impl Mode>,
     parties: Parties,
-    action: MoveId,
+    Intent { action, aim, .. }: Intent,
     locals: &[f64],
     begun: Begun,
     cause: EventId,
@@ -68,12 +91,13 @@ pub(super) fn start_action(
     let intercepts = Some(combat.state.agenda.tasks().len() as u32);
     let aiming = Parties::aiming(parties.owner, parties.target);
     let has_sequel = begun == Begun::Chosen { has_sequel: true };
-    let frame = Frame { has_sequel, ..frame_for(combat, aiming, origin, cause) };
+    let occasion = Occasion { square: aim, ..Occasion::default() };
+    let frame = Frame { has_sequel, occasion, ..frame_for(combat, aiming, origin, cause) };
     combat.state.agenda.push_list(body, frame, locals)[PERFORMED] = (begun == Begun::Performed).into();
     if combat.observer.log().is_some()
         && let Some(reach) = &combat.terms(parties.owner, action).reach
     {
-        narrate::reach(combat, parties, reach, locals, cause);
+        narrate::reach(combat, parties, aim, reach, locals, cause);
     }
     let cue = Cue::new(Moment::Acting, parties, cause).using(action.grant());
     triggers::raise(combat, Cue { intercepts, ..cue });
@@ -241,8 +265,9 @@ fn as_move(ability: Option<FeatureId>) -> MoveId {
 fn perform(combat: &mut Combat<impl Mode>, delivery: &Delivery, action: MoveId, locals: &[f64]) {
     let Delivery { to, by, quiet, cause, .. } = *delivery;
     if pools::reaches(combat, delivery) || combat.terms(by, action).targets.is_area() {
-        let cause = announce(combat, by, Intent::new(action, Some(to)), locals, quiet, cause);
-        start_action(combat, Parties::acting(by, to), action, locals, Begun::Performed, cause);
+        let intent = Intent::new(action, Some(to));
+        let cause = announce(combat, by, intent, locals, quiet, cause);
+        start_action(combat, Parties::acting(by, to), intent, locals, Begun::Performed, cause);
     }
 }
 
@@ -262,7 +287,5 @@ fn play_card(combat: &mut Combat<impl Mode>, delivery: &Delivery, card: GrantId)
     let (locals, parties) = (action.locals(rules), Parties::acting(who, target));
     let cause = announce(combat, who, intent, locals, delivery.quiet, delivery.cause);
     combat.state.agenda.push(Task::PutAway { who, card, cause });
-    let has_sequel =
-        triggers::raise_later(combat, Cue::new(Moment::AfterCast, parties, cause).using(Some(card)));
-    start_action(combat, parties, action, locals, Begun::Chosen { has_sequel }, cause);
+    start_chosen(combat, parties, intent, locals, cause);
 }

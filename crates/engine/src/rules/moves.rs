@@ -3,7 +3,8 @@
 //! Whatever a character's own tactics could do is among its moves, and nobody else's tactics make a difference.
 //! A tactic's `when` is not read here: it only says when the tactics would make a move.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::FxBuildHasher;
 use skirmish_rules::program::{CharacterId, Moment, Selector, Side, State, Tactic, TacticAction, Turn};
 use smallvec::SmallVec;
 
@@ -63,7 +64,11 @@ fn list(combat: &mut Combat<impl Access>, decision: Decision, enough: usize) -> 
     let (mut moves, mut must_act) = (Vec::with_capacity(8), false);
     for action in SmallVec::<[MoveId; 16]>::from_iter(all.filter(is_action)) {
         if moves.len() < enough && cast::check(combat, who, action).is_ok() {
-            must_act |= add_action(combat, who, question, action, &mut moves);
+            if combat.terms(who, action).square_area().is_some() {
+                add_placements(combat, who, action, &mut moves);
+            } else {
+                must_act |= add_action(combat, who, question, action, &mut moves);
+            }
         }
     }
     if moves.len() < enough {
@@ -90,8 +95,8 @@ fn list(combat: &mut Combat<impl Access>, decision: Decision, enough: usize) -> 
 }
 
 /// Adds each way to take an action that is ready. True if the tactics are sure to find it possible, and so not to pass.
-fn add_action<'p>(
-    combat: &mut Combat<'p, impl Access>,
+fn add_action(
+    combat: &mut Combat<impl Access>,
     who: CharacterId,
     question: Question,
     action: MoveId,
@@ -101,7 +106,7 @@ fn add_action<'p>(
     let usual = aims(combat, who, action, targets, Approach::Cheapest);
     let mut is_sure = action == MoveId::Attack && !usual.is_empty();
     let [stays, walks] = [false, true].map(|walks| usual.iter().find(|it| it.square().is_some() == walks));
-    let by_chance = |approach| Intent { action, target: None, approach };
+    let by_chance = |approach| Intent { approach, ..Intent::new(action, None) };
     if targets.is_random() {
         moves.extend(stays.map(|_| by_chance(Approach::Stay)));
         moves.extend(walks.map(|_| by_chance(Approach::Cheapest)));
@@ -114,15 +119,8 @@ fn add_action<'p>(
             moves.extend(follows.then(|| intent.after_walk(None)).into_iter().chain([*intent]));
         }
     }
-    let (feature, mut extra) = (action.grant().map(|grant| program.rules.grants[grant].feature), Vec::new());
-    let for_it = |first: &'p Tactic| {
-        let tactic = match &first.by_ability {
-            Some(all) => &program.rules.tactics[*all.get(&program.rules.features[feature?].name)?],
-            None => first,
-        };
-        (tactic.feature == feature && !matches!(tactic.action, TacticAction::Pass)).then_some(tactic)
-    };
-    for tactic in tactics::of(combat, who).filter_map(for_it) {
+    let mut extra = Vec::new();
+    for tactic in tactics_for(combat, who, action) {
         let aim = tactic.target_for(|| class_of(program, &combat.state.roster, &combat.characters, who));
         let (approach, is_choosy) =
             (approach_of(combat, who, tactic, action), aim.filters.len() > targets.filters.len());
@@ -140,7 +138,7 @@ fn add_action<'p>(
     if !extra.is_empty() {
         // An area's nominal target makes a difference only to the triggers that are told of it.
         let is_told = program.uses.moments.has_any([Moment::Acting, Moment::AfterAttack, Moment::AfterCast]);
-        let mut distinct = IndexMap::<_, _, rustc_hash::FxBuildHasher>::default();
+        let mut distinct = IndexMap::<_, _, FxBuildHasher>::default();
         for intent in moves.drain(first..).chain(extra) {
             let target = intent.target.filter(|_| is_told || !targets.is_area());
             distinct.entry((target, intent.approach)).or_insert(intent);
@@ -148,6 +146,40 @@ fn add_action<'p>(
         moves.extend(distinct.into_values());
     }
     is_sure
+}
+
+/// Adds each placement of an area that is aimed at a square, with the walks that the character's tactics would take.
+fn add_placements(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    action: MoveId,
+    moves: &mut Vec<Intent>,
+) {
+    let of_tactics = tactics_for(combat, who, action).map(|tactic| approach_of(combat, who, tactic, action));
+    let approaches: IndexSet<_, FxBuildHasher> = [Approach::Cheapest].into_iter().chain(of_tactics).collect();
+    let mut distinct = IndexSet::<_, FxBuildHasher>::default();
+    for approach in approaches {
+        let placements = reach::placements(combat, who, action, approach);
+        distinct.extend(placements.iter().map(|placement| placement.intent(combat, who, action)));
+    }
+    moves.extend(distinct);
+}
+
+/// The character's tactics that take an action.
+fn tactics_for<'p, A: Access>(
+    combat: &Combat<'p, A>,
+    who: CharacterId,
+    action: MoveId,
+) -> impl Iterator<Item = &'p Tactic> + use<'p, A> {
+    let rules = &combat.program.rules;
+    let feature = action.grant().map(|grant| rules.grants[grant].feature);
+    tactics::of(combat, who).filter_map(move |first| {
+        let tactic = match &first.by_ability {
+            Some(all) => &rules.tactics[*all.get(&rules.features[feature?].name)?],
+            None => first,
+        };
+        (tactic.feature == feature && !matches!(tactic.action, TacticAction::Pass)).then_some(tactic)
+    })
 }
 
 /// An action on each character of a selector's side and state who meets the action's own conditions, and whom an

@@ -319,7 +319,9 @@ impl<S: Store> Watcher<'_, S> {
                 if intent.is_walk() { describe() } else { part_for(&mut square_parts, square, describe) }
             });
             let first = self.seen.inputs.len();
-            if let Some(target) = intent.target {
+            if let Some((map, aim)) = self.map.zip(intent.aim) {
+                self.aim(map, intent.action, aim);
+            } else if let Some(target) = intent.target {
                 self.flag(Noun::action(intent.action), Relation::AimsAt, self.noun(target));
                 if let Some((map, from)) = from
                     && let Some(there) = self.characters.square(map, target)
@@ -368,6 +370,17 @@ impl<S: Store> Watcher<'_, S> {
             self.flag(Noun::TARGET, Relation::StandsOn, Noun::terrain(Index(map.terrain(square))));
         }
         self.end_part()
+    }
+
+    /// How near each character is to the square that an area is aimed at.
+    fn aim(&mut self, map: &BattleMap, action: MoveId, aim: Square) {
+        for place in 0..self.figures.len() {
+            let Figure { noun, square: Some(there), .. } = self.figures[place] else { continue };
+            let distance = map.grid.distance(aim, there);
+            if distance <= NEAR_END {
+                self.amount(Noun::action(action), Relation::AimsNear, noun, (distance + 1) as f32);
+            }
+        }
     }
 
     /// The square that a move ends on.

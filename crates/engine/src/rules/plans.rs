@@ -80,7 +80,8 @@ fn revise(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> Res
         return Ok(plan);
     }
     // On a map, it goes after its target if it can.
-    let target = Vec::from_iter(plan.target.filter(|target| allows(combat, who, plan.action, *target)));
+    let target = plan.target.filter(|target| plan.aim.is_none() && allows(combat, who, plan.action, *target));
+    let target = Vec::from_iter(target);
     let stances = reach::stances(combat, who, plan.action, &target, Approach::Cheapest);
     if let Some(&(target, _)) = stances.first() {
         return Ok(reach::intent(combat, who, plan.action, &stances, target));
@@ -90,7 +91,7 @@ fn revise(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> Res
 
 fn keeps_its_aim(combat: &mut Combat<impl Mode>, who: CharacterId, intent: Intent) -> bool {
     let Some(target) = intent.target else { return matches!(intent.action, MoveId::Pass | MoveId::Walk) };
-    allows(combat, who, intent.action, target)
+    (intent.aim.is_some() || allows(combat, who, intent.action, target))
         && (!combat.program.uses.map || reach::still_holds(combat, who, intent))
 }
 

@@ -3,6 +3,7 @@
 use skirmish_rules::program::{BattleMap, CharacterId, Figure, Selector, Side, Square, State};
 use smallvec::SmallVec;
 
+use super::placements::{self, Placement};
 use super::{belongings, placing, walk};
 use crate::character::Read;
 use crate::combat::Combat;
@@ -39,7 +40,14 @@ fn aim_on_map(
     selector: &Selector,
     approach: Approach,
 ) -> Result<Intent, Refusal> {
-    let (who, is_area) = (parties.owner, combat.terms(parties.owner, action).targets.is_area());
+    let (who, terms) = (parties.owner, combat.terms(parties.owner, action));
+    if terms.square_area().is_some() {
+        let all = placements(combat, who, action, approach);
+        let refusal = if all.is_empty() { Refusal::OutOfRange } else { Refusal::NoTarget };
+        let picked = placements::pick(combat, parties, action, selector, &all).ok_or(refusal)?;
+        return Ok(picked.intent(combat, who, action));
+    }
+    let is_area = terms.targets.is_area();
     // An action on a whole side needs no one of them in particular.
     if is_area
         && approach == Approach::Cheapest
@@ -54,6 +62,37 @@ fn aim_on_map(
     let refusal =
         if stances.is_empty() && !members.is_empty() { Refusal::OutOfRange } else { Refusal::NoTarget };
     Ok(intent(combat, who, action, &stances, target.ok_or(refusal)?))
+}
+
+/// The placements of an area that is aimed at a square: from where the actor stands, and from where the approach would
+/// take it to have each of the action's `targets` in range.
+pub(super) fn placements(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    action: MoveId,
+    approach: Approach,
+) -> Vec<Placement> {
+    let targets = &combat.terms(who, action).targets;
+    let members = Picked::from_iter(combat.eval_for(who).on_side_of(targets));
+    let mut squares =
+        Vec::from_iter(combat.square(who).filter(|_| !matches!(approach, Approach::Keeping(_))));
+    for (_, stance) in stances(combat, who, action, &members, approach) {
+        if !squares.contains(&stance) {
+            squares.push(stance);
+        }
+    }
+    let range = range(combat, who, action);
+    placements::all(combat, who, action, range, &squares)
+}
+
+/// Every square that a character can aim an area at without walking, in reading order.
+pub(crate) fn squares_in_range(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    action: MoveId,
+) -> Vec<Square> {
+    let range = range(combat, who, action);
+    combat.locate(who).map_or_else(Vec::new, |(map, here)| placements::squares_in_range(map, range, here))
 }
 
 /// An action on one of the characters of `stances`, with the walk that it takes.
@@ -162,10 +201,10 @@ fn enemy_squares(combat: &Combat<impl Access>, who: CharacterId) -> SmallVec<[Sq
 
 /// Whether an action that was aimed earlier still has its target in range, and a way to where it is taken from.
 pub(super) fn still_holds(combat: &mut Combat<impl Mode>, who: CharacterId, intent: Intent) -> bool {
-    let range =
-        range(combat, who, intent.action).filter(|_| intent.target.is_some_and(|target| target != who));
+    let is_on_other = intent.aim.is_some() || intent.target.is_some_and(|target| target != who);
+    let range = range(combat, who, intent.action).filter(|_| is_on_other);
     let Some((map, here)) = combat.locate(who) else { return range.is_none() };
-    let there = intent.target.and_then(|target| combat.square(target));
+    let there = intent.aim.or_else(|| combat.square(intent.target?));
     is_in_range(map, range, intent.square().unwrap_or(here), there)
         && intent
             .square()

@@ -210,7 +210,7 @@ fn go_on(combat: &mut Combat<impl Mode>, mut walk: Walk, mut untold: SmallVec<[S
     for stride in way.unwrap_or_default().split_inclusive(|(_, cost)| *cost > 0) {
         let step @ (square, _) = stride[stride.len() - 1];
         let mut cue = Cue::new(Moment::Moving, Parties::only(who), cause);
-        cue.occasion.destination = Some(square);
+        cue.occasion.square = Some(square);
         if combat.program.uses.moments.has(Moment::Moving)
             && triggers::hold(combat, Task::Step(walk, Some(step)), &[cue])
         {

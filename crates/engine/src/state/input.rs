@@ -160,6 +160,7 @@ relations! {
     Takes "takes",
     TakesTag "takes tag",
     OnTop "on top",
+    AimsNear "aims near",
 }
 
 /// One input of a model: a subject, a relation, an object, and for a quantity, one of its knots.

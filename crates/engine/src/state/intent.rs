@@ -82,13 +82,16 @@ pub struct Intent {
     pub(crate) action: MoveId,
     pub(crate) target: Option<CharacterId>,
     pub(crate) approach: Approach,
+    /// The square that its area is aimed at. The actor then stands in for the target until the action begins.
+    #[serde(default)]
+    pub(crate) aim: Option<Square>,
 }
 
 impl Intent {
     pub(crate) const PASS: Self = Self::new(MoveId::Pass, None);
 
     pub(crate) const fn new(action: MoveId, target: Option<CharacterId>) -> Self {
-        Self { action, target, approach: Approach::Stay }
+        Self { action, target, approach: Approach::Stay, aim: None }
     }
 
     pub(crate) fn walk(to: Square) -> Self {

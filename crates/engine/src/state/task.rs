@@ -81,14 +81,15 @@ impl Origin {
 pub(crate) struct Occasion {
     pub(crate) kind: Option<Word>,
     pub(crate) using: Option<GrantId>,
-    pub(crate) destination: Option<Square>,
+    /// Where a step leads, or where an action's area is aimed.
+    pub(crate) square: Option<Square>,
     /// The pile that `using` is in, if that is a card which effects can take.
     pub(crate) pile: Option<Pile>,
 }
 
 impl Occasion {
     pub(crate) fn of(kind: Option<Word>, using: Option<GrantId>) -> Self {
-        Self { kind, using, destination: None, pile: None }
+        Self { kind, using, square: None, pile: None }
     }
 }
 

@@ -17,6 +17,9 @@ pub struct MoveValue {
     /// On a map, the square that it walks to first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<[u32; 2]>,
+    /// The square that its area is aimed at, if it is aimed at one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aim: Option<[u32; 2]>,
     /// The team's chance of winning after it, or the mean of its goal.
     pub value: f64,
     /// Whether it is made, always or some of the time.
@@ -32,6 +35,7 @@ impl MoveValue {
             action: it.action.name().into(),
             target: it.target.as_deref().map(Into::into),
             at: it.at,
+            aim: it.aim,
             value: *value,
             chosen: pick.share(index) > 0.0,
             share: matches!(pick, Pick::Mixed(_)).then(|| pick.share(index)),
@@ -45,6 +49,7 @@ impl MoveValue {
         let target = self.target.as_ref().map_or(String::new(), |target| format!(" on {target}"));
         let word = if self.target.is_none() && self.action == Move::Walk.name() { "to" } else { "from" };
         let square = self.at.map_or(String::new(), |[x, y]| format!(" {word} ({x}, {y})"));
-        format!("{}{target}{square}", self.action)
+        let aim = self.aim.map_or(String::new(), |[x, y]| format!(" at ({x}, {y})"));
+        format!("{}{target}{aim}{square}", self.action)
     }
 }

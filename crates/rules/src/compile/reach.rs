@@ -80,11 +80,15 @@ impl Compiler<'_> {
 
     fn area(&mut self, written: &Spanned<spec::Area>) -> Area {
         self.needs_map("`area`", written.span);
-        let (shape, size, side) = match &written.value {
-            spec::Area::Burst { radius, around: Some(Party::Owner), side } => {
-                (Shape::BurstAroundOwner, self.counted("radius", radius), side)
+        let (shape, size, side, aim) = match &written.value {
+            spec::Area::Burst { radius, around: Some(Party::Owner), side, aim } => {
+                if *aim == Some(spec::Aim::Square) {
+                    let help = "leave out either `around` or `aim`";
+                    self.error(written.span, "a burst around its owner cannot be aimed at a square", help);
+                }
+                (Shape::BurstAroundOwner, self.counted("radius", radius), side, aim)
             }
-            spec::Area::Burst { radius, around, side } => {
+            spec::Area::Burst { radius, around, side, aim } => {
                 if around.is_some_and(|around| around != Party::Target) {
                     self.error(
                         written.span,
@@ -92,10 +96,14 @@ impl Compiler<'_> {
                         "write `around: Target` or `Owner`",
                     );
                 }
-                (Shape::BurstAroundTarget, self.counted("radius", radius), side)
+                (Shape::BurstAroundTarget, self.counted("radius", radius), side, aim)
             }
-            spec::Area::Line { length, side } => (Shape::Line, self.counted("length", length), side),
-            spec::Area::Cone { length, side } => (Shape::Cone, self.counted("length", length), side),
+            spec::Area::Line { length, side, aim } => {
+                (Shape::Line, self.counted("length", length), side, aim)
+            }
+            spec::Area::Cone { length, side, aim } => {
+                (Shape::Cone, self.counted("length", length), side, aim)
+            }
         };
         if side.is_some_and(|side| !side.is_group()) {
             self.error(
@@ -104,7 +112,7 @@ impl Compiler<'_> {
                 "write `side: Enemies`, `Allies` or `Everyone`",
             );
         }
-        Area { shape, size, side: side.unwrap_or_default() }
+        Area { shape, size, side: side.unwrap_or_default(), aims_at_square: *aim == Some(spec::Aim::Square) }
     }
 
     pub(super) fn movement(&mut self, written: &spec::Formula) -> Movement {

@@ -4,6 +4,7 @@ use skirmish_formula::Role;
 
 use super::compiler::Compiler;
 use super::place::Place;
+use crate::Span;
 use crate::program::symbols::Holders;
 use crate::program::*;
 use crate::spec::{self, Map, Spanned};
@@ -49,7 +50,25 @@ impl Compiler<'_> {
                 "write `targets: Enemy`; `side` says whom the area affects",
             );
         }
+        let span = written.area.map(|area| area.span).or(written.targets.map(|targets| targets.span));
+        if let Some((area, span)) = terms.square_area().zip(span) {
+            self.check_square_aim(area, &terms.targets, span);
+        }
         terms
+    }
+
+    /// Tactics aim at a square whose area covers one of the action's `targets`, so the area must be able to.
+    fn check_square_aim(&mut self, area: &Area, targets: &Selector, span: Span) {
+        if targets.is_random() {
+            let help = "leave out `Random`, or give a tactic `target: Random`";
+            self.error(span, "an area that is aimed at a square cannot pick its `targets` at random", help);
+        } else if let (Side::Allies, Side::Enemies) | (Side::Enemies, Side::Allies | Side::Owner) =
+            (area.side, targets.side)
+        {
+            let help =
+                if area.side == Side::Allies { "write `targets: Ally`" } else { "write `targets: Enemy`" };
+            self.error(span, "this area affects one side, but its `targets` are on the other", help);
+        }
     }
 
     pub(super) fn cost(&mut self, cost: &Map<spec::Formula>) -> Cost {

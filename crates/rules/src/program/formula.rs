@@ -6,7 +6,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, Serializer, ser::Error};
 use skirmish_formula::{Bank, Code, Fixed, Node, Unary};
 
-use super::{CharacterId, FeatureId, Id, KeyValue, Party, Pile, PoolId, Side, StatId, State, TeamId, Word};
+use super::{
+    CharacterId, FeatureId, Figure, Id, KeyValue, Party, Pile, PoolId, Side, Square, StatId, State, TeamId,
+    Word,
+};
 use crate::Span;
 
 /// Where `amount` is among the locals of a list of effects: these three, then params, then `Let` names.
@@ -308,6 +311,21 @@ pub struct Area {
     pub size: Formula,
     /// Whom it affects of those who are in it.
     pub side: Side,
+    /// Whether it is aimed at a square, rather than at a character.
+    pub aims_at_square: bool,
+}
+
+impl Area {
+    /// Its squares at this size, if it is aimed from one square at another, and the square that they are around.
+    #[inline]
+    pub fn figure(&self, size: u32, from: Square, aim: Square) -> (Figure, Square) {
+        match self.shape {
+            Shape::BurstAroundTarget => (Figure::Ring { min: 0, max: size }, aim),
+            Shape::BurstAroundOwner => (Figure::Ring { min: 0, max: size }, from),
+            Shape::Line => (Figure::Line(aim, size), from),
+            Shape::Cone => (Figure::Cone(aim, size), from),
+        }
+    }
 }
 
 /// The shape of an [`Area`].

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Formula, PoolId, Reach, Selector};
+use super::{Area, Formula, PoolId, Reach, Selector};
 
 /// What something takes from which pools.
 pub type Cost = Vec<(PoolId, Formula)>;
@@ -18,4 +18,12 @@ pub struct Terms {
     pub targets: Selector,
     /// Its range and its area, if it has either.
     pub reach: Option<Arc<Reach>>,
+}
+
+impl Terms {
+    /// The action's area, if that is aimed at a square.
+    #[inline]
+    pub fn square_area(&self) -> Option<&Area> {
+        self.reach.as_ref()?.area.as_ref().filter(|area| area.aims_at_square)
+    }
 }

@@ -30,9 +30,16 @@ pub(crate) struct Terrain {
 
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) enum Area {
-    Burst { radius: Formula, around: Option<Party>, side: Option<Side> },
-    Line { length: Formula, side: Option<Side> },
-    Cone { length: Formula, side: Option<Side> },
+    Burst { radius: Formula, around: Option<Party>, side: Option<Side>, aim: Option<Aim> },
+    Line { length: Formula, side: Option<Side>, aim: Option<Aim> },
+    Cone { length: Formula, side: Option<Side>, aim: Option<Aim> },
+}
+
+/// What an area is aimed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub(crate) enum Aim {
+    Character,
+    Square,
 }
 
 /// The most, or both ends.

@@ -126,6 +126,7 @@ pub(super) fn on_its_map(scenario: String) -> Text {
         classes: {{"Hero": (deck: {{"Shove": 1}}), "Beast": (abilities: ["Jab", "Spell", "Shove"])}}),"#,
         movement in select(&["2", r#""legs""#, r#""1 + level""#][..]), passes in any::<bool>(), range in select(&["1", "(2, 4)"][..]),
         distance in select(&["None", "3"][..]), effect in select(effects), answer in with_newer(effects, &["Cancel()", "Cancel()"]),
-        area in select(&["Burst(radius: 1, side: Everyone)", "Burst(radius: 2, around: Owner)", "Line(length: 4)", "Cone(length: 3)"][..]));
+        area in select(&["Burst(radius: 1, side: Everyone)", "Burst(radius: 2, around: Owner)", "Line(length: 4)", "Cone(length: 3)",
+            "Burst(radius: 1, side: Everyone, aim: Square)", "Line(length: 3, aim: Square)"][..]));
     layer.prop_map(move |layer| format!("{before}    {layer}\n    map: ({after}")).boxed()
 }
