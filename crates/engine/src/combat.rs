@@ -13,8 +13,8 @@ use skirmish_rules::program::{
     BattleMap, CharacterId, ChoiceKind, ChoiceRules, ClassRules, GrantId, PoolId, Program, Square, Terms,
 };
 
-use crate::chance::Dice;
-use crate::character::{ByEntity, Part, Pool, Read, Store, StoreMut, Write};
+use crate::chance::{AnyDice, Dice};
+use crate::character::{AnyStore, ByEntity, Part, Pool, Read, Store, StoreMut, Write};
 use crate::eval::{Access, Eval, Mode, class_of};
 use crate::observe::{Log, Recording, Tally};
 use crate::state::{BattleState, Frame, Intent, Members, MoveId, Next, Occasion, Parties, Rulebook};
@@ -58,6 +58,9 @@ impl BattleDataItem<'_, '_> {
 
 /// A battle among any other entities, with whichever dice and log it has.
 pub(crate) type Hosted<'a, Q> = Combat<'a, (ByEntity<'a, Q>, Dice, Recording<'a>)>;
+
+/// Any battle, whose characters can be read but not changed.
+pub(crate) type Borrowed<'a> = Combat<'a, (AnyStore<'a>, AnyDice<'a>, Recording<'a>)>;
 
 /// Makes an [`Eval`] of the fields of a [`Combat`] that it needs, which leaves the agenda free.
 macro_rules! eval_of {

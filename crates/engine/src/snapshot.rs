@@ -4,6 +4,7 @@
 //! is the same state as compact bytes, under which exact odds merge equal states. Both are good only within
 //! one process; a [`SavedBattle`](crate::SavedBattle) is good for ever.
 
+use std::any::Any;
 use std::mem::take;
 use std::ops::Range;
 
@@ -12,10 +13,11 @@ use serde::{Deserialize, Serialize, Serializer};
 use skirmish_formula::Fixed;
 use skirmish_rules::Payload;
 use skirmish_rules::program::{CharacterId, Program, TeamId};
+use smallvec::SmallVec;
 
 use crate::character::{Copied, Pool, Read, Store, StoreMut};
 use crate::copy::CopyFrom;
-use crate::extend::Extensions;
+use crate::extend::{Encoded, Extensions};
 use crate::saved::SaveError;
 use crate::secrets;
 use crate::state::{Agenda, BattleState, Counters, Flow, FlowData, Guard, Intent, Offered, Roster, Stage};
@@ -104,11 +106,8 @@ impl Snapshot {
         extensions: &Extensions,
         key: &mut Vec<u8>,
     ) -> Result<(), SaveError> {
-        // A program's components go as RON, the one form that they are known to come back from.
-        let text = |(kind, who, copy): &(usize, CharacterId, Payload)| {
-            Ok((*kind, *who, extensions.components()[*kind].save(copy)?))
-        };
-        let own = self.own.iter().map(text).collect::<Result<Vec<_>, _>>()?;
+        let own =
+            encode_own(extensions, self.own.iter().map(|(kind, who, copy)| (*kind, *who, &**copy as _)))?;
         let Self { flow, roster, agenda, characters, own: _ } = self;
         let essence = agenda.has_choice().then(|| agenda.essence(program));
         let agenda = essence.as_ref().unwrap_or(agenda);
@@ -127,14 +126,13 @@ impl Snapshot {
     pub fn from_key(key: &[u8], extensions: &Extensions, at: &Progress) -> Self {
         const SOUND: &str = "a key is read as it was written";
         let amounts = Self::amounts_in(key);
-        let (mut snapshot, own): (Self, Vec<(usize, CharacterId, &str)>) =
-            postcard::from_bytes(&key[amounts.end..]).expect(SOUND);
+        let (mut snapshot, own): (Self, OwnKey) = postcard::from_bytes(&key[amounts.end..]).expect(SOUND);
         let pools = snapshot.characters.iter_mut().flat_map(Copied::pools_mut);
         for (pool, amount) in pools.zip(key[amounts].as_chunks().0) {
             pool.set_current(Fixed::from_millionths(i64::from_le_bytes(*amount)));
         }
-        let read = |(kind, who, text): (usize, _, _)| {
-            (kind, who, (extensions.components()[kind].read)(text).expect(SOUND))
+        let read = |(kind, who, bytes): (usize, _, Encoded)| {
+            (kind, who, (extensions.components()[kind].decode)(&bytes).expect(SOUND))
         };
         snapshot.own = own.into_iter().map(read).collect();
         snapshot.flow.set_counters(Counters { round: at.round, rounds: at.rounds, actions: at.actions });
@@ -151,8 +149,30 @@ impl Progress {
     }
 }
 
-/// Replaces `key` with that which a copy would have, of a battle without a program's own components.
-pub(crate) fn key_of(program: &Program, state: &BattleState, characters: &impl Store, key: &mut Vec<u8>) {
+/// A program's own components in a key, each with the index of its kind and its bearer.
+pub(crate) type OwnKey = SmallVec<[(usize, CharacterId, Encoded); 4]>;
+
+pub(crate) fn encode_own<'a>(
+    extensions: &Extensions,
+    own: impl Iterator<Item = (usize, CharacterId, &'a dyn Any)>,
+) -> Result<OwnKey, SaveError> {
+    own.map(|(index, who, value)| {
+        let kind = &extensions.components()[index];
+        let encoded =
+            (kind.encode)(value).map_err(|cause| SaveError::Component { name: kind.name.clone(), cause })?;
+        Ok((index, who, encoded))
+    })
+    .collect()
+}
+
+/// Replaces `key` with that which a copy of a battle would have.
+pub(crate) fn key_of(
+    program: &Program,
+    state: &BattleState,
+    characters: &impl Store,
+    own: &OwnKey,
+    key: &mut Vec<u8>,
+) {
     struct Lent<'a, S>(&'a Roster, &'a S);
 
     impl<S: Store> Serialize for Lent<'_, S> {
@@ -164,7 +184,7 @@ pub(crate) fn key_of(program: &Program, state: &BattleState, characters: &impl S
     let BattleState { flow, roster, agenda, .. } = state;
     let pools_of = |who| program.rules.pools.ids().map(move |pool| characters.pool(who, pool));
     write_amounts(roster.ids().flat_map(pools_of), key);
-    write_rest(program, (flow, roster, agenda), &Lent(roster, characters), &[], key);
+    write_rest(program, (flow, roster, agenda), &Lent(roster, characters), own, key);
 }
 
 /// Starts a key with where its amounts end, and then those amounts.
@@ -180,7 +200,7 @@ fn write_rest(
     program: &Program,
     state: (&Flow, &Roster, &Agenda),
     characters: &impl Serialize,
-    own: &[(usize, CharacterId, String)],
+    own: &OwnKey,
     key: &mut Vec<u8>,
 ) {
     let (uses, Counters { rounds, actions, .. }) = (&program.uses, state.0.counters);

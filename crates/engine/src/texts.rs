@@ -63,12 +63,12 @@ pub(crate) fn of_character(
     class.into_iter().chain(all.into_iter().filter_map(named)).collect()
 }
 
-fn of_class(combat: &mut Combat<impl Access>, who: CharacterId) -> Option<String> {
+pub(crate) fn of_class(combat: &mut Combat<impl Access>, who: CharacterId) -> Option<String> {
     let text = combat.class(who).text.as_ref()?;
     Some(combat.eval_for(who).render(&text.message, Words::default()))
 }
 
-fn of_grant(
+pub(crate) fn of_grant(
     combat: &mut Combat<impl Access>,
     who: CharacterId,
     grant: GrantId,

@@ -7,13 +7,17 @@ use skirmish_rules::Scenario;
 use crate::{Lab, LabError};
 
 impl Lab<'_> {
-    pub(crate) fn schedule(&self) -> ScheduleKind {
-        if self.batch.is_some() { ScheduleKind::Phased } else { ScheduleKind::fastest_for(self.extensions) }
+    pub(crate) fn schedule(&self, scenario: &Scenario) -> ScheduleKind {
+        if self.batch.is_some() {
+            ScheduleKind::Phased
+        } else {
+            ScheduleKind::fastest_for(self.extensions, scenario.program())
+        }
     }
 
     /// How many battles of this scenario share a `World`.
     pub(crate) fn slots_for(&self, scenario: &Scenario) -> usize {
-        match self.schedule() {
+        match self.schedule(scenario) {
             ScheduleKind::Fused => 1,
             // Nearly all the time goes into playouts, and battles that end one by one can be stopped sooner.
             ScheduleKind::Phased if self.batch.is_none() && scenario.program().script.has_search() => 1,
@@ -25,7 +29,7 @@ impl Lab<'_> {
     pub(crate) fn arena(&self, scenario: &Scenario, timed: bool) -> Result<Arena, LabError> {
         Ok(Arena::new(
             self.extensions,
-            Plan { kind: self.schedule(), only: Some(&scenario.program().uses), timed },
+            Plan { kind: self.schedule(scenario), only: Some(scenario.program()), timed },
         )?)
     }
 }

@@ -31,7 +31,7 @@ impl Players {
         mut sink: impl FnMut(Event) -> Result<(), E>,
     ) -> Result<Result<(), E>, LabError> {
         let program = scenario.program();
-        let mut arena = Arena::new(extensions, Plan { only: Some(&program.uses), ..Plan::default() })?;
+        let mut arena = Arena::new(extensions, Plan { only: Some(program), ..Plan::default() })?;
         let battle = arena.add(scenario, &Start { seed, number, record: true, ..Start::default() });
         self.seat(&mut arena, 0);
         let mut decider = self.decider(&Lab::new(extensions, 1), scenario)?;

@@ -208,7 +208,7 @@ impl<C: Collector> Worker<C> {
     /// the fault that is reported is the same on any number of threads.
     fn run(&mut self, wave: &Wave<'_>) -> Option<(u64, LabError)> {
         let (mut own, mut fault, mut stopped_at) = (0..0, None, None);
-        let is_fused = wave.lab.schedule() == ScheduleKind::Fused;
+        let is_fused = self.arena.kind() == ScheduleKind::Fused;
         let mut running = (0..wave.slots).take_while(|slot| self.refill(*slot, wave, &mut own)).count();
         while running > 0 {
             self.arena.pass();

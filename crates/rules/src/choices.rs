@@ -79,6 +79,7 @@ pub enum State {
 /// What a trigger can wait for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "named as in RON")]
+#[non_exhaustive]
 pub enum Moment {
     FightStart,
     FightEnd,
@@ -113,12 +114,43 @@ pub enum Moment {
 
 impl Moment {
     /// How many there are.
+    #[doc(hidden)]
     pub const COUNT: usize = Self::Exhausted as usize + 1;
 
     /// Whether it is the moment of one card that has gone to another pile.
+    #[doc(hidden)]
     #[inline]
     pub fn is_of_card(self) -> bool {
         matches!(self, Self::Drawn | Self::Discarded | Self::Exhausted)
+    }
+}
+
+/// A set of moments, each a bit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Moments(u32);
+
+impl Moments {
+    /// Whether it holds `moment`.
+    #[inline]
+    pub fn has(self, moment: Moment) -> bool {
+        self.0 >> moment as u32 & 1 == 1
+    }
+
+    /// Whether it holds any of `moments`.
+    #[inline(always)]
+    pub fn has_any<const N: usize>(self, moments: [Moment; N]) -> bool {
+        moments.iter().fold(false, |any, moment| any | self.has(*moment))
+    }
+
+    /// Adds a moment.
+    pub fn add(&mut self, moment: Moment) {
+        self.0 |= 1 << moment as u32;
+    }
+
+    /// The moments of either set.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }
 

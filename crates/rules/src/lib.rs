@@ -5,7 +5,7 @@
 //!
 //! | Module | Holds |
 //! | --- | --- |
-//! | `shared`, `span`, `diagnostic` | copy on write; places in a text, and errors at them |
+//! | `shared`, `stack`, `span`, `diagnostic` | copy on write; room for deep recursion; places in a text, and errors at them |
 //! | `file_system` | the disk, or files in memory |
 //! | `source`, `files`, `sheet` | texts, decoded and normalised; finding a file that another names; the cells of a sheet |
 //! | `outline`, `choices` | the fields that edits know by name, and the variants that a program keeps as written |
@@ -46,6 +46,7 @@ mod sheet;
 mod source;
 mod span;
 mod spec;
+mod stack;
 mod tree;
 mod variant;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use serde::de::DeserializeOwned;
 
+use crate::choices::Moments;
 use crate::diagnostic::Problem;
 use crate::tree::{self, Node};
 
@@ -21,13 +22,16 @@ pub struct Registry {
     pub(crate) effects: IndexMap<String, Decoder>,
     pub(crate) numbers: IndexSet<String>,
     pub(crate) has_systems: bool,
+    /// The moments that those systems wait for.
+    pub(crate) moments: Moments,
 }
 
 impl Registry {
-    /// Says whether the program has systems of its own, which may use what no rule mentions.
+    /// Says whether the program has systems of its own, which may use what no rule mentions, and which moments
+    /// they wait for.
     #[must_use]
-    pub fn with_systems(self, has_systems: bool) -> Self {
-        Self { has_systems, ..self }
+    pub fn with_systems(self, has_systems: bool, moments: Moments) -> Self {
+        Self { has_systems, moments, ..self }
     }
 
     /// Lets `components` name `T`. False if the name is taken.
@@ -47,5 +51,5 @@ impl Registry {
 }
 
 fn decode<T: DeserializeOwned + Send + Sync + 'static>(node: &Node) -> Result<Payload, Vec<Problem>> {
-    Ok(Arc::new(tree::deserialize::<T>(node, &mut Vec::new())?))
+    Ok(Arc::new(tree::deserialize_own::<T>(node)?))
 }

@@ -43,10 +43,6 @@ impl Program {
     }
 
     fn pruned(&self, settings: &[Setting]) -> Option<Scenario> {
-        // Rust code can name any record, unseen from here.
-        if self.draft.registry.has_systems || !self.draft.registry.effects.is_empty() {
-            return None;
-        }
         let rules = self.draft.tree.get("rules")?;
         let index = self.reuse.index.get_or_init(|| RecordIndex::of(rules));
         let (mut draft, mut mentioned) = (self.draft.clone(), Vec::new());
@@ -58,6 +54,9 @@ impl Program {
         draft.restore_heirs();
         index.prune(&mut draft.tree, &mentioned);
         draft.set(settings).and_then(|()| draft.inherit()).ok()?;
-        compile::pruned(draft, &self.symbols.ruleset_uses).ok().map(|program| Scenario(Arc::new(program)))
+        let program = compile::pruned(draft, &self.symbols.ruleset_uses).ok()?;
+        // Rust code can name any record, unseen from here.
+        let runs_rust = self.draft.registry.has_systems && program.rust_values().next().is_some();
+        (!runs_rust).then(|| Scenario(Arc::new(program)))
     }
 }

@@ -1,129 +1,12 @@
 //! One battle, driven from code.
 
 use bevy_ecs::prelude::*;
-use skirmish_engine::control::{self, Start};
-use skirmish_engine::{Arena, Extensions, Pace, Plan, host};
+use skirmish_engine::{Arena, Extensions, Plan, control, host};
 
 use crate::{
-    Action, ActionError, CharacterSheet, Choice, ChoiceError, Diagnostic, Event, LookAheadError, Preview,
-    Prompt, RestoreError, SaveError, SavedBattle, Scenario, SetupError, Status,
+    Action, ActionError, BattleSetup, BattleView, CharacterSheet, Choice, ChoiceError, Diagnostic, Event,
+    LookAheadError, Preview, Prompt, SaveError, SavedBattle, StartError, Status,
 };
-
-/// Which battle to start: give it to [`Engine::start`](crate::Engine::start), or spawn it in an `App`.
-#[derive(Component, Clone, Debug)]
-#[must_use]
-pub struct BattleSetup {
-    scenario: Scenario,
-    seed: Option<u64>,
-    number: Option<u64>,
-    players: Vec<String>,
-    saved: Option<Box<SavedBattle>>,
-    #[cfg(feature = "lab")]
-    trained: Vec<(String, skirmish_lab::TrainedPlayer)>,
-}
-
-impl BattleSetup {
-    /// The battle that `skirmish run` gives for this scenario.
-    pub fn new(scenario: &Scenario) -> Self {
-        Self {
-            scenario: scenario.clone(),
-            seed: None,
-            number: None,
-            players: Vec::new(),
-            saved: None,
-            #[cfg(feature = "lab")]
-            trained: Vec::new(),
-        }
-    }
-
-    /// A saved battle, with the dice and players that it had. `scenario` must be the one that it was
-    /// saved under; [`Engine::scenario_of`](crate::Engine::scenario_of) gives that.
-    ///
-    /// With [`seed`](Self::seed) or [`number`](Self::number) it goes on with new dice, and
-    /// [`player`](Self::player) adds to its players.
-    pub fn restore(scenario: &Scenario, saved: SavedBattle) -> Self {
-        Self { saved: Some(Box::new(saved)), ..Self::new(scenario) }
-    }
-
-    /// Uses another seed than the scenario's.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
-    }
-
-    /// Makes it battle `number` of a `sim` with that seed, rather than battle 0.
-    pub fn number(self, number: u64) -> Self {
-        Self { number: Some(number), ..self }
-    }
-
-    /// Has the battle stop and ask whenever this character must choose in a fight.
-    pub fn player(mut self, name: &str) -> Self {
-        self.players.push(name.into());
-        self
-    }
-
-    /// Has a trained player play a team, apart from the characters that a [`player`](Self::player) controls. A saved
-    /// battle does not hold it, so give it again with [`restore`](Self::restore).
-    #[cfg(feature = "lab")]
-    pub fn trained(mut self, team: &str, player: &crate::lab::TrainedPlayer) -> Self {
-        self.trained.push((team.into(), player.clone()));
-        self
-    }
-
-    /// Makes `battle` this battle.
-    pub(crate) fn start_in(&self, world: &mut World, battle: Entity) -> Result<(), StartError> {
-        let program = self.scenario.program();
-        world.resource::<Extensions>().check_for(program)?;
-        let (seed, number) = (self.seed.unwrap_or(self.scenario.seed()), self.number.unwrap_or(0));
-        #[cfg(feature = "lab")]
-        let models = self.trained.iter().map(|(name, player)| {
-            let team = program.team(name).ok_or_else(|| StartError::UnknownTeam(name.clone()))?;
-            let foreign = |error: skirmish_lab::LabError| {
-                StartError::ForeignPlayer(error.diagnostics()[0].clone().into())
-            };
-            Ok((team, player.source_for(program, team).map_err(foreign)?))
-        });
-        #[cfg(feature = "lab")]
-        let models = models.collect::<Result<Vec<_>, StartError>>()?;
-        if let Some(saved) = &self.saved {
-            skirmish_engine::restore(world, battle, &self.scenario, saved)?;
-            if self.seed.or(self.number).is_some() {
-                control::reseed(world, battle, seed, number);
-            }
-        } else {
-            let start = Start { seed, number, record: true, pace: Pace::Steps, ..Start::default() };
-            control::start(world, battle, &self.scenario, &start);
-        }
-        #[cfg(feature = "lab")]
-        models.iter().for_each(|(team, source)| control::set_model(world, battle, *team, source));
-        for name in &self.players {
-            let (who, _) = control::character(world, battle, name)
-                .ok_or_else(|| StartError::UnknownPlayer(name.clone()))?;
-            control::add_player(world, battle, who);
-        }
-        Ok(())
-    }
-}
-
-/// Why a battle could not be started.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum StartError {
-    /// The engine is set up wrongly.
-    #[error(transparent)]
-    Setup(#[from] SetupError),
-    /// The saved battle does not fit.
-    #[error(transparent)]
-    Restore(#[from] RestoreError),
-    /// A player's character is not in the scenario.
-    #[error("the scenario has no character `{0}` for a player to control")]
-    UnknownPlayer(String),
-    /// A trained player's team is not in the scenario.
-    #[error("the scenario has no team `{0}` for a trained player")]
-    UnknownTeam(String),
-    /// A trained player is of a wholly different game.
-    #[error("{0}")]
-    ForeignPlayer(Box<Diagnostic>),
-}
 
 /// A battle in a `World` of its own.
 ///
@@ -179,7 +62,41 @@ impl Battle {
     pub fn step(&mut self) -> Result<Status, Box<Diagnostic>> {
         control::resume(&mut self.arena.world, self.entity);
         self.arena.settle(self.entity);
+        #[cfg(feature = "lab")]
+        while let Some(due) = control::due_search(&self.arena.world, self.entity) {
+            let answer = Self::search(self.fork(), due.playouts);
+            control::answer(&mut self.arena.world, self.entity, answer);
+            self.arena.settle(self.entity);
+        }
         self.status()
+    }
+
+    /// The move that a search makes at the decision that a copy of a battle waits for.
+    #[cfg(feature = "lab")]
+    pub(crate) fn search(
+        copy: Result<Self, SaveError>,
+        playouts: u32,
+    ) -> Result<skirmish_engine::Intent, Box<Diagnostic>> {
+        let cannot_copy =
+            |error| Diagnostic::plain(format!("a search cannot copy the battle: {error}"), "mend that first");
+        let Self { mut arena, entity } = copy.map_err(cannot_copy)?;
+        let scenario = control::scenario(&arena.world, entity).expect("a battle has a scenario").clone();
+        let extensions = arena.world.resource::<Extensions>().clone();
+        let found = skirmish_lab::Lab::new(&extensions, 1).searched_move(&mut arena, &scenario, playouts);
+        found.map_err(|error| Box::new(error.diagnostics()[0].clone()))
+    }
+
+    /// Puts another battle in its place, as for undo or for loading a game. After [`BattleSetup::restore`], each character
+    /// that is in both keeps its entity. After an error the battle is as it was.
+    pub fn load(&mut self, setup: BattleSetup) -> Result<(), StartError> {
+        setup.start_in(&mut self.arena.world, self.entity)?;
+        self.arena.settle(self.entity);
+        Ok(())
+    }
+
+    /// Tooltips, the map, walks and areas, for a battle screen.
+    pub fn view(&self) -> BattleView<'_> {
+        skirmish_engine::view(&self.arena.world, self.entity).expect("it is a battle")
     }
 
     /// Steps until the battle is over or a player must choose.

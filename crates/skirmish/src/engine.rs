@@ -174,7 +174,7 @@ impl Engine {
     pub(crate) fn loader(&self) -> Loader {
         Loader {
             built_ins: built_in::RULESETS,
-            registry: self.extensions.registry().clone().with_systems(self.extensions.has_systems()),
+            registry: self.extensions.registry(),
             explain: self.explain,
             ..Loader::default()
         }

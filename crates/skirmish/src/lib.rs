@@ -35,19 +35,22 @@ mod engine;
 #[cfg(feature = "lab")]
 pub mod lab;
 mod preview;
+mod setup;
 
-pub use battle::{Battle, BattleSetup, StartError};
+pub use battle::Battle;
 pub use bevy_ecs;
 pub use engine::Engine;
 pub use preview::{Forecast, LookAheadError, Preview};
+pub use setup::{BattleSetup, StartError};
 pub use skirmish_engine::control::{ChoiceError, Status};
 pub use skirmish_engine::{
-    Abilities, ActionError, BattleParam, Character, Choice, Class, Combatants, Context, CustomEffects,
-    Decisions, Defeat, Defeats, Event, EventKind, Experience, Health, Hit, Hits, InBattle, Inventory, Mana,
-    Move, Outcome, Phase, Pools, Position, Prompt, Refusal, RestoreError, SaveError, SavedBattle, SetupError,
-    Stats, Statuses, TurnEnds, TurnStarts, Vitals,
+    Abilities, ActionError, BattleParam, BattleView, Character, CharacterId, Choice, Class, Combatants,
+    Context, Coverage, CustomEffects, Decisions, Defeat, Defeats, Event, EventKind, Experience, Health, Hit,
+    Hits, InBattle, Inventory, Mana, MapView, Move, Occurrence, Outcome, Phase, Pools, Position, Prompt,
+    Refusal, RestoreError, SaveError, SavedBattle, SetupError, Stats, Statuses, TerrainView, Tooltip,
+    TooltipKind, Triggers, TurnEnds, TurnStarts, Vitals, on,
 };
-pub use skirmish_rules::program::{CharacterId, Grid, Pile};
+pub use skirmish_rules::program::{Grid, Moment, Pile};
 pub use skirmish_rules::{
     Action, CharacterBuilder, CharacterSheet, CharacterSheetError, Diagnostic, LoadError, Location, Scenario,
     ScenarioBuilder, Severity, SheetAbility, SheetItem, SheetStatus,

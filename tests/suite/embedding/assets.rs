@@ -1,11 +1,11 @@
-//! Scenarios and rulesets as assets. These run with `--features bevy_asset`.
+//! Scenarios and rulesets as assets.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use bevy_app::{App, TaskPoolPlugin};
 use bevy_asset::io::memory::{Dir, MemoryAssetReader};
-use bevy_asset::io::{AssetSourceBuilder, AssetSourceId};
+use bevy_asset::io::{AssetSourceBuilder, AssetSourceEvent, AssetSourceId, AssetWatcher};
 use bevy_asset::{AssetApp, AssetPlugin, AssetServer, Assets};
 use skirmish::asset::{RulesetAsset, ScenarioAsset, SkirmishAssetPlugin};
 use skirmish::{BattleSetup, CharacterBuilder, Engine, Health, Scenario};
@@ -63,4 +63,46 @@ fn an_asset_reads_what_it_extends_and_imports_from_its_source_and_is_reloaded() 
     let lost = server.load::<ScenarioAsset>("fights/lost.ron");
     let failure = until(&mut app, |_| Some(server.load_state(&lost)).filter(|state| state.is_failed()));
     assert!(format!("{failure:?}").contains("cannot read `fights/gone.ron`"), "{failure:?}");
+}
+
+#[test]
+fn an_asset_that_has_failed_is_reloaded_once_a_file_that_it_names_is_mended() {
+    struct Watcher;
+    impl AssetWatcher for Watcher {}
+
+    let (files, (watching, sender)) = (Dir::default(), std::sync::mpsc::channel());
+    let (mut app, root) = (App::new(), files.clone());
+    let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
+    let source =
+        source.with_watcher(move |events| watching.send(events).ok().map(|()| Box::new(Watcher) as _));
+    let assets = AssetPlugin { watch_for_changes_override: Some(true), ..AssetPlugin::default() };
+    app.register_asset_source(AssetSourceId::Default, source);
+    app.add_plugins((TaskPoolPlugin::default(), assets, SkirmishAssetPlugin::new(Engine::new())));
+    let (events, server) = (sender.recv().unwrap(), app.world().resource::<AssetServer>().clone());
+    let write = |path: &str, text: &str| {
+        files.insert_asset_text(Path::new(path), text);
+        events.try_send(AssetSourceEvent::ModifiedAsset(path.into())).unwrap();
+    };
+    let ruleset = |health| format!(r#"Ruleset(stats: {{"max_health": {health}}}, classes: {{"Wolf": ()}})"#);
+    write("den.ron", r#"Scenario(rules: "game.ron", characters: [(name: "A", class: "Wolf")])"#);
+    write("game.ron", "Ruleset(");
+    let den = server.load::<ScenarioAsset>("den.ron");
+    let fails_with = |app: &mut App, cause: &str| {
+        until(app, |_| format!("{:?}", server.load_state(&den)).contains(cause).then_some(()));
+    };
+    let loads_with = |app: &mut App, wanted: f64| {
+        let assets = |app: &App| app.world().resource::<Assets<ScenarioAsset>>().get(&den).cloned();
+        until(app, |app| assets(app).filter(|it| health(it.scenario()) == wanted));
+    };
+    fails_with(&mut app, "never closed");
+    write("game.ron", &ruleset(5));
+    loads_with(&mut app, 5.0);
+
+    // A newly named parent is missing, then broken, and then mended.
+    write("game.ron", r#"Ruleset(extends: "base.ron")"#);
+    fails_with(&mut app, "cannot read `base.ron`");
+    write("base.ron", "Ruleset(");
+    fails_with(&mut app, "never closed");
+    write("base.ron", &ruleset(7));
+    loads_with(&mut app, 7.0);
 }

@@ -2,12 +2,14 @@
 
 mod acting;
 mod app;
-#[cfg(feature = "bevy_asset")]
 mod assets;
+mod habits;
 mod host;
+mod inspector;
 mod looking_ahead;
 mod observers;
 mod saving;
+mod screen;
 mod sheets;
 
 use skirmish::{

@@ -84,6 +84,9 @@ fn bench_times_arrangements_that_agree_and_refuses_one_that_does_not() {
     let listed = bench.arrangements.iter().map(|one| (&*one.name, one.interval.is_some()));
     assert_eq!(Vec::from_iter(listed), [("default", false), ("watched", true)]);
     assert!(bench.text(Look::default()).contains("watched gives the same results in "));
+    let text = bench.text(Look::default());
+    let reader = text.lines().find(|line| line.starts_with("Apply") && line.contains("closure")).unwrap();
+    assert!(text.contains("default  watched") && reader.contains(" -  "), "{text}");
     usual.add_arrangement("swapped", swapped);
     let error = Lab::new(&usual, 1).bench(&scenario, &options).unwrap_err();
     assert_eq!(error.diagnostics()[0].message, "the results changed with the arrangement `swapped`");

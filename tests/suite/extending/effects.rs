@@ -11,10 +11,10 @@ struct Case {
     index: usize,
 }
 
-type Call = fn(&mut Context<'_, '_, '_>, CharacterId);
+type Call = fn(&mut Context<'_>, CharacterId);
 
 const CASES: &[(&str, Call)] = &[
-    (r#"Summon(class: "Unit", level: 3)"#, |battle, _| battle.summon("Unit", 3)),
+    (r#"Summon(class: "Unit", level: 3)"#, |battle, _| _ = battle.summon("Unit", 3)),
     ("GainXp(amount: 12)", |battle, target| battle.gain_xp(target, 12.0)),
     (r#"Give(item: "Rope", count: 2)"#, |battle, target| battle.give(target, "Rope", 2)),
     (r#"Apply(status: "Hot", stacks: 3, turns: 2), Remove(status: "Hot", stacks: 1)"#, |battle, target| {

@@ -5,6 +5,8 @@ mod classes;
 mod effects;
 mod lab;
 mod mistakes;
+mod moments;
+mod values;
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};

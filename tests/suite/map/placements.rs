@@ -38,7 +38,12 @@ fn tactics_aim_where_the_most_enemies_are_caught_unless_they_say_otherwise() {
 
 #[test]
 fn a_tactic_walks_to_where_it_catches_more() {
-    let played = play("size: (9, 2)", &format!("movement: 6, {}", rules(2, "").replace("Everyone", "Enemies")), CAST, ROUND);
+    let played = play(
+        "size: (9, 2)",
+        &format!("movement: 6, {}", rules(2, "").replace("Everyone", "Enemies")),
+        CAST,
+        ROUND,
+    );
     assert_eq!((played.steps("A").is_empty(), &*played.fields("damage", "who")), (false, "X, Y"));
 }
 

@@ -17,8 +17,7 @@ fn whole_state(arena: &mut Arena, scenario: &Scenario) -> WholeState {
 }
 
 fn arena(scenario: &Scenario, kind: ScheduleKind) -> Arena {
-    Arena::new(&Extensions::default(), Plan { kind, only: Some(&scenario.program().uses), timed: false })
-        .unwrap()
+    Arena::new(&Extensions::default(), Plan { kind, only: Some(scenario.program()), timed: false }).unwrap()
 }
 
 /// The state at the end, and the totals if they are `counted`.

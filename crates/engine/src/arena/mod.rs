@@ -13,7 +13,7 @@ use crate::chance::Dice;
 use crate::character::{ByEntity, ColumnData, Columns, Health, Queries};
 use crate::clock::Clock;
 use crate::combat::BattleData;
-use crate::extend::{Extensions, SetupError};
+use crate::extend::{Extensions, OwnColumns, SetupError};
 use crate::observe::{Defeat, Tally};
 use crate::schedule::{Plan, ScheduleKind, build_schedule};
 use crate::snapshot::{Progress, Snapshot};
@@ -36,12 +36,15 @@ pub struct Arena {
     /// If it is timed, a clock for each system, in the order in which they run.
     pub clocks: Vec<Clock>,
     kind: ScheduleKind,
+    /// Without the systems that its program cannot need.
     extensions: Extensions,
     slots: Vec<Entity>,
     battles: QueryState<BattleData>,
     /// The two ways to reach characters, of which its schedule's is used.
     columns: SystemState<(Query<'static, 'static, BattleData>, Query<'static, 'static, ColumnData>)>,
     by_entity: SystemState<(Query<'static, 'static, BattleData>, Queries<'static, 'static>)>,
+    /// Under the fused schedule, a program's own systems and components.
+    own: SystemState<paths::FusedParts>,
 }
 
 /// What came of a battle.
@@ -105,8 +108,25 @@ impl Arena {
         let (schedule, clocks) = build_schedule(&mut world, extensions, plan)?;
         let (battles, columns, by_entity) =
             (world.query(), SystemState::new(&mut world), SystemState::new(&mut world));
-        let (kind, extensions) = (plan.kind, extensions.clone());
-        Ok(Self { world, schedule, clocks, kind, extensions, slots: Vec::new(), battles, columns, by_entity })
+        let (kind, extensions) = (plan.kind, world.resource::<Extensions>().clone());
+        let own = SystemState::new(&mut world);
+        Ok(Self {
+            own,
+            world,
+            schedule,
+            clocks,
+            kind,
+            extensions,
+            slots: Vec::new(),
+            battles,
+            columns,
+            by_entity,
+        })
+    }
+
+    /// Its schedule.
+    pub fn kind(&self) -> ScheduleKind {
+        self.kind
     }
 
     /// Adds a battle in a new slot, and returns its entity.
@@ -190,6 +210,15 @@ impl Arena {
     pub fn copy(&mut self, slot: usize, copy: &mut Snapshot) {
         borrow!(self[slot], |battle, characters| copy.take(&battle.state, characters));
         copy.own.clear();
+        // Without systems a program's components never change, and tell no states apart.
+        if !self.extensions.has_systems() {
+            return;
+        } else if let Some(own) = self.world.get_resource::<OwnColumns>() {
+            let cells = own.cells(copy.roster.all().len());
+            return copy
+                .own
+                .extend(cells.filter_map(|(kind, who)| Some((kind, who, own.0[kind].copy(who)?))));
+        }
         for (index, kind) in self.extensions.components().iter().enumerate() {
             let members = self.world.get::<Members>(self.slots[slot]).expect(IS_BATTLE).0.iter().enumerate();
             let own = |(who, member): (usize, &Option<Entity>)| {
@@ -219,6 +248,11 @@ impl Arena {
             spawn_roster(&mut self.world, entity);
         }
         borrow!(self[slot], |_battle, characters| copy.put_characters(characters));
+        if !self.extensions.has_systems() {
+            return;
+        } else if let Some(mut own) = self.world.get_resource_mut::<OwnColumns>() {
+            return own.put(&copy.own);
+        }
         for (kind, who, value) in &copy.own {
             if let Some(member) = self.world.get::<Members>(entity).expect(IS_BATTLE).0[who.index()] {
                 (self.extensions.components()[*kind].clone_from)(&mut self.world.entity_mut(member), value);

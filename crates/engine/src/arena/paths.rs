@@ -2,19 +2,29 @@
 
 use std::cell::Cell;
 
+use bevy_ecs::prelude::*;
 use skirmish_formula::Fixed;
 use skirmish_rules::program::{FightId, PoolSet, TeamId};
 use skirmish_rules::{Diagnostic, Program};
 
 use super::{Arena, Decision, IS_BATTLE};
 use crate::chance::{Chance, Dice, Effort, Tape};
-use crate::character::{Columns, Watched};
-use crate::combat::Combat;
+use crate::character::{ColumnData, Columns, Fused, Watched};
+use crate::combat::{BattleData, Combat};
+use crate::extend::OwnColumns;
 use crate::observe::Unobserved;
 use crate::saved::SaveError;
-use crate::schedule::{ScheduleKind, run};
-use crate::snapshot::{Progress, Snapshot, key_of};
-use crate::state::{BattleState, Ending, Intent, Next, Pace, Rulebook};
+use crate::schedule::{FusedSystems, ScheduleKind, Stop, run};
+use crate::snapshot::{OwnKey, Progress, Snapshot, encode_own, key_of};
+use crate::state::{BattleState, Ending, Intent, Next, Pace, Roster};
+
+/// What the paths of a fused arena borrow.
+pub(super) type FusedParts = (
+    Query<'static, 'static, BattleData>,
+    Query<'static, 'static, ColumnData>,
+    Option<Res<'static, FusedSystems>>,
+    Option<ResMut<'static, OwnColumns>>,
+);
 
 const HAS_TAPE: &str = "it has been given a tape";
 
@@ -140,41 +150,15 @@ impl Arena {
         mut visit: impl FnMut(Path<'_>) -> Result<(), E>,
     ) -> Result<PoolSet, E> {
         self.tape().reset();
-        let rulebook = self.world.get::<Rulebook>(self.slots[0]).expect(IS_BATTLE);
-        let may_summon = rulebook.scenario.program().uses.summons;
-        // Nearly all of a pass goes into borrowing the components, so that is done just once where it can be.
-        if self.kind == ScheduleKind::Fused && !may_summon {
-            let (battles, columns) = self.columns.get_mut(&mut self.world).expect(IS_BATTLE);
-            let (battle, mut characters) =
-                (battles.get_inner(self.slots[0]).expect(IS_BATTLE), Columns::of(columns));
-            let (program, state, dice) =
-                (battle.rulebook.scenario.program(), battle.state.into_inner(), battle.dice.into_inner());
-            let (tape, touched) = (dice.tape().expect(HAS_TAPE), Cell::default());
-            loop {
-                from.put_state(state);
-                from.put_characters(&mut characters);
-                if let Some(intent) = answer {
-                    state.agenda.answer(intent);
-                }
-                let mut next = state.next();
-                loop {
-                    let (characters, observer) = (Watched(characters.reborrow(), &touched), Unobserved);
-                    let combat = Combat { program, state, characters, dice: tape, observer };
-                    next = run::<(_, Tape, _)>(combat, next);
-                    if has_arrived(next, tape) {
-                        break;
-                    }
-                }
-                state.agenda.forget_dead_locals(program);
-                key_of(program, state, &characters, key);
-                Path::taken(tape, program, state, key).map(&mut visit).transpose()?;
-                if !tape.advance() {
-                    return Ok(touched.get());
+        let (mut reached, mut touched) = (None, PoolSet::default());
+        loop {
+            if self.kind == ScheduleKind::Fused {
+                match self.each_plain_path(from, answer, key, &mut visit)? {
+                    Some(pools) => return Ok(touched.union(pools)),
+                    None => self.tape().rewind(),
                 }
             }
-        }
-        let mut reached = Snapshot::default();
-        loop {
+            touched = PoolSet::ALL;
             self.restore(0, from, None);
             if let Some(intent) = answer {
                 self.apply(0, intent);
@@ -182,13 +166,76 @@ impl Arena {
             self.finish_turn(0);
             let mut battle = self.battles.get_mut(&mut self.world, self.slots[0]).expect(IS_BATTLE);
             battle.state.agenda.forget_dead_locals(battle.rulebook.scenario.program());
-            self.copy(0, &mut reached);
+            let reached = reached.get_or_insert_with(Snapshot::default);
+            self.copy(0, reached);
             let mut battle = self.battles.get_mut(&mut self.world, self.slots[0]).expect(IS_BATTLE);
             let (program, tape) = (battle.rulebook.scenario.program(), battle.dice.tape().expect(HAS_TAPE));
             reached.key(program, &self.extensions, key)?;
             Path::taken(tape, program, &mut battle.state, key).map(&mut visit).transpose()?;
             if !tape.advance() {
-                return Ok(PoolSet::ALL);
+                return Ok(touched);
+            }
+        }
+    }
+
+    /// Goes through the rest of the paths with the components borrowed just once, since nearly all of a pass goes into
+    /// borrowing them. It gives `None` at a path on which characters are spawned or despawned, which needs the `World`.
+    fn each_plain_path<E: From<SaveError>>(
+        &mut self,
+        from: &Snapshot,
+        answer: Option<Intent>,
+        key: &mut Vec<u8>,
+        visit: &mut impl FnMut(Path<'_>) -> Result<(), E>,
+    ) -> Result<Option<PoolSet>, E> {
+        let roster = &self.world.get::<BattleState>(self.slots[0]).expect(IS_BATTLE).roster;
+        let has_summons = |roster: &Roster| roster.all().last().is_some_and(|last| last.summoned.is_some());
+        if has_summons(roster) || has_summons(&from.roster) {
+            self.restore(0, from, None);
+        }
+        let (battles, columns, systems, own) = self.own.get_mut(&mut self.world).expect(IS_BATTLE);
+        let (battle, mut characters) =
+            (battles.get_inner(self.slots[0]).expect(IS_BATTLE), Columns::of(columns));
+        let (program, state, dice) =
+            (battle.rulebook.scenario.program(), battle.state.into_inner(), battle.dice.into_inner());
+        let (tape, touched) = (dice.tape().expect(HAS_TAPE), Cell::default());
+        let (own, mut own_key) = (own.expect("a fused arena has columns").into_inner(), OwnKey::new());
+        loop {
+            from.put_state(state);
+            from.put_characters(&mut characters);
+            if systems.is_some() {
+                own.put(&from.own);
+            }
+            if let Some(intent) = answer {
+                state.agenda.answer(intent);
+            }
+            let mut next = state.next();
+            loop {
+                let (watched, observer) = (Watched(characters.reborrow(), &touched), Unobserved);
+                let combat = Combat { program, state, characters: watched, dice: tape, observer };
+                next = match &systems {
+                    Some(systems) => systems.run::<(_, Tape, _)>(combat, own, (next, Stop::BetweenPasses)).0,
+                    None => run::<(_, Tape, _)>(combat, next),
+                };
+                if next == Next::Spawn || state.roster.all().len() != characters.spawned() {
+                    // The roster must match the entities again, for `restore` to see which of them it can keep.
+                    from.put_state(state);
+                    return Ok(None);
+                } else if has_arrived(next, tape) {
+                    break;
+                }
+            }
+            state.agenda.forget_dead_locals(program);
+            if systems.is_some() {
+                let cells = own.cells(state.roster.all().len());
+                own_key = encode_own(
+                    &self.extensions,
+                    cells.filter_map(|(kind, who)| Some((kind, who, own.0[kind].get(who)?))),
+                )?;
+            }
+            key_of(program, state, &characters, &own_key, key);
+            Path::taken(tape, program, state, key).map(&mut *visit).transpose()?;
+            if !tape.advance() {
+                return Ok(Some(touched.get()));
             }
         }
     }

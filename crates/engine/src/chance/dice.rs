@@ -13,6 +13,7 @@ pub(crate) trait Chance {
     fn roll(&mut self, roll: &Roll) -> i64;
     /// The tape, if every outcome is being gone through.
     fn tape(&mut self) -> Option<&mut Tape>;
+    fn lend(&mut self) -> AnyDice<'_>;
 
     /// One of `0..count`. A choice of one draws nothing.
     fn below(&mut self, count: u64) -> u64 {
@@ -79,6 +80,10 @@ impl Chance for Stream {
     fn tape(&mut self) -> Option<&mut Tape> {
         None
     }
+
+    fn lend(&mut self) -> AnyDice<'_> {
+        AnyDice::Stream(self)
+    }
 }
 
 impl Chance for Tape {
@@ -96,6 +101,10 @@ impl Chance for Tape {
 
     fn tape(&mut self) -> Option<&mut Tape> {
         Some(self)
+    }
+
+    fn lend(&mut self) -> AnyDice<'_> {
+        AnyDice::Tape(self)
     }
 
     fn noting_round(&self, round: u32) -> u32 {
@@ -139,39 +148,59 @@ impl Dice {
     }
 }
 
+/// Any source of chance, borrowed. A program's own systems are compiled against this one type.
+pub(crate) enum AnyDice<'a> {
+    Stream(&'a mut Stream),
+    Tape(&'a mut Tape),
+}
+
+/// Implements `Chance` for an enum of a stream and a tape.
 macro_rules! either {
-    ($dice:ident . $method:ident($($argument:ident)?)) => {
-        match $dice {
-            Dice::Stream(stream) => Chance::$method(stream $(, $argument)?),
-            Dice::Tape(tape) => Chance::$method(&mut **tape $(, $argument)?),
+    ($($dice:ty),*) => {$(
+        impl Chance for $dice {
+            fn start_afresh(&mut self, seed: u64, turn: [u64; 3]) {
+                if let Self::Stream(stream) = self {
+                    stream.start_afresh(seed, turn);
+                }
+            }
+
+            fn pick(&mut self, count: u64) -> u64 {
+                match self {
+                    Self::Stream(stream) => stream.pick(count),
+                    Self::Tape(tape) => tape.pick(count),
+                }
+            }
+
+            fn chance(&mut self, probability: f64) -> bool {
+                match self {
+                    Self::Stream(stream) => Stream::chance(stream, probability),
+                    Self::Tape(tape) => tape.chance(probability),
+                }
+            }
+
+            fn roll(&mut self, roll: &Roll) -> i64 {
+                match self {
+                    Self::Stream(stream) => Stream::roll(stream, roll),
+                    Self::Tape(tape) => tape.roll(roll),
+                }
+            }
+
+            fn tape(&mut self) -> Option<&mut Tape> {
+                if let Self::Tape(tape) = self { Some(tape) } else { None }
+            }
+
+            fn lend(&mut self) -> AnyDice<'_> {
+                match self {
+                    Self::Stream(stream) => AnyDice::Stream(stream),
+                    Self::Tape(tape) => AnyDice::Tape(tape),
+                }
+            }
+
+            fn noting_round(&self, round: u32) -> u32 {
+                if let Self::Tape(tape) = self { tape.noting_round(round) } else { round }
+            }
         }
-    };
+    )*};
 }
 
-impl Chance for Dice {
-    fn start_afresh(&mut self, seed: u64, turn: [u64; 3]) {
-        if let Self::Stream(stream) = self {
-            stream.start_afresh(seed, turn);
-        }
-    }
-
-    fn pick(&mut self, count: u64) -> u64 {
-        either!(self.pick(count))
-    }
-
-    fn chance(&mut self, probability: f64) -> bool {
-        either!(self.chance(probability))
-    }
-
-    fn roll(&mut self, roll: &Roll) -> i64 {
-        either!(self.roll(roll))
-    }
-
-    fn tape(&mut self) -> Option<&mut Tape> {
-        either!(self.tape())
-    }
-
-    fn noting_round(&self, round: u32) -> u32 {
-        if let Self::Tape(tape) = self { tape.noting_round(round) } else { round }
-    }
-}
+either!(Dice, AnyDice<'_>);

@@ -10,5 +10,5 @@ mod tape;
 pub use calculations::Effort;
 pub(crate) use calculations::{Reached, Way};
 pub use dice::mix;
-pub(crate) use dice::{Chance, Dice};
+pub(crate) use dice::{AnyDice, Chance, Dice};
 pub(crate) use tape::Tape;

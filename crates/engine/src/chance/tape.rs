@@ -97,6 +97,11 @@ impl Tape {
         self.path.rewind();
     }
 
+    /// Goes back to the start of the path in hand, to take it again.
+    pub(crate) fn rewind(&mut self) {
+        self.path.rewind();
+    }
+
     /// Moves on to the next path. False if there is none.
     pub(crate) fn advance(&mut self) -> bool {
         let again = self.path.is_spoiled;

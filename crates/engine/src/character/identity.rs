@@ -3,15 +3,24 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
 use skirmish_rules::Program;
 use skirmish_rules::program::{CharacterId, ClassId};
+
+/// Stands for one character of one battle, for as long as the battle lasts. Once a summon has left, its id means
+/// nobody.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename = "CharacterId")]
+pub struct CharacterHandle(pub(crate) u32);
 
 /// Who a character is. Despawning its entity takes it out of its battle, as if it had fled.
 #[derive(Component, Clone, Debug)]
 #[component(immutable)]
 pub struct Character {
     pub(crate) battle: Entity,
+    /// Its place in the roster, which for a summon can change.
     pub(crate) id: CharacterId,
+    pub(crate) handle: CharacterHandle,
     pub(crate) name: Arc<str>,
     pub(crate) team: Arc<str>,
 }
@@ -23,8 +32,8 @@ impl Character {
     }
 
     /// Its id within that battle.
-    pub fn id(&self) -> CharacterId {
-        self.id
+    pub fn id(&self) -> CharacterHandle {
+        self.handle
     }
 
     /// Its name, which no other character of the battle has.

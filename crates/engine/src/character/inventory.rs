@@ -55,12 +55,18 @@ impl Inventory {
 
     pub(crate) fn use_up(&mut self, rules: &Rules, item: GrantId) -> Stale {
         if let Some(index) = self.list.iter().position(|carried| carried.item == item) {
-            self.list[index].count -= 1;
-            if self.list[index].count == 0 {
-                self.list.remove(index);
-            }
+            self.set_count(index, self.list[index].count - 1);
         }
         Stale(rules.feature(item).affects)
+    }
+
+    /// Leaves so many of the entry at `index`, and with none, removes it.
+    pub(crate) fn set_count(&mut self, index: usize, count: u32) {
+        if count == 0 {
+            self.list.remove(index);
+        } else {
+            self.list[index].count = count;
+        }
     }
 
     /// Takes one item off and puts another on at once, so that a swap between two larger maximums costs no health.

@@ -17,7 +17,7 @@ mod store;
 pub use abilities::Abilities;
 pub(crate) use abilities::{Copies, Known};
 pub use experience::Experience;
-pub use identity::{Character, Class, Combatants, InBattle};
+pub use identity::{Character, CharacterHandle, Class, Combatants, InBattle};
 pub(crate) use inventory::Carried;
 pub use inventory::Inventory;
 pub(crate) use parts::{
@@ -31,4 +31,4 @@ pub(crate) use stats::Stale;
 pub use stats::Stats;
 pub use statuses::Statuses;
 pub(crate) use statuses::{ActiveStatus, stacks_by_name};
-pub(crate) use store::{ByEntity, Read, Watched, Write};
+pub(crate) use store::{AnyStore, ByEntity, Fused, Read, Watched, Write};

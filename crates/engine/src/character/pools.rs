@@ -134,7 +134,7 @@ impl Pools {
         self.list.get(id.index().wrapping_sub(Self::BUILT_IN))
     }
 
-    pub(super) fn pool_mut(&mut self, id: PoolId) -> Option<&mut Pool> {
+    pub(crate) fn pool_mut(&mut self, id: PoolId) -> Option<&mut Pool> {
         self.list.get_mut(id.index().wrapping_sub(Self::BUILT_IN))
     }
 

@@ -1,4 +1,4 @@
-//! The two ways to find a character's components, and the readings that rules take of them.
+//! The ways to find a character's components, and the readings that rules take of them.
 
 use std::any::TypeId;
 use std::cell::Cell;
@@ -87,18 +87,17 @@ impl StoreMut for Columns<'_> {
 /// Columns that note each pool that is read or changed, so that exact odds know what a turn depends on.
 pub(crate) struct Watched<'a>(pub(crate) Columns<'a>, pub(crate) &'a Cell<PoolSet>);
 
-impl Watched<'_> {
-    fn note<T: Part>(&self, who: CharacterId) {
-        let pools = [TypeId::of::<Health>(), TypeId::of::<Mana>(), TypeId::of::<Pools>()];
-        if let Some(pool) = pools.iter().position(|part| *part == TypeId::of::<T>()) {
-            self.1.update(|touched| touched.with(who, PoolId::new(pool)));
-        }
+/// Adds the pool that a component holds, if it holds one, to those that have been touched.
+fn note_pool<T: Part>(touched: &Cell<PoolSet>, who: CharacterId) {
+    let pools = [TypeId::of::<Health>(), TypeId::of::<Mana>(), TypeId::of::<Pools>()];
+    if let Some(pool) = pools.iter().position(|part| *part == TypeId::of::<T>()) {
+        touched.update(|touched| touched.with(who, PoolId::new(pool)));
     }
 }
 
 impl Store for Watched<'_> {
     fn get<T: Part>(&self, who: CharacterId) -> Option<&T> {
-        self.note::<T>(who);
+        note_pool::<T>(self.1, who);
         self.0.get(who)
     }
 
@@ -113,7 +112,7 @@ impl Store for Watched<'_> {
 
 impl StoreMut for Watched<'_> {
     fn get_mut<T: Part>(&mut self, who: CharacterId) -> Option<&mut T> {
-        self.note::<T>(who);
+        note_pool::<T>(self.1, who);
         self.0.get_mut(who)
     }
 }
@@ -124,32 +123,90 @@ pub(crate) struct ByEntity<'a, Q> {
     pub(crate) queries: Q,
 }
 
-macro_rules! by_entity {
-    ($($queries:ty: $get:ident;)*) => {$(
-        impl Store for ByEntity<'_, $queries> {
-            fn get<T: Part>(&self, who: CharacterId) -> Option<&T> {
-                T::$get(self.queries, self.entity(who)?)
-            }
+impl Store for ByEntity<'_, &mut Queries<'_, '_>> {
+    fn get<T: Part>(&self, who: CharacterId) -> Option<&T> {
+        T::get(self.queries, self.entity(who)?)
+    }
 
-            fn class(&self, who: CharacterId) -> Option<&Class> {
-                self.queries.class.get(self.entity(who)?).ok()
-            }
+    fn class(&self, who: CharacterId) -> Option<&Class> {
+        self.queries.class.get(self.entity(who)?).ok()
+    }
 
-            fn entity(&self, who: CharacterId) -> Option<Entity> {
-                *self.entities.get(who.index())?
-            }
-        }
-    )*};
-}
-
-by_entity! {
-    &mut Queries<'_, '_>: get;
-    &ReadQueries<'_, '_>: read;
+    fn entity(&self, who: CharacterId) -> Option<Entity> {
+        *self.entities.get(who.index())?
+    }
 }
 
 impl StoreMut for ByEntity<'_, &mut Queries<'_, '_>> {
     fn get_mut<T: Part>(&mut self, who: CharacterId) -> Option<&mut T> {
         let entity = self.entity(who)?;
         T::get_mut(self.queries, entity)
+    }
+}
+
+/// Any battle's characters, for reading. A program's own systems and a host's views are compiled against this one type.
+#[derive(Clone, Copy)]
+pub(crate) enum AnyStore<'a> {
+    /// With the pools that have been touched, if those are watched.
+    Columns(&'a Columns<'a>, Option<&'a Cell<PoolSet>>),
+    /// With the entity of each character.
+    Queries(&'a ReadQueries<'a, 'a>, &'a [Option<Entity>]),
+    World(&'a World, &'a [Option<Entity>]),
+}
+
+impl Store for AnyStore<'_> {
+    fn get<T: Part>(&self, who: CharacterId) -> Option<&T> {
+        match *self {
+            Self::Columns(columns, touched) => {
+                if let Some(touched) = touched {
+                    note_pool::<T>(touched, who);
+                }
+                columns.get(who)
+            }
+            Self::Queries(queries, _) => T::read(queries, self.entity(who)?),
+            Self::World(world, _) => world.get(self.entity(who)?),
+        }
+    }
+
+    fn class(&self, who: CharacterId) -> Option<&Class> {
+        match *self {
+            Self::Columns(columns, _) => columns.class(who),
+            Self::Queries(queries, _) => queries.class.get(self.entity(who)?).ok(),
+            Self::World(world, _) => world.get(self.entity(who)?),
+        }
+    }
+
+    fn entity(&self, who: CharacterId) -> Option<Entity> {
+        match *self {
+            Self::Columns(columns, _) => columns.entity(who),
+            Self::Queries(_, entities) | Self::World(_, entities) => *entities.get(who.index())?,
+        }
+    }
+}
+
+/// A store of the fused schedule.
+pub(crate) trait Fused: StoreMut {
+    fn lend(&self) -> AnyStore<'_>;
+    /// How many characters have been spawned.
+    fn spawned(&self) -> usize;
+}
+
+impl Fused for Columns<'_> {
+    fn lend(&self) -> AnyStore<'_> {
+        AnyStore::Columns(self, None)
+    }
+
+    fn spawned(&self) -> usize {
+        self.entities.len()
+    }
+}
+
+impl Fused for Watched<'_> {
+    fn lend(&self) -> AnyStore<'_> {
+        AnyStore::Columns(&self.0, Some(self.1))
+    }
+
+    fn spawned(&self) -> usize {
+        self.0.spawned()
     }
 }

@@ -1,4 +1,4 @@
-//! What a program has added to the engine, and the mistakes that it can make in doing so.
+//! What a program has added to the engine.
 
 use std::any::{Any, TypeId, type_name};
 use std::sync::Arc;
@@ -7,107 +7,26 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::system::{IsFunctionSystem, ReadOnlySystemParam};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use skirmish_rules::program::{Effect, Op};
+use skirmish_rules::program::{Effect, Moments, Op};
 use skirmish_rules::{Payload, Program, Registry};
 
+use super::access::Loan;
+use super::columns::OwnColumns;
+use super::components::ComponentKind;
+use super::error::SetupError;
+use super::needs::{BattleParam, Needs};
 use super::numbers::{Number, Numbers};
-use super::params::{self, BattleParam};
 use crate::clock::{Maker, maker};
 use crate::phase::Phase;
-
-/// A mistake in how a program has set the engine up.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SetupError {
-    /// A name or a type is registered twice.
-    #[error("`{0}` is registered twice; give each type one name, and each name one type")]
-    Duplicate(String),
-    /// A system uses a component or effect that is not registered.
-    #[error(
-        "the system `{system}` uses `{type_name}`, which is not registered; add it with `Engine::component` or `Engine::effect`"
-    )]
-    #[non_exhaustive]
-    Unregistered {
-        /// The system's name.
-        system: &'static str,
-        /// The type's name.
-        type_name: &'static str,
-    },
-    /// A system is in a phase before that in which what it looks at happens.
-    #[error(
-        "the system `{system}` would never see anything in `Phase::{phase:?}`; add it to `Phase::{earliest:?}` or a later one"
-    )]
-    #[non_exhaustive]
-    TooEarly {
-        /// The system's name.
-        system: &'static str,
-        /// The phase that it was added to.
-        phase: Phase,
-        /// The first that would work.
-        earliest: Phase,
-    },
-    /// A system with `Decisions` is in a phase after they have been made.
-    #[error("the system `{system}` would never be asked; add it to `Phase::Choose`")]
-    #[non_exhaustive]
-    TooLate {
-        /// The system's name.
-        system: &'static str,
-    },
-    /// Two systems are to be put in order, but share no phase, or are also to run the other way round.
-    #[error("`{first}` cannot run before `{then}`; add both to one phase, and order no systems in a circle")]
-    #[non_exhaustive]
-    Order {
-        /// The name of the one.
-        first: &'static str,
-        /// The name of the other.
-        then: &'static str,
-    },
-    /// A number is offered by a component that is not registered.
-    #[error("the number `{0}` is of a component that is not registered; add it with `Engine::component`")]
-    OrphanNumber(String),
-    /// Two parameters of a system would change the same battle, or one queries what another changes.
-    #[error(
-        "the parameters of the system `{system}` conflict; give it one of `Hits`, `Decisions`, `TurnStarts`, `TurnEnds`, `Defeats` and `CustomEffects`, and no `Query` of that one's component"
-    )]
-    #[non_exhaustive]
-    Conflict {
-        /// The system's name.
-        system: &'static str,
-    },
-    /// An effect is registered, but it would do nothing.
-    #[error("no system carries out the effect `{0}`; add one with a `CustomEffects` parameter")]
-    IdleEffect(String),
-    /// A scenario uses a component or an effect that only the engine which loaded it has.
-    #[error(
-        "`{0}` is not registered here, or is another type; run a scenario with the engine that loaded it"
-    )]
-    OtherEngine(String),
-    /// The schedule could not be built.
-    #[error("the schedule cannot be built: {0}")]
-    Schedule(String),
-}
-
-/// What the engine can do with one registered component.
-#[derive(Clone)]
-pub(crate) struct ComponentKind {
-    pub(crate) name: String,
-    type_id: TypeId,
-    pub(crate) remove: fn(&mut EntityWorldMut<'_>),
-    pub(crate) insert: fn(&mut EntityWorldMut<'_>, &Payload),
-    /// A copy of it, if the entity has one, and the way to make the entity's own equal to such a copy.
-    pub(crate) copy: fn(EntityRef<'_>) -> Option<Payload>,
-    pub(crate) clone_from: fn(&mut EntityWorldMut<'_>, &Payload),
-    /// A copy as RON, and back.
-    pub(crate) write: fn(&Payload) -> Result<String, String>,
-    pub(crate) read: fn(&str) -> Result<Payload, String>,
-}
 
 #[derive(Clone)]
 pub(crate) struct OwnSystem {
     id: SystemId,
     phase: Phase,
-    needs: params::Needs,
+    pub(crate) needs: Needs,
     pub(crate) make: Maker,
+    /// Calls its function with a battle of the fused schedule.
+    pub(crate) call: Arc<dyn Fn(Loan<'_>) + Send + Sync>,
 }
 
 /// The type of a system's function, and its name.
@@ -122,9 +41,15 @@ impl OwnSystem {
         phase: Phase,
         system: F,
     ) -> Self {
-        let mut needs = params::Needs::default();
+        let mut needs = Needs::default();
         F::Param::needs(&mut needs);
-        Self { id: system_id::<F>(), phase, needs, make: maker::<(IsFunctionSystem, M)>(system) }
+        let make = maker::<(IsFunctionSystem, M)>(system.clone());
+        let call = Arc::new(move |loan: Loan<'_>| {
+            if let Some(param) = F::Param::borrowing(&mut Some(loan)) {
+                system.clone().run((), param);
+            }
+        });
+        Self { id: system_id::<F>(), phase, needs, make, call }
     }
 }
 
@@ -143,6 +68,8 @@ struct Registered {
     multi_threaded: bool,
     arrangements: Vec<(String, Extensions)>,
     duplicate: Option<String>,
+    /// Whether characters may have components that their scenario does not give them.
+    is_pinned: bool,
 }
 
 /// Everything that a program has added to the engine. Cloning it is cheap.
@@ -168,22 +95,9 @@ impl Extensions {
         &mut self,
         name: &str,
     ) {
-        self.register::<T>(name, |registry| registry.component::<T>(name)).components.push(ComponentKind {
-            name: name.into(),
-            type_id: TypeId::of::<T>(),
-            remove: |entity| _ = entity.remove::<T>(),
-            insert: |entity, payload| {
-                _ = payload.downcast_ref::<T>().map(|value| entity.insert(value.clone()))
-            },
-            copy: |entity| entity.get::<T>().map(|value| Arc::new(value.clone()) as Payload),
-            clone_from: |entity, copy| {
-                _ = copy
-                    .downcast_ref::<T>()
-                    .map(|copy| entity.modify_component(|own: &mut T| own.clone_from(copy)))
-            },
-            write: |copy| copy.downcast_ref::<T>().map_or(Ok(String::new()), round_trip),
-            read: |text| Ok(Arc::new(ron::from_str::<T>(text).map_err(|error| error.to_string())?)),
-        });
+        self.register::<T>(name, |registry| registry.component::<T>(name))
+            .components
+            .push(ComponentKind::of::<T>(name));
     }
 
     /// Lets `Custom` effects name `T`.
@@ -248,9 +162,9 @@ impl Extensions {
         &self.0.arrangements
     }
 
-    /// The names that RON may use.
-    pub fn registry(&self) -> &Registry {
-        &self.0.registry
+    /// The names that RON may use, and what the compiler must know of the systems.
+    pub fn registry(&self) -> Registry {
+        self.0.registry.clone().with_systems(self.has_systems(), self.moments())
     }
 
     /// Whether any system has been added.
@@ -258,9 +172,45 @@ impl Extensions {
         !self.0.systems.is_empty()
     }
 
-    /// Whether nothing at all has been added.
-    pub fn is_empty(&self) -> bool {
-        self.0.types.is_empty() && !self.has_systems() && self.0.readers.is_empty() && !self.0.multi_threaded
+    /// A copy without the systems that nothing in a program's battles can concern.
+    #[must_use]
+    pub fn needed_by(&self, program: &Program) -> Self {
+        if !self.has_systems() || self.0.is_pinned {
+            return self.clone();
+        }
+        let type_of = |payload: &Payload| Any::type_id(&**payload);
+        let concerns = |system: &OwnSystem, used: &[TypeId]| {
+            system.needs.types.first().is_none_or(|(id, _)| used.contains(id))
+        };
+        let mut used = Vec::from_iter(program.rust_values().map(type_of));
+        // A system that runs can summon any class.
+        if self.0.systems.iter().any(|system| !system.needs.types.is_empty() && concerns(system, &used)) {
+            let components = program.script.profiles.iter().flat_map(|profile| &profile.components);
+            used.extend(components.map(|(_, value)| type_of(value)));
+        }
+        let mut needed = Registered::clone(&self.0);
+        // Their order is settled first, since one that is left out may stand between two others.
+        let ordered = Phase::ALL.iter().flat_map(|phase| self.systems_in(*phase));
+        needed.systems = ordered.filter(|system| concerns(system, &used)).cloned().collect();
+        Self(Arc::new(needed))
+    }
+
+    /// A copy that needs all its systems for any program, since a host may have given anybody a component.
+    #[must_use]
+    pub fn pinned(&self) -> Self {
+        Self(Arc::new(Registered { is_pinned: true, ..Registered::clone(&self.0) }))
+    }
+
+    /// Whether the fused schedule can run all of it. That has no place for a `Query` or a `MessageReader`.
+    pub(crate) fn can_be_fused(&self) -> bool {
+        self.0.systems.iter().all(|system| !system.needs.world)
+            && self.0.readers.is_empty()
+            && !self.0.multi_threaded
+    }
+
+    /// The moments that its systems wait for.
+    pub(crate) fn moments(&self) -> Moments {
+        self.0.systems.iter().fold(Moments::default(), |all, system| all.union(system.needs.moments))
     }
 
     /// Looks for mistakes in the registrations.
@@ -338,6 +288,17 @@ impl Extensions {
         self.0.components.iter().find(|kind| kind.name == name)
     }
 
+    pub(crate) fn columns(&self) -> OwnColumns {
+        OwnColumns(
+            self.0.components.iter().filter(|_| self.has_systems()).map(|kind| (kind.column)()).collect(),
+        )
+    }
+
+    /// The index of the component whose bearers a system is about, if it is about one.
+    pub(crate) fn column_of(&self, system: &OwnSystem) -> Option<usize> {
+        self.0.components.iter().position(|kind| system.needs.types.iter().any(|(id, _)| *id == kind.type_id))
+    }
+
     pub(crate) fn numbers(&self) -> Numbers {
         Numbers(self.0.numbers.clone())
     }
@@ -365,19 +326,8 @@ impl Extensions {
         self.0.readers.iter().filter(move |system| system.phase == phase).map(|system| system.make.clone())
     }
 
-    /// The system that follows the numbers which this one can change, if there are any.
-    pub(crate) fn follower_of(&self, system: &OwnSystem) -> Option<Maker> {
-        let changed = self.0.numbers.iter().find(|number| system.needs.types.contains(&number.component));
-        changed.map(|number| number.system.clone())
-    }
-}
-
-/// A value's RON, provided that reading it gives the value back.
-fn round_trip<T: PartialEq + Serialize + DeserializeOwned>(value: &T) -> Result<String, String> {
-    let text = ron::to_string(value).map_err(|error| error.to_string())?;
-    match ron::from_str::<T>(&text) {
-        Ok(copy) if copy == *value => Ok(text),
-        Ok(_) => Err(format!("`{text}` reads back as another value")),
-        Err(error) => Err(error.to_string()),
+    /// Whether a system can change a number that formulas read.
+    pub(crate) fn changes_numbers(&self, system: &OwnSystem) -> bool {
+        self.0.numbers.iter().any(|number| system.needs.types.contains(&number.component))
     }
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{CharacterId, Line};
+use skirmish_rules::program::Line;
 
 use super::context::Context;
+use crate::character::CharacterHandle;
 use crate::narrate;
 use crate::observe::{Log, Observer};
 use crate::rules::hit::credit;
@@ -16,10 +17,10 @@ use crate::state::{Delivery, Origin, PendingHit};
 #[non_exhaustive]
 pub struct Hit {
     /// Who gets the credit for it.
-    pub attacker: CharacterId,
+    pub attacker: CharacterHandle,
     /// Who takes it. Another who stands can take it instead, until it has been mitigated. That one's
     /// `BeingHit` triggers then fire.
-    pub victim: CharacterId,
+    pub victim: CharacterHandle,
     /// Its amount.
     pub amount: f64,
     /// Its kind of damage, which can be changed until it has been mitigated.
@@ -32,11 +33,11 @@ pub struct Hit {
     pub queued: bool,
 }
 
-impl Context<'_, '_, '_> {
+impl Context<'_> {
     pub(super) fn hit(&self, hit: &PendingHit) -> Hit {
         Hit {
-            attacker: hit.delivery.by,
-            victim: hit.delivery.to,
+            attacker: self.handle(hit.delivery.by),
+            victim: self.handle(hit.delivery.to),
             amount: hit.amount.get(),
             kind: hit.kind.map(|kind| self.combat.program.rules.words[kind].text.clone()),
             cancelled: false,
@@ -72,18 +73,17 @@ impl Context<'_, '_, '_> {
             credit(&mut self.combat, &hit.delivery, hit.one_of_several, Fixed::ZERO);
             return narrate::cancellation(&mut self.combat, Line::Spare, mine.to, "hit", &mine);
         }
-        if changed.victim != before.victim && self.exists(changed.victim) && self.combat.is_up(changed.victim)
-        {
-            (hit.delivery.to, hit.delivery.on_purpose) = (changed.victim, false);
+        let (victim, attacker) = (self.place(changed.victim), self.place(changed.attacker));
+        if changed.victim != before.victim && self.exists(victim) && self.combat.is_up(victim) {
+            (hit.delivery.to, hit.delivery.on_purpose) = (victim, false);
             (hit.is_rerouted, self.combat.state.pass.has_new_victim) = (true, true);
             // The working so far is the hit's.
             self.combat.observer.note(Log::shelve);
-            let delivery = Delivery { to: changed.victim, ..mine };
-            narrate::redirection(&mut self.combat, before.victim, "hit", &delivery);
+            narrate::redirection(&mut self.combat, mine.to, "hit", &Delivery { to: victim, ..mine });
             self.combat.observer.note(Log::unshelve);
         }
-        if self.exists(changed.attacker) {
-            hit.delivery.by = changed.attacker;
+        if self.exists(attacker) {
+            hit.delivery.by = attacker;
         }
         if changed.kind != before.kind {
             hit.kind = changed.kind.as_ref().and_then(|kind| self.kind_of_damage(kind));

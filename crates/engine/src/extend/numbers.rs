@@ -10,9 +10,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use skirmish_formula::Fixed;
 
-use crate::character::{Character, Stats};
-use crate::clock::{Maker, maker};
-use crate::state::BattleState;
+use crate::character::Stats;
 
 /// All that a program offers.
 #[derive(Resource)]
@@ -23,11 +21,9 @@ pub(crate) struct Numbers(pub(super) Vec<Number>);
 pub(super) struct Number {
     pub(super) name: String,
     pub(super) component: (TypeId, &'static str),
-    /// A `fn(&T) -> f64`, and the way to use it on any entity.
-    read: Arc<dyn Any + Send + Sync>,
-    of_entity: fn(&Self, EntityRef<'_>) -> Option<f64>,
-    /// The system that follows all the numbers of its component.
-    pub(super) system: Maker,
+    /// Its value, if what it is given is its component.
+    pub(super) read: Arc<dyn Fn(&dyn Any) -> Option<f64> + Send + Sync>,
+    component_of: fn(EntityRef<'_>) -> Option<&dyn Any>,
 }
 
 impl Number {
@@ -35,49 +31,19 @@ impl Number {
         Self {
             name: name.into(),
             component: (TypeId::of::<T>(), type_name::<T>()),
-            read: Arc::new(read),
-            of_entity: |number, entity| number.of(entity.get::<T>()?),
-            system: maker(follow_numbers::<T>),
-        }
-    }
-
-    /// Its value, if it is one of this component's.
-    fn of<T: 'static>(&self, component: &T) -> Option<f64> {
-        self.read.downcast_ref::<fn(&T) -> f64>().map(|read| read(component))
-    }
-}
-
-fn follow_numbers<T: Component>(
-    numbers: Res<Numbers>,
-    mut bearers: Query<(&Character, &T, &mut Stats), Changed<T>>,
-    mut battles: Query<&mut BattleState>,
-) {
-    for (character, component, mut stats) in &mut bearers {
-        let Ok(mut battle) = battles.get_mut(character.battle) else { continue };
-        for number in &numbers.0 {
-            match number.of(component).map(Fixed::new) {
-                Some(Ok(value)) => {
-                    if let Some((stat, lag)) = stats.lag(&number.name, value) {
-                        stats.grow(stat, lag);
-                        battle.pass.stale.push(character.id);
-                    }
-                }
-                Some(Err(error)) => {
-                    let message = format!("in the number `{}` of {}: {error}", number.name, character.name);
-                    battle.guard.fail_plainly(message, error.help());
-                }
-                None => {}
-            }
+            read: Arc::new(move |component| component.downcast_ref().map(read)),
+            component_of: |entity| Some(entity.get::<T>()?),
         }
     }
 }
 
-/// Does the same for one character outside the schedule, and says whether any has changed. Without the
-/// component, a number is 0.
-pub(crate) fn follow(entity: &mut EntityWorldMut<'_>) -> bool {
+/// Brings a character's numbers up to date outside the schedule, and says whether any has changed. `elsewhere` are its
+/// components that are not on its entity. Without the component, a number is 0.
+pub(crate) fn follow(entity: &mut EntityWorldMut<'_>, elsewhere: &[&dyn Any]) -> bool {
     let (character, Numbers(numbers)) = (entity.as_readonly(), entity.world().resource());
     let lag = |number: &Number| {
-        let value = (number.of_entity)(number, character).and_then(|value| Fixed::new(value).ok());
+        let mut components = (number.component_of)(character).into_iter().chain(elsewhere.iter().copied());
+        let value = components.find_map(&*number.read).and_then(|value| Fixed::new(value).ok());
         character.get::<Stats>()?.lag(&number.name, value.unwrap_or_default())
     };
     let lags = Vec::from_iter(numbers.iter().filter_map(lag));

@@ -58,10 +58,21 @@ pub(crate) fn pool(
             pool: name.clone(),
             amount: change.get(),
             value: combat.characters.pool(delivery.to, pool).current().get(),
+            max: combat.characters.pool(delivery.to, pool).max().get(),
         };
         let line = if change < Fixed::ZERO { Line::Spend } else { Line::Restore };
         Entry::delivered(combat, line, delivery, kind).local(AMOUNT, change.get().abs()).detail(Some(name))
     })
+}
+
+/// A change to a pool that has no line: a cost, a step, or a new maximum. The working so far stays for what it is about.
+#[inline(always)]
+pub(crate) fn silent_change(combat: &mut Combat<impl Access>, who: CharacterId, id: PoolId, change: Fixed) {
+    let Some(log) = combat.observer.log() else { return };
+    let turn = log.turn;
+    log.shelve();
+    pool(combat, &Delivery::by_rule(who, who, true, turn), id, change);
+    combat.observer.note(crate::observe::Log::unshelve);
 }
 
 pub(crate) fn defeat(combat: &mut Combat<impl Access>, fall: Fall) -> EventId {

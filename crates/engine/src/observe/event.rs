@@ -144,7 +144,7 @@ pub enum EventKind {
     Heal { who: Name, source: Name, using: Name, amount: f64, health: f64 },
     /// A pool changes by `amount`, up or down, to `value`.
     #[non_exhaustive]
-    Pool { who: Name, source: Name, pool: Name, amount: f64, value: f64 },
+    Pool { who: Name, source: Name, pool: Name, amount: f64, value: f64, max: f64 },
     /// `who` is defeated.
     #[non_exhaustive]
     Defeat { who: Name, source: Option<Name> },

@@ -271,7 +271,7 @@ fn moment(combat: &Combat<impl Mode>, route: CardRoute) -> Option<Moment> {
         (_, Pile::Exhausted) => Moment::Exhausted,
         _ => return None,
     };
-    (combat.program.uses.moments.has(moment) && !route.is_guess).then_some(moment)
+    (combat.state.moments.has(moment) && !route.is_guess).then_some(moment)
 }
 
 /// Has the triggers of the cards that have been moved fire.

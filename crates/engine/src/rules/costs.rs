@@ -6,6 +6,7 @@ use skirmish_rules::program::{CharacterId, Cost, Formula, PoolId};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::{Access, Mode};
+use crate::narrate;
 
 /// The first pool that cannot pay its part of a cost, each of whose formulas has its `price`.
 #[inline(always)]
@@ -43,8 +44,17 @@ pub(super) fn charge<'a, M: Mode>(
     for ((pool, _), price) in cost.iter().zip(&prices) {
         // A negative price revives nobody.
         if *pool != PoolId::HEALTH || combat.state.roster[who].is_alive() {
-            combat.shift(who, *pool, Fixed::ZERO - *price);
+            spend(combat, who, *pool, *price);
         }
     }
     prices
+}
+
+/// Takes a price from a pool.
+#[inline(always)]
+pub(super) fn spend(combat: &mut Combat<impl Mode>, who: CharacterId, pool: PoolId, price: Fixed) {
+    let change = combat.shift(who, pool, Fixed::ZERO - price);
+    if change != Fixed::ZERO {
+        narrate::silent_change(combat, who, pool, change);
+    }
 }

@@ -30,7 +30,7 @@ pub(crate) fn defeat(combat: &mut Combat<impl Mode>) -> Next {
     reserves::note_fall(combat, fall.who);
     reward(combat, fall);
     statuses::release(combat, fall.who, None, fall.cause);
-    if hit::has_reactions(&combat.program.uses) { Next::React } else { combat.state.next() }
+    if hit::has_reactions(combat.state.moments) { Next::React } else { combat.state.next() }
 }
 
 /// Cancels the rest of what a character was doing, even if it is revived at once.

@@ -126,11 +126,13 @@ pub(super) fn apply_queued(
     combat: &mut Combat<impl Mode>,
     parties: Parties,
     revives: bool,
+    intercepts: Option<(Moment, u32)>,
     cause: EventId,
 ) -> Option<Next> {
     let effect = combat.state.agenda.take_queued()?;
     let frame = Frame { parties, origin: Origin::Code, cause, ..Frame::default() };
-    let frame = Frame { finished: true, target_was_down: revives, ..frame };
+    let (moment, intercepts) = intercepts.unzip();
+    let frame = Frame { finished: true, target_was_down: revives, moment, intercepts, ..frame };
     // The one local past the usual is for a signal's amount.
     combat.state.agenda.push_list(Body { start: 0, locals: PARAMS as u32 + 1 }, frame, &[]);
     let to = if let Effect::Walk { .. } = effect { Party::Owner } else { Party::Target };
@@ -171,7 +173,11 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
             let xp = combat.eval_in_list().fixed(amount);
             combat.state.agenda.push(Task::Gain { who, xp, quiet, shelved: false, cause });
         }
-        Effect::Summon { profile, level } => summons::summon(combat, delivery, *profile, *level),
+        Effect::Summon { profile } => {
+            if let Some((_, tasks)) = summons::enlist(combat, delivery, *profile, None) {
+                combat.state.agenda.push_in_order(tasks);
+            }
+        }
         Effect::Perform { ability, by, with } => {
             let (frame, _) = combat.state.agenda.top();
             let by = frame.parties.get(*by);
@@ -235,7 +241,7 @@ pub(super) fn apply(combat: &mut Combat<impl Mode>, effect: &Effect, delivery: &
             // The pass ends here, so that a program's systems see each such effect on its own.
             let (frame, _) = combat.state.agenda.top();
             combat.state.pass.custom =
-                Some((frame.address - 1, Parties { target: who, ..frame.parties }, cause));
+                Some((frame.address - 1, Parties { target: who, ..frame.parties }, frame.occasion, cause));
             return Some(combat.state.next());
         }
     }

@@ -1,7 +1,7 @@
 //! The way of a hit: it is intercepted, mitigated, lands, and is reacted to.
 
 use skirmish_formula::Fixed;
-use skirmish_rules::program::{AMOUNT, DEALT, Moment, PARAMS, PoolId, Uses};
+use skirmish_rules::program::{AMOUNT, DEALT, Moment, Moments, PARAMS, PoolId};
 
 use super::{standing, triggers};
 use crate::combat::Combat;
@@ -14,7 +14,7 @@ use crate::state::{Cue, Delivery, Fall, Next, Parties, PendingHit, Task};
 #[inline(always)]
 pub(super) fn strike(combat: &mut Combat<impl Mode>, hit: PendingHit) -> Option<Next> {
     combat.state.pass.hit = Some(hit);
-    let may_wait = combat.program.uses.moments.has_any([Moment::Hitting, Moment::BeingHit]);
+    let may_wait = combat.state.moments.has_any([Moment::Hitting, Moment::BeingHit]);
     if may_wait && intercept(combat) { None } else { Some(Next::Hit) }
 }
 
@@ -97,7 +97,7 @@ pub(crate) fn land(combat: &mut Combat<impl Mode>) -> Next {
     pass.fall = falls.then_some(Fall { who, by, cause });
     if falls {
         Next::Defeat
-    } else if combat.program.uses.moments.has_any([Moment::Dealt, Moment::Damaged]) {
+    } else if combat.state.moments.has_any([Moment::Dealt, Moment::Damaged]) {
         Next::React
     } else {
         combat.state.next()
@@ -105,8 +105,8 @@ pub(crate) fn land(combat: &mut Combat<impl Mode>) -> Next {
 }
 
 /// Whether any trigger follows a hit or a defeat.
-pub(crate) fn has_reactions(uses: &Uses) -> bool {
-    uses.moments.has_any([Moment::Dealt, Moment::Damaged, Moment::Defeated, Moment::Killed])
+pub(crate) fn has_reactions(moments: Moments) -> bool {
+    moments.has_any([Moment::Dealt, Moment::Damaged, Moment::Defeated, Moment::Killed])
 }
 
 /// Fires the triggers that follow a hit or a defeat. The last to be raised runs first.

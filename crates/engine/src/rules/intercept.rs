@@ -12,7 +12,7 @@ use crate::state::{Agenda, Cue, Delivery, Frame, MoveId, Occasion, Parties, Pend
 /// The moment of the trigger on top, and the place of what waits for it, unless it has let go of that.
 fn intercepted(combat: &mut Combat<impl Mode>) -> Option<(Moment, usize)> {
     let (frame, _) = combat.state.agenda.top();
-    Some((combat.program.rules.triggers[frame.trigger?].on, frame.intercepts? as usize))
+    Some((frame.moment?, frame.intercepts? as usize))
 }
 
 /// Every trigger that the task at `place` is still waiting for.
@@ -53,6 +53,7 @@ pub(super) fn cancel(combat: &mut Combat<impl Mode>, delivery: &Delivery) {
     let Some((moment, place)) = intercepted(combat) else { return };
     let (what, tasks) = (name_of(combat, place), combat.state.agenda.waiting());
     let (line, who) = match &mut tasks[place] {
+        Task::Run(Frame { finished: true, .. }) if moment == Moment::Acting => return,
         Task::Run(frame) if moment == Moment::Acting => {
             frame.finished = true;
             let stopped = *frame;
@@ -111,7 +112,7 @@ pub(super) fn redirect(combat: &mut Combat<impl Mode>, delivery: &Delivery) {
     }
     aim_anew(&mut combat.state.agenda.waiting()[..=place], moment, from, to);
     for frame in interceptors(&mut combat.state.agenda, place).filter(|frame| frame.pending) {
-        match frame.trigger.map(|trigger| combat.program.rules.triggers[trigger].on) {
+        match frame.moment {
             Some(on) if on == again => frame.finished = true,
             _ => frame.parties.target = to,
         }

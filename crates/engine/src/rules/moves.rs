@@ -8,12 +8,12 @@ use rustc_hash::FxBuildHasher;
 use skirmish_rules::program::{CharacterId, Moment, Selector, Side, State, Tactic, TacticAction, Turn};
 use smallvec::SmallVec;
 
-use super::{cast, choices, reach, tactics, walk};
+use super::{cast, choices, reach, statuses, tactics, walk};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::{Access, Picked, class_of};
 use crate::observe::Observer;
-use crate::state::{Approach, Decision, Intent, MoveId, Parties, Question};
+use crate::state::{Approach, Decision, Intent, MoveId, Parties, Question, Refusal};
 
 /// Attacks, then abilities, then items, then walks, then passing. A decision that is due has at least one.
 pub(crate) fn legal(combat: &mut Combat<impl Access>, decision: Decision) -> Vec<Intent> {
@@ -46,6 +46,24 @@ pub(crate) fn place_of(
     legal.iter().position(|legal| *legal == made).or_else(like)
 }
 
+/// Why a character could not take an action from where it stands, if it were asked now.
+pub(crate) fn refusal(combat: &mut Combat<impl Access>, who: CharacterId, action: MoveId) -> Option<Refusal> {
+    if combat.state.roster[who].is(State::Reserve) {
+        return Some(Refusal::InReserve);
+    } else if !combat.stands(who) {
+        return Some(Refusal::IsDefeated);
+    } else if statuses::hindrance(combat, who).is_some() {
+        return Some(Refusal::CannotAct);
+    } else if let Err(obstacle) = cast::check(combat, who, action) {
+        return Some(obstacle.0);
+    }
+    let (targets, mut moves) = (&combat.terms(who, action).targets, Vec::new());
+    add_action(combat, who, Question::Action, action, &mut moves);
+    let has_candidate = !combat.eval_for_action(who, action).candidates(targets, None, 1).is_empty();
+    let refusal = if has_candidate { Refusal::OutOfRange } else { Refusal::NoTarget };
+    moves.iter().all(|intent| intent.approach != Approach::Stay).then_some(refusal)
+}
+
 /// The legal moves. Further kinds of move are left out once there are `enough`.
 fn list(combat: &mut Combat<impl Access>, decision: Decision, enough: usize) -> Vec<Intent> {
     let Decision { who, question, .. } = decision;
@@ -64,11 +82,7 @@ fn list(combat: &mut Combat<impl Access>, decision: Decision, enough: usize) -> 
     let (mut moves, mut must_act) = (Vec::with_capacity(8), false);
     for action in SmallVec::<[MoveId; 16]>::from_iter(all.filter(is_action)) {
         if moves.len() < enough && cast::check(combat, who, action).is_ok() {
-            if combat.terms(who, action).square_area().is_some() {
-                add_placements(combat, who, action, &mut moves);
-            } else {
-                must_act |= add_action(combat, who, question, action, &mut moves);
-            }
+            must_act |= add_action(combat, who, question, action, &mut moves);
         }
     }
     if moves.len() < enough {
@@ -102,6 +116,10 @@ fn add_action(
     action: MoveId,
     moves: &mut Vec<Intent>,
 ) -> bool {
+    if combat.terms(who, action).square_area().is_some() {
+        add_placements(combat, who, action, moves);
+        return false;
+    }
     let (program, targets, first) = (combat.program, &combat.terms(who, action).targets, moves.len());
     let usual = aims(combat, who, action, targets, Approach::Cheapest);
     let mut is_sure = action == MoveId::Attack && !usual.is_empty();
@@ -137,7 +155,7 @@ fn add_action(
     }
     if !extra.is_empty() {
         // An area's nominal target makes a difference only to the triggers that are told of it.
-        let is_told = program.uses.moments.has_any([Moment::Acting, Moment::AfterAttack, Moment::AfterCast]);
+        let is_told = combat.state.moments.has_any([Moment::Acting, Moment::AfterAttack, Moment::AfterCast]);
         let mut distinct = IndexMap::<_, _, FxBuildHasher>::default();
         for intent in moves.drain(first..).chain(extra) {
             let target = intent.target.filter(|_| is_told || !targets.is_area());

@@ -96,7 +96,7 @@ fn tell_change(combat: &mut Combat<impl Mode>, delivery: &Delivery, pool: PoolId
 fn begin_healing(combat: &mut Combat<impl Mode>, delivery: &Delivery, amount: Fixed) {
     let (healing, cue) =
         (Task::Heal { delivery: *delivery, amount }, delivery.cue(Moment::BeingHealed, delivery.cause));
-    let waits = combat.program.uses.moments.has(cue.on) && triggers::hold(combat, healing, &[cue]);
+    let waits = combat.state.moments.has(cue.on) && triggers::hold(combat, healing, &[cue]);
     if !waits {
         heal(combat, delivery, amount);
     }

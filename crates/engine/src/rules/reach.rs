@@ -109,7 +109,7 @@ pub(super) fn intent(
 }
 
 /// The squares around one who acts where its target may be, unless that is anywhere.
-pub(super) fn range(combat: &mut Combat<impl Access>, who: CharacterId, action: MoveId) -> Option<Figure> {
+pub(crate) fn range(combat: &mut Combat<impl Access>, who: CharacterId, action: MoveId) -> Option<Figure> {
     let range = combat.terms(who, action).reach.as_ref()?.range.as_ref()?;
     let (locals, line) = (action.locals(&combat.program.rules), combat.observer.working());
     let ring = combat.eval_for(who).ring(range, locals);

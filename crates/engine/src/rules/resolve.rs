@@ -21,6 +21,9 @@ const EVENTS_A_PASS: usize = 1024;
 pub(crate) fn resolve(combat: &mut Combat<impl Mode>) -> Next {
     loop {
         let handed_to = match combat.state.agenda.tasks().last() {
+            Some(&Task::Run(Frame { pending: true, trigger: None, .. })) => {
+                Some(triggers::tell_systems(combat))
+            }
             Some(&Task::Run(Frame { pending, .. })) => {
                 let runs = !pending || triggers::try_start(combat);
                 if runs { run_list(combat) } else { None }
@@ -159,10 +162,10 @@ fn do_task(combat: &mut Combat<impl Mode>) -> Option<Next> {
         Task::RaiseForAll { on, next, end, cause } => triggers::raise_for_next(combat, on, next..end, cause),
         Task::DoForTeam { next, end } => script::do_for_team(combat, next, end),
         Task::Expire(who) => statuses::expire(combat, who),
-        Task::Queued { parties, revives, cause } => {
+        Task::Queued { parties, revives, intercepts, cause } => {
             combat.state.guard.effects += 1;
             return is_within_limit(combat)
-                .then(|| effects::apply_queued(combat, parties, revives, cause))?;
+                .then(|| effects::apply_queued(combat, parties, revives, intercepts, cause))?;
         }
         Task::Dismiss { keep } => summons::dismiss(combat, keep as usize),
         Task::Join { first, end } => summons::join(combat, first as usize..end as usize, None, false, 0),

@@ -7,6 +7,7 @@ use super::standing;
 use crate::character::{Part, Read, Stale, Stats, Store};
 use crate::combat::Combat;
 use crate::eval::Mode;
+use crate::narrate;
 use crate::observe::Observer;
 use crate::state::Fall;
 
@@ -43,8 +44,11 @@ fn resize(combat: &mut Combat<impl Mode>, who: CharacterId, id: PoolId) {
         return;
     }
     combat.pool_mut(who, id).into_iter().for_each(|pool| *pool = after);
+    let cause = combat.observer.event(|log| log.last);
+    if combat.state.roster[who].is_present() {
+        narrate::silent_change(combat, who, id, after.current() - before.current());
+    }
     if id == PoolId::HEALTH && before.current() > Fixed::ZERO {
-        let cause = combat.observer.event(|log| log.last);
         standing::check(combat, Fall { who, by: who, cause });
     }
 }

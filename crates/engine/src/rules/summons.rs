@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::{arrivals, placing, standing, triggers};
 use crate::character::{Read, Statuses};
 use crate::combat::Combat;
-use crate::eval::Mode;
+use crate::eval::{Access, Mode};
 use crate::narrate;
 use crate::observe::Observer;
 use crate::state::{Combatant, Cue, Delivery, EventId, Fall, Pace, Parties, Stage, Summoned, Task};
@@ -49,24 +49,26 @@ pub(super) fn join(
     combat.state.agenda.waiting()[waiting..].reverse();
 }
 
-pub(super) fn summon(
-    combat: &mut Combat<impl Mode>,
+/// Adds a summon to the roster, and returns it with the tasks that bring it in.
+pub(crate) fn enlist(
+    combat: &mut Combat<impl Access>,
     delivery: &Delivery,
     profile: ProfileId,
     level: Option<u32>,
-) {
+) -> Option<(CharacterId, [Task; 2])> {
     let (program, roster, Delivery { to: by, quiet, cause, .. }) =
         (combat.program, &mut combat.state.roster, *delivery);
     let name = program.script.profiles[profile].summon.as_ref();
     let Some(name) = name.filter(|_| roster.all().len() < MAX_CHARACTERS) else {
         let message = "summons went past the limit of 1,000,000 characters in a battle";
-        return combat.fail_in_step(message, "summon only `when` `count(allies)` is low");
+        combat.fail_in_step(message, "summon only `when` `count(allies)` is low");
+        return None;
     };
     let number = NonZeroU32::MIN.saturating_add(name.taken).saturating_add(*roster.summoned_as(name));
     *roster.summoned_as(name) += 1;
     let summoned = Summoned { number, by: roster[by].summoned.map_or(by, |summoned| summoned.by) };
     let who = roster.add(Combatant::new(profile, roster[by].team, name.row, Some(summoned)));
-    combat.state.agenda.push_in_order([Task::Spawn, Task::Enter { who, by: Some(by), level, quiet, cause }]);
+    Some((who, [Task::Spawn, Task::Enter { who, by: Some(by), level, quiet, cause }]))
 }
 
 /// Has the summons of a fight that is over leave.

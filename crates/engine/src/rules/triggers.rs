@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use skirmish_formula::Fixed;
 use skirmish_rules::program::*;
 use smallvec::SmallVec;
 
@@ -11,12 +12,12 @@ use crate::combat::Combat;
 use crate::eval::Mode;
 use crate::narrate;
 use crate::observe::{Log, Observer};
-use crate::state::{Agenda, Cue, EventId, Frame, Intent, MoveId, Origin, Parties, Task};
+use crate::state::{Agenda, Cue, EventId, Frame, Intent, MoveId, Next, Origin, Parties, Task};
 
 /// Fires the triggers that wait for a moment of the cue's owner.
 #[inline(always)]
 pub(super) fn raise(combat: &mut Combat<impl Mode>, cue: Cue) {
-    if combat.program.uses.moments.has(cue.on) {
+    if combat.state.moments.has(cue.on) {
         // A copy, so that the cue is not put together for a moment that nothing waits for.
         gather(combat, &Cue { ..cue });
     }
@@ -25,7 +26,7 @@ pub(super) fn raise(combat: &mut Combat<impl Mode>, cue: Cue) {
 /// Has them fired once what is now pushed on top of this is done. False if the ruleset has none.
 #[inline(always)]
 pub(super) fn raise_later(combat: &mut Combat<impl Mode>, cue: Cue) -> bool {
-    let is_awaited = combat.program.uses.moments.has(cue.on);
+    let is_awaited = combat.state.moments.has(cue.on);
     is_awaited.then(|| combat.state.agenda.push(Task::Raise(cue))).is_some()
 }
 
@@ -47,7 +48,7 @@ pub(super) fn hold(combat: &mut Combat<impl Mode>, task: Task, cues: &[Cue]) -> 
 /// Fires the triggers of everyone who takes turns, in the order listed.
 #[inline(always)]
 pub(super) fn raise_for_all(combat: &mut Combat<impl Mode>, on: Moment, cause: EventId) {
-    if combat.program.uses.moments.has(on) {
+    if combat.state.moments.has(on) {
         let end = combat.state.roster.all().len() as u32;
         combat.state.agenda.push(Task::RaiseForAll { on, next: 0, end, cause });
     }
@@ -65,12 +66,46 @@ pub(super) fn raise_for_next(combat: &mut Combat<impl Mode>, on: Moment, ids: Ra
 /// Pushes triggers so that the highest priority runs first, and among equals the subject's, then the others' as listed.
 #[inline(always)]
 fn gather(combat: &mut Combat<impl Mode>, cue: &Cue) {
+    if combat.state.moments_of_systems.has(cue.on) {
+        await_systems(&mut combat.state.agenda, cue);
+    }
     for tier in &combat.program.rules.tiers[cue.on as usize] {
         if tier.others {
             gather_from_others(combat, cue, tier);
         }
         gather_from(combat, cue, tier, Audience::Owner);
     }
+}
+
+/// Has a program's own systems hear of a moment, after all its triggers.
+#[inline(never)]
+fn await_systems(agenda: &mut Agenda, cue: &Cue) {
+    let Cue { on, parties, occasion, intercepts, cause, amount, dealt } = *cue;
+    let frame = Frame {
+        parties,
+        origin: Origin::Code,
+        occasion,
+        moment: Some(on),
+        intercepts,
+        cause,
+        pending: true,
+        ..Frame::default()
+    };
+    let locals = agenda.push_list(Body { start: 0, locals: PARAMS as u32 }, frame, &[]);
+    (locals[AMOUNT], locals[DEALT]) = (amount.get(), dealt.get());
+}
+
+/// Shows the moment on top to a program's own systems, and ends the pass so that they see it on its own.
+#[inline(never)]
+pub(super) fn tell_systems(combat: &mut Combat<impl Mode>) -> Next {
+    let is_open = catch_up_amount(&mut combat.state.agenda);
+    let (frame, locals) = combat.state.agenda.top();
+    frame.finished = true;
+    let Frame { moment, parties, occasion, intercepts, cause, .. } = *frame;
+    let [amount, dealt] = [AMOUNT, DEALT].map(|slot| Fixed::new(locals[slot]).unwrap_or_default());
+    combat.state.pass.moment =
+        moment.filter(|_| is_open).map(|on| Cue { on, parties, occasion, amount, dealt, intercepts, cause });
+    combat.state.next()
 }
 
 #[inline(never)]
@@ -178,6 +213,7 @@ fn push(agenda: &mut Agenda, rules: &Rules, cue: &Cue, call: Call, bearing: Bear
             origin,
             occasion,
             trigger: Some(id),
+            moment: Some(cue.on),
             intercepts,
             cause,
             pending: true,
@@ -296,16 +332,24 @@ fn react(combat: &mut Combat<impl Mode>, owner: CharacterId, trigger: &Trigger) 
     });
 }
 
+/// Gives the list on top the present amount of what waits for it. False if that is an action which has been cancelled.
+#[inline(always)]
+fn catch_up_amount(agenda: &mut Agenda) -> bool {
+    if let Some(waiting) = agenda.top().0.intercepts.map(|place| &mut agenda.waiting()[place as usize]) {
+        match waiting.amount().map(|amount| amount.get()) {
+            Some(amount) => agenda.top().1[AMOUNT] = amount,
+            None => return !matches!(waiting, Task::Run(Frame { finished: true, .. })),
+        }
+    }
+    true
+}
+
 /// Brings the `stacks` and `amount` of the trigger on top up to date. False if its feature has gone, or the
 /// action that it answers.
 fn catch_up(combat: &mut Combat<impl Mode>, trigger: &Trigger) -> bool {
     let (rules, agenda) = (&combat.program.rules, &mut combat.state.agenda);
-    if let Some(waiting) = agenda.top().0.intercepts.map(|place| &mut agenda.waiting()[place as usize]) {
-        match waiting.amount().map(|amount| amount.get()) {
-            Some(amount) => agenda.top().1[AMOUNT] = amount,
-            None if matches!(waiting, Task::Run(Frame { finished: true, .. })) => return false,
-            None => {}
-        }
+    if !catch_up_amount(agenda) {
+        return false;
     }
     let (frame, locals) = agenda.top();
     let (Parties { owner, source, .. }, grant) = (frame.parties, frame.origin.grant());

@@ -4,7 +4,7 @@ use skirmish_formula::Fixed;
 use skirmish_rules::program::{BattleMap, CharacterId, Figure, Line, Moment, Movement, Square};
 use smallvec::SmallVec;
 
-use super::{placing, statuses, triggers};
+use super::{costs, placing, statuses, triggers};
 use crate::character::Read;
 use crate::combat::Combat;
 use crate::eval::{Access, Mode};
@@ -46,9 +46,9 @@ fn search<'c>(
     (goal, reached)
 }
 
-/// The way there.
+/// The way to the cheapest square that is a goal.
 fn way(
-    combat: &mut Combat<impl Mode>,
+    combat: &mut Combat<impl Access>,
     who: CharacterId,
     budget: u32,
     is_goal: impl FnMut(Square) -> bool,
@@ -58,9 +58,19 @@ fn way(
 }
 
 /// The squares that a character can get to in its turn, the cheapest first, which is its own.
-pub(super) fn reachable<'c>(combat: &'c mut Combat<impl Access>, who: CharacterId) -> &'c [Reach] {
+pub(crate) fn reachable<'c>(combat: &'c mut Combat<impl Access>, who: CharacterId) -> &'c [Reach] {
     let budget = movement_left(combat, who);
     search(combat, who, budget, |_| false).1
+}
+
+/// The squares that a character steps on to get to one that is in its reach.
+pub(crate) fn path_to(
+    combat: &mut Combat<impl Access>,
+    who: CharacterId,
+    goal: Square,
+) -> Option<Vec<Square>> {
+    let budget = movement_left(combat, who);
+    Some(way(combat, who, budget, |square| square == goal)?.iter().map(|(square, _)| *square).collect())
 }
 
 /// How far a square is from the nearest of some others.
@@ -211,7 +221,7 @@ fn go_on(combat: &mut Combat<impl Mode>, mut walk: Walk, mut untold: SmallVec<[S
         let step @ (square, _) = stride[stride.len() - 1];
         let mut cue = Cue::new(Moment::Moving, Parties::only(who), cause);
         cue.occasion.square = Some(square);
-        if combat.program.uses.moments.has(Moment::Moving)
+        if combat.state.moments.has(Moment::Moving)
             && triggers::hold(combat, Task::Step(walk, Some(step)), &[cue])
         {
             if !untold.is_empty() {
@@ -233,7 +243,7 @@ fn take_step(combat: &mut Combat<impl Mode>, walk: &mut Walk, stride: &[Step]) {
     if walk.spends {
         combat.state.flow.spend_movement(cost);
         if let Some(Movement::Pool(pool)) = combat.class(walk.who).movement {
-            combat.shift(walk.who, pool, Fixed::from_millionths(-i64::from(cost) * 1_000_000));
+            costs::spend(combat, walk.who, pool, Fixed::from_millionths(i64::from(cost) * 1_000_000));
         }
     }
 }

@@ -2,20 +2,23 @@
 
 use std::num::NonZeroU32;
 
+use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
+use rustc_hash::FxHashMap;
 use skirmish_formula::Stream;
 use skirmish_rules::program::{CharacterId, Id, MAX_CHARACTERS};
 use skirmish_rules::{Program, Scenario};
 
+use super::character::RestoredCharacter;
 use super::format::{RestoreError, SaveError, SavedBattle, SavedCharacter, SavedSummon, VERSION};
 use super::names::{Checked, Names, need};
 use super::{character, progress};
 use crate::chance::Dice;
-use crate::character::{Parts, Whole, fits};
+use crate::character::{Character, Class, Parts, Whole, fits};
+use crate::extend::Extensions;
 use crate::observe::Log;
 use crate::state::{BattleState, Combatant, Members, Presence, Roster, Rulebook, Stage, Summoned, Task};
-use crate::world::control::{self, Start};
-use crate::world::spawn_roster;
+use crate::world::{control, identity, spawn};
 
 /// Saves a battle that is between two steps.
 pub fn save(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
@@ -26,7 +29,11 @@ pub fn save(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
 /// Makes `copy` in another `World` equal to a battle that is between two steps, and resting.
 pub fn fork(world: &World, battle: Entity, (other, copy): (&mut World, Entity)) -> Result<(), SaveError> {
     let scenario = control::scenario(world, battle).ok_or(SaveError::NoBattle)?;
-    restore_state(other, copy, scenario, &save_state(world, battle)?).map_err(|_| SaveError::NotAtRest)?;
+    let restored = Restored::new(other.resource(), scenario, &save_state(world, battle)?);
+    let mut restored = restored.map_err(|_| SaveError::NotAtRest)?;
+    restored.state.searched =
+        world.get::<BattleState>(battle).map_or(Vec::new(), |state| state.searched.clone());
+    restored.put(other, copy);
     let seats = world.get::<BattleState>(battle).into_iter().flat_map(|state| &state.seats);
     for (team, seat) in scenario.program().script.teams.ids().zip(seats) {
         seat.iter().for_each(|seat| control::set_model(other, copy, team, &seat.source));
@@ -85,35 +92,86 @@ fn save_state(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
     })
 }
 
-/// Makes `battle` the saved battle, resting. `scenario` must be the one that it was saved under.
-/// After an error the entity is of no use, and should be despawned.
-pub fn restore(world: &mut World, battle: Entity, scenario: &Scenario, saved: &SavedBattle) -> Checked<()> {
-    let scenario = Program::as_written(scenario, &saved.scenario).ok_or(RestoreError::OtherRules)?;
-    restore_state(world, battle, &scenario, saved)
+/// A saved battle that has been checked, and can be put into a `World` without fail.
+pub struct Restored {
+    scenario: Scenario,
+    state: BattleState,
+    dice: Dice,
+    log: Log,
+    characters: Vec<Option<RestoredCharacter>>,
 }
 
-fn restore_state(world: &mut World, battle: Entity, scenario: &Scenario, saved: &SavedBattle) -> Checked<()> {
-    let names = Names { program: scenario.program(), count: saved.characters.len() };
-    let mut state = progress::restore(names, roster(names, &saved.characters)?, &saved.progress)?;
-    let entered = state.roster.ids().filter(|_| state.flow.stage != Stage::Entering);
-    state.agenda.push_in_order(entered.map(Task::Review));
-    control::start(world, battle, scenario, &Start::default());
-    let [last, fight, round, turn] = saved.progress.events;
-    let log = Log { explaining: names.program.explains(), last, fight, round, turn, ..Log::default() };
-    world.entity_mut(battle).insert((state.next(), state, log, Dice::Stream(Stream::from_state(saved.dice))));
-    spawn_roster(world, battle);
-    for (index, character) in saved.characters.iter().enumerate() {
-        let entity = need(world.get::<Members>(battle).and_then(|members| members.0[index]), "character")?;
-        match character.state.as_ref().filter(|_| character.presence != Presence::Gone) {
-            Some(state) => character::restore(names, scenario, world.entity_mut(entity), state)?,
-            None => {
-                world.despawn(entity);
-                // It may have had no `Character` yet, whose removal does this.
-                world.get_mut::<Members>(battle).into_iter().for_each(|mut members| members.0[index] = None);
+/// Checks a saved battle. `scenario` must be the one that it was saved under.
+pub fn restore(extensions: &Extensions, scenario: &Scenario, saved: &SavedBattle) -> Checked<Restored> {
+    let scenario = Program::as_written(scenario, &saved.scenario).ok_or(RestoreError::OtherRules)?;
+    Restored::new(extensions, &scenario, saved)
+}
+
+impl Restored {
+    fn new(extensions: &Extensions, scenario: &Scenario, saved: &SavedBattle) -> Checked<Self> {
+        let names = Names { program: scenario.program(), count: saved.characters.len() };
+        let mut state = progress::restore(names, roster(names, &saved.characters)?, &saved.progress)?;
+        let entered = state.roster.ids().filter(|_| state.flow.stage != Stage::Entering);
+        state.agenda.push_in_order(entered.map(Task::Review));
+        let restore = |(character, combatant): (&SavedCharacter, &Combatant)| {
+            let saved = character.state.as_ref().filter(|_| character.presence != Presence::Gone);
+            saved
+                .map(|saved| character::restore(names, scenario, extensions, combatant.profile, saved))
+                .transpose()
+        };
+        let characters =
+            saved.characters.iter().zip(state.roster.all()).map(restore).collect::<Checked<_>>()?;
+        let [last, fight, round, turn] = saved.progress.events;
+        let log = Log { explaining: names.program.explains(), last, fight, round, turn, ..Log::default() };
+        Ok(Self {
+            scenario: scenario.clone(),
+            state,
+            dice: Dice::Stream(Stream::from_state(saved.dice)),
+            log,
+            characters,
+        })
+    }
+
+    /// Whether it has a character of this name.
+    pub fn has_character(&self, name: &str) -> bool {
+        let found = self.state.roster.find(self.scenario.program(), name);
+        found.is_some_and(|who| self.characters[who.index()].is_some())
+    }
+
+    /// Makes `battle` this battle, resting. If the entity is a battle already, each of its characters keeps its entity
+    /// where one of the same name and class takes its place.
+    pub fn put(self, world: &mut World, battle: Entity) {
+        let Self { scenario, state, dice, log, characters } = self;
+        let before =
+            world.get_mut::<Members>(battle).map_or(Vec::new(), |mut members| std::mem::take(&mut members.0));
+        let identity_of = |entity: Entity| {
+            let (character, class) = world.get::<Character>(entity).zip(world.get::<Class>(entity))?;
+            Some(((character.name.clone(), class.name().to_owned()), entity))
+        };
+        let mut free = FxHashMap::from_iter(before.iter().flatten().copied().filter_map(identity_of));
+        let kept = |(who, character): (CharacterId, &Option<RestoredCharacter>)| {
+            let class = character.as_ref().filter(|it| it.has_entered())?.class.name().to_owned();
+            free.remove(&(state.roster.name(scenario.program(), who), class))
+        };
+        let kept = Vec::from_iter(state.roster.ids().zip(&characters).map(kept));
+        let staying = EntityHashSet::from_iter(kept.iter().flatten().copied());
+        for entity in before.into_iter().flatten().filter(|entity| !staying.contains(entity)) {
+            world.try_despawn(entity).ok();
+        }
+        control::set_up(world, battle, &scenario, (state, dice, Some(log)));
+        for ((character, kept), who) in characters.into_iter().zip(kept).zip((0..).map(CharacterId::new)) {
+            let entity = character.and_then(|character| {
+                let identity = identity(world, battle, who)?;
+                let kept = kept.and_then(|kept| Some(world.get_entity_mut(kept).ok()?.insert(identity).id()));
+                let entity = kept.or_else(|| spawn(world, battle, who))?;
+                character.put(world.get_entity_mut(entity).ok()?);
+                Some(entity)
+            });
+            if let Some(mut members) = world.get_mut::<Members>(battle) {
+                members.0.push(entity);
             }
         }
     }
-    Ok(())
 }
 
 fn roster(names: Names<'_>, saved: &[SavedCharacter]) -> Checked<Roster> {

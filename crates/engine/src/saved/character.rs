@@ -2,8 +2,8 @@
 
 use bevy_ecs::prelude::*;
 use skirmish_formula::Fixed;
-use skirmish_rules::Scenario;
 use skirmish_rules::program::{FeatureKind, GrantId, Id, MAX_COPIES, MAX_LEVEL, PARAMS, ProfileId, Square};
+use skirmish_rules::{Payload, Scenario};
 
 use super::format::{CharacterState, RestoreError, SaveError, SavedCards, SavedGrant, SavedStatus};
 use super::names::{Checked, Names, need};
@@ -63,28 +63,59 @@ pub(super) fn save(
     })
 }
 
-/// Gives a freshly spawned character its saved state. Its stats have yet to be worked out.
+/// The components of a saved character. Its stats have yet to be worked out.
+pub(super) struct RestoredCharacter {
+    pub(super) class: Class,
+    experience: Experience,
+    parts: (Health, Mana, Pools, Stats, Position, Abilities, Inventory, Statuses),
+    /// By registered kind, a program's own component if it has that.
+    own: Vec<Option<Payload>>,
+}
+
+impl RestoredCharacter {
+    /// A late arrival has no level until it is spawned.
+    pub(super) fn has_entered(&self) -> bool {
+        self.experience.level() > 0
+    }
+
+    pub(super) fn put(self, mut entity: EntityWorldMut<'_>) {
+        let extensions = entity.world().resource::<Extensions>().clone();
+        entity.insert((self.class, self.experience, self.parts));
+        for (kind, value) in extensions.components().iter().zip(&self.own) {
+            match value {
+                Some(value) => (kind.insert)(&mut entity, value),
+                None => (kind.remove)(&mut entity),
+            }
+        }
+        numbers::follow(&mut entity, &[]);
+    }
+}
+
+/// Checks the saved state of a character who started as `profile`.
 pub(super) fn restore(
     names: Names<'_>,
     scenario: &Scenario,
-    mut entity: EntityWorldMut<'_>,
+    extensions: &Extensions,
+    profile: ProfileId,
     state: &CharacterState,
-) -> Checked<()> {
-    let (program, extensions) = (names.program, entity.world().resource::<Extensions>().clone());
-    // A host may have taken one off.
-    extensions.components().iter().for_each(|kind| (kind.remove)(&mut entity));
+) -> Checked<RestoredCharacter> {
+    let (program, mut own) = (names.program, vec![None; extensions.components().len()]);
     for (name, text) in &state.components {
-        let kind = need(extensions.component_named(name), &format!("component `{name}`"))?;
-        let value = (kind.read)(text)
-            .map_err(|cause| RestoreError::Invalid(format!("the component `{name}`: {cause}")))?;
-        (kind.insert)(&mut entity, &value);
+        let index = extensions.components().iter().position(|kind| kind.name == *name);
+        let index = need(index, &format!("component `{name}`"))?;
+        let value = (extensions.components()[index].read)(text);
+        own[index] =
+            Some(value.map_err(|cause| RestoreError::Invalid(format!("the component `{name}`: {cause}")))?);
     }
-    if let Some(class) = &state.class {
-        entity.insert(Class::new(program, need(program.class(class), "class")?));
-    }
-    let own_bases = need(entity.get().map(Stats::bases), "character");
-    let mut stats =
-        Stats::new(scenario, state.stats_of.as_ref().map_or(own_bases, |other| names.profile(other, false))?);
+    let class = state
+        .class
+        .as_ref()
+        .map_or(Some(program.script.profiles[profile].class), |class| program.class(class));
+    let class = Class::new(program, need(class, "class")?);
+    let mut stats = Stats::new(
+        scenario,
+        state.stats_of.as_ref().map_or(Ok(profile), |other| names.profile(other, false))?,
+    );
     for (stat, grown) in &state.grown {
         stats.grow(need(program.stat(stat), "stat")?, *grown);
     }
@@ -100,15 +131,17 @@ pub(super) fn restore(
         Ok(Carried { item: names.grant(FeatureKind::Item, item)?, count, equipped: *equipped })
     };
     let statuses = state.statuses.iter().map(|saved| status(names, saved)).collect::<Checked<_>>()?;
-    entity.insert((
-        (Health(pools.remove(0)), Mana(pools.remove(0)), Pools::of(scenario, pools)),
-        (stats, Experience::new(level, state.xp), Position(state.at.map(|(x, y)| Square::new(x, y)))),
+    let parts = (
+        Health(pools.remove(0)),
+        Mana(pools.remove(0)),
+        Pools::of(scenario, pools),
+        stats,
+        Position(state.at.map(|(x, y)| Square::new(x, y))),
         Abilities::new(scenario, abilities(names, state)?),
         Inventory::new(scenario, state.items.iter().map(carried).collect::<Checked<_>>()?),
         Statuses::new(scenario, statuses),
-    ));
-    numbers::follow(&mut entity);
-    Ok(())
+    );
+    Ok(RestoredCharacter { class, experience: Experience::new(level, state.xp), parts, own })
 }
 
 fn abilities(names: Names<'_>, state: &CharacterState) -> Checked<Vec<Known>> {

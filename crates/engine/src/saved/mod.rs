@@ -16,6 +16,6 @@ mod sheet;
 mod version_1;
 mod versions;
 
-pub use battle::{fork, restore, save};
+pub use battle::{Restored, fork, restore, save};
 pub use format::{RestoreError, SaveError, SavedBattle};
 pub use sheet::sheet;

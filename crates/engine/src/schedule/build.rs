@@ -4,10 +4,11 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{
     LogLevel, MultiThreadedExecutor, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor,
 };
-use skirmish_rules::program::Uses;
+use skirmish_rules::Program;
 
+use super::fused_passes::{FusedSystems, run_battle_and_systems};
 use super::{fused, phased};
-use crate::clock::{Clock, Maker};
+use crate::clock::{Clock, Maker, maker};
 use crate::extend::{Extensions, SetupError};
 use crate::observe::Defeat;
 use crate::phase::Phase;
@@ -20,7 +21,7 @@ pub struct SkirmishSchedule;
 /// Which of the two schedules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ScheduleKind {
-    /// A system for each phase. It runs any number of battles, keeps logs, and takes a program's own systems.
+    /// A system for each phase. It runs any number of battles, keeps logs, and takes any of a program's own systems.
     #[default]
     Phased,
     /// One system for all phases. It is for a `World` with one battle that keeps no log, and nothing else.
@@ -28,19 +29,19 @@ pub enum ScheduleKind {
 }
 
 impl ScheduleKind {
-    /// The faster one that can run what a program has added to the engine.
-    pub fn fastest_for(extensions: &Extensions) -> Self {
-        if extensions.is_empty() { Self::Fused } else { Self::Phased }
+    /// The faster one that can run a program's battles with what has been added to the engine.
+    pub fn fastest_for(extensions: &Extensions, program: &Program) -> Self {
+        if extensions.needed_by(program).can_be_fused() { Self::Fused } else { Self::Phased }
     }
 }
 
 /// How to build a schedule.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Plan<'a> {
     /// Which one.
     pub kind: ScheduleKind,
-    /// What the one program that it will run uses. The systems that it cannot need are left out.
-    pub only: Option<&'a Uses>,
+    /// The one program that it will run. The systems that it cannot need are left out.
+    pub only: Option<&'a Program>,
     /// Whether each system is timed.
     pub timed: bool,
 }
@@ -57,19 +58,26 @@ pub fn build_schedule(
     plan: Plan<'_>,
 ) -> Result<(Schedule, Vec<Clock>), SetupError> {
     extensions.check()?;
+    let extensions = &plan.only.map_or_else(|| extensions.clone(), |program| extensions.needed_by(program));
+    let uses = plan.only.map(|program| &program.uses);
     let systems: Vec<(Option<Phase>, Vec<Maker>)> = match plan.kind {
-        ScheduleKind::Phased => phased::systems(extensions, plan.only)
+        ScheduleKind::Phased => phased::systems(extensions, uses)
             .into_iter()
             .map(|(phase, system)| (Some(phase), system))
             .collect(),
-        ScheduleKind::Fused if extensions.is_empty() => {
-            fused::systems(plan.only).map(|system| (None, vec![system])).collect()
-        }
-        ScheduleKind::Fused => {
-            let cause = "a program's own components and systems need the phased one";
+        ScheduleKind::Fused if !extensions.can_be_fused() => {
+            let cause = "a reader, `multi_threaded`, or a system with a `Query` or a `MessageReader` needs the phased one";
             return Err(SetupError::Schedule(cause.into()));
         }
+        ScheduleKind::Fused if extensions.has_systems() => {
+            world.insert_resource(FusedSystems::of(extensions));
+            vec![(None, vec![maker(run_battle_and_systems)])]
+        }
+        ScheduleKind::Fused => fused::systems(uses).map(|system| (None, vec![system])).collect(),
     };
+    if plan.kind == ScheduleKind::Fused {
+        world.insert_resource(extensions.columns());
+    }
     world.insert_resource(extensions.clone());
     world.insert_resource(extensions.numbers());
     world.init_resource::<Messages<Defeat>>();

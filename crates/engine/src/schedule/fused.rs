@@ -11,13 +11,18 @@ use crate::eval::Mode;
 use crate::observe::{Tally, Unobserved};
 use crate::rules::decide::Systems;
 use crate::rules::{cast, decide, defeat, hit, level, resolve, turn};
-use crate::state::{Next, Pace};
+use crate::state::{Guard, Next, Pace};
 use crate::world::muster_summons;
 
 /// A pass ends after this many turns, so that whoever runs a very long battle can stop it.
-const TURNS_A_PASS: u32 = 4096;
+pub(super) const TURNS_A_PASS: u32 = 4096;
 /// So many effects, dice, characters and stats in an action count as one more turn.
 const WORK_A_TURN: u32 = 1024;
+
+/// How many more turns the work of the current action counts as.
+pub(super) fn turns_worked(guard: &Guard) -> u32 {
+    guard.effects.saturating_add(guard.work) / WORK_A_TURN
+}
 
 pub(super) fn systems(only: Option<&Uses>) -> impl Iterator<Item = Maker> {
     let summons = only.is_none_or(|uses| uses.summons).then(|| maker(muster_summons));
@@ -64,8 +69,7 @@ pub(crate) fn run<M: Mode>(mut combat: Combat<M>, mut next: Next) -> Next {
             Next::React => hit::react(combat),
             Next::Experience => level::advance(combat),
             Next::EndTurn => {
-                let guard = &combat.state.guard;
-                turns = turns.saturating_sub(guard.effects.saturating_add(guard.work) / WORK_A_TURN);
+                turns = turns.saturating_sub(turns_worked(&combat.state.guard));
                 turn::end(combat)
             }
             Next::Spawn | Next::Rest | Next::Decision | Next::Done => return next,

@@ -4,9 +4,12 @@
 //! each. A program's own systems go between them. *Fused* has one system, which borrows one battle's
 //! components once and steps it until it ends or needs a decision.
 
+mod around_systems;
 mod build;
 mod fused;
+mod fused_passes;
 mod phased;
 
 pub use build::{Plan, ScheduleKind, SkirmishSchedule, build_schedule};
 pub(crate) use fused::run;
+pub(crate) use fused_passes::{FusedSystems, Stop};

@@ -2,9 +2,10 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use skirmish_rules::program::{StatSet, Uses};
+use skirmish_rules::program::Uses;
 
-use crate::character::{Queries, Stale, Store};
+use super::around_systems;
+use crate::character::{Queries, Store};
 use crate::clock::{Maker, maker};
 use crate::combat::{BattleData, Hosted};
 use crate::extend::Extensions;
@@ -12,8 +13,8 @@ use crate::observe::{Defeat, Tally};
 use crate::phase::Phase;
 use crate::prompt::Prompt;
 use crate::rules::decide::Systems;
-use crate::rules::{cast, decide, defeat, hit, level, resolve, stats, turn};
-use crate::state::{BattleState, Next, Pass, Policy};
+use crate::rules::{cast, decide, defeat, hit, level, resolve, turn};
+use crate::state::{BattleState, Next};
 use crate::world::muster_summons;
 
 /// The engine's systems and a program's own, in order. Those of one group only read, and need none among them.
@@ -23,14 +24,15 @@ pub(super) fn systems(extensions: &Extensions, only: Option<&Uses>) -> Vec<(Phas
         let (own, mut chain) = (extensions.systems_in(phase), Vec::new());
         chain
             .extend((phase == Phase::BeginTurn && extensions.has_systems()).then(|| maker(forget_last_pass)));
-        chain.extend(engine_systems(phase, only, extensions.has_systems()));
+        chain.extend(engine_systems(phase, only, extensions));
         for system in &own {
             chain.push(system.make.clone());
-            chain
-                .extend(extensions.follower_of(system).into_iter().flat_map(|it| [it, maker(refresh_stats)]));
+            chain.extend(extensions.changes_numbers(system).then(|| maker(refresh_stats)));
         }
         chain.extend((phase == Phase::Choose && extensions.decides()).then(|| maker(take_answers)));
         chain.extend((!own.is_empty()).then(|| maker(queue_requests)));
+        // No pass ends with a summon that has yet to be spawned.
+        chain.extend((phase >= Phase::Experience && !own.is_empty()).then(|| maker(muster_summons)));
         groups.extend(chain.into_iter().map(|system| (phase, vec![system])));
         groups.push((phase, extensions.readers_in(phase).collect()));
     }
@@ -38,7 +40,8 @@ pub(super) fn systems(extensions: &Extensions, only: Option<&Uses>) -> Vec<(Phas
     groups
 }
 
-fn engine_systems(phase: Phase, only: Option<&Uses>, has_own: bool) -> Vec<Maker> {
+fn engine_systems(phase: Phase, only: Option<&Uses>, extensions: &Extensions) -> Vec<Maker> {
+    let has_own = extensions.has_systems();
     let needs = |needed: fn(&Uses) -> bool| only.is_none_or(needed);
     match phase {
         Phase::BeginTurn => vec![maker(begin_turns)],
@@ -48,8 +51,14 @@ fn engine_systems(phase: Phase, only: Option<&Uses>, has_own: bool) -> Vec<Maker
         Phase::Mitigate if has_own || needs(|uses| uses.mitigation) => vec![maker(mitigate_hits)],
         Phase::Apply => vec![maker(apply_hits)],
         Phase::Defeat => vec![maker(defeat_the_fallen)],
-        Phase::React if needs(hit::has_reactions) => vec![maker(fire_reactions)],
-        Phase::Experience if needs(|uses| uses.summons) => vec![maker(muster_summons), maker(gain_levels)],
+        Phase::React
+            if needs(|uses| hit::has_reactions(uses.moments)) || hit::has_reactions(extensions.moments()) =>
+        {
+            vec![maker(fire_reactions)]
+        }
+        Phase::Experience if has_own || needs(|uses| uses.summons) => {
+            vec![maker(muster_summons), maker(gain_levels)]
+        }
         Phase::Experience => vec![maker(gain_levels)],
         Phase::EndTurn => vec![maker(end_turns)],
         Phase::Outgoing | Phase::Mitigate | Phase::React => Vec::new(),
@@ -109,16 +118,7 @@ fn choose_actions(mut battles: Battles, mut prompts: Query<&mut Prompt>, extensi
 
 /// Acts on what a program's `Decisions` systems have answered. What they have left open goes to the tactics.
 fn take_answers(mut battles: Battles) {
-    let is_theirs = |state: &BattleState| {
-        state.agenda.decision().is_some_and(|it| state.policy(it.who) == Policy::Tactics)
-    };
-    battles.each(
-        |next, state| next == Next::Decision && is_theirs(state),
-        |combat, _, _| {
-            decide::settle_top(combat, Systems::Done);
-            combat.state.next()
-        },
-    );
+    battles.each(around_systems::has_asked_systems, |combat, _, _| around_systems::take_answer(combat));
 }
 
 fn cast_actions(mut battles: Battles) {
@@ -130,14 +130,7 @@ fn resolve_effects(mut battles: Battles) {
 }
 
 fn mitigate_hits(mut battles: Battles) {
-    battles.step(Next::Hit, |combat, _| {
-        // The triggers of a victim that a program's own system has put in come first, as after a `Redirect`.
-        if std::mem::take(&mut combat.state.pass.has_new_victim) && hit::intercept(combat) {
-            return combat.state.next();
-        }
-        combat.state.pass.mitigated = true;
-        hit::mitigate(combat)
-    });
+    battles.step(Next::Hit, |combat, _| around_systems::mitigate(combat));
 }
 
 fn apply_hits(mut battles: Battles) {
@@ -167,19 +160,11 @@ fn end_turns(mut battles: Battles) {
     battles.step(Next::EndTurn, |combat, _| turn::end(combat));
 }
 
-/// Works out the stats that read a number which a program's own system has just changed.
 fn refresh_stats(mut battles: Battles) {
     battles.each(
-        |_, state| !state.pass.stale.is_empty(),
+        |_, state| !state.pass.numbers.is_empty(),
         |combat, _, next| {
-            let waiting = combat.state.agenda.tasks().len();
-            for who in std::mem::take(&mut combat.state.pass.stale) {
-                stats::refresh(combat, who, Stale(StatSet::ALL));
-            }
-            // One who is left without health falls along with what else the system has asked for.
-            let BattleState { agenda, pass, .. } = &mut *combat.state;
-            pass.requests.extend_from_slice(&agenda.tasks()[waiting..]);
-            (waiting..agenda.tasks().len()).for_each(|_| _ = agenda.pop());
+            around_systems::refresh_stats(combat);
             next
         },
     );
@@ -187,25 +172,15 @@ fn refresh_stats(mut battles: Battles) {
 
 /// The engine knows by other means what belongs to this pass, so this runs only for a program's own systems.
 fn forget_last_pass(mut battles: Query<&mut BattleState>) {
-    for mut battle in &mut battles {
-        let Pass { requests, effects, .. } = std::mem::take(&mut battle.pass);
-        battle.pass = Pass { requests, effects, ..Pass::default() };
-    }
+    battles.iter_mut().for_each(|mut battle| battle.pass.begin());
 }
 
-/// Puts what a phase's systems have asked for on the agenda, so that it happens in the order asked.
 fn queue_requests(mut battles: Query<(&mut Next, &mut BattleState, &mut Prompt)>) {
-    for (mut next, state, mut prompt) in &mut battles {
-        if state.pass.requests.is_empty() && !state.guard.has_failed() {
-            continue;
-        }
-        let state = state.into_inner();
-        state.agenda.queue(&mut state.pass.requests, &mut state.pass.effects);
-        // A player is asked again once the effects have happened.
-        *prompt = Prompt::default();
-        // A hit in flight lands first.
-        if state.guard.has_failed() || !matches!(*next, Next::Hit | Next::Defeat | Next::React) {
-            *next = state.next();
+    for (mut next, mut state, mut prompt) in &mut battles {
+        if around_systems::has_requests(&state) {
+            *next = around_systems::queue_requests(&mut state, *next);
+            // A player is asked again once the effects have happened.
+            *prompt = Prompt::default();
         }
     }
 }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
+use skirmish_formula::Fixed;
 use skirmish_rules::Scenario;
-use skirmish_rules::program::{Address, CharacterId, Effect, Id, Program, TeamId};
+use skirmish_rules::program::{Address, CharacterId, Effect, Id, Moments, Program, StatId, TeamId};
 
 use super::agenda::Agenda;
 use super::decision::{Answer, Decision, Policy, Question};
@@ -15,7 +17,7 @@ use super::model::{ModelSource, Seat};
 use super::paths::Paths;
 use super::roster::Roster;
 use super::run::Offered;
-use super::task::{EventId, Fall, Parties, PendingHit, Task};
+use super::task::{Cue, EventId, Fall, Occasion, Parties, PendingHit, Task};
 
 /// The scenario that a battle runs.
 #[derive(Component, Clone)]
@@ -47,6 +49,15 @@ pub(crate) struct BattleState {
     pub(crate) policies: Vec<Policy>,
     /// By team, the model that plays it, if any does.
     pub(crate) seats: Vec<Option<Box<Seat>>>,
+    /// The teams that a search plays in a game, each with its most playouts.
+    pub(crate) searched: Vec<(TeamId, u32)>,
+    /// How often it has been changed from outside the schedule.
+    pub(crate) revision: u64,
+    /// When a host's changes to its characters were last looked for.
+    pub(crate) reviewed: Tick,
+    /// The moments that any trigger or system waits for, and those that a program's own systems wait for.
+    pub(crate) moments: Moments,
+    pub(crate) moments_of_systems: Moments,
     pub(crate) pace: Pace,
     /// Whether it waits to be resumed, once its effects are done.
     pub(crate) is_resting: bool,
@@ -76,8 +87,10 @@ pub(crate) struct Pass {
     /// The hit that is in flight, or has just landed.
     pub(crate) hit: Option<PendingHit>,
     pub(crate) fall: Option<Fall>,
-    /// The address of a `Custom` effect, whom it is about, and its cause.
-    pub(crate) custom: Option<(Address, Parties, EventId)>,
+    /// The address of a `Custom` effect, whom and what it is about, and its cause.
+    pub(crate) custom: Option<(Address, Parties, Occasion, EventId)>,
+    /// A moment that a program's own systems wait for.
+    pub(crate) moment: Option<Cue>,
     /// What a program's own systems have asked for in the current phase, in order, and the effects among that.
     pub(crate) requests: Vec<Task>,
     pub(crate) effects: Vec<Effect>,
@@ -85,8 +98,16 @@ pub(crate) struct Pass {
     pub(crate) has_new_victim: bool,
     /// Whether the victim's `mitigation` has been applied to the hit.
     pub(crate) mitigated: bool,
-    /// The characters whose stats are out of date, since such a system has changed a number that it offers.
-    pub(crate) stale: Vec<CharacterId>,
+    /// The present value of each number that such a system may have changed, with its bearer and its stat.
+    pub(crate) numbers: Vec<(CharacterId, StatId, Fixed)>,
+}
+
+impl Pass {
+    /// Forgets what happened in the pass before.
+    pub(crate) fn begin(&mut self) {
+        (self.turn_started, self.turn_ended, self.hit, self.fall) = (None, None, None, None);
+        (self.custom, self.moment, self.has_new_victim, self.mitigated) = (None, None, false, false);
+    }
 }
 
 /// The step that a battle is waiting for. Each step returns the next.
@@ -155,11 +176,23 @@ impl BattleState {
     /// model play its team.
     pub(crate) fn policy(&self, who: CharacterId) -> Policy {
         let (combatant, team) = (&self.roster[who], self.roster[who].team.index());
-        let own = if combatant.controlled { Policy::Driver } else { Policy::Model };
+        let own = if combatant.controlled || self.playouts_for(who).is_some() {
+            Policy::Driver
+        } else {
+            Policy::Model
+        };
         match self.policies.get(team).copied().unwrap_or(own) {
             Policy::Model if !self.has_seat(combatant.team) => Policy::Tactics,
             policy => policy,
         }
+    }
+
+    /// The most playouts of the search that plays a character in a game, if one does.
+    pub(crate) fn playouts_for(&self, who: CharacterId) -> Option<u32> {
+        let combatant = &self.roster[who];
+        let searched =
+            self.searched.iter().find(|(team, _)| *team == combatant.team && !combatant.controlled);
+        searched.map(|(_, playouts)| *playouts)
     }
 
     pub(crate) fn has_seat(&self, team: TeamId) -> bool {

@@ -21,7 +21,7 @@ mod task;
 
 pub(crate) use agenda::{Agenda, TriggerUses};
 pub use battle::Pace;
-pub(crate) use battle::{BattleState, Members, Next, Pass, Rulebook};
+pub(crate) use battle::{BattleState, Members, Next, Rulebook};
 pub(crate) use decision::{Answer, Decision};
 pub use decision::{Policy, Question};
 pub use ending::Ending;

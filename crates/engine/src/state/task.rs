@@ -128,6 +128,8 @@ pub(crate) struct Frame {
     pub(crate) origin: Origin,
     pub(crate) occasion: Occasion,
     pub(crate) trigger: Option<TriggerId>,
+    /// The moment that it answers. A pending list with a moment and no trigger stands for a program's own systems.
+    pub(crate) moment: Option<Moment>,
     /// The place on the agenda of what waits for it, which it can change.
     pub(crate) intercepts: Option<u32>,
     /// Whether it is a trigger that has yet to check that it fires.
@@ -311,6 +313,8 @@ pub(crate) enum Task {
     Queued {
         parties: Parties,
         revives: bool,
+        /// The moment that the system answers, and the place of what waits for it.
+        intercepts: Option<(Moment, u32)>,
         cause: EventId,
     },
     /// Experience, whose working may have been `shelved` in the log.

@@ -9,6 +9,8 @@ use skirmish_rules::{Action, Diagnostic, LoadError, Program, Scenario};
 
 use super::spawn::{despawn_beyond, spawn_roster};
 use crate::chance::Dice;
+use crate::character::Character;
+use crate::extend::Extensions;
 use crate::observe::{Event, Log, Outcome};
 pub use crate::prompt::ChoiceError;
 use crate::prompt::{Choice, Prompt};
@@ -48,20 +50,38 @@ pub fn start(world: &mut World, battle: Entity, scenario: &Scenario, start: &Sta
     state.roster.enlist(program);
     // The entity may have been a battle before.
     despawn_beyond(world, battle, 0);
-    let rulebook = Rulebook { scenario: scenario.clone(), names: scenario.clone() };
-    let (dice, mut entity) = (Dice::new(start.seed, start.number), world.entity_mut(battle));
-    entity.insert((rulebook, state, Members::default(), dice, Next::BeginTurn, Prompt::default()));
-    if start.record {
-        let audience = start.audience.clone();
-        entity.insert(Log { explaining: program.explains(), audience, ..Log::default() });
-    }
+    let log = start.record.then(|| Log {
+        explaining: program.explains(),
+        audience: start.audience.clone(),
+        ..Log::default()
+    });
+    set_up(world, battle, scenario, (state, Dice::new(start.seed, start.number), log));
     spawn_roster(world, battle);
+}
+
+/// Gives `battle` the components of a battle that has no characters yet.
+pub(crate) fn set_up(
+    world: &mut World,
+    battle: Entity,
+    scenario: &Scenario,
+    (mut state, dice, log): (BattleState, Dice, Option<Log>),
+) {
+    state.moments_of_systems = world.resource::<Extensions>().moments();
+    state.moments = scenario.program().uses.moments.union(state.moments_of_systems);
+    state.revision = world.get::<BattleState>(battle).map_or(0, |before| before.revision + 1);
+    let (rulebook, mut entity) =
+        (Rulebook { scenario: scenario.clone(), names: scenario.clone() }, world.entity_mut(battle));
+    entity.insert((rulebook, state.next(), state, Members::default(), dice, Prompt::default()));
+    if let Some(log) = log {
+        entity.insert(log);
+    }
 }
 
 /// Changes a battle from outside the schedule. A player who was being asked is asked afresh.
 pub(crate) fn steer(world: &mut DeferredWorld, battle: Entity, change: impl FnOnce(&mut BattleState)) {
     let Some(mut state) = world.get_mut::<BattleState>(battle) else { return };
     state.agenda.ask_again();
+    state.revision += 1;
     change(&mut state);
     let next = state.next();
     world.get_mut::<Next>(battle).into_iter().for_each(|mut slot| *slot = next);
@@ -87,6 +107,47 @@ pub fn reseed(world: &mut World, battle: Entity, seed: u64, number: u64) {
 pub fn add_player(world: &mut World, battle: Entity, who: CharacterId) {
     let state = world.get_mut::<BattleState>(battle);
     state.into_iter().for_each(|mut state| state.roster.set_controlled(who, true));
+}
+
+/// Has its battle stop for the decisions of the character that an entity is. False if it is none.
+pub fn add_player_entity(world: &mut World, character: Entity) -> bool {
+    let found = world.get::<Character>(character).map(|it| (it.battle, it.id));
+    found.map(|(battle, who)| add_player(world, battle, who)).is_some()
+}
+
+/// Has a battle stop for a search of so many playouts at the decisions of a team, apart from a player's.
+pub fn add_search(world: &mut World, battle: Entity, team: TeamId, playouts: u32) {
+    if let Some(mut state) = world.get_mut::<BattleState>(battle) {
+        state.searched.insert(0, (team, playouts));
+    }
+}
+
+/// A decision that waits for a search. Two are equal only if nothing has changed the battle in between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DueSearch {
+    /// The most playouts.
+    pub playouts: u32,
+    revision: u64,
+}
+
+/// The search that a battle waits for, if any.
+pub fn due_search(world: &World, battle: Entity) -> Option<DueSearch> {
+    let state = world.get::<BattleState>(battle).filter(|state| !state.guard.has_failed())?;
+    Some(DueSearch { playouts: state.playouts_for(state.agenda.awaited()?.who)?, revision: state.revision })
+}
+
+/// Answers the decision that a battle waits for with one of its legal moves, or stops it with the fault that was met in
+/// looking for one.
+pub fn answer(world: &mut World, battle: Entity, answer: Result<Intent, Box<Diagnostic>>) {
+    steer(&mut world.into(), battle, |state| match answer {
+        Ok(intent) => state.agenda.answer(intent),
+        Err(fault) => state.guard.fault = Some(fault),
+    });
+}
+
+/// Has a battle that has been given an answer keep it until it is resumed.
+pub fn hold(world: &mut World, battle: Entity) {
+    interrupt(&mut world.into(), battle, |_| {});
 }
 
 /// Has a model play a team's characters from now on, apart from those that a player controls.
@@ -129,7 +190,7 @@ pub fn status(world: &World, battle: Entity) -> Result<Status, Box<Diagnostic>> 
     match (&guard.fault, flow.ending()) {
         (Some(fault), _) => Err(fault.clone()),
         (_, Some(ending)) => Ok(Status::Over(ending.outcome(rulebook.scenario.program()))),
-        _ if *next == Next::Decision => Ok(Status::Waiting),
+        _ if *next == Next::Decision && due_search(world, battle).is_none() => Ok(Status::Waiting),
         _ => Ok(Status::Running),
     }
 }
@@ -157,7 +218,7 @@ pub fn intent(world: &World, battle: Entity, choice: &Choice) -> Result<Intent, 
 /// Answers a battle's [`Prompt`].
 pub fn submit(world: &mut World, battle: Entity, choice: &Choice) -> Result<(), ChoiceError> {
     let intent = intent(world, battle, choice)?;
-    steer(&mut world.into(), battle, |state| state.agenda.answer(intent));
+    answer(world, battle, Ok(intent));
     Ok(())
 }
 

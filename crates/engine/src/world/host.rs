@@ -27,25 +27,38 @@ impl FromWorld for Watch {
 }
 
 impl Watch {
-    /// Draws the consequences from all that has been done to a battle's characters since the running system last ran.
+    /// Draws the consequences from all that has been done to a battle's characters since it was last [marked](mark).
     pub fn review(&mut self, world: &mut World, battle: Entity) {
-        // It has only just been started.
-        if world.get_resource::<Arrivals>().is_some_and(|all| all.0.iter().any(|(_, it)| it.battle == battle))
-        {
-            return;
-        }
+        let Some(since) = world.get::<BattleState>(battle).map(|state| state.reviewed) else { return };
         for who in (0..world.get::<Members>(battle).map_or(0, |members| members.0.len())).rev() {
-            let Some(entity) = world.get::<Members>(battle).and_then(|members| members.0[who]) else {
+            let Some(entity) = world.get::<Members>(battle).and_then(|members| *members.0.get(who)?) else {
                 continue;
             };
             if self.whole.get(world, entity).is_err() {
-                leave(&mut world.into(), battle, CharacterId::new(who), entity);
-            } else if self.changed.get(world, entity).is_ok()
-                || numbers::follow(&mut world.entity_mut(entity))
+                // Until it is introduced, an arrival lacks its `Character`.
+                if !world
+                    .get_resource::<Arrivals>()
+                    .is_some_and(|all| all.0.iter().any(|(it, _)| *it == entity))
+                {
+                    leave(&mut world.into(), battle, CharacterId::new(who), entity);
+                }
+            } else if world.last_change_tick_scope(since, |world| self.changed.get(world, entity).is_ok())
+                || numbers::follow(&mut world.entity_mut(entity), &[])
             {
                 review(world, battle, CharacterId::new(who));
             }
         }
+        mark(world, battle);
+    }
+}
+
+/// Notes that the changes to a battle's characters so far are the engine's own, or have been reviewed.
+///
+/// The tick of the running system will not do, since observers change characters within that same run.
+pub fn mark(world: &mut World, battle: Entity) {
+    let tick = world.increment_change_tick();
+    if let Some(mut state) = world.get_mut::<BattleState>(battle) {
+        state.reviewed = tick;
     }
 }
 
@@ -56,7 +69,7 @@ pub fn review(world: &mut World, battle: Entity, who: CharacterId) {
     let Some(entity) = members[who.index()].and_then(|entity| world.get_entity(entity).ok()) else { return };
     let (does_fit, scenario) = (fits(entity, names, members.len()), scenario.clone());
     let entity = entity.id();
-    numbers::follow(&mut world.entity_mut(entity));
+    numbers::follow(&mut world.entity_mut(entity), &[]);
     interrupt(&mut world.into(), battle, |state| {
         if !does_fit {
             let name = state.roster.name(scenario.program(), who);

@@ -1,10 +1,12 @@
 //! Spawns and despawns characters to match a battle's roster.
 
+use std::any::Any;
+
 use bevy_ecs::prelude::*;
 use skirmish_rules::program::{CharacterId, Id};
 
-use crate::character::{Character, Experience, InBattle, Statuses, fresh};
-use crate::extend::{Extensions, numbers};
+use crate::character::{Character, CharacterHandle, Experience, InBattle, Statuses, fresh};
+use crate::extend::{Extensions, OwnColumns, numbers};
 use crate::state::{BattleState, Members, Next, Renumbering, Rulebook, Task};
 
 /// In a `World` that has this, an entity gets its [`Character`] last, from [`introduce`], so that an observer of
@@ -13,8 +15,10 @@ use crate::state::{BattleState, Members, Next, Renumbering, Rulebook, Task};
 pub struct Arrivals(pub(super) Vec<(Entity, Character)>);
 
 /// Gives their [`Character`] to those of the [`Arrivals`] whose level, stats and pools have been worked out.
-pub fn introduce(world: &mut World) {
-    let Some(mut arrivals) = world.get_resource_mut::<Arrivals>() else { return };
+/// Says whether there were any, and so whether a host's observers have run.
+pub fn introduce(world: &mut World) -> bool {
+    let Some(mut arrivals) = world.get_resource_mut::<Arrivals>() else { return false };
+    let mut has_introduced = false;
     for (entity, character) in std::mem::take(&mut arrivals.0) {
         let Some((experience, state)) =
             world.get::<Experience>(entity).zip(world.get::<BattleState>(character.battle))
@@ -26,27 +30,35 @@ pub fn introduce(world: &mut World) {
             world.resource_mut::<Arrivals>().0.push((entity, character));
         } else {
             world.entity_mut(entity).insert(character);
+            has_introduced = true;
         }
     }
+    has_introduced
 }
 
 /// This needs the whole `World`, so it is in a schedule only if that may meet summons.
 pub(crate) fn muster_summons(
     world: &mut World,
-    battles: &mut QueryState<(Entity, &mut Next, &mut BattleState, &Members)>,
+    battles: &mut QueryState<(Entity, &Next, &BattleState, &Members)>,
 ) {
     let is_due = |next: &Next, state: &BattleState, members: &Members| {
         *next == Next::Spawn || state.roster.all().len() != members.0.len()
     };
     let due = battles.iter(world).filter(|(_, next, state, members)| is_due(next, state, members));
     for battle in due.map(|battle| battle.0).collect::<smallvec::SmallVec<[_; 4]>>() {
-        spawn_roster(world, battle);
-        if let Ok((_, mut next, mut state, _)) = battles.get_mut(world, battle)
-            && matches!(state.agenda.tasks().last(), Some(Task::Spawn))
-        {
-            state.agenda.pop();
-            *next = state.next();
-        }
+        muster(world, battle);
+    }
+}
+
+/// Spawns and despawns to match a battle's roster, and has it go on if it was waiting for that.
+pub(crate) fn muster(world: &mut World, battle: Entity) {
+    spawn_roster(world, battle);
+    if let Ok(mut entity) = world.get_entity_mut(battle)
+        && let Ok((mut next, mut state)) = entity.get_components_mut::<(&mut Next, &mut BattleState)>()
+        && *next == Next::Spawn
+    {
+        state.agenda.pop();
+        *next = state.next();
     }
 }
 
@@ -89,29 +101,39 @@ pub(crate) fn despawn_beyond(world: &mut World, battle: Entity, keep: usize) {
     }
 }
 
-fn spawn(world: &mut World, battle: Entity, id: CharacterId) -> Option<Entity> {
+/// The identity of a battle's character.
+pub(crate) fn identity(world: &World, battle: Entity, id: CharacterId) -> Option<Character> {
+    let (Rulebook { scenario, .. }, BattleState { roster, .. }) = (world.get(battle)?, world.get(battle)?);
+    let (program, team) = (scenario.program(), roster.all().get(id.index())?.team);
+    let (handle, name) = (CharacterHandle::of(program, roster, id), roster.name(program, id));
+    Some(Character { battle, id, handle, name, team: program.script.teams[team].clone() })
+}
+
+pub(crate) fn spawn(world: &mut World, battle: Entity, id: CharacterId) -> Option<Entity> {
+    let character = identity(world, battle, id)?;
     let (Rulebook { scenario, names }, BattleState { roster, .. }) = (world.get(battle)?, world.get(battle)?);
-    let (program, profile) = (scenario.program(), roster[id].profile);
-    let character = Character {
-        battle,
-        id,
-        name: roster.name(program, id),
-        team: program.script.teams[roster[id].team].clone(),
-    };
+    let (program, profile, extensions) =
+        (scenario.program(), roster[id].profile, world.resource::<Extensions>());
+    let kind_of = |name: &str| extensions.components().iter().zip(0..).find(|(kind, _)| kind.name == name);
     let own = program.script.profiles[profile].components.iter();
-    let extensions = world.resource::<Extensions>();
-    let own: Vec<_> = own
-        .filter_map(|(name, value)| Some((extensions.component_named(name)?.insert, value.clone())))
-        .collect();
+    let own = Vec::from_iter(own.filter_map(|(name, value)| {
+        kind_of(name).map(|(kind, index): (_, usize)| (kind.insert, index, value.clone()))
+    }));
     let parts = fresh(program, names, id, profile);
-    let is_hosted = world.contains_resource::<Arrivals>();
+    let (is_hosted, mut columns) =
+        (world.contains_resource::<Arrivals>(), world.get_resource_mut::<OwnColumns>());
+    let is_fused = columns.is_some();
+    for (column, index) in columns.iter_mut().flat_map(|columns| &mut columns.0).zip(0..) {
+        column.clear_from(id.index());
+        own.iter().filter(|(_, kind, _)| *kind == index).for_each(|(.., value)| column.set(id, value));
+    }
     let mut entity = if is_hosted {
         world.spawn((InBattle(battle), parts))
     } else {
         world.spawn((character.clone(), InBattle(battle), parts))
     };
-    own.iter().for_each(|(insert, value)| insert(&mut entity, value));
-    numbers::follow(&mut entity);
+    own.iter().filter(|_| !is_fused).for_each(|(insert, _, value)| insert(&mut entity, value));
+    numbers::follow(&mut entity, &Vec::from_iter(own.iter().map(|(.., value)| &**value as &dyn Any)));
     let entity = entity.id();
     if is_hosted {
         world.resource_mut::<Arrivals>().0.push((entity, character));

@@ -4,6 +4,7 @@ use skirmish_rules::Scenario;
 
 use super::result::{Arrangement, BenchOptions};
 use super::rig::{Rig, speed_of, timings};
+use crate::arenas::batch_for;
 use crate::{Lab, LabError};
 
 /// What the engine that the program was started with is called among them.
@@ -25,16 +26,17 @@ impl Lab<'_> {
         if all.len() == 1 {
             return Ok(Vec::new());
         }
-        let mut rigs = Vec::new();
+        // An arrangement is one of the phased schedule, even where the fused one could run it.
+        let (mut rigs, batch) = (Vec::new(), Some(self.batch.unwrap_or_else(|| batch_for(scenario))));
         for &(name, extensions) in &all {
             let checked = extensions.check_for(scenario.program()).map_err(LabError::from);
-            let rig =
-                checked.and_then(|()| Rig::new(&Lab { extensions, ..*self }, scenario, options.seed, false));
+            let rig = checked
+                .and_then(|()| Rig::new(&Lab { extensions, batch, ..*self }, scenario, options.seed, false));
             rigs.push(rig.map_err(|error| error.during(&format!("in the arrangement `{name}`")))?);
         }
         let runs = timings(&mut rigs, battles, options.repeats)?;
         let mut arrangements = Vec::new();
-        for ((name, _), (times, sample)) in all.into_iter().zip(&runs) {
+        for ((name, extensions), (times, sample)) in all.into_iter().zip(&runs) {
             if *sample != runs[0].1 {
                 let help = "arrangements must give the same battles; two systems that change one thing need one order";
                 return Err(LabError::new(
@@ -42,11 +44,14 @@ impl Lab<'_> {
                     help,
                 ));
             }
+            let mut timed = Rig::new(&Lab { extensions, batch, ..*self }, scenario, options.seed, true)?;
+            let (systems, _) = timed.time_systems(battles, options.repeats, sample)?;
             let (ratio, interval) = ratio(times, &runs[0].0);
             let interval = interval.filter(|_| !arrangements.is_empty());
             arrangements.push(Arrangement {
                 name: name.into(),
                 speed: speed_of(times.clone(), sample, battles),
+                systems,
                 ratio,
                 interval,
                 beyond_noise: interval.is_some_and(|[low, high]| low > 1.0 || high < 1.0),

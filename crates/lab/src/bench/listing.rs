@@ -31,7 +31,7 @@ pub fn schedule_of(
     scenario: Option<&Scenario>,
     kind: ScheduleKind,
 ) -> Result<ScheduleListing, LabError> {
-    let only = scenario.map(|scenario| &scenario.program().uses);
+    let only = scenario.map(Scenario::program);
     Ok(listing(&Arena::new(extensions, Plan { kind, only, timed: false })?.schedule, kind))
 }
 

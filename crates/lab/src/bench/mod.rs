@@ -19,12 +19,10 @@ pub use result::{
 use crate::arenas::batch_for;
 use crate::fingerprint::fingerprint;
 use crate::{Lab, LabError, Sample};
-use rig::{Rig, median_and_range, speeds};
+use rig::{Rig, VARIANT_SHARE, same, speeds};
 
 /// Unless the number of battles is given, a repeat takes about this long.
 const REPEAT_TIME: Duration = Duration::from_millis(200);
-/// Other configurations run this share of the battles, since some are many times slower.
-const VARIANT_SHARE: u64 = 4;
 
 impl Lab<'_> {
     /// Benchmarks a scenario.
@@ -32,7 +30,7 @@ impl Lab<'_> {
         let scenario = &self.practised(scenario)?;
         let (lab, batch) = (Lab { threads: 1, ..*self }, self.batch.unwrap_or_else(|| batch_for(scenario)));
         let phased = Lab { batch: Some(batch), ..lab };
-        let fused = (lab.schedule() == ScheduleKind::Fused).then_some(("fused", lab));
+        let fused = (lab.schedule(scenario) == ScheduleKind::Fused).then_some(("fused", lab));
         let (names, labs): (Vec<_>, Vec<_>) = fused.into_iter().chain([("phased", phased)]).unzip();
         let mut rigs = labs
             .iter()
@@ -49,7 +47,7 @@ impl Lab<'_> {
         }
         measured.iter().try_for_each(|(_, other)| same(sample, other, "the schedule"))?;
         let mut timed = Rig::new(&phased, scenario, options.seed, true)?;
-        let (systems, total_ns) = time_systems(&mut timed, battles, options.repeats, sample)?;
+        let (systems, total_ns) = timed.time_systems(battles, options.repeats, sample)?;
         let idle_pass_ns = rigs[labs.len() - 1].idle_pass();
         let passes_an_action = systems[0].runs as f64 / sample.totals.actions as f64;
         let schedule = |(name, (speed, _)): (&str, &(Speed, Sample))| ScheduleSpeed {
@@ -143,47 +141,5 @@ impl Lab<'_> {
             })
         };
         options.crowds.iter().filter(|factor| **factor > 0).map(measure).collect()
-    }
-}
-
-/// The times of a timed rig's systems, and the median nanoseconds of an action with all their clocks.
-fn time_systems(
-    rig: &mut Rig<'_>,
-    battles: u64,
-    repeats: usize,
-    expected: &Sample,
-) -> Result<(Vec<SystemTime>, f64), LabError> {
-    rig.run(battles.div_ceil(VARIANT_SHARE))?;
-    let (arena, actions) = (&rig.workers.all[0].arena, expected.totals.actions as f64);
-    let (clocks, phases) =
-        (arena.clocks.clone(), listing::listing(&arena.schedule, ScheduleKind::Phased).phases);
-    clocks.iter().for_each(|clock| _ = clock.take());
-    let (mut totals, mut readings) = (Vec::new(), vec![(Vec::new(), 0); clocks.len()]);
-    for _ in 0..repeats.max(1) {
-        let (total, sample) = rig.run(battles)?;
-        same(expected, &sample, "timing its systems")?;
-        totals.push(total.as_nanos() as f64 / actions);
-        for ((times, runs), (time, count)) in readings.iter_mut().zip(clocks.iter().map(|clock| clock.take()))
-        {
-            times.push(time.as_nanos() as f64 / actions);
-            *runs = count;
-        }
-    }
-    let (total, _) = median_and_range(totals);
-    let names = phases
-        .into_iter()
-        .flat_map(|phase| phase.systems.into_iter().map(move |system| (phase.phase.clone(), system)));
-    let time = |((phase, system), (times, runs))| {
-        let (ns_per_action, range_ns) = median_and_range(times);
-        SystemTime { phase, system, runs, ns_per_action, range_ns, share: ns_per_action / total }
-    };
-    Ok((names.zip(readings).map(time).collect(), total))
-}
-
-fn same(expected: &Sample, actual: &Sample, configuration: &str) -> Result<(), LabError> {
-    if expected == actual {
-        Ok(())
-    } else {
-        Err(LabError::not_deterministic(format!("the results changed with {configuration}")))
     }
 }

@@ -119,6 +119,9 @@ pub struct Arrangement {
     pub name: String,
     /// Its speed.
     pub speed: Speed,
+    /// Each of its systems, in repeats with all of them timed.
+    #[serde(default)]
+    pub systems: Vec<SystemTime>,
     /// Its time as a multiple of the first's: the geometric mean over the repeats, which were taken in turns.
     pub ratio: f64,
     /// The 95% interval of that. The first has none, and nor has any after a single repeat.

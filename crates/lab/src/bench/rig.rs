@@ -2,13 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use skirmish_engine::ScheduleKind;
 use skirmish_rules::Scenario;
 
-use super::result::Speed;
+use super::listing::listing;
+use super::result::{Speed, SystemTime};
 use crate::sim::Counts;
 use crate::workers::Workers;
 use crate::{Lab, LabError, Sample, SimOptions};
 
+/// Other configurations run this share of the battles, since some are many times slower.
+pub(super) const VARIANT_SHARE: u64 = 4;
 const IDLE_PASSES: u32 = 2_000;
 
 /// Workers that run the same battles again and again.
@@ -47,6 +51,40 @@ impl<'a> Rig<'a> {
             }
             battles *= 4;
         }
+    }
+
+    /// The times of its systems, and the median nanoseconds of an action with all their clocks.
+    pub(super) fn time_systems(
+        &mut self,
+        battles: u64,
+        repeats: usize,
+        expected: &Sample,
+    ) -> Result<(Vec<SystemTime>, f64), LabError> {
+        self.run(battles.div_ceil(VARIANT_SHARE))?;
+        let (arena, actions) = (&self.workers.all[0].arena, expected.totals.actions as f64);
+        let (clocks, phases) = (arena.clocks.clone(), listing(&arena.schedule, ScheduleKind::Phased).phases);
+        clocks.iter().for_each(|clock| _ = clock.take());
+        let (mut totals, mut readings) = (Vec::new(), vec![(Vec::new(), 0); clocks.len()]);
+        for _ in 0..repeats.max(1) {
+            let (total, sample) = self.run(battles)?;
+            same(expected, &sample, "timing its systems")?;
+            totals.push(total.as_nanos() as f64 / actions);
+            for ((times, runs), (time, count)) in
+                readings.iter_mut().zip(clocks.iter().map(|clock| clock.take()))
+            {
+                times.push(time.as_nanos() as f64 / actions);
+                *runs = count;
+            }
+        }
+        let (total, _) = median_and_range(totals);
+        let names = phases
+            .into_iter()
+            .flat_map(|phase| phase.systems.into_iter().map(move |system| (phase.phase.clone(), system)));
+        let time = |((phase, system), (times, runs))| {
+            let (ns_per_action, range_ns) = median_and_range(times);
+            SystemTime { phase, system, runs, ns_per_action, range_ns, share: ns_per_action / total }
+        };
+        Ok((names.zip(readings).map(time).collect(), total))
     }
 
     /// The nanoseconds of a pass with nothing to do.
@@ -97,8 +135,16 @@ pub(super) fn speed_of(times: Vec<f64>, sample: &Sample, battles: u64) -> Speed 
 }
 
 /// Of at least one value.
-pub(super) fn median_and_range(mut values: Vec<f64>) -> (f64, [f64; 2]) {
+fn median_and_range(mut values: Vec<f64>) -> (f64, [f64; 2]) {
     values.sort_by(f64::total_cmp);
     let last = values.len() - 1;
     (values[last / 2].midpoint(values[last.div_ceil(2)]), [values[0], values[last]])
+}
+
+pub(super) fn same(expected: &Sample, actual: &Sample, configuration: &str) -> Result<(), LabError> {
+    if expected == actual {
+        Ok(())
+    } else {
+        Err(LabError::not_deterministic(format!("the results changed with {configuration}")))
+    }
 }

@@ -69,7 +69,7 @@ impl Lab<'_> {
         let players = self.cast(scenario, players)?;
         let decider =
             players.decider(self, scenario)?.ok_or_else(|| LabError::new("nobody plays", "name a team"))?;
-        let mut arena = Arena::new(self.extensions, Plan { only: Some(&program.uses), ..Plan::default() })?;
+        let mut arena = Arena::new(self.extensions, Plan { only: Some(program), ..Plan::default() })?;
         let battle =
             arena.add(scenario, &Start { seed, record: true, audience: own.into(), ..Start::default() });
         players.seat(&mut arena, 0);
@@ -93,15 +93,45 @@ impl Lab<'_> {
         scenario: &Scenario,
         playouts: u32,
     ) -> Result<Option<Suggestion>, LabError> {
-        let Some(decision) = arena.decision(0) else { return Ok(None) };
+        let moves = arena.prompted_moves(0).to_vec();
+        let Some(decision) = arena.decision(0).filter(|_| !moves.is_empty()) else { return Ok(None) };
+        let result = self.search_among(arena, scenario, decision, &moves, playouts)?;
+        Ok(Some(Suggestion::of(&result, &arena.names(0, decision.who, &moves).1)))
+    }
+
+    /// The move that a search makes at the decision that the battle in an arena's first slot has stopped at.
+    pub fn searched_move(
+        &self,
+        arena: &mut Arena,
+        scenario: &Scenario,
+        playouts: u32,
+    ) -> Result<Intent, LabError> {
+        let decision =
+            arena.decision(0).ok_or_else(|| LabError::new("this battle waits for no decision", "run it"))?;
+        let moves = arena.moves(0)?;
+        Ok(moves[self.search_among(arena, scenario, decision, &moves, playouts)?.choice])
+    }
+
+    fn search_among(
+        &self,
+        arena: &mut Arena,
+        scenario: &Scenario,
+        decision: Decision,
+        moves: &[Intent],
+        playouts: u32,
+    ) -> Result<SearchResult, LabError> {
         let (mut policies, mut copy) =
             (vec![Policy::Tactics; scenario.program().script.teams.len()], Snapshot::default());
         policies[decision.team.index()] = Policy::Driver;
         arena.copy(0, &mut copy);
-        let (moves, seed) =
-            (arena.prompted_moves(0).to_vec(), Occasion { seed: 0, battle: 0, decisions: 0 }.own_seed());
-        let result = Search::new(self, scenario, &policies)?.think(&copy, &moves, playouts.max(1), seed)?;
-        Ok(Some(Suggestion::of(&result, &arena.names(0, decision.who, &moves).1)))
+        let (extensions, seed) =
+            (&self.extensions.pinned(), Occasion { seed: 0, battle: 0, decisions: 0 }.own_seed());
+        Search::new(&Lab { extensions, ..*self }, scenario, &policies)?.think(
+            &copy,
+            moves,
+            playouts.max(1),
+            seed,
+        )
     }
 }
 

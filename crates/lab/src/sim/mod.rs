@@ -110,7 +110,7 @@ impl Lab<'_> {
     /// A program's own systems could still read a clock, a static or another battle. If they do, a
     /// few battles come out differently together and alone, and no number would mean anything.
     pub(crate) fn check_determinism(&self, scenario: &Scenario, seed: u64) -> Result<(), LabError> {
-        if !self.extensions.has_systems() {
+        if !self.extensions.needed_by(scenario.program()).has_systems() {
             return Ok(());
         }
         let battles = (256 / scenario.program().script.cast.len().max(1) as u64).clamp(2, 32);

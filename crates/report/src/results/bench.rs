@@ -1,5 +1,6 @@
 //! `bench`
 
+use indexmap::IndexMap;
 use skirmish_formula::number::plain;
 use skirmish_lab::{Arrangement, BaselineCheck, Bench, Estimate, Speed, SystemTime, VariantKind};
 
@@ -42,6 +43,9 @@ impl Report for Bench {
             .section(Place::Body, "Arrangements", WHISKERS)
             .add(arrangements)
             .extend(self.arrangements.iter().skip(1).map(comparison));
+        document
+            .section(Place::Body, "Systems by arrangement", "Nanoseconds an action, with the clocks running.")
+            .add(systems_by_arrangement(&self.arrangements));
         let [idle, schedule, clocks] =
             [self.idle_pass_ns, self.schedule_ns, self.timing_overhead_ns].map(|time| fixed(time, 1));
         document.section(Place::Body, "Time by system", WHISKERS).add(systems(self)).add(Block::Note(format!(
@@ -154,6 +158,32 @@ fn systems(bench: &Bench) -> Block {
         })
         .heaviest(MAX_SYSTEMS, "systems, the fastest", |(.., time, _)| *time)
         .into()
+}
+
+/// Each system's nanoseconds an action under each arrangement, side by side.
+fn systems_by_arrangement(arrangements: &[Arrangement]) -> Block {
+    let mut rows = IndexMap::<(&str, &str), Vec<Option<f64>>>::new();
+    for (column, arrangement) in arrangements.iter().enumerate() {
+        let mut place = 0;
+        for system in &arrangement.systems {
+            let key = (&*system.phase, &*system.system);
+            // A system that only a later arrangement has goes after the one that it follows there.
+            if !rows.contains_key(&key) {
+                rows.shift_insert(place, key, vec![None; arrangements.len()]);
+            }
+            place = place.max(rows.get_index_of(&key).map_or(0, |index| index + 1));
+            *rows[&key][column].get_or_insert(0.0) += system.ns_per_action;
+        }
+    }
+    let table =
+        Table::of(&rows).name("Phase", |((phase, _), _)| *phase).name("System", |((_, system), _)| *system);
+    let with_column = |table: Table<_>, (column, arrangement): (usize, &Arrangement)| {
+        table.number(&arrangement.name, |(_, times): (_, &Vec<Option<f64>>)| {
+            times[column].map_or("-".into(), |ns| fixed(ns, 1))
+        })
+    };
+    let table = arrangements.iter().enumerate().fold(table, with_column);
+    table.heaviest(MAX_SYSTEMS, "systems, the fastest", |(_, times)| times.iter().flatten().sum()).into()
 }
 
 /// How an arrangement compares with the first.

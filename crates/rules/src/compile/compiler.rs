@@ -63,7 +63,7 @@ pub(super) fn run(program: &mut Program, work: impl FnOnce(&mut Compiler<'_>)) -
         lap: None,
         has_read_lap: false,
     };
-    work(&mut compiler);
+    crate::stack::with_room(|| work(&mut compiler));
     let problems = compiler.problems;
     if problems.is_empty() { Ok(()) } else { Err(program.draft.sources.error(problems)) }
 }

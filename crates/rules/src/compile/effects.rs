@@ -123,7 +123,7 @@ impl Compiler<'_> {
             Written::Summon { class, name, level, quiet } => {
                 let effect = self
                     .summon_profile(class, name.as_ref(), level.as_ref())
-                    .map(|profile| Effect::Summon { profile, level: None });
+                    .map(|profile| Effect::Summon { profile });
                 self.emit_own(*quiet, effect);
             }
             Written::Recharge { ability, uses, to, quiet } => {

@@ -251,11 +251,12 @@ impl Compiler<'_> {
 
     /// A Rust system can summon any class, unseen from here.
     pub(super) fn summons_for_systems(&mut self) {
-        let Program { symbols, script, uses, draft, .. } = &mut *self.program;
+        let Program { symbols, script, draft, .. } = &mut *self.program;
+        let first = script.profiles.len();
         for (name, class) in symbols.classes.iter().filter(|_| draft.registry.has_systems) {
             symbols.pending.summons.push((script.profiles.push(Profile::default()), *class, 1, name.clone()));
-            uses.summons = true;
         }
+        script.summons_of_systems = first..script.profiles.len();
     }
 
     pub(super) fn fill_summons(&mut self) {

@@ -91,8 +91,9 @@ impl Compiler<'_> {
 
     /// Each class's kind of turn, its movement and the terms of its basic attack. They come early, since tactics build on them.
     pub(super) fn basic_attacks(&mut self, rules: &spec::Ruleset) {
-        self.program.symbols.aims = self.program.uses.moments.has(Moment::Targeted)
-            || rules.all_triggers().any(|trigger| trigger.on == Moment::Targeted);
+        self.program.symbols.aims =
+            self.program.uses.moments.union(self.program.draft.registry.moments).has(Moment::Targeted)
+                || rules.all_triggers().any(|trigger| trigger.on == Moment::Targeted);
         let shared =
             self.terms(Self::terms_place(Holders::Anyone), (&rules.basic_attack).into(), Terms::default());
         let movement = |compiler: &mut Self, owner, written: &Option<spec::Formula>| {

@@ -84,8 +84,8 @@ pub enum Effect {
     GainXp { amount: Formula },
     /// `Give`
     Give { item: GrantId, count: Option<Formula> },
-    /// `Summon`, with a `level` if that is not the profile's.
-    Summon { profile: ProfileId, level: Option<u32> },
+    /// `Summon`
+    Summon { profile: ProfileId },
     /// `Perform`; without an ability, the basic attack.
     Perform { ability: Option<FeatureId>, by: Party, with: Vec<(usize, Formula)> },
     /// `Recharge`, by an ability's name or tag.

@@ -129,6 +129,18 @@ pub struct Uses {
 
 /// Looking names up after loading, for code that drives or extends a battle.
 impl Program {
+    /// The `Custom` effects, and the components of the characters that the scenario or a `Summon` can bring in.
+    pub fn rust_values(&self) -> impl Iterator<Item = &crate::Payload> {
+        let script = &self.script;
+        let profiles =
+            script.profiles.iter().zip(0..).filter(|(_, index)| !script.summons_of_systems.contains(index));
+        let effects = self.code.iter().filter_map(|op| match op {
+            Op::Do { effect: Effect::Custom(payload), .. } => Some(payload),
+            _ => None,
+        });
+        profiles.flat_map(|(profile, _)| &profile.components).map(|(_, value)| value).chain(effects)
+    }
+
     /// The stat with this name.
     pub fn stat(&self, name: &str) -> Option<StatId> {
         self.symbols.stats.get(name).map(|stat| stat.id)

@@ -16,6 +16,8 @@ use crate::{Payload, Span};
 /// Who is there, and what happens.
 #[derive(Clone, Debug, Default)]
 pub struct Script {
+    /// The indices of the profiles that only a program's own systems summon.
+    pub summons_of_systems: std::ops::Range<usize>,
     /// The name of each team.
     pub teams: Table<TeamId, Arc<str>>,
     /// What characters start as.

@@ -1,6 +1,6 @@
 //! Triggers, and the moments that they wait for.
 
-use super::{Audience, Body, ChoiceId, Cost, FeatureId, Formula, Limit, Moment, TriggerId};
+use super::{Audience, Body, ChoiceId, Cost, FeatureId, Formula, Limit, Moment, Moments, TriggerId};
 
 /// Where to look for the triggers that have one moment and one priority.
 #[derive(Clone, Copy, Debug, Default)]
@@ -13,28 +13,6 @@ pub struct Tier {
     pub statuses: bool,
     /// Whether any of them listens for the moments of others.
     pub others: bool,
-}
-
-/// A set of moments, each a bit.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Moments(u32);
-
-impl Moments {
-    /// Whether it holds `moment`.
-    #[inline]
-    pub fn has(self, moment: Moment) -> bool {
-        self.0 >> moment as u32 & 1 == 1
-    }
-
-    /// Whether it holds any of `moments`.
-    #[inline(always)]
-    pub fn has_any<const N: usize>(self, moments: [Moment; N]) -> bool {
-        moments.iter().fold(false, |any, moment| any | self.has(*moment))
-    }
-
-    pub(crate) fn add(&mut self, moment: Moment) {
-        self.0 |= 1 << moment as u32;
-    }
 }
 
 /// The triggers of one class or feature, in order.

@@ -8,15 +8,15 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
+use serde::Deserialize;
 use serde::de::value::{SeqDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
-use serde::{Deserialize, forward_to_deserialize_any};
 use skirmish_formula::did_you_mean;
 
 use super::{Node, Number, Pair, Value};
-use crate::Span;
 use crate::diagnostic::Problem;
 use crate::outline::{RULESET_FIELDS, SAVED_FIELDS, SCENARIO_FIELDS, noun_of, written_variants};
+use crate::{Span, stack};
 
 pub(super) const SPANNED: &str = "$spanned";
 const RAW: &str = "$raw";
@@ -25,11 +25,29 @@ pub(crate) const NAME_OR: &str = "$name_or";
 
 /// Reads a `T`. The subtrees that it holds as [`Raw`] are added to `raw`.
 pub(crate) fn deserialize<T: DeserializeOwned>(node: &Node, raw: &mut Vec<Node>) -> Result<T, Vec<Problem>> {
-    let notes = Notes { problems: RefCell::default(), raw: RefCell::new(std::mem::take(raw)) };
-    let value = Reader { node, notes: &notes }.read(PhantomData);
+    let notes = Notes { raw: RefCell::new(std::mem::take(raw)), ..Notes::default() };
+    let value = stack::with_room(|| Reader { node, notes: &notes }.read(PhantomData));
     *raw = notes.raw.into_inner();
     let problems = notes.problems.into_inner();
     value.ok().filter(|_| problems.is_empty()).ok_or(problems)
+}
+
+/// Reads one of a program's own types, as `ron` would. `None` is a value wherever the type has one. In any other
+/// field it stands for leaving the field out, as it does in the rest of a file.
+pub(crate) fn deserialize_own<T: DeserializeOwned>(node: &Node) -> Result<T, Vec<Problem>> {
+    let mut left_out = Vec::new();
+    loop {
+        let notes = Notes { is_own_type: true, left_out, ..Notes::default() };
+        let value = stack::with_room(|| Reader { node, notes: &notes }.read(PhantomData));
+        let Notes { problems, refused_nones, left_out: before, .. } = notes;
+        let mut refused = refused_nones.into_inner();
+        refused.retain(|span| !before.contains(span));
+        if refused.is_empty() {
+            let problems = problems.into_inner();
+            return value.ok().filter(|_| problems.is_empty()).ok_or(problems);
+        }
+        left_out = [before, refused].concat();
+    }
 }
 
 /// A value with its place.
@@ -68,9 +86,15 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Spanned<T> {
 #[serde(rename = "$raw")]
 pub(crate) struct Raw(pub(crate) usize);
 
+#[derive(Default)]
 struct Notes {
     problems: RefCell<Vec<Problem>>,
     raw: RefCell<Vec<Node>>,
+    /// Whether the type is a program's own.
+    is_own_type: bool,
+    /// The places of the `None`s that such a type has refused in this reading, and in those before.
+    refused_nones: RefCell<Vec<Span>>,
+    left_out: Vec<Span>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -144,6 +168,7 @@ impl<'a> Reader<'a> {
                 (format!("expected {wanted}, found {}", self.node.describe()), self.remedy(&wanted))
             }
         };
+        self.notes.refused_nones.borrow_mut().extend(self.node.is_none().then_some(self.node.span));
         let mut problems = self.notes.problems.borrow_mut();
         if problems.len() < 1000 {
             problems.push(Problem::error(self.node.span, message, help));
@@ -186,6 +211,26 @@ impl<'a> Reader<'a> {
         visitor.visit_map(pairs).map_err(|error| if any_unknown { Error::Noted } else { error })
     }
 
+    /// Offers the value as just what it is.
+    fn plain<'de, V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match &self.node.value {
+            Value::Bool(value) => visitor.visit_bool(*value),
+            Value::Number(Number::Natural(value)) => visitor.visit_u64(*value),
+            Value::Number(Number::Negative(value)) => visitor.visit_i64(*value),
+            Value::Number(Number::Fraction(value)) => visitor.visit_f64(*value),
+            Value::Number(Number::Wide(is_negative, size)) => {
+                visitor.visit_f64(Number::joined(*size) as f64 * if *is_negative { -1.0 } else { 1.0 })
+            }
+            Value::Char(c) => visitor.visit_char(*c),
+            Value::Text(text) => visitor.visit_str(text),
+            Value::Word(_) | Value::Tuple(Some(_), _) => visitor.visit_enum(self),
+            Value::List(items) | Value::Tuple(None, items) => {
+                visitor.visit_seq(Items { reader: self, items: items.iter() })
+            }
+            Value::Map(pairs) | Value::Record(_, pairs) => visitor.visit_map(Pairs::all(self, pairs)),
+        }
+    }
+
     /// Notes the other fields, and says whether there are any. It is apart so that it is not compiled for each type.
     fn known_fields(self, known: &'static [&'static str]) -> Result<(Pairs<'a>, bool), Error> {
         let is_scenario = known.contains(&"characters") && known.contains(&"rules");
@@ -218,33 +263,77 @@ impl<'a> Reader<'a> {
     }
 }
 
+macro_rules! plainly {
+    ($($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+            self.plain(visitor)
+        }
+    )*};
+}
+
 impl<'de> de::Deserializer<'de> for Reader<'_> {
     type Error = Error;
 
+    /// Serde asks for this where it buffers a value: for a flattened struct, or an enum without an outer tag.
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match &self.node.value {
-            Value::Bool(value) => visitor.visit_bool(*value),
-            Value::Number(Number::Natural(value)) => visitor.visit_u64(*value),
-            Value::Number(Number::Negative(value)) => visitor.visit_i64(*value),
-            Value::Number(Number::Fraction(value)) => visitor.visit_f64(*value),
-            Value::Char(c) => visitor.visit_char(*c),
-            Value::Text(text) => visitor.visit_str(text),
-            Value::Word(_) | Value::Tuple(Some(_), _) => visitor.visit_enum(self),
-            Value::List(items) | Value::Tuple(None, items) => {
-                visitor.visit_seq(Items { reader: self, items: items.iter() })
-            }
-            Value::Map(pairs) | Value::Record(_, pairs) => visitor.visit_map(Pairs::all(self, pairs)),
+        if !self.notes.is_own_type {
+            return self.plain(visitor);
+        } else if self.node.is_none() {
+            return self.deserialize_option(visitor);
         }
+        // The buffer holds a variant with data as a map of one entry. `ron` knows the buffer by its name too.
+        let is_buffer = std::any::type_name::<V::Value>()
+            .rsplit("::")
+            .next()
+            .is_some_and(|it| it.starts_with("Content<"));
+        let (name, data) = match &self.node.value {
+            Value::Word(word) if matches!(&**word, "inf" | "NaN") => return self.deserialize_f64(visitor),
+            Value::Word(word) => return visitor.visit_str(word),
+            Value::Tuple(Some(name), items) if is_buffer && items.len() == 1 => {
+                (name, items[0].value.clone())
+            }
+            Value::Tuple(Some(name), items) if is_buffer => (name, Value::Tuple(None, items.clone())),
+            Value::Record(Some(name), fields) if is_buffer => (name, Value::Record(None, fields.clone())),
+            Value::Tuple(Some(_), items) => {
+                return visitor.visit_seq(Items { reader: self, items: items.iter() });
+            }
+            _ => return self.plain(visitor),
+        };
+        let entry = [(Node::new(self.node.span, Value::Word(name.clone())), Node::new(self.node.span, data))];
+        visitor.visit_map(Pairs::all(self, &entry))
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self.node.is_none() { visitor.visit_none() } else { visitor.visit_some(self) }
+        match self.node.inside_some().filter(|_| self.notes.is_own_type) {
+            Some(inner) => visitor.visit_some(self.at(inner)),
+            None if self.node.is_none() => visitor.visit_none(),
+            None => visitor.visit_some(self),
+        }
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        // A struct with a flattened field asks for a map.
+        let is_struct =
+            self.notes.is_own_type && (&visitor as &dyn de::Expected).to_string().starts_with("struct ");
         match &self.node.value {
-            Value::Record(_, fields) if !fields.is_empty() => Err(Error::Expected("a map in `{ }`".into())),
-            _ => self.deserialize_any(visitor),
+            Value::Record(_, fields) if !fields.is_empty() && !is_struct => {
+                Err(Error::Expected("a map in `{ }`".into()))
+            }
+            _ => self.plain(visitor),
+        }
+    }
+
+    fn deserialize_u128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_i128(visitor)
+    }
+
+    fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.node.value {
+            Value::Number(Number::Wide(false, size)) => visitor.visit_u128(Number::joined(size)),
+            Value::Number(Number::Wide(true, size)) => {
+                visitor.visit_i128(Number::joined(size).cast_signed().wrapping_neg())
+            }
+            _ => self.plain(visitor),
         }
     }
 
@@ -289,7 +378,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         match (name, &self.node.value) {
             (SPANNED, _) => visitor.visit_map(WithSpan(self)),
             (NAME_OR, Value::Record(..) | Value::Map(_)) => visitor.visit_some(self),
-            (NAME_OR, _) => self.deserialize_any(visitor),
+            (NAME_OR, _) => self.plain(visitor),
             (RAW, _) => {
                 let mut raw = self.notes.raw.borrow_mut();
                 raw.push(self.node.clone());
@@ -347,12 +436,14 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         match &self.node.value {
             Value::Word(word) if &**word == "inf" => visitor.visit_f64(f64::INFINITY),
             Value::Word(word) if &**word == "NaN" => visitor.visit_f64(f64::NAN),
-            _ => self.deserialize_any(visitor),
+            _ => self.plain(visitor),
         }
     }
 
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 char str string bytes byte_buf seq ignored_any
+    plainly! {
+        deserialize_bool deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_u8 deserialize_u16
+        deserialize_u32 deserialize_u64 deserialize_char deserialize_str deserialize_string deserialize_bytes
+        deserialize_byte_buf deserialize_seq deserialize_ignored_any
     }
 }
 
@@ -424,7 +515,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
 struct Pairs<'a> {
     reader: Reader<'a>,
     pairs: std::slice::Iter<'a, Pair>,
-    /// For a struct, its fields. Others are passed over, and so are those that are `None`.
+    /// For a struct, its fields. Others are passed over, and so are those whose `None` leaves them out.
     only: Option<&'static [&'static str]>,
     value: Option<&'a Node>,
 }
@@ -435,9 +526,12 @@ impl<'a> Pairs<'a> {
     }
 
     fn next_pair(&mut self) -> Option<&'a Pair> {
+        let Notes { is_own_type, left_out, .. } = self.reader.notes;
+        let is_left_out = |value: &Node| value.is_none() && (!is_own_type || left_out.contains(&value.span));
         self.pairs.find(|(key, value)| {
-            self.only
-                .is_none_or(|known| !value.is_none() && key.text().is_some_and(|name| known.contains(&name)))
+            self.only.is_none_or(|known| {
+                !is_left_out(value) && key.text().is_some_and(|name| known.contains(&name))
+            })
         })
     }
 }

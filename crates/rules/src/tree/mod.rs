@@ -16,7 +16,7 @@ mod read;
 mod set;
 mod shape;
 
-pub(crate) use de::{NAME_OR, Raw, Spanned, deserialize};
+pub(crate) use de::{NAME_OR, Raw, Spanned, deserialize, deserialize_own};
 pub use diff::Edit;
 pub(crate) use diff::edits;
 pub(crate) use inherit::{Copied, EXTENDS_TOO_DEEP, MAX_EXTENDS, inherit};

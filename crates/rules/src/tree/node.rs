@@ -34,6 +34,8 @@ pub(crate) enum Number {
     Natural(u64),
     Negative(i64),
     Fraction(f64),
+    /// A whole number past 64 bits: whether it is negative, and the high and low halves of its size.
+    Wide(bool, [u64; 2]),
 }
 
 impl Number {
@@ -43,16 +45,26 @@ impl Number {
             return Some(Self::Natural(natural));
         }
         let ron::Value::Number(number) = ron::from_str(written).ok()? else { return None };
-        let whole = ron::Value::Number(number).into_rust::<i128>().ok();
-        let exact = whole.and_then(|whole| {
-            u64::try_from(whole).map(Self::Natural).or(i64::try_from(whole).map(Self::Negative)).ok()
-        });
+        let wide = |is_negative, size: u128| Self::Wide(is_negative, [(size >> 64) as u64, size as u64]);
+        let exact = match ron::Value::Number(number).into_rust::<i128>() {
+            Ok(whole) => {
+                let narrow =
+                    u64::try_from(whole).map(Self::Natural).or(i64::try_from(whole).map(Self::Negative));
+                Some(narrow.unwrap_or(wide(whole < 0, whole.unsigned_abs())))
+            }
+            Err(_) => ron::Value::Number(number).into_rust().ok().map(|size| wide(false, size)),
+        };
         // `0.1f32` means 0.1, not the nearest that 32 bits can hold.
         let value = written.strip_suffix("f32").and_then(|digits| ron::from_str(digits).ok());
         let value = value.unwrap_or(number.into_f64());
         // Only what says so is infinite.
         let fits = value.is_finite() || written.contains("inf") || value.is_nan();
         exact.or(fits.then(|| value.into()))
+    }
+
+    /// The size of a wide number.
+    pub(super) fn joined([high, low]: [u64; 2]) -> u128 {
+        u128::from(high) << 64 | u128::from(low)
     }
 }
 
@@ -84,8 +96,17 @@ impl Node {
         }
     }
 
+    /// Whether it is `None`, or `Some(None)`, which only a program's own types tell apart.
     pub(crate) fn is_none(&self) -> bool {
-        matches!(&self.value, Value::Word(word) if &**word == "None")
+        matches!(&self.value, Value::Word(word) if &**word == "None") || self.inside_some().is_some()
+    }
+
+    /// The value inside a `Some` that the reader has kept.
+    pub(super) fn inside_some(&self) -> Option<&Self> {
+        match &self.value {
+            Value::Tuple(Some(name), inner) if &**name == "Some" && inner.len() == 1 => inner.first(),
+            _ => None,
+        }
     }
 
     pub(crate) fn pairs(&self) -> &[Pair] {

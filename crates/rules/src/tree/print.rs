@@ -33,6 +33,9 @@ impl Node {
             Value::Number(Number::Natural(value)) => return write!(out, "{value}"),
             Value::Number(Number::Negative(value)) => return write!(out, "{value}"),
             Value::Number(Number::Fraction(value)) => return write!(out, "{value:?}"),
+            Value::Number(Number::Wide(is_negative, size)) => {
+                return write!(out, "{}{}", if *is_negative { "-" } else { "" }, Number::joined(*size));
+            }
             Value::Char(c) => return out.write_str(&ron::to_string(c).map_err(|_| fmt::Error)?),
             Value::Text(text) => return write_text(out, text),
             Value::Word(word) => return write_word(out, word),

@@ -14,7 +14,7 @@ const BATTLES: u64 = 2;
 /// The scenario, an arena that has run it, and each decision of those battles.
 fn decisions(file: &str) -> (Scenario, Arena, Vec<(Snapshot, Vec<Intent>)>) {
     let scenario = Engine::new().load(file).expect("it loads");
-    let plan = Plan { kind: ScheduleKind::Fused, only: Some(&scenario.program().uses), timed: false };
+    let plan = Plan { kind: ScheduleKind::Fused, only: Some(scenario.program()), timed: false };
     let mut arena = Arena::new(&Extensions::default(), plan).expect("it needs no extensions");
     let (battle, mut opening, mut all) =
         (arena.add(&scenario, &Start::default()), Snapshot::default(), Vec::new());

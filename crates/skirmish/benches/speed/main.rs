@@ -3,6 +3,7 @@
 //! Each is a ratio of two things measured in turns, so that a machine's speed
 //! cancels out. Name some to run only those, as in `cargo bench -- duel party`.
 
+mod classes;
 mod looking_ahead;
 mod plain_loop;
 mod trained;
@@ -151,6 +152,9 @@ fn main() {
     }
     if runs("trained") {
         trained::wins_and_costs();
+    }
+    if runs("classes") {
+        classes::costs();
     }
     if runs("cards") {
         let [plain, large] = [0, 300].map(variants::deck_builder);

@@ -11,9 +11,9 @@ use rustc_hash::FxHashSet;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::{Node, Pair, Value};
-use crate::Span;
 use crate::diagnostic::Problem;
 use crate::source::Sources;
+use crate::{Span, stack};
 use literals::{QUOTE_IT, starts_number, starts_raw_string};
 use reader::Reader;
 
@@ -39,7 +39,7 @@ pub(crate) fn read(sources: &Sources, span: Span) -> Result<Node, Problem> {
             "`skirmish new DIR` writes a starting point",
         ));
     }
-    let node = reader.value()?;
+    let node = stack::with_room(|| reader.value())?;
     reader.skip()?;
     match reader.peek() {
         None => Ok(node),
@@ -98,7 +98,10 @@ impl Reader<'_> {
             Some('b') if rest.starts_with("b\"") || starts_raw_string(&rest[1..]) => self.bytes()?,
             Some(_) if starts_number(rest) => self.number_or_range()?,
             Some(c) if is_xid_start(c) || c == '_' => match self.named()? {
-                Value::Tuple(Some(name), mut inner) if &*name == "Some" && inner.len() == 1 => {
+                // `Some` makes a difference only around `None`.
+                Value::Tuple(Some(name), mut inner)
+                    if &*name == "Some" && inner.len() == 1 && !inner[0].is_none() =>
+                {
                     return Ok(inner.remove(0));
                 }
                 other => other,
@@ -132,6 +135,10 @@ impl Reader<'_> {
             return Err(self.stray("`(`", &help));
         }
         self.at = end;
+        // This is how `ron` writes a variant named `None`, which is a value like any other.
+        if &self.text[start..end] == "r#None" {
+            return Ok(Value::Record(Some(word.into()), Default::default()));
+        }
         Ok(self.text[start..end].parse().map_or_else(|_| Value::Word(word.into()), Value::Bool))
     }
 

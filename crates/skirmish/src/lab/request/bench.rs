@@ -127,7 +127,7 @@ pub struct ScheduleRequest {
     /// Change a value, such as classes.Warrior.stats.strength=17 or characters.Orc.level=3; may be repeated
     #[cfg_attr(feature = "cli", arg(long, value_name = "PATH=VALUE"))]
     pub set: Vec<String>,
-    /// Show the fused schedule, which the lab uses unless a program has added to the engine
+    /// Show the fused schedule, which the lab uses unless a program's systems need the phased one
     #[cfg_attr(feature = "cli", arg(long))]
     pub fused: bool,
 }
