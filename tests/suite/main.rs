@@ -22,6 +22,7 @@ mod formulas;
 mod games;
 mod input;
 mod limits;
+mod lsp;
 mod map;
 mod metagame;
 mod names;

@@ -19,6 +19,8 @@
 //! | [`program`] | tables, indices and instructions, with the draft that they came from |
 //! | `compile` | a draft to a program |
 //! | `scenario`, `variant`, `crowd` | the handle on a program, and changed copies of one |
+//! | [`index`] | what an editor needs: where each name is defined and used, and what a cursor is in |
+//! | `data` | a scenario and a setting as plain data, for the studio and Python |
 //! | `loader` | files to a scenario |
 //! | `edit` | settings, written into those files |
 
@@ -27,6 +29,8 @@ mod character_sheet;
 mod choices;
 mod compile;
 mod crowd;
+#[cfg(feature = "data")]
+mod data;
 mod diagnostic;
 mod draft;
 mod edit;
@@ -34,6 +38,7 @@ mod file_system;
 mod files;
 mod first_edition;
 mod import;
+pub mod index;
 mod loader;
 mod outline;
 pub mod program;
@@ -52,6 +57,8 @@ mod variant;
 
 pub use builder::{Action, CharacterBuilder, ScenarioBuilder};
 pub use character_sheet::{CharacterSheet, CharacterSheetError, SheetAbility, SheetItem, SheetStatus};
+#[cfg(feature = "data")]
+pub use data::ron_of_data;
 pub use diagnostic::{Diagnostic, LoadError, Location, Severity, printable, printable_json};
 pub use draft::AssignedPlayer;
 pub use edit::EditedFile;

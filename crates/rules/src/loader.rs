@@ -11,6 +11,7 @@ use crate::draft::Draft;
 use crate::file_system::{FileSystem, Files};
 use crate::files::Found;
 use crate::import::Importer;
+use crate::index::Index;
 use crate::outline::{RULESET_FIELDS, SCENARIO_FIELDS};
 use crate::source::{Origin, Sources, read_text};
 use crate::tree::{self, EXTENDS_TOO_DEEP, MAX_EXTENDS, Node, Number, Value};
@@ -77,6 +78,22 @@ impl Loader {
         Ok(Assembly { sources, whole, tree, kind, layers })
     }
 
+    /// Indexes the file at `path` and the files that it leads to, as far as they can be read.
+    pub fn index(&self, path: &Path) -> Result<Index, LoadError> {
+        let (mut sources, mut layers) = (Sources::default(), Layers::default());
+        let whole = sources.add(&path.display().to_string(), Origin::File(path.into()), &self.text_of(path)?);
+        sources.file_system = self.file_system.clone();
+        // An error only leaves the index without the files that lie beyond it.
+        _ = self.gather_all(&mut sources, whole, None, &mut layers);
+        let (mut importer, mut sheets) = (Importer::new(&layers.rulesets), Vec::new());
+        for ruleset in &layers.rulesets {
+            sheets.extend(importer.sheets_of(&mut sources, &mut ruleset.clone()).into_iter().flatten());
+        }
+        let (main, _) = tree::read_past_mistakes(&sources, whole);
+        let kind = document(&sources, main.clone(), None).map_or(FileKind::Scenario, |(_, kind)| kind);
+        Ok(Index::new(sources, (&main, kind), layers.rulesets.iter().chain(&sheets)))
+    }
+
     /// Loads a built-in ruleset by name, or else a file of either kind.
     pub fn rules(&self, name_or_path: &Path) -> Result<Scenario, LoadError> {
         let name = name_or_path.to_string_lossy();
@@ -136,8 +153,40 @@ impl Loader {
         wanted: Option<FileKind>,
         noted: Option<&mut Vec<Layer>>,
     ) -> Result<(Node, FileKind), Vec<Problem>> {
-        let (node, kind) =
-            document(sources, tree::read(sources, whole).map_err(one)?, wanted).map_err(one)?;
+        let mut layers = Layers::default();
+        let gathered = self.gather_all(sources, whole, wanted, &mut layers);
+        // Any other error may follow from the entries that a syntax error has cost.
+        if !layers.syntax_errors.is_empty() {
+            return Err(layers.syntax_errors);
+        }
+        let (mut scenario, kind, settings) = gathered.map_err(one)?;
+        let head = Span { end: scenario.span.start, ..scenario.span };
+        if let Some(constants) = scenario.take("constants").filter(|constants| !constants.is_none()) {
+            let mut layer = Node::new(
+                layers.rulesets[layers.rulesets.len() - 1].span,
+                Value::Record(None, Default::default()),
+            );
+            layer.put("constants", constants.span, constants);
+            layers.rulesets.push(layer);
+        }
+        scenario.put("rules", head, merged(sources, layers.rulesets, noted)?);
+        let problems: Vec<_> = settings
+            .iter()
+            .filter_map(|span| tree::apply_setting(&mut scenario, sources, *span).err())
+            .collect();
+        if problems.is_empty() { Ok((scenario, kind)) } else { Err(problems) }
+    }
+
+    /// Reads the main file, and adds the rulesets that it leads to to `layers`. Gives the scenario without its rules, the
+    /// file's kind, and the places of the settings that have yet to be applied.
+    fn gather_all(
+        &self,
+        sources: &mut Sources,
+        whole: Span,
+        wanted: Option<FileKind>,
+        layers: &mut Layers,
+    ) -> Result<(Node, FileKind, Vec<Span>), Problem> {
+        let (node, kind) = document(sources, layers.read(sources, whole), wanted)?;
         let head = Span { end: node.span.start, ..node.span };
         let (mut scenario, mut rules) = (node, None);
         if kind == FileKind::Ruleset {
@@ -152,26 +201,12 @@ impl Loader {
         let (choosing_rules, others): (Vec<_>, Vec<_>) =
             settings.partition(|(setting, _)| setting.starts_with("rules="));
         for (_, span) in choosing_rules {
-            tree::apply_setting(&mut scenario, sources, span).map_err(one)?;
+            tree::apply_setting(&mut scenario, sources, span)?;
         }
         let rules = scenario.take("rules").filter(|rules| !rules.is_none()).or(rules);
         let rules = rules.unwrap_or_else(|| Node::new(head, Value::Text(DEFAULT_RULES.into())));
-        let mut layers = Layers::default();
-        self.gather(sources, rules, 0, &mut layers).map_err(one)?;
-        if let Some(constants) = scenario.take("constants").filter(|constants| !constants.is_none()) {
-            let mut layer = Node::new(
-                layers.rulesets[layers.rulesets.len() - 1].span,
-                Value::Record(None, Default::default()),
-            );
-            layer.put("constants", constants.span, constants);
-            layers.rulesets.push(layer);
-        }
-        scenario.put("rules", head, merged(sources, layers.rulesets, noted)?);
-        let problems: Vec<_> = others
-            .iter()
-            .filter_map(|(_, span)| tree::apply_setting(&mut scenario, sources, *span).err())
-            .collect();
-        if problems.is_empty() { Ok((scenario, kind)) } else { Err(problems) }
+        self.gather(sources, rules, 0, layers)?;
+        Ok((scenario, kind, others.into_iter().map(|(_, span)| span).collect()))
     }
 
     /// Adds the ruleset that `reference` names or spells out to `layers`, after all that it extends.
@@ -186,7 +221,7 @@ impl Loader {
         let (span, open) = (reference.span, layers.open.len());
         let node = match &reference.value {
             Value::Text(name) => match self.fetch(sources, name, span, layers)? {
-                Some(whole) => tree::read(sources, whole)?,
+                Some(whole) => layers.read(sources, whole),
                 None => return Ok(()),
             },
             Value::Record(..) => reference,
@@ -301,6 +336,16 @@ struct Layers {
     seen: HashSet<PathBuf>,
     /// The files whose bases are being gathered, each with what errors call it.
     open: Vec<(PathBuf, String)>,
+    /// The mistakes in all the texts that have been read.
+    syntax_errors: Vec<Problem>,
+}
+
+impl Layers {
+    fn read(&mut self, sources: &Sources, whole: Span) -> Node {
+        let (node, problems) = tree::read_past_mistakes(sources, whole);
+        self.syntax_errors.extend(problems);
+        node
+    }
 }
 
 /// Lays each ruleset over its sheets, and those over the rulesets before it. Each layer is added to `noted`.

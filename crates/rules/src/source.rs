@@ -37,7 +37,7 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    fn line_and_column(&self, offset: usize) -> (u32, u32) {
+    pub(crate) fn line_and_column(&self, offset: usize) -> (u32, u32) {
         let advance = |start, bytes: &[u8]| {
             bytes.iter().fold(start, |(line, column), byte| match byte {
                 b'\n' => (line + 1, 1),

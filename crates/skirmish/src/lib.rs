@@ -32,10 +32,19 @@ mod built_in;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod engine;
+#[cfg(feature = "front_end")]
+#[doc(hidden)]
+pub mod front_end;
 #[cfg(feature = "lab")]
 pub mod lab;
+#[cfg(feature = "language")]
+#[doc(hidden)]
+pub mod language;
 mod preview;
 mod setup;
+#[cfg(any(feature = "cli", feature = "front_end"))]
+#[cfg_attr(not(feature = "front_end"), expect(unreachable_pub, reason = "`front_end` exports them"))]
+mod templates;
 
 pub use battle::Battle;
 pub use bevy_ecs;

@@ -13,9 +13,11 @@ use crate::combat::{Combat, Hosted};
 use crate::narrate;
 use crate::observe::{Log, Unobserved, Vitals};
 use crate::prompt::{Choice, Prompt};
+use crate::rules::observation;
 use crate::rules::{consult, decide, interject, moves};
 use crate::schedule::ScheduleKind;
 use crate::secrets::sees_hand;
+use crate::state::Input;
 use crate::state::{BattleState, Intent, Model, Next, Observation, Policy, Question};
 use crate::texts;
 use crate::world::control;
@@ -42,7 +44,7 @@ impl Decision {
 }
 
 /// A character who is in a battle, as a player sees it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Sighting {
     /// Its name.
     pub name: Arc<str>,
@@ -185,6 +187,19 @@ impl Arena {
             let usual = decide::by_tactics(combat, decision);
             Some(consult::by_model(combat, decision, (moves, usual), model, seen))
         })
+    }
+
+    /// What a model would be shown of the state at a decision, without the moves. It draws no dice.
+    pub fn state_inputs(&mut self, slot: usize, first_move: Intent) -> Vec<(Input, f32)> {
+        let mut seen = Observation::default();
+        ask!(self[slot], |combat| {
+            if let Some(decision) = combat.state.agenda.awaited() {
+                let battle = (combat.program, &*combat.state, &combat.characters);
+                observation::observe(battle, decision, (&[first_move], 0), &mut seen);
+            }
+        });
+        seen.inputs.truncate(seen.ends.first().map_or(0, |end| *end as usize));
+        seen.inputs
     }
 
     /// Has each later turn in a slot get dice of its own, which follow from those that the slot has now. Playouts that

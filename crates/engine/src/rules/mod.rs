@@ -37,7 +37,7 @@ mod intercept;
 pub(crate) mod interject;
 pub(crate) mod level;
 pub(crate) mod moves;
-mod observation;
+pub(crate) mod observation;
 mod order;
 mod placements;
 mod placing;

@@ -45,7 +45,7 @@ struct Watcher<'a, S> {
 }
 
 /// Describes a decision and its `moves` in `seen`. The tactics would make the one at `usual`.
-pub(super) fn observe(
+pub(crate) fn observe(
     (program, state, characters): (&Program, &BattleState, &impl Store),
     decision: Decision,
     (moves, usual): (&[Intent], usize),

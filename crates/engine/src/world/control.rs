@@ -115,6 +115,11 @@ pub fn add_player_entity(world: &mut World, character: Entity) -> bool {
     found.map(|(battle, who)| add_player(world, battle, who)).is_some()
 }
 
+/// Has a battle's log leave out what none of these teams can see.
+pub fn set_audience(world: &mut World, battle: Entity, teams: &[TeamId]) {
+    world.get_mut::<Log>(battle).into_iter().for_each(|mut log| log.audience = teams.into());
+}
+
 /// Has a battle stop for a search of so many playouts at the decisions of a team, apart from a player's.
 pub fn add_search(world: &mut World, battle: Entity, team: TeamId, playouts: u32) {
     if let Some(mut state) = world.get_mut::<BattleState>(battle) {

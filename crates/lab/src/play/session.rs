@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use bevy_ecs::entity::Entity;
-use skirmish_engine::control::{self, Start};
-use skirmish_engine::{Arena, Choice, Decision, Event, Intent, Plan, Policy, Sighting, Snapshot};
+use skirmish_engine::control::{self, Start, Status};
+use skirmish_engine::{
+    Arena, BattleView, Choice, Decision, Event, Input, Intent, Outcome, Pace, Plan, Policy, SavedBattle,
+    Sighting, Snapshot,
+};
 use skirmish_rules::Scenario;
 use skirmish_rules::program::{ChoiceKind, Id, Strategy, TeamId};
 
 use super::decider::{Decider, Occasion};
+use super::players::Players;
 use super::playout::SearchResult;
 use super::search::Search;
 use crate::{Lab, LabError};
@@ -49,7 +53,9 @@ pub struct Menu {
 pub struct Match {
     arena: Arena,
     battle: Entity,
+    scenario: Scenario,
     own: Vec<TeamId>,
+    players: Players,
     /// It takes the person for a search, which is also what gives hints.
     decider: Decider,
     occasion: Occasion,
@@ -66,15 +72,34 @@ impl Lab<'_> {
         let (program, mut players) = (scenario.program(), scenario.program().script.players.clone());
         players.resize(program.script.teams.len(), Strategy::Tactics);
         own.iter().for_each(|team| players[team.index()] = Strategy::Search(Strategy::DEFAULT_PLAYOUTS));
-        let players = self.cast(scenario, players)?;
+        self.seat_match(scenario, own, self.cast(scenario, players)?, seed)
+    }
+
+    /// A copy of a match, with the same dice. It has yet to [advance](Match::advance) to the person's decision.
+    pub fn copy_match(&self, game: &Match) -> Result<Match, LabError> {
+        let mut copy =
+            self.seat_match(&game.scenario, &game.own, game.players.clone(), game.occasion.seed)?;
+        copy.restore(&game.save()?)?;
+        copy.occasion = game.occasion;
+        Ok(copy)
+    }
+
+    fn seat_match(
+        &self,
+        scenario: &Scenario,
+        own: &[TeamId],
+        players: Players,
+        seed: u64,
+    ) -> Result<Match, LabError> {
         let decider =
             players.decider(self, scenario)?.ok_or_else(|| LabError::new("nobody plays", "name a team"))?;
-        let mut arena = Arena::new(self.extensions, Plan { only: Some(program), ..Plan::default() })?;
-        let battle =
-            arena.add(scenario, &Start { seed, record: true, audience: own.into(), ..Start::default() });
-        players.seat(&mut arena, 0);
+        let mut arena =
+            Arena::new(self.extensions, Plan { only: Some(scenario.program()), ..Plan::default() })?;
+        let battle = arena.add_empty();
         let (occasion, copy) = (Occasion { seed, battle: 0, decisions: 0 }, Snapshot::default());
-        Ok(Match {
+        let mut game = Match {
+            scenario: scenario.clone(),
+            players,
             arena,
             battle,
             own: own.into(),
@@ -83,7 +108,9 @@ impl Lab<'_> {
             copy,
             moves: Vec::new(),
             choices: Vec::new(),
-        })
+        };
+        game.restart(seed);
+        Ok(game)
     }
 
     /// What a search would answer to the prompt of the battle in an arena's first slot, if it has one.
@@ -136,6 +163,32 @@ impl Lab<'_> {
 }
 
 impl Match {
+    /// Begins again, with battle 0 of a seed.
+    pub fn restart(&mut self, seed: u64) {
+        let start = Start { seed, record: true, audience: self.own.clone(), ..Start::default() };
+        control::start(&mut self.arena.world, self.battle, &self.scenario, &start);
+        self.players.seat(&mut self.arena, 0);
+        self.occasion = Occasion { seed, battle: 0, decisions: 0 };
+    }
+
+    /// The battle as it stands.
+    pub fn save(&self) -> Result<SavedBattle, LabError> {
+        Ok(skirmish_engine::save(&self.arena.world, self.battle)?)
+    }
+
+    /// Goes on from a saved battle of the same scenario.
+    pub fn restore(&mut self, saved: &SavedBattle) -> Result<(), LabError> {
+        let restored = skirmish_engine::restore(self.arena.world.resource(), &self.scenario, saved).map_err(
+            |error| LabError::new(error.to_string(), "restore it in the game that it was saved from"),
+        )?;
+        restored.put(&mut self.arena.world, self.battle);
+        control::set_audience(&mut self.arena.world, self.battle, &self.own);
+        self.arena.set_pace(0, Pace::Free);
+        self.players.seat(&mut self.arena, 0);
+        self.occasion.decisions = 0;
+        Ok(())
+    }
+
     /// Goes on until the person must choose or the battle is over, handing each event to `sink`. It stops at the
     /// sink's first error, which is the inner one.
     pub fn advance<E>(
@@ -197,6 +250,40 @@ impl Match {
             &search.think(&self.copy, &self.moves, Strategy::DEFAULT_PLAYOUTS, seed)?,
             &self.choices,
         ))
+    }
+
+    /// Every legal move of the person's decision.
+    pub fn choices(&self) -> &[Choice] {
+        &self.choices
+    }
+
+    /// The `text` behind each of those.
+    pub fn texts(&mut self) -> Vec<Option<String>> {
+        self.arena.texts(0, &self.moves)
+    }
+
+    /// The team whose decision it is.
+    pub fn deciding_team(&self) -> Option<TeamId> {
+        self.arena.decision(0).map(|decision| decision.team)
+    }
+
+    /// What a trained player would be shown of the state at that decision.
+    pub fn state_inputs(&mut self) -> Vec<(Input, f32)> {
+        self.moves.first().map(|first| self.arena.state_inputs(0, *first)).unwrap_or_default()
+    }
+
+    /// How the battle has ended, if it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        if let Ok(Status::Over(outcome)) = control::status(&self.arena.world, self.battle) {
+            Some(outcome)
+        } else {
+            None
+        }
+    }
+
+    /// The battle's map and tooltips.
+    pub fn view(&self) -> Option<BattleView<'_>> {
+        skirmish_engine::view(&self.arena.world, self.battle)
     }
 
     /// Everybody who is in the battle, as the person sees them.

@@ -21,7 +21,9 @@ pub use diff::Edit;
 pub(crate) use diff::edits;
 pub(crate) use inherit::{Copied, EXTENDS_TOO_DEEP, MAX_EXTENDS, inherit};
 pub(crate) use node::{Node, Number, Pair, Value};
-pub(crate) use read::{after_comments, read};
+pub(crate) use read::{Token, after_comments, read, read_past_mistakes, tokens};
 pub use set::path_part;
+#[cfg(feature = "data")]
+pub(crate) use set::path_parts;
 pub(crate) use set::{apply_setting, part, parts_of_setting, path_length, places, replaced_by};
-pub(crate) use shape::{Shape, shape_at};
+pub(crate) use shape::{Shape, Step, named_shape_at, shape_at};

@@ -85,6 +85,13 @@ pub(crate) fn path_length(text: &str) -> Option<usize> {
     split(text, Span::START).ok().map(|(_, value)| value.start as usize - 1)
 }
 
+/// The parts of a path, unless `text` is no path.
+#[cfg(feature = "data")]
+pub(crate) fn path_parts(text: &str) -> Option<Vec<String>> {
+    let (parts, value) = split(&format!("{text}="), Span::START).ok()?;
+    (value.start as usize == text.len() + 1).then(|| parts.into_iter().map(|part| part.name).collect())
+}
+
 /// The values that the setting written at `span` would replace. Where it would add one, there is `None`.
 pub(crate) fn replaced_by(
     mut scenario: Node,

@@ -23,28 +23,46 @@ pub(crate) enum Shape {
     Unknown,
 }
 
-/// What a `T` takes at `path`.
+/// One step of a path into a type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Step<'a> {
+    /// To a field of a record, or an entry of a map.
+    Key(&'a str),
+    /// To an item of a list.
+    Item,
+    /// To the record of a variant.
+    Variant(&'a str),
+    /// To the record of a value that could also be a bare name. It comes last.
+    Record,
+}
+
+/// What a `T` takes at a path of keys.
 pub(crate) fn shape_at<T: DeserializeOwned>(path: &[String]) -> Shape {
-    T::deserialize(Probe(path)).err().map_or(Shape::Unknown, |Found(shape)| shape)
+    named_shape_at::<T>(&Vec::from_iter(path.iter().map(|key| Step::Key(key)))).0
+}
+
+/// What a `T` takes at `path`, and for a struct or an enum, the name of its type.
+pub(crate) fn named_shape_at<T: DeserializeOwned>(path: &[Step<'_>]) -> (Shape, &'static str) {
+    T::deserialize(Probe(path)).err().map_or((Shape::Unknown, ""), |Found(shape, name)| (shape, name))
 }
 
 /// The answer, which leaves as an error since there is no value to go on with.
 #[derive(Debug, thiserror::Error)]
 #[error("{0:?}")]
-struct Found(Shape);
+struct Found(Shape, &'static str);
 
 impl de::Error for Found {
     fn custom<T: std::fmt::Display>(_: T) -> Self {
-        Self(Shape::Unknown)
+        Self(Shape::Unknown, "")
     }
 }
 
 /// Offers a value that has nothing but this path in it.
-struct Probe<'a>(&'a [String]);
+struct Probe<'a>(&'a [Step<'a>]);
 
 impl Probe<'_> {
     fn end<T>(self, shape: Shape) -> Result<T, Found> {
-        Err(Found(if self.0.is_empty() { shape } else { Shape::Unknown }))
+        Err(Found(if self.0.is_empty() { shape } else { Shape::Unknown }, ""))
     }
 }
 
@@ -63,17 +81,22 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
         self.end(Shape::Text)
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Found> {
-        self.end(Shape::List)
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Found> {
+        let [Step::Item, rest @ ..] = self.0 else { return self.end(Shape::List) };
+        visitor.visit_seq(Entry { field: None, rest })
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         variants: &'static [&'static str],
-        _: V,
+        visitor: V,
     ) -> Result<V::Value, Found> {
-        self.end(Shape::Choice(variants))
+        match self.0 {
+            [] => Err(Found(Shape::Choice(variants), name)),
+            [Step::Variant(variant), rest @ ..] => visitor.visit_enum(Entry { field: Some(variant), rest }),
+            _ => self.end(Shape::Unknown),
+        }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Found> {
@@ -81,18 +104,21 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Found> {
-        let [_, rest @ ..] = self.0 else { return self.end(Shape::Map) };
+        let [Step::Key(_), rest @ ..] = self.0 else { return self.end(Shape::Map) };
         visitor.visit_map(Entry { field: None, rest })
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Found> {
-        let [field, rest @ ..] = self.0 else { return self.end(Shape::Record(fields)) };
-        visitor.visit_map(Entry { field: Some(field), rest })
+        match self.0 {
+            [] | [Step::Record] => Err(Found(Shape::Record(fields), name)),
+            [Step::Key(field), rest @ ..] => visitor.visit_map(Entry { field: Some(field), rest }),
+            _ => self.end(Shape::Unknown),
+        }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
@@ -103,7 +129,7 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
         match name {
             SPANNED => visitor.visit_map(Entry { field: None, rest: self.0 }),
             NAME_OR if !self.0.is_empty() => visitor.visit_some(self),
-            _ => Err(Found(Shape::Unknown)),
+            _ => Err(Found(Shape::Unknown, "")),
         }
     }
 
@@ -113,10 +139,10 @@ impl<'de> de::Deserializer<'de> for Probe<'_> {
     }
 }
 
-/// The one entry of a record or a map. Only a record needs to hear its key.
+/// The one entry of a record, a map, a list or an enum. Only a record and an enum need to hear its key.
 struct Entry<'a> {
     field: Option<&'a str>,
-    rest: &'a [String],
+    rest: &'a [Step<'a>],
 }
 
 impl<'de> de::MapAccess<'de> for Entry<'_> {
@@ -136,5 +162,46 @@ impl<'de> de::MapAccess<'de> for Entry<'_> {
         value: V,
     ) -> Result<Option<(K::Value, V::Value)>, Found> {
         self.next_value_seed(value).map(|_| None)
+    }
+}
+
+impl<'de> de::SeqAccess<'de> for Entry<'_> {
+    type Error = Found;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Found> {
+        seed.deserialize(Probe(self.rest)).map(|_| None)
+    }
+}
+
+impl<'de> de::EnumAccess<'de> for Entry<'_> {
+    type Error = Found;
+    type Variant = Self;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Found> {
+        Ok((seed.deserialize(StrDeserializer::new(self.field.unwrap_or("")))?, self))
+    }
+}
+
+impl<'de> de::VariantAccess<'de> for Entry<'_> {
+    type Error = Found;
+
+    fn unit_variant(self) -> Result<(), Found> {
+        Probe(self.rest).end(Shape::Unknown)
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Found> {
+        seed.deserialize(Probe(self.rest))
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, _: V) -> Result<V::Value, Found> {
+        Probe(self.rest).end(Shape::Unknown)
+    }
+
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Found> {
+        de::Deserializer::deserialize_struct(Probe(self.rest), "", fields, visitor)
     }
 }

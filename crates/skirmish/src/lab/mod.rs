@@ -165,6 +165,10 @@ impl Lab {
         sheet.map(|sheet| Rows::read(&self.file_system, sheet)).transpose()
     }
 
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.monitor.is_cancelled()
+    }
+
     pub(crate) fn seed_for(&self, given: Option<u64>, scenario: &Scenario) -> u64 {
         given.or(self.seed).unwrap_or(scenario.seed())
     }

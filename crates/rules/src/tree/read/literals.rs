@@ -21,7 +21,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Refuses a text that ends at `end` with the quote that was meant to open the next one.
-    pub(super) fn check_last_text(&self, end: usize) -> Result<(), Problem> {
+    pub(super) fn check_last_text(&mut self, end: usize) -> Result<(), Problem> {
         let Range { start, end: closed } = self.last_text;
         if closed != end || end != self.at || !self.rest().starts_with(is_xid_continue) {
             return Ok(());
@@ -37,7 +37,8 @@ impl<'a> Reader<'a> {
     }
 
     /// The error for the text that opens at `start`.
-    fn never_closed(&self, start: usize) -> Problem {
+    fn never_closed(&mut self, start: usize) -> Problem {
+        self.unclosed_text = Some(start);
         let line = self.text[start..self.at].lines().next().unwrap_or("");
         match line.char_indices().find(|(_, c)| matches!(c, '”' | '“' | '»')) {
             Some((index, c)) => Problem::error(

@@ -1,9 +1,12 @@
 //! Text to tree. Says what went wrong in the words of the slip that usually causes it.
 //!
-//! This file finds the brackets and commas, and `literals` what stands between them.
+//! This file finds the brackets and commas, and `literals` what stands between them. After a mistake, `recovery` finds
+//! the place to go on from, so that one reading reports every mistake. The entry that had the mistake is left out.
 
 mod literals;
 mod reader;
+mod recovery;
+mod tokens;
 
 use std::borrow::Cow;
 
@@ -16,49 +19,64 @@ use crate::source::Sources;
 use crate::{Span, stack};
 use literals::{QUOTE_IT, starts_number, starts_raw_string};
 use reader::Reader;
+use recovery::Resume;
+pub(crate) use tokens::{Token, tokens};
 
 /// Room for the deepest effects that the format allows, each a record in a list.
 const MAX_DEPTH: usize = 160;
 
-/// Reads the one value that stands at `span`.
+/// Reads the one value that stands at `span`, or gives the first mistake in it.
 pub(crate) fn read(sources: &Sources, span: Span) -> Result<Node, Problem> {
+    let (node, problems) = read_past_mistakes(sources, span);
+    problems.into_iter().next().map_or(Ok(node), Err)
+}
+
+/// Reads as much as can be read of the value at `span`, and gives every mistake in it.
+pub(crate) fn read_past_mistakes(sources: &Sources, span: Span) -> (Node, Vec<Problem>) {
     let text = &sources.get(span).text[..span.end as usize];
-    let mut reader = Reader {
-        text,
-        at: span.start as usize,
-        source: span.source,
-        depth: 0,
-        some_at: None,
-        last_text: 0..0,
-    };
-    reader.headers()?;
-    if reader.peek().is_none() {
-        return Err(Problem::error(
-            span,
-            "there is nothing here but space and comments",
-            "`skirmish new DIR` writes a starting point",
-        ));
+    let mut reader = Reader::new(text, span.start as usize, span.source);
+    let node = stack::with_room(|| reader.root(span)).unwrap_or_else(|problem| {
+        reader.note(problem);
+        Node::new(span, Value::Record(None, Default::default()))
+    });
+    if let Err(problem) = reader.end(&node)
+        && reader.problems.is_empty()
+    {
+        reader.note(problem);
     }
-    let node = stack::with_room(|| reader.value())?;
-    reader.skip()?;
-    match reader.peek() {
-        None => Ok(node),
-        Some(':' | '=') => Err(Problem::error(
-            node.span,
-            "these fields have nothing around them",
-            "a file is one record: `Scenario(field: value, …)` or `Ruleset(field: value, …)`",
-        )),
-        Some(_) => Err(reader.stray("the end of the file", "look for a `)` too many above this place")),
-    }
+    (node, reader.problems)
 }
 
 /// The offset of the first character from `at` on that is neither space nor a comment, in a text that has been read.
 pub(crate) fn after_comments(text: &str, at: usize) -> usize {
-    let mut reader = Reader { text, at, source: 0, depth: 0, some_at: None, last_text: 0..0 };
+    let mut reader = Reader::new(text, at, 0);
     reader.skip().map_or(at, |()| reader.at)
 }
 
 impl Reader<'_> {
+    fn root(&mut self, whole: Span) -> Result<Node, Problem> {
+        self.headers()?;
+        if self.peek().is_none() {
+            let help = "`skirmish new DIR` writes a starting point";
+            return Err(Problem::error(whole, "there is nothing here but space and comments", help));
+        }
+        self.value()
+    }
+
+    /// Refuses anything that follows the root value.
+    fn end(&mut self, root: &Node) -> Result<(), Problem> {
+        self.skip()?;
+        match self.peek() {
+            None => Ok(()),
+            Some(':' | '=') => Err(Problem::error(
+                root.span,
+                "these fields have nothing around them",
+                "a file is one record: `Scenario(field: value, …)` or `Ruleset(field: value, …)`",
+            )),
+            Some(_) => Err(self.stray("the end of the file", "look for a `)` too many above this place")),
+        }
+    }
+
     /// Passes over `#![enable(..)]`: all that those switch on is accepted anyway.
     fn headers(&mut self) -> Result<(), Problem> {
         self.skip()?;
@@ -176,7 +194,7 @@ impl Reader<'_> {
         close: char,
         key: impl Fn(&mut Self) -> Result<Node, Problem>,
     ) -> Result<Vec<Pair>, Problem> {
-        let pairs = self.sequence(close, |reader| {
+        let mut pairs = self.sequence(close, |reader| {
             let key = key(reader)?;
             reader.skip()?;
             if !reader.eat(':') {
@@ -189,8 +207,9 @@ impl Reader<'_> {
                 && !reader.key_follows()
             {
                 let help = "write a point for decimals and nothing between thousands: `1.5`, `1000`";
+                reader.at += 2;
                 return Err(Problem::error(
-                    reader.span(value.span.start as usize, reader.at + 2),
+                    reader.span(value.span.start as usize, reader.at),
                     "a comma inside a number",
                     help,
                 ));
@@ -198,23 +217,31 @@ impl Reader<'_> {
             Ok((key, value))
         })?;
         let mut seen = FxHashSet::default();
-        match pairs
-            .iter()
-            .map(|pair| &pair.0)
-            .find(|key| !seen.insert(key.text().map_or_else(|| key.to_string().into(), Cow::from)))
-        {
-            Some(key) => {
+        let is_new = Vec::from_iter(
+            pairs
+                .iter()
+                .map(|(key, _)| seen.insert(key.text().map_or_else(|| key.to_string().into(), Cow::from))),
+        );
+        let mut is_new = is_new.into_iter();
+        pairs.retain(|(key, _)| {
+            let is_kept = is_new.next() == Some(true);
+            if !is_kept {
                 let name = key.text().map_or_else(|| key.to_string(), Into::into);
-                Err(Problem::error(key.span, format!("`{name}` is given twice"), "remove one, or rename it"))
+                self.note(Problem::error(
+                    key.span,
+                    format!("`{name}` is given twice"),
+                    "remove one, or rename it",
+                ));
             }
-            None => Ok(pairs),
-        }
+            is_kept
+        });
+        Ok(pairs)
     }
 
     /// Whether the comma here is followed by another key.
     fn key_follows(&self) -> bool {
-        let mut ahead = Reader { at: self.at + 1, last_text: 0..0, ..*self };
-        ahead.value().and_then(|_| ahead.skip()).is_ok() && ahead.eat(':')
+        let mut ahead = tokens(self.text, self.at + 1).map(|(token, _)| token);
+        ahead.find(|token| *token != Token::Word) == Some(Token::Colon)
     }
 
     fn sequence<T>(
@@ -227,26 +254,41 @@ impl Reader<'_> {
             let help = "effects may nest 64 deep; move inner ones into an ability and `Perform` it";
             return Err(Problem::error(open, "brackets are nested past the limit of 160 levels", help));
         }
-        (self.at, self.depth) = (self.at + 1, self.depth + 1);
+        (self.at, self.depth, self.open_brackets) = (self.at + 1, self.depth + 1, self.open_brackets + 1);
         let mut items = Vec::new();
         loop {
-            self.skip()?;
-            if self.eat(close) {
-                self.depth -= 1;
+            let skipped = self.skip();
+            let start = self.at;
+            let resume = match skipped {
+                Err(problem) => self.recover(problem, start),
+                Ok(()) if self.eat(close) => Resume::AfterBrackets,
+                Ok(()) if self.is_at_close() => self.recover_at_close(self.unclosed(open, close)),
+                Ok(()) => match item(self).map(|it| items.push(it)).and_then(|()| self.comma(close)) {
+                    Ok(()) => Resume::InBrackets,
+                    Err(problem) => self.recover(problem, start),
+                },
+            };
+            if resume == Resume::AfterBrackets {
+                (self.depth, self.open_brackets) = (self.depth - 1, self.open_brackets - 1);
                 items.shrink_to_fit();
                 return Ok(items);
             }
-            if matches!(self.peek(), None | Some(')' | ']' | '}')) {
-                return Err(self.unclosed(open, close));
-            }
-            items.push(item(self)?);
-            let end = self.at;
-            self.skip()?;
-            if !self.eat(',') && !matches!(self.peek(), None | Some(')' | ']' | '}')) {
-                self.check_last_text(end)?;
-                return Err(self.missing_comma(end, close));
-            }
         }
+    }
+
+    fn is_at_close(&self) -> bool {
+        matches!(self.peek(), None | Some(')' | ']' | '}'))
+    }
+
+    /// Passes over the comma after an entry. The last entry needs none.
+    fn comma(&mut self, close: char) -> Result<(), Problem> {
+        let end = self.at;
+        self.skip()?;
+        if self.eat(',') || self.is_at_close() || self.resumed_at == Some(end) {
+            return Ok(());
+        }
+        self.check_last_text(end)?;
+        Err(self.missing_comma(end, close))
     }
 
     fn unclosed(&self, open: Span, close: char) -> Problem {

@@ -18,9 +18,35 @@ pub(super) struct Reader<'a> {
     pub(super) some_at: Option<usize>,
     /// The latest quoted text, which is to blame if it lacks its own closing quote.
     pub(super) last_text: Range<usize>,
+    /// All the brackets that are open, those of `Some(..)` included.
+    pub(super) open_brackets: usize,
+    /// The mistakes so far, in the order in which they were found.
+    pub(super) problems: Vec<Problem>,
+    /// How often the reader has recovered, whether or not it noted a mistake.
+    pub(super) recoveries: usize,
+    /// Where reading last went on after a mistake. A second mistake at that place follows from the first.
+    pub(super) resumed_at: Option<usize>,
+    /// The opening quote of a text that has just turned out to lack its closing quote.
+    pub(super) unclosed_text: Option<usize>,
 }
 
 impl<'a> Reader<'a> {
+    pub(super) fn new(text: &'a str, at: usize, source: u32) -> Self {
+        Self {
+            text,
+            at,
+            source,
+            depth: 0,
+            some_at: None,
+            last_text: 0..0,
+            open_brackets: 0,
+            problems: Vec::new(),
+            recoveries: 0,
+            resumed_at: None,
+            unclosed_text: None,
+        }
+    }
+
     pub(super) fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }

@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod completions;
 mod list;
+mod lsp;
 mod new;
 mod play;
 mod run;
@@ -89,6 +90,7 @@ pub(super) enum Command {
     Play(play::Play),
     Bench(bench::Bench),
     Schedule(bench::Schedule),
+    Lsp(lsp::Lsp),
     Completions(completions::Completions),
 }
 
@@ -114,6 +116,7 @@ pub(super) fn dispatch(lab: &Lab, command: &Command) -> Ended {
         Command::Play(command) => command.run(lab),
         Command::Bench(command) => command.run(lab),
         Command::Schedule(command) => command.run(lab),
+        Command::Lsp(command) => command.run(lab),
         Command::Completions(command) => command.run(lab, Cli::command()),
     }
 }

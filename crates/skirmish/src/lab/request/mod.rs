@@ -82,7 +82,7 @@ fn inputs(scenarios: &[Scenario], others: &[PathBuf]) -> Vec<PathBuf> {
     scenarios.iter().flat_map(Scenario::files).chain(others.iter().cloned()).collect()
 }
 
-pub(super) fn refusal(message: impl Into<String>, help: impl Into<String>) -> LabError {
+pub(crate) fn refusal(message: impl Into<String>, help: impl Into<String>) -> LabError {
     Box::new(Diagnostic::plain(message, help)).into()
 }
 

@@ -59,7 +59,7 @@ impl Request for RunRequest {
             let (rerun, mut events) = (self.rerun(lab, scenario)?, Vec::new());
             let stopped = rerun.play(battle, |event| {
                 events.push(event);
-                if events.len() > MAX_EVENTS || lab.monitor.is_cancelled() { Err(()) } else { Ok(()) }
+                if events.len() > MAX_EVENTS || lab.is_cancelled() { Err(()) } else { Ok(()) }
             })?;
             if events.len() > MAX_EVENTS {
                 let help = "step through it with a `Battle`, which hands its events over as they come";
@@ -86,7 +86,7 @@ impl Rerun {
     pub(super) fn new(lab: &Lab, scenario: Scenario, seed: u64) -> Result<Self, LabError> {
         let scenario = lab.practised(&scenario)?;
         // After a practice that was cancelled there are no battles, but its result is still worth telling.
-        let is_cancelled = lab.monitor.is_cancelled() && !Practice::all_in(scenario.program()).is_empty();
+        let is_cancelled = lab.is_cancelled() && !Practice::all_in(scenario.program()).is_empty();
         let stage = Stage { has_partial_result: is_cancelled, ..Stage::whole(Unit::States) };
         let players = lab.stage(stage, |lab| lab.players(&scenario))?;
         Ok(Self { lab: lab.clone(), scenario, players, seed })
