@@ -4,6 +4,7 @@ set -eu
 cd "$(dirname "$0")"
 corpus=.package/corpus
 mkdir -p $corpus/formula $corpus/template $corpus/loader $corpus/sheets $corpus/saves $corpus/games
+mkdir -p $corpus/editor $corpus/players $corpus/workbooks
 
 files=$(find ../../assets .. -name '*.ron' -not -path '*/fuzz/*')
 # shellcheck disable=SC2086
@@ -21,6 +22,16 @@ for file in $files; do
         sed -e '/^ *\/\//d' -e 's/^ *//' | sed '$!s/^)$/),/' >"$corpus/loader/$(basename "$file")"
 done
 cp seed.ron $corpus/loader
+cp seed.ron ../../assets/starter/*.ron $corpus/editor
+cp ../stored/v2-trained-player/hero.json $corpus/players
+
+# A workbook's sheet comes after a letter for its format.
+cell() { printf '<c r="%s" t="inlineStr"><is><t>%s</t></is></c>' "$1" "$2"; }
+printf 'x<worksheet><sheetData><row r="1">%s%s</row><row r="2">%s<c r="B2"><f>1+2</f><v>3</v></c></row></sheetData></worksheet>' \
+    "$(cell A1 name)" "$(cell B1 max_health)" "$(cell A2 Rat)" >$corpus/workbooks/xlsx
+cell() { printf '<table:table-cell office:value-type="string"><text:p>%s</text:p></table:table-cell>' "$1"; }
+printf 'o<office:document-content><office:body><office:spreadsheet><table:table table:name="S"><table:table-row>%s%s</table:table-row><table:table-row table:number-rows-repeated="1">%s<table:table-cell table:number-columns-repeated="1" office:value-type="float" office:value="3"/></table:table-row></table:table></office:spreadsheet></office:body></office:document-content>' \
+    "$(cell name)" "$(cell max_health)" "$(cell Rat)" >$corpus/workbooks/ods
 
 # The first byte chooses what a sheet is: the digits 2 to 6 are 0 to 4, modulo 5.
 printf '2Name,Extends,HP,growth.power,Tags\nRat,,6,1d2,"a, b"\nBig,Rat,2 * level,,\n' >$corpus/sheets/classes

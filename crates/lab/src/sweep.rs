@@ -64,6 +64,23 @@ pub(crate) fn parse_range(text: &str) -> Result<(Fixed, Fixed, bool), String> {
     }
 }
 
+/// The parts of a list, cut at each comma that is outside brackets and double quotes.
+fn split_list(text: &str) -> Vec<&str> {
+    let (mut brackets, mut is_quoted, mut is_escaped) = (0, false, false);
+    let separates = |c| {
+        match c {
+            _ if is_escaped => is_escaped = false,
+            '\\' if is_quoted => is_escaped = true,
+            '"' => is_quoted = !is_quoted,
+            '(' | '[' | '{' if !is_quoted => brackets += 1,
+            ')' | ']' | '}' if !is_quoted => brackets -= 1,
+            _ => {}
+        }
+        c == ',' && brackets <= 0 && !is_quoted
+    };
+    text.split(separates).collect()
+}
+
 fn parse_number(text: &str) -> Result<Fixed, String> {
     text.trim()
         .parse()
@@ -77,10 +94,11 @@ impl FromStr for Axis {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (path, values) = split_path(text)?;
-        if !values.contains("..") {
+        let listed = split_list(values);
+        if !values.contains("..") || values.contains('"') {
             return Ok(Self {
                 path: path.into(),
-                values: values.split(',').map(|value| value.trim().into()).collect(),
+                values: listed.into_iter().map(|value| value.trim().into()).collect(),
                 rows: None,
             });
         }

@@ -21,6 +21,8 @@ pub enum FileSystem {
     Disk,
     /// There are just these files, whose paths have no `.` or `..` in them.
     Memory(Arc<Files>),
+    /// These files are found before those on the disk.
+    OverDisk(Arc<Files>),
 }
 
 impl FileSystem {
@@ -33,7 +35,8 @@ impl FileSystem {
     pub fn open(&self, path: &Path) -> Result<Box<dyn Read>, LoadError> {
         let name = path.display().to_string();
         match self {
-            Self::Disk => {
+            Self::OverDisk(files) if self.has_in_memory(path) => Self::Memory(files.clone()).open(path),
+            Self::Disk | Self::OverDisk(_) => {
                 File::open(path).map(|file| Box::new(file) as _).map_err(|error| match similar_file(path) {
                     Some(help) => LoadError::plain(format!("cannot read `{name}`: {error}"), help),
                     None => LoadError::unreadable(&name, &error),
@@ -47,16 +50,17 @@ impl FileSystem {
     }
 
     pub(crate) fn has(&self, path: &Path) -> bool {
-        match self {
-            Self::Disk => path.exists(),
-            Self::Memory(files) => files.contains_key(&without_dots(path)),
-        }
+        self.has_in_memory(path) || (!matches!(self, Self::Memory(_)) && path.exists())
+    }
+
+    pub(crate) fn has_in_memory(&self, path: &Path) -> bool {
+        matches!(self, Self::Memory(files) | Self::OverDisk(files) if files.contains_key(&without_dots(path)))
     }
 
     /// A path that is the same for every way to name one file.
     pub fn identity(&self, path: &Path) -> PathBuf {
         match self {
-            Self::Disk => path.canonicalize().unwrap_or_else(|_| path.into()),
+            Self::Disk | Self::OverDisk(_) => path.canonicalize().unwrap_or_else(|_| path.into()),
             Self::Memory(_) => without_dots(path),
         }
     }

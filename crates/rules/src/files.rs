@@ -29,11 +29,10 @@ impl Found {
             _ => Path::new(""),
         };
         let name = name.replace('\\', "/");
-        if let FileSystem::Memory(files) = &sources.file_system {
-            let path = without_dots(&folder.join(name));
-            if files.contains_key(&path) {
-                return Ok(Self { identity: path.clone(), path, named_at });
-            }
+        let path = without_dots(&folder.join(&name));
+        if sources.file_system.has_in_memory(&path) {
+            return Ok(Self { identity: path.clone(), path, named_at });
+        } else if matches!(sources.file_system, FileSystem::Memory(_)) {
             sources.await_file(&path);
             return Err(Problem::error(
                 named_at,

@@ -108,6 +108,8 @@ pub(crate) const CHOICE_FIELDS: &[&str] = &[
     "around",
     "toward",
     "away",
+    "limit",
+    "aim",
 ];
 
 /// The variants that a file may write, of those that an enum reads. `Pile` and `Grid` also read the lower case

@@ -1,5 +1,5 @@
 // The studio gives the command line's JSON, byte for byte. With FULL_PRACTICE set, trained players practise as long as
-// they do by default, which takes some minutes.
+// they do by default, and play on maps too, which takes a quarter of an hour.
 
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
@@ -22,6 +22,7 @@ for (const template of templates) {
     await studio.template(template);
     const expected = skirmish(folder, "sim", "battle.ron", "--format", "json");
     assert.equal(await json(), expected);
+    if (!process.env.FULL_PRACTICE && /^ *map:/m.test(readFileSync(join(folder, "battle.ron"), "utf8"))) return;
 
     const player = process.env.FULL_PRACTICE ? "trained" : "trained:2000";
     const play = `Scenario(play: ${JSON.stringify({ [Object.keys(JSON.parse(expected).teams)[0]]: player })},`;

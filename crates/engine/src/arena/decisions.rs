@@ -190,15 +190,14 @@ impl Arena {
     }
 
     /// What a model would be shown of the state at a decision, without the moves. It draws no dice.
-    pub fn state_inputs(&mut self, slot: usize, first_move: Intent) -> Vec<(Input, f32)> {
+    pub fn state_inputs(&mut self, slot: usize) -> Vec<(Input, f32)> {
         let mut seen = Observation::default();
         ask!(self[slot], |combat| {
             if let Some(decision) = combat.state.agenda.awaited() {
                 let battle = (combat.program, &*combat.state, &combat.characters);
-                observation::observe(battle, decision, (&[first_move], 0), &mut seen);
+                observation::observe(battle, decision, (&[], 0), &mut seen);
             }
         });
-        seen.inputs.truncate(seen.ends.first().map_or(0, |end| *end as usize));
         seen.inputs
     }
 

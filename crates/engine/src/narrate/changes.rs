@@ -227,7 +227,8 @@ pub(crate) fn cards(
             (Some(Pile::Draw), Pile::Hand | Pile::Top) | (Some(Pile::Hand), Pile::Draw | Pile::Top)
         );
         if is_unseen && !is_hand_seen(combat, delivery.to) {
-            listed = if count == 1.0 { "a card".into() } else { format!("{count} cards") };
+            listed = if count == 1.0 { UNSEEN_CARD.into() } else { format!("{count} cards") };
+            cards = IndexMap::from([(UNSEEN_CARD.into(), count as u32)]);
         }
         let held = combat.characters.abilities(delivery.to);
         let line = match (from, into) {
@@ -257,21 +258,20 @@ pub(crate) fn upgrade(
     pile: Pile,
 ) {
     record(combat, delivery.cause, |combat| {
-        let [card, into] = cards.map(|card| combat.program.rules.label(card).clone());
-        let kind = EventKind::Upgrade {
-            who: combat.name(delivery.to),
-            card: card.clone(),
-            into: into.clone(),
-            pile,
+        let [card, into] = match pile != Pile::Hand || is_hand_seen(combat, delivery.to) {
+            true => cards.map(|card| combat.program.rules.label(card).clone()),
+            false => [UNSEEN_CARD.into(), "a better one".into()],
         };
-        let is_seen = pile != Pile::Hand || is_hand_seen(combat, delivery.to);
-        let [card, into] = if is_seen { [card, into] } else { ["a card".into(), "a better one".into()] };
+        let kind = EventKind::Upgrade { who: combat.name(delivery.to), card: card.clone(), into: into.clone(), pile };
         Entry::new(Line::Upgrade, Parties::only(delivery.to), kind)
             .topic(card)
             .detail(Some(into))
             .quiet(delivery.quiet)
     });
 }
+
+/// What events and lines call a card that their readers cannot see.
+const UNSEEN_CARD: &str = "a card";
 
 /// Whether those who read the log may see a character's hand.
 fn is_hand_seen(combat: &mut Combat<impl Access>, holder: CharacterId) -> bool {

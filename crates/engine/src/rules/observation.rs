@@ -67,7 +67,9 @@ pub(crate) fn observe(
     watcher.course(decision);
     (0..watcher.figures.len()).for_each(|place| watcher.character(place));
     watcher.end_part();
-    watcher.moves(moves, moves[usual]);
+    if let Some(usual) = moves.get(usual) {
+        watcher.moves(moves, *usual);
+    }
 }
 
 impl<S: Store> Watcher<'_, S> {

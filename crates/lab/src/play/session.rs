@@ -47,6 +47,8 @@ pub struct Menu {
     pub texts: Vec<Option<String>>,
     /// If a rule has stopped for the answer, what kind of choice it asks, and its name.
     pub topic: Option<(ChoiceKind, Arc<str>)>,
+    /// The place among [`Match::choices`] of the move that the tactics would make.
+    pub usual: Option<usize>,
 }
 
 /// One battle, in which a person plays some teams and the scenario's players the others.
@@ -232,7 +234,7 @@ impl Match {
             decision.question.choice().zip(program).map(|(choice, program)| &program.choices[choice]);
         let topic = choice.map(|choice| (choice.kind, choice.name.clone()));
         self.choices = choices;
-        Ok(Menu { who, listed, texts: self.arena.texts(0, &moves), topic })
+        Ok(Menu { who, listed, texts: self.arena.texts(0, &moves), topic, usual })
     }
 
     /// Makes a move, listed or not, and says whether it is a legal one.
@@ -269,7 +271,7 @@ impl Match {
 
     /// What a trained player would be shown of the state at that decision.
     pub fn state_inputs(&mut self) -> Vec<(Input, f32)> {
-        self.moves.first().map(|first| self.arena.state_inputs(0, *first)).unwrap_or_default()
+        self.arena.state_inputs(0)
     }
 
     /// How the battle has ended, if it has.

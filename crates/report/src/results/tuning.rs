@@ -41,7 +41,7 @@ fn answer(
         .name("Number", |it| &it.path)
         .number("Range", |it| it.range.map(plain).join(" to "))
         .number("Was", |it| it.from.map(plain).unwrap_or_default())
-        .number("Now", |it| plain(it.value))
+        .number("Answer", |it| plain(it.value))
         .number("Change", |it| it.from.map(|from| change(it, from)).unwrap_or_default());
     let bar = |it: &Aim| {
         let (axis, scale) = if it.is_rate { ("Rate", Scale::Rate) } else { (&*it.label, Scale::Amount) };

@@ -4,7 +4,7 @@ mod table;
 
 use anstyle::Style;
 use skirmish_rules::printable;
-use unicode_width::UnicodeWidthStr;
+use textwrap::{Options, WordSplitter};
 
 use crate::document::{Block, Document, Grid, Place, Section, Table};
 use crate::look::Look;
@@ -99,20 +99,13 @@ impl Writer {
 
 /// A paragraph, broken at spaces to fit. Its later lines are indented by `hang`.
 pub(crate) fn wrap(text: &str, hang: usize, look: Look) -> String {
-    let (room, text) = (look.width.unwrap_or(PLAIN_WIDTH), printable(text));
-    let (mut out, mut column) = (String::new(), 0);
-    for (index, word) in text.split(' ').enumerate() {
-        if index > 0 && column > hang && column + 1 + word.width() > room {
-            out += &format!("\n{:hang$}", "");
-            column = hang;
-        } else if index > 0 {
-            out.push(' ');
-            column += 1;
-        }
-        out += word;
-        column += word.width();
-    }
-    when(!out.is_empty(), out + "\n")
+    let indent = " ".repeat(hang);
+    // A flag or a path must stay whole, so that it can be copied.
+    let options = Options::new(look.width.unwrap_or(PLAIN_WIDTH))
+        .subsequent_indent(&indent)
+        .break_words(false)
+        .word_splitter(WordSplitter::NoHyphenation);
+    when(!text.is_empty(), textwrap::fill(&printable(text), options) + "\n")
 }
 
 /// A line that stands out.

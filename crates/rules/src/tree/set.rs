@@ -241,6 +241,8 @@ fn value(sources: &Sources, span: Span, path: &[Segment]) -> Result<Node, Proble
         || matches!(path, [.., list, _, _] if list.name == "expect" || list.name == "import");
     let takes_choice = (CHOICE_FIELDS.contains(&field) && !is_text)
         || field.parse::<usize>().is_ok()
+        // A tactic's is a selector, and an action's a name.
+        || (field == "target" && path.iter().any(|part| part.name == "tactics"))
         // A `Perform`'s is a party, and any other a formula.
         || (field == "by" && Party::NAMES.contains(&sources.text(span).trim().to_lowercase().as_str()))
         || path.iter().any(|part| part.name == "components");

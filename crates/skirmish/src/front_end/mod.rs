@@ -8,13 +8,22 @@ mod requests;
 pub use played_battle::{PlayRequest, PlayedBattle};
 pub use requests::{Applicable, REQUESTS, Reply, Unanswered, ask, verdict_name};
 pub use skirmish_engine::Input;
+pub use skirmish_lab::STACK_BYTES;
 pub use skirmish_rules::{EditedFile, FileKind, Files, Setting, ron_of_data};
 
 use std::path::Path;
 
+use skirmish_rules::FileSystem;
+
 use crate::lab::Lab;
 pub use crate::templates::{TEMPLATES, Template};
 use crate::{LoadError, Scenario};
+
+/// A lab that finds these files before those on the disk.
+pub fn over_disk(mut lab: Lab, files: Files) -> Lab {
+    lab.file_system = FileSystem::OverDisk(files.into());
+    lab
+}
 
 /// Loads a scenario or a ruleset from the lab's files, with some settings.
 pub fn load(lab: &Lab, file: &Path, settings: &[String]) -> Result<Scenario, LoadError> {

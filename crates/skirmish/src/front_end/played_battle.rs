@@ -85,10 +85,10 @@ impl PlayedBattle {
         Ok(())
     }
 
-    /// An independent copy with the same dice.
-    pub fn fork(&self) -> Result<Self, LabError> {
-        let game = self.lab.stage(Stage::whole(Unit::States), |lab| lab.copy_match(&self.game))?;
-        let (lab, scenario) = (self.lab.clone(), self.scenario.clone());
+    /// An independent copy with the same dice, which `lab` watches over.
+    pub fn fork(&self, lab: &Lab) -> Result<Self, LabError> {
+        let game = lab.stage(Stage::whole(Unit::States), |lab| lab.copy_match(&self.game))?;
+        let (lab, scenario) = (lab.clone(), self.scenario.clone());
         let mut copy = Self { lab, scenario, game, menu: None, events: Vec::new() };
         copy.advance()?;
         Ok(Self { events: self.events.clone(), ..copy })
@@ -115,6 +115,11 @@ impl PlayedBattle {
     /// The character who must choose.
     pub fn who(&self) -> Option<&str> {
         self.menu.as_ref().map(|menu| &*menu.who)
+    }
+
+    /// The place of the choice that its tactics would make.
+    pub fn usual(&self) -> Option<usize> {
+        self.menu.as_ref()?.usual
     }
 
     /// The place of that character's team among the scenario's.
@@ -162,6 +167,7 @@ impl PlayedBattle {
             "characters": characters,
             "map": view.and_then(|view| view.map()),
             "who": self.who(),
+            "usual": self.usual(),
             "topic": self.menu.as_ref().and_then(|menu| Some(&menu.topic.as_ref()?.1)),
             "tooltips": view.zip(self.who()).map_or(Vec::new(), |(view, who)| view.tooltips(who)),
             "choices": Value::from_iter(self.choices().iter().zip(texts).map(choice)),

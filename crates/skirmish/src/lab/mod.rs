@@ -61,7 +61,7 @@ pub struct Lab {
     seed: Option<u64>,
     max_states: usize,
     strategies: Vec<(String, Strategy)>,
-    file_system: FileSystem,
+    pub(crate) file_system: FileSystem,
     monitor: Arc<dyn Monitor>,
     pub(crate) invocation: Invocation,
 }

@@ -197,11 +197,9 @@ const RANKINGS = {
 /** The names of the choices among a scenario's actions, however deep. */
 function choicesIn(data: unknown): string[] {
   if (!data || typeof data !== "object") return [];
-  const { type, name } = data as { type?: string; name?: string };
-  return [
-    ...(name && (type === "Choose" || type === "Reward") ? [name] : []),
-    ...Object.values(data).flatMap(choicesIn),
-  ];
+  const { type, from, name = from } = data as { type?: string; from?: string; name?: string };
+  const own = name && (type === "Choose" || type === "Reward") ? [name] : [];
+  return [...own, ...Object.values(data).flatMap(choicesIn)];
 }
 
 export function Rank({ scenario }: Description): JSX.Element {
