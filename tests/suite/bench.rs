@@ -84,7 +84,7 @@ fn the_fused_schedule_has_one_system_and_another_for_summons() {
     assert_eq!(fused(PARTY), "phase,system\nAll,run_battle\n");
     assert_eq!(
         fused("assets/scenarios/timeline-boss.ron"),
-        "phase,system\nAll,run_battle\nAll,muster_summons\n"
+        "phase,system\nAll,run_battle\nAll,spawn_summons\n"
     );
 }
 
@@ -92,7 +92,7 @@ fn the_fused_schedule_has_one_system_and_another_for_summons() {
 fn a_schedule_leaves_out_what_its_scenario_cannot_need() {
     let (whole, duel) =
         (skirmish(&["schedule"]).ok(), skirmish(&["schedule", "assets/scenarios/duel.ron"]).ok());
-    for system in ["mitigate_hits", "fire_reactions", "muster_summons"] {
+    for system in ["mitigate_hits", "fire_reactions", "spawn_summons"] {
         assert!(whole.contains(system) && !duel.contains(system), "{system}");
     }
     skirmish(&["schedule", "--set", "seed=1"]).refused(&["no scenario"]);

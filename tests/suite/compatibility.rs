@@ -209,3 +209,32 @@ fn a_trained_player_plays_as_it_did() {
     let now = skirmish(&["sim", &file, "--play", &play, "-n", "500", "--format", "json"]).json();
     assert_keeps(&serde_json::from_str(&stored(folder, "sim.json")).unwrap(), &now);
 }
+
+/// The move that the battle in `v2-choices` was played with: the last that is neither a pass nor a refusal.
+fn last_deed(battle: &skirmish::Battle) -> skirmish::Choice {
+    let choices = battle.prompt().choices();
+    let is_deed =
+        |it: &&skirmish::Choice| !matches!(it.action, skirmish::Move::Pass | skirmish::Move::Decline);
+    choices.iter().rfind(is_deed).unwrap_or(&choices[0]).clone()
+}
+
+#[test]
+fn a_battle_that_was_saved_inside_an_action_or_between_the_fights_of_a_run_goes_on() {
+    const FOLDER: &str = "tests/stored/v2-choices";
+    let (engine, whole) = (Engine::new(), events(&stored(FOLDER, "log.jsonl")));
+    for (file, topic) in [("inside-an-action.ron", "stance"), ("at-a-reward.ron", "prize")] {
+        let saved = stored(FOLDER, file).parse::<SavedBattle>().unwrap();
+        let from_files = engine.load(repository(FOLDER).join("scenario.ron")).unwrap();
+        for scenario in [engine.scenario_of(&saved).unwrap(), from_files] {
+            let mut battle = engine.start(BattleSetup::restore(&scenario, saved.clone())).unwrap();
+            assert_eq!((battle.run().unwrap(), battle.prompt().topic()), (Status::Waiting, Some(topic)));
+            while battle.run().unwrap() == Status::Waiting {
+                battle.submit(&last_deed(&battle)).unwrap();
+            }
+            let rest =
+                Vec::from_iter(battle.take_events().iter().map(|it| serde_json::to_value(it).unwrap()));
+            assert!(rest.len() > 20 && rest.len() < whole.len());
+            assert_ends_with(&whole, &rest);
+        }
+    }
+}

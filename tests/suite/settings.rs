@@ -96,15 +96,27 @@ fn a_second_seed_in_a_comparison_is_used_or_named() {
 
 #[test]
 fn a_tactics_target_and_an_areas_aim_take_a_bare_variant() {
-    let rules = r#"(stats: {"max_health": 9}, tactics: [(target: First)], basic_attack: (area: Burst(radius: 1)))"#;
-    let scenario = skirmish::Engine::new().parse(&format!("Scenario(rules: {rules}, map: (size: (3, 3)))")).unwrap();
-    let text = scenario.with_settings(["tactics.0.target=Random", "basic_attack.area.aim=Square"]).unwrap().to_ron();
+    let rules =
+        r#"(stats: {"max_health": 9}, tactics: [(target: First)], basic_attack: (area: Burst(radius: 1)))"#;
+    let scenario =
+        skirmish::Engine::new().parse(&format!("Scenario(rules: {rules}, map: (size: (3, 3)))")).unwrap();
+    let text =
+        scenario.with_settings(["tactics.0.target=Random", "basic_attack.area.aim=Square"]).unwrap().to_ron();
     assert!(text.contains("target: Random") && text.contains("aim: Square"), "{text}");
 }
 
 #[test]
 fn a_listed_value_keeps_its_commas_in_brackets_and_quotes() {
     let vary = r#"characters.Ada.level=max(1,2),"min(3, 4)",5"#;
-    let sweep = crate::support::skirmish(&["sweep", "assets/starter/battle.ron", "--vary", vary, "-n", "1", "--format", "json"]);
+    let sweep = crate::support::skirmish(&[
+        "sweep",
+        "assets/starter/battle.ron",
+        "--vary",
+        vary,
+        "-n",
+        "1",
+        "--format",
+        "json",
+    ]);
     assert_eq!(sweep.json()["axes"][0]["values"], serde_json::json!(["max(1,2)", "\"min(3, 4)\"", "5"]));
 }

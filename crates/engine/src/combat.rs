@@ -132,7 +132,7 @@ impl<'a, A: Access> Combat<'a, A> {
         eval
     }
 
-    /// The same, with the list's frame and locals apart, so that they can be changed on the way.
+    /// An evaluator for the running list of effects, with the list's frame and locals apart, so that they can be changed on the way.
     pub(crate) fn split_list(&mut self) -> (Eval<'_, A>, &mut Frame, &mut [f64]) {
         let (frame, locals) = self.state.agenda.top();
         (eval_of!(self, frame.parties, frame.occasion, &[]), frame, locals)

@@ -74,7 +74,9 @@ impl<V> Assembly<V> {
 
     fn point(&mut self, pending: Pending, destination: usize) {
         for place in pending {
-            self.list[place].destination().into_iter().for_each(|to| *to = destination as u32);
+            if let Some(to) = self.list[place].destination() {
+                *to = destination as u32;
+            }
         }
     }
 

@@ -23,7 +23,7 @@ impl Error {
         Self { span: span.clone(), message: message.into(), help: help.into() }
     }
 
-    /// The same mistake, in a text that holds this one `offset` bytes from its start.
+    /// This error, placed in a longer text that holds the formula `offset` bytes from its start.
     pub(crate) fn shifted(mut self, offset: usize) -> Self {
         self.span = self.span.start + offset..self.span.end + offset;
         self

@@ -52,7 +52,7 @@ impl<'a> Console<'a> {
         }
     }
 
-    /// The same for a line that must come. `what` names it.
+    /// Reads a line that must come. `what` names the line for the error.
     pub(crate) fn require<T>(
         &mut self,
         what: &str,

@@ -185,7 +185,7 @@ impl Lab<'_> {
         Recorder::new(self, &by_practice(scenario), seed)?.outcomes(scenario, watched, battles)
     }
 
-    /// The same with these players.
+    /// The outcomes of a scenario's battles with these players.
     pub(crate) fn outcomes_of(
         &self,
         players: Players,

@@ -25,26 +25,26 @@ impl LabError {
         Self::new(message, "install a newer skirmish")
     }
 
-    /// The same battles have come out differently, which only a program's own systems can cause.
+    /// The error for battles that have come out differently on a second run, which only a program's own systems can cause.
     pub(crate) fn not_deterministic(message: impl Into<String>) -> Self {
         let help = "a system may use only its registered components, its own battle's characters and the dice of its `Context`";
         Self::new(message, help)
     }
 
-    /// The same errors, each with `circumstance` added to its cause.
+    /// These errors, each with `circumstance` added to its cause.
     #[doc(hidden)]
     pub fn during(mut self, circumstance: &str) -> Self {
         self.0.iter_mut().for_each(|error| error.message = format!("{} ({circumstance})", error.message));
         self
     }
 
-    /// The same errors, said to have come up with these settings.
+    /// These errors, said to have come up with some settings.
     pub(crate) fn with(self, settings: &[Setting]) -> Self {
         let settings = Vec::from_iter(settings.iter().map(Setting::as_ref));
         if settings.is_empty() { self } else { self.during(&format!("with {}", settings.join(" and "))) }
     }
 
-    /// The same errors, said to have come up in one battle.
+    /// These errors, said to have come up in one battle.
     pub(crate) fn in_battle(self, seed: u64, number: u64) -> Self {
         self.during(&format!("in battle {number} of seed {seed}"))
     }

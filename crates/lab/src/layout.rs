@@ -28,7 +28,7 @@ pub struct Ground {
 }
 
 impl Layout {
-    /// That of one of a program's maps.
+    /// The layout of one of a program's maps.
     pub fn new(map: &BattleMap, program: &Program) -> Self {
         let grounds = program.rules.terrain.iter().map(|terrain| Ground::new(terrain, program));
         let is_there = |ground: &Ground| map.rows.iter().any(|row| row.contains(ground.symbol));

@@ -43,12 +43,12 @@ impl Estimate {
         Self { value: self.value * factor, interval: self.interval.map(|end| end * factor) }
     }
 
-    /// The same with an interval that stays within `limit` of 0.
+    /// This estimate with an interval that stays within `limit` of 0.
     pub(crate) fn within(self, limit: f64) -> Self {
         Self { interval: self.interval.map(|end| end.clamp(-limit, limit)), ..self }
     }
 
-    /// The same with an interval that stays from 0 to 1.
+    /// This estimate with an interval that stays from 0 to 1.
     pub(crate) fn as_rate(self) -> Self {
         Self { interval: self.interval.map(|end| end.clamp(0.0, 1.0)), ..self }
     }
@@ -167,7 +167,7 @@ impl Paired {
         self.sum / self.count.max(1) as f64
     }
 
-    /// The same sums, as if a difference of `size` were known to be possible.
+    /// These sums, as if a difference of `size` were known to be possible.
     pub(crate) fn allowing(self, size: f64) -> Self {
         Self { largest: self.largest.max(size), ..self }
     }

@@ -51,10 +51,13 @@ impl Encoder {
     fn encode(&self, battle: &mut Battle) -> (Vec<u8>, Vec<(usize, usize)>) {
         let mut features = vec![0.0; self.inputs.len()];
         for (input, value) in battle.played.state_inputs() {
-            self.inputs.get_index_of(&input).into_iter().for_each(|place| features[place] += value);
+            if let Some(place) = self.inputs.get_index_of(&input) {
+                features[place] += value;
+            }
         }
         let mut spares = self.choices.len()..self.action_names.len();
-        let action = |(place, choice)| Some((self.choices.get_index_of(choice).or_else(|| spares.next())?, place));
+        let action =
+            |(place, choice)| Some((self.choices.get_index_of(choice).or_else(|| spares.next())?, place));
         let legal = battle.played.choices().iter().enumerate().filter_map(action).collect();
         (features.into_iter().flat_map(f32::to_ne_bytes).collect(), legal)
     }

@@ -23,13 +23,16 @@ pub(crate) fn of_lab(error: LabError) -> PyErr {
 /// The error for a field that a request does not have, or whose value is of the wrong type or out of range.
 pub(crate) fn of_fields(error: serde_json::Error) -> PyErr {
     match error.to_string() {
-        text if text.starts_with("invalid type") || text.starts_with("unknown field") => PyTypeError::new_err(text),
+        text if text.starts_with("invalid type") || text.starts_with("unknown field") => {
+            PyTypeError::new_err(text)
+        }
         text => PyValueError::new_err(text),
     }
 }
 
 pub(crate) fn of_panic(payload: Box<dyn Any + Send>) -> PyErr {
-    let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+    let text =
+        payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
     InternalError::new_err(format!("a fault in Skirmish: {}", text.unwrap_or("it gave no message")))
 }
 

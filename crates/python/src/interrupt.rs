@@ -42,7 +42,8 @@ impl Monitor for State {
             && caller.thread == thread::current().id()
             && caller.raised.is_none()
         {
-            (caller.raised, caller.looked_at) = (Python::attach(|py| py.check_signals()).err(), Instant::now());
+            (caller.raised, caller.looked_at) =
+                (Python::attach(|py| py.check_signals()).err(), Instant::now());
             self.is_cancelled.store(caller.raised.is_some(), Ordering::Relaxed);
         }
         self.is_cancelled.load(Ordering::Relaxed)
@@ -76,7 +77,11 @@ impl Interrupt {
     }
 
     /// Does work that is usually over before a thread would have started, such as one move of a battle.
-    pub(crate) fn on_this_thread<T: Send>(&self, py: Python<'_>, work: impl FnOnce() -> PyResult<T> + Send) -> PyResult<T> {
+    pub(crate) fn on_this_thread<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce() -> PyResult<T> + Send,
+    ) -> PyResult<T> {
         let swap_caller = |caller: Option<Caller>| {
             self.0.has_caller.store(caller.is_some(), Ordering::Relaxed);
             self.0.is_cancelled.store(false, Ordering::Relaxed);

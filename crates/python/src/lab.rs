@@ -36,7 +36,8 @@ impl Lab {
     fn describe(&self, py: Python<'_>, file: PathBuf, settings: Vec<String>) -> PyResult<String> {
         let lab = self.lab.clone();
         self.interrupt.on_own_thread(py, move || {
-            let scenario = front_end::load(&lab, &file, &settings).map_err(|error| errors::refusal(error.diagnostics()))?;
+            let scenario = front_end::load(&lab, &file, &settings)
+                .map_err(|error| errors::refusal(error.diagnostics()))?;
             Ok(json!({ "teams": front_end::teams(&scenario), "data": scenario.to_data() }).to_string())
         })
     }
@@ -52,7 +53,8 @@ impl Lab {
     }
 
     fn start(&self, py: Python<'_>, fields: &str) -> PyResult<Battle> {
-        let (lab, request) = (self.lab.clone(), serde_json::from_value(errors::parsed(fields)?).map_err(errors::of_fields)?);
+        let (lab, request) =
+            (self.lab.clone(), serde_json::from_value(errors::parsed(fields)?).map_err(errors::of_fields)?);
         let begin = move || PlayedBattle::begin(&lab, &request).map_err(errors::of_lab);
         Ok(Battle::new(self.interrupt.on_own_thread(py, begin)?, self.lab.clone(), self.interrupt.clone()))
     }

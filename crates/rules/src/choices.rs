@@ -65,14 +65,14 @@ impl Side {
 /// Whether a selector wants the living, the defeated or the reserves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum State {
-    /// Those who stand.
+    /// Characters who stand.
     #[default]
     Living,
     /// The defeated.
     Defeated,
     /// Both.
     Any,
-    /// Those in reserve, whom no other state finds.
+    /// Characters in reserve, whom no other state finds.
     Reserve,
 }
 
@@ -160,10 +160,10 @@ pub enum Audience {
     /// Its own.
     #[default]
     Owner,
-    /// That of anyone on its team, its own included.
+    /// The moment of anyone on the owner's team, the owner included.
     #[serde(alias = "Ally")]
     Allies,
-    /// That of anyone on another team.
+    /// The moment of anyone on another team.
     #[serde(alias = "Enemy")]
     Enemies,
     /// Anyone's.
@@ -256,7 +256,7 @@ pub enum Grid {
     #[default]
     #[serde(alias = "square")]
     Square,
-    /// Those, and the four that share a corner.
+    /// Eight neighbours: the four squares that share a side, and the four that share a corner.
     #[serde(alias = "diagonal")]
     Diagonal,
     /// Six. Every odd row is half a hex to the right.

@@ -1,4 +1,4 @@
-//! The same fight at a larger size, for benchmarks.
+//! Multiplies a scenario's characters, for benchmarks.
 
 use crate::tree::{Node, Number, Value};
 use crate::{LoadError, Program, Scenario};

@@ -190,7 +190,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     escaped(text, is_obeyed, |c| c.escape_default().to_string())
 }
 
-/// The same for a JSON text, whose writer has escaped only those below the space.
+/// A JSON text with the characters that a terminal would obey written as escapes. Its writer has escaped only those below the space.
 pub fn printable_json(json: &str) -> Cow<'_, str> {
     escaped(json, |c| c > '~' && is_obeyed(c), |c| format!("\\u{:04x}", u32::from(c)))
 }

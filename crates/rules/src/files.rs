@@ -15,7 +15,7 @@ const WHERE_PATHS_START: &str = "a path starts from the folder of the file that 
 /// A file that is there.
 pub(crate) struct Found {
     path: PathBuf,
-    /// The same for every path to it.
+    /// A path that is equal for every way to name the file.
     pub(crate) identity: PathBuf,
     /// Where it is named.
     named_at: Span,

@@ -186,7 +186,7 @@ impl Program {
         record.map(fields_as_ron).unwrap_or_default()
     }
 
-    /// The same for each record in a section of it, such as `items`, by name.
+    /// The fields of each record in a section of the ruleset, such as `items`, as they are written.
     pub fn written_in(&self, section: &str) -> IndexMap<String, IndexMap<String, String>> {
         let records = self.draft.tree.get("rules").and_then(|rules| rules.get(section));
         let named = |(name, record): &(Node, Node)| Some((name.text()?.into(), fields_as_ron(record)));
@@ -232,7 +232,7 @@ impl Program {
         find(&self.draft.tree, span)
     }
 
-    /// The same rules with other characters, with other `actions` if those are given, and with no metrics, expectations
+    /// A scenario with these rules and other characters, with other `actions` if those are given, and with no metrics, expectations
     /// or players.
     pub fn recast(
         &self,
@@ -245,7 +245,7 @@ impl Program {
         let actions = actions.map(|actions| format!("actions=[{actions}]"));
         let mut draft = self.draft.clone();
         ["play", "maximize", "minimize"].iter().for_each(|field| _ = draft.tree.take(field));
-        // Those name choices that another queue may not have.
+        // These two fields name choices that another queue may not have.
         ["always", "never"]
             .iter()
             .take_while(|_| actions.is_some())
@@ -297,7 +297,9 @@ impl Program {
             return Some(scenario.clone());
         }
         for (field, value) in SAVED_FIELDS.into_iter().zip(saved) {
-            value.into_iter().for_each(|value| draft.tree.put(field, value.span, value));
+            if let Some(value) = value {
+                draft.tree.put(field, value.span, value);
+            }
         }
         scenario.0.recompile(draft, [""; 0]).ok()
     }
@@ -329,7 +331,7 @@ impl Program {
         tree
     }
 
-    /// The same scenario with one more metric, read after all others so that it changes none of them.
+    /// This scenario with one more metric, read after all others so that it changes none of them.
     /// Errors in the formula are said to be in a source called `name`.
     pub fn with_probe(&self, name: &str, formula: &str) -> Result<Scenario, LoadError> {
         let mut draft = self.draft.clone();
@@ -341,7 +343,7 @@ impl Program {
         Ok(Scenario(Arc::new(program)))
     }
 
-    /// The same scenario with a metric that is a built-in variable, which no name of the ruleset can hide.
+    /// This scenario with a metric that is a built-in variable, which no name of the ruleset can hide.
     pub fn with_counter(&self, name: &str, counter: Variable) -> Scenario {
         let formula = Formula::new(skirmish_formula::Node::Read(counter.into()), Span::START, true);
         let mut program = self.clone();
@@ -349,7 +351,7 @@ impl Program {
         Scenario(Arc::new(program))
     }
 
-    /// The same scenario with these teams played so, and with a new goal if one is given.
+    /// This scenario with these teams played so, and with a new goal if one is given.
     pub fn played(&self, players: &[(&str, Strategy)], goal: Option<Aim<'_>>) -> Result<Scenario, LoadError> {
         let mut draft = self.draft.clone();
         let mut play = draft.tree.take("play").filter(|play| matches!(play.value, Value::Map(_)));
@@ -360,7 +362,9 @@ impl Program {
             let play = play.get_or_insert_with(|| Node::new(whole, Value::Map(Default::default())));
             play.put(team, name, Node::new(whole, Value::Text(player.to_string().into())));
         }
-        play.into_iter().for_each(|play| draft.tree.put("play", play.span, play));
+        if let Some(play) = play {
+            draft.tree.put("play", play.span, play);
+        }
         if let Some(goal) = goal {
             let (field, other, formula) = match goal {
                 Aim::Maximize(formula) => ("maximize", "minimize", formula),
@@ -373,7 +377,7 @@ impl Program {
         self.recompile(draft, [""; 0])
     }
 
-    /// The same scenario, compiled so that its formulas can show their working.
+    /// This scenario, compiled so that its formulas can show their working.
     pub fn explained(&self) -> Result<Scenario, LoadError> {
         Scenario::compile(Draft { explain: true, ..self.draft.clone() })
     }
@@ -386,7 +390,7 @@ impl Program {
         compile::append(program, &node)
     }
 
-    /// The same scenario with all that an action needs, and the action's step, which is no part of the queue.
+    /// This scenario with all that an action needs, and the action's step, which is no part of the queue.
     /// The battle that it is for is on `map`.
     pub fn acting(&self, action: &Action, map: Option<MapId>) -> Result<(Scenario, Step), LoadError> {
         let mut program = self.clone();

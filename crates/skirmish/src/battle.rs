@@ -128,7 +128,7 @@ impl Battle {
     /// Carries out any action of a queue but a `Fight`, at once, also while a player is being asked. It takes
     /// nobody's turn, and the player is asked afresh.
     ///
-    /// One that cannot be done just now, such as healing the defeated, gives a `Refused` event as it would in a queue.
+    /// An action that cannot be done just now, such as healing the defeated, gives a `Refused` event as it would in a queue.
     pub fn act(&mut self, action: &Action) -> Result<(), ActionError> {
         skirmish_engine::act(&mut self.arena.world, self.entity, action)?;
         self.arena.settle(self.entity);

@@ -164,7 +164,7 @@ impl Arena {
         })
     }
 
-    /// The same for the move that the team's own model would make, if it has one.
+    /// The place among a decision's `moves` of the move that the team's own model would make, if it has a model.
     pub fn usual_move(&mut self, slot: usize, moves: &[Intent]) -> Option<usize> {
         ask!(self[slot], |combat| {
             let decision = combat.state.agenda.awaited()?;

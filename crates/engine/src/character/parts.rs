@@ -83,7 +83,7 @@ macro_rules! parts {
             $($field: Query<'w, 's, &'static mut $part>),*
         }
 
-        /// The same for a program's own systems, which it leaves free to query these components too.
+        /// Reads every component of a character for a program's own systems, and leaves those systems free to query the components too.
         #[derive(SystemParam)]
         pub(crate) struct ReadQueries<'w, 's> {
             pub(super) class: Query<'w, 's, &'static Class>,

@@ -58,7 +58,7 @@ impl Pool {
         taken
     }
 
-    /// The same pool with another maximum. It is cut down to fit and never raised, unless it keeps its ratio.
+    /// This pool with another maximum. Its content is cut down to fit and never raised, unless the pool keeps its ratio.
     pub(crate) fn resized(self, rules: &PoolRules, max: Fixed) -> Self {
         let (mut current, max) = (self.current, max.max(rules.min));
         if rules.keep_ratio && max != self.max && self.max > Fixed::ZERO && current > Fixed::ZERO {

@@ -12,7 +12,7 @@ impl<'a, A: Access> Eval<'a, A> {
         self.characters.square(self.flow.map(self.program)?, who)
     }
 
-    /// One who is not on the map is infinitely far from everybody, and in nobody's sight.
+    /// A character who is not on the map is infinitely far from everybody, and in nobody's sight.
     #[inline(never)]
     pub(super) fn ask_map(&mut self, question: &MapQuestion, locals: &[f64]) -> f64 {
         let nowhere = if let MapQuestion::Distance(..) = question { MAX_COUNT.into() } else { 0.0 };

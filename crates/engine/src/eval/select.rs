@@ -86,7 +86,7 @@ impl<'a, A: Access> Eval<'a, A> {
         self.parties[TARGET] = target;
     }
 
-    /// Those on a selector's side who are in its state, whatever its conditions say.
+    /// The characters on a selector's side who are in its state, whatever its conditions say.
     #[inline(always)]
     pub(crate) fn on_side_of(&self, selector: &Selector) -> OnSide<'a> {
         match selector.side.party() {

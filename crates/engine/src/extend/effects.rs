@@ -44,7 +44,7 @@ impl Context<'_> {
         self.apply_stacks(who, status, turns, 1);
     }
 
-    /// The same with so many stacks.
+    /// Applies so many stacks of a status.
     pub fn apply_stacks(&mut self, who: CharacterHandle, status: &str, turns: Option<u32>, stacks: u32) {
         if let Some(status) = self.feature(FeatureKind::Status, status) {
             let (turns, stacks) = (turns.map(whole), Some(whole(stacks)));
@@ -57,7 +57,7 @@ impl Context<'_> {
         self.remove_stacks(who, status, u32::MAX);
     }
 
-    /// The same for so many of its stacks.
+    /// Removes so many stacks of a status.
     pub fn remove_stacks(&mut self, who: CharacterHandle, status: &str, stacks: u32) {
         if let Some(status) = self.name_of(FeatureKind::Status, status) {
             self.queue(who, Effect::Remove { status, stacks: Some(whole(stacks)) });

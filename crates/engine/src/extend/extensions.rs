@@ -60,7 +60,7 @@ struct Registered {
     effects: Vec<(String, TypeId)>,
     types: Vec<TypeId>,
     systems: Vec<OwnSystem>,
-    /// Those that only read.
+    /// The program's systems that only read.
     readers: Vec<OwnSystem>,
     /// Pairs of systems, of which the first runs before the second.
     order: Vec<[SystemId; 2]>,

@@ -84,7 +84,7 @@ impl Context<'_> {
             Some(other) => (other, Effect::Redirect),
             None => return,
         };
-        // Those who have yet to hear of it have nothing left to answer.
+        // Systems that have yet to hear of the moment have nothing left to answer.
         self.combat.state.pass.moment = None;
         self.queue_for(who, effect, false, Some((cue.on, place)));
     }

@@ -73,7 +73,7 @@ impl<T: Component<Mutability = Mutable>> Hits<'_, '_, T> {
         self.each(|hit, context| allies_of(hit.delivery.to, context), visit);
     }
 
-    /// The same for those on the team of its attacker.
+    /// Visits each hit once for each `T` on its attacker's team.
     pub fn dealt_by_allies(&mut self, visit: impl FnMut(&mut T, &mut Hit, &mut Context<'_>)) {
         self.each(|hit, context| allies_of(hit.delivery.by, context), visit);
     }
@@ -235,7 +235,7 @@ impl<E: Send + Sync + 'static, T: Component<Mutability = Mutable>> CustomEffects
         self.each_with_component(|effect, target, _, context| visit(effect, target, context));
     }
 
-    /// The same, and with the target's `T` if it has one.
+    /// Visits each use of the effect, with the target's `T` if the target has one.
     pub fn each_with_component(
         &mut self,
         mut visit: impl FnMut(&E, CharacterHandle, Option<&mut T>, &mut Context<'_>),

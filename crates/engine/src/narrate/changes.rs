@@ -262,7 +262,12 @@ pub(crate) fn upgrade(
             true => cards.map(|card| combat.program.rules.label(card).clone()),
             false => [UNSEEN_CARD.into(), "a better one".into()],
         };
-        let kind = EventKind::Upgrade { who: combat.name(delivery.to), card: card.clone(), into: into.clone(), pile };
+        let kind = EventKind::Upgrade {
+            who: combat.name(delivery.to),
+            card: card.clone(),
+            into: into.clone(),
+            pile,
+        };
         Entry::new(Line::Upgrade, Parties::only(delivery.to), kind)
             .topic(card)
             .detail(Some(into))

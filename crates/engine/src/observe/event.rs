@@ -45,7 +45,7 @@ pub struct Defeat {
     /// The defeated character's.
     #[event_target]
     pub character: Entity,
-    /// That of whoever gets the credit, unless nobody does.
+    /// The entity of the character who gets the credit, unless nobody does.
     pub by: Option<Entity>,
 }
 
@@ -80,7 +80,7 @@ pub enum Outcome {
 }
 
 impl Ending {
-    /// The same, with the winner by name.
+    /// This ending as an [`Outcome`], which has the winner by name.
     pub fn outcome(self, program: &Program) -> Outcome {
         match self {
             Self::Win(team) => Outcome::Win(program.script.teams[team].clone()),

@@ -126,7 +126,7 @@ impl Tally {
         let row = self.row(of);
         row.turns += 1;
         for (index, active) in statuses.iter().enumerate() {
-            // One that is `per_source` can be there more than once.
+            // A status that is `per_source` can be there more than once.
             let is_first = statuses[..index].iter().all(|earlier| earlier.status != active.status);
             *entry(&mut row.statuses, active.status.index()) += u64::from(is_first);
         }

@@ -42,7 +42,9 @@ pub(super) fn answer(combat: &mut Combat<impl Mode>, who: CharacterId, choice: C
             combat.state.flow.jump(rules.options[index as usize].start)
         }
         (ChoiceKind::Reward, MoveId::Choose(index), _) => {
-            rules.options[index as usize].grant.into_iter().for_each(|prize| forks::award(combat, who, prize))
+            if let Some(prize) = rules.options[index as usize].grant {
+                forks::award(combat, who, prize);
+            }
         }
         _ => go_on_without(combat, choice),
     }

@@ -71,7 +71,9 @@ pub(super) fn teach(combat: &mut Combat<impl Mode>, who: CharacterId, ability: G
 
 pub(super) fn forget(combat: &mut Combat<impl Mode>, who: CharacterId, name: Word) -> Result<(), Obstacle> {
     let ability = find_ability(combat, who, name)?.ability;
-    combat.part_mut::<Abilities>(who).into_iter().for_each(|abilities| abilities.forget(ability));
+    if let Some(abilities) = combat.part_mut::<Abilities>(who) {
+        abilities.forget(ability);
+    }
     narrate::belonging(combat, Line::Forget, who, ability);
     Ok(())
 }
@@ -81,8 +83,9 @@ pub(super) fn forget(combat: &mut Combat<impl Mode>, who: CharacterId, name: Wor
 pub(super) fn cool_down(combat: &mut Combat<impl Mode>, who: CharacterId, turns: u32) {
     if combat.program.uses.cooldowns
         && combat.characters.abilities(who).iter().fold(0, |any, known| any | known.ready_in) > 0
+        && let Some(abilities) = combat.part_mut::<Abilities>(who)
     {
-        combat.part_mut::<Abilities>(who).into_iter().for_each(|abilities| abilities.cool_down(turns));
+        abilities.cool_down(turns);
     }
 }
 

@@ -92,7 +92,9 @@ pub(super) fn apply(
         }
         (CardEffect::Play, Some(pile)) if pile != Pile::Deck && is_up => {
             occasion.pile = None;
-            combat.part_mut::<Abilities>(holder).into_iter().for_each(|it| it.take_cards(pile, card, 1));
+            if let Some(it) = combat.part_mut::<Abilities>(holder) {
+                it.take_cards(pile, card, 1);
+            }
             cards::count_drawn(combat, holder, card, (pile != Pile::Hand).into());
             return Some(card);
         }
@@ -104,7 +106,9 @@ pub(super) fn apply(
 /// Makes the card that the list on top is about another one.
 fn replace(combat: &mut Combat<impl Mode>, holder: CharacterId, pile: Pile, [old, new]: [GrantId; 2]) {
     combat.state.agenda.top().0.occasion.using = Some(new);
-    combat.part_mut::<Abilities>(holder).into_iter().for_each(|it| it.replace_card(pile, old, new));
+    if let Some(it) = combat.part_mut::<Abilities>(holder) {
+        it.replace_card(pile, old, new);
+    }
     cards::count_drawn(combat, holder, new, (pile == Pile::Hand).into());
 }
 

@@ -25,7 +25,9 @@ type Moved = SmallVec<[(GrantId, u16); 8]>;
 /// Gives everybody its deck back, for a new fight.
 pub(super) fn gather(combat: &mut Combat<impl Mode>) {
     for who in combat.state.roster.ids().take_while(|_| combat.program.uses.cards) {
-        combat.part_mut(who).into_iter().for_each(Abilities::gather_cards);
+        if let Some(abilities) = combat.part_mut::<Abilities>(who) {
+            abilities.gather_cards();
+        }
     }
 }
 

@@ -39,7 +39,7 @@ pub(super) fn draw_options(
             open.remove(drawn)
         };
         let mut drawn = Vec::from_iter((0..count).map(&mut draw));
-        // The same options in any order are one state.
+        // The options are sorted so that two offers which differ only in their order are one state.
         drawn.sort_unstable();
         open = drawn;
     }

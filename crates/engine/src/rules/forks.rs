@@ -69,7 +69,7 @@ pub(super) fn award(combat: &mut Combat<impl Mode>, who: CharacterId, prize: Gra
     if feature.kind == FeatureKind::Item {
         belongings::give(combat, &delivery, prize, 1);
         if feature.slot.is_some() {
-            // One that it may not wear is only carried.
+            // An item that the character may not wear is only carried.
             _ = belongings::equip(combat, who, feature.name);
         }
     } else if has_deck(combat, who) {

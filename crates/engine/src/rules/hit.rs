@@ -76,7 +76,9 @@ pub(crate) fn mitigate(combat: &mut Combat<impl Mode>) -> Next {
         let mut eval =
             combat.eval(Parties::affected(hit.delivery.to, hit.delivery.by), &locals).on(hit.occasion());
         let amount = eval.fixed(mitigation).max(Fixed::ZERO);
-        combat.state.pass.hit.iter_mut().for_each(|hit| hit.amount = amount);
+        if let Some(hit) = &mut combat.state.pass.hit {
+            hit.amount = amount;
+        }
     }
     combat.state.on_to(Next::Hit)
 }
@@ -93,7 +95,9 @@ pub(crate) fn land(combat: &mut Combat<impl Mode>) -> Next {
     let cause = narrate::hit(combat, &hit, dealt);
     let falls = left == Fixed::ZERO && combat.state.roster[who].is_alive();
     let pass = &mut combat.state.pass;
-    pass.hit.iter_mut().for_each(|hit| (hit.dealt, hit.delivery.cause) = (Some(dealt), cause));
+    if let Some(hit) = &mut pass.hit {
+        (hit.dealt, hit.delivery.cause) = (Some(dealt), cause);
+    }
     pass.fall = falls.then_some(Fall { who, by, cause });
     if falls {
         Next::Defeat

@@ -45,7 +45,9 @@ pub(super) fn set_amount(combat: &mut Combat<impl Mode>, amount: Fixed) {
     let (amount, agenda) =
         (if moment == Moment::Signal { amount } else { amount.max(Fixed::ZERO) }, &mut combat.state.agenda);
     agenda.top().1[AMOUNT] = amount.get();
-    agenda.waiting()[place].amount().into_iter().for_each(|waiting| *waiting = amount);
+    if let Some(waiting) = agenda.waiting()[place].amount() {
+        *waiting = amount;
+    }
 }
 
 /// `Cancel`
@@ -83,7 +85,7 @@ pub(super) fn cancel(combat: &mut Combat<impl Mode>, delivery: &Delivery) {
         }
         _ => return,
     };
-    // Those that have yet to fire have nothing left to answer, and those that are running nothing to change.
+    // Triggers that have yet to fire have nothing left to answer, and running triggers have nothing to change.
     for frame in interceptors(&mut combat.state.agenda, place) {
         (frame.finished, frame.intercepts) = (frame.finished || frame.pending, None);
     }

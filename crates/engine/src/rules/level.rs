@@ -121,7 +121,9 @@ pub(super) fn enter(combat: &mut Combat<impl Mode>, who: CharacterId, level: Opt
         }
     }
     combat.observer.forget_working(line);
-    combat.part_mut::<Experience>(who).into_iter().for_each(|experience| experience.set_points(profile.xp));
+    if let Some(experience) = combat.part_mut::<Experience>(who) {
+        experience.set_points(profile.xp);
+    }
     pools::fill(combat, who);
     if combat.characters.pool(who, PoolId::HEALTH).current() == Fixed::ZERO {
         let base = &profile.stats[program.rules.pools[PoolId::HEALTH].max];

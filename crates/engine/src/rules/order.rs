@@ -134,7 +134,7 @@ fn action_locals(rules: &Rules, formula: &ActionFormula, action: MoveId) -> Smal
     locals
 }
 
-/// Those of the round who take turns and have no place, with their scores: the lowest first, and ties broken by chance.
+/// The characters who take turns this round and have no place yet, with their scores. The lowest is first, and chance breaks ties.
 fn rank<'a, M: Mode>(
     combat: &mut Combat<'a, M>,
     mut score: impl FnMut(&mut Combat<'a, M>, CharacterId) -> Fixed,

@@ -10,7 +10,9 @@ use crate::narrate;
 use crate::state::{BattleState, EventId, Holder, Paths};
 
 pub(super) fn put(combat: &mut Combat<impl Mode>, who: CharacterId, square: Option<Square>) {
-    combat.part_mut::<Position>(who).into_iter().for_each(|position| position.0 = square);
+    if let Some(position) = combat.part_mut::<Position>(who) {
+        position.0 = square;
+    }
 }
 
 /// Tells the paths of the map who stands in the way. If the ruleset says so, the allies of a `walker` let it pass.
@@ -31,7 +33,7 @@ pub(super) fn place(combat: &mut Combat<impl Mode>, wishes: &[(CharacterId, Opti
     wishes.iter().for_each(|(who, _)| put(combat, *who, None));
     survey(combat, map, None);
     let mut displaced = SmallVec::<[_; 8]>::new();
-    // Those whose square is free come first, so that no crowd spreads over it.
+    // Characters whose square is free are placed first, so that no crowd spreads over it.
     for &(who, wish) in wishes {
         match wish.or_else(|| given_square(combat, who)) {
             Some(square) if combat.state.paths.is_free(square) => take(combat, who, square),

@@ -45,7 +45,7 @@ pub(super) fn reset(combat: &mut Combat<impl Mode>, who: CharacterId, moment: Re
     combat.program.rules.resets[moment as usize].iter().for_each(|pool| reset_one(combat, who, *pool, cause));
 }
 
-/// The same for everybody.
+/// Resets the pools of every character that go back to their start at this moment.
 #[inline(always)]
 pub(super) fn reset_all(combat: &mut Combat<impl Mode>, moment: Reset, cause: EventId) {
     if !combat.program.rules.resets[moment as usize].is_empty() {

@@ -122,7 +122,7 @@ fn is_in_range(map: &BattleMap, range: Option<Figure>, from: Square, target: Opt
     range.is_none_or(|range| target.is_some_and(|target| map.covers(range, from, target)))
 }
 
-/// Those of some targets that an action can be brought in range of.
+/// The targets that a walk can bring an action in range of.
 pub(super) fn stances(
     combat: &mut Combat<impl Access>,
     who: CharacterId,

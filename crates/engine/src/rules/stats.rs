@@ -29,7 +29,9 @@ pub(crate) fn refresh(combat: &mut Combat<impl Mode>, who: CharacterId, Stale(st
     };
     for &stat in script.profiles[bases].stat_order.iter().filter(|stat| stale.contains(**stat)) {
         let value = combat.eval_for(who).storable_stat(stat);
-        combat.part_mut::<Stats>(who).into_iter().for_each(|stats| stats.store(stat, value));
+        if let Some(stats) = combat.part_mut::<Stats>(who) {
+            stats.store(stat, value);
+        }
     }
     for pool in rules.pools.ids().filter(|pool| stale.contains(rules.pools[*pool].max)) {
         resize(combat, who, pool);
@@ -43,7 +45,9 @@ fn resize(combat: &mut Combat<impl Mode>, who: CharacterId, id: PoolId) {
     if after == before {
         return;
     }
-    combat.pool_mut(who, id).into_iter().for_each(|pool| *pool = after);
+    if let Some(pool) = combat.pool_mut(who, id) {
+        *pool = after;
+    }
     let cause = combat.observer.event(|log| log.last);
     if combat.state.roster[who].is_present() {
         narrate::silent_change(combat, who, id, after.current() - before.current());

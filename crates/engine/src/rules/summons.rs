@@ -102,8 +102,10 @@ pub(super) fn dismiss(combat: &mut Combat<impl Mode>, keep: usize) {
     }
     let heir = |source: CharacterId| source.index().checked_sub(keep).map_or(source, |index| heirs[index]);
     for who in roster.ids().take(keep) {
-        if combat.characters.statuses(who).iter().any(|active| active.source.index() >= keep) {
-            combat.part_mut::<Statuses>(who).into_iter().for_each(|statuses| statuses.reassign(heir));
+        if combat.characters.statuses(who).iter().any(|active| active.source.index() >= keep)
+            && let Some(statuses) = combat.part_mut::<Statuses>(who)
+        {
+            statuses.reassign(heir);
         }
     }
     combat.state.roster.truncate(keep);

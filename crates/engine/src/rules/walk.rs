@@ -269,7 +269,7 @@ pub(super) fn resume(combat: &mut Combat<impl Mode>, mut walk: Walk, step: Optio
 
 fn finish(combat: &mut Combat<impl Mode>, walk: &Walk, untold: &[Square]) {
     let Walk { who, at, goal, spends, steps, quiet, cause, .. } = *walk;
-    // One who has been stopped would otherwise just set out again.
+    // A walker who has been stopped would otherwise just set out again.
     if spends && (at != goal || steps == 0) {
         combat.state.flow.halt();
     }

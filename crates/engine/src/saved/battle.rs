@@ -36,7 +36,9 @@ pub fn fork(world: &World, battle: Entity, (other, copy): (&mut World, Entity)) 
     restored.put(other, copy);
     let seats = world.get::<BattleState>(battle).into_iter().flat_map(|state| &state.seats);
     for (team, seat) in scenario.program().script.teams.ids().zip(seats) {
-        seat.iter().for_each(|seat| control::set_model(other, copy, team, &seat.source));
+        if let Some(seat) = &seat {
+            control::set_model(other, copy, team, &seat.source);
+        }
     }
     Ok(())
 }
@@ -52,7 +54,7 @@ fn save_state(world: &World, battle: Entity) -> Result<SavedBattle, SaveError> {
     let (roster, mut whole) = (&state.roster, world.try_query_filtered::<(), Whole>());
     let names = Names { program: rulebook.scenario.program(), count: members.len() };
     let character = |(who, member): (CharacterId, &Option<Entity>)| {
-        // One that the host has only just stripped or disabled is as good as gone.
+        // A character that the host has only just stripped or disabled counts as gone.
         // A late arrival is no `Character` to its host until it is spawned.
         let is_unborn = |entity: &Entity| {
             let parts =

@@ -174,7 +174,7 @@ pub(super) struct SavedCards {
     /// Whether it is also known without a card.
     pub(super) learned: bool,
     pub(super) deck: u16,
-    /// Those in the draw pile, the hand and the discard pile, and the exhausted.
+    /// The copies in the draw pile, the hand, the discard pile and the exhausted pile.
     pub(super) piles: [u16; 4],
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) on_top: u16,

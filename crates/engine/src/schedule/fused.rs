@@ -12,7 +12,7 @@ use crate::observe::{Tally, Unobserved};
 use crate::rules::decide::Systems;
 use crate::rules::{cast, decide, defeat, hit, level, resolve, turn};
 use crate::state::{Guard, Next, Pace};
-use crate::world::muster_summons;
+use crate::world::spawn_summons;
 
 /// A pass ends after this many turns, so that whoever runs a very long battle can stop it.
 pub(super) const TURNS_A_PASS: u32 = 4096;
@@ -25,7 +25,7 @@ pub(super) fn turns_worked(guard: &Guard) -> u32 {
 }
 
 pub(super) fn systems(only: Option<&Uses>) -> impl Iterator<Item = Maker> {
-    let summons = only.is_none_or(|uses| uses.summons).then(|| maker(muster_summons));
+    let summons = only.is_none_or(|uses| uses.summons).then(|| maker(spawn_summons));
     [maker(run_battle)].into_iter().chain(summons)
 }
 

@@ -19,7 +19,7 @@ use crate::phase::Phase;
 use crate::rules::decide::Systems;
 use crate::rules::{cast, decide, defeat, hit, level, resolve, turn};
 use crate::state::{Next, Pace};
-use crate::world::muster;
+use crate::world::spawn_summons_of;
 
 /// A program's systems, ready to be called.
 #[derive(Resource)]
@@ -183,7 +183,7 @@ pub(super) fn run_battle_and_systems(world: &mut World, parts: &mut SystemState<
         };
         if *battle.next == Next::Spawn || battle.state.roster.all().len() != battle.members.0.len() {
             let battle = battle.entity;
-            muster(world, battle);
+            spawn_summons_of(world, battle);
         }
         if stop == Stop::BetweenPasses {
             return;

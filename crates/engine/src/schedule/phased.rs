@@ -15,7 +15,7 @@ use crate::prompt::Prompt;
 use crate::rules::decide::Systems;
 use crate::rules::{cast, decide, defeat, hit, level, resolve, turn};
 use crate::state::{BattleState, Next};
-use crate::world::muster_summons;
+use crate::world::spawn_summons;
 
 /// The engine's systems and a program's own, in order. Those of one group only read, and need none among them.
 pub(super) fn systems(extensions: &Extensions, only: Option<&Uses>) -> Vec<(Phase, Vec<Maker>)> {
@@ -32,7 +32,7 @@ pub(super) fn systems(extensions: &Extensions, only: Option<&Uses>) -> Vec<(Phas
         chain.extend((phase == Phase::Choose && extensions.decides()).then(|| maker(take_answers)));
         chain.extend((!own.is_empty()).then(|| maker(queue_requests)));
         // No pass ends with a summon that has yet to be spawned.
-        chain.extend((phase >= Phase::Experience && !own.is_empty()).then(|| maker(muster_summons)));
+        chain.extend((phase >= Phase::Experience && !own.is_empty()).then(|| maker(spawn_summons)));
         groups.extend(chain.into_iter().map(|system| (phase, vec![system])));
         groups.push((phase, extensions.readers_in(phase).collect()));
     }
@@ -57,7 +57,7 @@ fn engine_systems(phase: Phase, only: Option<&Uses>, extensions: &Extensions) ->
             vec![maker(fire_reactions)]
         }
         Phase::Experience if has_own || needs(|uses| uses.summons) => {
-            vec![maker(muster_summons), maker(gain_levels)]
+            vec![maker(spawn_summons), maker(gain_levels)]
         }
         Phase::Experience => vec![maker(gain_levels)],
         Phase::EndTurn => vec![maker(end_turns)],
@@ -83,7 +83,7 @@ impl<'w, 's> Battles<'w, 's> {
         self.each(|next, _| next == wanted, |combat, battle, _| step(combat, battle));
     }
 
-    /// The same for each that `is_due`. The step is also told what the battle was waiting for.
+    /// Takes a step in each battle that `is_due`. The step is also told what the battle was waiting for.
     #[inline(always)]
     fn each(
         &mut self,

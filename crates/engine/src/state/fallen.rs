@@ -10,7 +10,7 @@ use crate::character::Read;
 /// Health, its maximum, mana and its maximum, in millionths.
 type Left = [i128; 4];
 
-/// Those who lay defeated when the last fight was closed. A change to any of them has all forgotten.
+/// A cache of the characters who lay defeated when the last fight was closed. Changing any of them clears the whole cache.
 #[derive(Debug, Default)]
 pub(crate) struct Fallen(Option<Box<Known>>);
 
@@ -19,7 +19,7 @@ struct Known {
     all: BTreeSet<CharacterId>,
     /// What they have left, by team.
     left: Vec<Left>,
-    /// Those who have fallen since.
+    /// The characters who have fallen since that fight.
     since: BTreeSet<CharacterId>,
 }
 
@@ -41,7 +41,9 @@ impl Fallen {
     }
 
     pub(crate) fn add(&mut self, who: CharacterId) {
-        self.0.iter_mut().for_each(|known| _ = known.since.insert(who));
+        if let Some(known) = &mut self.0 {
+            known.since.insert(who);
+        }
     }
 
     /// Visits the scenario's own characters who are there, but for those who are passed over.

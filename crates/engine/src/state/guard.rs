@@ -27,7 +27,7 @@ impl Guard {
         self.fault.get_or_insert_with(|| Box::new(program.diagnose(span, message, help)));
     }
 
-    /// The same, for a fault that has no place in a file.
+    /// Notes a fault that has no place in a file.
     pub(crate) fn fail_plainly(&mut self, message: String, help: &str) {
         self.fault.get_or_insert_with(|| Box::new(Diagnostic::plain(message, help)));
     }

@@ -178,7 +178,7 @@ impl Input {
         Self(((subject.0 as u64) << NOUN_BITS | object.0 as u64) << 16 | (relation as u64) << 8)
     }
 
-    /// The same input at the two knots that an amount lies between, each with its share. Between its knots a model
+    /// Adds this input at the two knots that an amount lies between, each with its share. Between its knots a model
     /// thus interpolates, and it needs no scale for the amount. Knot 0 is left to the other inputs.
     pub(crate) fn spread(self, amount: f32, mut add: impl FnMut(Self, f32)) {
         // From 2 on, a float's exponent and the first bit of its mantissa count the knots.

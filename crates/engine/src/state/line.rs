@@ -1,6 +1,6 @@
 //! The line in which characters wait for their turns.
 //!
-//! Those who have been ranked by a formula have a place. In an order that lasts the whole fight, everybody
+//! Characters who have been ranked by a formula have a place. In an order that lasts the whole fight, everybody
 //! else follows in the order of their ids: all under `Listed`, and summons and the revived under
 //! `Initiative`. Those take no room, so a round's time goes by who stands and not by who has fallen.
 

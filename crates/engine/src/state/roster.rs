@@ -63,7 +63,7 @@ pub(crate) struct Combatant {
 }
 
 impl Combatant {
-    /// One who is still waiting.
+    /// A combatant who has yet to enter the battle.
     pub(crate) fn new(profile: ProfileId, team: TeamId, row: u32, summoned: Option<Summoned>) -> Self {
         Self { profile, team, row, summoned, ..Self::default() }
     }
@@ -129,7 +129,7 @@ pub(crate) struct Roster {
     teams: Vec<Group>,
     standing_by_team: Counts,
     teams_standing: u32,
-    /// Those, and the teams that have only reserves.
+    /// How many teams have a member who stands or is in reserve.
     teams_alive: u32,
     /// How many have another seat than their id.
     displaced: u32,
@@ -312,7 +312,9 @@ impl Roster {
     pub(crate) fn take_seat(&mut self, id: CharacterId, seat: usize) -> bool {
         let holder =
             self.everyone.members.get(seat).copied().filter(|holder| self[*holder].team == self[id].team);
-        holder.filter(|holder| *holder != id).into_iter().for_each(|holder| self.swap_seats(id, holder));
+        if let Some(holder) = holder.filter(|holder| *holder != id) {
+            self.swap_seats(id, holder);
+        }
         holder.is_some()
     }
 
@@ -364,7 +366,7 @@ impl Roster {
         members.iter().copied().filter(|id| self[*id].is_present())
     }
 
-    /// Those on `side` who are in `state`, as seen from `team`, in the order of their seats.
+    /// The characters on `side` who are in `state`, as seen from `team`, in the order of their seats.
     #[inline(always)]
     pub(crate) fn on_side(&self, side: Side, team: TeamId, state: State) -> OnSide<'_> {
         let (group, has_allies) = match (side, &self.teams[..]) {
@@ -381,7 +383,7 @@ impl Roster {
         self.on_side(Side::Everyone, TeamId::default(), State::Living)
     }
 
-    /// The same for one character.
+    /// One character as a side of its own, which is empty unless the character is in `state`.
     pub(crate) fn just(&self, id: CharacterId, state: State) -> OnSide<'_> {
         let seat = self[id].seat();
         OnSide { roster: self, group: &self.everyone, places: seat..seat + 1, state, without: None }

@@ -30,7 +30,7 @@ impl Parties {
         Self { owner, target, source: owner, subject: owner }
     }
 
-    /// The same in an action, whose subject is the one that it is aimed at: its area stays there while `target`
+    /// The parties of an action, whose subject is the character that it is aimed at: its area stays there while `target`
     /// goes through those who are in it.
     pub(crate) fn aiming(owner: CharacterId, target: CharacterId) -> Self {
         Self { subject: target, ..Self::acting(owner, target) }

@@ -36,7 +36,9 @@ pub fn act(world: &mut World, battle: Entity, action: &Action) -> Result<(), Act
     let by = scenario.program().script.cast.len() - first;
     for member in world.get::<Members>(battle).map_or(Vec::new(), |members| members.0.clone()) {
         let entity = member.and_then(|entity| world.get_entity_mut(entity).ok());
-        entity.into_iter().for_each(|mut entity| rename(&mut entity, &scenario));
+        if let Some(mut entity) = entity {
+            rename(&mut entity, &scenario);
+        }
     }
     world.entity_mut(battle).insert(Rulebook { scenario: scenario.clone(), names: scenario });
     if by > 0 {

@@ -84,7 +84,9 @@ pub(crate) fn steer(world: &mut DeferredWorld, battle: Entity, change: impl FnOn
     state.revision += 1;
     change(&mut state);
     let next = state.next();
-    world.get_mut::<Next>(battle).into_iter().for_each(|mut slot| *slot = next);
+    if let Some(mut slot) = world.get_mut::<Next>(battle) {
+        *slot = next;
+    }
     if let Some(mut prompt) = world.get_mut::<Prompt>(battle).filter(|prompt| prompt.who().is_some()) {
         *prompt = Prompt::default();
     }
@@ -100,13 +102,17 @@ pub(super) fn interrupt(world: &mut DeferredWorld, battle: Entity, change: impl 
 
 /// Gives a battle the dice of battle `number` of a seed.
 pub fn reseed(world: &mut World, battle: Entity, seed: u64, number: u64) {
-    world.get_mut::<Dice>(battle).into_iter().for_each(|mut dice| *dice = Dice::new(seed, number));
+    if let Some(mut dice) = world.get_mut::<Dice>(battle) {
+        *dice = Dice::new(seed, number);
+    }
 }
 
 /// Has a battle stop for a character's decisions from now on.
 pub fn add_player(world: &mut World, battle: Entity, who: CharacterId) {
     let state = world.get_mut::<BattleState>(battle);
-    state.into_iter().for_each(|mut state| state.roster.set_controlled(who, true));
+    if let Some(mut state) = state {
+        state.roster.set_controlled(who, true);
+    }
 }
 
 /// Has its battle stop for the decisions of the character that an entity is. False if it is none.
@@ -117,7 +123,9 @@ pub fn add_player_entity(world: &mut World, character: Entity) -> bool {
 
 /// Has a battle's log leave out what none of these teams can see.
 pub fn set_audience(world: &mut World, battle: Entity, teams: &[TeamId]) {
-    world.get_mut::<Log>(battle).into_iter().for_each(|mut log| log.audience = teams.into());
+    if let Some(mut log) = world.get_mut::<Log>(battle) {
+        log.audience = teams.into();
+    }
 }
 
 /// Has a battle stop for a search of so many playouts at the decisions of a team, apart from a player's.

@@ -7,4 +7,4 @@ mod spawn;
 
 pub use act::{ActionError, act};
 pub use spawn::{Arrivals, introduce};
-pub(crate) use spawn::{despawn_beyond, identity, muster, muster_summons, spawn, spawn_roster};
+pub(crate) use spawn::{despawn_beyond, identity, spawn, spawn_roster, spawn_summons, spawn_summons_of};

@@ -37,7 +37,7 @@ pub fn introduce(world: &mut World) -> bool {
 }
 
 /// This needs the whole `World`, so it is in a schedule only if that may meet summons.
-pub(crate) fn muster_summons(
+pub(crate) fn spawn_summons(
     world: &mut World,
     battles: &mut QueryState<(Entity, &Next, &BattleState, &Members)>,
 ) {
@@ -46,12 +46,12 @@ pub(crate) fn muster_summons(
     };
     let due = battles.iter(world).filter(|(_, next, state, members)| is_due(next, state, members));
     for battle in due.map(|battle| battle.0).collect::<smallvec::SmallVec<[_; 4]>>() {
-        muster(world, battle);
+        spawn_summons_of(world, battle);
     }
 }
 
 /// Spawns and despawns to match a battle's roster, and has it go on if it was waiting for that.
-pub(crate) fn muster(world: &mut World, battle: Entity) {
+pub(crate) fn spawn_summons_of(world: &mut World, battle: Entity) {
     spawn_roster(world, battle);
     if let Ok(mut entity) = world.get_entity_mut(battle)
         && let Ok((mut next, mut state)) = entity.get_components_mut::<(&mut Next, &mut BattleState)>()
@@ -68,7 +68,9 @@ pub(crate) fn spawn_roster(world: &mut World, battle: Entity) {
     let present = world.get::<Members>(battle).map_or(wanted, |members| members.0.len());
     for who in (present..wanted).map(CharacterId::new) {
         let entity = spawn(world, battle, who);
-        world.get_mut::<Members>(battle).into_iter().for_each(|mut members| members.0.push(entity));
+        if let Some(mut members) = world.get_mut::<Members>(battle) {
+            members.0.push(entity);
+        }
     }
 }
 
@@ -89,7 +91,9 @@ pub(super) fn make_room(world: &mut World, battle: Entity, moved: Renumbering) {
     }
     for index in moved.first..moved.first + moved.by {
         let entity = spawn(world, battle, CharacterId::new(index));
-        world.get_mut::<Members>(battle).into_iter().for_each(|mut members| members.0[index] = entity);
+        if let Some(mut members) = world.get_mut::<Members>(battle) {
+            members.0[index] = entity;
+        }
     }
 }
 

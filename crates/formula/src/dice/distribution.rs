@@ -116,7 +116,7 @@ fn sum_of_all(die: impl Iterator<Item = (usize, f64)>, scores: usize, count: usi
     })
 }
 
-/// The same for the `kept` dice whose values come last. It goes through the values from the end, deciding
+/// The distribution of the sum of the `kept` dice whose values come last. It goes through the values from the end, deciding
 /// how many of the dice left show each.
 fn sum_of_last(
     die: impl Iterator<Item = (usize, f64)>,

@@ -63,7 +63,7 @@ pub(crate) fn extent(text: &str, edition: Edition) -> usize {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Number {
     Written(f64),
-    /// That one of its [`FORMULA`]s, from 0.
+    /// The place of one of the notation's [`FORMULA`]s, from 0.
     Formula(usize),
 }
 

@@ -48,7 +48,7 @@ pub(super) struct Habit {
     fields: String,
 }
 
-/// Those for each entry of the team's that is there from the start.
+/// The edits worth trying for the tactics of each of the team's characters who are there from the start.
 pub(super) fn suggest(scenario: &Scenario, team: TeamId, counts: &MoveCounts) -> Vec<Edit> {
     let (program, mut edits, mut first) = (scenario.program(), Vec::new(), 0);
     let opening = &(*program.script.cast)[..program.script.opening_cast];

@@ -7,7 +7,7 @@ use serde::Serialize;
 use skirmish_rules::Scenario;
 use skirmish_rules::program::Strategy;
 
-use super::Pupil;
+use super::AdvisedTeam;
 use super::edits::Edit;
 use crate::statistics::{Paired, Z, z_for};
 use crate::{Estimate, Lab, LabError, Sim, apply};
@@ -75,7 +75,7 @@ struct Showing {
     first_better: Option<u64>,
 }
 
-impl Pupil<'_> {
+impl AdvisedTeam<'_> {
     /// The mistakes, and how many changes were tried; or `None` once the lab is stopped. A battle takes about
     /// `cost` work. With the `exact` result of the tactics, each mistake's cost is worked out exactly too.
     pub(super) fn mistakes(
@@ -161,7 +161,7 @@ impl Pupil<'_> {
         Ok(Some((mistakes, tried)))
     }
 
-    /// Those of the changes that make any difference in these battles, the best first.
+    /// The edits that make any difference in these battles, the best first.
     fn heat<'e>(
         &self,
         field: &[&'e Edit],

@@ -107,7 +107,7 @@ impl Advice {
 }
 
 /// The team in its scenario.
-struct Pupil<'a> {
+struct AdvisedTeam<'a> {
     lab: Lab<'a>,
     /// In this the team looks ahead, so that it has its goal.
     scenario: Scenario,
@@ -157,14 +157,14 @@ impl Lab<'_> {
             practice: Practice::all_in(scenario.program()),
         };
         let sign = if lowest { -1.0 } else { 1.0 };
-        let pupil = Pupil { lab: *self, scenario, team, watched, sign, options, trained: own, saved };
-        advice.partial = pupil.fill(&mut advice)?.is_none();
+        let advised = AdvisedTeam { lab: *self, scenario, team, watched, sign, options, trained: own, saved };
+        advice.partial = advised.fill(&mut advice)?.is_none();
         Ok(advice)
     }
 }
 
-impl Pupil<'_> {
-    /// Each team's player, with this one for the pupil.
+impl AdvisedTeam<'_> {
+    /// Each team's player, with this one for the advised team.
     fn casting(&self, player: Strategy) -> Vec<Strategy> {
         let mut players = self.scenario.program().script.players.clone();
         players[self.team.index()] = player;

@@ -7,7 +7,7 @@ use skirmish_engine::control::{self, Start};
 use skirmish_engine::{Move, Snapshot};
 use skirmish_rules::program::{Id, Strategy};
 
-use super::Pupil;
+use super::AdvisedTeam;
 use super::edits::Edit;
 use super::mistakes::ROUNDING;
 use super::moves::{Mark, MoveAdvice};
@@ -22,7 +22,7 @@ const TWIN_BATTLES: [u64; 2] = [500, 20];
 /// A decision that has come up: whose row it is, each legal move, and how often.
 type Visit<'a> = (&'a str, Vec<Move>, u64);
 
-impl Pupil<'_> {
+impl AdvisedTeam<'_> {
     /// Keeps a mark only if the exact values of the moves bear it out. The `players` have solved the scenario.
     pub(super) fn unmark_ties(&self, moves: &mut [MoveAdvice], players: &Players) -> Result<(), LabError> {
         let Some(best) = players.solution().filter(|_| moves.iter().any(|it| it.mark.is_some())) else {

@@ -80,7 +80,7 @@ impl Lab<'_> {
         })
     }
 
-    /// The same battles under other executors, batches and threads. `whole` is their result.
+    /// Times the benchmark's battles under other executors, batches and threads. `whole` is their result.
     fn configurations(
         &self,
         scenario: &Scenario,

@@ -48,7 +48,7 @@ pub struct Bench {
     pub batch: usize,
     /// The speed on one thread, with no system timed, under the schedule that `sim` uses.
     pub speed: Speed,
-    /// The same for each schedule that can run it, that one first. Their repeats were taken in turns.
+    /// The speed under each schedule that can run the scenario, with that of `sim` first. Their repeats were taken in turns.
     #[serde(default)]
     pub schedules: Vec<ScheduleSpeed>,
     /// Each system of the phased schedule, in repeats with all of them timed.
@@ -57,7 +57,7 @@ pub struct Bench {
     pub between_systems_ns: f64,
     /// The nanoseconds of a pass in which no battle has anything to do: what the schedule itself costs.
     pub idle_pass_ns: f64,
-    /// That cost for an action, at the number of passes that the run took.
+    /// The schedule's own cost for an action, at the number of passes that the run took.
     pub schedule_ns: f64,
     /// The nanoseconds an action that the clocks add.
     pub timing_overhead_ns: f64,
@@ -93,7 +93,7 @@ pub struct BaselineCheck {
 pub struct Speed {
     /// The median time of an action.
     pub ns_per_action: f64,
-    /// That of the fastest repeat, and of the slowest.
+    /// The time of an action in the fastest repeat, and in the slowest.
     pub range_ns: [f64; 2],
     /// Actions a second, at the median.
     pub actions_per_second: f64,
@@ -142,7 +142,7 @@ pub struct SystemTime {
     pub runs: u64,
     /// Its median time for an action.
     pub ns_per_action: f64,
-    /// That of the fastest repeat, and of the slowest.
+    /// The system's time for an action in the fastest repeat, and in the slowest.
     #[serde(default)]
     pub range_ns: [f64; 2],
     /// Its share of the time.

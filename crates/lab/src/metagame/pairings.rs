@@ -80,7 +80,7 @@ impl<'a> Pairings<'a> {
         Self { lab, stage, squad, teams, seed, records: BTreeMap::new() }
     }
 
-    /// The same pairings with nothing played yet, on a seed that is `later` by so much.
+    /// These pairings with nothing played yet, on a seed that is `later` by so much.
     pub(super) fn afresh(&self, later: u64) -> Self {
         Self::new(self.lab, self.stage, self.squad, self.teams, self.seed.wrapping_add(later))
     }

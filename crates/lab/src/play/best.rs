@@ -57,7 +57,7 @@ pub(crate) struct Solution {
     stretches: BTreeMap<Epoch, Stretch>,
     /// By state, its row among the values. Those that are worked out together lie together.
     rows: Vec<u32>,
-    /// Those of each state in the first round of its stretch.
+    /// The values of each state in the first round of its stretch.
     values: Values,
     /// A state, a round, and its best move from that round on, sorted. No round is before `first_late`.
     late_choices: Vec<(StateId, u32, u32)>,

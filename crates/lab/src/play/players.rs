@@ -68,7 +68,7 @@ impl Lab<'_> {
 }
 
 impl Players {
-    /// The same players, whose decider counts the moves of a team that looks ahead or is trained.
+    /// These players, with a decider that counts the moves of a team that looks ahead or is trained.
     pub(crate) fn counting(mut self, team: TeamId) -> Self {
         if let Some(policy @ Policy::Model) = self.policies.get_mut(team.index()) {
             *policy = Policy::Driver;

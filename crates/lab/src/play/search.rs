@@ -34,7 +34,7 @@ impl Search {
         self.think_on(&mut Tree::default(), battle, moves, (playouts, seed))
     }
 
-    /// The same, with what the team's earlier searches in this battle have learnt.
+    /// Searches for a move, starting from what the team's earlier searches in this battle have learnt.
     pub(super) fn think_on(
         &mut self,
         tree: &mut Tree,

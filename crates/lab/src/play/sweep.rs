@@ -45,7 +45,7 @@ pub(super) struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    /// That of these states of an [`Order`](super::order::Order), as far as they can be in this round. `rows` has the
+    /// The sweep over these states of an [`Order`](super::order::Order), as far as they can be in this round. `rows` has the
     /// row of each state of the graph; its row for the next round comes as many later as there are states.
     pub(super) fn new(
         graph: &Graph,

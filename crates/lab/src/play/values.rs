@@ -121,7 +121,7 @@ pub(super) struct Values {
 }
 
 impl Values {
-    /// Those of the ends of battles, given each state's row. All others are yet to be worked out.
+    /// The values of the states in which a battle has ended, given each state's row. All others are yet to be worked out.
     pub(super) fn of_ends(graph: &Graph, rows: &[u32], layout: Layout) -> Self {
         let mut table = vec![0.0; graph.len() * layout.width];
         for (row, end) in rows.iter().zip(0..).filter_map(|(row, state)| Some((*row, graph.end(state)?))) {
@@ -286,7 +286,9 @@ impl Values {
             let row = &mut self.table[place(step)];
             row.fill(0.0);
             (row[ANY_WIN], row[ACTIONS]) = (1.0, 1e12);
-            self.layout.goal.into_iter().for_each(|_| row[GOAL] = -1e13);
+            if self.layout.goal.is_some() {
+                row[GOAL] = -1e13;
+            }
         }
         for _ in 0..MOST_LAPS {
             let mut change = Change::default();

@@ -25,7 +25,7 @@ pub(super) struct Contrast {
 }
 
 impl Candidate {
-    /// One that is scored by its gain over the scenario as it is.
+    /// A candidate that is scored by its gain over the scenario as it is.
     pub(super) fn new(name: String, set: Vec<Setting>) -> Self {
         let gain = Contrast { against: Vec::new(), per: 1.0 };
         Self { name, set, price: None, steps: None, unused: None, contrasts: [Some(gain), None] }

@@ -137,7 +137,7 @@ impl<'a> Shop<'a> {
         [set.clone()].into_iter().chain(near).collect()
     }
 
-    /// Those too that differ in two: any item in one, and in another, one of the two dearest that still fit.
+    /// A set's neighbours, and the sets that differ in two slots: any item in one, and in another, one of the two dearest that still fit.
     fn trades(&self, set: &Set) -> IndexSet<Set> {
         let (mut near, slots) = (self.neighbours(set), self.slots.len());
         for (slot, other) in (0..slots).flat_map(|slot| (0..slots).map(move |other| (slot, other))) {

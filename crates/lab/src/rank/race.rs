@@ -5,7 +5,7 @@
 //! differences that is clearly below 0 rules a candidate out, however the lead has changed hands. Only
 //! sums are kept, so memory does not grow with the battles.
 //!
-//! Those who are left then run a final on a fresh seed. It gives their figures, and goes on telling them apart.
+//! The candidates that are left then run a final on a fresh seed. It gives their figures, and goes on telling them apart.
 
 use std::ops::Range;
 
@@ -53,7 +53,7 @@ impl Differences {
     }
 }
 
-/// The same for the results of battles, in millionths.
+/// The running sums of the results of battles, in millionths.
 #[derive(Clone, Copy, Default)]
 struct Results(Moments, Spread);
 
@@ -75,7 +75,7 @@ struct Figures {
 }
 
 impl Figures {
-    /// Those to add battles of this seed to: figures from an earlier seed are dropped.
+    /// The figures to add battles of this seed to. Figures from an earlier seed are dropped.
     fn on(&mut self, seed: u64) -> &mut Self {
         if self.seed != seed {
             *self = Self { seed, ..Self::default() };
@@ -180,7 +180,7 @@ impl<'r, 'j> Race<'r, 'j> {
         }
     }
 
-    /// Those that could still win some contest.
+    /// The candidates that could still win some contest.
     fn contenders(&self) -> Vec<usize> {
         let contends = |index: &usize| self.runners[*index].contending.iter().any(Option::is_some);
         (0..self.runners.len()).filter(contends).collect()

@@ -33,7 +33,7 @@ pub struct Ranking {
     pub kind: FieldKind,
     /// For whom.
     pub character: Option<String>,
-    /// That character's team.
+    /// The team of the character who is ranked for.
     pub team: Option<String>,
     /// The most that a set of gear may cost.
     pub budget: Option<f64>,
@@ -127,7 +127,7 @@ pub struct Ranked {
 pub struct Worth {
     /// Its gain over an empty slot, which is its `gain` unless it displaces another.
     pub total: Estimate,
-    /// That for each unit of its price.
+    /// The candidate's worth for each unit of its price.
     pub per_price: Estimate,
     /// Its place by that, from 1.
     pub place: usize,

@@ -127,7 +127,7 @@ pub struct CharacterReport {
     pub healing: f64,
     /// The turns that it begins.
     pub turns: f64,
-    /// Those of them in which it does nothing but pass.
+    /// The turns in which the character does nothing but pass.
     #[serde(skip_serializing_if = "is_zero")]
     pub passes: f64,
     /// How often a trigger of its fires that has a cost.
@@ -138,7 +138,7 @@ pub struct CharacterReport {
     pub switches: f64,
     /// How often it is down at the end.
     pub death_rate: f64,
-    /// The same by attack, ability, item or status, the most damage first.
+    /// The character's totals by attack, ability, item or status, the most damage first.
     pub abilities: IndexMap<String, AbilityReport>,
     /// The share of its turns that it begins with each status.
     pub status_uptime: BTreeMap<String, f64>,
@@ -177,7 +177,7 @@ pub struct FightReport {
     /// Where on its map characters fall, in reading order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub falls: Vec<Falls>,
-    /// That map.
+    /// The map that the fight is on.
     #[doc(hidden)]
     #[serde(skip)]
     pub layout: Option<Arc<Layout>>,
@@ -271,7 +271,7 @@ pub struct Replays {
     pub typical: Option<u64>,
     /// The one whose winner had the least health left.
     pub closest: Option<u64>,
-    /// One that the least successful winner won.
+    /// A battle that the least successful winner won.
     pub upset: Option<u64>,
 }
 

@@ -128,7 +128,9 @@ impl Sample {
         let mut maps =
             Vec::from_iter(script.maps.iter().map(|map| (Layout::new(map, scenario.program()), Vec::new())));
         for (index, fight) in script.fight_rows.iter().enumerate() {
-            script.fights[*fight].map.into_iter().for_each(|map| maps[map.index()].1.push(index));
+            if let Some(map) = script.fights[*fight].map {
+                maps[map.index()].1.push(index);
+            }
         }
         Self { questions, totals, teams, maps, precision: options.precision, ..Self::default() }
     }

@@ -23,7 +23,7 @@ pub(crate) struct Appraiser {
 }
 
 impl Appraiser {
-    /// That of a team's player, if it has one that is better than its tactics.
+    /// The appraiser of a team's trained player, if the team has one that is better than its tactics.
     pub(crate) fn of(scenario: &Scenario, team: TeamId) -> Option<Self> {
         let (program, player) = (scenario.program(), TrainedPlayer::of(scenario.program(), team)?);
         let network =

@@ -37,7 +37,7 @@ pub struct Practice {
 }
 
 impl Practice {
-    /// That of each team of a program that has a trained player.
+    /// The practice of each team of a program that has a trained player.
     pub fn all_in(program: &Program) -> Vec<Self> {
         let players = program.script.teams.ids().filter_map(|team| TrainedPlayer::of(program, team));
         players.map(|player| player.practice().clone()).collect()

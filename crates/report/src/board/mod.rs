@@ -65,14 +65,18 @@ impl Board {
             }
             EventKind::Enter { who, team, at, .. } => self.enter(who, team, *at),
             EventKind::Leave { who, .. } => {
-                self.pieces.remove(who).into_iter().for_each(|piece| self.marks.release(&piece.mark));
+                if let Some(piece) = self.pieces.remove(who) {
+                    self.marks.release(&piece.mark);
+                }
             }
             EventKind::Place { who, at, .. } => self.change(who, |piece| piece.at = Some(*at)),
             EventKind::Walk { who, path, .. } => {
                 self.change(who, |piece| piece.at = path.last().copied().or(piece.at));
             }
             EventKind::Switch { who, replaces, at, .. } => {
-                replaces.iter().for_each(|leaver| self.change(leaver, |piece| piece.at = None));
+                if let Some(leaver) = replaces {
+                    self.change(leaver, |piece| piece.at = None);
+                }
                 self.change(who, |piece| piece.at = *at);
             }
             EventKind::Defeat { who, .. } => self.change(who, |piece| piece.stands = false),

@@ -22,7 +22,7 @@ pub(super) fn add(document: &mut Document, sim: &Sim, source: &str) {
     by_team.sort_by(|a, b| b.1.damage_dealt.total_cmp(&a.1.damage_dealt));
     by_team
         .sort_by_key(|(_, it)| team(it).and_then(|team| sim.teams.get_index_of(team)).unwrap_or(usize::MAX));
-    // One who is a team by itself has the team's name.
+    // A character who is a team by itself has the team's name.
     let members = || {
         characters(by_team.iter().copied())
             .name("", |(name, it)| team(it).filter(|team| *team != name).map_or("", |team| team))

@@ -128,7 +128,9 @@ pub(super) fn figures(run: Option<&RunReport>, choices: &Choices) -> Vec<([Strin
         for (option, it) in options {
             let values = [Some(it.offered), Some(it.picked), it.pick_rate, it.win_rate];
             for (measure, value) in ["offered", "picked", "pick_rate", "win_rate"].into_iter().zip(values) {
-                value.into_iter().for_each(|value| add(["choice", choice, option], measure, value));
+                if let Some(value) = value {
+                    add(["choice", choice, option], measure, value);
+                }
             }
         }
     }

@@ -2,43 +2,23 @@
 //!
 //! The compiler goes on after an error, with a stand-in for what was wrong, so that one run reports
 //! as much as it can. All names are declared before anything that could refer to them is compiled.
+//!
+//! The compiler has five layers, each with a folder and a type. A layer can call those below it, and none above.
+//!
+//! | Layer, from the top | Compiles |
+//! | --- | --- |
+//! | `ScenarioCompiler` | characters, maps, the queue and the players |
+//! | `RulesetCompiler` | stats, classes, abilities, items and statuses |
+//! | `EffectCompiler` | effects, selectors, triggers and tactics |
+//! | `FormulaCompiler` | formulas, messages and tables |
+//! | `Resolver` | nothing: it looks names up, and collects errors |
 
-mod audit;
-mod card_formulas;
-mod cards;
-mod cast;
-mod choices;
-mod classes;
-mod compiler;
 mod effects;
-mod features;
-mod forks;
 mod formulas;
-mod functions;
-mod inputs;
-mod lists;
-mod lookup;
-mod maps;
-mod messages;
-mod names;
-mod namesakes;
-mod param_changes;
-mod place;
-mod players;
-mod profiles;
-mod queue;
-mod reach;
-mod rolled;
-mod script;
-mod selectors;
-mod size;
-mod stats;
-mod symbols;
-mod table_audit;
-mod tables;
-mod tactics;
-mod terms;
-mod triggers;
+mod layer;
+mod resolver;
+mod ruleset;
+mod scenario;
 
 use std::sync::{Arc, PoisonError};
 
@@ -51,7 +31,11 @@ use crate::program::{MapId, Program, Step, Uses};
 use crate::spec::{self, Literal, Spanned};
 use crate::tree::{self, Node, Value};
 use crate::{LoadError, Span};
-use compiler::{Compiler, run};
+use effects::compiler::EffectCompiler;
+use formulas::compiler::FormulaCompiler;
+use resolver::compiler::Resolver;
+use ruleset::compiler::RulesetCompiler;
+use scenario::compiler::ScenarioCompiler;
 
 pub(crate) fn program(draft: Draft) -> Result<Program, LoadError> {
     let (program, scenario) = blank(draft)?;
@@ -186,7 +170,17 @@ pub(crate) fn probe(program: &mut Program, name: &str, span: Span, formula: Stri
     })
 }
 
-impl Compiler<'_> {
+/// Does some compiling, and gives the errors that it has met.
+fn run(program: &mut Program, work: impl FnOnce(&mut ScenarioCompiler<'_>)) -> Result<(), LoadError> {
+    let formulas = FormulaCompiler::new(Resolver { program, problems: Vec::new() });
+    let mut compiler =
+        ScenarioCompiler { below: RulesetCompiler { below: EffectCompiler { below: formulas } } };
+    crate::stack::with_room(|| work(&mut compiler));
+    let problems = std::mem::take(&mut compiler.problems);
+    if problems.is_empty() { Ok(()) } else { Err(program.draft.sources.error(problems)) }
+}
+
+impl ScenarioCompiler<'_> {
     /// Compiles the ruleset, and says whether it is safe to go on. [`RulesContext`] lists what this reads of the rest
     /// of the scenario.
     fn ruleset(&mut self, scenario: &spec::Scenario) -> bool {

@@ -52,7 +52,9 @@ impl Importer {
         if let Some(Node { span, value: Value::Map(tables) }) = layer.get_mut("tables") {
             let mut read = Vec::new();
             for (name, table) in tables.iter_mut() {
-                table.get_mut("rows").into_iter().for_each(table::spell_keys);
+                if let Some(rows) = table.get_mut("rows") {
+                    table::spell_keys(rows);
+                }
                 read.extend(self.table(sources, table)?.map(|rows| (name.clone(), rows)));
             }
             rulesets.extend((!read.is_empty()).then(|| record("tables", *span, read)));
@@ -64,7 +66,9 @@ impl Importer {
     fn table(&mut self, sources: &mut Sources, table: &mut Node) -> Result<Option<Node>, Vec<Problem>> {
         let mut fields = Node::new(table.span, Value::Record(None, Default::default()));
         for field in TABLE_FILE_FIELDS {
-            table.take(field).into_iter().for_each(|value| fields.put(field, value.span, value));
+            if let Some(value) = table.take(field) {
+                fields.put(field, value.span, value);
+            }
         }
         let spec::TableFile { file, sheet, row, column, value, ignore } =
             tree::deserialize(&fields, &mut Vec::new())?;

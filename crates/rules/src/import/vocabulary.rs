@@ -50,7 +50,7 @@ pub(super) struct Vocabulary {
     pub(super) pools: Names,
     /// By [`Section`]: the params that any of its records has.
     pub(super) params: [Names; 4],
-    /// Those that the turn order reads of any action.
+    /// The params that the turn order reads of any action.
     order_params: Names,
     /// By [`Section`]: each record's `extends`, params and lists.
     records: [FxHashMap<Box<str>, Node>; 4],

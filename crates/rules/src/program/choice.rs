@@ -38,7 +38,7 @@ impl ChoiceKind {
 pub struct ChoiceRules {
     /// Its `name`, or else that of the ability, item, status or class that it belongs to.
     pub name: Arc<str>,
-    /// That name, if the file gives it. Only such a choice is in reports.
+    /// The choice's name as a word, if the file gives a name. Only such a choice is in reports.
     pub word: Option<Word>,
     /// What it is among.
     pub kind: ChoiceKind,
@@ -63,7 +63,7 @@ pub struct ChoiceRules {
 pub struct ChoiceOption {
     /// Its name, which no other option of the choice has.
     pub name: Arc<str>,
-    /// That name as a word, by which the options of several choices are the same.
+    /// The option's name as a word, by which the options of several choices count as one.
     pub word: Word,
     /// What a player is told of it. Without one, that is the text of its `grant`.
     pub text: Option<Message>,

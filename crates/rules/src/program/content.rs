@@ -238,7 +238,7 @@ pub struct Feature {
 pub struct Grant {
     /// The feature.
     pub feature: FeatureId,
-    /// That one's name.
+    /// The name of the granted feature.
     pub feature_name: Word,
     /// Its display name.
     pub name: Word,

@@ -112,7 +112,7 @@ impl Reading {
 pub enum Who {
     /// `owner`, `target`, `source` or `subject`.
     Party(Party),
-    /// One that a scenario's formula names.
+    /// A character that a scenario's formula names.
     Named(CharacterId),
 }
 
@@ -283,7 +283,7 @@ pub struct Scale {
 /// A key as a formula gives it.
 #[derive(Clone, Debug)]
 pub enum Key {
-    /// One that is known at load.
+    /// A key that is known when the file is loaded.
     Known(KeyValue),
     /// A formula.
     Number(Code<Variable>),

@@ -196,12 +196,12 @@ pub struct BattleMap {
 /// Some squares around a character.
 #[derive(Clone, Copy, Debug)]
 pub enum Figure {
-    /// Those from `min` to `max` steps away.
+    /// The squares from `min` to `max` steps away.
     #[expect(missing_docs, reason = "the variant explains them")]
     Ring { min: u32, max: u32 },
-    /// Those on the way to a square and beyond it, up to a length.
+    /// The squares on the way to a square and beyond it, up to a length.
     Line(Square, u32),
-    /// Those within 45 degrees of that line.
+    /// The squares within 45 degrees of the line to a square, up to a length.
     Cone(Square, u32),
 }
 

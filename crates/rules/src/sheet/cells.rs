@@ -32,7 +32,7 @@ impl Cell {
 
 /// A line that is not empty.
 pub(super) struct Line {
-    /// Those that are not empty.
+    /// The cells that are not empty.
     pub(super) cells: Vec<Cell>,
     /// How many there are with the empty ones. In a workbook, all lines have the same.
     pub(super) width: usize,

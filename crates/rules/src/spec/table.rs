@@ -43,7 +43,7 @@ pub(crate) struct TableFile {
 
 #[derive(Clone, Debug)]
 pub(crate) enum TableRow {
-    /// That of a table's only column.
+    /// The entry in a table's only column.
     Entry(Literal),
     Entries(Map<Formula, Formula>),
 }

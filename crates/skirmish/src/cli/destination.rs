@@ -74,7 +74,7 @@ enum Kind {
     Instead,
     /// Standard output by another name, ahead of the usual result.
     Stdout,
-    /// The same for standard error.
+    /// The program's standard error.
     Stderr,
     /// A device, a pipe or an open descriptor, which must be added to and not replaced.
     Stream,
@@ -220,7 +220,7 @@ pub(super) fn deliver<'a>(
     failure.map_or(ended, Err)
 }
 
-/// The same for a result that is at hand.
+/// Prints a result that is at hand, and writes its files.
 pub(super) fn deliver_text<'a>(
     files: impl IntoIterator<Item = (&'a Destination, String)>,
     text: &str,

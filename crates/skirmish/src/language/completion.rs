@@ -95,7 +95,9 @@ pub(super) fn complete(spot: &Spot<'_>) -> Option<Value> {
             "kind": offer.icon as u8,
             "textEdit": { "range": range, "newText": offer.text },
         });
-        offer.detail.into_iter().for_each(|detail| item["detail"] = detail.into());
+        if let Some(detail) = offer.detail {
+            item["detail"] = detail.into();
+        }
         if let Some(text) = offer.documentation {
             item["documentation"] = json!({ "kind": "markdown", "value": text });
         }

@@ -154,7 +154,7 @@ impl Field {
                 self.ranges.clear();
                 (0..self.tokens.len()).for_each(|number| self.show(number, None));
             }
-            // Those who fell in the last fight make way.
+            // Characters who fell in the last fight make way.
             EventKind::FightStart { .. } => {
                 for number in 0..self.tokens.len() {
                     self.show(number, self.tokens[number].shown.filter(|[.., health]| *health >= 0.0));
@@ -167,7 +167,7 @@ impl Field {
             EventKind::Enter { .. } => self.without_token += 1,
             _ => {}
         }
-        // One who enters has a piece only after the event, and one who leaves only before it.
+        // A character who enters has a piece only after the event, and one who leaves only before it.
         let subject = who.and_then(|who| self.number_of(who)).or(numbers[0]);
         if let Some((number, (_, [now, max]))) =
             subject.zip(event.vitals.as_ref().and_then(|it| it.pools.first()))

@@ -179,7 +179,9 @@ impl Replay {
                 self.cast.bench(who, *reserve, &mut changes);
             }
             EventKind::Switch { who, replaces, .. } => {
-                replaces.iter().for_each(|leaver| self.cast.bench(leaver, true, &mut changes));
+                if let Some(leaver) = replaces {
+                    self.cast.bench(leaver, true, &mut changes);
+                }
                 self.cast.bench(who, false, &mut changes);
             }
             _ => {}
