@@ -4,24 +4,19 @@
 //! one reading finds many errors. If any was noted, the value is thrown away.
 
 use std::cell::RefCell;
-use std::fmt;
 use std::marker::PhantomData;
-use std::ops::Deref;
 
 use serde::Deserialize;
 use serde::de::value::{SeqDeserializer, StrDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, IntoDeserializer, Visitor};
 use skirmish_formula::did_you_mean;
 
+use super::de_error::Error;
+use super::wrappers::{NAME_OR, RAW, SPANNED};
 use super::{Node, Number, Pair, Value};
 use crate::diagnostic::Problem;
 use crate::outline::{RULESET_FIELDS, SAVED_FIELDS, SCENARIO_FIELDS, noun_of, written_variants};
 use crate::{Span, stack};
-
-pub(super) const SPANNED: &str = "$spanned";
-const RAW: &str = "$raw";
-/// Asks for a record as `Some(record)`, and for anything else as it is.
-pub(crate) const NAME_OR: &str = "$name_or";
 
 /// Reads a `T`. The subtrees that it holds as [`Raw`] are added to `raw`.
 pub(crate) fn deserialize<T: DeserializeOwned>(node: &Node, raw: &mut Vec<Node>) -> Result<T, Vec<Problem>> {
@@ -50,42 +45,6 @@ pub(crate) fn deserialize_own<T: DeserializeOwned>(node: &Node) -> Result<T, Vec
     }
 }
 
-/// A value with its place.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Spanned<T> {
-    pub(crate) span: Span,
-    pub(crate) value: T,
-}
-
-impl<T> Deref for Spanned<T> {
-    type Target = T;
-    fn deref(&self) -> &T {
-        &self.value
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Spanned<T> {
-    fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Parts<T>(PhantomData<T>);
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Parts<T> {
-            type Value = Spanned<T>;
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a value with its place")
-            }
-            fn visit_map<A: de::MapAccess<'de>>(self, mut parts: A) -> Result<Self::Value, A::Error> {
-                let [source, start, end] = parts.next_key()?.unwrap_or_default();
-                Ok(Spanned { span: Span { source, start, end }, value: parts.next_value()? })
-            }
-        }
-        deserializer.deserialize_newtype_struct(SPANNED, Parts(PhantomData))
-    }
-}
-
-/// A subtree whose type only the user's program knows, as its index among the raw ones.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename = "$raw")]
-pub(crate) struct Raw(pub(crate) usize);
-
 #[derive(Default)]
 struct Notes {
     problems: RefCell<Vec<Problem>>,
@@ -95,54 +54,6 @@ struct Notes {
     /// The places of the `None`s that such a type has refused in this reading, and in those before.
     refused_nones: RefCell<Vec<Span>>,
     left_out: Vec<Span>,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Error {
-    #[error("already noted")]
-    Noted,
-    #[error("{0}")]
-    Wrong(String, String),
-    #[error("expected {0}")]
-    Expected(String),
-}
-
-impl de::Error for Error {
-    fn custom<T: fmt::Display>(message: T) -> Self {
-        Self::Wrong(message.to_string(), "correct this value".into())
-    }
-
-    fn invalid_type(_: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        let expected = expected.to_string();
-        Self::Expected(match expected.as_str() {
-            "a string" => "text in quotes".into(),
-            "a boolean" => "`true` or `false`".into(),
-            "a sequence" => "a list in `[ ]`".into(),
-            "a map" => "a map in `{ }`".into(),
-            "f32" | "f64" => "a number".into(),
-            "u64" | "usize" => "a whole number from 0".into(),
-            "u8" => "a whole number from 0 to 255".into(),
-            "u16" => "a whole number from 0 to 65,535".into(),
-            "u32" => "a whole number from 0 to 4,294,967,295".into(),
-            "i8" | "i16" | "i32" | "i64" => format!("a whole number that fits {} bits", &expected[1..]),
-            _ => expected,
-        })
-    }
-
-    fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
-        Self::invalid_type(found, expected)
-    }
-
-    fn unknown_variant(found: &str, known: &'static [&'static str]) -> Self {
-        Self::Wrong(format!("`{found}` cannot stand here"), did_you_mean(found, known.iter().copied()))
-    }
-
-    fn missing_field(field: &'static str) -> Self {
-        Self::Wrong(
-            format!("the field `{field}` is missing"),
-            format!("add `{field}: …` inside these parentheses"),
-        )
-    }
 }
 
 #[derive(Clone, Copy)]

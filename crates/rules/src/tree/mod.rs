@@ -7,6 +7,7 @@
 #[cfg(test)]
 mod against_ron;
 mod de;
+mod de_error;
 mod diff;
 mod inherit;
 mod merge;
@@ -15,8 +16,10 @@ mod print;
 mod read;
 mod set;
 mod shape;
+mod wrappers;
 
-pub(crate) use de::{NAME_OR, Raw, Spanned, deserialize, deserialize_own};
+pub(crate) use de::{deserialize, deserialize_own};
+pub(crate) use wrappers::{NAME_OR, Raw, Spanned};
 pub use diff::Edit;
 pub(crate) use diff::edits;
 pub(crate) use inherit::{Copied, EXTENDS_TOO_DEEP, MAX_EXTENDS, inherit};

@@ -4,7 +4,7 @@ use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 use serde::forward_to_deserialize_any;
 
-use super::de::{NAME_OR, SPANNED};
+use super::wrappers::{NAME_OR, SPANNED};
 
 /// What a field takes.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -15,12 +15,12 @@ export function terrainStyle(symbol: string): string {
 export const isAt = (square: unknown, [x, y]: Square): boolean =>
   Array.isArray(square) && square[0] === x && square[1] === y;
 
-export function Token({ name, style }: { name: string; style: string }): JSX.Element {
+export function Token({ name, style, isActive }: { name: string; style: string; isActive?: boolean }): JSX.Element {
   // "West Pike 2" is P2, and "Ada" is Ad.
   const [, word = name, number] = name.match(/(\S*[^\s\d]\S*)(?: (\d+))?$/) ?? [];
   const letters = [...word];
   return (
-    <span class="token" style={style} title={name}>
+    <span class={isActive ? "token active" : "token"} style={style} title={name}>
       {letters[0]}
       {number ?? letters[1]}
     </span>

@@ -59,14 +59,8 @@ export function EditorPane(): JSX.Element {
       <div class="tab-row">
         <Tabs label="Ways to edit" tabs={tabs} selected={editorTab} />
         {file && (
-          <button
-            type="button"
-            class="quiet"
-            aria-label={`Remove ${file}`}
-            title="Remove this file"
-            onClick={() => removeFile(file)}
-          >
-            ✕
+          <button type="button" class="quiet" title={`Take ${file} out of the game`} onClick={() => removeFile(file)}>
+            Delete
           </button>
         )}
         <button type="button" class="quiet" aria-label="Add a file" title="Add a file" onClick={addFile}>

@@ -94,6 +94,13 @@ function Fighter({ who, style, isActive, onPick }: FighterProps): JSX.Element {
         {shown.map(([pool, [now, max]]) => (
           <small key={pool}>{`${spaced(pool)} ${now}${max === NO_MAXIMUM ? "" : `/${max}`}`}</small>
         ))}
+        {!isActive &&
+          Object.keys(who.vitals.hand ?? {}).map((card) => (
+            <small key={card} class="held">
+              holds {card}
+              {texts.has(card) && `: ${texts.get(card)}`}
+            </small>
+          ))}
         {Object.entries(who.vitals.statuses).map(([status, stacks]) => (
           <small key={status} class="status">
             {stacks > 1 ? `${status} ×${stacks}` : status}
@@ -184,7 +191,15 @@ function Table({ now, screen, teams }: { now: Battle; screen: Screen; teams: str
           isHex={screen.map.grid.toLowerCase() === "hex"}
           content={(square) =>
             [standsAt(square)].map(
-              (who) => who && <Token key={who.name} name={who.name} style={teamStyle(teams, who.team)} />,
+              (who) =>
+                who && (
+                  <Token
+                    key={who.name}
+                    name={who.name}
+                    style={teamStyle(teams, who.team)}
+                    isActive={who.name === screen.who}
+                  />
+                ),
             )[0]
           }
           isMarked={(square) => choiceAt(square) !== undefined}

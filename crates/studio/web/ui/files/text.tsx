@@ -73,7 +73,7 @@ export function TextEditor({ name, text }: { name: string; text: string }): JSX.
       parent: holder.current ?? undefined,
       extensions: [
         [lineNumbers(), lintGutter(), highlightActiveLine(), bracketMatching(), closeBrackets(), autocompletion()],
-        [EditorView.lineWrapping, indentUnit.of("    "), EditorView.contentAttributes.of({ "aria-label": name })],
+        [indentUnit.of("    "), EditorView.contentAttributes.of({ "aria-label": name })],
         keymap.of([
           { key: "F12", run: goToDefinition },
           ...closeBracketsKeymap,
