@@ -52,4 +52,3 @@ impl de::Error for Error {
         )
     }
 }
-

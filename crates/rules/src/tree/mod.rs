@@ -19,7 +19,6 @@ mod shape;
 mod wrappers;
 
 pub(crate) use de::{deserialize, deserialize_own};
-pub(crate) use wrappers::{NAME_OR, Raw, Spanned};
 pub use diff::Edit;
 pub(crate) use diff::edits;
 pub(crate) use inherit::{Copied, EXTENDS_TOO_DEEP, MAX_EXTENDS, inherit};
@@ -30,3 +29,4 @@ pub use set::path_part;
 pub(crate) use set::path_parts;
 pub(crate) use set::{apply_setting, part, parts_of_setting, path_length, places, replaced_by};
 pub(crate) use shape::{Shape, Step, named_shape_at, shape_at};
+pub(crate) use wrappers::{NAME_OR, Raw, Spanned};

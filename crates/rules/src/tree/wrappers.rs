@@ -50,4 +50,3 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Spanned<T> {
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename = "$raw")]
 pub(crate) struct Raw(pub(crate) usize);
-
