@@ -98,8 +98,9 @@ fn a_second_seed_in_a_comparison_is_used_or_named() {
 fn a_tactics_target_and_an_areas_aim_take_a_bare_variant() {
     let rules =
         r#"(stats: {"max_health": 9}, tactics: [(target: First)], basic_attack: (area: Burst(radius: 1)))"#;
-    let scenario =
-        skirmish::Engine::new().parse(&format!("Scenario(rules: {rules}, map: (size: (3, 3)))")).unwrap();
+    let scenario = skirmish::Engine::new()
+        .parse(&format!("Scenario(rules: {rules}, map: (size: (3, 3)), actions: [])"))
+        .unwrap();
     let text =
         scenario.with_settings(["tactics.0.target=Random", "basic_attack.area.aim=Square"]).unwrap().to_ron();
     assert!(text.contains("target: Random") && text.contains("aim: Square"), "{text}");
