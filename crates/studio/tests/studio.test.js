@@ -357,7 +357,8 @@ using("markup in names stays text everywhere", async (studio, page, context) => 
   page.on("dialog", (dialog) => dialog.accept("sheet.csv"));
   await studio.button("Add a file").click();
   await page.locator(".tabulator-cell[tabulator-field=c1]").first().dblclick();
-  await page.keyboard.type(`${markup}\n`);
+  await page.locator(".tabulator-cell input").fill(markup);
+  await page.keyboard.press("Enter");
   await page.locator(".tabulator-cell", { hasText: markup }).waitFor();
   await check(page);
   const guest = await Studio.open(context, await linkOf(studio));
