@@ -68,7 +68,8 @@ def test_the_environments_pass_their_own_checkers(name):
 
 def test_rewards_and_masks_follow_the_rules():
     # Whoever strikes first wins, and A goes first.
-    rules = {"stats": {"max_health": 1}, "attack": [{"type": "Damage", "amount": 1}], "classes": {"C": {}}}
+    rules = {"stats": {"max_health": 1}, "attack": [{"type": "Damage", "amount": 1}]}
+    rules |= {"abilities": {"Wait": {"targets": "Owner"}}, "classes": {"C": {"abilities": ["Wait"]}}}
     game = skirmish.build({"rules": rules, "characters": [{"name": name, "class": "C"} for name in "AB"]})
     env = skirmish.gymnasium.BattleEnv(game)
     _, info = env.reset(seed=0)
@@ -77,5 +78,5 @@ def test_rewards_and_masks_follow_the_rules():
     rewards = {}
     for name, action in [*legal.items(), ("illegal", len(env.action_names) - 1)]:
         env.reset()
-        rewards[name.split()[0].lower()] = env.step(action)[1:3]
-    assert rewards == {"attack": (1, True), "pass": (-1, True), "illegal": (-1, True)}
+        rewards["wait" if "Wait" in name else name.split()[0]] = env.step(action)[1:3]
+    assert rewards == {"attack": (1, True), "wait": (-1, True), "illegal": (-1, True)}

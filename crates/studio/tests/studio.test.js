@@ -356,7 +356,10 @@ using("markup in names stays text everywhere", async (studio, page, context) => 
   await page.mouse.move(0, 0);
   page.on("dialog", (dialog) => dialog.accept("sheet.csv"));
   await studio.button("Add a file").click();
-  await page.locator(".tabulator-cell[tabulator-field=c1]").first().dblclick();
+  // The grid may still be laying itself out, and then replaces the cell between the two clicks.
+  for (let tries = 0; tries < 20 && !(await page.locator(".tabulator-cell input").count()); tries++) {
+    await page.locator(".tabulator-cell[tabulator-field=c1]").first().dblclick();
+  }
   await page.locator(".tabulator-cell input").fill(markup);
   await page.keyboard.press("Enter");
   await page.locator(".tabulator-cell", { hasText: markup }).waitFor();
