@@ -2,7 +2,7 @@
 
 import { signal, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Template } from "../engine/protocol";
 import { filesOfUpload } from "../game/archive";
 import { filesOfTexts, scenariosIn } from "../game/files";
@@ -35,7 +35,8 @@ export function Gallery({ onClose }: { onClose: () => void }): JSX.Element {
   const list = async () => {
     games.value = await storedGames();
   };
-  useEffect(() => {
+  useLayoutEffect(() => {
+    // Not in a deferred effect, which could open the dialog after a quick choice has closed it.
     dialog.current?.showModal();
     list();
   }, []);

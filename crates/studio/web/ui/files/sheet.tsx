@@ -2,7 +2,7 @@
 
 import Papa from "papaparse";
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import {
   ClipboardModule,
   EditModule,
@@ -55,7 +55,7 @@ export function SheetEditor({ name, text }: { name: string; text: string }): JSX
   const holder = useRef<HTMLDivElement>(null);
   /** The text that the grid shows, and the way to make it show another. */
   const shown = useRef<{ text: string; show?: (text: string) => void }>({ text });
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!holder.current) return;
     let sheet = parse(name, shown.current.text);
     const columnCount = () => sheet.rows.reduce((most, row) => Math.max(most, row.length), 0) + SPARE;
@@ -133,7 +133,7 @@ export function SheetEditor({ name, text }: { name: string; text: string }): JSX
     };
     return () => grid.destroy();
   }, [name]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (text !== shown.current.text) shown.current.show?.(text);
   }, [text]);
   return (

@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import { tidy } from "../format";
 
 const PIXELS_PER_STEP = 8;
@@ -54,7 +54,7 @@ export function DragNumber({ label, value, least = value < 0 ? -Infinity : 0, on
   // What the user has made of it, until the files have caught up.
   const draft = useSignal<string>();
   const isHeld = useSignal(false);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isHeld.value) draft.value = undefined;
   }, [value]);
   const text = draft.value ?? String(value);

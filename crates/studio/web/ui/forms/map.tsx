@@ -2,7 +2,7 @@
 
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
 import type { DataRecord, Description, Square } from "../../engine/protocol";
 import { characterPath, charactersOf, listOf, recordOf, teamOf } from "../../game/data";
 import { setValue } from "../../game/edits";
@@ -29,7 +29,7 @@ export function MapForm({ scenario, teams }: Description): JSX.Element {
   /** The rows as they have been painted, until the files have caught up. */
   const draft = useSignal<{ rows: string[]; stroke: object }>();
   const isPainting = useSignal(false);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!isPainting.value) draft.value = undefined;
   }, [scenario]);
   if (!scenario.map) {
