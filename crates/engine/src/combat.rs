@@ -7,16 +7,16 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::Entity;
 use bevy_ecs::query::QueryData;
-use skirmish_formula::Fixed;
+use skirmish_formula::{Fixed, Stream};
 use skirmish_rules::Span;
 use skirmish_rules::program::{
     BattleMap, CharacterId, ChoiceKind, ChoiceRules, ClassRules, GrantId, PoolId, Program, Square, Terms,
 };
 
-use crate::chance::{AnyDice, Dice};
-use crate::character::{AnyStore, ByEntity, Part, Pool, Read, Store, StoreMut, Write};
+use crate::chance::{AnyDice, Dice, Tape};
+use crate::character::{AnyStore, ByEntity, Columns, Part, Pool, Read, Store, StoreMut, Watched, Write};
 use crate::eval::{Access, Eval, Mode, class_of};
-use crate::observe::{Log, Recording, Tally};
+use crate::observe::{Log, Recording, Tally, Unobserved};
 use crate::state::{BattleState, Frame, Intent, Members, MoveId, Next, Occasion, Parties, Rulebook};
 
 pub(crate) struct Combat<'a, A: Access> {
@@ -55,6 +55,12 @@ impl BattleDataItem<'_, '_> {
         }
     }
 }
+
+/// The fused schedule's [`Mode`] for a battle with dice. Each mode compiles all the rules once more.
+pub(crate) type Sampled<'a> = (Columns<'a>, Stream, Option<&'a mut Tally>);
+
+/// The fused schedule's [`Mode`] for exact odds.
+pub(crate) type Enumerated<'a> = (Watched<'a>, Tape, Unobserved);
 
 /// A battle among any other entities, with whichever dice and log it has.
 pub(crate) type Hosted<'a, Q> = Combat<'a, (ByEntity<'a, Q>, Dice, Recording<'a>)>;

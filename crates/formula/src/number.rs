@@ -206,6 +206,13 @@ pub fn whole(value: f64) -> Option<i64> {
     (value.abs() <= 1e12 && equal(value, nearest as f64)).then_some(nearest)
 }
 
+/// A key that sorts numbers as [`f64::total_cmp`] does. All calls of `sort_by_cached_key` with it share one compiled
+/// sort, where each `sort_by` would add its own to the build.
+pub fn sort_key(value: f64) -> i64 {
+    let bits = value.to_bits().cast_signed();
+    if bits < 0 { bits ^ i64::MAX } else { bits }
+}
+
 /// How to print a number: the `+.1` of `{amount:+.1}`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct NumberFormat {
@@ -263,6 +270,12 @@ pub fn grouped(number: u64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn sort_keys_rise_with_their_numbers() {
+        let rising = [f64::NEG_INFINITY, -2.5, -1.0, -1e-300, -0.0, 0.0, 1e-300, 1.0, 2.5, f64::INFINITY];
+        assert!(rising.map(sort_key).is_sorted_by(|a, b| a < b));
+    }
 
     #[test]
     fn ten_tenths_are_exactly_one() {

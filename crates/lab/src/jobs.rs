@@ -30,14 +30,13 @@ pub(crate) fn in_shares<J: Send, T: Send>(
     jobs: &mut [J],
     work: impl Fn(u64, &mut J) -> T + Sync,
 ) -> Vec<T> {
-    let (mut threads, waiting) = (vec![(); threads.min(jobs.len())], Mutex::new(jobs.iter_mut().zip(0..)));
+    let count = jobs.len();
+    let (mut threads, waiting) = (vec![(); threads.min(count)], Mutex::new(jobs.iter_mut().zip(0..)));
     let next = || waiting.lock().expect("taking a job does not panic").next();
     let answers = in_parallel(&mut threads, |()| {
-        Vec::from_iter(std::iter::from_fn(next).map(|(job, place)| (place, work(place, job))))
+        Vec::from_iter(std::iter::from_fn(next).map(|(job, place)| (place, work(place as u64, job))))
     });
-    let mut answers = Vec::from_iter(answers.into_iter().flatten());
-    answers.sort_unstable_by_key(|(place, _)| *place);
-    answers.into_iter().map(|(_, answer)| answer).collect()
+    in_order(answers, count)
 }
 
 impl Lab<'_> {
@@ -65,8 +64,15 @@ impl Lab<'_> {
                 answers.push((index, answer));
             }
         });
-        let mut answers: Vec<_> = answers.into_iter().flatten().collect();
-        answers.sort_unstable_by_key(|(index, _)| *index);
-        answers.into_iter().map(|(_, answer)| answer).collect()
+        in_order(answers, jobs.len()).into_iter().collect()
     }
+}
+
+/// The answers that the threads have given to any of `count` jobs, in the order of the jobs.
+fn in_order<T>(by_thread: Vec<Vec<(usize, T)>>, count: usize) -> Vec<T> {
+    let mut answers = Vec::from_iter((0..count).map(|_| None));
+    for (job, answer) in by_thread.into_iter().flatten() {
+        answers[job] = Some(answer);
+    }
+    answers.into_iter().flatten().collect()
 }

@@ -110,7 +110,6 @@ impl Worker {
                 let reply = front_end::ask(&lab, &name, request)?;
                 json!({
                     "json": reply.json(),
-                    "headline": reply.headline(),
                     "csv": reply.csv(),
                     "page": reply.page()?,
                     "applicable": reply.applicable(),

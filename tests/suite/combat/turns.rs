@@ -74,6 +74,21 @@ fn a_declared_action_finds_a_new_target_if_its_own_has_fallen() {
 }
 
 #[test]
+fn a_declared_action_that_a_tactic_aims_at_the_defeated_keeps_its_aim() {
+    for order in ["Listed", r#"Declared(by: "0")"#] {
+        let rules = format!(
+            r#"turn_order: {order}, abilities: {{"Raise": (targets: Ally, effects: [Heal(amount: 30)])}},
+            classes: {{"Unit": (abilities: ["Raise"], tactics: [
+                (use: "Raise", target: Select(side: Allies, state: Defeated, pick: First)), (use: "pass"),
+            ])}}"#
+        );
+        let characters = [r#"A, team: "us""#, r#"B, team: "us""#, "C"];
+        let actions = r#"Damage(who: "B", amount: 1000), Fight(max_rounds: 1)"#;
+        assert_eq!(play(&rules, &characters, actions).fields("cast", "who target"), "A B", "{order}");
+    }
+}
+
+#[test]
 fn a_declared_action_finds_a_new_target_if_its_targets_no_longer_allow_its_own() {
     let rules = r#"turn_order: Declared(by: "priority"), statuses: {"Benched": (skips_turn: true)},
         abilities: {

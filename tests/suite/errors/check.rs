@@ -119,6 +119,33 @@ fn a_declared_tag_is_no_slip_for_one_that_the_rules_have() {
     assert_eq!(report(&folder, "a.ron")["diagnostics"], json!([]));
 }
 
+/// The messages of `check` for a class with these fields, under rules with a pool and a status.
+fn messages_for_class(status: &str, class: &str) -> serde_json::Value {
+    let rules = format!(
+        r#"Ruleset(stats: {{"max_health": 9}}, pools: {{"block": ()}}, statuses: {{"Sick": ({status})}},
+            classes: {{"A": (statuses: ["Sick"], {class})}})"#
+    );
+    each(&report(folder().write("a.ron", rules), "a.ron"), "message")
+}
+
+#[test]
+fn a_pool_that_is_filled_and_never_read_is_warned_of() {
+    let fills = r#"attack: [Restore(pool: "block", amount: 5), Spend(pool: "block", amount: 1)]"#;
+    let warning = "this changes the pool `block`, which no cost, formula or message reads";
+    assert_eq!(messages_for_class("", fills), json!([warning]));
+    for reader in [r#"mitigation: "amount - block""#, r#"basic_attack: (cost: {"block": 1})"#] {
+        assert_eq!(messages_for_class("", &format!("{fills}, {reader}")), json!([]));
+    }
+}
+
+#[test]
+fn stacks_of_a_status_that_does_not_stack_are_warned_of() {
+    let applies = r#"attack: [Apply(status: "Sick", stacks: 3)]"#;
+    let warning = "`Sick` holds only one stack, so the rest of these are lost";
+    assert_eq!(messages_for_class("", applies), json!([warning]));
+    assert_eq!(messages_for_class("max_stacks: 2", applies), json!([]));
+}
+
 #[test]
 fn a_deck_that_nothing_draws_from_is_warned_of() {
     let scenario = |triggers: &str| {

@@ -1,24 +1,23 @@
 //! What the driver of an arena's battle needs: the decision that it has stopped at, the legal moves, and a way to
 //! make one. A driver's moves are opaque, so it needs no change for a new kind of move.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use skirmish_rules::Diagnostic;
 use skirmish_rules::program::{CharacterId, State, TeamId};
 
 use super::{Arena, IS_BATTLE};
-
-use crate::character::{Columns, Queries, Read};
-use crate::combat::{Combat, Hosted};
+use crate::chance::Dice;
+use crate::character::{Columns, Queries, Read, Watched};
+use crate::combat::{Combat, Enumerated, Hosted, Sampled};
 use crate::narrate;
 use crate::observe::{Log, Unobserved, Vitals};
 use crate::prompt::{Choice, Prompt};
-use crate::rules::observation;
-use crate::rules::{consult, decide, interject, moves};
+use crate::rules::{consult, decide, interject, moves, observation};
 use crate::schedule::ScheduleKind;
 use crate::secrets::sees_hand;
-use crate::state::Input;
-use crate::state::{BattleState, Intent, Model, Next, Observation, Policy, Question};
+use crate::state::{BattleState, Input, Intent, Model, Next, Observation, Policy, Question};
 use crate::texts;
 use crate::world::control;
 
@@ -69,14 +68,19 @@ macro_rules! ask {
         if $arena.kind == ScheduleKind::Fused {
             let (battles, columns) = $arena.columns.get_mut(&mut $arena.world).expect(IS_BATTLE);
             let battle = battles.get_inner($arena.slots[$slot]).expect(IS_BATTLE);
-            let $combat = &mut Combat::<(_, _, _)> {
-                program: battle.rulebook.scenario.program(),
-                state: battle.state.into_inner(),
-                characters: Columns::of(columns),
-                dice: battle.dice.into_inner(),
-                observer: Unobserved,
-            };
-            $work
+            let (program, state, characters) =
+                (battle.rulebook.scenario.program(), battle.state.into_inner(), Columns::of(columns));
+            match battle.dice.into_inner() {
+                Dice::Stream(dice) => {
+                    let $combat = &mut Combat::<Sampled> { program, state, characters, dice, observer: None };
+                    $work
+                }
+                Dice::Tape(dice) => {
+                    let (characters, observer) = (Watched(characters, &Cell::default()), Unobserved);
+                    let $combat = &mut Combat::<Enumerated> { program, state, characters, dice, observer };
+                    $work
+                }
+            }
         } else {
             $arena.with_combat($slot, |$combat| $work)
         }

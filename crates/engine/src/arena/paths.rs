@@ -14,7 +14,7 @@ use crate::combat::{BattleData, Combat};
 use crate::extend::OwnColumns;
 use crate::observe::Unobserved;
 use crate::saved::SaveError;
-use crate::schedule::{FusedSystems, ScheduleKind, Stop, run};
+use crate::schedule::{FusedSystems, ScheduleKind, Stop, run_on_tape};
 use crate::snapshot::{OwnKey, Progress, Snapshot, encode_own, key_of};
 use crate::state::{BattleState, Ending, Intent, Next, Pace, Roster};
 
@@ -213,8 +213,8 @@ impl Arena {
                 let (watched, observer) = (Watched(characters.reborrow(), &touched), Unobserved);
                 let combat = Combat { program, state, characters: watched, dice: tape, observer };
                 next = match &systems {
-                    Some(systems) => systems.run::<(_, Tape, _)>(combat, own, (next, Stop::BetweenPasses)).0,
-                    None => run::<(_, Tape, _)>(combat, next),
+                    Some(systems) => systems.run_on_tape(combat, own, (next, Stop::BetweenPasses)).0,
+                    None => run_on_tape(combat, next),
                 };
                 if next == Next::Spawn || state.roster.all().len() != characters.spawned() {
                     // The roster must match the entities again, for `restore` to see which of them it can keep.

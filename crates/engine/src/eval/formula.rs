@@ -233,7 +233,11 @@ impl<'a, A: Access> Eval<'a, A> {
     #[inline(always)]
     fn reading(&mut self, who: CharacterId, slot: u32) -> f64 {
         let stored = self.characters.get::<Stats>(who).and_then(|stats| stats.stored(slot as usize));
-        stored.unwrap_or_else(|| self.unstored_reading(who, slot))
+        stored.unwrap_or_else(|| {
+            // Without the hint, a formula keeps its running value in memory for the sake of this call.
+            std::hint::cold_path();
+            self.unstored_reading(who, slot)
+        })
     }
 
     #[inline(never)]

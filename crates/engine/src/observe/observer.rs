@@ -23,12 +23,16 @@ pub(crate) trait Observer {
 
     /// Adds to the totals, if any are kept.
     fn count(&mut self, add: impl FnOnce(&mut Tally)) {
-        self.tally().map(add);
+        if let Some(tally) = self.tally() {
+            add(tally);
+        }
     }
 
     /// Changes the log, if there is one.
     fn note(&mut self, change: impl FnOnce(&mut Log)) {
-        self.log().map(change);
+        if let Some(log) = self.log() {
+            change(log);
+        }
     }
 
     /// The id of one of the log's events, or 0 without a log.
@@ -51,9 +55,9 @@ pub(crate) struct Unobserved;
 
 impl Observer for Unobserved {}
 
-impl Observer for &mut Tally {
+impl Observer for Option<&mut Tally> {
     fn tally(&mut self) -> Option<&mut Tally> {
-        Some(self)
+        self.as_deref_mut()
     }
 }
 

@@ -15,6 +15,7 @@ pub(super) fn calculate(combat: &mut Combat<impl Mode>) -> Reached {
     if combat.dice.tape().is_some() { ways::take_one(combat, along_one_path) } else { along_one_path(combat) }
 }
 
+#[inline(always)]
 fn along_one_path(combat: &mut Combat<impl Mode>) -> Reached {
     let (mut eval, frame, locals) = combat.split_list();
     let (program, mut address, mut effects) = (eval.program, frame.address, 0);

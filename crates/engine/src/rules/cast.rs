@@ -70,7 +70,8 @@ fn count_action(combat: &mut Combat<impl Mode>, who: CharacterId) {
     combat.state.guard.actions_this_turn += 1;
     if combat.state.guard.actions_this_turn > MAX_ACTIONS_A_TURN {
         let message = format!("{} went past the limit of 10,000 actions in one turn", combat.name(who));
-        let help = "give each of its actions a `cost` that runs out, or an `EndTurn()`";
+        let help =
+            "give each of its actions, the basic attack included, a `cost` that runs out or an `EndTurn()`";
         combat.fail_in_step(message, help);
     }
 }
@@ -86,7 +87,9 @@ fn pay(
 ) -> bool {
     let (rules, locals) = (&combat.program.rules, action.locals(&combat.program.rules));
     let cooldown = action.grant().and_then(|grant| rules.feature(grant).cooldown.as_ref());
-    let cooldown = cooldown.map_or(0, |turns| combat.eval(Parties::only(who), locals).count(turns));
+    let cooldown = cooldown.map_or(0, |turns| {
+        turns.known_count().unwrap_or_else(|| combat.eval(Parties::only(who), locals).count(turns))
+    });
     let cost = &combat.terms(who, action).cost;
     let prices = costs::charge(combat, who, cost, |combat, price| {
         combat.eval(Parties::only(who), locals).fixed(price)

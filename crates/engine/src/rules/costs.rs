@@ -8,7 +8,7 @@ use crate::combat::Combat;
 use crate::eval::{Access, Mode};
 use crate::narrate;
 
-/// The first pool that cannot pay its part of a cost, each of whose formulas has its `price`.
+/// The first pool that cannot pay its part of a cost. `price` evaluates the amounts that are not constants.
 #[inline(always)]
 pub(super) fn lacking<'a, M: Access>(
     combat: &mut Combat<'a, M>,
@@ -17,7 +17,7 @@ pub(super) fn lacking<'a, M: Access>(
     mut price: impl FnMut(&mut Combat<'a, M>, &Formula) -> Fixed,
 ) -> Option<PoolId> {
     for &(pool, ref amount) in cost {
-        let price = price(combat, amount);
+        let price = amount.known.unwrap_or_else(|| price(combat, amount));
         let (left, min) =
             (combat.characters.pool(who, pool).current() - price, combat.program.rules.pools[pool].min);
         // A price in health must leave its payer standing.
@@ -40,7 +40,9 @@ pub(super) fn charge<'a, M: Mode>(
     mut price: impl FnMut(&mut Combat<'a, M>, &Formula) -> Fixed,
 ) -> Prices {
     let mut prices = Prices::new();
-    cost.iter().for_each(|(_, amount)| prices.push(price(combat, amount)));
+    for (_, amount) in cost {
+        prices.push(amount.known.unwrap_or_else(|| price(combat, amount)));
+    }
     for ((pool, _), price) in cost.iter().zip(&prices) {
         // A negative price revives nobody.
         if *pool != PoolId::HEALTH || combat.state.roster[who].is_alive() {

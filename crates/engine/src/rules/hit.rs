@@ -68,13 +68,13 @@ pub(crate) fn credit(
 /// Applies the victim's `mitigation` to the hit in flight.
 #[inline(always)]
 pub(crate) fn mitigate(combat: &mut Combat<impl Mode>) -> Next {
-    if let Some(hit) = combat.state.pass.hit.filter(|hit| hit.mitigated)
+    if let Some(hit @ PendingHit { mitigated: true, .. }) = &combat.state.pass.hit
         && let Some(mitigation) = &combat.class(hit.delivery.to).mitigation
     {
         let mut locals = [0.0; PARAMS];
         locals[AMOUNT] = hit.amount.get();
-        let mut eval =
-            combat.eval(Parties::affected(hit.delivery.to, hit.delivery.by), &locals).on(hit.occasion());
+        let (parties, occasion) = (Parties::affected(hit.delivery.to, hit.delivery.by), hit.occasion());
+        let mut eval = combat.eval(parties, &locals).on(occasion);
         let amount = eval.fixed(mitigation).max(Fixed::ZERO);
         if let Some(hit) = &mut combat.state.pass.hit {
             hit.amount = amount;
@@ -91,7 +91,9 @@ pub(crate) fn land(combat: &mut Combat<impl Mode>) -> Next {
     let Some(health) = combat.pool_mut(who, PoolId::HEALTH) else { return combat.state.next() };
     let (dealt, left) = (health.take(hit.amount), health.current());
     credit(combat, &hit.delivery, hit.one_of_several, dealt);
-    combat.observer.count(|tally| tally.hit(&combat.state.roster, &hit, dealt));
+    if let Some(tally) = combat.observer.tally() {
+        tally.hit(&combat.state.roster, &hit, dealt);
+    }
     let cause = narrate::hit(combat, &hit, dealt);
     let falls = left == Fixed::ZERO && combat.state.roster[who].is_alive();
     let pass = &mut combat.state.pass;

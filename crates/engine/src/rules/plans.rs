@@ -76,7 +76,7 @@ pub(super) fn take_pending_action(combat: &mut Combat<impl Mode>, who: Character
 /// A declared action, aimed again if its `targets` no longer allow the one that it was aimed at.
 fn revise(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> Result<Intent, Obstacle> {
     cast::check(combat, who, plan.action)?;
-    if keeps_its_aim(combat, who, plan) {
+    if keeps_its_aim(combat, who, plan) || is_still_aimed_at_the_absent(combat, who, plan) {
         return Ok(plan);
     }
     // On a map, it goes after its target if it can.
@@ -87,6 +87,16 @@ fn revise(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> Res
         return Ok(reach::intent(combat, who, plan.action, &stances, target));
     }
     cast::aim(combat, who, plan.action, Approach::Cheapest)
+}
+
+/// Whether a tactic has aimed a declared action at a defeated character or a reserve on purpose, and nothing has changed
+/// since. Everybody who stood when the action was declared has a plan.
+fn is_still_aimed_at_the_absent(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) -> bool {
+    let Some(target) = plan.target.filter(|target| !combat.stands(*target)) else { return false };
+    let round = combat.state.flow.round_mut();
+    round.plan(target).is_none()
+        && !round.newcomers.contains(&target)
+        && (!combat.program.uses.map || reach::still_holds(combat, who, plan))
 }
 
 fn keeps_its_aim(combat: &mut Combat<impl Mode>, who: CharacterId, intent: Intent) -> bool {

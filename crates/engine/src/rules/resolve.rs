@@ -45,6 +45,7 @@ fn should_pause(combat: &mut Combat<impl Mode>) -> bool {
 }
 
 /// Runs the list on top until it ends or puts something above itself. Returns the phase that must take over, if any.
+#[inline(always)]
 fn run_list(combat: &mut Combat<impl Mode>) -> Option<Next> {
     let (code, depth) = (&combat.program.code, combat.state.agenda.tasks().len());
     loop {

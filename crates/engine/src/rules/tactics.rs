@@ -13,7 +13,7 @@ use crate::narrate;
 use crate::observe::Observer;
 use crate::state::{Approach, Intent, MoveId, Parties, Refusal};
 
-/// A character's own tactics, and then the ruleset's. Of those that a tag has given, it has just the first.
+/// A character's own tactics, and then the ruleset's. A tactic that names a tag is there once.
 pub(super) fn of<'a, A: Access>(
     combat: &Combat<'a, A>,
     who: CharacterId,
@@ -77,21 +77,16 @@ fn first_of(
 
 #[inline(never)]
 fn weigh(combat: &mut Combat<impl Mode>, parties: Parties, tactics: &[TacticId]) -> Option<Intent> {
-    let (rules, mut held) = (&combat.program.rules, SmallVec::<[TacticId; 8]>::new());
+    let rules = &combat.program.rules;
     for (first, tactic) in rules.first_tactics(tactics) {
-        let mut copies = std::slice::from_ref(&first);
-        if let Some(by_ability) = &tactic.by_ability {
-            held.clear();
-            for known in combat.characters.abilities(parties.owner).iter().filter(|known| known.is_at_hand())
-            {
-                let Grant { name, feature_name, .. } = &rules.grants[known.ability];
-                held.extend(by_ability.get(name).copied());
-                held.extend((name != feature_name).then(|| by_ability.get(feature_name).copied()).flatten());
+        let held;
+        let copies = match tactic.by_ability {
+            None => std::slice::from_ref(&first),
+            Some(_) => {
+                held = copies_at_hand(combat, parties.owner, tactic);
+                &held[..]
             }
-            held.sort_unstable();
-            held.dedup();
-            copies = &held;
-        }
+        };
         for &id in copies {
             let (tactic, line) = (&rules.tactics[id], combat.observer.working());
             let verdict = follow(combat, parties, tactic, tactics);
@@ -103,6 +98,29 @@ fn weigh(combat: &mut Combat<impl Mode>, parties: Parties, tactics: &[TacticId])
         }
     }
     None
+}
+
+/// A tactic that names a tag has a copy for each ability with that tag. These are the copies for the abilities that a
+/// character has at hand, in order.
+#[inline(never)]
+fn copies_at_hand(
+    combat: &Combat<impl Access>,
+    who: CharacterId,
+    tactic: &Tactic,
+) -> SmallVec<[TacticId; 8]> {
+    let mut copies = SmallVec::new();
+    let Some(by_ability) = &tactic.by_ability else { return copies };
+    for known in combat.characters.abilities(who).iter().filter(|known| known.is_at_hand()) {
+        let Grant { name, feature_name, .. } = &combat.program.rules.grants[known.ability];
+        for name in [name].into_iter().chain((name != feature_name).then_some(feature_name)) {
+            if let Some(copy) = by_ability.get(name)
+                && let Err(place) = copies.binary_search(copy)
+            {
+                copies.insert(place, *copy);
+            }
+        }
+    }
+    copies
 }
 
 /// What a tactic would do, or why not. Without a reason, its `when` does not hold.

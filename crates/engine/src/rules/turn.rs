@@ -47,6 +47,7 @@ pub(crate) fn begin(combat: &mut Combat<impl Mode>) -> Next {
 }
 
 /// Whose turn it is, unless the round or the fight is over.
+#[inline(always)]
 fn next_actor(combat: &mut Combat<impl Mode>, fight: &Fight) -> Option<CharacterId> {
     if fight::end_if_over(combat, fight) {
         return None;
@@ -59,6 +60,7 @@ fn next_actor(combat: &mut Combat<impl Mode>, fight: &Fight) -> Option<Character
     })
 }
 
+#[inline(always)]
 fn start(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
     let state = &mut *combat.state;
     state.flow.begin_turn(who);
@@ -68,8 +70,10 @@ fn start(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
         let (round, time) = (state.flow.counters.rounds, state.flow.round.line.now.millionths() as u64);
         combat.dice.start_afresh(seed, [round, time, who.index() as u64]);
     }
-    if state.roster.stands(who) {
-        combat.observer.count(|tally| tally.turn(&state.roster[who], combat.characters.statuses(who)));
+    if let Some(tally) = combat.observer.tally()
+        && state.roster.stands(who)
+    {
+        tally.turn(&state.roster[who], combat.characters.statuses(who));
     }
     statuses::start_counting(combat, who);
     let turn = narrate::turn(combat, who);

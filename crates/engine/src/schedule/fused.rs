@@ -1,12 +1,14 @@
 //! One system that takes a battle through every step.
 
+use std::cell::Cell;
+
 use bevy_ecs::prelude::*;
 use skirmish_rules::program::Uses;
 
 use crate::chance::{Chance, Dice};
-use crate::character::{ColumnData, Columns};
+use crate::character::{ColumnData, Columns, Watched};
 use crate::clock::{Maker, maker};
-use crate::combat::{BattleData, Combat};
+use crate::combat::{BattleData, Combat, Enumerated, Sampled};
 use crate::eval::Mode;
 use crate::observe::{Tally, Unobserved};
 use crate::rules::decide::Systems;
@@ -33,46 +35,72 @@ fn run_battle(mut battles: Query<BattleData>, characters: Query<ColumnData>, tal
     let Some(mut battle) = battles.iter_mut().next() else { return };
     let (program, state, characters) =
         (battle.rulebook.scenario.program(), &mut *battle.state, Columns::of(characters));
-    *battle.next = match (&mut *battle.dice, tally) {
-        (Dice::Stream(dice), Some(tally)) => run::<(_, _, _)>(
-            Combat { program, state, characters, dice, observer: tally.into_inner() },
-            *battle.next,
-        ),
-        (dice, _) => {
-            run::<(_, _, _)>(Combat { program, state, characters, dice, observer: Unobserved }, *battle.next)
+    *battle.next = match &mut *battle.dice {
+        Dice::Stream(dice) => {
+            let observer = tally.map(ResMut::into_inner);
+            run::<Sampled>(Combat { program, state, characters, dice, observer }, *battle.next)
+        }
+        Dice::Tape(dice) => {
+            let characters = Watched(characters, &Cell::default());
+            run_on_tape(Combat { program, state, characters, dice, observer: Unobserved }, *battle.next)
         }
     };
 }
 
+/// [`run`] for exact odds. It is not generic, so that the lab does not compile the rules again.
+#[inline(never)]
+pub(crate) fn run_on_tape(combat: Combat<Enumerated>, next: Next) -> Next {
+    run(combat, next)
+}
+
 /// Steps a battle from `next` on, until it needs something that no step gives it.
 #[inline(never)]
-pub(crate) fn run<M: Mode>(mut combat: Combat<M>, mut next: Next) -> Next {
+fn run<M: Mode>(mut combat: Combat<M>, mut next: Next) -> Next {
     let combat = &mut combat;
     let mut turns =
         if combat.state.pace == Pace::Turns { u32::from(next == Next::BeginTurn) } else { TURNS_A_PASS };
+    // The steps are tested in their usual order, since that is quicker than a `match`, whose jump is hard to predict.
     loop {
-        next = match next {
-            Next::BeginTurn if turns == 0 => return next,
-            Next::BeginTurn => {
-                turns -= 1;
-                turn::begin(combat)
+        if next == Next::BeginTurn {
+            if turns == 0 {
+                return next;
             }
-            Next::Choose | Next::Resolve | Next::Experience if combat.dice.wants_break() => return next,
-            Next::Choose => decide::choose(combat, Systems::Done),
-            Next::Cast => cast::cast(combat),
-            Next::Resolve => resolve::resolve(combat),
-            Next::Hit => match hit::mitigate(combat) {
+            turns -= 1;
+            next = turn::begin(combat);
+        }
+        if next == Next::Choose {
+            if combat.dice.wants_break() {
+                return next;
+            }
+            next = decide::choose(combat, Systems::Done);
+        }
+        if next == Next::Cast {
+            next = cast::cast(combat);
+        }
+        if next == Next::Resolve {
+            if combat.dice.wants_break() {
+                return next;
+            }
+            next = resolve::resolve(combat);
+        }
+        if next == Next::Hit {
+            next = match hit::mitigate(combat) {
                 Next::Hit => hit::land(combat),
                 failed => failed,
-            },
-            Next::Defeat => defeat::defeat(combat),
-            Next::React => hit::react(combat),
-            Next::Experience => level::advance(combat),
-            Next::EndTurn => {
-                turns = turns.saturating_sub(turns_worked(&combat.state.guard));
-                turn::end(combat)
+            };
+        }
+        if next != Next::EndTurn {
+            match next {
+                Next::Defeat => next = defeat::defeat(combat),
+                Next::React => next = hit::react(combat),
+                Next::Experience if combat.dice.wants_break() => return next,
+                Next::Experience => next = level::advance(combat),
+                Next::Spawn | Next::Rest | Next::Decision | Next::Done => return next,
+                _ => {}
             }
-            Next::Spawn | Next::Rest | Next::Decision | Next::Done => return next,
-        };
+            continue;
+        }
+        turns = turns.saturating_sub(turns_worked(&combat.state.guard));
+        next = turn::end(combat);
     }
 }

@@ -3,14 +3,16 @@
 //! It makes the passes of the phased schedule for one battle, with the same steps in the same order. But it borrows the
 //! battle's components only once, and calls a system's function only when there is something for it to see.
 
+use std::cell::Cell;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 
 use super::around_systems;
 use super::fused::{TURNS_A_PASS, turns_worked};
 use crate::chance::{Chance, Dice};
-use crate::character::{ColumnData, Columns, Fused};
-use crate::combat::{BattleData, Combat};
+use crate::character::{ColumnData, Columns, Fused, Watched};
+use crate::combat::{BattleData, Combat, Enumerated, Sampled};
 use crate::eval::Mode;
 use crate::extend::numbers::Numbers;
 use crate::extend::{Extensions, Loan, OwnColumns, OwnSystem};
@@ -50,9 +52,20 @@ impl FusedSystems {
         }
     }
 
+    /// [`run`](Self::run) for exact odds. It is not generic, so that the lab does not compile the rules again.
+    #[inline(never)]
+    pub(crate) fn run_on_tape(
+        &self,
+        combat: Combat<Enumerated>,
+        own: &mut OwnColumns,
+        from: (Next, Stop),
+    ) -> (Next, Stop) {
+        self.run(combat, own, from)
+    }
+
     /// Makes passes from where they have stopped, until the battle needs something that no step gives it.
     #[inline(never)]
-    pub(crate) fn run<M: Mode<Characters: Fused>>(
+    fn run<M: Mode<Characters: Fused>>(
         &self,
         mut combat: Combat<M>,
         own: &mut OwnColumns,
@@ -169,17 +182,16 @@ pub(super) fn run_battle_and_systems(world: &mut World, parts: &mut SystemState<
             own.into_inner(),
         );
         let from = (*battle.next, stop);
-        (*battle.next, stop) = match (&mut *battle.dice, tally) {
-            (Dice::Stream(dice), Some(tally)) => systems.run::<(_, _, _)>(
-                Combat { program, state, characters, dice, observer: tally.into_inner() },
-                own,
-                from,
-            ),
-            (dice, _) => systems.run::<(_, _, _)>(
-                Combat { program, state, characters, dice, observer: Unobserved },
-                own,
-                from,
-            ),
+        (*battle.next, stop) = match &mut *battle.dice {
+            Dice::Stream(dice) => {
+                let observer = tally.map(ResMut::into_inner);
+                systems.run::<Sampled>(Combat { program, state, characters, dice, observer }, own, from)
+            }
+            Dice::Tape(dice) => {
+                let characters = Watched(characters, &Cell::default());
+                let combat = Combat { program, state, characters, dice: &mut **dice, observer: Unobserved };
+                systems.run_on_tape(combat, own, from)
+            }
         };
         if *battle.next == Next::Spawn || battle.state.roster.all().len() != battle.members.0.len() {
             let battle = battle.entity;

@@ -11,5 +11,5 @@ mod fused_passes;
 mod phased;
 
 pub use build::{Plan, ScheduleKind, SkirmishSchedule, build_schedule};
-pub(crate) use fused::run;
+pub(crate) use fused::run_on_tape;
 pub(crate) use fused_passes::{FusedSystems, Stop};

@@ -4,6 +4,7 @@
 //! measured on another, so a mistake's cost is what mending it really gains.
 
 use serde::Serialize;
+use skirmish_formula::number::sort_key;
 use skirmish_rules::Scenario;
 use skirmish_rules::program::Strategy;
 
@@ -157,7 +158,7 @@ impl AdvisedTeam<'_> {
                 battle,
             });
         }
-        mistakes.sort_by(|a, b| b.cost.value.total_cmp(&a.cost.value));
+        mistakes.sort_by_cached_key(|it| sort_key(-it.cost.value));
         Ok(Some((mistakes, tried)))
     }
 
@@ -190,7 +191,7 @@ impl AdvisedTeam<'_> {
         })?;
         let mut ranked: Vec<_> =
             field.iter().zip(showings).filter_map(|(edit, showing)| Some((*edit, showing?))).collect();
-        ranked.sort_by(|a, b| b.1.gain.mean().total_cmp(&a.1.gain.mean()));
+        ranked.sort_by_cached_key(|it| sort_key(-it.1.gain.mean()));
         // Changes that give the very same battles are one, and the first is the plainest.
         ranked.dedup_by(|a, b| {
             a.1.gain == b.1.gain && a.1.first_better == b.1.first_better && a.0.who == b.0.who
@@ -209,7 +210,7 @@ fn exchange(edit: &Edit, before: &Sim, after: &Sim) -> [String; 2] {
     let growth = |action: &&String| share(after, action) - share(before, action);
     let characters = [before, after].into_iter().filter_map(|sim| sim.characters.get(&edit.who));
     let mut moves: Vec<&String> = characters.flat_map(|character| character.abilities.keys()).collect();
-    moves.sort_by(|a, b| growth(a).total_cmp(&growth(b)));
+    moves.sort_by_cached_key(|it| sort_key(growth(it)));
     let better = edit.habit.as_ref().map(|habit| &habit.action).or(moves.last().copied());
     let worse = if better.is_some_and(|better| growth(&better) < SAME_SHARE) {
         better

@@ -197,7 +197,7 @@ impl<'a> Builder<'a> {
         let mut ids: Vec<Vec<Option<StateId>>> = all.iter().map(|it| vec![None; it.fresh.len()]).collect();
         let of_thread = |thread: usize| all[thread].explored.iter().map(move |explored| (explored, thread));
         let mut explored: Vec<_> = (0..all.len()).flat_map(of_thread).collect();
-        explored.sort_unstable_by_key(|((place, _), _)| *place);
+        explored.sort_by_cached_key(|((place, _), _)| *place);
         for ((place, moves), thread) in explored {
             let (findings, first_move, first_edge) = (&all[thread], graph.moves.len() - 1, graph.edges.len());
             for edges in &findings.moves[moves.clone()] {

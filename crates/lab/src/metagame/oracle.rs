@@ -1,6 +1,8 @@
 //! The double oracle method: solve the game among a few teams, look for any team that beats their mix, add it, and
 //! solve again. It goes through this with rough payoffs first, so that only the teams of the last mixes need exact ones.
 
+use skirmish_formula::number::sort_key;
+
 use super::pairings::Pairings;
 use crate::play::Matrix;
 use crate::statistics::{Z, z_for};
@@ -30,7 +32,7 @@ impl Mix {
         let payoffs = teams.iter().flat_map(|own| teams.iter().map(|other| score(*own, *other))).collect();
         let [shares, _] = Matrix { payoffs, columns: teams.len() }.solve(|_| 0.0);
         let mut mix = Vec::from_iter(teams.iter().copied().zip(shares).filter(|(_, share)| *share > 1e-9));
-        mix.sort_by(|a, b| b.1.total_cmp(&a.1));
+        mix.sort_by_cached_key(|it| sort_key(-it.1));
         Self(mix)
     }
 
@@ -96,7 +98,7 @@ fn better_answers(
             field.iter().map(|team| (*team, score(*team, z))).filter(|it| it.1.interval[0] > 0.5),
         );
         if !ahead.is_empty() {
-            ahead.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+            ahead.sort_by_cached_key(|it| sort_key(-it.1.value));
             return Ok(ahead.into_iter().take(NEWCOMERS).map(|(team, _)| team).collect());
         }
     }

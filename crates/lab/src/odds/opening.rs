@@ -3,7 +3,7 @@
 use serde::Serialize;
 use skirmish_engine::control::Start;
 use skirmish_engine::{Arena, Decision, Sighting};
-use skirmish_formula::number::plain;
+use skirmish_formula::number::{plain, sort_key};
 
 use crate::graph::{Course, Flow, Graph, Halt, Pick, StateId};
 use crate::play::{RoundValues, Solution};
@@ -94,6 +94,6 @@ pub(super) fn openings(lab: &Lab<'_>, solution: &Solution) -> Result<Vec<Opening
     let mut shared = all.first().map_or(Vec::new(), |first| first.situation.clone());
     all.iter().for_each(|opening| shared.retain(|fact| opening.situation.contains(fact)));
     all.iter_mut().for_each(|opening| opening.situation.retain(|fact| !shared.contains(fact)));
-    all.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+    all.sort_by_cached_key(|it| sort_key(-it.probability));
     Ok(all)
 }

@@ -8,6 +8,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 use skirmish_engine::Policy;
+use skirmish_formula::number::sort_key;
 use skirmish_rules::program::{Id, TurnOrder};
 
 use super::playout::{Playouts, Root, SearchResult};
@@ -90,7 +91,7 @@ pub(super) fn think(
 /// Puts the best first.
 fn sort(field: &mut [Runner]) {
     let yardstick = Yardstick::of(field.iter().map(|runner| &runner.record));
-    field.sort_by(|a, b| yardstick.merit(&b.record).total_cmp(&yardstick.merit(&a.record)));
+    field.sort_by_cached_key(|it| sort_key(-yardstick.merit(&it.record)));
 }
 
 /// Moves those to the back for which more playouts would change nothing, and says how many are left. They are far

@@ -1,7 +1,7 @@
 //! Sets of at most one item a slot: all that a budget allows, or if those are too many, a local search.
 
 use indexmap::{IndexMap, IndexSet};
-use skirmish_formula::number::less;
+use skirmish_formula::number::{less, sort_key};
 
 use super::candidates::{Candidate, Entrants};
 use super::character::{Character, Item};
@@ -58,7 +58,7 @@ impl<'a> Shop<'a> {
     fn new(character: &'a Character<'a>, items: &[Item<'a>], budget: f64) -> Self {
         let mut slots = IndexMap::<_, Vec<Item<'_>>>::new();
         items.iter().for_each(|item| slots.entry(item.slot).or_default().push(*item));
-        slots.values_mut().for_each(|items| items.sort_by(|a, b| a.price.total_cmp(&b.price)));
+        slots.values_mut().for_each(|items| items.sort_by_cached_key(|it| sort_key(it.price)));
         Self { character, slots: slots.into_values().collect(), budget }
     }
 

@@ -38,7 +38,7 @@ impl Lab<'_> {
     }
 
     /// Samples battles with the scenario's [players](Self::players) at hand.
-    pub fn sim_with(
+    pub(crate) fn sim_with(
         &self,
         players: &Players,
         scenario: &Scenario,

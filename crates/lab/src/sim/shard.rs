@@ -81,7 +81,7 @@ impl Shard {
 
     /// The sample of the whole run, from all its parts, each with the name of its file.
     pub fn merge(mut parts: Vec<(String, Self)>) -> Result<Sample, LabError> {
-        parts.sort_by_key(|(_, part)| part.shard);
+        parts.sort_by_cached_key(|(_, part)| part.shard);
         let Some(((first_name, first), rest)) = parts.split_first() else {
             return Err(LabError::new("there is nothing to merge", "name the files of the shards"));
         };

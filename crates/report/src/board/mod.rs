@@ -88,7 +88,7 @@ impl Board {
 
     /// Changes to a map on which nobody has a place yet. With [`enter`](Self::enter), it catches up with
     /// a battle whose first events were not seen, such as a restored one.
-    pub fn lay(&mut self, map: Option<Arc<BattleMap>>) {
+    pub(crate) fn lay(&mut self, map: Option<Arc<BattleMap>>) {
         self.map = map;
         self.pieces.values_mut().for_each(|piece| piece.at = None);
     }

@@ -1,5 +1,6 @@
 //! A table, which is described column by column. One that has bars is drawn on a page as a bar chart.
 
+use skirmish_formula::number::sort_key;
 use skirmish_lab::Estimate;
 
 use super::chart::Color;
@@ -130,7 +131,7 @@ impl<T: Copy> Table<T> {
     /// Keeps a page to the `most` rows that weigh most, in their order. Among equals, the first stay.
     pub(crate) fn heaviest(self, most: usize, things: &'static str, weight: impl Fn(T) -> f64) -> Self {
         let mut rows = Vec::from_iter(0..self.len());
-        rows.sort_by(|a, b| weight(self.rows[*b]).total_cmp(&weight(self.rows[*a])));
+        rows.sort_by_cached_key(|it| sort_key(-weight(self.rows[*it])));
         rows.truncate(most);
         rows.sort_unstable();
         self.paged(rows, things)

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use maud::{Markup, html};
+use skirmish_formula::number::sort_key;
 use skirmish_lab::{Falls, FightReport, Sim};
 
 use super::frame::{left_out, name, section, sentence};
@@ -38,7 +39,7 @@ fn map(sim: &Sim, fight: &FightReport, backdrop: &Backdrop<'_>) -> Markup {
         by_team.entry(sim.teams.get_index_of(&falls.team)).or_default().push(falls);
     }
     let mut squares = Vec::from_iter(by_square.values());
-    squares.sort_by(|a, b| total(b).total_cmp(&total(a)));
+    squares.sort_by_cached_key(|it| sort_key(-total(it)));
     let (plane, shown) = (backdrop.plane(), &squares[..squares.len().min(MAX_SQUARES)]);
     let view = view(backdrop.bounds(), shown.iter().map(|square| plane.centre(square[0].at)));
     // Where squares are too small to see, discs grow beyond them.

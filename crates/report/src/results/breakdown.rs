@@ -1,5 +1,6 @@
 //! What each character does in the mean battle of a sample.
 
+use skirmish_formula::number::sort_key;
 use skirmish_lab::{CharacterReport, Sim};
 
 use crate::document::{Bar, Color, Document, Medium, Place, Scale, Table};
@@ -19,7 +20,7 @@ pub(super) fn add(document: &mut Document, sim: &Sim, source: &str) {
         |it| team(it).and_then(|team| sim.teams.get_index_of(team)).map_or(Color::Muted, Color::Series);
     let bar = |it, axis, scale, value| Bar::new(axis, scale, value).colored(color(it));
     let mut by_team = Vec::from_iter(&sim.characters);
-    by_team.sort_by(|a, b| b.1.damage_dealt.total_cmp(&a.1.damage_dealt));
+    by_team.sort_by_cached_key(|it| sort_key(-it.1.damage_dealt));
     by_team
         .sort_by_key(|(_, it)| team(it).and_then(|team| sim.teams.get_index_of(team)).unwrap_or(usize::MAX));
     // A character who is a team by itself has the team's name.
@@ -61,7 +62,7 @@ pub(super) fn add(document: &mut Document, sim: &Sim, source: &str) {
     // Each character's cards, those that it most readily plays first.
     let mut cards =
         Vec::from_iter(uses().filter(|(.., used)| used.drawn > 0.0).map(|it| (it, it.2.uses / it.2.drawn)));
-    cards.chunk_by_mut(|a, b| a.0.0 == b.0.0).for_each(|deck| deck.sort_by(|a, b| b.1.total_cmp(&a.1)));
+    cards.chunk_by_mut(|a, b| a.0.0 == b.0.0).for_each(|deck| deck.sort_by_cached_key(|it| sort_key(-it.1)));
     let cards = Table::of(cards)
         .name("Per battle", |((who, ..), _)| who)
         .name("Card", |((_, card, _), _)| card)

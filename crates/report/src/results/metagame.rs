@@ -1,5 +1,6 @@
 //! The equilibrium of `matchups`.
 
+use skirmish_formula::number::sort_key;
 use skirmish_lab::{Estimate, Matchups, TeamShare};
 
 use super::phrases::listing;
@@ -39,7 +40,7 @@ pub(super) fn of_teams(matchups: &Matchups, size: usize) -> Document {
     ]);
     add_mix(&mut document, matchups, "Team");
     let mut usage = Vec::from_iter(&matchups.usage);
-    usage.sort_by(|a, b| b.1.total_cmp(a.1));
+    usage.sort_by_cached_key(|it| sort_key(-it.1));
     let usage = Table::of(usage)
         .name("Class", |(class, _)| class)
         .value("Usage", |(_, share)| percent(*share, 1))

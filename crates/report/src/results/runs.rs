@@ -1,5 +1,6 @@
 //! How far runs get, what ends them, and what is picked in them, for `sim` and for `odds`.
 
+use skirmish_formula::number::sort_key;
 use skirmish_lab::{Choices, Estimate, OptionReport, RunReport};
 
 use super::breakdown::{BRIEF_ROWS, DETAILS};
@@ -32,7 +33,7 @@ pub(super) fn add_run(document: &mut Document, run: Option<&RunReport>, decimals
     let ends = ended_by.iter().map(|(fight, share)| (fight.as_str(), *share));
     let mut ends =
         Vec::from_iter(ends.chain([("no fight", *ended_elsewhere)]).filter(|(_, share)| *share > 0.0));
-    ends.sort_by(|a, b| b.1.total_cmp(&a.1));
+    ends.sort_by_cached_key(|it| sort_key(-it.1));
     let table = Table::of(ends)
         .name("Run ended by", |(fight, _)| fight)
         .value("Runs", |(_, share)| percent(share, decimals))
@@ -53,7 +54,7 @@ pub(super) fn add_run(document: &mut Document, run: Option<&RunReport>, decimals
 pub(super) fn add_choices(document: &mut Document, choices: &Choices, decimals: u8) {
     for (name, options) in choices.iter().take(MAX_CHOICES) {
         let mut options = Vec::from_iter(options.iter().filter(|(_, it)| it.offered > 0.0));
-        options.sort_by(|(_, a), (_, b)| b.pick_rate.unwrap_or(0.0).total_cmp(&a.pick_rate.unwrap_or(0.0)));
+        options.sort_by_cached_key(|(_, it)| sort_key(-it.pick_rate.unwrap_or(0.0)));
         let won = |it: &OptionReport| {
             it.win_rate.map(|value| Estimate { value, interval: it.interval.unwrap_or([value; 2]) })
         };

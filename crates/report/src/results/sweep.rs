@@ -1,6 +1,7 @@
 //! `sweep`
 
 use indexmap::IndexSet;
+use skirmish_formula::number::sort_key;
 use skirmish_lab::{Axis, Estimate, Judgement, Sweep, SweepPoint};
 
 use super::curve::{self, CLOSEST};
@@ -110,7 +111,7 @@ impl<'a> View<'a> {
         let order = |axis: &Axis| {
             let mut order = Vec::from_iter(0..axis.values.len());
             if let Some(numbers) = numbers(axis) {
-                order.sort_by(|a, b| numbers[*a].total_cmp(&numbers[*b]));
+                order.sort_by_cached_key(|it| sort_key(numbers[*it]));
             }
             order
         };

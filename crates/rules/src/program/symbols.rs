@@ -27,6 +27,8 @@ pub(crate) struct Symbols {
     pub(crate) edition: Edition,
     pub(crate) stats: Names<Stat>,
     pub(crate) pools: Names<PoolId>,
+    /// The pools that a formula, a message, a cost or a walk depends on.
+    pub(crate) read_pools: FxHashSet<PoolId>,
     pub(crate) definitions: Names<Definition>,
     pub(crate) tables: Shared<Tables>,
     pub(crate) maps: MapNotes,

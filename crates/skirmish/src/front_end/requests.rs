@@ -3,7 +3,6 @@
 use serde::Serialize;
 use serde_json::Value;
 use skirmish_report::Report;
-use skirmish_report::html::Provenance;
 
 use crate::Event;
 use crate::lab::{self, Answer, Findings, Lab, LabError, Request, Shard, Verdict};
@@ -30,8 +29,6 @@ pub trait Reply: Send + Sync {
     fn json(&self) -> String;
     /// What its command prints.
     fn text(&self) -> String;
-    /// The answer in a sentence or two, if it has that.
-    fn headline(&self) -> Option<String>;
     /// What `--format csv` prints, if its command has that.
     fn csv(&self) -> Option<String>;
     /// What `--html` writes, if its command has that.
@@ -65,7 +62,7 @@ trait Worded: Serialize + Send + Sync + 'static {
         skirmish_report::json(&self)
     }
 
-    fn report(&self) -> Option<(String, String)> {
+    fn table(&self) -> Option<String> {
         None
     }
 }
@@ -77,8 +74,8 @@ macro_rules! reports {
                 self.text(Default::default())
             }
 
-            fn report(&self) -> Option<(String, String)> {
-                Some((self.document(&Provenance::default()).headline().into(), self.csv()))
+            fn table(&self) -> Option<String> {
+                Some(self.csv())
             }
         }
     )*};
@@ -130,12 +127,8 @@ impl<T: Worded> Reply for Answer<T> {
         self.result.words()
     }
 
-    fn headline(&self) -> Option<String> {
-        self.result.report().map(|(headline, _)| headline)
-    }
-
     fn csv(&self) -> Option<String> {
-        self.result.report().map(|(_, csv)| csv)
+        self.result.table()
     }
 
     fn page(&self) -> Result<Option<String>, LabError> {

@@ -15,7 +15,6 @@ export type Description = { scenario: DataRecord; teams: string[] };
 
 export type Reply = {
   json: string;
-  headline: string | null;
   csv: string | null;
   page: string | null;
   applicable: { file: string; settings: string[] }[];

@@ -124,6 +124,7 @@ impl EffectCompiler<'_> {
                         "use another pool, or hurt in a `Moving` trigger",
                     );
                 }
+                self.program.symbols.read_pools.insert(pool);
                 Movement::Pool(pool)
             }
             _ => Movement::Formula(self.stored("movement", written)),

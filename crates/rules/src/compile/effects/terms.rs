@@ -72,9 +72,12 @@ impl EffectCompiler<'_> {
     }
 
     pub(in crate::compile) fn cost(&mut self, cost: &Map<spec::Formula>) -> Cost {
-        cost.iter()
+        let cost: Cost = cost
+            .iter()
             .filter_map(|(pool, amount)| Some((self.pool_named(pool)?, self.stored("cost", amount))))
-            .collect()
+            .collect();
+        self.program.symbols.read_pools.extend(cost.iter().map(|(pool, _)| *pool));
+        cost
     }
 
     fn targets(&mut self, written: &Spanned<spec::Selector>) -> Selector {

@@ -9,7 +9,7 @@ use crate::diagnostic::Problem;
 use crate::outline::Section;
 use crate::program::symbols::{Holders, Question};
 use crate::program::{
-    CardRoute, Effect, FeatureId, FeatureKind, Id, Meanings, Moment, Op, Pile, Program, Word,
+    CardRoute, Effect, FeatureId, FeatureKind, Id, Meanings, Moment, Op, Pile, PoolId, Program, Word,
 };
 use crate::source::Origin;
 use crate::{FileKind, Span};
@@ -186,7 +186,9 @@ impl FormulaCompiler<'_> {
         }
         if sees_all_uses {
             self.audit_decks();
+            self.audit_pools();
         }
+        self.audit_stacks();
         // A record that others extend is used through them.
         for (kind, section) in
             [(FeatureKind::Ability, Section::Abilities), (FeatureKind::Status, Section::Statuses)]
@@ -235,6 +237,43 @@ impl FormulaCompiler<'_> {
             let span = symbols.feature_notes[rules.grants[*card].feature].span;
             let help = "draw some, as with `triggers: [(on: TurnStart, effects: [Draw(count: 3)])]`";
             self.warn(span, "this card is in a deck, but nothing draws cards".to_owned(), help);
+        }
+    }
+
+    /// A pool has no meaning of its own, so a `block` that nothing reads blocks nothing.
+    fn audit_pools(&mut self) {
+        let Program { code, rules, symbols, .. } = &*self.program;
+        let (mut explained, mut unread) = (symbols.read_pools.clone(), Vec::new());
+        for op in code {
+            if let Op::Do { effect: Effect::Change { pool, amount, .. }, .. } = op
+                && *pool > PoolId::MANA
+                && explained.insert(*pool)
+            {
+                unread.push((amount.span, rules.pools[*pool].name.clone()));
+            }
+        }
+        for (span, name) in unread {
+            let message = format!("this changes the pool `{name}`, which no cost, formula or message reads");
+            let help = "use it in a `cost` or a formula; the cookbook shows how a pool becomes a shield";
+            self.warn(span, message, help);
+        }
+    }
+
+    /// A status has one stack at most unless it says otherwise, so the others would be lost without a word.
+    fn audit_stacks(&mut self) {
+        let Program { code, rules, .. } = &*self.program;
+        let lost = |op: &Op| match op {
+            Op::Do { effect: Effect::Apply { status, stacks: Some(stacks), .. }, .. }
+                if rules.features[*status].max_stacks == 1
+                    && stacks.known_count().is_some_and(|it| it > 1) =>
+            {
+                Some((stacks.span, rules.words[rules.features[*status].name].text.clone()))
+            }
+            _ => None,
+        };
+        for (span, name) in Vec::from_iter(code.iter().filter_map(lost)) {
+            let message = format!("`{name}` holds only one stack, so the rest of these are lost");
+            self.warn(span, message, "give the status a `max_stacks`");
         }
     }
 

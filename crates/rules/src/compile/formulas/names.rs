@@ -297,10 +297,13 @@ impl FormulaCompiler<'_> {
                     Who::Named(_) => Node::Read(Box::new(variable)),
                 })
             }
-            Attribute::Pool(pool) => self.changing(name, variable).map(|read| match subject {
-                Who::Party(party) => Node::Slot(party.bank(), Reading::Pool(pool).slot()),
-                Who::Named(_) => read,
-            }),
+            Attribute::Pool(pool) => {
+                self.program.symbols.read_pools.insert(pool);
+                self.changing(name, variable).map(|read| match subject {
+                    Who::Party(party) => Node::Slot(party.bank(), Reading::Pool(pool).slot()),
+                    Who::Named(_) => read,
+                })
+            }
             Attribute::Level if own => Ok(Node::Slot(Party::Owner.bank(), Reading::Level.slot())),
             Attribute::Coordinate(_) => {
                 self.needs_map("this", self.program.draft.sources.within(self.reads.span, &name.span));
