@@ -126,7 +126,7 @@ impl Choice {
         Self { action: Move::Walk, target: None, at: Some([x, y]), aim: None }
     }
 
-    /// The reserve that takes the place of one who has fallen.
+    /// The reserve that takes the place of a fallen character.
     pub fn replace(reserve: &str) -> Self {
         Self { action: Move::Replace, target: Some(reserve.into()), at: None, aim: None }
     }

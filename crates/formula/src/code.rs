@@ -9,11 +9,11 @@ use crate::{Bank, Binary, Comparison, Form, Roll, Unary};
 /// How many values can be set aside at once. A part that needs more is [`Instruction::Call`]ed.
 pub(crate) const ASIDE: usize = 4;
 
-/// "It" is the running value. An `aside` is the place of a value that was set aside.
+/// One step of a formula. An `aside` is the place of a value that was set aside.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub(crate) enum Instruction {
-    // These replace it.
+    // Instructions that replace the running value.
     Constant(f64),
     Local(u32),
     Slot(Bank, u32),
@@ -36,7 +36,7 @@ pub(crate) enum Instruction {
         first: u32,
     },
     Call(u32),
-    // These have it on their left. All but the last three are shortcuts for the commonest cases.
+    // Instructions with the running value on their left. All but the last three are shortcuts for the commonest cases.
     AddConstant(f64),
     AddScaledSlot(Bank, u32, f64),
     AddDice(Plain),
@@ -48,11 +48,11 @@ pub(crate) enum Instruction {
     WithConstant(Binary, f64),
     WithSlot(Binary, Bank, u32),
     Unary(Unary),
-    // This keeps it for one of those that follow.
+    // Keeps the running value for one of the instructions below.
     SetAside {
         aside: u8,
     },
-    // These have it as their last operand.
+    // Instructions with the running value as their last operand.
     WithAside {
         how: Binary,
         aside: u8,
@@ -67,7 +67,7 @@ pub(crate) enum Instruction {
         aside: u8,
     },
     Jump(u32),
-    // These go on at the instruction `to` if they hold. Times a `sign`, every order is a matter of reaching a bound.
+    // Tests, which jump to the instruction `to` if they hold. With a `sign` of 1 or -1, `<` and `>` are the same test.
     Reaches {
         to: u32,
         sign: f64,

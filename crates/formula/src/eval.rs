@@ -76,7 +76,8 @@ impl<V> Code<V> {
                 Instruction::Random { aside: low } => random(aside(low), it, env),
                 Instruction::Jump(to) => {
                     jump!(to, true);
-                    std::hint::black_box(it)
+                    // Adding 0 changes only the sign of a zero, and keeps the optimiser from that loop here too.
+                    it + 0.0
                 }
                 Instruction::Reaches { sign, bound, to } => jump!(to, sign * it >= bound),
                 Instruction::LocalReaches { index, sign, bound, to } => {
@@ -101,7 +102,7 @@ impl<V> Code<V> {
         if self.is_test { 1.0 } else { it }
     }
 
-    /// These two are apart so that a formula without them does not prepare for them.
+    /// `read` and `call` are not inlined, so that a formula without them does not pay for their registers.
     #[inline(never)]
     fn read(&self, variable: u32, locals: &[f64], env: &mut impl Env<V>) -> f64 {
         env.read(&self.variables[variable as usize], locals)

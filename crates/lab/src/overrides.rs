@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use skirmish_rules::{Scenario, path_part};
 
-/// The paths of the values that take the place of the one at `path`, among those who are in the scenario.
+/// The paths of the values that override the value at `path`, for the scenario's characters.
 pub(crate) fn overrides(scenario: &Scenario, path: &str) -> Vec<String> {
     let program = scenario.program();
     let each = |field: &str| program.written_at(&format!("characters.*.{field}")).unwrap_or_default();

@@ -9,7 +9,7 @@ pub enum Party {
     Owner,
     /// The one acted on.
     Target,
-    /// The one who caused it.
+    /// The character who caused what is happening.
     Source,
     /// The one whose moment a trigger answers.
     Subject,
@@ -208,10 +208,10 @@ pub enum Turn {
 /// Who gets the experience for a defeat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 pub enum Recipient {
-    /// Whoever struck last.
+    /// The character who struck last.
     #[default]
     Killer,
-    /// The living members of that one's team, in equal shares.
+    /// The living members of the killer's team, in equal shares.
     Team,
 }
 

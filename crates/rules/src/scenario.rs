@@ -54,7 +54,7 @@ impl Scenario {
 
     /// A copy with these characters in it, such as a party from its [sheets](crate::CharacterSheet).
     ///
-    /// Each takes the place of the entry with its name, and keeps that one's `team`, `at` and `reserve`
+    /// Each takes the place of the entry with its name, and keeps that entry's `team`, `at` and `reserve`
     /// unless it has its own. One with a new name is added at the end.
     pub fn with_characters(
         &self,

@@ -34,7 +34,7 @@ impl CharacterHandle {
     }
 }
 
-/// How many summons have come and gone. They leave all at once, so those who remain are the latest.
+/// How many summons have come and gone. They leave all at once, so the summons that remain are the latest.
 fn departed_summons(program: &Program, roster: &Roster) -> u32 {
     let present = roster.all().len().saturating_sub(program.script.cast.len()) as u32;
     roster.summoned.iter().fold(0_u32, |total, count| total.wrapping_add(*count)).wrapping_sub(present)

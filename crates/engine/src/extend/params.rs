@@ -175,7 +175,7 @@ impl<T: Component<Mutability = Mutable>> TurnEnds<'_, '_, T> {
 
 impl<T: Component<Mutability = Mutable>> Defeats<'_, '_, T> {
     /// For each defeat, calls `visit` for every character with `T` who stands or has just fallen, in
-    /// the order listed, with the one who fell and whoever gets the credit.
+    /// the order listed, with the fallen character and the character who gets the credit.
     pub fn each(
         &mut self,
         mut visit: impl FnMut(&mut T, CharacterHandle, Option<CharacterHandle>, &mut Context<'_>),

@@ -278,7 +278,7 @@ pub(crate) fn upgrade(
 /// What events and lines call a card that their readers cannot see.
 const UNSEEN_CARD: &str = "a card";
 
-/// Whether those who read the log may see a character's hand.
+/// Whether the log's readers may see a character's hand.
 fn is_hand_seen(combat: &mut Combat<impl Access>, holder: CharacterId) -> bool {
     let (audience, held) =
         (combat.observer.log().map_or(&[][..], |log| &log.audience), combat.characters.abilities(holder));

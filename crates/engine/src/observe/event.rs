@@ -91,7 +91,7 @@ impl Ending {
     }
 }
 
-/// The kinds of [`Event`]. `who` is the character that it is about, and `source` the one who caused it.
+/// The kinds of [`Event`]. `who` is the character that it is about, and `source` is the character who caused it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
 #[non_exhaustive]

@@ -52,7 +52,7 @@ fn pass(combat: &mut Combat<impl Mode>, who: CharacterId) -> Next {
     combat.state.next()
 }
 
-/// Has one who takes many actions choose again, once this one is over.
+/// Has a character with `ManyActions` choose again, once this action is over.
 #[inline(never)]
 fn keep_turn(combat: &mut Combat<impl Mode>, who: CharacterId) {
     if combat.class(who).turn == Turn::OneAction || combat.state.flow.fight.is_none() {

@@ -39,7 +39,9 @@ pub(super) fn announce(
     cause: EventId,
 ) -> EventId {
     let origin = intent.action.grant().map_or(Origin::Attack, Origin::Feature);
-    combat.observer.count(|tally| tally.origin(&combat.state.roster[who], origin).uses += 1);
+    if let Some(tally) = combat.observer.tally() {
+        tally.origin(&combat.state.roster[who], origin).uses += 1;
+    }
     narrate::action(combat, who, intent, locals, quiet, cause)
 }
 

@@ -33,7 +33,7 @@ pub(crate) fn intercept(combat: &mut Combat<impl Mode>) -> bool {
     combat.state.pass.hit.take_if(|_| waits).is_some()
 }
 
-/// Whether a hit can land on its victim. Only one that is aimed there on purpose reaches a reserve, or one who lingers.
+/// Whether a hit can land on its victim. A reserve or a defeated character is hit only on purpose.
 pub(super) fn reaches(combat: &Combat<impl Mode>, &Delivery { to, on_purpose, .. }: &Delivery) -> bool {
     combat.is_up(to)
         || (on_purpose && (combat.state.roster[to].is_alive() || standing::is_in_play(combat, to)))

@@ -112,7 +112,7 @@ pub(super) fn start_fight(combat: &mut Combat<impl Mode>, fight: &Fight, cause: 
     }
 }
 
-/// Has one who stands again do so where it fell, or as near to that as is free.
+/// Puts a revived character on the square where it fell, or on the nearest free square.
 pub(super) fn stand_up(combat: &mut Combat<impl Mode>, who: CharacterId) {
     let before = combat.square(who);
     place(combat, &[(who, before)]);

@@ -22,8 +22,9 @@ pub(super) fn ask_all(combat: &mut Combat<impl Mode>) {
     standing.sort_by_key(|who| {
         if state.policy(*who) == Policy::Driver { state.roster[*who].team.index() } else { usize::MAX }
     });
-    let decisions = standing.iter().map(|who| Decision::new(*who, Question::Declaration));
-    state.agenda.push_in_order(decisions.map(Task::Decide));
+    for who in standing.iter().rev() {
+        state.agenda.push(Task::Decide(Decision::new(*who, Question::Declaration)));
+    }
 }
 
 pub(super) fn declare(combat: &mut Combat<impl Mode>, who: CharacterId, plan: Intent) {

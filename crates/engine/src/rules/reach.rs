@@ -108,7 +108,7 @@ pub(super) fn intent(
     Intent::new(action, Some(target)).after_walk(from)
 }
 
-/// The squares around one who acts where its target may be, unless that is anywhere.
+/// The ring around the actor in which an action's target must be. `None` if the action reaches anywhere.
 pub(crate) fn range(combat: &mut Combat<impl Access>, who: CharacterId, action: MoveId) -> Option<Figure> {
     let range = combat.terms(who, action).reach.as_ref()?.range.as_ref()?;
     let (locals, line) = (action.locals(&combat.program.rules), combat.observer.working());
@@ -211,8 +211,8 @@ pub(super) fn still_holds(combat: &mut Combat<impl Mode>, who: CharacterId, inte
             .is_none_or(|from| walk::reachable(combat, who).iter().any(|reach| reach.square() == from))
 }
 
-/// What one does for whom no tactic is possible: it walks towards the nearest enemy, unless one is near enough
-/// for its basic attack.
+/// The fallback move when no tactic applies: a walk towards the nearest enemy, unless an enemy is near enough
+/// for the basic attack.
 #[inline(never)]
 pub(super) fn advance(combat: &mut Combat<impl Mode>, who: CharacterId) -> Option<Intent> {
     let (map, here) = combat.locate(who)?;

@@ -59,7 +59,7 @@ fn come_in(combat: &mut Combat<impl Mode>, switch @ Switch { leaver, newcomer, .
     triggers::raise(combat, Cue::new(Moment::Entered, Parties::answering(newcomer, leaver), cause));
 }
 
-/// Notes one who has fallen, for a reserve to replace between turns.
+/// Notes a fallen character, for a reserve to replace between turns.
 #[inline(always)]
 pub(super) fn note_fall(combat: &mut Combat<impl Mode>, who: CharacterId) {
     let (roster, vacancies) = (&combat.state.roster, &mut combat.state.flow.round_mut().vacancies);
@@ -104,7 +104,7 @@ pub(super) fn replace(combat: &mut Combat<impl Mode>, leaver: CharacterId, inten
     begin_switch(combat, Switch { leaver, newcomer, quiet: false, cause });
 }
 
-/// Moves one who stands back by so many ranks, or as far as there are any.
+/// Moves a standing character back by so many ranks, or to the last rank.
 pub(super) fn shift(combat: &mut Combat<impl Mode>, delivery: &Delivery, by: i64) {
     let (roster, who) = (&mut combat.state.roster, delivery.to);
     let (team, from) = (roster[who].team, i64::from(roster.rank(who)));

@@ -1,6 +1,6 @@
 //! Characters join a battle, and summons leave it again.
 //!
-//! These change the roster. Spawning and despawning needs the whole `World`, so it waits for `Task::Spawn`.
+//! Summoning and dismissing change the roster. Spawning and despawning needs the whole `World`, so it waits for `Task::Spawn`.
 
 use std::num::NonZeroU32;
 use std::ops::Range;

@@ -31,8 +31,10 @@ pub(super) fn own(combat: &mut Combat<impl Mode>, who: CharacterId) -> Intent {
             return intent;
         }
     }
+    let targets = &combat.terms(who, MoveId::Attack).targets;
     if cast::check_terms(combat, who, MoveId::Attack).is_ok()
-        && let Ok(attack) = cast::aim(combat, who, MoveId::Attack, Approach::Cheapest)
+        && let Ok(attack) =
+            reach::aim(combat, Parties::only(who), MoveId::Attack, targets, Approach::Cheapest)
     {
         return attack;
     }

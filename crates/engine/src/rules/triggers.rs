@@ -289,7 +289,7 @@ pub(super) fn drop_pending(combat: &mut Combat<impl Mode>) {
     let (frame, _) = agenda.top();
     frame.finished = true;
     let Frame { cause, intercepts, .. } = *frame;
-    // Why it lets a hit, a healing or a step be is part of that one's working.
+    // Why a trigger does not fire belongs to the working of the hit, healing or step that it would have intercepted.
     let waiting = intercepts.map(|place| &agenda.tasks()[place as usize]);
     let is_shelved = matches!(waiting, Some(Task::Hit(_) | Task::Heal { .. } | Task::Step(..)));
     combat.observer.note(|log| if is_shelved { log.add_to_shelved() } else { log.settle(cause, false) });

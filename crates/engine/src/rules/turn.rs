@@ -18,27 +18,31 @@ pub(crate) fn begin(combat: &mut Combat<impl Mode>) -> Next {
     combat.state.flow.forget_offers();
     loop {
         combat.state.guard.new_action();
-        match (combat.state.flow.stage, combat.state.flow.fight) {
-            (Stage::NextTurn | Stage::LiningUp | Stage::NextRound, _)
-                if combat.program.uses.reserves && reserves::is_due(combat) =>
-            {
-                reserves::fill_vacancy(combat)
+        let (stage, fight) = (&combat.state.flow.stage, combat.state.flow.fight);
+        if combat.program.uses.reserves
+            && matches!(stage, Stage::NextTurn | Stage::LiningUp | Stage::NextRound)
+            && reserves::is_due(combat)
+        {
+            reserves::fill_vacancy(combat);
+        } else if let (Stage::NextTurn, Some(fight)) = (&combat.state.flow.stage, fight) {
+            if let Some(who) = next_actor(combat, &fights[fight]) {
+                return start(combat, who);
             }
-            (Stage::NextTurn, Some(fight)) => {
-                if let Some(who) = next_actor(combat, &fights[fight]) {
-                    return start(combat, who);
-                }
+        } else if let (Stage::NextRound, Some(fight)) = (&combat.state.flow.stage, fight) {
+            fight::next_round(combat, &fights[fight]);
+        } else if let Stage::LiningUp = combat.state.flow.stage {
+            match combat.program.rules.turn_order {
+                TurnOrder::Declared(_) => plans::ask_all(combat),
+                _ => order::line_up(combat),
             }
-            (Stage::NextRound, Some(fight)) => fight::next_round(combat, &fights[fight]),
-            (Stage::LiningUp, _) if matches!(combat.program.rules.turn_order, TurnOrder::Declared(_)) => {
-                plans::ask_all(combat)
+        } else {
+            match combat.state.flow.stage {
+                Stage::NextStep => script::next_step(combat),
+                Stage::FightEnded => fight::close(combat),
+                Stage::Entering => script::enter_all(combat),
+                Stage::Joining => script::join_opening_cast(combat),
+                _ => return combat.state.next(),
             }
-            (Stage::LiningUp, _) => order::line_up(combat),
-            (Stage::NextStep, _) => script::next_step(combat),
-            (Stage::FightEnded, _) => fight::close(combat),
-            (Stage::Entering, _) => script::enter_all(combat),
-            (Stage::Joining, _) => script::join_opening_cast(combat),
-            _ => return combat.state.next(),
         }
         if !combat.state.is_clear() || combat.state.is_resting {
             return combat.state.next();

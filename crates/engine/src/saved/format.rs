@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use skirmish_formula::Fixed;
 
+use super::agenda::SavedAgenda;
 use crate::state::{Counters, Decision, FlowData, Presence};
 
 /// Fields for what few battles have are left out unless they are needed, so adding one takes no new version.
@@ -89,16 +90,6 @@ pub(super) struct SavedProgress {
     pub(super) summoned: IndexMap<String, u32>,
     /// The ids of the last event, and of those that began the fight, the round and the turn.
     pub(super) events: [u64; 4],
-}
-
-/// The effects, hits and triggers that wait for a choice, with the decisions among them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct SavedAgenda {
-    /// As RON.
-    pub(super) tasks: String,
-    /// Of that text, and of all that its numbers refer to.
-    pub(super) checksum: String,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -2,8 +2,8 @@
 
 use skirmish_rules::program::{CharacterId, FeatureKind, GrantId, Id, Program, Step, TurnOrder};
 
-use super::agenda;
-use super::format::SavedProgress;
+use super::agenda::{self, SavedAgenda};
+use super::format::{RestoreError, SavedProgress};
 use super::names::{Checked, Names, need};
 use crate::observe::Log;
 use crate::state::{
@@ -32,7 +32,8 @@ fn visit_grants(
 pub(super) fn save(names: Names<'_>, state: &BattleState, log: Option<&Log>) -> SavedProgress {
     let (Program { rules, script, .. }, uses) = (names.program, state.agenda.uses());
     let decision = |task: &Task| if let Task::Decide(decision) = task { Some(*decision) } else { None };
-    let agenda = state.agenda.has_choice().then(|| agenda::save(names, state.flow.step, &state.agenda));
+    let context = || agenda::context(names.program, names.count, state.flow.step);
+    let agenda = state.agenda.has_choice().then(|| SavedAgenda::of(&state.agenda, context()));
     let mut decisions =
         Vec::from_iter(state.agenda.tasks().iter().filter(|_| agenda.is_none()).filter_map(decision));
     let (mut flow, mut grants) = (FlowData::clone(&state.flow), Vec::new());
@@ -78,7 +79,8 @@ pub(super) fn restore(names: Names<'_>, roster: Roster, saved: &SavedProgress) -
     let mut state = BattleState { flow: flow.into(), roster, ..BattleState::default() };
     (state.pace, state.is_resting) = (Pace::Steps, saved.resting);
     if let Some(agenda) = &saved.agenda {
-        state.agenda = agenda::restore(names, saved.flow.step, agenda)?;
+        let context = agenda::context(names.program, names.count, saved.flow.step);
+        state.agenda = agenda.restore(&context).map_err(RestoreError::Invalid)?;
         state.agenda.ask_again();
     }
     for decision in decisions {

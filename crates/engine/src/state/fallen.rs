@@ -1,4 +1,4 @@
-//! Lets the end of a fight pass over those who fell in earlier ones, so that its time follows those who stand.
+//! A cache of the characters who fell in earlier fights. The end of a fight skips them, so a long run does not slow down.
 
 use std::collections::BTreeSet;
 
@@ -46,7 +46,7 @@ impl Fallen {
         }
     }
 
-    /// Visits the scenario's own characters who are there, but for those who are passed over.
+    /// Visits the scenario's own characters who are present, except the cached ones.
     pub(crate) fn each_other(&self, roster: &Roster, visit: impl FnMut(CharacterId)) {
         let counts = |who: &CharacterId| roster[*who].is_present() && roster[*who].summoned.is_none();
         let Some(known) = &self.0 else { return roster.ids().filter(counts).for_each(visit) };

@@ -16,6 +16,8 @@ use super::run::{Offered, Run};
 
 /// What a battle does next, once its agenda is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+// With a tag of its own, testing the stage takes no decoding.
+#[repr(u8)]
 pub(crate) enum Stage {
     /// The characters are brought to their levels.
     #[default]
@@ -98,7 +100,7 @@ pub(crate) struct FlowData {
     /// Only a run, or a battle with named choices, has this.
     #[serde(default)]
     pub(crate) run: Option<Box<Run>>,
-    /// These are left out of a state's key, so that equal situations merge whenever they arise.
+    /// Counters are left out of a state's key, so that equal situations merge whenever they arise.
     #[serde(skip)]
     pub(crate) counters: Counters,
 }

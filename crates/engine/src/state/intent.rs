@@ -13,7 +13,7 @@ pub(crate) enum MoveId {
     Pass,
     /// Nothing but the walk to its intent's square. It does not end the turn.
     Walk,
-    /// Between turns: a reserve takes the place of one who has fallen.
+    /// Between turns: a reserve takes the place of a fallen character.
     Replace,
     /// The option with this index, of the choice that is asked.
     Choose(u32),

@@ -403,7 +403,7 @@ impl Roster {
         }
     }
 
-    /// The one numbered `rank` among those who stand on `side`, going team by team.
+    /// The character numbered `rank` among the standing members of `side`, going team by team.
     pub(crate) fn nth_standing(&self, side: Side, team: TeamId, rank: u32) -> CharacterId {
         let (team, rank) = match side {
             Side::Allies => (team.index(), rank),

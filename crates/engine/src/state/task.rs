@@ -31,7 +31,7 @@ impl Parties {
     }
 
     /// The parties of an action, whose subject is the character that it is aimed at: its area stays there while `target`
-    /// goes through those who are in it.
+    /// goes through the characters in the area.
     pub(crate) fn aiming(owner: CharacterId, target: CharacterId) -> Self {
         Self { subject: target, ..Self::acting(owner, target) }
     }
@@ -135,8 +135,8 @@ pub(crate) struct Frame {
     /// Whether it is a trigger that has yet to check that it fires.
     pub(crate) pending: bool,
     pub(crate) finished: bool,
-    /// Whether each was defeated or in reserve when it was chosen. Effects that need those who stand reach
-    /// such characters too, but not those who have fallen since.
+    /// Whether each was defeated or in reserve when it was chosen. Effects that need a standing character reach
+    /// such characters too, but not characters who have fallen since.
     pub(crate) target_was_down: bool,
     pub(crate) owner_was_down: bool,
     pub(crate) subject_was_down: bool,

@@ -35,7 +35,7 @@ pub(super) enum Faces {
     Numbered,
     /// -1, 0 and 1.
     Fudge,
-    /// These, in ascending order.
+    /// The listed faces, in ascending order.
     Listed(Arc<[i32]>),
 }
 

@@ -62,7 +62,7 @@ pub(super) fn openings(lab: &Lab<'_>, solution: &Solution) -> Result<Vec<Opening
     let teams = Vec::from_iter(script.teams.ids());
     let mut arena = lab.arena(&graph.scenario, false)?;
     arena.add(&graph.scenario, &Start::default());
-    // These come round by round, so a round's values are worked out once.
+    // The decisions come round by round, so a round's values are worked out once.
     for ((state, round), probability) in Flow::through(&mut UpToDecisions(solution))?.stayed {
         arena.restore(0, &graph.battle(state, round), None);
         let decision = arena.decision(0).expect("probability stays only at decisions");

@@ -104,7 +104,7 @@ impl Sample {
             lineup: Lineup::of(scenario.program()),
             runner: script.runner.map(|team| script.teams[team].to_string()),
         };
-        // These keep the scenario's order, whichever worker reports first.
+        // The totals keep the scenario's order, whichever worker reports first.
         let totals = Totals {
             wins: script.teams.iter().map(|team| (team.to_string(), Lengths::new())).collect(),
             metrics: script

@@ -10,7 +10,7 @@ const EPSILON: f32 = 1e-4;
 /// The output layers change every score at once, so they move at this share of the rate.
 const OUTPUT_RATE: f32 = 0.3;
 
-/// One row's running means of its gradient and of that one's square, and how many steps have touched it.
+/// One row's running means of its gradient and of the squared gradient, and how many steps have touched it.
 #[derive(Clone, Default)]
 struct Moments {
     mean: Row,

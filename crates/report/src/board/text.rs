@@ -26,7 +26,7 @@ const COLORS: [AnsiColor; 6] = [
 ];
 
 impl Board {
-    /// The map with those who stand on it, or nothing while the battle is on none. Of one that is too large
+    /// The map with its standing characters, or nothing while the battle has no map. Of a map that is too large
     /// for the window, the rows and columns farthest from everybody are left out.
     pub fn text(&self, look: Look) -> String {
         let Some(map) = &self.map else { return String::new() };

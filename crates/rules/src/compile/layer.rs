@@ -1,6 +1,6 @@
 //! How one layer of the compiler reaches the layers below it.
 
-/// Lets a layer, which owns the next one as `below`, use that one's methods as its own. Nothing leads the other way.
+/// Lets a layer, which owns the next one as `below`, use the lower layer's methods as its own. A lower layer cannot reach a higher one.
 macro_rules! builds_on {
     ($layer:ident, $below:ident) => {
         impl<'p> std::ops::Deref for $layer<'p> {

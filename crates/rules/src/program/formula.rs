@@ -309,7 +309,7 @@ pub struct Area {
     pub shape: Shape,
     /// Its radius or length.
     pub size: Formula,
-    /// Whom it affects of those who are in it.
+    /// Which of the characters in the area are affected.
     pub side: Side,
     /// Whether it is aimed at a square, rather than at a character.
     pub aims_at_square: bool,

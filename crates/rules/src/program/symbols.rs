@@ -205,7 +205,7 @@ pub(crate) struct MapNotes {
     pub(crate) has_coordinates: bool,
     /// The first thing that makes no sense without one.
     pub(crate) needed_by: Option<(&'static str, Span)>,
-    /// The `at` of those who have arrived since the last fight.
+    /// The `at` of each character who has arrived since the last fight.
     pub(crate) unsettled: Vec<(ProfileId, Pair)>,
     pub(crate) rows_in_all: usize,
 }

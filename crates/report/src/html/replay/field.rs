@@ -68,7 +68,7 @@ struct Sketch {
     /// From the actor to its target.
     #[serde(skip_serializing_if = "Option::is_none")]
     aim: Option<[Point; 2]>,
-    /// These two are among the shapes.
+    /// `range` and `area` are indices into the shapes.
     #[serde(skip_serializing_if = "Option::is_none")]
     range: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -167,7 +167,7 @@ impl Field {
             EventKind::Enter { .. } => self.without_token += 1,
             _ => {}
         }
-        // A character who enters has a piece only after the event, and one who leaves only before it.
+        // A character who enters has a piece only after the event, and a character who leaves only before it.
         let subject = who.and_then(|who| self.number_of(who)).or(numbers[0]);
         if let Some((number, (_, [now, max]))) =
             subject.zip(event.vitals.as_ref().and_then(|it| it.pools.first()))

@@ -223,7 +223,7 @@ impl FormulaCompiler<'_> {
             "target" | "source" => {
                 Err(self.absent(name, "nobody is acted on here; a bare name reads the owner"))
             }
-            // As RPG Maker has them. In `mitigation` and triggers the owner need not be the one who acts.
+            // As RPG Maker has them. In `mitigation` and triggers the owner need not be the actor.
             other @ ("a" | "b") if self.place.owner.is_some() && !self.place.scenario => {
                 let help = match self.place.occasion {
                     true => "write `source` for who acts, and `owner` or `target` for who is acted on",

@@ -66,7 +66,7 @@ impl Naming<'_> {
         self.time += 1;
     }
 
-    /// Frees the names of those who are sure to be out after an action.
+    /// Frees the names of the characters who are sure to be out after an action.
     pub(in crate::compile) fn follow(&mut self, action: &Action) {
         match action {
             Action::Fight { stop_unless: Some(winner), win: None, .. } => {

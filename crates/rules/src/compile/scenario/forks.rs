@@ -132,7 +132,7 @@ impl ScenarioCompiler<'_> {
         let all = || rules.features.ids().filter(|id| rules.features[*id].kind != FeatureKind::Status);
         let tags = |id: FeatureId| rules.features[id].tags.iter().map(|word| &*rules.words[*word].text);
         let mut prizes = Vec::from_iter(all().filter(|id| tags(*id).any(|own| own == tag.as_str())));
-        // An upgrade that extends its card has that one's tags.
+        // An upgrade that extends its card has the card's tags.
         let upgrades =
             IndexSet::<GrantId>::from_iter(prizes.iter().filter_map(|id| rules.features[*id].upgrade));
         prizes.retain(|id| !upgrades.contains(&GrantId::from(*id)));

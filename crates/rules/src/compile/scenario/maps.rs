@@ -146,7 +146,7 @@ impl ScenarioCompiler<'_> {
         self.program.symbols.maps.unsettled.extend(at.map(|at| (profile, at.clone())));
     }
 
-    /// Puts those who have arrived on this map.
+    /// Puts the characters who have arrived on this map.
     pub(in crate::compile) fn settle_squares(&mut self, map: Option<MapId>) {
         let mut taken = FxHashSet::default();
         for (profile, at) in std::mem::take(&mut self.program.symbols.maps.unsettled) {
