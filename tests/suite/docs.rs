@@ -10,7 +10,7 @@
 //!
 //! `rust` blocks are doctests. `sh` and `text` blocks are not run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::support::{Folder, finish, repository};
@@ -91,12 +91,47 @@ fn run_page(page: &Path) {
     }
 }
 
+/// The README, the changelog and each page of the manual.
+fn pages() -> Vec<PathBuf> {
+    let manual = std::fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let manual = manual.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    manual.chain(["README.md", "CHANGELOG.md"].map(repository)).collect()
+}
+
 #[test]
 #[cfg(unix)]
 fn every_example_in_the_docs_runs_as_shown() {
-    let manual = std::fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = manual
-        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        .chain([repository("README.md")]);
-    std::thread::scope(|scope| pages.for_each(|page| _ = scope.spawn(move || run_page(&page))));
+    std::thread::scope(|scope| {
+        for page in pages() {
+            scope.spawn(move || run_page(&page));
+        }
+    });
+}
+
+/// The anchors that GitHub gives to a page's headings.
+fn anchors(page: &str) -> Vec<String> {
+    let headings = page.lines().filter(|line| line.starts_with('#'));
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    headings.map(anchor).collect()
+}
+
+#[test]
+fn every_link_in_the_docs_leads_to_a_file_and_a_heading() {
+    let mut broken = Vec::new();
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_anchor = || anchors(&std::fs::read_to_string(&file).unwrap()).contains(&anchor.into());
+            if !file.exists() || (!anchor.is_empty() && !has_anchor()) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+        }
+    }
+    assert_eq!(broken, [""; 0]);
 }
