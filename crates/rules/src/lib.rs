@@ -73,4 +73,4 @@ pub use setting::{MalformedSetting, Setting};
 pub use sheet::{Cell, Sheet, folded};
 pub use source::read_text;
 pub use span::Span;
-pub use tree::{Edit, path_part};
+pub use tree::{Edit, path_part, reprinted};

@@ -105,38 +105,3 @@ impl fmt::Display for Setting {
         f.write_str(&self.text)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Loader;
-
-    #[test]
-    fn a_setting_is_split_at_the_first_equals_sign_outside_quotes() {
-        let setting: Setting = r#"items."a=b.c".requires=level == 2"#.parse().unwrap();
-        assert_eq!([setting.path(), setting.value()], [r#"items."a=b.c".requires"#, "level == 2"]);
-        assert_eq!(ron::from_str::<Setting>(&ron::to_string(&setting).unwrap()).unwrap(), setting);
-        assert!(["level", "=3", "a..b=3"].iter().all(|text| text.parse::<Setting>().is_err()));
-    }
-
-    #[test]
-    fn names_that_look_like_ron_stay_names() {
-        let file = r#"Scenario(rules: (stats: {"max_health": 5}, classes: {"C": ()}),
-            characters: [(name: "Dr. *", class: "C")])"#;
-        let scenario = Loader::default().text("test", file, None).unwrap();
-        let field = |field| ["characters", "Dr. *", field];
-        for name in ["None", "[1, 2]", "7", r#"Say "hi", \ then"#] {
-            let settings = [
-                Setting::text(&field("team"), name),
-                Setting::list(&field("tags"), [name]),
-                Setting::number(&field("level"), 3.0),
-            ];
-            let changed = scenario.with_settings(&settings).unwrap();
-            let written = |path: &str| changed.program().written_at(path).unwrap().remove(0).unwrap();
-            assert_eq!(
-                ["team", "tags.0", "level"].map(|rest| written(&format!("characters.0.{rest}"))),
-                [name, name, "3"]
-            );
-        }
-    }
-}

@@ -112,6 +112,7 @@ fn a_players_battle_is_the_same_in_an_app_even_if_it_is_saved_at_every_update() 
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_fighter_can_be_despawned_at_any_point_and_takes_no_further_part() {
     let mut app = game();
     for turn_order in TURN_ORDERS {

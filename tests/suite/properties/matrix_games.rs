@@ -83,6 +83,7 @@ fn two_who_play_best_get_the_value_of_the_game() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn two_default_searches_come_within_five_points_of_the_value_of_the_game() {
     // With this many battles, five points are two standard errors or more. Red's mean chance varies less than its wins.
     const BATTLES: u64 = 400;

@@ -1,5 +1,6 @@
 //! What must hold of every battle, tried on generated rulesets and scenarios.
 
+mod against_ron;
 mod formulas;
 mod generate;
 mod lab;

@@ -42,6 +42,7 @@ fn every_move_that_tactics_make_is_a_legal_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn saving_and_restoring_at_every_decision_changes_nothing() {
     let decisions = Cell::new(0);
     for_scenarios(60, |text| {

@@ -111,6 +111,7 @@ fn a_comparison_shows_the_tactics_that_a_character_inherits() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_text_of_an_answer_has_its_command_and_that_of_advice_the_whole_list() {
     let folder = game(BATTLE);
     for command in

@@ -4,8 +4,6 @@
 //! `extends` and `--set` need both. So `read` finds the brackets and commas and leaves every literal
 //! to `ron`, and `de` hands the edited tree to serde.
 
-#[cfg(test)]
-mod against_ron;
 mod de;
 mod de_error;
 mod diff;
@@ -23,6 +21,7 @@ pub use diff::Edit;
 pub(crate) use diff::edits;
 pub(crate) use inherit::{Copied, EXTENDS_TOO_DEEP, MAX_EXTENDS, inherit};
 pub(crate) use node::{Node, Number, Pair, Value};
+pub use read::reprinted;
 pub(crate) use read::{Token, after_comments, read, read_past_mistakes, tokens};
 pub use set::path_part;
 #[cfg(feature = "data")]

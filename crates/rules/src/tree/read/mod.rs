@@ -324,3 +324,10 @@ impl Reader<'_> {
         }
     }
 }
+
+/// Reads any RON into a tree, and prints the tree. Tests hold the result to what `ron` makes of the text.
+pub fn reprinted(text: &str) -> Result<String, crate::LoadError> {
+    let mut sources = Sources::default();
+    let whole = sources.add("", crate::source::Origin::Text, text);
+    read(&sources, whole).map(|tree| tree.to_string()).map_err(|problem| sources.error(vec![problem]))
+}

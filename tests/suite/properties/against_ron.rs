@@ -2,10 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use skirmish::Diagnostic;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::source::{Origin, Sources};
+use super::runner;
 
 fn one_of(choices: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
     select(choices).prop_map(String::from)
@@ -136,19 +136,16 @@ fn meaning(value: &ron::Value) -> String {
 /// Whether `ron` accepts the text; if so, it must be read alike.
 fn compare(text: &str) -> bool {
     let Ok(expected) = ron::from_str::<ron::Value>(text) else { return false };
-    let mut sources = Sources::default();
-    let whole = sources.add("", Origin::Text, text);
-    match super::read(&sources, whole) {
-        Ok(tree) => {
-            let printed = tree.to_string();
+    match skirmish_rules::reprinted(text).map_err(|error| error.diagnostics()[0].clone()) {
+        Ok(printed) => {
             let found = ron::from_str(&printed).unwrap_or_else(|error| panic!("{printed}: {error}"));
             assert_eq!(meaning(&found), meaning(&expected), "{printed}");
         }
-        // Where `ron` would drop an entry or make a number infinite, this refuses on purpose.
-        Err(problem) if problem.message.contains("given twice") => {}
-        Err(problem)
-            if sources.text(problem.span).contains(['e', 'E']) && meaning(&expected).contains("inf") => {}
-        Err(problem) => panic!("{}", problem.message),
+        // Where `ron` would drop an entry or make a number infinite, the reader refuses on purpose.
+        Err(error) if error.message.contains("given twice") => {}
+        Err(Diagnostic { location: Some(place), .. })
+            if place.text.contains(['e', 'E']) && meaning(&expected).contains("inf") => {}
+        Err(error) => panic!("{error}"),
     }
     true
 }
@@ -156,10 +153,8 @@ fn compare(text: &str) -> bool {
 /// The share of the texts that `ron` accepts.
 fn share_accepted(texts: impl Strategy<Value = String>) -> f64 {
     const CASES: u32 = 3_000;
-    let config = Config { cases: CASES, failure_persistence: None, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let accepted = std::cell::Cell::new(0);
-    let outcome = runner.run(&texts, |text| {
+    let outcome = runner(CASES).run(&texts, |text| {
         accepted.set(accepted.get() + u32::from(compare(&text)));
         Ok(())
     });
