@@ -315,7 +315,7 @@ fn every_field_and_every_kind_of_entry_is_described_in_the_manual() {
         let bare = items.as_array().unwrap().iter().filter(|it| it["documentation"].is_null());
         undescribed.extend(bare.map(|it| format!("{start}{}", it["label"].as_str().unwrap())));
     }
-    assert_eq!(undescribed, [""; 0]);
+    assert_eq!(undescribed, [""; 0], "each of these needs a row in one of the manual's tables");
 }
 
 #[test]

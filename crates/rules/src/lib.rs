@@ -65,7 +65,7 @@ pub use edit::EditedFile;
 pub use file_system::{FileSystem, Files};
 pub use first_edition::as_first_edition;
 pub use loader::{BuiltIn, Loader};
-pub use outline::{FORMAT_VERSION, FileKind};
+pub use outline::FileKind;
 pub use program::Program;
 pub use registry::{Payload, Registry};
 pub use scenario::{Aim, Scenario};

@@ -12,10 +12,10 @@ use crate::file_system::{FileSystem, Files};
 use crate::files::Found;
 use crate::import::Importer;
 use crate::index::Index;
-use crate::outline::{RULESET_FIELDS, SCENARIO_FIELDS};
+use crate::outline::{FORMAT_VERSION, RULESET_FIELDS, SCENARIO_FIELDS};
 use crate::source::{Origin, Sources, read_text};
 use crate::tree::{self, EXTENDS_TOO_DEEP, MAX_EXTENDS, Node, Number, Value};
-use crate::{FORMAT_VERSION, FileKind, LoadError, Registry, Scenario, ScenarioBuilder, Span};
+use crate::{FileKind, LoadError, Registry, Scenario, ScenarioBuilder, Span};
 
 const MAX_RULESETS: usize = 1_000;
 pub(crate) const DEFAULT_RULES: &str = "standard";

@@ -2,7 +2,7 @@
 //! of a tree must know by name.
 
 /// The newest version of the ruleset and scenario formats.
-pub const FORMAT_VERSION: u64 = 1;
+pub(crate) const FORMAT_VERSION: u64 = 1;
 
 /// The two kinds of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -455,7 +455,8 @@ fn fields_as_ron(record: &Node) -> IndexMap<String, String> {
 fn versioned(record: &Node) -> Node {
     let mut record = record.clone();
     if let Value::Record(_, fields) = &mut record.value {
-        let version = [Value::Word("version".into()), Value::Number((crate::FORMAT_VERSION as f64).into())];
+        let version =
+            [Value::Word("version".into()), Value::Number((crate::outline::FORMAT_VERSION as f64).into())];
         fields.insert(0, version.map(|value| Node::new(Span::START, value)).into());
     }
     record

@@ -118,6 +118,7 @@ pub(crate) fn range(combat: &mut Combat<impl Access>, who: CharacterId, action: 
 }
 
 /// Whether a target would be in range from a square. Everybody is in range of itself.
+#[inline(always)]
 fn is_in_range(map: &BattleMap, range: Option<Figure>, from: Square, target: Option<Square>) -> bool {
     range.is_none_or(|range| target.is_some_and(|target| map.covers(range, from, target)))
 }
@@ -162,7 +163,9 @@ pub(super) fn stances(
                 stance
             }
         };
-        stances.extend(stance.map(|stance| (target, stance)));
+        if let Some(stance) = stance {
+            stances.push((target, stance));
+        }
     }
     stances.sort_unstable();
     stances

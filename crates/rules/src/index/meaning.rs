@@ -26,7 +26,8 @@ impl NameKind {
     /// What a bare word in a formula can be.
     pub const IN_FORMULAS: &[Self] = &[Param, Stat, Pool, Constant, Formula, Character, Team];
     /// What a word in quotes can be there.
-    pub const QUOTED: &[Self] = &[Status, Ability, Item, Class, Table, Tag, Pool, Param, Character, Team];
+    pub(super) const QUOTED: &[Self] =
+        &[Status, Ability, Item, Class, Table, Tag, Pool, Param, Character, Team];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

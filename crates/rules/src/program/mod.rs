@@ -51,7 +51,7 @@ use symbols::Symbols;
 /// The most characters in a battle, summons included.
 pub const MAX_CHARACTERS: usize = 1_000_000;
 /// The most of them that may start in reserve.
-pub const MAX_RESERVES: usize = 1_000;
+pub(crate) const MAX_RESERVES: usize = 1_000;
 /// The most copies of one card that a character can have.
 pub const MAX_COPIES: u16 = 10_000;
 /// The most stacks, turns or anything else that a formula can count, and what it reads of something that has no end.

@@ -33,10 +33,10 @@ pub use skirmish_lab::{
     Estimate, Falls, FeatureSheet, FieldKind, FightOdds, FightReport, FightTeam, Fit, Goal, Judgement,
     LabError, LeftOut, LevelStats, Lineup, Margin, Mark, Matchups, Mean, Method, MetricOdds, MetricReport,
     Mistake, MoveAdvice, MoveValue, NeverFired, Odds, Opening, OptionReport, PhaseListing, Practice,
-    Quantity, Ranked, Ranking, Reading, Replays, Rounds, RunReport, Rung, ScheduleListing, ScheduleSpeed,
-    Shard, Sim, Speed, Suggestion, Sweep, SweepPoint, SystemTime, TeamOdds, TeamReport, TeamShare, TestFile,
-    TestRun, TrainedPlayer, Training, Trial, Tuning, UnusedTactic, UnusedTrigger, Variant, VariantKind,
-    Watched, Worth,
+    Precision, Quantity, Ranked, Ranking, Reading, Replays, Rounds, RunReport, Rung, ScheduleListing,
+    ScheduleSpeed, Shard, Sim, Speed, Suggestion, Sweep, SweepPoint, SystemTime, TeamOdds, TeamReport,
+    TeamShare, TestFile, TestRun, TrainedPlayer, Training, Trial, Tuning, UnusedTactic, UnusedTrigger,
+    Variant, VariantKind, Watched, Worth,
 };
 use skirmish_lab::{DEFAULT_MAX_STATES, Rows, SimOptions};
 pub use skirmish_rules::program::{Strategy, StrategyError};
