@@ -41,7 +41,7 @@ pub(crate) struct BattleData {
 }
 
 impl BattleDataItem<'_, '_> {
-    /// Its components, with its characters as these queries find them.
+    /// The battle's components, with its characters as these queries find them.
     pub(crate) fn combat<'a, Q>(&'a mut self, queries: Q, tally: Option<&'a mut Tally>) -> Hosted<'a, Q>
     where
         ByEntity<'a, Q>: Store,

@@ -11,7 +11,7 @@ pub enum Phase {
     BeginTurn,
     /// The character's tactics, its player or a system with `Decisions` choose an action.
     Choose,
-    /// Its cost is paid and its cooldown starts.
+    /// The action's cost is paid and its cooldown starts.
     Cast,
     /// Effects and triggers run, up to the next hit or custom effect.
     Resolve,

@@ -17,17 +17,17 @@ use crate::texts;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Move {
-    /// Its basic attack.
+    /// The character's basic attack.
     Attack,
     /// The ability with this name.
     Cast(Arc<str>),
     /// The item with this name.
     Use(Arc<str>),
-    /// It ends its turn.
+    /// The character ends its turn.
     Pass,
-    /// It walks to its choice's square, and then chooses again.
+    /// The character walks to its choice's square, and then chooses again.
     Walk,
-    /// It has fallen, and the reserve that is the target takes its place.
+    /// The character has fallen, and the reserve that is the target takes its place.
     Replace,
     /// The option or the card with this name.
     Choose(Arc<str>),

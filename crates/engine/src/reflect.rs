@@ -41,11 +41,11 @@ reflect!(
 #[type_path = "skirmish"]
 #[non_exhaustive]
 pub struct CharacterFields {
-    /// Its name.
+    /// The character's name.
     pub name: String,
-    /// Its class.
+    /// The character's class.
     pub class: String,
-    /// Its level. Changing it adds no growth.
+    /// The character's level. Changing it adds no growth.
     pub level: u32,
     /// The experience that counts towards the next level.
     pub xp: f64,
@@ -59,7 +59,7 @@ pub struct CharacterFields {
     pub items: Vec<CountField>,
     /// The stacks of each status. At 0 the status is gone.
     pub statuses: Vec<CountField>,
-    /// Its square. It can be moved to any that is open and free.
+    /// The character's square. It can be moved to any that is open and free.
     pub position: Option<[u32; 2]>,
 }
 
@@ -68,9 +68,9 @@ pub struct CharacterFields {
 #[type_path = "skirmish"]
 #[non_exhaustive]
 pub struct PoolField {
-    /// Its name.
+    /// The pool's name.
     pub name: String,
-    /// What it holds.
+    /// What the pool holds.
     pub current: f64,
     /// The most that it can hold, which follows its stat.
     pub max: f64,
@@ -81,9 +81,9 @@ pub struct PoolField {
 #[type_path = "skirmish"]
 #[non_exhaustive]
 pub struct NumberField {
-    /// Its name.
+    /// The number's name.
     pub name: String,
-    /// Its value.
+    /// The number's value.
     pub value: f64,
 }
 

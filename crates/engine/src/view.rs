@@ -44,20 +44,20 @@ pub enum TooltipKind {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Tooltip {
-    /// What it is.
+    /// What the entry is.
     pub kind: TooltipKind,
     /// The name that it goes by.
     pub name: Arc<str>,
     /// The move that uses it, unless it is a status or has no effects of its own.
     #[serde(skip)]
     pub action: Option<Move>,
-    /// Its `text`.
+    /// The entry's `text`.
     pub text: Option<String>,
-    /// Its tags.
+    /// The entry's tags.
     pub tags: Vec<Arc<str>>,
     /// How many there are: the cards in the hand, the items, or the stacks of a status. Otherwise 1.
     pub count: u32,
-    /// What it takes from each pool.
+    /// What the entry takes from each pool.
     pub cost: IndexMap<Arc<str>, f64>,
     /// The turns that it cools down for after a use, or `None` if those are rolled.
     pub cooldown: Option<u32>,
@@ -79,9 +79,9 @@ pub struct Tooltip {
 pub struct MapView {
     /// Which squares are neighbours.
     pub grid: Grid,
-    /// Its width and height.
+    /// The map's width and height.
     pub size: [u32; 2],
-    /// Its rows from the top, with the symbol of each square's terrain.
+    /// The map's rows from the top, with the symbol of each square's terrain.
     pub rows: Vec<Arc<str>>,
     /// What each symbol stands for.
     pub terrain: IndexMap<char, TerrainView>,
@@ -95,7 +95,7 @@ pub struct TerrainView {
     pub cost: Option<u32>,
     /// Whether nobody can see across it.
     pub blocks_sight: bool,
-    /// Its tags.
+    /// The terrain's tags.
     pub tags: Vec<Arc<str>>,
 }
 
@@ -105,7 +105,7 @@ pub struct TerrainView {
 pub struct Coverage {
     /// Whether the square that it is aimed at is in range and in sight.
     pub is_in_range: bool,
-    /// Its squares, in reading order.
+    /// The area's squares, in reading order.
     pub squares: Vec<[u32; 2]>,
     /// The names of the characters that it would affect, in the order listed.
     pub characters: Vec<Arc<str>>,

@@ -30,7 +30,7 @@ pub(crate) enum Instruction {
     },
     Dice(Plain),
     OtherDice(Box<Roll>),
-    /// Its numbers are the parts from `first` on.
+    /// The instruction's numbers are the parts from `first` on.
     DiceOfParts {
         form: Box<Form>,
         first: u32,
@@ -115,7 +115,7 @@ pub(crate) enum Instruction {
 const _: () = assert!(size_of::<Instruction>() <= 32);
 
 impl Instruction {
-    /// Where it jumps to, if it may.
+    /// Where the instruction jumps to, if it may.
     pub(crate) fn destination(&mut self) -> Option<&mut u32> {
         match self {
             Self::Jump(to)
@@ -135,10 +135,10 @@ impl Instruction {
 #[derive(Clone, Debug)]
 pub struct Code<V> {
     pub(crate) instructions: Box<[Instruction]>,
-    /// What its instructions refer to.
+    /// What the formula's instructions refer to.
     pub(crate) variables: Box<[V]>,
     pub(crate) parts: Box<[Self]>,
-    /// Whether it is a condition, which holds if it runs to its end and fails if it jumps past that.
+    /// Whether the formula is a condition, which holds if it runs to its end and fails if it jumps past that.
     pub(crate) is_test: bool,
 }
 

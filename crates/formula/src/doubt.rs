@@ -9,13 +9,13 @@ use crate::{Binary, Comparison, Edition, Node, Roll};
 /// What a value is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// Its size matters, as that of damage does.
+    /// The number's size matters, as that of damage does.
     Amount,
     /// Only whether it is 0 matters.
     Condition,
     /// Either, as for a metric or the value of a `Let`.
     Unknown,
-    /// It is calculated with, though not for an amount.
+    /// The number is calculated with, though not for an amount.
     Operand,
 }
 

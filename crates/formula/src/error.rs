@@ -9,7 +9,7 @@ pub type Span = Range<usize>;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
-    /// Where it is.
+    /// Where the error is.
     pub span: Span,
     /// The cause.
     pub message: String,

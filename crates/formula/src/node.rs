@@ -157,7 +157,7 @@ impl<V> Node<V> {
         wanted(self) || self.operands().iter().any(|operand| operand.has(wanted))
     }
 
-    /// Its largest parts without chance or locals, other than constants. Its environment bears on it only
+    /// The node's largest parts without chance or locals, other than constants. Its environment bears on it only
     /// through these.
     pub fn givens(&self) -> Vec<&Self> {
         let mut givens = Vec::new();

@@ -10,18 +10,18 @@ const MAX_NESTING: usize = 128;
 /// A name as written.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Name {
-    /// Its text, without quotes.
+    /// The name's text, without quotes.
     pub text: String,
-    /// Its place.
+    /// The name's place.
     pub span: Span,
 }
 
 /// A formula as written, or a part of one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ast {
-    /// What it is.
+    /// What the node is.
     pub kind: AstKind,
-    /// Its place.
+    /// The node's place.
     pub span: Span,
 }
 

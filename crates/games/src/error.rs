@@ -27,7 +27,7 @@ pub(crate) struct Mistake {
     pub(crate) diagnostic: Box<Diagnostic>,
     /// Whether the game cannot go on, even at a terminal.
     pub(crate) fatal: bool,
-    /// Its line, if that is not the one last read.
+    /// The mistake's line, if that is not the one last read.
     pub(crate) line: Option<u64>,
 }
 

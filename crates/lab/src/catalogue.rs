@@ -16,13 +16,13 @@ use crate::{LabError, replay};
 pub struct Catalogue {
     /// Whether growth rolls dice, so that the stats shown are one sample.
     pub sampled_growth: bool,
-    /// Its classes.
+    /// The ruleset's classes.
     pub classes: IndexMap<String, ClassSheet>,
-    /// Its abilities.
+    /// The ruleset's abilities.
     pub abilities: IndexMap<String, FeatureSheet>,
-    /// Its statuses.
+    /// The ruleset's statuses.
     pub statuses: IndexMap<String, FeatureSheet>,
-    /// Its items.
+    /// The ruleset's items.
     pub items: IndexMap<String, FeatureSheet>,
     /// Everything else, by field, as RON.
     pub rules: IndexMap<String, String>,
@@ -32,17 +32,17 @@ pub struct Catalogue {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ClassSheet {
-    /// Its `text`.
+    /// The class's `text`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
-    /// What it knows.
+    /// What the class knows.
     pub abilities: Vec<String>,
     /// How many it has of each card.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub deck: IndexMap<String, u16>,
-    /// What it carries.
+    /// What the class carries.
     pub items: Vec<String>,
-    /// Its stats at each level asked for, with its own equipment and statuses.
+    /// The class's stats at each level asked for, with its own equipment and statuses.
     pub levels: Vec<LevelStats>,
 }
 

@@ -33,7 +33,7 @@ pub struct Comparison {
     /// The second scenario's own seed, if it differs from the first one's and was not used.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unused_seed: Option<u64>,
-    /// Whether it was stopped before all that were asked for.
+    /// Whether the comparison was stopped before it had all its battles.
     pub partial: bool,
     /// Whether the differences are exact: neither scenario has chance in it, or the two are the same.
     pub exact: bool,
@@ -82,9 +82,9 @@ pub struct Difference {
     pub quantity: Quantity,
     /// The team or metric, or `draws`, `timeouts`, `rounds` or `actions`.
     pub name: String,
-    /// Its value in the first.
+    /// The quantity's value in the first.
     pub first: f64,
-    /// Its value in the second.
+    /// The quantity's value in the second.
     pub second: f64,
     /// The second less the first.
     pub difference: f64,

@@ -18,11 +18,11 @@ const LOGGED_EVENTS: u64 = 100_000;
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct TestFile {
-    /// Its path.
+    /// The file's path.
     pub file: String,
     /// How many battles were run.
     pub battles: u64,
-    /// Its expectations.
+    /// The file's expectations.
     pub expectations: Vec<Judgement>,
     /// What kept it from being tested.
     pub errors: Vec<Diagnostic>,

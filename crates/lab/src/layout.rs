@@ -6,9 +6,9 @@ use skirmish_rules::program::{BattleMap, Grid, Program, Terrain};
 /// The look of a map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Layout {
-    /// Whether it is of hexes, whose odd rows are half a hex to the right.
+    /// Whether the map is of hexes, whose odd rows are half a hex to the right.
     pub hex: bool,
-    /// Its rows, as they are written.
+    /// The map's rows, as they are written.
     pub rows: Vec<String>,
     /// The kinds of terrain in them, apart from open ground.
     pub grounds: Vec<Ground>,
@@ -23,7 +23,7 @@ pub struct Ground {
     pub blocks_steps: bool,
     /// Whether nobody can see across it.
     pub blocks_sight: bool,
-    /// Its tags and what it does, in words.
+    /// The terrain's tags and what it does, in words.
     pub note: String,
 }
 

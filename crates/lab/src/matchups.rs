@@ -47,11 +47,11 @@ pub struct Matchups {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct TeamShare {
-    /// Its classes, in the order of their places.
+    /// The team's classes, in the order of their places.
     pub members: Vec<String>,
     /// How often it is brought.
     pub share: f64,
-    /// Its score against each team of the equilibrium, in their order. A battle without a winner counts as half a win.
+    /// The team's score against each team of the equilibrium, in their order. A battle without a winner counts as half a win.
     pub against: Vec<Estimate>,
 }
 
@@ -71,9 +71,9 @@ pub struct BestAnswer {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ClassRecord {
-    /// Its win rate against all other classes.
+    /// The class's win rate against all other classes.
     pub overall: Estimate,
-    /// Its win rate against each class, its own included.
+    /// The class's win rate against each class, its own included.
     pub against: IndexMap<String, Estimate>,
     /// How its duels with each class go, which tells apart pairs that have the same win rate.
     pub margins: IndexMap<String, Margin>,

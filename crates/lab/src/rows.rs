@@ -19,7 +19,7 @@ pub struct Rows(Sheet);
 /// One row of it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Row {
-    /// What its column `name` says, or else `row 1` and so on.
+    /// What the row's column `name` says, or else `row 1` and so on.
     pub name: String,
     /// A setting for each cell that is not empty.
     pub set: Vec<String>,

@@ -29,7 +29,7 @@ pub(crate) fn share(part: impl Into<i128>, whole: impl Into<i128>) -> f64 {
 pub struct Estimate {
     /// The value.
     pub value: f64,
-    /// Its interval.
+    /// The estimate's interval.
     pub interval: [f64; 2],
 }
 

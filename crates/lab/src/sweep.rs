@@ -25,7 +25,7 @@ const TOO_MANY: &str = "this range is past the limit of 100,000 points; take lar
 pub struct Axis {
     /// The path, as for `--set`.
     pub path: String,
-    /// Its values, as they would be written there.
+    /// The axis's values, as they would be written there.
     pub values: Vec<String>,
     /// For the rows of a sheet, whose path is `name` and whose values are their names: the settings of each.
     #[serde(skip)]
@@ -41,7 +41,7 @@ impl Axis {
         Ok(Self { path: "name".into(), values, rows: Some(rows) })
     }
 
-    /// Whether it is the rows of a sheet.
+    /// Whether the axis is the rows of a sheet.
     pub fn is_rows(&self) -> bool {
         self.rows.is_some()
     }
@@ -160,7 +160,7 @@ pub struct Sweep {
     /// How each point was measured.
     #[serde(flatten)]
     pub method: Method,
-    /// Whether it was stopped before its last point.
+    /// Whether the sweep was stopped before its last point.
     pub partial: bool,
     /// The number that its text and charts show.
     pub watched: Watched,
@@ -200,9 +200,9 @@ impl Sweep {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SweepPoint {
-    /// Its value on each axis.
+    /// The point's value on each axis.
     pub values: Vec<String>,
-    /// Its row, if it is one of a sheet.
+    /// The point's row, if it is one of a sheet.
     #[serde(flatten)]
     pub row: Option<Row>,
     /// What was measured there.

@@ -75,7 +75,7 @@ impl Span {
 pub struct Target {
     /// The number that is tuned for.
     pub watched: Watched,
-    /// What it should be.
+    /// What the number should be.
     pub value: f64,
     /// How far off it may be, where the range steps over the value.
     pub tolerance: Option<f64>,
@@ -146,7 +146,7 @@ impl Tuning {
 pub struct Trial {
     /// The value.
     pub value: f64,
-    /// What it gave.
+    /// What the trial gave.
     pub result: Estimate,
 }
 

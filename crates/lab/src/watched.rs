@@ -48,7 +48,7 @@ impl Watched {
         Ok(name)
     }
 
-    /// Whether it is a rate from 0 to 1.
+    /// Whether the number is a rate from 0 to 1.
     pub fn is_rate(&self) -> bool {
         matches!(self, Self::Team(_))
     }
@@ -83,7 +83,7 @@ impl Watched {
         length.map_or_else(|| scenario.clone(), |it| scenario.program().with_counter(it, counter(it)))
     }
 
-    /// Its value in the odds of a scenario that has it.
+    /// The number's value in the odds of a scenario that has it.
     pub(crate) fn in_odds(&self, scenario: &Scenario, odds: &Odds) -> Estimate {
         Estimate::exact(match (self, self.undeclared_length(scenario)) {
             (_, Some("rounds")) => odds.mean_rounds,

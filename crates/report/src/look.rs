@@ -3,9 +3,9 @@
 /// What the place that text goes to can show.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Look {
-    /// Whether it shows colours.
+    /// Whether the output shows colours.
     pub color: bool,
-    /// Its width in columns, if it is a terminal.
+    /// The output's width in columns, if it is a terminal.
     pub width: Option<usize>,
 }
 

@@ -8,9 +8,9 @@ use crate::look::Look;
 pub trait Report: serde::Serialize {
     /// All that is said of the result. The `provenance` adds what only a page shows, such as replays.
     fn document(&self, provenance: &Provenance) -> Document;
-    /// Its main table.
+    /// The result's main table.
     fn csv(&self) -> String;
-    /// Its document, for a terminal or a plain file.
+    /// The result's document, for a terminal or a plain file.
     fn text(&self, look: Look) -> String {
         self.document(&Provenance::default()).text(look)
     }

@@ -20,17 +20,17 @@ const VERSION: u32 = 1;
 pub struct CharacterSheet {
     #[serde(deserialize_with = "known_version")]
     version: u32,
-    /// Its name.
+    /// The character's name.
     pub name: String,
-    /// Its class.
+    /// The character's class.
     pub class: String,
-    /// Its level.
+    /// The character's level.
     pub level: u32,
     /// The experience that counts towards the next level.
     pub xp: f64,
     /// What is in each pool, `health` and `mana` among them. One that is left out starts as the ruleset says.
     pub pools: IndexMap<String, f64>,
-    /// What its levels have added to each stat.
+    /// What the character's levels have added to each stat.
     pub grown: IndexMap<String, f64>,
     /// The abilities that it knows, its class's included.
     pub abilities: Vec<SheetAbility>,
@@ -38,11 +38,11 @@ pub struct CharacterSheet {
     pub deck: IndexMap<String, u32>,
     /// All that it carries.
     pub items: Vec<SheetItem>,
-    /// Its statuses, the oldest first.
+    /// The character's statuses, the oldest first.
     pub statuses: Vec<SheetStatus>,
-    /// Its Rust components by name, each as RON.
+    /// The character's Rust components by name, each as RON.
     pub components: IndexMap<String, String>,
-    /// Its own `stats`, `tags` and `tactics`, as the RON of the entry that it came from.
+    /// The character's own `stats`, `tags` and `tactics`, as the RON of the entry that it came from.
     pub own: IndexMap<String, String>,
 }
 
@@ -51,7 +51,7 @@ pub struct CharacterSheet {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SheetAbility {
-    /// Its name in the ruleset.
+    /// The ability's name in the ruleset.
     pub ability: String,
     /// The name that it goes by, if that is another.
     pub name: Option<String>,
@@ -64,7 +64,7 @@ pub struct SheetAbility {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SheetItem {
-    /// Its name in the ruleset.
+    /// The item's name in the ruleset.
     pub item: String,
     /// The name that it goes by, if that is another.
     pub name: Option<String>,
@@ -72,7 +72,7 @@ pub struct SheetItem {
     pub with: IndexMap<String, f64>,
     /// How many there are.
     pub count: u32,
-    /// Whether it is equipped.
+    /// Whether the item is equipped.
     pub equipped: bool,
 }
 
@@ -81,11 +81,11 @@ pub struct SheetItem {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SheetStatus {
-    /// Its name in the ruleset.
+    /// The status's name in the ruleset.
     pub status: String,
     /// The params that differ from the ruleset's.
     pub with: IndexMap<String, f64>,
-    /// Its stacks.
+    /// The status's stacks.
     pub stacks: u32,
     /// The turns that it has left, unless it lasts until it is removed.
     pub turns: Option<u32>,

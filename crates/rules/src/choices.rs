@@ -43,7 +43,7 @@ pub enum Side {
 }
 
 impl Side {
-    /// Whether it is any number of characters, rather than one party.
+    /// Whether the side is any number of characters, rather than one party.
     #[inline]
     pub fn is_group(self) -> bool {
         self.party().is_none()
@@ -117,7 +117,7 @@ impl Moment {
     #[doc(hidden)]
     pub const COUNT: usize = Self::Exhausted as usize + 1;
 
-    /// Whether it is the moment of one card that has gone to another pile.
+    /// Whether the moment belongs to one card that has gone to another pile.
     #[doc(hidden)]
     #[inline]
     pub fn is_of_card(self) -> bool {
@@ -130,13 +130,13 @@ impl Moment {
 pub struct Moments(u32);
 
 impl Moments {
-    /// Whether it holds `moment`.
+    /// Whether the set holds `moment`.
     #[inline]
     pub fn has(self, moment: Moment) -> bool {
         self.0 >> moment as u32 & 1 == 1
     }
 
-    /// Whether it holds any of `moments`.
+    /// Whether the set holds any of `moments`.
     #[inline(always)]
     pub fn has_any<const N: usize>(self, moments: [Moment; N]) -> bool {
         moments.iter().fold(false, |any, moment| any | self.has(*moment))
@@ -241,7 +241,7 @@ pub enum Pile {
 }
 
 impl Pile {
-    /// What it is called in formulas, messages and JSON.
+    /// What the pile is called in formulas, messages and JSON.
     pub fn name(self) -> &'static str {
         ["draw", "hand", "discard", "exhausted", "top", "deck"][self as usize]
     }

@@ -14,9 +14,9 @@ use crate::Span;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Severity {
-    /// It does.
+    /// The file does not load.
     Error,
-    /// It does not.
+    /// The file loads all the same.
     Warning,
 }
 
@@ -39,7 +39,7 @@ pub struct Location {
 }
 
 impl Location {
-    /// Its line, or in a very long one, the part around it.
+    /// The location's line, or in a very long one, the part around it.
     #[doc(hidden)]
     pub fn excerpt(&self) -> String {
         [&*self.before, &self.text, &self.after].concat()

@@ -150,7 +150,7 @@ impl Program {
         compile::with_same_rules(draft, &self.reuse).map(|program| Scenario(Arc::new(program)))
     }
 
-    /// What its first source is called.
+    /// What the program's first source is called.
     pub fn name(&self) -> &str {
         &self.draft.sources.get(Span::default()).name
     }
@@ -160,7 +160,7 @@ impl Program {
         self.draft.kind
     }
 
-    /// Whether its formulas can show their working.
+    /// Whether the program's formulas can show their working.
     pub fn explains(&self) -> bool {
         self.draft.explain
     }

@@ -59,7 +59,7 @@ impl Setting {
         &self.text[self.path_length + 1..]
     }
 
-    /// Whether it gives the scenario another seed.
+    /// Whether the setting gives the scenario another seed.
     pub fn is_seed(&self) -> bool {
         self.path() == "seed"
     }

@@ -30,7 +30,7 @@ pub(crate) struct Source {
     pub(crate) name: String,
     pub(crate) origin: Origin,
     pub(crate) text: String,
-    /// Whether it is a workbook's sheet with tabs between the cells, whose columns are counted in cells.
+    /// Whether the source is a workbook's sheet with tabs between the cells, whose columns are counted in cells.
     pub(crate) is_grid: bool,
     /// The line and column at every [`STRIDE`] bytes, so that a place costs the same anywhere in a file.
     milestones: OnceLock<Vec<(u32, u32)>>,

@@ -105,7 +105,7 @@ impl Battle {
         self.status()
     }
 
-    /// Where it stands.
+    /// Where the battle stands.
     pub fn status(&self) -> Result<Status, Box<Diagnostic>> {
         control::status(&self.arena.world, self.entity)
     }

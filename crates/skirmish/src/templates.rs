@@ -5,7 +5,7 @@
 pub struct Template {
     /// What `skirmish new --template` calls it.
     pub name: &'static str,
-    /// What it has, in a line.
+    /// What the template has, in a line.
     pub about: &'static str,
     /// The name and the text of each file.
     pub files: &'static [(&'static str, &'static str)],

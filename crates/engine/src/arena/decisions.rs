@@ -26,9 +26,9 @@ use crate::world::control;
 pub struct Decision {
     /// Who must choose.
     pub who: CharacterId,
-    /// Its team.
+    /// The character's team.
     pub team: TeamId,
-    /// What it is asked.
+    /// What the character is asked.
     pub question: Question,
     /// How many rounds have begun, in all fights.
     pub rounds: u64,
@@ -45,15 +45,15 @@ impl Decision {
 /// A character who is in a battle, as a player sees it.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Sighting {
-    /// Its name.
+    /// The character's name.
     pub name: Arc<str>,
-    /// Its team's.
+    /// The name of the character's team.
     pub team: Arc<str>,
-    /// Whether it is in reserve.
+    /// Whether the character is in reserve.
     pub in_reserve: bool,
-    /// Its square, if it is on a map.
+    /// The character's square, if it is on a map.
     pub at: Option<[u32; 2]>,
-    /// Its state.
+    /// The character's state.
     pub vitals: Vitals,
     /// How many cards it holds that cannot be seen, and so are not among its vitals.
     pub hidden_cards: u32,

@@ -50,7 +50,7 @@ pub struct Arena {
 /// What came of a battle.
 #[derive(Clone, Copy, Debug)]
 pub struct Finished<'a> {
-    /// How it ended.
+    /// How the battle ended.
     pub ending: Ending,
     /// How many actions it took.
     pub actions: u64,
@@ -62,7 +62,7 @@ pub struct Finished<'a> {
     pub route: &'a [FightId],
     /// All that named choices have offered in it, if totals are kept.
     pub offers: &'a [Offered],
-    /// Its scenario.
+    /// The battle's scenario.
     pub scenario: &'a Scenario,
     /// The value of each metric.
     pub metrics: &'a [Fixed],
@@ -124,7 +124,7 @@ impl Arena {
         })
     }
 
-    /// Its schedule.
+    /// The arena's schedule.
     pub fn kind(&self) -> ScheduleKind {
         self.kind
     }

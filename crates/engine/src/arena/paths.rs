@@ -30,7 +30,7 @@ const HAS_TAPE: &str = "it has been given a tape";
 
 /// One way that a battle can go, and the state that it comes to.
 pub struct Path<'a> {
-    /// Its probability.
+    /// The path's probability.
     pub probability: f64,
     /// How many paths there would be, if all branched as this one has.
     pub width: f64,
@@ -40,7 +40,7 @@ pub struct Path<'a> {
     pub key: &'a mut Vec<u8>,
     /// How far the battle has come.
     pub progress: Progress,
-    /// Whether it has stopped within a turn only to be merged with other paths.
+    /// Whether the path has stopped within a turn only to be merged with other paths.
     pub is_cut: bool,
     is_run: bool,
     state: &'a BattleState,
@@ -49,7 +49,7 @@ pub struct Path<'a> {
 /// The end of a battle, as far as a [`Path`] knows it.
 #[derive(Clone, Debug)]
 pub struct End {
-    /// How it has ended.
+    /// How the battle has ended.
     pub ending: Ending,
     /// How each fight that it reached has.
     pub fights: Vec<Ending>,

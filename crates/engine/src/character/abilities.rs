@@ -8,11 +8,11 @@ use skirmish_rules::program::{GrantId, MAX_COPIES, Pile, Rules};
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Known {
     pub(crate) ability: GrantId,
-    /// How many of its owner's turns must end before it is ready.
+    /// How many of its owner's turns must end before the ability is ready.
     pub(crate) ready_in: u32,
-    /// How many of its `uses` are gone.
+    /// How many of the ability's `uses` are gone.
     pub(crate) used: u32,
-    /// Whether it can be cast without a card.
+    /// Whether the ability can be cast without a card.
     pub(crate) learned: bool,
     pub(crate) cards: Copies,
 }
@@ -22,7 +22,7 @@ impl Known {
         Self { ability, ready_in: 0, used: 0, learned, cards: Copies::default() }
     }
 
-    /// Whether it can be cast at all, and its triggers fire.
+    /// Whether the ability can be cast at all, and its triggers fire.
     pub(crate) fn is_at_hand(&self) -> bool {
         self.learned || self.cards[Pile::Hand] > 0
     }

@@ -28,7 +28,7 @@ impl Experience {
         Stale(StatSet::ALL)
     }
 
-    /// Its level, from 1.
+    /// The character's level, from 1.
     pub fn level(&self) -> u32 {
         self.0.0
     }

@@ -18,7 +18,7 @@ pub struct CharacterHandle(pub(crate) u32);
 #[component(immutable)]
 pub struct Character {
     pub(crate) battle: Entity,
-    /// Its place in the roster, which for a summon can change.
+    /// The character's place in the roster, which for a summon can change.
     pub(crate) id: CharacterId,
     pub(crate) handle: CharacterHandle,
     pub(crate) name: Arc<str>,
@@ -31,12 +31,12 @@ impl Character {
         self.battle
     }
 
-    /// Its id within that battle.
+    /// The character's id within that battle.
     pub fn id(&self) -> CharacterHandle {
         self.handle
     }
 
-    /// Its name, which no other character of the battle has.
+    /// The character's name, which no other character of the battle has.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -60,7 +60,7 @@ impl Class {
         Self { id, name: program.class_name(id).clone() }
     }
 
-    /// Its name in the ruleset.
+    /// The class's name in the ruleset.
     pub fn name(&self) -> &str {
         &self.name
     }

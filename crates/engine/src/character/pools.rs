@@ -39,7 +39,7 @@ impl Pool {
         self.max
     }
 
-    /// What it holds and its maximum, roughly.
+    /// What the pool holds and its maximum, roughly.
     pub(crate) fn as_floats(self) -> (f32, f32) {
         (self.current.get() as f32, self.max.get() as f32)
     }

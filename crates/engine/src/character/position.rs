@@ -8,7 +8,7 @@ use skirmish_rules::program::Square;
 pub struct Position(pub(crate) Option<Square>);
 
 impl Position {
-    /// Its `x` and `y`, from 0 at the top left. There are none without a map, or for one in reserve.
+    /// The character's `x` and `y`, from 0 at the top left. There are none without a map, or for one in reserve.
     pub fn get(&self) -> Option<[u32; 2]> {
         self.0.map(Square::xy)
     }

@@ -16,11 +16,11 @@ use super::stats::Stale;
 pub(crate) struct ActiveStatus {
     pub(crate) status: FeatureId,
     pub(crate) source: CharacterId,
-    /// How many of its bearer's turns it has left, unless it lasts until removed.
+    /// How many of its bearer's turns the status has left, unless it lasts until removed.
     pub(crate) turns: Option<u32>,
     /// Whether the bearer's current turn began after it was applied, and so counts against it.
     pub(crate) counting: bool,
-    /// What its formulas start with: its stacks and params, each in its slot.
+    /// What the status's formulas start with: its stacks and params, each in its slot.
     pub(crate) locals: SmallVec<[f64; 4]>,
 }
 
@@ -38,7 +38,7 @@ impl ActiveStatus {
         Self { status, source, turns, counting: false, locals }
     }
 
-    /// Whether it is the one that `source` applying `status` adds to.
+    /// Whether the status is the one that `source` applying `status` adds to.
     pub(crate) fn is(&self, rules: &Rules, status: FeatureId, source: CharacterId) -> bool {
         self.status == status && (self.source == source || !rules.features[status].per_source)
     }

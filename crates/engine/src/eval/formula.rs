@@ -33,7 +33,7 @@ pub(crate) fn class_of(
 pub(crate) struct Nesting {
     /// How many stats that are worked out on reading.
     pub(super) depth: u8,
-    /// Whether its working stays out of explanations, and otherwise how deep that is indented.
+    /// Whether the evaluation's working stays out of explanations, and otherwise how deep that is indented.
     pub(super) muted: bool,
     pub(super) indent: u8,
     /// Whether a stat is being worked out to be stored, and whether that has met one which cannot be.

@@ -22,7 +22,7 @@ impl CharacterHandle {
         }
     }
 
-    /// Its place in the roster. For nobody, that is past the roster's end.
+    /// The character's place in the roster. For nobody, that is past the roster's end.
     pub(crate) fn place(self, program: &Program, roster: &Roster) -> CharacterId {
         if self.0 < SUMMON {
             return CharacterId::new(self.0 as usize);

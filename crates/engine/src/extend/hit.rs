@@ -21,9 +21,9 @@ pub struct Hit {
     /// Who takes it. Another who stands can take it instead, until it has been mitigated. That one's
     /// `BeingHit` triggers then fire.
     pub victim: CharacterHandle,
-    /// Its amount.
+    /// The hit's amount.
     pub amount: f64,
-    /// Its kind of damage, which can be changed until it has been mitigated.
+    /// The hit's kind of damage, which can be changed until it has been mitigated.
     pub kind: Option<Arc<str>>,
     /// Set this to stop it altogether.
     pub cancelled: bool,

@@ -22,7 +22,7 @@ pub struct Needs {
     pub(super) earliest: Option<Phase>,
     pub(super) decides: bool,
     pub(super) moments: Moments,
-    /// Whether it needs the `World`, for a `Query` or a `MessageReader`.
+    /// Whether the system needs the `World`, for a `Query` or a `MessageReader`.
     pub(super) world: bool,
     /// Whether what it looks at has happened in the current pass.
     pub(crate) is_due: Option<fn(&BattleState) -> bool>,

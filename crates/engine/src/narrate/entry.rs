@@ -21,7 +21,7 @@ pub(super) struct Entry {
     topic: Option<Arc<str>>,
     pub(super) detail: Option<Arc<str>>,
     pub(super) area: bool,
-    /// Its line, if that is not one of the ruleset's messages.
+    /// The event's line, if that is not one of the ruleset's messages.
     pub(super) text: String,
 }
 

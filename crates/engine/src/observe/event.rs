@@ -17,14 +17,14 @@ type Name = Arc<str>;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Event {
-    /// What it was.
+    /// What the event was.
     #[serde(flatten)]
     pub kind: EventKind,
-    /// Its number within the battle, from 1.
+    /// The event's number within the battle, from 1.
     pub id: u64,
     /// The id of the event that it follows from.
     pub cause: Option<u64>,
-    /// Its line in the log; empty if the ruleset keeps it silent.
+    /// The event's line in the log; empty if the ruleset keeps it silent.
     pub text: String,
     /// How the numbers and choices that led up to it came about, if explanations were asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -53,7 +53,7 @@ pub struct Defeat {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Vitals {
-    /// Its level.
+    /// The character's level.
     pub level: u32,
     /// Each pool's content and maximum, health and mana first.
     pub pools: IndexMap<Name, [f64; 2]>,
@@ -75,7 +75,7 @@ pub enum Outcome {
     Draw,
     /// A fight ran out of rounds.
     Timeout,
-    /// It ended with several teams standing.
+    /// The battle ended with several teams standing.
     Undecided,
 }
 

@@ -46,7 +46,7 @@ pub struct RowTally {
     pub summoned: Vec<u64>,
     /// The health that it lost to hits.
     pub taken: i128,
-    /// What it did, by origin; see [`Tally::origin_name`].
+    /// What the character did, by origin; see [`Tally::origin_name`].
     pub origins: Vec<OriginTally>,
     /// The turns that it began with each status, by feature.
     pub statuses: Vec<u64>,

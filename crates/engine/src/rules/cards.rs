@@ -135,7 +135,7 @@ fn shift(combat: &mut Combat<impl Mode>, who: CharacterId, route: CardRoute, car
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub(super) card: GrantId,
-    /// Its place among its holder's abilities.
+    /// The card's place among its holder's abilities.
     entry: u32,
     /// As in [`Copies`](crate::character::Copies).
     on_top: u16,

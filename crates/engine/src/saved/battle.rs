@@ -134,7 +134,7 @@ impl Restored {
         })
     }
 
-    /// Whether it has a character of this name.
+    /// Whether the battle has a character of this name.
     pub fn has_character(&self, name: &str) -> bool {
         let found = self.state.roster.find(self.scenario.program(), name);
         found.is_some_and(|who| self.characters[who.index()].is_some())

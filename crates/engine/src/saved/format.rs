@@ -20,7 +20,7 @@ pub enum SaveError {
     /// There is no character by that name, or the entity is none.
     #[error("there is no such character")]
     NoCharacter,
-    /// It is in the middle of a step, or an error has stopped it.
+    /// The battle is in the middle of a step, or an error has stopped it.
     #[error("a battle can be saved only between steps or at a decision, and not after an error")]
     NotAtRest,
     /// A host has given a character a component from another battle.
@@ -83,7 +83,7 @@ pub(super) struct SavedProgress {
     pub(super) agenda: Option<SavedAgenda>,
     /// The abilities and items of the moves above, which refer to them by their place here.
     pub(super) grants: Vec<SavedGrant>,
-    /// Whether it waits for its next step, rather than going on to ask a player.
+    /// Whether the battle waits for its next step, rather than going on to ask a player.
     pub(super) resting: bool,
     /// Each limited trigger's owner and path, and how often it has fired.
     pub(super) trigger_uses: Vec<(usize, String, u32)>,
@@ -132,7 +132,7 @@ pub(super) struct SavedSummon {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct CharacterState {
-    /// Its class, and whose bases its stats have, if a host has given it another's.
+    /// The character's class, and whose bases its stats have, if a host has given it another's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) class: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -160,9 +160,9 @@ pub(super) struct CharacterState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SavedCards {
-    /// Its index among the character's abilities.
+    /// The card's index among the character's abilities.
     pub(super) ability: usize,
-    /// Whether it is also known without a card.
+    /// Whether the card is also known without a card.
     pub(super) learned: bool,
     pub(super) deck: u16,
     /// The copies in the draw pile, the hand, the discard pile and the exhausted pile.

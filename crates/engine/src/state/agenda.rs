@@ -18,14 +18,14 @@ use crate::copy::CopyFrom;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct LoopTarget {
     who: CharacterId,
-    /// Whether it was defeated or in reserve when it was picked.
+    /// Whether the target was defeated or in reserve when it was picked.
     was_down: bool,
-    /// Whether it is the target from before the loop, which ends the loop.
+    /// Whether this is the target from before the loop, which ends the loop.
     is_outer: bool,
     /// What `using` asks about, and the pile that it is in.
     using: Option<GrantId>,
     pile: Option<Pile>,
-    /// Whether it is passed over if it has fallen since it was picked.
+    /// Whether the target is passed over if it has fallen since it was picked.
     must_stand: bool,
 }
 

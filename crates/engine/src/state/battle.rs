@@ -59,7 +59,7 @@ pub(crate) struct BattleState {
     pub(crate) moments: Moments,
     pub(crate) moments_of_systems: Moments,
     pub(crate) pace: Pace,
-    /// Whether it waits to be resumed, once its effects are done.
+    /// Whether the battle waits to be resumed, once its effects are done.
     pub(crate) is_resting: bool,
     /// In a playout, what each turn's dice start from.
     pub(crate) turn_seed: Option<u64>,
@@ -73,9 +73,9 @@ pub enum Pace {
     Free,
     /// Each pass ends with its turn, under either schedule.
     Turns,
-    /// It rests after each turn and each queued action.
+    /// The battle rests after each turn and each queued action.
     Steps,
-    /// It rests at the end of its queue, ready for more actions, rather than ending.
+    /// The battle rests at the end of its queue, ready for more actions, rather than ending.
     Open,
 }
 
@@ -124,11 +124,11 @@ pub(crate) enum Next {
     EndTurn,
     /// Entities must be spawned or despawned to match its roster.
     Spawn,
-    /// It waits to be resumed.
+    /// The battle waits to be resumed.
     Rest,
-    /// It waits for the answer to a decision.
+    /// The battle waits for the answer to a decision.
     Decision,
-    /// It is over, or has failed.
+    /// The battle is over, or has failed.
     Done,
 }
 
@@ -140,7 +140,7 @@ impl Next {
 }
 
 impl BattleState {
-    /// What it needs next, at a point where no hit is in flight.
+    /// What the battle needs next, at a point where no hit is in flight.
     #[inline(always)]
     pub(crate) fn next(&mut self) -> Next {
         if self.guard.has_failed() {

@@ -50,7 +50,7 @@ pub(crate) enum Stage {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Turn {
     pub(crate) actor: Option<CharacterId>,
-    /// Its first action, once there is one.
+    /// The turn's first action, once there is one.
     pub(crate) opening: Option<MoveId>,
     /// The action that the actor is walking somewhere to take.
     pub(crate) pending: Option<Intent>,

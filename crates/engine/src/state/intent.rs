@@ -36,7 +36,7 @@ impl MoveId {
         }
     }
 
-    /// Whether it is an answer to a choice, rather than to the question what a character does.
+    /// Whether the move is an answer to a choice, rather than to the question what a character does.
     pub(crate) fn answers_choice(self) -> bool {
         matches!(self, Self::Choose(_) | Self::Card(_) | Self::Pick | Self::Accept | Self::Decline)
     }
@@ -46,7 +46,7 @@ impl MoveId {
         self.grant().map_or(&[], |grant| &rules.grants[grant].locals)
     }
 
-    /// What it is called in the log.
+    /// What the move is called in the log.
     pub(crate) fn label(self, rules: &Rules) -> &str {
         match self {
             Self::Attack => "attack",
@@ -67,9 +67,9 @@ impl MoveId {
 pub(crate) enum Approach {
     Stay,
     WalkTo(Square),
-    /// It walks the cheapest way that takes it in range, if it must.
+    /// The character walks the cheapest way that takes it in range, if it must.
     Cheapest,
-    /// It walks to a square in range that is at least this far from every enemy, or else as far as can be.
+    /// The character walks to a square in range that is at least this far from every enemy, or else as far as can be.
     Keeping(u32),
 }
 

@@ -30,7 +30,7 @@ const BLOCKED: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Holder {
     Blocks,
-    /// It can be walked through, but not stopped on.
+    /// The holder can be walked through, but not stopped on.
     LetsPass,
 }
 

@@ -20,7 +20,7 @@ use crate::copy::CopyFrom;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Presence {
-    /// Its `Spawn` is yet to come.
+    /// The character's `Spawn` is yet to come.
     #[default]
     Waiting,
     Standing,
@@ -28,7 +28,7 @@ pub(crate) enum Presence {
     /// The host has taken it out.
     Gone,
     Reserve,
-    /// It has left by a `Dismiss`, or to free its name.
+    /// The character has left by a `Dismiss`, or to free its name.
     Dismissed,
 }
 
@@ -43,21 +43,21 @@ pub(crate) struct Summoned {
 /// A character's part in its battle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Combatant {
-    /// What it started as, which also has its tags and tactics.
+    /// What the character started as, which also has its tags and tactics.
     pub(crate) profile: ProfileId,
     pub(crate) team: TeamId,
-    /// Its row in a breakdown.
+    /// The character's row in a breakdown.
     pub(crate) row: u32,
     pub(crate) summoned: Option<Summoned>,
     /// Whether the battle stops for its decisions, rather than following its tactics.
     pub(crate) controlled: bool,
-    /// Whether it is in reserve, or would be if it were not defeated.
+    /// Whether the character is in reserve, or would be if it were not defeated.
     pub(crate) benched: bool,
-    /// Whether it lay defeated as its team lost a fight. Its `while_defeated` triggers no longer fire.
+    /// Whether the character lay defeated as its team lost a fight. Its `while_defeated` triggers no longer fire.
     pub(crate) left_behind: bool,
     presence: Presence,
     seat: u32,
-    /// Its index among its team's members.
+    /// The character's index among its team's members.
     #[serde(skip)]
     place: u32,
 }
@@ -85,12 +85,12 @@ impl Combatant {
         }
     }
 
-    /// Whether it stands or is in reserve.
+    /// Whether the character stands or is in reserve.
     pub(crate) fn is_alive(&self) -> bool {
         matches!(self.presence, Presence::Standing | Presence::Reserve)
     }
 
-    /// Whether it has joined the battle, and has not been taken out.
+    /// Whether the character has joined the battle, and has not been taken out.
     pub(crate) fn is_present(&self) -> bool {
         !matches!(self.presence, Presence::Waiting | Presence::Gone | Presence::Dismissed)
     }
@@ -318,7 +318,7 @@ impl Roster {
         holder.is_some()
     }
 
-    /// Its place among those of its team who stand, from 1, or 0 if it does not stand.
+    /// The character's place among those of its team who stand, from 1, or 0 if it does not stand.
     pub(crate) fn rank(&self, id: CharacterId) -> u32 {
         let Combatant { team, place, .. } = self[id];
         if self.stands(id) { self.teams[team.index()].standing.rank(place as usize) + 1 } else { 0 }

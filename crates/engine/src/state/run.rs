@@ -13,7 +13,7 @@ pub struct Offered {
     pub option: Word,
     /// The team that had the choice.
     pub team: TeamId,
-    /// Whether it was picked.
+    /// Whether the option was picked.
     pub is_picked: bool,
 }
 

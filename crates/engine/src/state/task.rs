@@ -132,7 +132,7 @@ pub(crate) struct Frame {
     pub(crate) moment: Option<Moment>,
     /// The place on the agenda of what waits for it, which it can change.
     pub(crate) intercepts: Option<u32>,
-    /// Whether it is a trigger that has yet to check that it fires.
+    /// Whether the list is a trigger that has yet to check that it fires.
     pub(crate) pending: bool,
     pub(crate) finished: bool,
     /// Whether each was defeated or in reserve when it was chosen. Effects that need a standing character reach
@@ -140,9 +140,9 @@ pub(crate) struct Frame {
     pub(crate) target_was_down: bool,
     pub(crate) owner_was_down: bool,
     pub(crate) subject_was_down: bool,
-    /// Whether it is an action whose `AfterAttack` or `AfterCast` waits just under it.
+    /// Whether the list is an action whose `AfterAttack` or `AfterCast` waits just under it.
     pub(crate) has_sequel: bool,
-    /// Whether it is a trigger of a status.
+    /// Whether the list is a trigger of a status.
     pub(crate) of_status: bool,
     pub(crate) cause: EventId,
 }
@@ -155,7 +155,7 @@ pub(crate) struct Delivery {
     pub(crate) origin: Origin,
     /// Where the locals of its list start.
     pub(crate) locals: Option<u32>,
-    /// Whether it is meant to reach `to` even if that one is defeated.
+    /// Whether the effect is meant to reach `to` even if that one is defeated.
     pub(crate) on_purpose: bool,
     pub(crate) quiet: bool,
     pub(crate) cause: EventId,
@@ -193,7 +193,7 @@ pub(crate) struct PendingHit {
     pub(crate) amount: Fixed,
     pub(crate) kind: Option<Word>,
     pub(crate) mitigated: bool,
-    /// Whether it adds to its list's `dealt`, rather than replacing that.
+    /// Whether the hit adds to its list's `dealt`, rather than replacing that.
     pub(crate) one_of_several: bool,
     /// Whether a program's own system has given it another victim, whose triggers it has waited for.
     pub(crate) is_rerouted: bool,
@@ -236,12 +236,12 @@ pub(crate) struct Switch {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Walk {
     pub(crate) who: CharacterId,
-    /// Where it has come to, and where it leads.
+    /// Where the walk has come to, and where it leads.
     pub(crate) at: Square,
     pub(crate) goal: Square,
     /// The most that the rest of it may cost.
     pub(crate) budget: u32,
-    /// Whether it spends the walker's movement.
+    /// Whether the walk spends the walker's movement.
     pub(crate) spends: bool,
     /// Whether the walker had lost its turn before it set out, as when fear makes it run.
     pub(crate) began_hindered: bool,

@@ -23,9 +23,9 @@ pub struct Start {
     pub seed: u64,
     /// Which of that seed's battles it is.
     pub number: u64,
-    /// Whether it produces events.
+    /// Whether the battle produces events.
     pub record: bool,
-    /// Where it stops.
+    /// Where the battle stops.
     pub pace: Pace,
     /// If any, the teams that read its log, whose lines then leave out what they cannot see.
     pub audience: Vec<TeamId>,
@@ -35,11 +35,11 @@ pub struct Start {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// It is ready for its next step.
+    /// The battle is ready for its next step.
     Running,
-    /// It waits for a player's choice.
+    /// The battle waits for a player's choice.
     Waiting,
-    /// It is over.
+    /// The battle is over.
     Over(Outcome),
 }
 

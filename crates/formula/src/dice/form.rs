@@ -94,7 +94,7 @@ impl Form {
         )
     }
 
-    /// Whether its `!` has a threshold after it.
+    /// Whether the roll's `!` has a threshold after it.
     pub(crate) fn explodes_at_threshold(&self) -> bool {
         matches!(self.explosion, Some(Explosion::Matching(_)))
     }

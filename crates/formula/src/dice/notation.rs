@@ -109,7 +109,7 @@ impl Notation {
         reader.mistake.map_or(Ok(notation), Err)
     }
 
-    /// Its roll, unless that depends on a formula.
+    /// The notation's roll, unless that depends on a formula.
     pub(crate) fn roll(&self, text: &str) -> Result<Option<Roll>, Slip> {
         let mut numbers = [0.0; NUMBERS];
         for (number, written) in numbers.iter_mut().zip(self.numbers) {

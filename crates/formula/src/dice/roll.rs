@@ -158,7 +158,7 @@ impl Roll {
         }
     }
 
-    /// Its dice, if they are just added up.
+    /// The roll's dice, if they are just added up.
     pub(crate) fn as_plain(&self) -> Option<Plain> {
         self.rules.is_none().then_some(Plain { count: self.count, sides: self.sides })
     }
@@ -167,7 +167,7 @@ impl Roll {
         &self.rules.as_ref().unwrap_or(&PLAIN).form
     }
 
-    /// Whether its total is a sum of several throws.
+    /// Whether the roll's total is a sum of several throws.
     pub(crate) fn adds_several(&self) -> bool {
         let Procedure { form, kept, .. } = self.procedure();
         !form.counts() && (kept > 1 || form.explosion.is_some())
@@ -180,7 +180,7 @@ impl Roll {
         self.count * throws.min(i64::from(EXPLOSIONS) + 1) as u32
     }
 
-    /// Whether its dice are so few that they take no time worth counting.
+    /// Whether the roll's dice are so few that they take no time worth counting.
     #[inline(always)]
     pub fn is_few(&self) -> bool {
         self.count <= FEW

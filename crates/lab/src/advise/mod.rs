@@ -43,7 +43,7 @@ const BRIEF_PRACTICE: u64 = 5_000;
 pub struct AdviceOptions<'a> {
     /// The team; by default the first.
     pub team: Option<&'a str>,
-    /// What it plays for, if not for winning or for the scenario's own goal.
+    /// What the team plays for, if not for winning or for the scenario's own goal.
     pub goal: Option<Aim<'a>>,
     /// The seed of the ladder. Mistakes are looked for and measured on the next two.
     pub seed: u64,

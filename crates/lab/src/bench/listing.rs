@@ -11,7 +11,7 @@ use crate::LabError;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ScheduleListing {
-    /// Its phases.
+    /// The schedule's phases.
     pub phases: Vec<PhaseListing>,
 }
 
@@ -19,7 +19,7 @@ pub struct ScheduleListing {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PhaseListing {
-    /// Its name.
+    /// The phase's name.
     pub phase: String,
     /// The names of its systems.
     pub systems: Vec<String>,

@@ -66,7 +66,7 @@ pub struct Bench {
     pub arrangements: Vec<Arrangement>,
     /// Other configurations, all of which gave the same results.
     pub variants: Vec<Variant>,
-    /// How it stands to a baseline, if it was held to one.
+    /// How the run stands to a baseline, if it was held to one.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<BaselineCheck>,
 }
@@ -83,7 +83,7 @@ pub struct BaselineCheck {
     pub slowdown: f64,
     /// How many percent more it may take.
     pub max_slowdown: f64,
-    /// Whether it keeps to that.
+    /// Whether the run keeps to that.
     pub passed: bool,
 }
 
@@ -107,7 +107,7 @@ pub struct Speed {
 pub struct ScheduleSpeed {
     /// `fused` or `phased`.
     pub schedule: String,
-    /// Its speed.
+    /// The schedule's speed.
     pub speed: Speed,
 }
 
@@ -115,14 +115,14 @@ pub struct ScheduleSpeed {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Arrangement {
-    /// Its name. The first is `default`.
+    /// The arrangement's name. The first is `default`.
     pub name: String,
-    /// Its speed.
+    /// The arrangement's speed.
     pub speed: Speed,
     /// Each of its systems, in repeats with all of them timed.
     #[serde(default)]
     pub systems: Vec<SystemTime>,
-    /// Its time as a multiple of the first's: the geometric mean over the repeats, which were taken in turns.
+    /// The arrangement's time as a multiple of the first's: the geometric mean over the repeats, which were taken in turns.
     pub ratio: f64,
     /// The 95% interval of that. The first has none, and nor has any after a single repeat.
     pub interval: Option<[f64; 2]>,
@@ -134,18 +134,18 @@ pub struct Arrangement {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SystemTime {
-    /// Its phase.
+    /// The system's phase.
     pub phase: String,
-    /// Its name.
+    /// The system's name.
     pub system: String,
     /// How often it ran in a repeat.
     pub runs: u64,
-    /// Its median time for an action.
+    /// The system's median time for an action.
     pub ns_per_action: f64,
     /// The system's time for an action in the fastest repeat, and in the slowest.
     #[serde(default)]
     pub range_ns: [f64; 2],
-    /// Its share of the time.
+    /// The system's share of the time.
     pub share: f64,
 }
 
@@ -169,7 +169,7 @@ pub enum VariantKind {
 pub struct Variant {
     /// What differs.
     pub kind: VariantKind,
-    /// Its value: a number, or the executor's name.
+    /// The variant's value: a number, or the executor's name.
     pub value: String,
     /// The speed.
     pub speed: Speed,

@@ -32,17 +32,17 @@ pub struct Fit {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Dial {
-    /// Its path.
+    /// The number's path.
     pub path: String,
-    /// Its range.
+    /// The number's range.
     pub range: [f64; 2],
-    /// What it was, if that was one plain number.
+    /// What the number was, if that was one plain number.
     pub from: Option<f64>,
-    /// What it should be.
+    /// What the number should be.
     pub value: f64,
     /// The scenarios that have no such path, and so were left as they are.
     pub absent_from: Vec<String>,
-    /// Whether it was seen to change nothing.
+    /// Whether the number was seen to change nothing.
     pub no_effect: bool,
     /// If so, the paths of values that take its place.
     pub overridden_by: Vec<String>,
@@ -52,12 +52,12 @@ pub struct Dial {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Goal {
-    /// Its scenario.
+    /// The expectation's scenario.
     pub file: String,
-    /// How it fares with the settings.
+    /// How the expectation fares with the settings.
     #[serde(flatten)]
     pub judgement: Judgement,
-    /// What it was without them.
+    /// What the expectation was without them.
     pub before: Estimate,
     /// If it does not hold, the indices of the targets that pull against it.
     pub against: Vec<usize>,
@@ -66,7 +66,7 @@ pub struct Goal {
 }
 
 impl Goal {
-    /// What it is with the settings.
+    /// What the expectation is with the settings.
     pub fn now(&self) -> Estimate {
         self.judgement.actual.expect("an entry of `expect` has a value")
     }

@@ -12,7 +12,7 @@ use crate::{Judgement, LabError};
 /// A part of a descent.
 #[derive(Clone, Copy)]
 struct Stage {
-    /// It takes one in so many of the battles.
+    /// The stage takes one in so many of the battles.
     share: u64,
     /// The trust region that it starts with.
     radius: f64,

@@ -13,7 +13,7 @@ const PROBE_BATTLES: u64 = 256;
 /// A scenario whose `expect` list is to hold.
 #[derive(Clone, Debug)]
 pub struct Case {
-    /// Its file, or its row.
+    /// The scenario's file, or its row.
     pub name: String,
     /// The scenario.
     pub scenario: Scenario,

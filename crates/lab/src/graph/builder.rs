@@ -37,7 +37,7 @@ const MAX_SURPLUS: usize = 16_000_000;
 pub(crate) enum Halt {
     /// A rule reads the round, so it must start again with states for each.
     ReadsRound,
-    /// It would be past a limit.
+    /// The graph would be past a limit.
     TooLarge(String),
     /// The lab has been stopped.
     Stopped,

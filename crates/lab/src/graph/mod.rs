@@ -64,9 +64,9 @@ impl Edge {
 
 #[derive(Clone)]
 enum Kind {
-    /// It goes on by itself, as if by one move.
+    /// The battle goes on by itself, as if by one move.
     Chance,
-    /// It goes on by itself too, from the middle of a turn that the engine has cut to merge its paths.
+    /// The battle goes on by itself too, from the middle of a turn that the engine has cut to merge its paths.
     Cut,
     Decision(TeamId, Question),
     End(Box<End>),
@@ -74,10 +74,10 @@ enum Kind {
 
 #[derive(Clone)]
 struct State {
-    /// Its progress when it was first reached.
+    /// The state's progress when it was first reached.
     progress: Progress,
     kind: Kind,
-    /// Its moves in any round but the last, and in the last. They are empty until they have been explored.
+    /// The state's moves in any round but the last, and in the last. They are empty until they have been explored.
     moves: [Range<u32>; 2],
 }
 

@@ -78,7 +78,7 @@ pub struct Mean {
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct MetricOdds {
-    /// Its mean.
+    /// The metric's mean.
     pub mean: f64,
     /// Each value that it can have, from the lowest, with its chance.
     pub distribution: Vec<(f64, f64)>,
@@ -88,7 +88,7 @@ pub struct MetricOdds {
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct FightOdds {
-    /// Its name.
+    /// The fight's name.
     pub name: String,
     /// The chance of reaching it.
     pub reached: f64,

@@ -19,7 +19,7 @@ pub struct Opening {
     pub round: u32,
     /// Who must choose.
     pub who: String,
-    /// Its team.
+    /// The character's team.
     pub team: String,
     /// What sets it apart from the others, such as `Orc health 12`.
     pub situation: Vec<String>,

@@ -38,7 +38,7 @@ const OPEN_HAND: &str = "; or show the hand to all, with `open_hand: true` in it
 /// States whose values are worked out together: those of one fight, or of one round where the graph sets
 /// rounds apart.
 struct Stretch {
-    /// Its part of the order.
+    /// The stretch's part of the order.
     states: Range<usize>,
     /// The rounds that they can be in.
     first_round: u32,

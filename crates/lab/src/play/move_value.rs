@@ -9,10 +9,10 @@ use crate::graph::Pick;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct MoveValue {
-    /// Its ability or item, or else `attack`, `pass`, `walk` or `replace`.
+    /// The move's ability or item, or else `attack`, `pass`, `walk` or `replace`.
     #[serde(rename = "use")]
     pub action: String,
-    /// Its target, unless it covers an area or strikes at random.
+    /// The move's target, unless it covers an area or strikes at random.
     pub target: Option<String>,
     /// On a map, the square that it walks to first.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -22,7 +22,7 @@ pub struct MoveValue {
     pub aim: Option<[u32; 2]>,
     /// The team's chance of winning after it, or the mean of its goal.
     pub value: f64,
-    /// Whether it is made, always or some of the time.
+    /// Whether the move is made, always or some of the time.
     pub chosen: bool,
     /// Where the team mixes its moves, how often it makes this one.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -38,7 +38,7 @@ struct Runner {
     record: Record,
     /// What came of each of its playouts, by their numbers.
     outcomes: Vec<Outcome>,
-    /// How many of its playouts have looked for a known decision, and how many found one.
+    /// How many of the move's playouts have looked for a known decision, and how many found one.
     looks: u32,
     finds: u32,
 }
@@ -145,7 +145,7 @@ impl Runner {
         Ok(())
     }
 
-    /// Its lead over another runner on the same dice, in standard errors: in its results, or if that is more, in those
+    /// The move's lead over another runner on the same dice, in standard errors: in its results, or if that is more, in those
     /// together with its margins. Later playouts count for more, as in a [`Record`].
     fn lead_over(&self, other: &Self) -> f64 {
         let [plain, with_margins] = [0.0, WEIGHT_OF_MARGIN].map(|weight| {

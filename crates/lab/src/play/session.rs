@@ -58,7 +58,7 @@ pub struct Match {
     scenario: Scenario,
     own: Vec<TeamId>,
     players: Players,
-    /// It takes the person for a search, which is also what gives hints.
+    /// The other players take the person for a search, which is also what gives hints.
     decider: Decider,
     occasion: Occasion,
     /// The battle at the person's decision, and its legal moves with their names.

@@ -65,7 +65,7 @@ struct Node {
     /// 1 if the searching team decides here, and -1 if a rival does, who is taken to want it to lose.
     side: f64,
     visits: u32,
-    /// Its moves are tried in turn from this one on, and each gets a record then.
+    /// The node's moves are tried in turn from this one on, and each gets a record then.
     first: usize,
     moves: usize,
     records: Vec<Record>,

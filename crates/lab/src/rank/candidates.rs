@@ -13,7 +13,7 @@ pub(super) struct Candidate {
     pub(super) price: Option<f64>,
     pub(super) steps: Option<[f64; 2]>,
     pub(super) unused: Option<String>,
-    /// Its score in each contest that it is in.
+    /// The candidate's score in each contest that it is in.
     pub(super) contrasts: [Option<Contrast>; 2],
 }
 

@@ -20,11 +20,11 @@ pub(super) struct Character<'a> {
     member: &'a Member,
     profile: &'a Profile,
     name: String,
-    /// Its entry, as RON.
+    /// The character's entry, as RON.
     entry: String,
-    /// Its own `items`, as RON without the brackets.
+    /// The character's own `items`, as RON without the brackets.
     items: String,
-    /// Its own `without`.
+    /// The character's own `without`.
     without: Vec<String>,
 }
 
@@ -42,9 +42,9 @@ pub(super) struct Item<'a> {
 /// A stat that a character has.
 pub(super) struct Stat<'a> {
     pub(super) name: &'a str,
-    /// Its base, if that is a plain number.
+    /// The stat's base, if that is a plain number.
     pub(super) constant: Option<f64>,
-    /// Whether it is a pool's maximum.
+    /// Whether the stat is a pool's maximum.
     pub(super) is_maximum: bool,
     base: &'a Formula,
 }

@@ -49,7 +49,7 @@ pub struct Ranking {
     pub seed: Option<u64>,
     /// All the battles that were run.
     pub battles: u64,
-    /// Whether it was stopped early.
+    /// Whether the ranking was stopped early.
     pub partial: bool,
     /// The scenario as it is, in the battles of the first candidate, unless it was stopped before any.
     pub baseline: Option<Estimate>,
@@ -91,7 +91,7 @@ impl Ranking {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Ranked {
-    /// What it is called.
+    /// What the candidate is called.
     pub name: String,
     /// The `--set` arguments that give it.
     pub set: Vec<String>,
@@ -105,7 +105,7 @@ pub struct Ranked {
     pub battles: u64,
     /// Whether those battles were run after it had won, so that its figures had no part in choosing it.
     pub confirmed: bool,
-    /// Whether it is among several that cannot be told from the best.
+    /// Whether the candidate is among several that cannot be told from the best.
     pub tied: bool,
     /// The `value` of an item, or of a set of them.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -125,13 +125,13 @@ pub struct Ranked {
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Worth {
-    /// Its gain over an empty slot, which is its `gain` unless it displaces another.
+    /// The item's gain over an empty slot, which is its `gain` unless it displaces another.
     pub total: Estimate,
     /// The candidate's worth for each unit of its price.
     pub per_price: Estimate,
-    /// Its place by that, from 1.
+    /// The item's place by that, from 1.
     pub place: usize,
-    /// Whether it is among several that cannot be told from the best for its price.
+    /// Whether the item is among several that cannot be told from the best for its price.
     pub tied: bool,
 }
 

@@ -11,10 +11,10 @@ pub(super) const BY_PRICE: usize = 1;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Standing {
     pub(super) result: Estimate,
-    /// What its gain is measured against, in the same battles as its result.
+    /// What the candidate's gain is measured against, in the same battles as its result.
     pub(super) baseline: Estimate,
     pub(super) battles: u64,
-    /// Whether its figures come from battles that were run after it had won.
+    /// Whether the candidate's figures come from battles that were run after it had won.
     pub(super) confirmed: bool,
     /// In each contest that it is in: its score, and whether it could still be the best.
     pub(super) scores: [Option<(Estimate, bool)>; 2],

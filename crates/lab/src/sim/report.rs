@@ -23,7 +23,7 @@ impl Rounds {
 }
 
 impl Sample {
-    /// What it says.
+    /// What the sample says.
     pub fn report(&self) -> Sim {
         let (totals, battles) = (&self.totals, self.battles());
         let mut lengths = BTreeMap::new();

@@ -16,7 +16,7 @@ pub struct Sim {
     pub battles: u64,
     /// Their seed.
     pub seed: u64,
-    /// Whether it was stopped before all that were asked for.
+    /// Whether the sample was stopped before it had all its battles.
     pub partial: bool,
     /// What came of `--precision`, if it was given.
     #[doc(hidden)]
@@ -52,7 +52,7 @@ pub struct Sim {
     pub never_fired: NeverFired,
     /// The scenario's `Expect` actions.
     pub checks: Vec<CheckReport>,
-    /// Its `expect` list, apart from `Matchups`.
+    /// The sample's `expect` list, apart from `Matchups`.
     pub expectations: Vec<Judgement>,
     /// Battles that are worth a look.
     pub replays: Replays,
@@ -82,7 +82,7 @@ pub struct TeamReport {
     pub wins: u64,
     /// Their share of all battles.
     pub win_rate: f64,
-    /// Its 95% Wilson interval.
+    /// The team's 95% Wilson interval.
     pub interval: [f64; 2],
     /// The scenario's metrics, over the battles that it wins.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
@@ -109,7 +109,7 @@ pub struct Rounds {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CharacterReport {
-    /// Its team. A summon has none of its own, since it joins whoever calls it.
+    /// The character's team. A summon has none of its own, since it joins whoever calls it.
     pub team: Option<String>,
     /// The team that it is summoned for, if that is always the same.
     #[doc(hidden)]
@@ -121,7 +121,7 @@ pub struct CharacterReport {
     pub damage_dealt: f64,
     /// The health that it loses to hits.
     pub damage_taken: f64,
-    /// What its hits have left over.
+    /// What the character's hits have left over.
     pub overkill: f64,
     /// The health that it restores.
     pub healing: f64,
@@ -163,7 +163,7 @@ pub struct AbilityReport {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct FightReport {
-    /// Its name.
+    /// The fight's name.
     pub name: String,
     /// The share of battles that reach it.
     pub reached: f64,
@@ -234,9 +234,9 @@ pub struct NeverFired {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct UnusedTactic {
-    /// Where it stands, as a path for `--set`.
+    /// Where the tactic stands, as a path for `--set`.
     pub path: String,
-    /// Its ability or item, or `attack`.
+    /// The tactic's ability or item, or `attack`.
     #[serde(rename = "use")]
     pub action: String,
 }
@@ -245,9 +245,9 @@ pub struct UnusedTactic {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct UnusedTrigger {
-    /// Where it stands, as a path for `--set`.
+    /// Where the trigger stands, as a path for `--set`.
     pub path: String,
-    /// Its moment.
+    /// The trigger's moment.
     pub on: String,
 }
 
@@ -255,7 +255,7 @@ pub struct UnusedTrigger {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CheckReport {
-    /// Its formula.
+    /// The check's formula.
     pub that: String,
     /// In how many battles it did not hold.
     pub failures: u64,

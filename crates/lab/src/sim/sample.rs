@@ -156,7 +156,7 @@ impl Sample {
                 .all(|(_, rate)| rate.interval.iter().all(|end| (end - rate.value).abs() <= reach))
     }
 
-    /// Whether it has battles, and they look as alike as they would without chance.
+    /// Whether the sample has battles, and they look as alike as they would without chance.
     pub(super) fn is_uniform(&self) -> bool {
         self.lengths().flatten().count() == 1 && self.totals.metrics.values().all(|it| !it.moments.varies())
     }

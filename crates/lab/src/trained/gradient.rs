@@ -59,7 +59,7 @@ pub(super) struct Gradient {
 /// One decision of a battle in practice.
 #[derive(Default)]
 pub(super) struct Sample {
-    /// Its scores have been turned into the shares by which a move was drawn.
+    /// The scores of the moves have been turned into the shares by which a move was drawn.
     pub(super) pass: Pass,
     pub(super) moves: Vec<[u32; 4]>,
     pub(super) chosen: usize,

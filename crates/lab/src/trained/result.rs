@@ -58,14 +58,14 @@ pub struct CurvePoint {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Training {
-    /// How it has turned out.
+    /// How the practice has turned out.
     #[serde(flatten)]
     pub practice: Practice,
     /// The seed of its practice.
     pub seed: u64,
-    /// Whether it was stopped early.
+    /// Whether the practice was stopped early.
     pub partial: bool,
-    /// Its results along the way.
+    /// The practice's results along the way.
     pub curve: Vec<CurvePoint>,
     /// The player.
     #[serde(skip)]

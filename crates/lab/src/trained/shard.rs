@@ -26,9 +26,9 @@ const WORK_AN_ACTION: [u64; 2] = [60, 200];
 /// How a team that practises plays one battle.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Manner {
-    /// It draws each move by its share, and remembers its decisions.
+    /// The player draws each move by its share, and remembers its decisions.
     Exploring,
-    /// It plays as it will after practice.
+    /// The player plays as it will after practice.
     InEarnest,
     ByTactics,
 }

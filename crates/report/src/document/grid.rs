@@ -28,7 +28,7 @@ pub(crate) struct Cell {
     /// What a page adds under the value.
     pub(crate) remark: String,
     pub(crate) closest: bool,
-    /// Whether it is not as expected.
+    /// Whether the cell is not as expected.
     pub(crate) missed: bool,
 }
 

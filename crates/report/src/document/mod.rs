@@ -21,7 +21,7 @@ pub struct Document {
     /// A smaller line under the headline.
     pub(crate) lead: String,
     pub(crate) sections: Vec<Section>,
-    /// Whether it has a replay, whose player needs a script.
+    /// Whether the document has a replay, whose player needs a script.
     pub(crate) has_player: bool,
 }
 

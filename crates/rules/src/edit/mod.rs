@@ -34,7 +34,7 @@ const OPTIONAL: [&str; 4] = ["stats", "params", "growth", "messages"];
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct EditedFile {
-    /// Its key among the files that were given.
+    /// The file's key among the files that were given.
     pub path: PathBuf,
     /// All of its new contents.
     pub bytes: Vec<u8>,

@@ -102,7 +102,7 @@ impl Columns {
 }
 
 impl Column {
-    /// What it sets, as a path.
+    /// What the column sets, as a path.
     fn place(&self) -> Option<String> {
         match &self.target {
             Some(Target::Name) => Some("name".into()),

@@ -15,15 +15,15 @@ use crate::{FileKind, Span, stack};
 pub struct Mention {
     /// The name.
     pub name: String,
-    /// What it can be the name of. A definition has one kind.
+    /// What the mention can be the name of. A definition has one kind.
     pub kinds: &'static [NameKind],
-    /// Its place, without quotes.
+    /// The mention's place, without quotes.
     pub span: Span,
     /// If this defines the name, the place of the whole entry that does.
     pub definition: Option<Span>,
     /// The class, ability, item or status that it is written in.
     pub record: Option<String>,
-    /// Whether it is that record's `extends`.
+    /// Whether the mention is that record's `extends`.
     pub(super) is_parent: bool,
 }
 

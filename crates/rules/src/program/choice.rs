@@ -36,13 +36,13 @@ impl ChoiceKind {
 /// One choice, as it is written.
 #[derive(Clone, Debug)]
 pub struct ChoiceRules {
-    /// Its `name`, or else that of the ability, item, status or class that it belongs to.
+    /// The choice's `name`, or else that of the ability, item, status or class that it belongs to.
     pub name: Arc<str>,
     /// The choice's name as a word, if the file gives a name. Only such a choice is in reports.
     pub word: Option<Word>,
-    /// What it is among.
+    /// What the choice is among.
     pub kind: ChoiceKind,
-    /// Its options, if they are written out.
+    /// The choice's options, if they are written out.
     pub options: Vec<ChoiceOption>,
     /// How many of the options chance offers, if not all.
     pub offer: Option<Formula>,
@@ -52,16 +52,16 @@ pub struct ChoiceRules {
     pub weight: Option<Formula>,
     /// If none of the options need be taken, what reports call that.
     pub skip: Option<Word>,
-    /// Whether its answer has no line in the log.
+    /// Whether the choice's answer has no line in the log.
     pub quiet: bool,
-    /// Where it is written.
+    /// Where the choice is written.
     pub span: Span,
 }
 
 /// One of the options of a choice.
 #[derive(Clone, Debug, Default)]
 pub struct ChoiceOption {
-    /// Its name, which no other option of the choice has.
+    /// The option's name, which no other option of the choice has.
     pub name: Arc<str>,
     /// The option's name as a word, by which the options of several choices count as one.
     pub word: Word,

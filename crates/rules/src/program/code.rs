@@ -16,7 +16,7 @@ pub type Address = u32;
 /// A compiled list of effects.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Body {
-    /// Its first instruction.
+    /// The list's first instruction.
     pub start: Address,
     /// How many locals it needs.
     pub locals: u32,
@@ -54,7 +54,7 @@ pub enum Op {
 }
 
 impl Op {
-    /// Whether it can be part of a calculation, which changes nothing but locals.
+    /// Whether the instruction can be part of a calculation, which changes nothing but locals.
     #[inline(always)]
     pub fn calculates(&self) -> bool {
         match self {
@@ -149,7 +149,7 @@ pub enum CardEffect {
 pub struct ParamChange {
     /// By each card that has the param, the card that it becomes, unless that is past a limit.
     pub results: rustc_hash::FxHashMap<GrantId, Option<GrantId>>,
-    /// Where it is written.
+    /// Where the change is written.
     pub span: Span,
 }
 
@@ -160,7 +160,7 @@ pub struct CardLoop {
     pub route: CardRoute,
     /// How many, if not all.
     pub count: Option<Formula>,
-    /// Whether its effects upgrade them, so that a card without an upgrade is no candidate.
+    /// Whether the loop's effects upgrade its cards, so that a card without an upgrade is no candidate.
     pub upgrades: bool,
 }
 
@@ -227,12 +227,12 @@ impl Selector {
         Box::new(Self { side: Side::Target, state: State::Any, ..Self::default() })
     }
 
-    /// Whether it yields one character, whom chance picks.
+    /// Whether the selector yields one character, whom chance picks.
     pub fn is_random(&self) -> bool {
         matches!(self.pick, Pick::Random) && self.side.is_group() && !self.is_area()
     }
 
-    /// Whether it can yield more than one character.
+    /// Whether the selector can yield more than one character.
     #[inline]
     pub fn is_area(&self) -> bool {
         self.side.is_group() && (matches!(self.pick, Pick::All) || self.count.is_some())

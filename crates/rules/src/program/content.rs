@@ -83,15 +83,15 @@ impl Rules {
 /// A quantity that is spent and restored.
 #[derive(Clone, Debug)]
 pub struct PoolRules {
-    /// Its name.
+    /// The pool's name.
     pub name: Arc<str>,
     /// The stat that is its maximum.
     pub max: StatId,
-    /// Its minimum.
+    /// The pool's minimum.
     pub min: Fixed,
-    /// What it starts at, if not full.
+    /// What the pool starts at, if not full.
     pub start: Option<Formula>,
-    /// Whether it keeps its share when its maximum changes.
+    /// Whether the pool keeps its share when its maximum changes.
     pub keep_ratio: bool,
 }
 
@@ -109,13 +109,13 @@ impl StatSet {
         Self(1 << (stat.index() % 64))
     }
 
-    /// Whether it holds `stat`.
+    /// Whether the set holds `stat`.
     #[inline]
     pub fn contains(self, stat: StatId) -> bool {
         self.0 & Self::of(stat).0 != 0
     }
 
-    /// Whether it holds none.
+    /// Whether the set holds none.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
@@ -131,9 +131,9 @@ impl StatSet {
 /// A class, with what it takes from the ruleset filled in.
 #[derive(Clone, Debug, Default)]
 pub struct ClassRules {
-    /// Its name.
+    /// The class's name.
     pub name: Word,
-    /// What it tells players about itself.
+    /// What the class tells players about itself.
     pub text: Option<Description>,
     /// What each level-up adds to a stat's base.
     pub growth: Vec<(StatId, Formula)>,
@@ -149,11 +149,11 @@ pub struct ClassRules {
     pub basic_attack: Terms,
     /// What that does.
     pub attack: Body,
-    /// What it makes of a hit's `amount`.
+    /// What the class makes of a hit's `amount`.
     pub mitigation: Option<Formula>,
     /// The ruleset's triggers, then its own.
     pub triggers: Triggers,
-    /// Its own messages.
+    /// The class's own messages.
     pub messages: Messages,
 }
 
@@ -168,7 +168,7 @@ pub enum FeatureKind {
 }
 
 impl FeatureKind {
-    /// What it is called in a sentence.
+    /// What the kind is called in a sentence.
     pub fn noun(self) -> &'static str {
         match self {
             Self::Ability => "ability",
@@ -183,11 +183,11 @@ impl FeatureKind {
 pub struct Feature {
     /// Which of the three it is.
     pub kind: FeatureKind,
-    /// Its name.
+    /// The feature's name.
     pub name: Word,
-    /// What it tells players about itself.
+    /// What the feature tells players about itself.
     pub text: Option<Description>,
-    /// Its tags.
+    /// The feature's tags.
     pub tags: Vec<Word>,
     /// The names of its params.
     pub params: Vec<String>,
@@ -201,9 +201,9 @@ pub struct Feature {
     pub uses: Option<Formula>,
     /// Whether, as a card, it leaves the fight once it is played.
     pub exhausts: bool,
-    /// What it becomes when it is upgraded, as a card.
+    /// What the feature becomes when it is upgraded, as a card.
     pub upgrade: Option<GrantId>,
-    /// Whether it can be chosen as an action.
+    /// Whether the feature can be chosen as an action.
     pub is_action: bool,
     /// What using it does.
     pub body: Body,
@@ -211,13 +211,13 @@ pub struct Feature {
     pub reads_paid: bool,
     /// Whether using it uses one up.
     pub consumed: bool,
-    /// Its modifiers.
+    /// The feature's modifiers.
     pub modifiers: Vec<Modifier>,
     /// The stats that those change, directly or through derived stats.
     pub affects: StatSet,
-    /// Its triggers.
+    /// The feature's triggers.
     pub triggers: Triggers,
-    /// Its tactics, which come before the bearer's.
+    /// The feature's tactics, which come before the bearer's.
     pub tactics: Vec<TacticId>,
     /// How often it stacks.
     pub max_stacks: u32,
@@ -227,9 +227,9 @@ pub struct Feature {
     pub ends_with: Option<FeatureId>,
     /// Whether any status ends with this one.
     pub sustains: bool,
-    /// Whether its bearer loses its turns.
+    /// Whether the feature's bearer loses its turns.
     pub skips_turn: bool,
-    /// Its own messages.
+    /// The feature's own messages.
     pub messages: Messages,
 }
 
@@ -240,9 +240,9 @@ pub struct Grant {
     pub feature: FeatureId,
     /// The name of the granted feature.
     pub feature_name: Word,
-    /// Its display name.
+    /// The grant's display name.
     pub name: Word,
-    /// Whether it was given a name, which makes each gift an entry of its own.
+    /// Whether the grant was given a name, which makes each gift an entry of its own.
     pub renamed: bool,
     /// The locals that its formulas start with: zeros, then the params.
     pub locals: Vec<f64>,
@@ -280,17 +280,17 @@ pub struct Modifier {
 /// A rule for choosing an action.
 #[derive(Clone, Debug)]
 pub struct Tactic {
-    /// Where it stands in the files, as a path for `--set`.
+    /// Where the tactic stands in the files, as a path for `--set`.
     pub path: String,
-    /// What its `use` says.
+    /// What the tactic's `use` says.
     pub label: Arc<str>,
-    /// What it does. A `use` that names a tag gives a tactic for each ability that has it.
+    /// What the tactic does. A `use` that names a tag gives a tactic for each ability that has it.
     pub action: TacticAction,
     /// The ability or item whose params and targets it was compiled for. Others may go by the same name.
     pub feature: Option<FeatureId>,
-    /// Its `when`, if that does not depend on the target.
+    /// The tactic's `when`, if that does not depend on the target.
     pub gate: Option<Formula>,
-    /// Its target.
+    /// The tactic's target.
     pub target: Selector,
     /// How far from every enemy it would like to act from.
     pub keep_distance: Option<Formula>,
@@ -302,7 +302,7 @@ pub struct Tactic {
     pub class_targets: Vec<(ClassId, Selector)>,
     /// If it is the first that a tag has given, all of them by their ability's name. They follow it in its list.
     pub by_ability: Option<Arc<rustc_hash::FxHashMap<Word, TacticId>>>,
-    /// Where it is written.
+    /// Where the tactic is written.
     pub span: Span,
 }
 
@@ -322,7 +322,7 @@ impl Rules {
 }
 
 impl Tactic {
-    /// Its target, for a character of this class.
+    /// The tactic's target, for a character of this class.
     #[inline(always)]
     pub fn target_for(&self, class: impl FnOnce() -> ClassId) -> &Selector {
         if self.class_targets.is_empty() {
@@ -338,9 +338,9 @@ impl Tactic {
 pub enum TacticAction {
     /// The basic attack.
     Attack,
-    /// It uses the ability or item with this name.
+    /// The tactic uses the ability or item with this name.
     Use(FeatureKind, Word),
-    /// It ends the turn.
+    /// The tactic ends the turn.
     Pass,
 }
 

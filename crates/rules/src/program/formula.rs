@@ -29,11 +29,11 @@ pub const PARAMS: usize = 3;
 pub struct Formula {
     /// What to evaluate.
     pub code: Code<Variable>,
-    /// Where it is written.
+    /// Where the formula is written.
     pub span: Span,
-    /// Whether it reads something that can change while the owner's level and modifiers stay the same.
+    /// Whether the formula reads something that can change while the owner's level and modifiers stay the same.
     pub volatile: bool,
-    /// Its value as it is stored, if that is known at load.
+    /// The formula's value as it is stored, if that is known at load.
     pub known: Option<Fixed>,
 }
 
@@ -43,7 +43,7 @@ impl Formula {
         Self { code: node.into(), span, volatile, known }
     }
 
-    /// Its value as a count, if that is known at load, which has then checked it.
+    /// The formula's value as a count, if that is known at load, which has then checked it.
     #[inline]
     pub fn known_count(&self) -> Option<u32> {
         self.known.map(|known| (known.millionths() as u64 / 1_000_000) as u32)
@@ -86,7 +86,7 @@ impl Reading {
     const FIRST_POOL: u32 = 1 << 31;
     const LEVEL: u32 = Self::FIRST_POOL - 1;
 
-    /// Its slot.
+    /// The reading's slot.
     #[inline(always)]
     pub fn slot(self) -> u32 {
         match self {
@@ -305,18 +305,18 @@ pub struct Range {
 /// The squares that an action affects.
 #[derive(Clone, Debug)]
 pub struct Area {
-    /// Its shape.
+    /// The area's shape.
     pub shape: Shape,
-    /// Its radius or length.
+    /// The area's radius or length.
     pub size: Formula,
     /// Which of the characters in the area are affected.
     pub side: Side,
-    /// Whether it is aimed at a square, rather than at a character.
+    /// Whether the area is aimed at a square, rather than at a character.
     pub aims_at_square: bool,
 }
 
 impl Area {
-    /// Its squares at this size, if it is aimed from one square at another, and the square that they are around.
+    /// The area's squares at this size, if it is aimed from one square at another, and the square that they are around.
     #[inline]
     pub fn figure(&self, size: u32, from: Square, aim: Square) -> (Figure, Square) {
         match self.shape {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub trait Id: Copy {
     /// The id of the entry at `index`.
     fn new(index: usize) -> Self;
-    /// Its place in the table.
+    /// The id's place in the table.
     fn index(self) -> usize;
 }
 

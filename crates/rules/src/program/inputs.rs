@@ -76,7 +76,7 @@ pub struct Inputs {
 }
 
 impl Variable {
-    /// Whether it is known to hold no formula, and so neither dice nor locals.
+    /// Whether the variable is known to hold no formula, and so neither dice nor locals.
     pub(crate) fn is_plain(&self) -> bool {
         match self {
             Self::Sum(_, each) => each.constant().is_some(),

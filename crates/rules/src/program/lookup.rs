@@ -13,7 +13,7 @@ pub enum KeyValue {
     Only,
     /// A word, or the kind of a hit that has none.
     Word(Option<Word>),
-    /// It finds the last entry that is not above it.
+    /// The key finds the last entry that is not above it.
     Number(f64),
     /// A character's class and tags. The entries of those that are keys are multiplied, each once.
     Words(SmallVec<[Word; 8]>),
@@ -111,7 +111,7 @@ impl Axis {
 #[derive(Clone, Debug, Default)]
 pub struct LookupTable {
     pub(crate) name: String,
-    /// Its rows, and its columns.
+    /// The table's rows, and its columns.
     pub(crate) axes: [Axis; 2],
     pub(crate) default: Option<f64>,
 }

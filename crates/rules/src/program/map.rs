@@ -50,13 +50,13 @@ impl Square {
         (index as u16).into()
     }
 
-    /// Its place in a table that has rows of the greatest width.
+    /// The square's place in a table that has rows of the greatest width.
     #[inline]
     pub fn index(self) -> usize {
         u16::from(self).into()
     }
 
-    /// Its `x` and `y`.
+    /// The square's `x` and `y`.
     #[inline]
     pub fn xy(self) -> [u32; 2] {
         u16::from(self).to_le_bytes().map(u32::from)
@@ -185,7 +185,7 @@ pub(crate) struct Cell {
 pub struct BattleMap {
     /// Which squares are neighbours.
     pub grid: Grid,
-    /// Its rows, as they are written.
+    /// The map's rows, as they are written.
     pub rows: Arc<[Arc<str>]>,
     width: i32,
     /// By [`Square::index`].
@@ -270,7 +270,7 @@ impl BattleMap {
         }
     }
 
-    /// Its width and height.
+    /// The map's width and height.
     pub fn size(&self) -> [u32; 2] {
         [self.width.cast_unsigned(), self.rows.len() as u32]
     }

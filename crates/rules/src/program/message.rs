@@ -10,7 +10,7 @@ use crate::Span;
 pub struct Message {
     /// What to render.
     pub template: Template<Variable, Text>,
-    /// Where it is written.
+    /// Where the message is written.
     pub span: Span,
 }
 

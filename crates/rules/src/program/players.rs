@@ -29,7 +29,7 @@ impl Strategy {
     const MAX_PLAYOUTS: u32 = 10_000_000;
     const MAX_PRACTICE: u32 = 1_000_000_000;
 
-    /// Whether it looks ahead or has learned to, and so plays for something.
+    /// Whether the player looks ahead or has learned to, and so plays for something.
     #[doc(hidden)]
     pub fn looks_ahead(self) -> bool {
         matches!(self, Self::Search(_) | Self::Best | Self::Trained(_))

@@ -28,7 +28,7 @@ pub struct Script {
     pub opening_cast: usize,
     /// The names of the rows of a breakdown: a character, a crowd of alike ones, or a kind of summon.
     pub rows: Vec<String>,
-    /// Its maps.
+    /// The scenario's maps.
     pub maps: Table<MapId, Arc<BattleMap>>,
     /// The one that it starts on, and that a fight is on unless it has its own.
     pub map: Option<MapId>,
@@ -44,11 +44,11 @@ pub struct Script {
     pub checks: Vec<Check>,
     /// The formulas that are read when a battle ends.
     pub metrics: Vec<Metric>,
-    /// Its `expect` list.
+    /// The scenario's `expect` list.
     pub expectations: Vec<Expectation>,
     /// Who plays each team in the lab. It is empty if nothing is said of any.
     pub players: Vec<Strategy>,
-    /// Its `always` and `never`: by the names of a choice and of an option, whether that is taken wherever it can be.
+    /// The scenario's `always` and `never`: by the names of a choice and of an option, whether that is taken wherever it can be.
     pub habits: BTreeMap<(Word, Word), bool>,
     /// What the one team that looks ahead plays for, if not for winning.
     pub goal: Option<Goal>,
@@ -82,13 +82,13 @@ impl Script {
 /// A character of the scenario.
 #[derive(Clone, Debug)]
 pub struct Member {
-    /// Its name.
+    /// The character's name.
     pub name: Arc<str>,
-    /// Its team.
+    /// The character's team.
     pub team: TeamId,
-    /// What it starts as.
+    /// What the character starts as.
     pub profile: ProfileId,
-    /// Its row in a breakdown.
+    /// The character's row in a breakdown.
     pub row: u32,
     /// The last character before it that has its name. That one leaves when this one is spawned.
     pub namesake: Option<CharacterId>,
@@ -110,39 +110,39 @@ pub struct LateArrival {
 /// What a character starts as: its class, with what its own entry changes.
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
-    /// Its class.
+    /// The character's class.
     pub class: ClassId,
-    /// Its level.
+    /// The character's level.
     pub level: u32,
-    /// Its experience.
+    /// The character's experience.
     pub xp: Fixed,
-    /// What its levels have added to its stats, if that is given rather than worked out from its class's growth.
+    /// What the character's levels have added to its stats, if that is given rather than worked out from its class's growth.
     pub grown: Option<Vec<(StatId, Fixed)>>,
     /// The place of its name in the scenario's entry for it, unless it is a summon.
     pub entry: Option<Span>,
-    /// Where it starts, on the map of its first fight.
+    /// Where the character starts, on the map of its first fight.
     pub at: Option<(MapId, Square)>,
-    /// Whether it starts in reserve.
+    /// Whether the character starts in reserve.
     pub reserve: bool,
     /// The pools that start otherwise than the ruleset says.
     pub start: Vec<(PoolId, Formula)>,
-    /// Its class's tags and its own.
+    /// The tags of the character and of its class.
     pub tags: Vec<Word>,
     /// The base of each stat that it has.
     pub stats: Arc<Table<StatId, Option<Arc<Formula>>>>,
-    /// Its stats, each after those that it reads.
+    /// The character's stats, each after those that it reads.
     pub stat_order: Arc<[StatId]>,
-    /// Its abilities.
+    /// The character's abilities.
     pub abilities: Vec<GrantId>,
-    /// Its cards, and how many it has of each.
+    /// The character's cards, and how many it has of each.
     pub deck: Vec<(GrantId, u16)>,
-    /// Its items.
+    /// The character's items.
     pub items: Vec<StartingItem>,
-    /// Its statuses.
+    /// The character's statuses.
     pub statuses: Vec<StartingStatus>,
-    /// Its tactics.
+    /// The character's tactics.
     pub tactics: Vec<TacticId>,
-    /// Its Rust components, each with the name that it is registered under.
+    /// The character's Rust components, each with the name that it is registered under.
     pub components: Vec<(Arc<str>, Payload)>,
     /// For an entry in a branch of the queue, or with dice, how it arrives.
     pub late: Option<Box<LateArrival>>,
@@ -159,7 +159,7 @@ pub struct SummonName {
     pub counter: usize,
     /// The highest number that the scenario's own characters of this name have.
     pub taken: u32,
-    /// Its row in a breakdown.
+    /// The summon's row in a breakdown.
     pub row: u32,
 }
 
@@ -236,7 +236,7 @@ pub enum Step {
     Jump(u32),
     /// `OneOf`
     OneOf {
-        /// Its options.
+        /// The step's options.
         choice: ChoiceId,
         /// If it does not repeat an option, the number that it shares with its other laps and with those of its name.
         memory: Option<u32>,
@@ -247,7 +247,7 @@ pub enum Step {
     Choose {
         /// Who picks.
         who: CharacterId,
-        /// Its options.
+        /// The step's options.
         choice: ChoiceId,
         /// Where the queue goes on if no option is picked.
         end: u32,
@@ -274,9 +274,9 @@ impl Step {
 /// A `Fight` action.
 #[derive(Clone, Debug)]
 pub struct Fight {
-    /// Its name, or `Fight N`.
+    /// The fight's name, or `Fight N`.
     pub name: Arc<str>,
-    /// Its place among [`Script::fight_rows`].
+    /// The fight's place among [`Script::fight_rows`].
     pub row: usize,
     /// The most rounds that it may take.
     pub max_rounds: u32,
@@ -306,7 +306,7 @@ pub struct Check {
 /// A formula that is read when a battle ends.
 #[derive(Clone, Debug)]
 pub struct Metric {
-    /// Its name.
+    /// The metric's name.
     pub name: String,
     /// The formula.
     pub formula: Formula,
@@ -321,7 +321,7 @@ pub struct Expectation {
     pub min: Option<f64>,
     /// The most that it may be.
     pub max: Option<f64>,
-    /// Where it is written.
+    /// Where the expectation is written.
     pub span: Span,
 }
 

@@ -12,11 +12,11 @@ pub type Cost = Vec<(PoolId, Formula)>;
 pub struct Terms {
     /// What must hold of whoever takes it.
     pub requires: Option<Formula>,
-    /// What it takes.
+    /// What the action takes.
     pub cost: Cost,
     /// Whom it can be aimed at.
     pub targets: Selector,
-    /// Its range and its area, if it has either.
+    /// The action's range and its area, if it has either.
     pub reach: Option<Arc<Reach>>,
 }
 

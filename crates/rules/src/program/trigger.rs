@@ -29,15 +29,15 @@ pub struct Triggers {
 /// Effects that run at a moment.
 #[derive(Clone, Debug)]
 pub struct Trigger {
-    /// Where it stands in the ruleset, as a path for `--set`.
+    /// Where the trigger stands in the ruleset, as a path for `--set`.
     pub path: String,
-    /// Its moment.
+    /// The trigger's moment.
     pub on: Moment,
     /// Whose.
     pub of: Audience,
     /// The higher, the earlier it fires.
     pub priority: i32,
-    /// Whether it also fires for a defeated owner.
+    /// Whether the trigger also fires for a defeated owner.
     pub while_defeated: bool,
     /// What must hold.
     pub when: Option<Formula>,
@@ -49,7 +49,7 @@ pub struct Trigger {
     pub choice: Option<ChoiceId>,
     /// How often it may fire.
     pub limit: Option<Limit>,
-    /// Its effects.
+    /// The trigger's effects.
     pub body: Body,
     /// The ability, item or status that it belongs to.
     pub feature: Option<FeatureId>,

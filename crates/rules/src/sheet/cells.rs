@@ -19,7 +19,7 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// What it says, without the space around that.
+    /// What the cell says, without the space around that.
     pub fn text(&self) -> &str {
         &self.text
     }

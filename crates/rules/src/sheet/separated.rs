@@ -16,7 +16,7 @@ const QUOTING: &str = "put quotes around the whole cell, and write a quote insid
 
 /// A cell as it is written.
 struct Field {
-    /// Where it starts, and where its text is, inside any quotes.
+    /// Where the field starts, and where its text is, inside any quotes.
     start: usize,
     inside: Range<usize>,
     is_quoted: bool,

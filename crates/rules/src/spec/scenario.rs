@@ -29,7 +29,7 @@ pub(crate) struct Scenario {
     pub(crate) minimize: Option<Name>,
     /// Only the scenario in a saved battle has any.
     pub(crate) acted: Vec<Acted>,
-    /// Whether it comes from a battle that was saved in format version 1, whose rules are read as they were then.
+    /// Whether the scenario comes from a battle that was saved in format version 1, whose rules are read as they were then.
     pub(crate) first_edition: bool,
 }
 
@@ -220,7 +220,7 @@ pub(crate) struct Reward<'a> {
 }
 
 impl Action {
-    /// Whether it has a say in which actions come after it.
+    /// Whether the action has a say in which actions come after it.
     pub(crate) fn shapes_queue(&self) -> bool {
         matches!(self, Self::If { .. } | Self::Repeat { .. } | Self::OneOf { .. } | Self::Choose { .. })
     }

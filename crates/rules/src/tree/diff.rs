@@ -10,7 +10,7 @@ use crate::outline::SCENARIO_FIELDS;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Edit {
-    /// Where it stands, as a path for `--set`.
+    /// Where the value stands, as a path for `--set`.
     pub path: String,
     /// What each has there, as RON, unless it has nothing.
     pub values: [Option<String>; 2],

@@ -16,7 +16,7 @@ use crate::source::Sources;
 struct Segment {
     name: String,
     span: Span,
-    /// Whether it is a bare `*`, which stands for every entry.
+    /// Whether the segment is a bare `*`, which stands for every entry.
     every: bool,
 }
 

@@ -29,7 +29,7 @@ pub struct BattleEvent {
     pub battle: Entity,
     /// The character that it is about, if any.
     pub character: Option<Entity>,
-    /// What it was.
+    /// What the event was.
     pub event: crate::Event,
 }
 
@@ -68,7 +68,7 @@ pub struct BattleFailure {
     /// The battle.
     #[event_target]
     pub battle: Entity,
-    /// What it was.
+    /// What the failure was.
     pub failure: Failure,
 }
 
@@ -76,7 +76,7 @@ pub struct BattleFailure {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Failure {
-    /// It could not be started. An entity that was a battle already is as it was, and any other has been despawned.
+    /// The battle could not be started. An entity that was a battle already is as it was, and any other has been despawned.
     #[error(transparent)]
     Start(StartError),
     /// A choice was refused, and changed nothing.

@@ -13,7 +13,7 @@ pub enum Unanswered {
     /// There is no request of this name.
     #[error("there is no request `{0}`")]
     Unknown(String),
-    /// Its fields do not fit the request.
+    /// The request's fields do not fit the request.
     #[error("{0}")]
     Malformed(#[from] serde_json::Error),
     /// The lab has refused it.
@@ -23,11 +23,11 @@ pub enum Unanswered {
 
 /// An answer, whatever its request was. Each form is made when it is asked for.
 pub trait Reply: Send + Sync {
-    /// How it has turned out.
+    /// How the request has turned out.
     fn verdict(&self) -> Verdict;
     /// What `--format json` prints. The events of `run` are one list.
     fn json(&self) -> String;
-    /// What its command prints.
+    /// What the request's command prints.
     fn text(&self) -> String;
     /// What `--format csv` prints, if its command has that.
     fn csv(&self) -> Option<String>;

@@ -10,13 +10,13 @@ use super::LabError;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It is answered, and whatever was expected holds.
+    /// The request is answered, and whatever was expected holds.
     Done,
     /// An expectation has failed, or a target was not reached.
     ExpectationFailed,
     /// Errors in the input are part of the result.
     BadInput,
-    /// It was cancelled, so the result covers only the work that was done by then.
+    /// The request was cancelled, so the result covers only the work that was done by then.
     Interrupted,
 }
 
@@ -38,7 +38,7 @@ type PageMaker<T> = Box<dyn Fn(&T) -> Result<String, LabError> + Send + Sync>;
 pub struct Answer<T> {
     /// The result, which serialises as its command's JSON.
     pub result: T,
-    /// How it has turned out.
+    /// How the request has turned out.
     pub verdict: Verdict,
     page: Option<PageMaker<T>>,
 }
@@ -76,7 +76,7 @@ impl<T> Answer<T> {
         skirmish_report::json(&self.result)
     }
 
-    /// What its command prints into a pipe.
+    /// What the request's command prints into a pipe.
     pub fn text(&self) -> String
     where
         T: Report,

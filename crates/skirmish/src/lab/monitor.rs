@@ -31,7 +31,7 @@ pub trait Monitor: Send + Sync {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stage {
-    /// What its progress counts.
+    /// What the stage's progress counts.
     pub unit: Unit,
     /// How many of those there will be, if that is known.
     pub total: Option<u64>,

@@ -14,7 +14,7 @@ const PAGES: [(&str, &str); 8] =
 
 /// One row of one of the manual's tables.
 struct Row {
-    /// Its page and the heading above it, as `page#Heading`.
+    /// The row's page and the heading above it, as `page#Heading`.
     section: String,
     /// Each cell that is not empty, under its column's heading.
     cells: Vec<(&'static str, &'static str)>,

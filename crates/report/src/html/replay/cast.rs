@@ -54,7 +54,7 @@ struct Member {
     class: Arc<str>,
     team: usize,
     wave: u32,
-    /// Its part of its team's.
+    /// The character's part of its team's health.
     health: [f64; 2],
     card: Option<usize>,
     reserve: bool,
@@ -80,7 +80,7 @@ pub(super) struct State {
     pub(super) hand: Option<Vec<String>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     reserve: bool,
-    /// Whether it is a summon that has left.
+    /// Whether the character is a summon that has left.
     pub(super) gone: bool,
 }
 
@@ -244,7 +244,7 @@ fn badges(counts: &IndexMap<Arc<str>, u32>, most: usize) -> Vec<String> {
 }
 
 impl State {
-    /// Its health, and the most that it can have.
+    /// The character's health, and the most that it can have.
     pub(super) fn health(&self) -> [f64; 2] {
         self.pools.first().map_or([0.0; 2], |(_, now, max)| [*now, max.unwrap_or(*now)])
     }

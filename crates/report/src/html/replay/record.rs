@@ -31,7 +31,7 @@ pub struct Replay {
     /// The first step of each fight, and its name.
     pub(super) fights: Vec<(usize, String)>,
     pub(super) rounds: u64,
-    /// How it ended, and after how many actions.
+    /// How the battle ended, and after how many actions.
     pub(super) ending: Option<(Outcome, u64)>,
     pub(super) left_out: LeftOut,
     causes: Causes,
@@ -60,7 +60,7 @@ pub(super) struct Step {
     pub(super) text: String,
     /// The class of its line in `replay.css`.
     pub(super) tone: &'static str,
-    /// Whether its line is the first of a turn.
+    /// Whether the step's line is the first of a turn.
     pub(super) opens_turn: bool,
     pub(super) explanation: Vec<String>,
     /// The cards of those whom it concerns, or what follows from it does; its subject's first.

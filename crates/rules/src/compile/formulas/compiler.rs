@@ -39,7 +39,7 @@ pub(in crate::compile) struct Reads {
     pub(in crate::compile) chance: bool,
     /// What is suspect about its value as a whole.
     pub(in crate::compile) suspect: Option<Suspect>,
-    /// Whether its parts are wrapped to show their values, and whether any was.
+    /// Whether the formula's parts are wrapped to show their values, and whether any was.
     pub(in crate::compile) tracing: bool,
     pub(in crate::compile) traced: bool,
     /// The text being compiled.

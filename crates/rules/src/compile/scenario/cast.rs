@@ -30,7 +30,7 @@ pub(in crate::compile) struct Entry<'a> {
     written: &'a spec::Character,
     profile: ProfileId,
     ids: Range<usize>,
-    /// Whether it is one character, which actions call by the entry's name whatever its number.
+    /// Whether the entry is one character, which actions call by the entry's name whatever its number.
     is_single: bool,
     pub(in crate::compile) is_late: bool,
 }

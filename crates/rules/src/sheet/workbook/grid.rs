@@ -19,7 +19,7 @@ pub(super) type Place = (u32, u32);
 pub(super) struct Entry {
     pub(super) text: Box<str>,
     pub(super) is_number: bool,
-    /// Whether it is a formula that was saved without a result, as scripts save them.
+    /// Whether the cell is a formula that was saved without a result, as scripts save them.
     pub(super) lacks_result: bool,
 }
 

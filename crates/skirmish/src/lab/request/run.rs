@@ -38,7 +38,7 @@ pub struct RunRequest {
 }
 
 impl RunRequest {
-    /// Its scenario, with its players.
+    /// The request's scenario, with its players.
     pub(crate) fn scenario(&self, lab: &Lab) -> Result<Scenario, LabError> {
         let scenario = self.players.load(lab, &self.input)?;
         Ok(if self.explain { scenario.program().explained()? } else { scenario })

@@ -48,7 +48,7 @@ fn is_scenario(loaded: &Scenario) -> bool {
 }
 
 impl TestRequest {
-    /// Its sheet, with each row tried on each scenario, so that a bad one costs no battles.
+    /// The request's sheet, with each row tried on each scenario, so that a bad one costs no battles.
     fn checked_rows(
         &self,
         lab: &Lab,
