@@ -144,7 +144,7 @@ impl<'a, A: Access> Combat<'a, A> {
         (eval_of!(self, frame.parties, frame.occasion, &[]), frame, locals)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn class(&self, who: CharacterId) -> &'a ClassRules {
         &self.program.rules.classes[class_of(self.program, &self.state.roster, &self.characters, who)]
     }
@@ -213,7 +213,7 @@ impl<M: Mode> Combat<'_, M> {
     }
 
     /// Adds to a pool within its bounds, and returns the real change.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn shift(&mut self, who: CharacterId, pool: PoolId, amount: Fixed) -> Fixed {
         self.pool_mut(who, pool).map_or(Fixed::ZERO, |pool| pool.shift(amount))
     }

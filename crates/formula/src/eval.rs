@@ -123,17 +123,17 @@ impl<V> Code<V> {
 }
 
 /// `f64::max` takes several instructions, for the sake of NaN.
-#[inline(always)]
+#[inline]
 fn at_least(value: f64, least: f64) -> f64 {
     if least > value { least } else { value }
 }
 
-#[inline(always)]
+#[inline]
 fn at_most(value: f64, most: f64) -> f64 {
     if most < value { most } else { value }
 }
 
-#[inline(always)]
+#[inline]
 fn clamp(value: f64, low: f64, high: f64) -> Result<f64, EvalError> {
     if less(high, low) { Err(EvalError::Clamp(low, high)) } else { Ok(at_most(at_least(value, low), high)) }
 }

@@ -16,7 +16,7 @@ const SCALE: i64 = 1_000_000;
 const SHIFT: f64 = (3_u64 << 51) as f64;
 
 /// The whole number nearest to one up to 1e9. Halves, give or take float error, go away from zero.
-#[inline(always)]
+#[inline]
 fn nearest(value: f64) -> i64 {
     (value + 2e-7_f64.copysign(value) + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
 }
@@ -39,7 +39,7 @@ impl Fixed {
     pub const MAX: Self = Self(1_000_000_000_000 * SCALE);
 
     /// The nearest millionth, halves away from zero.
-    #[inline(always)]
+    #[inline]
     pub fn new(value: f64) -> Result<Self, EvalError> {
         if value.abs() <= 1e3 { Ok(Self(nearest(value * SCALE as f64))) } else { Self::large(value) }
     }

@@ -38,13 +38,13 @@ impl Stream {
     }
 
     /// True with this probability.
-    #[inline(always)]
+    #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
         ((self.0.next_u64() >> 11) as i64 as f64) < probability * (1_u64 << 53) as f64
     }
 
     /// The total of a roll.
-    #[inline(always)]
+    #[inline]
     pub fn roll(&mut self, roll: &Roll) -> i64 {
         roll.throw(|sides| self.below(sides))
     }

@@ -137,7 +137,7 @@ impl Moments {
     }
 
     /// Whether the set holds any of `moments`.
-    #[inline(always)]
+    #[inline]
     pub fn has_any<const N: usize>(self, moments: [Moment; N]) -> bool {
         moments.iter().fold(false, |any, moment| any | self.has(*moment))
     }

@@ -116,7 +116,7 @@ impl Tally {
         &mut self.rows[of.row as usize]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn origin(&mut self, of: &Combatant, origin: Origin) -> &mut OriginTally {
         entry(&mut self.rows[of.row as usize].origins, origin.index())
     }

@@ -190,11 +190,9 @@ impl Candidates {
 
     /// Leaves out one copy of a card.
     pub(super) fn set_aside(&mut self, card: GrantId) {
-        self.cards
-            .iter()
-            .position(|it| it.card == card)
-            .into_iter()
-            .for_each(|place| _ = self.remove(place, 1));
+        if let Some(place) = self.cards.iter().position(|it| it.card == card) {
+            self.remove(place, 1);
+        }
     }
 
     /// Takes the topmost card if any are on top, and otherwise one at random, or `in_order` the first.

@@ -40,7 +40,7 @@ fn start_over(
 }
 
 /// Takes those of a character's pools back to their start that do so at this moment.
-#[inline(always)]
+#[inline]
 pub(super) fn reset(combat: &mut Combat<impl Mode>, who: CharacterId, moment: Reset, cause: EventId) {
     combat.program.rules.resets[moment as usize].iter().for_each(|pool| reset_one(combat, who, *pool, cause));
 }

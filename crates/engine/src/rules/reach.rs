@@ -118,7 +118,7 @@ pub(crate) fn range(combat: &mut Combat<impl Access>, who: CharacterId, action: 
 }
 
 /// Whether a target would be in range from a square. Everybody is in range of itself.
-#[inline(always)]
+#[inline]
 fn is_in_range(map: &BattleMap, range: Option<Figure>, from: Square, target: Option<Square>) -> bool {
     range.is_none_or(|range| target.is_some_and(|target| map.covers(range, from, target)))
 }

@@ -74,7 +74,7 @@ pub(crate) fn path_to(
 }
 
 /// How far a square is from the nearest of some others.
-#[inline(always)]
+#[inline]
 pub(super) fn clearance(map: &BattleMap, square: Square, others: &[Square]) -> u32 {
     others.iter().map(|other| map.grid.distance(square, *other)).min().unwrap_or(u32::MAX)
 }

@@ -41,7 +41,7 @@ pub(super) enum Faces {
 
 impl Faces {
     /// The number on a face.
-    #[inline(always)]
+    #[inline]
     pub(super) fn shown(&self, face: i64) -> i64 {
         if let Self::Listed(list) = self { list[face as usize].into() } else { face }
     }

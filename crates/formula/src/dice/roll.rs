@@ -29,7 +29,7 @@ pub(crate) struct Plain {
 }
 
 impl From<Plain> for Roll {
-    #[inline(always)]
+    #[inline]
     fn from(Plain { count, sides }: Plain) -> Self {
         Self { count, sides, rules: None }
     }
@@ -181,7 +181,7 @@ impl Roll {
     }
 
     /// Whether the roll's dice are so few that they take no time worth counting.
-    #[inline(always)]
+    #[inline]
     pub fn is_few(&self) -> bool {
         self.count <= FEW
     }

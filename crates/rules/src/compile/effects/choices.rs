@@ -32,7 +32,9 @@ impl EffectCompiler<'_> {
         name: Option<&Name>,
         span: Span,
     ) -> ChoiceId {
-        name.into_iter().for_each(|name| self.check_name(name));
+        if let Some(name) = name {
+            self.check_name(name);
+        }
         let word = name.map(|name| self.word(name));
         let name = name.map_or_else(|| self.rule_name(kind), |it| it.as_str().into());
         let (options, offer, prefer, weight, skip, quiet) = Default::default();
@@ -102,7 +104,9 @@ impl EffectCompiler<'_> {
                 (None, Some(grant)) => self.program.rules.label(grant).clone(),
                 (None, None) => format!("option {number}").into(),
             };
-            name.into_iter().for_each(|name| self.check_name(name));
+            if let Some(name) = name {
+                self.check_name(name);
+            }
             if let Some(name) = name.filter(|_| names.contains(&label)) {
                 self.error(name.span, format!("two options are called `{label}`"), "rename one of the two");
             }

@@ -133,7 +133,9 @@ impl EffectCompiler<'_> {
         match party(to) {
             Ok(party) => {
                 self.reads.target |= party == Party::Target;
-                to.into_iter().for_each(|to| self.check_party(party, to.span));
+                if let Some(to) = to {
+                    self.check_party(party, to.span);
+                }
                 emit(self, party);
             }
             Err(selector) => self.for_each(selector, |compiler| emit(compiler, Party::Target)),

@@ -56,7 +56,9 @@ impl EffectCompiler<'_> {
             },
         };
         self.reads.target |= selector.side == Side::Target;
-        selector.side.party().into_iter().for_each(|party| self.check_party(party, written.span));
+        if let Some(party) = selector.side.party() {
+            self.check_party(party, written.span);
+        }
         selector
     }
 

@@ -24,7 +24,9 @@ impl FormulaCompiler<'_> {
 
     /// A reading of a local.
     pub(in crate::compile) fn local(&mut self, slot: u32) -> Node<Variable> {
-        self.next_inputs().into_iter().for_each(|inputs| inputs.reads.0 |= Slots::only(slot).0);
+        if let Some(inputs) = self.next_inputs() {
+            inputs.reads.0 |= Slots::only(slot).0;
+        }
         Node::Local(slot)
     }
 

@@ -138,7 +138,9 @@ impl RulesetCompiler<'_> {
             (feature.tactics, feature.messages, feature.skips_turn) = (tactics, messages, status.skips_turn);
             feature.per_source = status.per_source;
             self.feature_text(id, Holders::Anyone, status.text.as_ref());
-            status.ends_with.iter().for_each(|other| self.ends_with(id, other));
+            if let Some(other) = &status.ends_with {
+                self.ends_with(id, other);
+            }
         }
     }
 

@@ -122,7 +122,9 @@ impl ScenarioCompiler<'_> {
         let Program { choices, named_choices, .. } = &mut *self.program;
         let rules = &mut choices[choice];
         (rules.offer, rules.prefer, rules.weight, rules.skip) = (offer, prefer, weight, skip);
-        rules.word.into_iter().for_each(|name| named_choices[&name].extend(skip));
+        if let Some(name) = rules.word {
+            named_choices[&name].extend(skip);
+        }
         Some(Step::Reward(who, choice))
     }
 

@@ -238,7 +238,9 @@ impl ScenarioCompiler<'_> {
                     }),
                     stop_unless: stop_unless.as_ref().and_then(|team| self.team_named(team)),
                 };
-                at.iter().for_each(|at| self.fight_squares(&mut fight, at));
+                if let Some(at) = at {
+                    self.fight_squares(&mut fight, at);
+                }
                 Step::Fight(self.program.script.fights.push(fight))
             }
             Action::Expect { that } => {
