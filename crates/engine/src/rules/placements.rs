@@ -38,9 +38,12 @@ impl Placement {
 /// Every square that an area can be aimed at from one square, in reading order.
 pub(super) fn squares_in_range(map: &BattleMap, range: Option<Figure>, from: Square) -> Vec<Square> {
     let nearby = map.around(from, range.map_or(u32::MAX, |range| range.bounds()[1]));
+    let mut squares = Vec::new();
+    // `collect` would pull the squares through the nested rows one at a time, which is several times as slow.
     nearby
         .filter(|aim| map.is_open(*aim) && range.is_none_or(|range| map.covers(range, from, *aim)))
-        .collect()
+        .for_each(|aim| squares.push(aim));
+    squares
 }
 
 /// The characters that an area can affect, each with its square, if the actor stands on `from`.
@@ -90,11 +93,18 @@ pub(super) fn all(
         }
         for aim in aims {
             let (figure, centre) = area.figure(size, from, aim);
-            let covered = members.iter().filter(|(_, square)| map.covers(figure, centre, *square));
-            let spread = covered.clone().map(|(_, square)| map.grid.distance(aim, *square).saturating_pow(2));
-            let found = (stance, spread.fold(0, u32::saturating_add), aim);
-            let known = best.entry(covered.map(|(member, _)| *member).collect()).or_insert(found);
-            *known = found.min(*known);
+            let (mut covered, mut spread) = (Picked::new(), 0_u32);
+            for &(member, square) in &members {
+                if map.covers(figure, centre, square) {
+                    covered.push(member);
+                    spread = spread.saturating_add(map.grid.distance(aim, square).saturating_pow(2));
+                }
+            }
+            if !covered.is_empty() {
+                let found = (stance, spread, aim);
+                let known = best.entry(covered).or_insert(found);
+                *known = found.min(*known);
+            }
         }
     }
     combat.state.guard.effects += (pairs / 16) as u32;
@@ -104,7 +114,7 @@ pub(super) fn all(
         side => (roster[*member].team == roster[who].team) == (side != Side::Enemies),
     };
     let gain = |covered: &Picked| covered.iter().map(|it| if is_meant(it) { 1 } else { -1 }).sum::<i32>();
-    let mut best = Vec::from_iter(best.into_iter().filter(|(covered, _)| !covered.is_empty()));
+    let mut best = Vec::from_iter(best);
     best.sort_by_cached_key(|(covered, (stance, _, aim))| (Reverse(gain(covered)), *stance, *aim));
     best.into_iter()
         .map(|(covered, (stance, _, aim))| Placement { from: stances[stance], aim, covered })

@@ -190,7 +190,8 @@ pub struct BattleMap {
     width: i32,
     /// By [`Square::index`].
     cells: Vec<Cell>,
-    blocks_any_sight: bool,
+    /// A summed-area table with rows of `width + 1`: how many squares above and to the left of each corner block sight.
+    sight_blockers: Vec<u32>,
 }
 
 /// Some squares around a character.
@@ -216,6 +217,20 @@ impl Figure {
     }
 }
 
+fn count_sight_blockers(rows: &[Vec<u8>], terrain: &[Terrain]) -> Vec<u32> {
+    let corners = rows[0].len() + 1;
+    let mut counts = vec![0; corners];
+    for row in rows {
+        let mut in_row = 0;
+        counts.push(0);
+        for kind in row {
+            in_row += u32::from(terrain[usize::from(*kind)].blocks_sight);
+            counts.push(counts[counts.len() - corners] + in_row);
+        }
+    }
+    counts
+}
+
 impl BattleMap {
     /// A map from each square's index among the `terrain`. Its rows are equally long, and not too many.
     pub(crate) fn new(grid: Grid, rows: &[Vec<u8>], terrain: &[Terrain]) -> Self {
@@ -228,13 +243,12 @@ impl BattleMap {
             rows: written.collect(),
             width: rows[0].len() as i32,
             cells,
-            blocks_any_sight: false,
+            sight_blockers: count_sight_blockers(rows, terrain),
         };
         for (row, cells) in rows.iter().zip(map.cells.chunks_mut(MAX_MAP_SIDE)) {
             for (&kind, cell) in row.iter().zip(cells) {
                 let Terrain { cost, blocks_sight, .. } = terrain[usize::from(kind)];
                 *cell = Cell { cost, terrain: kind, blocks_sight, ..Cell::default() };
-                map.blocks_any_sight |= blocks_sight;
             }
         }
         let squares =
@@ -332,7 +346,19 @@ impl BattleMap {
     #[inline]
     pub fn can_see(&self, a: Square, b: Square) -> bool {
         let blocks = |point| self.square(point).is_none_or(|square| self.cells[square.index()].blocks_sight);
-        !self.blocks_any_sight || self.grid.is_line_clear(a, b, blocks)
+        !self.has_sight_blocker_near(a, b) || self.grid.is_line_clear(a, b, blocks)
+    }
+
+    /// Whether anything blocks sight in the rectangle that holds the line between two squares.
+    #[inline]
+    fn has_sight_blocker_near(&self, a: Square, b: Square) -> bool {
+        let ([ax, ay], [bx, by], width) = (a.xy(), b.xy(), self.width.cast_unsigned());
+        // Rows of hexes are staggered, so a line can stray one column to either side.
+        let margin = u32::from(self.grid == Grid::Hex);
+        let (left, right) = (ax.min(bx).saturating_sub(margin), (ax.max(bx) + 1 + margin).min(width));
+        let (top, bottom) = (ay.min(by), ay.max(by) + 1);
+        let count = |x: u32, y: u32| self.sight_blockers[(y * (width + 1) + x) as usize];
+        count(right, bottom) + count(left, top) > count(left, bottom) + count(right, top)
     }
 
     /// Whether a figure around `from` has a square, which must also be in sight from there.
