@@ -174,6 +174,7 @@ fn sight_agrees_with_exact_geometry_and_is_the_same_both_ways() {
             prop_assert_eq!(sees, map.can_see(square(b), square(a)));
             prop_assert_eq!(field.touch(a, b), map.grid.distance(square(a), square(b)) == 1);
             prop_assert_eq!(sees, a == b || field.sees(a, b), "from {:?} to {:?}", a, b);
+            prop_assert!(!map.can_see(square(a), u16::MAX.into()), "a square far off the map");
         }
         Ok(())
     });

@@ -234,7 +234,7 @@ impl<'a, A: Access> Eval<'a, A> {
     fn reading(&mut self, who: CharacterId, slot: u32) -> f64 {
         let stored = self.characters.get::<Stats>(who).and_then(|stats| stats.stored(slot as usize));
         stored.unwrap_or_else(|| {
-            // Without the hint, a formula keeps its running value in memory for the sake of this call.
+            // Most readings are of stored stats, so a formula should not set its registers aside for this call.
             std::hint::cold_path();
             self.unstored_reading(who, slot)
         })

@@ -39,7 +39,7 @@ impl Placement {
 pub(super) fn squares_in_range(map: &BattleMap, range: Option<Figure>, from: Square) -> Vec<Square> {
     let nearby = map.around(from, range.map_or(u32::MAX, |range| range.bounds()[1]));
     let mut squares = Vec::new();
-    // `collect` would pull the squares through the nested rows one at a time, which is several times as slow.
+    // `for_each` runs the nested rows as plain loops, which `collect` does not.
     nearby
         .filter(|aim| map.is_open(*aim) && range.is_none_or(|range| map.covers(range, from, *aim)))
         .for_each(|aim| squares.push(aim));

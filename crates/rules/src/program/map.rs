@@ -352,7 +352,11 @@ impl BattleMap {
     /// Whether anything blocks sight in the rectangle that holds the line between two squares.
     #[inline]
     fn has_sight_blocker_near(&self, a: Square, b: Square) -> bool {
-        let ([ax, ay], [bx, by], width) = (a.xy(), b.xy(), self.width.cast_unsigned());
+        let ([ax, ay], [bx, by], [width, height]) = (a.xy(), b.xy(), self.size());
+        // An edited save can aim at a square that is off the map, where everything blocks.
+        if ax.max(bx) >= width || ay.max(by) >= height {
+            return true;
+        }
         // Rows of hexes are staggered, so a line can stray one column to either side.
         let margin = u32::from(self.grid == Grid::Hex);
         let (left, right) = (ax.min(bx).saturating_sub(margin), (ax.max(bx) + 1 + margin).min(width));
