@@ -108,6 +108,8 @@ def test_another_thread_runs_during_a_long_call_and_its_ctrl_c_ends_it(endless):
         time.sleep(0.3)
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A job in the background inherits an ignored SIGINT, and Python then installs no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     game = skirmish.template()
     threading.Thread(target=press).start()
     with pytest.raises(KeyboardInterrupt):
