@@ -59,7 +59,7 @@ fn run<M: Mode>(mut combat: Combat<M>, mut next: Next) -> Next {
     let combat = &mut combat;
     let mut turns =
         if combat.state.pace == Pace::Turns { u32::from(next == Next::BeginTurn) } else { TURNS_A_PASS };
-    // The steps are tested in their usual order, since that is quicker than a `match`, whose jump is hard to predict.
+    // The steps are tested in their usual order, so a plain attack takes one lap of this loop.
     loop {
         if next == Next::BeginTurn {
             if turns == 0 {
